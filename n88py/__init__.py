@@ -1,0 +1,1 @@
+"""N88-BASIC(86) and the PC-98 screen."""

@@ -1,0 +1,1 @@
+"""From statements to steps, and from steps to Python or native code."""

@@ -1,0 +1,102 @@
+"""How a keyword is declared: one decorated function gives its arguments, help and behaviour.
+
+    @function("SPACE$", "SPACE$(count)", example='PRINT "A";SPACE$(3);"B"')
+    def space(count: Byte) -> bytes:
+        '''A string of spaces.'''
+        return b" " * count
+
+The annotations say how each argument is converted and checked:
+
+    int                  rounded; Overflow outside 16 bits
+    Byte, Address        likewise, within their ranges; so is Annotated[int, Between(1, 10)]
+    float                any number
+    bytes                a string
+    float | bytes        either; so is int | bytes
+    str                  a bare word, such as BF or XOR, in upper case
+    Point                (x, y) or STEP(x, y)
+    Reference            a variable or an element
+    ArrayReference       an element, or a bare array name for its first element
+    X | None = None      may be left out; so may any argument with a default
+    *more: X             any number of them
+
+A function returns int, Single, Double or bytes, or float for a result as precise as its argument.
+
+A first parameter may ask for a part of the machine by its type: Computer, Files or Basic. Only a
+keyword that takes Basic may touch variables or the program, and native code steps out to run it.
+A function that takes none must have no side effect.
+
+A first parameter of type Builder makes the keyword inline: it is called while compiling, with
+its arguments as intermediate code, and emits steps or returns an expression.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from inspect import cleandoc
+from typing import Annotated, Any, NamedTuple, TypeVar
+
+from n88py.runtime.types import Type
+from n88py.runtime.variables import Reference
+
+
+class Between(NamedTuple):
+    """Outside these bounds an argument is an Illegal function call."""
+
+    low: int
+    high: int
+
+
+class Point(NamedTuple):
+    x: float
+    y: float
+    step: bool = False
+
+
+Byte = Annotated[int, Between(0, 255)]
+Address = Annotated[int, "address"]
+"""From -32768 to 65535, passed on as 0 to 65535."""
+ArrayReference = Annotated[Reference, "array"]
+Single = Annotated[float, Type.SINGLE]
+Double = Annotated[float, Type.DOUBLE]
+
+
+class Keyword(NamedTuple):
+    name: str
+    """As typed (`LEFT$`, `CMD PAL`), or as the grammar names the form (`GET@`, `ON GOTO`)."""
+    kind: str
+    """`statement` or `function`."""
+    syntax: str
+    """One form to a line."""
+    example: str
+    """A program that runs without an error. Its lines need no numbers unless it jumps."""
+    cost: int
+    """How many simple statements it was worth on the original."""
+    missing: str
+    """The feature that it needs, if we do not have that."""
+    body: Callable[..., Any]
+
+    @property
+    def meaning(self) -> str:
+        return cleandoc(self.body.__doc__ or "")
+
+
+_Body = TypeVar("_Body", bound=Callable[..., Any])
+
+
+def declared(body: object) -> list[Keyword]:
+    """The keywords that a function was declared as."""
+    return getattr(body, "keywords", []) if hasattr(body, "__code__") else []
+
+
+def _declare(
+    kind: str, name: str, syntax: str, *, example: str = "", cost: int = 0, missing: str = ""
+) -> Callable[[_Body], _Body]:
+    def decorate(body: _Body) -> _Body:
+        keyword = Keyword(name, kind, syntax, example, cost, missing, body)
+        vars(body)["keywords"] = [keyword, *declared(body)]
+        return body
+
+    return decorate
+
+
+statement = partial(_declare, "statement")
+function = partial(_declare, "function")

@@ -1,0 +1,1 @@
+"""The ways to sit in front of a Machine: a window, a terminal, or pipes."""

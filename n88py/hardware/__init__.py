@@ -1,0 +1,1 @@
+"""The computer under the interpreter: screen, keys, sound, memory and time."""

@@ -1,0 +1,121 @@
+"""The devices, wired together."""
+
+import time
+from datetime import datetime
+
+from n88py.hardware.clock import Clock
+from n88py.hardware.editor import Editor
+from n88py.hardware.graphics import Graphics
+from n88py.hardware.host import Host
+from n88py.hardware.keyboard import Keyboard
+from n88py.hardware.models import Model
+from n88py.hardware.mouse import Mouse
+from n88py.hardware.sound import Sound
+from n88py.hardware.text import TextScreen
+from n88py.runtime.errors import Break, InputEnded, Interruption, Trapped
+from n88py.runtime.traps import Traps
+
+_REFRESH_SECONDS = 0.004
+_SHORTEST_SLEEP = 0.008
+"""Waking for every short wait would keep a core busy. The clock's slack makes up for it."""
+_LONGEST_SLEEP = 0.05
+_IDLE_LIMIT = 60.0
+"""Seconds of bare polling, with input at its end, after which a program counts as stuck."""
+
+
+class Computer:
+    def __init__(
+        self, model: Model, host: Host, speed: str = "auto", start: datetime | None = None
+    ) -> None:
+        self.host = host
+        self.clock = Clock(model.statements_per_second, host.watched, speed, start)
+        self.traps = Traps()
+        self.keyboard = Keyboard(self.signal)
+        self.patient = False
+        """Whether a wait for keys that cannot come goes on, because a timer will end it."""
+        self._interruption: Interruption | None = None
+        self._refreshed = 0.0
+        self._idle_since = 0.0
+        self.power_on(model)
+
+    def power_on(self, model: Model) -> None:
+        """Starts afresh as this model. The clock and the keyboard carry on."""
+        self.model = model
+        self.clock.rate = model.statements_per_second
+        self.sound = Sound(model, self.clock)
+        self.text = TextScreen(model, self.host, self.sound.bell)
+        self.graphics = Graphics(model, self.clock)
+        self.mouse = Mouse(self.signal)
+        self.editor = Editor(self.text, self.keyboard)
+
+    def signal(self, event: str) -> bool:
+        """Offers an event to its trap, and says whether the trap took it. STOP breaks if not."""
+        taken = self.traps.fire(event)
+        if taken:
+            self.clock.hurry()
+        elif event == "STOP":
+            self.interrupt(Break())
+        return taken
+
+    def interrupt(self, reason: Interruption) -> None:
+        """Stops the program at its next step. Safe in a signal handler."""
+        self._interruption = reason
+        self.clock.hurry()
+
+    def attend(self) -> None:
+        """Between two statements: serves timers, the host and traps, and sits out any wait."""
+        clock = self.clock
+        self._serve()
+        while (owed := clock.owed()) > 0:
+            if clock.watched:
+                owed = min(max(owed, _SHORTEST_SLEEP), _LONGEST_SLEEP)
+            clock.idle(owed, self.host.sleep)
+            self._serve()
+        if self.traps and self.traps.ready():
+            raise Trapped
+        clock.grant()
+        if self._interruption:  # It came in a signal, and the grant has just hidden it.
+            clock.hurry()
+
+    def await_key(self, deadline: float | None = None) -> bool:
+        """Waits until the key buffer is not empty, or returns False at `deadline`.
+
+        It may raise an Interruption, after which the caller's step runs again: so a caller must
+        keep anything that it has already taken from the buffer.
+        """
+        clock = self.clock
+        while not self.keyboard.buffer:
+            self._serve()
+            if self.traps.ready() in ("STOP", "HELP"):
+                raise Trapped
+            if self.keyboard.buffer:
+                break
+            possible = self.host.supply_keys(wait=True)
+            if self.keyboard.buffer:
+                break
+            if not possible and deadline is None and not self.patient:
+                raise InputEnded
+            left = _LONGEST_SLEEP if deadline is None else deadline - clock.elapsed()
+            if left < 1e-6:
+                return False
+            clock.idle(min(left, _LONGEST_SLEEP), self.host.sleep)
+            clock.forgive()
+        return True
+
+    def poll_keys(self) -> None:
+        """The program looks at the keyboard without waiting, which is what paces a game."""
+        idle = self.clock.poll()
+        if self.keyboard.buffer or self.host.supply_keys(wait=False) or self.patient or not idle:
+            self._idle_since = self.clock.elapsed()
+        elif self.clock.elapsed() - self._idle_since > _IDLE_LIMIT:
+            self._idle_since = self.clock.elapsed()
+            raise InputEnded
+
+    def _serve(self) -> None:
+        self.clock.run_timers()
+        if (now := time.monotonic()) - self._refreshed > _REFRESH_SECONDS:
+            self._refreshed = now
+            self.host.refresh()
+        if self._interruption:
+            reason, self._interruption = self._interruption, None
+            raise reason

@@ -1,0 +1,44 @@
+"""Events that interrupt a program: ON KEY, STOP, HELP, TIME$, MOUSE and PLAY GOSUB."""
+
+from collections import defaultdict
+
+
+class Trap:
+    def __init__(self) -> None:
+        self.target: int | None = None
+        self.switch = "OFF"
+        """ON delivers events, STOP keeps one for the next ON, and OFF forgets them."""
+        self.pending = False
+        self.busy = False
+        """Its routine is running, and RETURN re-arms it."""
+
+    def set(self, switch: str) -> None:
+        self.switch = switch
+        self.busy = False
+        if switch == "OFF":
+            self.pending = False
+
+
+class Traps(defaultdict[str, Trap]):
+    """By event name: `KEY1` to `KEY10`, `STOP`, `HELP`, `TIME$`, `MOUSE1` and so on."""
+
+    def __init__(self) -> None:
+        super().__init__(Trap)
+        self.enabled = False
+        """Only a running program is interrupted."""
+
+    def fire(self, event: str) -> bool:
+        """Notes an event, and says whether a trap took it."""
+        trap = self.get(event)
+        if not self.enabled or trap is None or trap.target is None or trap.switch == "OFF":
+            return False
+        trap.pending = True
+        return True
+
+    def ready(self) -> str | None:
+        """The event whose routine should run now."""
+        if self.enabled:
+            for event, trap in self.items():
+                if trap.pending and trap.switch == "ON" and not trap.busy:
+                    return event
+        return None

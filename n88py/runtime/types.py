@@ -1,0 +1,25 @@
+"""BASIC's four types."""
+
+from enum import Enum
+
+Value = int | float | bytes
+
+MAX_STRING = 255
+
+
+class Type(Enum):
+    """Named by its suffix. Numbers widen in this order."""
+
+    INTEGER = "%"
+    SINGLE = "!"
+    DOUBLE = "#"
+    STRING = "$"
+
+    @property
+    def zero(self) -> Value:
+        return b"" if self is Type.STRING else 0 if self is Type.INTEGER else 0.0
+
+    @property
+    def size(self) -> int:
+        """Bytes in the original's memory. For a string that is its descriptor."""
+        return 2 if self is Type.INTEGER else 8 if self is Type.DOUBLE else 4

@@ -1,0 +1,1 @@
+"""Programs and data at rest: listings, tokenised saves, drives and disk images."""
