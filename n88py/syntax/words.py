@@ -37,14 +37,16 @@ _BEFORE_LABEL = frozenset(
 _BEFORE_LINE_NUMBER = _BEFORE_LABEL - {",", "-", ":"} | {"AUTO", "RENUM"}
 
 
-def scan(line: bytes, reserved: Container[str], crunched: frozenset[str] = frozenset()) -> list[Word]:
+def scan(
+    line: bytes, reserved: Container[str], crunched: frozenset[str] = frozenset(), start: int = 0
+) -> list[Word]:
     """The words of a line that has no line number.
 
     Words are read whole, except that those in `crunched` are also found inside names.
     """
     text = line.decode("latin-1")
     words: list[Word] = []
-    position = 0
+    position = start
     while match := _WORD.match(text, position):
         kind = match.lastgroup or ""
         start, position = match.span(kind)

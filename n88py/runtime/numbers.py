@@ -1,0 +1,110 @@
+"""Numbers: their ranges and rounding, and how they are read and printed."""
+
+import math
+import re
+import struct
+from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
+
+from n88py.runtime.errors import BasicError, Error
+from n88py.runtime.types import Type
+
+HUGE = 2.0**127
+"""Floats overflow from here on."""
+TINY = 2.0**-128
+"""Below this, a product or a quotient is zero."""
+LARGEST = {Type.SINGLE: HUGE - 2.0**103, Type.DOUBLE: math.nextafter(HUGE, 0)}
+DIGITS = {Type.SINGLE: 6, Type.DOUBLE: 16}
+
+_SINGLE = struct.Struct("f")
+_ROUNDING = {type: Context(digits, ROUND_HALF_UP) for type, digits in DIGITS.items()}
+_NUMBER = re.compile(
+    r"([-+]?)(&H[0-9A-F]+|&O?[0-7]+|(?:\d+\.?\d*|\.\d*)(?:[ED][-+]?\d*)?[%!#]?)?", re.ASCII
+)
+_DECIMAL = re.compile(r"([\d.]+)(?:([ED])([-+]?)(\d*))?([%!#]?)")
+
+
+def round_half_away(value: float) -> int:
+    return math.floor(value + 0.5) if value >= 0 else -math.floor(0.5 - value)
+
+
+def to_integer(value: float, low: int = -32768, high: int = 32767) -> int:
+    if not low - 0.5 < value < high + 0.5:
+        raise BasicError(Error.OVERFLOW, f"{value:.7g} is outside {low} to {high}")
+    return round_half_away(value)
+
+
+def to_single(value: float) -> float:
+    """Rounds to 24 bits. A value that is out of range stays so."""
+    return _SINGLE.unpack(_SINGLE.pack(value))[0] if abs(value) < HUGE else value
+
+
+def power(base: float, exponent: float) -> float:
+    """As C's pow, which gives an infinity where Python's raises."""
+    try:
+        return math.pow(base, exponent)
+    except OverflowError:
+        return -math.inf if base < 0 and exponent % 2 else math.inf
+
+
+def parse_literal(text: str) -> tuple[float, Type]:
+    """The value and type of an unsigned, upper-case constant. A float may be out of range."""
+    if text.startswith("&"):
+        word = int(text[2:], 16) if text[1] == "H" else int(text.lstrip("&O"), 8)
+        if word > 0xFFFF:
+            raise BasicError(Error.OVERFLOW, f"{text} has more than 16 bits")
+        return word - 0x10000 if word > 0x7FFF else word, Type.INTEGER
+    parts = _DECIMAL.fullmatch(text)
+    assert parts, text
+    digits, letter, sign, exponent, suffix = parts.groups("")
+    value = float(f"0{digits}e{sign}0{exponent}")
+    if suffix == "%" or (text.isdigit() and value <= 32767):
+        return to_integer(value), Type.INTEGER
+    significant = digits.rstrip("0") if "." in digits else digits
+    long = len(significant.replace(".", "").lstrip("0")) > 7
+    if suffix == "#" or (not suffix and (letter == "D" or (long and not letter))):
+        return value if value >= TINY else 0.0, Type.DOUBLE
+    return to_single(value) if value >= TINY else 0.0, Type.SINGLE
+
+
+@lru_cache(maxsize=1024)
+def read_number(data: bytes) -> tuple[float, Type, bool]:
+    """The number that a string starts with, its type, and whether that was all of the string."""
+    text = data.translate(None, b" \t\n").upper().decode("latin-1")
+    match = _NUMBER.match(text)
+    assert match, "every part of the pattern is optional"
+    value, type = parse_literal(match[2] or "0")
+    return -value if match[1] == "-" else value, type, match.end() == len(text)
+
+
+def to_decimal(value: float, type: Type) -> Decimal:
+    """The value rounded to the digits that its type shows.
+
+    Our doubles are three bits short of the original's. Starting from the shortest decimal that
+    reads back exactly hides that, so that 9.3# prints as 9.3.
+    """
+    if type is Type.INTEGER:
+        type = Type.SINGLE  # An integer result that overflowed has become a single.
+    return _ROUNDING[type].create_decimal(repr(value) if type is Type.DOUBLE else Decimal(value))
+
+
+def format_number(value: float, type: Type) -> bytes:
+    """As STR$ gives it: a space or a minus, then the digits."""
+    if -1_000_000 < value < 1_000_000 and value % 1 == 0:
+        return b"% d" % value
+    rounded = to_decimal(abs(value), type)
+    digits = f"{rounded:e}".partition("e")[0].replace(".", "").rstrip("0")
+    exponent = rounded.adjusted()
+    zeros = -exponent - 1
+    if type is Type.DOUBLE:
+        small = zeros <= 1 or (zeros + len(digits) <= 16 and zeros <= 14)
+        fixed, letter = exponent < 16 if exponent >= 0 else small, "D"
+    else:
+        fixed, letter = exponent < 6 if exponent >= 0 else zeros + len(digits) <= 7, "E"
+    if not fixed:
+        text = f"{digits[0]}.{digits[1:]}".rstrip(".") + f"{letter}{exponent:+03}"
+    elif exponent < 0:
+        text = "." + "0" * zeros + digits
+    else:
+        text = f"{digits[: exponent + 1]:0<{exponent + 1}}.{digits[exponent + 1 :]}".rstrip(".")
+    return (("-" if value < 0 else " ") + text).encode()

@@ -1,0 +1,169 @@
+"""The stored program. Each line is parsed when it is first needed."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from n88py.runtime.errors import BasicError, Error
+from n88py.runtime.places import DIRECT, END_OF_LINE, END_OF_PROGRAM, index_of, line_of, place
+from n88py.syntax import tree
+from n88py.syntax.faults import nearest
+from n88py.syntax.parser import Parser
+from n88py.syntax.words import scan
+
+_LABEL = re.compile(rb"\s*\* *([A-Z][A-Z0-9._]*)", re.IGNORECASE)
+_STATEMENT_PREFIX = re.compile(r"FOR|IF|LET|PRINT|DEF|ON|LPRINT|MID")
+_NOTHING = tree.Statement("REM", (), 0)
+
+
+class Program:
+    def __init__(self, parser: Parser) -> None:
+        self.parser = parser
+        self.lines: dict[int, bytes] = {}
+        """As they were typed or loaded, in no order."""
+        self.current = 0
+        """The line that `.` stands for."""
+        self._direct = b""
+        self._parsed: dict[int, tree.Line] = {}
+
+    def update(self, lines: Mapping[int, bytes | None]) -> None:
+        """Stores lines, and deletes those given as None."""
+        for number, text in lines.items():
+            if text is None:
+                self.lines.pop(number, None)
+            else:
+                self.lines[number] = text
+        self._parsed = {DIRECT: self._parsed[DIRECT]} if DIRECT in self._parsed else {}
+        for derived in ("numbers", "_labels", "_has_split_lines", "_names_read"):
+            vars(self).pop(derived, None)
+
+    def set_direct(self, text: bytes) -> None:
+        self._direct = text
+        self._parsed.pop(DIRECT, None)
+
+    @cached_property
+    def numbers(self) -> list[int]:
+        return sorted(self.lines)
+
+    def between(self, first: int, last: int) -> list[int]:
+        return self.numbers[bisect_left(self.numbers, first) : bisect_right(self.numbers, last)]
+
+    def text(self, number: int) -> bytes:
+        return self._direct if number == DIRECT else self.lines.get(number, b"")
+
+    def listed(self, number: int) -> bytes:
+        """A line as LIST shows it."""
+        text = self.parser.fold(self.text(number))
+        return text if number == DIRECT else b"%d %s" % (number, text)
+
+    def line(self, number: int) -> tree.Line:
+        if number not in self._parsed:
+            line = self.parser.parse(self.text(number))
+            self._parsed[number] = line if line.split else self._reconsider(number, line)
+        return self._parsed[number]
+
+    def statement(self, where: int) -> tree.Statement:
+        statements, index = self.line(line_of(where)).statements, index_of(where)
+        return statements[index] if index < len(statements) else _NOTHING
+
+    @property
+    def start(self) -> int:
+        return self.after_line(-1)
+
+    def after_line(self, number: int) -> int:
+        if number == DIRECT:
+            return place(DIRECT, END_OF_LINE)
+        index = bisect_right(self.numbers, number)
+        return place(self.numbers[index] if index < len(self.numbers) else END_OF_PROGRAM)
+
+    def after(self, where: int) -> int:
+        """The next statement in the text."""
+        number, index = line_of(where), index_of(where) + 1
+        within = index < len(self.line(number).statements)
+        return place(number, index) if within else self.after_line(number)
+
+    def walk(
+        self, where: int, mentioning: re.Pattern[bytes] | None = None, backwards: bool = False
+    ) -> Iterator[tuple[int, tree.Statement]]:
+        """The statements beyond a place. Lines that do not match the pattern stay unparsed."""
+        own = line_of(where)
+        numbers = [DIRECT] if own == DIRECT else self.numbers
+        index = bisect_left(numbers, own)
+        indices = range(min(index, len(numbers) - 1), -1, -1)
+        for number in map(numbers.__getitem__, indices if backwards else range(index, len(numbers))):
+            if mentioning is None or mentioning.search(self.text(number)):
+                found = [(place(number, i), s) for i, s in enumerate(self.line(number).statements)]
+                if backwards:
+                    yield from (item for item in reversed(found) if item[0] < where)
+                else:
+                    yield from (item for item in found if item[0] > where)
+
+    def search(self, mentioning: re.Pattern[bytes]) -> Iterator[tuple[int, tree.Statement]]:
+        """The statements of every line that matches."""
+        if self.lines and mentioning.search(self.lines[self.numbers[0]]):
+            yield self.start, self.statement(self.start)
+        yield from self.walk(self.start, mentioning)
+
+    def number_of(self, target: object) -> int:
+        """The line number that a number, a label or `.` stands for, whether or not it exists."""
+        if isinstance(target, tree.Label):
+            if target.name not in self._labels:
+                hint = nearest(f"*{target.name}", (f"*{name}" for name in self._labels))
+                raise BasicError(Error.UNDEFINED_LABEL, f"there is no label *{target.name}{hint}")
+            return self._labels[target.name][0]
+        if isinstance(target, tree.Number) and target.text.isdigit():
+            return int(target.text)
+        if target == ".":
+            return self.current
+        raise BasicError(Error.SYNTAX, "a line number or a label is needed")
+
+    def find(self, target: object) -> int:
+        """The place that a jump goes to."""
+        number = target if isinstance(target, int) else self.number_of(target)
+        if number not in self.lines:
+            raise BasicError(Error.UNDEFINED_LINE, f"there is no line {number}")
+        return place(number)
+
+    def duplicate_labels(self) -> dict[str, list[int]]:
+        return {name: numbers for name, numbers in self._labels.items() if len(numbers) > 1}
+
+    @cached_property
+    def _labels(self) -> dict[str, list[int]]:
+        labels: dict[str, list[int]] = {}
+        for number in self.numbers:
+            if match := _LABEL.match(self.lines[number]):
+                labels.setdefault(match[1].upper().decode(), []).append(number)
+        return labels
+
+    def _reconsider(self, number: int, line: tree.Line) -> tree.Line:
+        """In a program with keywords run together, FORI=ATOB is a loop unless FORI is read."""
+        assigned = [
+            statement.arguments[0].name
+            for statement in line.statements
+            if statement.name == "LET" and not statement.fault
+        ]
+        suspects = [name for name in assigned if _STATEMENT_PREFIX.match(name)]
+        if not suspects or any(self._names_read[name] for name in suspects):
+            return line
+        split = self.parser.parse_split(self.text(number))
+        return split if split and self._has_split_lines else line
+
+    @cached_property
+    def _has_split_lines(self) -> bool:
+        return any(self.parser.parse(text).split for text in self.lines.values())
+
+    @cached_property
+    def _names_read(self) -> Counter[str]:
+        """How often each name stands anywhere but at the start of a statement."""
+        counts: Counter[str] = Counter()
+        for text in self.lines.values():
+            if _STATEMENT_PREFIX.search(text.upper().decode("latin-1")):
+                words = scan(text, self.parser.reserved)
+                counts.update(
+                    word.text
+                    for before, word in zip(words, words[1:], strict=False)
+                    if word.kind == "NAME" and before.text not in (":", "THEN", "ELSE")
+                )
+        return counts

@@ -1,0 +1,171 @@
+"""Runs the Lark grammar over the words of one statement."""
+
+from collections.abc import Iterator, Mapping, Set
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lark import Lark, Token, Transformer, UnexpectedToken
+from lark.lexer import Lexer
+from platformdirs import user_cache_path
+
+from n88py.syntax import tree
+from n88py.syntax.faults import describe
+from n88py.syntax.words import Word
+
+_UNRESERVED = {"AS", "PLAY", "VOICE"}
+"""Old listings use these as names, so they are keywords only where a name makes no sense."""
+_EVENTS = {"KEY", "STOP", "HELP", "TIME$", "MOUSE", "PLAY", "COM", "PEN"}
+_RELATIONS = {"<", ">", "<=", ">=", "<>"}
+_MARKS = {"_at": "@", "_eq": "=", "_hash": "#"}
+
+
+class Vocabulary(NamedTuple):
+    statements: Set[str]
+    functions: Mapping[str, bool]
+    """Whether each can take arguments."""
+
+
+class Grammar:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._lark = lark = _load()
+        self._functions = vocabulary.functions
+        self._terminals = {terminal.pattern.value: terminal.name for terminal in lark.terminals}
+        openers = lark.parse_interactive("").choices()
+        ruled = {_statement_name(rule.alias) for rule in lark.rules if rule.alias}
+        self._commands = {
+            name
+            for name in vocabulary.statements
+            if name not in ruled and self._terminals.get(name) not in openers
+        }
+        words = {
+            *self._terminals,
+            *_EVENTS,
+            *vocabulary.functions,
+            *(name.split()[0] for name in self._commands),
+            *("THEN", "ELSE", "REM"),
+        }
+        self.reserved = frozenset(word for word in words if word[0].isalpha()) - _UNRESERVED
+
+    def parse(self, words: list[Word]) -> tree.Statement:
+        tokens = list(self._tokens(words))
+        try:
+            parsed: Any = self._lark.parse(tokens)  # type: ignore[arg-type]
+        except UnexpectedToken as error:
+            at = len(words) if error.token.type == "$END" else error.token.start_pos or 0
+            fault = describe(words, at, error.expected, self.reserved)
+            return tree.Statement(words[0].text, (), words[0].start, fault)
+        return tree.Statement(*parsed, offset=words[0].start)  # type: ignore[misc]
+
+    def _tokens(self, words: list[Word]) -> Iterator[Token]:
+        """Each token's position is the index of its word."""
+        texts = ["" if word.kind in ("STRING", "RAW", "LABEL") else word.text for word in words]
+        kind, used = self._opening(words, texts)
+        if kind:
+            yield Token(kind, " ".join(texts[:used]), 0)
+        if kind == "HELP" and len(words) > 1:
+            yield Token("TOPIC", " ".join(word.text for word in words[1:]), 1)
+            return
+        for index in range(used, len(words)):
+            yield Token(self._kind(words[index], index, texts), words[index].text, index)
+
+    def _opening(self, words: list[Word], texts: list[str]) -> tuple[str, int]:
+        """The token that starts the statement, and how many words it takes."""
+        first = texts[0]
+        if first in _EVENTS and len(texts) > 1 and texts[-1] in ("ON", "OFF", "STOP"):
+            return "EVENT", 1
+        if words[0].kind == "NAME" and texts[1:2] in (["="], ["("]):
+            return "", 0
+        for count in (3, 2, 1):
+            if len(texts) >= count and " ".join(texts[:count]) in self._commands:
+                return "COMMAND", count
+        return (self._terminals[first], 1) if first in self._terminals and first != "AS" else ("", 0)
+
+    def _kind(self, word: Word, index: int, texts: list[str]) -> str:
+        text = texts[index]
+        if index == 1 and texts[0] == "ON" and text in _EVENTS:
+            if text == "TIME$":
+                return self._terminals[text]
+            if word.kind == "KEYWORD" or texts[2:3] == ["("]:
+                return "EVENT"
+        if word.kind == "NAME":
+            return "AS" if text in ("AS", "AS#") and texts[0] in ("OPEN", "FIELD", "NAME") else "NAME"
+        if word.kind not in ("KEYWORD", "MARK"):
+            return word.kind
+        if text in self._functions:
+            return "FUNCTION" if self._functions[text] else "CONSTANT"
+        return "RELATION" if text in _RELATIONS else self._terminals.get(text, "STRAY")
+
+
+def _statement_name(alias: str) -> str:
+    for suffix, mark in _MARKS.items():
+        if alias.endswith(suffix):
+            alias = alias.removesuffix(suffix) + mark
+    return alias.upper().replace("_", " ")
+
+
+class _Tokens(Lexer):
+    """The words are already cut."""
+
+    def __init__(self, configuration: object) -> None:
+        pass
+
+    def lex(self, tokens: Any) -> Any:  # type: ignore[override]
+        return tokens
+
+
+class _Builder(Transformer[Token, Any]):
+    _GROUPS = frozenset(
+        ["point", "lines", "item", "prompt", "parameters", "letters", "shared", "event_numbers"]
+    )
+
+    def __default__(self, rule: str, parts: list[Any], meta: object) -> Any:
+        if rule.startswith("_"):  # Lark splices these into their parents.
+            return super().__default__(rule, parts, meta)  # type: ignore[no-untyped-call]
+        plain = tuple(str(part) if isinstance(part, Token) else part for part in parts)
+        if rule in self._GROUPS:
+            return tree.Group(str(rule), plain)
+        return (plain[0], plain[1:]) if rule == "start" else (_statement_name(rule), plain)
+
+    def number(self, parts: list[Any]) -> tree.Number:
+        return tree.Number(str(parts[0]))
+
+    def string(self, parts: list[Any]) -> tree.String:
+        return tree.String(parts[0][1:].removesuffix('"').encode("latin-1"))
+
+    def label(self, parts: list[Any]) -> tree.Label:
+        return tree.Label(str(parts[0]))
+
+    def channel(self, parts: list[Any]) -> Any:
+        return parts[0]
+
+    def variable(self, parts: list[Any]) -> tree.Variable:
+        return tree.Variable(str(parts[0]), tuple(parts[1:]))
+
+    def call(self, parts: list[Any]) -> tree.Call:
+        return tree.Call(str(parts[0]), tuple(parts[1:]))
+
+    def user_call(self, parts: list[Any]) -> tree.Call:
+        return tree.Call(f"FN{parts[0]}", tuple(parts[1:]))
+
+    def unary(self, parts: list[Any]) -> tree.Operation:
+        return tree.Operation(str(parts[0]), (parts[1],))
+
+    def binary(self, parts: list[Any]) -> tree.Operation:
+        return tree.Operation(str(parts[1]), (parts[0], parts[2]))
+
+
+@cache
+def _load() -> Lark:
+    """Building the tables takes a second, so Lark keeps them, and checks that they are current."""
+    folder = user_cache_path("n88py", appauthor=False)
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return Lark(
+        Path(__file__).with_name("grammar.lark").read_text("utf-8"),
+        parser="lalr",
+        lexer=_Tokens,
+        transformer=_Builder(),
+        cache=str(folder / "grammar"),
+    )
