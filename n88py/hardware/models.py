@@ -15,6 +15,7 @@ class Model(NamedTuple):
     double_maths: bool
     """SIN, SQR and their kin give a double for a double."""
     documented_rnd: bool
+    beep_pitch: int
 
 
 PC98 = Model(
@@ -24,6 +25,7 @@ PC98 = Model(
     notices={6: b"OV", 11: b"/0"},
     double_maths=True,
     documented_rnd=False,
+    beep_pitch=2000,
 )
 PC88 = Model(
     name="pc88",
@@ -44,5 +46,6 @@ PC88 = Model(
     notices={6: b"Overflow", 11: b"Division by zero"},
     double_maths=False,
     documented_rnd=True,
+    beep_pitch=2400,
 )
 MODELS = {model.name: model for model in (PC98, PC88)}

@@ -1,0 +1,219 @@
+"""Reads the Music Macro Language into a flat list of checked commands."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from n88py.hardware.sound.voices import LAST_VOICE, PARAMETERS, flip
+from n88py.runtime.errors import BasicError, Error, illegal
+
+MOST_COMMANDS = 10_000
+"""In one string, with its substrings and repeats written out."""
+DEEPEST_NESTING = 8
+
+Lookup = Callable[[bytes], int | float | bytes]
+"""Gives the value of a variable."""
+Bounds = tuple[int, int]
+
+
+class Command(NamedTuple):
+    name: str
+    """As written, except that every note is NOTE or K and every rest is R."""
+    value: int = 0
+    """For a NOTE, semitones above C."""
+    second: int = 0
+    """The second argument of Y and Z."""
+    length: float = 0
+    """The part of a whole note that this takes, or 0 for the default."""
+    stretch: float = 1
+    """What dots and tuplets multiply the length by."""
+    tied: bool = False
+
+
+class Dialect(NamedTuple):
+    arguments: Mapping[str, tuple[Bounds, ...]]
+    """Every command that is not a note, a rest or a bracket, and the bounds of its arguments."""
+    shortest: int
+    volume: int
+    gate: int
+    background: bool
+
+
+_BYTE = (0, 255)
+_BOARD_COMMANDS: dict[str, tuple[Bounds, ...]] = {
+    "O": ((1, 8),), "L": ((1, 64),), "T": ((32, 255),), "Q": ((1, 8),),
+    "V": ((0, 15),), "@V": ((0, 127),), "@": ((0, LAST_VOICE),),
+    "S": ((0, 15),), "M": ((1, 65535),), "K": ((0, 96),), "N": ((0, 96),),
+    "Y": (_BYTE, _BYTE), "Z": ((0, PARAMETERS - 1), (-32768, 32767)),
+    "<": (), ">": (), "!": (), "*": (), "MF": (), "MB": (),
+}  # fmt: skip
+_SINGER_COMMANDS: dict[str, tuple[Bounds, ...]] = {
+    "O": ((3, 6),), "L": ((1, 32),), "T": ((48, 255),), "X": ((0, 1),), "RP": ((1, 255),),
+}  # fmt: skip
+PLAY = Dialect(_BOARD_COMMANDS, shortest=64, volume=7, gate=7, background=False)
+CMD_PLAY = Dialect(_BOARD_COMMANDS, shortest=64, volume=8, gate=8, background=True)
+CMD_SING = Dialect(_SINGER_COMMANDS, shortest=32, volume=15, gate=7, background=False)
+
+TIMED = ("NOTE", "K", "R", "@W")
+_SEMITONES = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11}
+_ACCIDENTALS = {"": 0, "+": 1, "#": 1, "-": -1}
+_NAME = re.compile(r"[A-G][-+#]?|@[VW]|M[FB]|RP(?=[\d(=])|.", re.DOTALL | re.ASCII)
+_NUMBER = re.compile(
+    r"(?P<decimal>\d+);?|&H(?P<hex>[\dA-F]+);?|=(?P<name>[^;]+);"
+    r"|\((?P<bracketed>[^()]+(?:\([^()]*\))?)\)",
+    re.ASCII,
+)
+_SUBSTRING = re.compile(r"=?([^;]+);")
+_DOTS = re.compile(r"\.*")
+
+
+def parse(text: bytes, dialect: Dialect, lookup: Lookup) -> list[Command]:
+    reader = _Reader(dialect, lookup)
+    reader.read_string(text, 0)
+    return reader.commands
+
+
+class _Reader:
+    def __init__(self, dialect: Dialect, lookup: Lookup) -> None:
+        self.commands: list[Command] = []
+        self._dialect = dialect
+        self._lookup = lookup
+        self._text = ""
+        self._position = 0
+        self._allowance = MOST_COMMANDS
+
+    def read_string(self, text: bytes, depth: int) -> None:
+        outer = self._text, self._position
+        self._text, self._position = b"".join(text.upper().split()).decode("latin-1"), 0
+        self._read_until("", depth)
+        self._text, self._position = outer
+
+    def _read_until(self, closer: str, depth: int) -> None:
+        if depth > DEEPEST_NESTING:
+            raise illegal(f"music nests at most {DEEPEST_NESTING} deep")
+        while (name := self._take(_NAME)) != closer:
+            if not name:
+                raise illegal(f"the music lacks a {closer}")
+            self._spend(1)
+            self._read_command(name, depth)
+
+    def _read_command(self, name: str, depth: int) -> None:
+        if name[0] in _SEMITONES:
+            self._add_timed(Command("NOTE", _semitone(name)))
+        elif name in ("R", "P", "@W"):
+            self._add_timed(Command("R" if name == "P" else name))
+        elif name in self._dialect.arguments:
+            self._read_setting(name, depth)
+        elif name in ("&", "^"):
+            self._read_tie()
+        elif name == "{":
+            self._read_tuplet(depth)
+        elif name == "X":
+            self._read_substring(depth)
+        elif name == "_":
+            note = self._take(_NAME)
+            if note[:1] not in _SEMITONES:
+                raise illegal("_ needs a note")
+            self.commands.append(Command("_", _semitone(note)))
+        elif name != ";":
+            raise illegal(f"{name!a} is not a music command")
+
+    def _read_setting(self, name: str, depth: int) -> None:
+        values: list[int] = []
+        for bounds in self._dialect.arguments[name]:
+            value = self._number(name, bounds) if not values or self._skip(",") else None
+            if value is None:
+                raise illegal(f"{name} needs a number")
+            values.append(value)
+        if name == "RP":
+            self._read_repeat(values[0], depth)
+        elif name in ("K", "N"):
+            self.commands.append(Command("K", values[0], stretch=self._dots()))
+        elif name == "Z":
+            self.commands.append(Command("Z", values[0], flip(*values)))
+        else:
+            first, second, *_ = (*values, 0, 0)
+            self.commands.append(Command(name, first, second))
+
+    def _add_timed(self, command: Command) -> None:
+        self.commands.append(command._replace(length=self._length(), stretch=self._dots()))
+
+    def _read_tie(self) -> None:
+        for index in reversed(range(len(self.commands))):
+            if (last := self.commands[index]).name in TIMED:
+                self.commands[index] = last._replace(tied=True)
+                if self._text[self._position : self._position + 1].isdigit():
+                    self._add_timed(last)  # C4^8 is C4^C8.
+                return
+            self._spend(1)
+
+    def _read_tuplet(self, depth: int) -> None:
+        first = len(self.commands)
+        self._read_until("}", depth + 1)
+        length, stretch, inside = self._length(), self._dots(), self.commands[first:]
+        count = sum(command.name in TIMED for command in inside)
+        if not count:
+            raise illegal("{ } needs a note")
+        self.commands[first:] = [c._replace(length=length, stretch=stretch / count) for c in inside]
+
+    def _read_repeat(self, times: int, depth: int) -> None:
+        if not self._skip("["):
+            raise illegal("RP needs [ ]")
+        first = len(self.commands)
+        self._read_until("]", depth + 1)
+        self._spend((len(self.commands) - first) * (times - 1))
+        self.commands[first:] *= times
+
+    def _read_substring(self, depth: int) -> None:
+        name = self._take(_SUBSTRING).strip("=;")
+        if not name:
+            raise illegal("X needs the form X=A$;")
+        text = self._lookup(name.encode("latin-1"))
+        if not isinstance(text, bytes):
+            raise BasicError(Error.TYPE_MISMATCH, "X needs a string variable")
+        self.read_string(text, depth + 1)
+
+    def _length(self) -> float:
+        divisor = self._number("a length", (1, self._dialect.shortest))
+        return 1 / divisor if divisor else 0
+
+    def _dots(self) -> float:
+        return 2 - 0.5 ** len(self._take(_DOTS))
+
+    def _number(self, what: str, bounds: Bounds) -> int | None:
+        low, high = bounds
+        sign = -1 if low < 0 and self._skip("-") else 1
+        match = _NUMBER.match(self._text, self._position)
+        if not match:
+            return None
+        self._position = match.end()
+        if name := match["name"] or match["bracketed"]:
+            variable = self._lookup(name.encode("latin-1"))
+            if isinstance(variable, bytes):
+                raise BasicError(Error.TYPE_MISMATCH, f"{what} needs a number")
+            value = int((variable + 0.5) // 1)
+        else:
+            value = int(match["decimal"]) if match["decimal"] else int(match["hex"], 16)
+        if not low <= sign * value <= high:
+            raise illegal(f"in music, {what} takes {low} to {high}")
+        return sign * value
+
+    def _take(self, pattern: re.Pattern[str]) -> str:
+        match = pattern.match(self._text, self._position)
+        found = match[0] if match else ""
+        self._position += len(found)
+        return found
+
+    def _skip(self, mark: str) -> bool:
+        found = self._text.startswith(mark, self._position)
+        self._position += found
+        return found
+
+    def _spend(self, commands: int) -> None:
+        self._allowance -= commands
+        if self._allowance < 0:
+            raise illegal(f"a string of music holds at most {MOST_COMMANDS} commands")
+
+
+def _semitone(note: str) -> int:
+    return _SEMITONES[note[0]] + _ACCIDENTALS[note[1:]]

@@ -1,0 +1,167 @@
+"""Performs music commands: works out when each note starts and ends."""
+
+from collections import deque
+from collections.abc import Mapping
+
+from n88py.hardware.sound.mml import TIMED, Command, Dialect
+from n88py.hardware.sound.timeline import FM, SINGER, Change, Timeline
+from n88py.hardware.sound.voices import Bank, Voice, changed
+
+BUFFERED_COMMANDS = 256
+"""How far a program may get ahead of a channel that plays in the background."""
+BYTES_PER_COMMAND = 3
+
+_CONCERT_A = 45
+"""O4 A, in semitones above O1 C."""
+_RETRIGGER = 0.002
+"""The chip only starts a note afresh after a gap."""
+_TIE_GRACE = 0.25
+"""How long a note that is tied at the end of a string waits for the next PLAY."""
+_DEFAULT_FM_LEVEL = 106
+
+
+def _fm_level(volume: int) -> int:
+    """The @V that a V stands for. V8 is the default."""
+    return 82 + 3 * volume
+
+
+class Channel:
+    def __init__(self, number: int, timeline: Timeline, bank: Bank) -> None:
+        self.number = number
+        self.end = 0.0
+        """When all that it was given has been played."""
+        self.voice = bank[0]
+        self._timeline = timeline
+        self._bank = bank
+        self._buffer: deque[float] = deque(maxlen=BUFFERED_COMMANDS + 1)
+        """When each of the last commands is finished."""
+        self._settings = {"T": 120, "O": 4, "L": 4, "M": 255, "S": 1, "_": 0}
+        self._level: int | None = None
+        self._enveloped = False
+        self._lfo = True
+        self._held = False
+        self._set_up = False
+
+    def perform(self, commands: list[Command], dialect: Dialect, now: float) -> None:
+        self._held = self._held and now < self.end + _TIE_GRACE
+        self.end = max(self.end, now)
+        if self._held:
+            self._timeline.retract(self.number, self.end)
+        if not self._set_up:
+            self._send_settings(dialect)
+        for command in commands:
+            if command.name in TIMED:
+                self._play(command, dialect)
+            else:
+                self._set(command)
+            self._buffer.append(self.end)
+        if self._held:
+            self._send("key", False, _TIE_GRACE)
+
+    def set_voice(self, voice: Voice) -> None:
+        self.voice = voice
+        self._set_up = False
+
+    def drained_to(self, commands: int) -> float:
+        """When no more than so many commands are left in the buffer."""
+        return self._buffer[-1 - commands] if commands < len(self._buffer) else 0.0
+
+    def forget(self, now: float) -> None:
+        """What was still to come has been dropped, and any settings in it too."""
+        self._buffer.clear()
+        self.end = now
+        self._held = self._set_up = False
+
+    def _play(self, command: Command, dialect: Dialect) -> None:
+        settings = self._settings
+        seconds = (command.length or 1 / settings["L"]) * command.stretch * 240 / settings["T"]
+        if command.name in ("NOTE", "K"):
+            octave = settings["O"] - 1 if command.name == "NOTE" else 0
+            key = octave * 12 + command.value + settings["_"]
+            self._send("pitch", 440 * 2 ** ((key - _CONCERT_A) / 12))
+            self._send("key", True)
+            self._held = command.tied
+            if not command.tied:
+                sounding = seconds * settings.get("Q", dialect.gate) / 8
+                self._send("key", False, min(sounding, max(seconds - _RETRIGGER, seconds / 2)))
+        elif command.name == "R" and self._held:
+            self._held = False
+            self._send("key", False)
+        self.end += seconds
+
+    def _set(self, command: Command) -> None:
+        name, value, fm = command.name, command.value, self.number in FM
+        match name:
+            case "<" | ">":
+                self._settings["O"] = min(max(self._settings["O"] + (name == ">") * 2 - 1, 1), 8)
+            case "V":
+                self._enveloped = False
+                self._level = _fm_level(value) if fm else value
+                self._send("level", self._level)
+                self._send_envelope()
+            case "@V" if fm:
+                self._level = value
+                self._send("level", value)
+            case "@" if fm:
+                self.voice = self._bank[value]
+                self._send("voice", self.voice)
+            case "Z":
+                self.voice = changed(self.voice, value, command.second)
+                self._send("voice", self.voice)
+            case "S" | "M":
+                self._settings[name] = value
+                self._enveloped |= name == "S"
+                self._send_envelope()
+            case "!" | "*":
+                self._lfo = name == "!"
+                self._send("lfo", self._lfo)
+            case "Y":
+                self._timeline.add(self.number, Change(self.end, "write", value, command.second))
+            case "T" | "O" | "L" | "Q" | "_":
+                self._settings[name] = value
+
+    def _send_settings(self, dialect: Dialect) -> None:
+        default = _DEFAULT_FM_LEVEL if self.number in FM else dialect.volume
+        self._send("voice", self.voice)
+        self._send("level", default if self._level is None else self._level)
+        self._send("lfo", self._lfo)
+        self._send_envelope()
+        self._set_up = True
+
+    def _send_envelope(self) -> None:
+        settings = self._settings
+        self._send("envelope", (settings["S"], settings["M"]) if self._enveloped else None)
+
+    def _send(self, action: str, value: object, delay: float = 0.0) -> None:
+        self._timeline.add(self.number, Change(self.end + delay, action, self.number, value))
+
+
+class Music:
+    """The channels, as PLAY and its kin see them."""
+
+    def __init__(self, timeline: Timeline) -> None:
+        self.bank = Bank()
+        self.background: bool | None = None
+        """None until a program chooses, since the statements differ in their default."""
+        self.channels = [Channel(number, timeline, self.bank) for number in range(SINGER + 1)]
+        self._clock = timeline.clock
+
+    def play(self, parts: Mapping[int, list[Command]], dialect: Dialect) -> None:
+        """Gives each channel its part, and holds the program for as long as that demands."""
+        now = self._clock.now()
+        for number, commands in parts.items():
+            self.channels[number].perform(commands, dialect, now)
+            self._clock.spend(len(commands))
+            for command in commands:
+                if command.name in ("MF", "MB"):
+                    self.background = command.name == "MB"
+        background = dialect.background if self.background is None else self.background
+        left = BUFFERED_COMMANDS if background and SINGER not in parts else 0
+        until = max((self.channels[number].drained_to(left) for number in parts), default=0.0)
+        if until > now:
+            self._clock.wait(max(until - self._clock.now(), 0))
+
+    def runs_low(self, channel: int, bytes_left: int) -> float:
+        """When ON PLAY(channel, bytes_left) is due. 0 is the fullest channel, -1 the emptiest."""
+        times = [c.drained_to(bytes_left // BYTES_PER_COMMAND) for c in self.channels[:6]]
+        return times[channel - 1] if channel > 0 else min(times) if channel else max(times)
