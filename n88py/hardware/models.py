@@ -15,6 +15,23 @@ class Model(NamedTuple):
     double_maths: bool
     """SIN, SQR and their kin give a double for a double."""
     documented_rnd: bool
+    screen_modes: tuple[int, ...]
+    """The PC-98 mode that each number of SCREEN stands for."""
+    first_screen_mode: int
+    graphics_banks: bool
+    """Two banks of 640x400. Without them, only 640x200 monochrome has more than one page."""
+    screen_keeps_point: bool
+    """A SCREEN that names no mode leaves the last point alone."""
+    level_lines_backwards: bool
+    """The style of a horizontal line starts at its second point."""
+    segments: bool
+    """Addresses are relative to DEF SEG. Without segments there are 64 KB in all."""
+    graphic_characters: bool
+    """The text screen starts with one-byte graphic characters, not kanji."""
+    text_attribute_runs: bool
+    """Text memory has a table of attributes after each row, not a page of them."""
+    key_labels: int
+    """How many function keys an 80-column screen shows."""
     beep_pitch: int
 
 
@@ -25,6 +42,15 @@ PC98 = Model(
     notices={6: b"OV", 11: b"/0"},
     double_maths=True,
     documented_rnd=False,
+    screen_modes=(0, 1, 2, 3),
+    first_screen_mode=3,
+    graphics_banks=True,
+    screen_keeps_point=False,
+    level_lines_backwards=False,
+    segments=True,
+    graphic_characters=False,
+    text_attribute_runs=False,
+    key_labels=10,
     beep_pitch=2000,
 )
 PC88 = Model(
@@ -46,6 +72,15 @@ PC88 = Model(
     notices={6: b"Overflow", 11: b"Division by zero"},
     double_maths=False,
     documented_rnd=True,
+    screen_modes=(0, 1, 2, 0, 2),
+    first_screen_mode=0,
+    graphics_banks=False,
+    screen_keeps_point=True,
+    level_lines_backwards=True,
+    segments=False,
+    graphic_characters=True,
+    text_attribute_runs=True,
+    key_labels=5,
     beep_pitch=2400,
 )
 MODELS = {model.name: model for model in (PC98, PC88)}

@@ -1,0 +1,222 @@
+"""The full-screen editor, which reads the lines of the prompt and of INPUT.
+
+What is typed by hand changes the screen, and RETURN reads the line back from there. A line that is
+only pasted or piped is kept aside as well, so that nothing on the screen can get into it.
+"""
+
+import re
+from collections.abc import Callable
+
+from n88py.hardware.keyboard import CODES, Command, Keyboard
+from n88py.hardware.text import TextScreen
+from n88py.hardware.text.cells import ENDS
+from n88py.hardware.text.line import Line
+from n88py.hardware.text.screen import TAB_STOP
+
+_RETURN = CODES["RETURN"]
+_KEY_NAMES = {code: "^" + chr(code + ord("@")) for code in range(0x20)} | {
+    code: name for name, code in CODES.items()
+}
+_ARROWS = {"LEFT": (-1, 0), "RIGHT": (1, 0), "UP": (0, -1), "DOWN": (0, 1)}
+
+
+class Editor:
+    def __init__(self, text: TextScreen, keyboard: Keyboard) -> None:
+        self.listing: Callable[[int | None, int], tuple[int, bytes] | None] = lambda _n, _way: None
+        """The program line after (+1) or before (-1) a line number."""
+        self.on_help: Callable[[], None] = lambda: None
+        self.reading = False
+        self.whole_screen = False
+        self.inserting = False
+        self._text = text
+        self._keyboard = keyboard
+        self._margin = 0
+        self._offer: tuple[bytes, int] | None = None
+        self._by_hand = False
+        self._pasted = bytearray()
+
+    def read_line(self, await_key: Callable[[], bool], *, whole_screen: bool) -> bytes | None:
+        """Returns None if `await_key` gives up. If it raises, the next call carries on."""
+        if not self.reading or whole_screen != self.whole_screen:
+            self._begin(whole_screen)
+        buffer = self._keyboard.buffer
+        while True:
+            self._put_up_offer()
+            if not buffer and not await_key():
+                self._finish()
+                return None
+            if buffer[0] == _RETURN:
+                self._by_hand |= isinstance(buffer[0], Command) and not self._pasted
+                self._keyboard.take()
+                return self._finish()
+            if isinstance(buffer[0], Command):
+                self._by_hand = True
+                self._obey(_KEY_NAMES[self._keyboard.take()])
+            else:
+                self._type_run()
+
+    def offer(self, line: bytes, cursor: int) -> None:
+        """Puts text up for editing, with the cursor at an offset in its bytes."""
+        self._offer = line, cursor
+
+    def abandon(self) -> None:
+        """Forgets the half-typed line, and leaves the cursor after it."""
+        if self.reading and self._by_hand:
+            line = self._line()
+            line.move(line.end)
+        self.reading = self.inserting = False
+        self._offer = None
+
+    def _begin(self, whole_screen: bool) -> None:
+        text = self._text
+        self.reading, self.whole_screen, self._by_hand = True, whole_screen, False
+        self._pasted.clear()
+        text.muted = False
+        self._margin = 0 if whole_screen else text.column
+        text.start_line()
+
+    def _finish(self) -> bytes:
+        text = self._text
+        self.reading = self.inserting = False
+        if not self._by_hand:
+            text.newline()
+            return bytes(self._pasted)
+        line = self._line()
+        if text.row != line.last:
+            text.locate(0, line.last)
+        text.newline()
+        return bytes(line)
+
+    def _line(self) -> Line:
+        return Line(self._text, self._margin)
+
+    def _put_up_offer(self) -> None:
+        if not self._offer:
+            return
+        (data, cursor), self._offer = self._offer, None
+        text, line = self._text, self._line()
+        line.replace(0, len(line.characters), text.split(data))
+        line.move(len(text.split(data[:cursor])))
+        self._by_hand = cursor < len(data)
+        self._pasted[:] = data
+
+    def _type_run(self) -> None:
+        """Takes all the characters that came the same way, so that no kanji is cut in two."""
+        text, buffer = self._text, self._keyboard.buffer
+        kind = type(buffer[0])
+        run = bytearray([self._keyboard.take()])
+        while buffer and type(buffer[0]) is kind and buffer[0] != _RETURN:
+            run.append(buffer.popleft())
+        if kind is int and self._by_hand and buffer and not self._line().cursor:
+            self._by_hand = False  # A whole line takes the place of the one that it lands on.
+            self._pasted.clear()
+        if kind is int and not self._by_hand:
+            if self.whole_screen:
+                text.erase_line()
+            self._pasted += run
+            text.show(bytes(run))
+        else:
+            self._by_hand = True
+            self._type(bytes(run), insert=self.inserting or kind is int)
+
+    def _type(self, data: bytes, insert: bool) -> None:
+        line = self._line()
+        end, covered = line.cursor, 0
+        while not insert and covered < len(data) and end < len(line.characters):
+            covered += len(line.characters[end])
+            end += 1
+        line.replace(line.cursor, end, self._text.split(data))
+
+    def _obey(self, key: str) -> None:
+        line = self._line()
+        here, count = line.cursor, len(line.characters)
+        words = _word_starts(line)
+        next_word = min((start for start in words if start > here), default=max(line.end, here))
+        match key:
+            case "BS" if here:
+                line.replace(here - 1, here, [])
+            case "DEL":
+                line.replace(here, here + 1, [])
+            case "^D":
+                line.replace(here, next_word, [])
+            case "^E":
+                line.replace(here, count, [])
+            case "^U":
+                line.replace(0, count, [])
+            case "^G":
+                self._text.bell()
+            case "INS":
+                self.inserting = not self.inserting
+            case "TAB":
+                blanks = TAB_STOP - self._text.column % TAB_STOP
+                passed = b"" if self.inserting else b"".join(line.characters[here : here + blanks])
+                self._type(b"".join(self._text.split(passed)).ljust(blanks), self.inserting)
+            case "^B":
+                self._move(line, max((start for start in words if start < here), default=0))
+            case "^F":
+                self._move(line, next_word)
+            case "^X":
+                self._move(line, line.end)
+            case _ if self.whole_screen:
+                self._obey_on_screen(key, line)
+            case "LEFT":
+                self._move(line, here - 1)
+            case "RIGHT":
+                self._move(line, here + 1)
+            case "HOME" | "^K":
+                self._move(line, 0)
+
+    def _move(self, line: Line, index: int) -> None:
+        self.inserting = False
+        line.move(index)
+
+    def _obey_on_screen(self, key: str, line: Line) -> None:
+        text = self._text
+        match key:
+            case "HELP":
+                self.on_help()
+            case "^J" if self.inserting:
+                line.split()
+            case "^J":
+                line.join()
+            case "^K":
+                text.locate(0, text.top)
+            case "HOME":
+                text.clear()
+            case "ROLLUP":
+                self._roll(1)
+            case "ROLLDOWN":
+                self._roll(-1)
+            case _ if key in _ARROWS:
+                self.inserting = False
+                text.step(*_ARROWS[key])
+                if not text.cells.characters(text.row, text.width)[text.column]:
+                    text.step(1 if key == "RIGHT" else -1, 0)
+
+    def _roll(self, way: int) -> None:
+        """Brings in the program line after the last one on the screen, or before the first."""
+        text, cells = self._text, self._text.cells
+        rows = text.lines()
+        window = range(text.top, text.bottom + 1)
+        starts = (re.match(r"\d+(?= )", rows[row]) for row in window if not cells.link(row - 1))
+        numbers = [int(start[0]) for start in starts if start]
+        found = self.listing(numbers[-1 if way > 0 else 0] if numbers else None, way)
+        if found is None:
+            return
+        if way > 0:
+            used = max((row for row in window if rows[row]), default=text.top - 1)
+            if used == text.bottom:
+                cells.scroll_up(text.top, text.bottom)
+            text.locate(0, min(used + 1, text.bottom))
+        else:
+            cells.scroll_down(text.top, text.bottom)
+            text.locate(0, text.top)
+        cells.set_link(text.row - 1, ENDS)
+        line = self._line()
+        line.replace(0, 0, text.split(found[1]))
+        line.move(0)
+
+
+def _word_starts(line: Line) -> list[int]:
+    shape = "".join("w" if c.isalnum() or not c.isascii() else " " for c in line.characters)
+    return [word.start() for word in re.finditer("w+", shape)]

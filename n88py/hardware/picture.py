@@ -1,0 +1,155 @@
+"""What the monitor shows: the text layer over the graphics."""
+
+import errno
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from n88py.hardware import font
+from n88py.hardware.computer import Computer
+from n88py.hardware.text import cells
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+WIDTH, HEIGHT = 640, 400
+TEXT_COLOURS = 16
+"""Where text's eight fixed colours start in the palette. Being the highest, they win a maximum."""
+
+Dots = NDArray[np.uint8]
+Palette = list[tuple[int, int, int]]
+
+_TEXT_PALETTE = [(255 * (c >> 1 & 1), 255 * (c >> 2), 255 * (c & 1)) for c in range(8)]
+_LABEL_COLUMNS = (4, 11, 18, 25, 32, 42, 49, 56, 63, 70)
+
+
+class Cursor(NamedTuple):
+    column: int
+    row: int
+    half: bool
+
+
+class TextLayer(NamedTuple):
+    """All that decides how the text looks, so that equal layers need drawing only once."""
+
+    rows: bytes
+    width: int
+    height: int
+    user_glyphs: tuple[tuple[int, bytes], ...]
+    visible: bool
+    blinked: bool
+    cursor: Cursor | None
+
+
+def text_layer(pc: Computer, blinked: bool = False, cursor: Cursor | None = None) -> TextLayer:
+    text = pc.text
+    rows = bytes(text.cells[: (text.last_row + 1) * cells.STRIDE])
+    if text.keys_shown:
+        rows += _key_row(pc)
+    glyphs = tuple(text.user_glyphs.items())
+    return TextLayer(rows, text.width, text.height, glyphs, text.visible, blinked, cursor)
+
+
+def draw_text(layer: TextLayer) -> Dots:
+    """Palette numbers, and 0 where the graphics show through."""
+    low, high, attributes = _fields(layer)
+    rows = _one_byte_glyphs()[low]
+    _draw_kanji(rows, low, high, dict(layer.user_glyphs))
+    margin = (HEIGHT // layer.height - font.ANK_BYTES) // 2
+    if margin:
+        rows = np.pad(rows, ((0, 0), (0, 0), (margin, margin)))
+    hidden = attributes & cells.VISIBLE == 0
+    rows[hidden | (attributes & cells.BLINK * layer.blinked != 0)] = 0
+    rows[attributes & cells.UNDERLINE != 0, -1] = 0xFF
+    rows[attributes & cells.VERTICAL_LINE != 0] |= 0x08
+    rows[attributes & cells.REVERSE != 0] ^= 0xFF
+    if cursor := layer.cursor:
+        span = 2 if high[cursor.row, cursor.column] else 1
+        top = rows.shape[2] // 2 * cursor.half
+        rows[cursor.row, cursor.column : cursor.column + span, top:] ^= 0xFF
+    dots = np.unpackbits(rows.transpose(0, 2, 1), axis=2)
+    dots *= _cell_colours(attributes).repeat(8, axis=1)[:, None, :] * layer.visible
+    flat = dots.reshape(HEIGHT, -1)
+    return flat if layer.width == cells.COLUMNS else flat.repeat(2, axis=1)
+
+
+def overlay(pc: Computer, layer: TextLayer, text: Dots) -> tuple[Dots, Palette]:
+    graphics = np.frombuffer(pc.graphics.displayed(), np.uint8).reshape(HEIGHT, WIDTH)
+    if pc.graphics.monochrome:
+        colours = _cell_colours(_fields(layer)[2])
+        colours = colours.repeat(WIDTH // layer.width, 1).repeat(HEIGHT // layer.height, 0)
+        graphics = graphics * colours
+    return np.maximum(graphics, text), pc.graphics.palette_rgb() + _TEXT_PALETTE
+
+
+def compose(pc: Computer) -> tuple[Dots, Palette]:
+    """400 rows of 640 palette numbers, and their colours."""
+    layer = text_layer(pc)
+    return overlay(pc, layer, draw_text(layer))
+
+
+def image(pc: Computer) -> "Image":
+    from PIL import Image
+
+    dots, palette = compose(pc)
+    picture = Image.fromarray(dots)
+    picture.putpalette([level for colour in palette for level in colour])
+    return picture.convert("RGB")
+
+
+def save_copy(pc: Computer) -> Path:
+    """Saves a PNG in the current folder, under a name that no file has."""
+    picture = image(pc)
+    for number in range(1, 1000):
+        path = Path.cwd() / f"n88py-{number:03}.png"
+        with suppress(FileExistsError), path.open("xb") as file:
+            picture.save(file, "PNG")
+            return path
+    raise FileExistsError(errno.EEXIST, "the folder has 999 pictures already")
+
+
+def _key_row(pc: Computer) -> bytes:
+    text, keys = pc.text, pc.keyboard.function_keys
+    columns, size = _LABEL_COLUMNS, 6
+    if text.width < cells.COLUMNS:
+        columns = columns[:5]
+    elif pc.model.key_labels < len(keys):
+        columns, size = tuple(2 * column for column in columns[: pc.model.key_labels]), 12
+    if len(columns) < len(keys) and "SHIFT" in pc.keyboard.down:
+        keys = keys[len(columns) :]
+    row = cells.Cells()
+    for column, key in zip(columns, keys, strict=False):
+        low, high, _ = zip(*map(cells.spell, text.split(key.ljust(size))), strict=True)
+        label = b"".join(low)[:size], b"".join(high)[:size]
+        row.put(0, column, *label, bytes([cells.PLAIN | cells.REVERSE]))
+    return bytes(row[: cells.STRIDE])
+
+
+def _fields(layer: TextLayer) -> list[Dots]:
+    """The low bytes, high bytes and attributes."""
+    rows = np.frombuffer(layer.rows, np.uint8).reshape(layer.height, cells.STRIDE)
+    return [rows[:, start : start + layer.width] for start in (0, cells.HIGH, cells.ATTRIBUTE)]
+
+
+def _cell_colours(attributes: Dots) -> Dots:
+    return (attributes >> cells.COLOUR_SHIFT) + np.uint8(TEXT_COLOURS)
+
+
+@cache
+def _one_byte_glyphs() -> Dots:
+    return np.frombuffer(b"".join(map(font.glyph, range(256))), np.uint8).reshape(256, -1)
+
+
+def _draw_kanji(rows: Dots, low: Dots, high: Dots, user_glyphs: dict[int, bytes]) -> None:
+    covered = None
+    for row, column in np.argwhere(high).tolist():
+        if (row, column) != covered:
+            code = cells.jis_code(low.item(row, column), high.item(row, column))
+            halves = np.frombuffer(user_glyphs.get(code) or font.kanji(code), np.uint8)
+            room = rows[row, column : column + 2]
+            room[:] = halves.reshape(-1, 2).T[: len(room)]
+            covered = row, column + 1

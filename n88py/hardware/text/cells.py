@@ -1,0 +1,107 @@
+"""The character cells, in one buffer so that a scroll or a comparison is one operation.
+
+A row is 80 low bytes, 80 high bytes, 80 attributes and a link, with the values of the PC-98's text
+memory: the high byte is 0 but for kanji, whose right half has the top bit of its low byte set.
+"""
+
+from functools import lru_cache
+
+from n88py.hardware import charset
+
+ROWS = 25
+COLUMNS = 80
+HIGH, ATTRIBUTE, LINK = COLUMNS, 2 * COLUMNS, 3 * COLUMNS
+STRIDE = LINK + 1
+
+VISIBLE, BLINK, REVERSE, UNDERLINE, VERTICAL_LINE = 1, 2, 4, 8, 16
+COLOUR_SHIFT = 5
+WHITE = 7 << COLOUR_SHIFT
+PLAIN = WHITE | VISIBLE
+RIGHT_HALF = 0x80
+
+ENDS, WRAPS, WRAPS_EARLY = range(3)
+"""Links. A row wraps early when a kanji would not fit in its last cell."""
+
+BLANK_ROW = b" " * COLUMNS + bytes(COLUMNS) + bytes([PLAIN]) * COLUMNS + bytes([ENDS])
+
+_CONTROL_PICTURES = {code: 0x2400 + code for code in range(1, 0x20)} | {0: 0x20, 0x7F: 0x20}
+
+
+def as_text(character: bytes) -> str:
+    """What one character looks like, never as a control code."""
+    return charset.decode(character).translate(_CONTROL_PICTURES)
+
+
+def jis_code(low: int, high: int) -> int:
+    """The kanji in a cell."""
+    return (low & 0x7F) + 0x20 << 8 | high & 0x7F
+
+
+@lru_cache(maxsize=4096)
+def spell(character: bytes) -> tuple[bytes, bytes, str]:
+    """A character's low bytes, high bytes and text."""
+    if len(character) == 1:
+        return character, b"\0", as_text(character)
+    row, cell = divmod(charset.to_jis(character) - 0x2000, 256)
+    return bytes([row, row | RIGHT_HALF]), bytes([cell, cell]), as_text(character)
+
+
+class Cells(bytearray):
+    def __init__(self) -> None:
+        super().__init__(BLANK_ROW * ROWS)
+
+    def put(self, row: int, column: int, low: bytes, high: bytes, attribute: bytes) -> None:
+        at = row * STRIDE + column
+        count = len(low)
+        end = at + count
+        # Half a kanji cannot stay.
+        if column and self[at + HIGH] and self[at] & RIGHT_HALF:
+            self[at - 1], self[at - 1 + HIGH] = 0x20, 0
+        if self[end + HIGH] and self[end] & RIGHT_HALF and column + count < COLUMNS:
+            self[end], self[end + HIGH] = 0x20, 0
+        self[at:end] = low
+        self[at + HIGH : end + HIGH] = high
+        self[at + ATTRIBUTE : end + ATTRIBUTE] = attribute * count
+
+    def characters(self, row: int, width: int) -> list[bytes]:
+        """One for each cell, and an empty one for the right half of a kanji."""
+        at = row * STRIDE
+        found: list[bytes] = []
+        for low, high in zip(self[at : at + width], self[at + HIGH : at + ATTRIBUTE], strict=False):
+            if found and len(found[-1]) == 2:
+                found.append(b"")
+            elif not high:
+                found.append(bytes([low]))
+            elif 0 < low & 0x7F <= 0x78 and 0x20 < high & 0x7F < 0x7F and len(found) < width - 1:
+                found.append(charset.from_jis(jis_code(low, high)))
+            else:
+                found.append(b" ")
+        return found
+
+    def attributes(self, row: int) -> bytearray:
+        return self[row * STRIDE + ATTRIBUTE : row * STRIDE + LINK]
+
+    def restyle(self, row: int, column: int, attributes: bytes) -> None:
+        at = row * STRIDE + ATTRIBUTE + column
+        self[at : at + len(attributes)] = attributes
+
+    def link(self, row: int) -> int:
+        """How a row goes on into the next."""
+        return self[row * STRIDE + LINK] if row >= 0 else ENDS
+
+    def set_link(self, row: int, link: int) -> None:
+        if row >= 0:
+            self[row * STRIDE + LINK] = link
+
+    def erase(self, top: int, bottom: int) -> None:
+        self[top * STRIDE : (bottom + 1) * STRIDE] = BLANK_ROW * (bottom + 1 - top)
+        self.set_link(top - 1, ENDS)
+
+    def scroll_up(self, top: int, bottom: int) -> None:
+        del self[top * STRIDE : (top + 1) * STRIDE]
+        self[bottom * STRIDE : bottom * STRIDE] = BLANK_ROW
+
+    def scroll_down(self, top: int, bottom: int) -> None:
+        del self[bottom * STRIDE : (bottom + 1) * STRIDE]
+        self[top * STRIDE : top * STRIDE] = BLANK_ROW
+        self.set_link(bottom, ENDS)

@@ -1,0 +1,87 @@
+"""The cells as PEEK and POKE see them."""
+
+from n88py.hardware.text import cells
+from n88py.hardware.text.cells import COLUMNS, ROWS, STRIDE, Cells
+
+_ATTRIBUTES = 0x2000
+_RUNS = 20
+_IS_COLOUR = 0x08
+_EFFECTS = cells.VISIBLE | cells.BLINK | cells.REVERSE
+
+
+class TextMemory:
+    """The PC-98 has a word for each cell and a page of attributes. The PC-8801 has a byte, and
+    after each row a table of `runs`: pairs of a column and the attribute that starts there."""
+
+    def __init__(self, grid: Cells, runs: bool) -> None:
+        self._cells = grid
+        self._runs = runs
+        self._unseen: dict[int, int] = {}
+        self._tables: dict[int, bytearray] = {}
+
+    def peek(self, offset: int, width: int) -> int:
+        if (at := self._cell(offset, width)) is not None:
+            return self._cells[at]
+        if place := self._place_in_table(offset):
+            return self._table(place[0], COLUMNS // width)[place[1]]
+        return self._unseen.get(offset, 0)
+
+    def poke(self, offset: int, byte: int, width: int) -> None:
+        if (at := self._cell(offset, width)) is not None:
+            self._cells[at] = byte
+            if self._runs:
+                self._cells[at + cells.HIGH] = 0
+        elif place := self._place_in_table(offset):
+            row, index = place
+            table = self._tables[row] = self._table(row, COLUMNS // width)
+            table[index] = byte
+            self._cells.restyle(row, 0, _expand(table, COLUMNS // width))
+        else:
+            self._unseen[offset] = byte
+
+    def _cell(self, offset: int, width: int) -> int | None:
+        if self._runs:
+            row, within = divmod(offset, COLUMNS + 2 * _RUNS)
+            column, byte = divmod(within, COLUMNS // width)
+            fields = [0]
+        else:
+            row, within = divmod(offset % _ATTRIBUTES, 2 * COLUMNS)
+            column, byte = divmod(within, 2 * COLUMNS // width)
+            fields = [0, cells.HIGH] if offset < _ATTRIBUTES else [cells.ATTRIBUTE]
+        if row < ROWS and column < width and byte < len(fields):
+            return row * STRIDE + fields[byte] + column
+        return None
+
+    def _place_in_table(self, offset: int) -> tuple[int, int] | None:
+        row, within = divmod(offset, COLUMNS + 2 * _RUNS)
+        return (row, within - COLUMNS) if self._runs and row < ROWS and within >= COLUMNS else None
+
+    def _table(self, row: int, scale: int) -> bytearray:
+        """As it was poked, unless the row has been restyled since."""
+        attributes = self._cells.attributes(row)[: COLUMNS // scale]
+        poked = self._tables.get(row)
+        return poked if poked and _expand(poked, scale) == attributes else _pack(attributes, scale)
+
+
+def _pack(attributes: bytearray, scale: int) -> bytearray:
+    table = bytearray()
+    before = cells.PLAIN
+    for column, attribute in enumerate(attributes):
+        if (attribute ^ before) & cells.WHITE:
+            table += bytes([column * scale, attribute & cells.WHITE | _IS_COLOUR])
+        if (attribute ^ before) & _EFFECTS:
+            table += bytes([column * scale, attribute & _EFFECTS ^ cells.VISIBLE])
+        before = attribute
+    return (table + bytes([0x80, cells.WHITE | _IS_COLOUR]) * _RUNS)[: 2 * _RUNS]
+
+
+def _expand(table: bytearray, scale: int) -> bytes:
+    attributes = bytes([cells.PLAIN]) * (COLUMNS // scale)
+    attribute = cells.PLAIN
+    for start, code in sorted(zip(table[::2], table[1::2], strict=True)):
+        if code & _IS_COLOUR:
+            attribute = code & cells.WHITE | attribute & _EFFECTS
+        else:
+            attribute = attribute & cells.WHITE | code & _EFFECTS ^ cells.VISIBLE
+        attributes = attributes[: start // scale].ljust(len(attributes), bytes([attribute]))
+    return attributes

@@ -1,0 +1,264 @@
+"""The cursor, the scroll window, and what PRINT does to them."""
+
+import re
+from collections.abc import Callable
+
+from n88py.hardware import charset
+from n88py.hardware.host import Host
+from n88py.hardware.models import Model
+from n88py.hardware.text import cells
+from n88py.hardware.text.cells import ENDS, LINK, STRIDE, WRAPS, WRAPS_EARLY, Cells
+from n88py.hardware.text.memory import TextMemory
+
+TAB_STOP = 8
+
+_CONTROL = re.compile(rb"(\r\n|[\x00\x07-\x0d\x1c-\x1f])")
+_STEPS = {b"\b": (-1, 0), b"\x1c": (1, 0), b"\x1d": (-1, 0), b"\x1e": (0, -1), b"\x1f": (0, 1)}
+_LEADS = frozenset(bytes([code]) for code in (*range(0x81, 0xA0), *range(0xE0, 0xFD)))
+
+
+class TextScreen:
+    def __init__(self, model: Model, host: Host, bell: Callable[[], None]) -> None:
+        self.bell = bell
+        self.cells = Cells()
+        self.width, self.height = cells.COLUMNS, cells.ROWS
+        self.column = self.row = 0
+        self.top, self.bottom = 0, cells.ROWS - 2
+        """The first and last rows that scroll."""
+        self.keys_shown = True
+        self.coloured = True
+        self.graphic = model.graphic_characters
+        """Bytes that would start a kanji are one-byte graphic characters."""
+        self.visible = True
+        self.cursor_shown = True
+        self.muted = False
+        """CTRL+O: output is thrown away."""
+        self.user_glyphs: dict[int, bytes] = {}
+        self._host = host
+        self._memory = TextMemory(self.cells, model.text_attribute_runs)
+        self._window_rows = cells.ROWS
+        self._style = bytes([cells.PLAIN])
+        self._just_wrapped = False
+        self._lead: tuple[int, bytes] | None = None
+        """The column and code of a byte that the next one may turn into a kanji."""
+
+    @property
+    def colour(self) -> int:
+        return self._style[0] >> cells.COLOUR_SHIFT
+
+    @property
+    def reverse(self) -> bool:
+        return bool(self._style[0] & cells.REVERSE)
+
+    @property
+    def last_row(self) -> int:
+        """The lowest row that the cursor can reach."""
+        return self.height - 1 - self.keys_shown
+
+    def lines(self) -> list[str]:
+        """The rows, without trailing blanks and without the function keys."""
+        rows = (self.cells.characters(row, self.width) for row in range(self.last_row + 1))
+        return ["".join(map(cells.as_text, row)).rstrip(" ") for row in rows]
+
+    def peek(self, offset: int) -> int:
+        return self._memory.peek(offset, self.width)
+
+    def poke(self, offset: int, byte: int) -> None:
+        self._memory.poke(offset, byte, self.width)
+
+    def write(self, data: bytes) -> None:
+        """Prints at the cursor, obeying control codes."""
+        if self.muted or not data:
+            return
+        text = data.decode("latin-1")
+        column, count = self.column, len(data)
+        if column + count < self.width and text.isascii() and text.isprintable() and not self._lead:
+            self.cells.put(self.row, column, data, bytes(count), self._style)
+            self.column = column + count
+            self._host.text_written(text)
+            return
+        for index, part in enumerate(_CONTROL.split(data)):
+            if index % 2:
+                self._obey(part)
+            elif part:
+                self.show(part)
+
+    def show(self, data: bytes) -> None:
+        """Prints at the cursor, with a glyph for each control code."""
+        if self._lead:
+            (self.column, lead), self._lead = self._lead, None
+            data = lead + data
+        if data.isascii() and (text := data.decode()).isprintable():
+            done = 0
+            while done < len(data):
+                part = data[done : done + self.width - self.column]
+                self._put(part, bytes(len(part)), text[done : done + len(part)])
+                done += len(part)
+            return
+        characters = self.split(data)
+        lead = characters.pop() if not self.graphic and characters[-1] in _LEADS else b""
+        self._put_characters(characters)
+        if lead:  # Programs that spell out a message print kanji a byte at a time.
+            self.cells.put(self.row, self.column, lead, b"\0", self._style)
+            self._lead = self.column, lead
+            self.column = min(self.column + 1, self.width - 1)
+
+    def split(self, data: bytes) -> list[bytes]:
+        """The characters that these bytes are in the present mode."""
+        return [bytes([code]) for code in data] if self.graphic else charset.characters(data)
+
+    def newline(self) -> None:
+        if self._lead:
+            self._settle()
+        if self._just_wrapped and not self.column:  # A full row has ended its line already.
+            self.cells.set_link(self.row - 1, ENDS)
+        elif not self.muted:
+            self._next_row(ENDS)
+        self._just_wrapped = False
+
+    def fresh_line(self) -> None:
+        """Makes sure that what comes next is seen, and starts a row."""
+        self.muted = False
+        if self.column or self._just_wrapped:
+            self.newline()
+        if self.row > self.bottom:
+            self.cells.scroll_up(self.top, self.bottom)
+            self.locate(0, self.bottom)
+
+    def start_line(self) -> None:
+        """Parts the cursor's row from the row above."""
+        self._settle()
+        self._just_wrapped = False
+        self.cells.set_link(self.row - 1, ENDS)
+
+    def erase_line(self) -> None:
+        """Blanks the rest of the cursor's row."""
+        count = self.width - self.column
+        self.cells.put(self.row, self.column, b" " * count, bytes(count), bytes([cells.PLAIN]))
+
+    def locate(self, column: int, row: int) -> None:
+        """Moves the cursor as near to there as it can go."""
+        self._settle()
+        self._just_wrapped = False
+        self.column, self.row = min(column, self.width - 1), min(row, self.last_row)
+        self._host.cursor_moved()
+
+    def step(self, right: int, down: int) -> None:
+        """Moves as the cursor keys do: round the ends of rows, but not off the screen."""
+        row, column = divmod((self.row + down) * self.width + self.column + right, self.width)
+        if 0 <= row <= self.last_row:
+            self.locate(column, row)
+
+    def clear(self) -> None:
+        """Clears the scroll window."""
+        self._clear(self.top, self.bottom)
+
+    def set_style(self, code: int) -> None:
+        self._style = self._attribute(code)
+
+    def restyle(self, columns: range, rows: range, code: int) -> None:
+        for row in rows:
+            self.cells.restyle(row, columns.start, self._attribute(code) * len(columns))
+
+    def set_coloured(self, coloured: bool) -> None:
+        """Chooses whether style codes are colours or effects."""
+        if coloured != self.coloured:
+            self._style = bytes([cells.PLAIN])
+        if coloured or self.coloured:
+            self._clear(0, cells.ROWS - 1)
+        self.coloured = coloured
+
+    def set_size(self, width: int, height: int) -> None:
+        self._settle()
+        self.width, self.height = width, height
+        self._clear(0, cells.ROWS - 1)
+        self.set_window(0, cells.ROWS)
+        self.locate(0, 0)
+
+    def set_window(self, top: int | None = None, rows: int | None = None) -> None:
+        self._window_rows = rows or self._window_rows
+        self.top = min(self.top if top is None else top, self.last_row)
+        self.bottom = min(self.top + self._window_rows - 1, self.last_row)
+        if self.row > self.last_row:
+            self.locate(self.column, self.last_row)
+
+    def show_keys(self, shown: bool) -> None:
+        if shown != self.keys_shown:
+            self.keys_shown = shown
+            self.set_window()
+            self.cells.erase(self.height - 1, self.height - 1)
+
+    def _attribute(self, code: int) -> bytes:
+        if self.coloured:
+            return bytes([code << cells.COLOUR_SHIFT | cells.VISIBLE])
+        return bytes([cells.WHITE | code ^ cells.VISIBLE])
+
+    def _clear(self, top: int, bottom: int) -> None:
+        self._settle()
+        self.cells.erase(top, bottom)
+        self.column, self.row, self._just_wrapped = 0, self.top, False
+        self._host.text_cleared()
+
+    def _obey(self, control: bytes) -> None:
+        self._settle()
+        match control:
+            case b"\r\n":
+                self.newline()
+            case b"\a":
+                self.bell()
+            case b"\t":
+                self.show(b" " * (TAB_STOP - self.column % TAB_STOP))
+            case b"\n":
+                column = self.column
+                self.newline()
+                if column:
+                    self.locate(column, self.row)
+            case b"\v":
+                self.locate(0, self.top)
+            case b"\f":
+                self.clear()
+            case b"\r" if self.column:
+                self.locate(0, self.row)
+            case _ if control in _STEPS:
+                self.step(*_STEPS[control])
+
+    def _settle(self) -> None:
+        """No second byte came, so the first is a character by itself."""
+        if self._lead:
+            (self.column, lead), self._lead = self._lead, None
+            self._put_characters([lead])
+
+    def _put_characters(self, characters: list[bytes]) -> None:
+        start, column = 0, self.column
+        for index, character in enumerate(characters):
+            column += len(character)
+            if column > self.width:
+                self._put_run(characters[start:index])
+                if self.column:
+                    self.cells.put(self.row, self.column, b" ", b"\0", self._style)
+                    self._next_row(WRAPS_EARLY)
+                start, column = index, len(character)
+        self._put_run(characters[start:])
+
+    def _put_run(self, characters: list[bytes]) -> None:
+        if characters:
+            low, high, text = zip(*map(cells.spell, characters), strict=True)
+            self._put(b"".join(low), b"".join(high), "".join(text))
+
+    def _put(self, low: bytes, high: bytes, text: str) -> None:
+        self.cells.put(self.row, self.column, low, high, self._style)
+        self.column += len(low)
+        self._host.text_written(text)
+        if self.column == self.width:
+            self._next_row(WRAPS)
+            self._just_wrapped = True
+
+    def _next_row(self, link: int) -> None:
+        row = self.row
+        self.cells[row * STRIDE + LINK] = link
+        if row == self.bottom:
+            self.cells.scroll_up(self.top, row)
+        elif row < self.last_row:
+            self.row = row + 1
+        self.column = 0
+        self._host.line_ended()
