@@ -8,6 +8,7 @@ from n88py.hardware.editor import Editor
 from n88py.hardware.graphics import Graphics
 from n88py.hardware.host import Host
 from n88py.hardware.keyboard import Keyboard
+from n88py.hardware.memory import Memory
 from n88py.hardware.models import Model
 from n88py.hardware.mouse import Mouse
 from n88py.hardware.sound import Sound
@@ -46,6 +47,7 @@ class Computer:
         self.text = TextScreen(model, self.host, self.sound.bell)
         self.graphics = Graphics(model, self.clock)
         self.mouse = Mouse(self.signal)
+        self.memory = Memory(self)
         self.editor = Editor(self.text, self.keyboard)
 
     def signal(self, event: str) -> bool:

@@ -1,0 +1,64 @@
+"""Dots as a program sees them, a bit to each plane, and as we keep them, a byte to each dot.
+
+Python's long integers do the work on whole pictures at once.
+"""
+
+from collections.abc import Callable
+from functools import cache
+
+_DIGIT_VALUES = bytes.maketrans(b"01", b"\0\1")
+
+
+@cache
+def masked(mask: int, unit: int = 1) -> bytes:
+    """A table for `translate` that picks out the bits of `mask * unit` and shifts them down."""
+    return bytes(value // unit & mask for value in range(256))
+
+
+@cache
+def two_tone(one: int, zero: int, bits: int = 0xFF) -> bytes:
+    """A table that gives `one` for the dots that have any of `bits`, and `zero` for the rest."""
+    return bytes(one if value & bits else zero for value in range(256))
+
+
+def combine(operation: Callable[[int, int], int], dots: bytes | bytearray, others: bytes) -> bytes:
+    """Applies a bitwise operation, dot by dot."""
+    return operation(int.from_bytes(dots), int.from_bytes(others)).to_bytes(len(dots))
+
+
+def spread(bits: bytes) -> bytes:
+    """A dot of 0 or 1 for each bit, the highest first."""
+    return f"{int.from_bytes(bits):0{8 * len(bits)}b}".encode().translate(_DIGIT_VALUES)
+
+
+def gather(dots: bytes | bytearray, plane: int) -> bytes:
+    """One plane's bits of a multiple of eight dots."""
+    digits = dots.translate(two_tone(ord("1"), ord("0"), 1 << plane))
+    return int(digits, 2).to_bytes(len(dots) // 8)
+
+
+def cut(data: bytes, size: int, stride: int, start: int = 0) -> list[bytes]:
+    """Pieces of `size` bytes, one every `stride`."""
+    return [data[at : at + size] for at in range(start, len(data), stride)]
+
+
+def row_bytes(width: int) -> int:
+    return (width + 7) // 8
+
+
+def unpack(data: bytes, width: int, planes: int) -> bytes:
+    """The dots of an image that has each plane in turn for each row."""
+    size = row_bytes(width)
+    total = 0
+    for plane in range(planes):
+        bits = b"".join(cut(data, size, size * planes, size * plane))
+        total |= int.from_bytes(spread(bits)) << plane
+    return b"".join(cut(total.to_bytes(8 * len(data) // planes), width, 8 * size))
+
+
+def pack(dots: bytes, width: int, planes: int) -> bytes:
+    """The reverse of `unpack`."""
+    size = row_bytes(width)
+    padded = b"".join(row.ljust(8 * size, b"\0") for row in cut(dots, width, width))
+    layers = [cut(gather(padded, plane), size, size) for plane in range(planes)]
+    return b"".join(map(b"".join, zip(*layers, strict=True)))

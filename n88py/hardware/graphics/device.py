@@ -1,0 +1,195 @@
+"""Screen modes, pages, and what the monitor shows."""
+
+from array import array
+from operator import or_
+from typing import NamedTuple
+
+from n88py.hardware.clock import Clock
+from n88py.hardware.graphics.bitmaps import combine, cut, gather, masked, spread, two_tone
+from n88py.hardware.graphics.canvas import Canvas
+from n88py.hardware.graphics.lines import SOLID
+from n88py.hardware.graphics.palette import Palette, Rgb
+from n88py.hardware.graphics.registers import (
+    BACKGROUND,
+    BANK_DOTS,
+    COLOURS,
+    FOREGROUND,
+    HEIGHT,
+    REGISTER_COUNT,
+    USED,
+    WIDTH,
+)
+from n88py.hardware.graphics.viewport import Viewport
+from n88py.hardware.models import Model
+from n88py.runtime.errors import illegal
+
+_HALF_DOTS = WIDTH * HEIGHT // 2
+
+
+class _Mode(NamedTuple):
+    height: int
+    monochrome: bool
+
+
+_MODES = (_Mode(200, False), _Mode(200, True), _Mode(400, True), _Mode(400, False))
+
+
+class _Page(NamedTuple):
+    bank: int = 0
+    half: int = 0
+    planes: int = 1
+    """A bit for each plane. In colour, any of them stands for all."""
+
+    @property
+    def start(self) -> int:
+        return self.bank * BANK_DOTS + self.half * _HALF_DOTS
+
+
+class Pen:
+    """What DRAW and CMD TURTLE remember from one statement to the next."""
+
+    def __init__(self) -> None:
+        self.colour: int | None = None
+        self.fill: int | bytes | None = None
+        self.style = SOLID
+        self.scale = 1.0
+        self.quarter_turns = 0
+        self.heading = 0.0
+        self.down = True
+        self.square = True
+        """The turtle's steps are twice as wide in the 200-line modes."""
+
+
+class Graphics:
+    def __init__(self, model: Model, clock: Clock) -> None:
+        self._model = model
+        self.vram = bytearray(2 * BANK_DOTS)
+        self.registers = array("d", [0.0] * REGISTER_COUNT)
+        self.view = Viewport(self.registers)
+        self.canvas = Canvas(self.vram, self.registers, self.view, clock.spend)
+        self.visible = True
+        self._mode = _MODES[model.screen_modes[model.first_screen_mode]]
+        self._active = self._shown = _Page()
+        self.foreground, self.background = 7, 0
+        self.set_palette(Palette())
+        self.set_screen(model.first_screen_mode)
+
+    @property
+    def height(self) -> int:
+        return self._mode.height
+
+    @property
+    def monochrome(self) -> bool:
+        return self._mode.monochrome
+
+    @property
+    def used(self) -> bool:
+        return bool(self.registers[USED])
+
+    def displayed(self) -> bytes:
+        """The picture's 640x400 palette numbers. In monochrome they are 0 and 1."""
+        page = self._shown
+        if not (self.visible and page.planes and self.used):
+            return bytes(WIDTH * HEIGHT)
+        all_planes = (1 << self.palette.shown_planes) - 1
+        table = two_tone(1, 0, page.planes) if self.monochrome else masked(all_planes)
+        dots = bytes(self.vram[page.start : page.start + WIDTH * self.height]).translate(table)
+        if self.height == HEIGHT:
+            return dots
+        return b"".join([row * 2 for row in cut(dots, WIDTH, WIDTH)])
+
+    def palette_rgb(self) -> list[Rgb]:
+        return self.palette.entries.copy()
+
+    def colour(self, number: int | None) -> int:
+        """A checked palette number, by default the foreground."""
+        return self.foreground if number is None else self.palette.check(number)
+
+    def set_colours(self, foreground: int, background: int) -> None:
+        self.registers[FOREGROUND] = self.foreground = foreground
+        self.registers[BACKGROUND] = self.background = background
+
+    def set_palette(self, palette: Palette) -> None:
+        self.palette = palette
+        self.registers[COLOURS] = colours = 1 << palette.planes
+        self.set_colours(self.foreground % colours, self.background % colours)
+        self._activate()
+
+    def set_screen(
+        self, number: int | None, active: int | None = None, shown: int | None = None
+    ) -> None:
+        """Chooses the mode and the pages, by SCREEN's numbers."""
+        modes = self._model.screen_modes
+        if number is not None and not 0 <= number < len(modes):
+            raise illegal(f"screen modes go from 0 to {len(modes) - 1}")
+        mode = self._mode if number is None else _MODES[modes[number]]
+        if mode != self._mode:
+            active, shown = active or 0, 1 if shown is None else shown
+        self._active, self._shown = (
+            self._active if active is None else self._active_page(mode, active),
+            self._shown if shown is None else self._shown_page(mode, shown),
+        )
+        self._mode = mode
+        self._activate()
+        self.view.reset(mode.height)
+        self.pen = Pen()
+
+    def show_bank(self, bank: int) -> None:
+        self._shown = self._shown._replace(bank=bank)
+
+    def activate_bank(self, bank: int) -> None:
+        self._active = self._active._replace(bank=bank)
+        self._activate()
+
+    def read_plane(self, plane: int, offset: int, count: int) -> bytes:
+        """Bytes of one plane of the active bank, as the processor saw them."""
+        return gather(self.vram[self._span(offset, count)], plane)
+
+    def write_plane(self, plane: int, offset: int, data: bytes) -> None:
+        where, bit = self._span(offset, len(data)), 1 << plane
+        others = self.vram[where].translate(masked(0xFF - bit))
+        self.vram[where] = combine(or_, others, spread(data).translate(two_tone(bit, 0)))
+        self.registers[USED] = 1
+
+    def clear_planes(self, planes: int) -> None:
+        self.vram[:] = self.vram.translate(masked(0xFF - planes))
+
+    def _span(self, offset: int, count: int) -> slice:
+        start = self._active.bank * BANK_DOTS + 8 * offset
+        return slice(start, start + 8 * count)
+
+    def _activate(self) -> None:
+        page = self._active
+        if self.monochrome:
+            self.canvas.select(page.start, 1, page.planes.bit_length() - 1)
+        else:
+            self.canvas.select(page.start, self.palette.planes, 0)
+
+    def _active_page(self, mode: _Mode, number: int) -> _Page:
+        planes = self.palette.planes if mode.monochrome else 1
+        halves = HEIGHT // mode.height
+        count = 2 * halves * planes if self._model.graphics_banks else 3
+        if not 0 <= number < count:
+            raise illegal(f"this mode's pages go from 0 to {count - 1}")
+        if not self._model.graphics_banks:
+            return _Page(planes=1 << number) if mode == _MODES[1] else _Page()
+        rest, plane = divmod(number, planes)
+        return _Page(rest // halves, rest % halves, 1 << plane)
+
+    def _shown_page(self, mode: _Mode, code: int) -> _Page:
+        """The code has a bit for each plane, one for the second half, and one for the bank."""
+        one_half = 1 << self.palette.planes
+        bank, low = divmod(code, 2 * one_half)
+        half, planes = divmod(low, one_half)
+        halves = HEIGHT // mode.height
+        if not self._model.graphics_banks:
+            if 0 <= code < one_half:
+                return _Page(planes=code) if mode == _MODES[1] else _Page()
+        elif bank in (0, 1):
+            if not planes:
+                return _Page(bank, 0, 0)
+            if mode.monochrome and half < halves:
+                return _Page(bank, half, planes)
+            if not mode.monochrome and low <= halves:
+                return _Page(bank, low - 1)
+        raise illegal(f"{code} is not a display code of this mode; the first page is 1")

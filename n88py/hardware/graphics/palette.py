@@ -1,0 +1,52 @@
+"""Which colour each palette number shows."""
+
+from n88py.runtime.errors import illegal
+
+Rgb = tuple[int, int, int]
+
+
+def rgb(code: int, bits: int) -> Rgb:
+    """The colour of a code that has `bits` bits for each of green, red and blue, in that order."""
+    full = (1 << bits) - 1
+    green, red, blue = (round((code >> bits * place & full) * 255 / full) for place in (2, 1, 0))
+    return red, green, blue
+
+
+_DEFAULTS = (
+    *(rgb(code, 1) for code in range(8)),
+    *(rgb(code, 4) for code in (0x777, 0x00A, 0x0A0, 0x0AA, 0xA00, 0xA0A, 0xAA0, 0xAAA)),
+)
+
+
+class Palette:
+    def __init__(self, mode: int = 0) -> None:
+        self.mode = mode
+        """0 has eight fixed colours, 1 has eight of 4,096, and 2 has sixteen of 4,096."""
+        self.planes = 4 if mode == 2 else 3
+        self.entries = list(_DEFAULTS)
+        # A program can change these through ports, behind BASIC's back.
+        self.analogue = mode != 0
+        self.shown_planes = self.planes
+        self.selected = 0
+
+    def check(self, number: int) -> int:
+        if not 0 <= number < 1 << self.planes:
+            hint = ", and COLOR ,,,,2 gives 16" if 8 <= number < 16 else ""
+            raise illegal(f"palette numbers go from 0 to {(1 << self.planes) - 1}{hint}")
+        return number
+
+    def assign(self, number: int, code: int | None, bits: int) -> None:
+        """Sets one entry. No code means its default."""
+        self.check(number)
+        if code is not None and not 0 <= code < 8**bits:
+            raise illegal(f"colour codes go from 0 to {8**bits - 1} here")
+        self.entries[number] = _DEFAULTS[number] if code is None else rgb(code, bits)
+
+    def set_component(self, number: int, component: int, level: float) -> None:
+        """Sets the red (0), green (1) or blue (2) of an entry, as a part of full brightness."""
+        parts = list(self.entries[number])
+        parts[component] = round(level * 255)
+        self.entries[number] = (parts[0], parts[1], parts[2])
+
+    def restore(self) -> None:
+        self.entries[:] = _DEFAULTS

@@ -1,0 +1,102 @@
+"""Pictures in the layout of GET@ arrays, and characters as pictures."""
+
+import struct
+import unicodedata
+from collections.abc import Mapping
+from functools import lru_cache
+from operator import and_, or_, xor
+from typing import NamedTuple
+
+from n88py.hardware import charset, font
+from n88py.hardware.graphics import bitmaps
+from n88py.hardware.graphics.canvas import Canvas
+from n88py.hardware.graphics.viewport import Box, Dot
+from n88py.runtime.errors import illegal
+
+_SIZE = struct.Struct("<HH")
+_OPERATIONS = {"XOR": xor, "OR": or_, "AND": and_}
+ACTIONS = ("PSET", "PRESET", *_OPERATIONS)
+_HALF_WIDTH_KANA = 0xFF61
+
+
+class Sprite(NamedTuple):
+    width: int
+    height: int
+    planes: int
+    dots: bytes
+
+    def coloured(self, foreground: int, background: int) -> "Sprite":
+        return self._replace(dots=self.dots.translate(bitmaps.two_tone(foreground, background)))
+
+
+def capture(canvas: Canvas, box: Box) -> bytes:
+    """The width, the height, and then each plane in turn for each row."""
+    _check_inside(canvas, box)
+    canvas.spend(box.height)
+    return _SIZE.pack(box.width, box.height) + bitmaps.pack(
+        canvas.read(box), box.width, canvas.planes
+    )
+
+
+def decode(data: bytes, planes: int) -> Sprite:
+    """The picture at the start of the data: one plane of it, if there is too little for all."""
+    width, height = _SIZE.unpack_from(data) if len(data) >= _SIZE.size else (0, 0)
+    plane_size = bitmaps.row_bytes(width) * height
+    room = len(data) - _SIZE.size
+    if not 0 < plane_size <= room:
+        raise illegal("the array does not hold a whole picture")
+    if plane_size * planes > room:
+        planes = 1
+    return _sprite(data[_SIZE.size : _SIZE.size + plane_size * planes], width, planes)
+
+
+def put(canvas: Canvas, corner: Dot, sprite: Sprite, action: str) -> None:
+    box, dots = Box.sized(*corner, sprite.width, sprite.height), sprite.dots
+    _check_inside(canvas, box)
+    if action == "PRESET":
+        dots = bitmaps.combine(xor, dots, bytes([(1 << canvas.planes) - 1]) * len(dots))
+    elif action != "PSET":
+        dots = bitmaps.combine(_OPERATIONS[action], canvas.read(box), dots)
+    canvas.write(box, dots)
+
+
+def character(code: int, user_glyphs: Mapping[int, bytes]) -> Sprite:
+    """Codes below 100h are 8x16, those below 200h are 8x8, and JIS codes are 16x16."""
+    if code < 0x200:
+        rows = _narrow_glyph(code & 0xFF)
+        return _sprite(bitmaps.combine(or_, rows[::2], rows[1::2]) if code >> 8 else rows, 8, 1)
+    code = as_jis(code)
+    return _sprite(user_glyphs.get(code) or font.kanji(code), 16, 1)
+
+
+def as_jis(code: int) -> int:
+    """A two-byte code as JIS, whether it is that already or Shift-JIS."""
+    pair = code.to_bytes(2)
+    return charset.to_jis(pair) if len(charset.characters(pair)) == 1 else code
+
+
+@lru_cache(maxsize=512)
+def _small_sprite(bits: bytes, width: int, planes: int) -> bytes:
+    return bitmaps.unpack(bits, width, planes)
+
+
+def _sprite(bits: bytes, width: int, planes: int) -> Sprite:
+    # Games put the same few small pictures again and again.
+    dots = (_small_sprite if len(bits) <= 2048 else bitmaps.unpack)(bits, width, planes)
+    return Sprite(width, len(dots) // width, planes, dots)
+
+
+def _narrow_glyph(code: int) -> bytes:
+    """Hiragana take the place of the graphic characters, 20h away from their katakana."""
+    if not (0x86 <= code <= 0x9F or 0xE0 <= code <= 0xFD) or code == 0x90:
+        return font.glyph(code + 0x20 if 0x80 < code <= 0x90 else code)
+    index = code - (0x81 if code < 0xA0 else 0xC1)
+    katakana = unicodedata.normalize("NFKC", chr(_HALF_WIDTH_KANA + index))
+    hiragana = chr(ord(katakana) - ord("ア") + ord("あ"))
+    wide = bitmaps.spread(font.kanji(charset.to_jis(charset.encode(hiragana))))
+    return bitmaps.gather(bitmaps.combine(or_, wide[::2], wide[1::2]), 0)
+
+
+def _check_inside(canvas: Canvas, box: Box) -> None:
+    if not canvas.view.box.encloses(box):
+        raise illegal("the whole picture must lie inside the viewport")

@@ -1,0 +1,164 @@
+"""World, screen and physical coordinates, and the last point."""
+
+from array import array
+from math import floor
+from typing import NamedTuple
+
+from n88py.hardware.graphics.registers import (
+    BOTTOM,
+    LAST_X,
+    LAST_Y,
+    LEFT,
+    OFFSET_X,
+    OFFSET_Y,
+    RIGHT,
+    SCALE_X,
+    SCALE_Y,
+    TOP,
+    WIDTH,
+)
+from n88py.runtime.errors import BasicError, Error, illegal
+
+HALF = 0.5 + 1e-9
+"""Added before `floor`. The excess sends a true half upwards even after a rounding error."""
+_REACH = 32768
+
+Dot = tuple[int, int]
+
+
+class Box(NamedTuple):
+    """A rectangle of dots, edges included."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @classmethod
+    def between(cls, corner: Dot, opposite: Dot) -> "Box":
+        (x1, y1), (x2, y2) = corner, opposite
+        return cls(min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2))
+
+    @classmethod
+    def sized(cls, left: int, top: int, width: int, height: int) -> "Box":
+        return cls(left, top, left + width - 1, top + height - 1)
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left + 1
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top + 1
+
+    def holds(self, x: int, y: int) -> bool:
+        left, top, right, bottom = self
+        return left <= x <= right and top <= y <= bottom
+
+    def encloses(self, other: "Box") -> bool:
+        return self.holds(other.left, other.top) and self.holds(other.right, other.bottom)
+
+
+def nearest(value: float) -> int:
+    """Rounds a screen coordinate or a length, which must fit in 16 bits."""
+    if not -_REACH <= value + HALF < _REACH:
+        raise _too_far()
+    return floor(value + HALF)
+
+
+def _too_far() -> BasicError:
+    return BasicError(Error.OVERFLOW, "a coordinate must come to between -32768 and 32767 dots")
+
+
+class Viewport:
+    def __init__(self, registers: "array[float]") -> None:
+        self._registers = registers
+
+    def reset(self, height: int) -> None:
+        self.page = Box.sized(0, 0, WIDTH, height)
+        self._world: tuple[float, float, float, float] | None = None
+        self.set_box(self.page)
+
+    def set_box(self, box: Box) -> None:
+        if not (self.page.encloses(box) and box.width > 1 and box.height > 1):
+            raise illegal("VIEW needs a top left and a bottom right corner, both on the screen")
+        self.box = box
+        registers = self._registers
+        registers[LEFT], registers[TOP], registers[RIGHT], registers[BOTTOM] = box
+        self._map()
+
+    def set_window(self, x1: float, y1: float, x2: float, y2: float) -> None:
+        if x1 == x2 or y1 == y2:
+            raise illegal("a window needs a width and a height")
+        self._world = (x1, y1, x2, y2)
+        self._map()
+
+    @property
+    def window(self) -> tuple[float, float, float, float]:
+        """The world coordinates of the viewport's top left and bottom right."""
+        return self._world or (0, 0, self.box.width - 1, self.box.height - 1)
+
+    @property
+    def scale(self) -> tuple[float, float]:
+        """Dots to a world unit."""
+        return self._registers[SCALE_X], self._registers[SCALE_Y]
+
+    @property
+    def last(self) -> tuple[float, float]:
+        return self._registers[LAST_X], self._registers[LAST_Y]
+
+    @last.setter
+    def last(self, point: tuple[float, float]) -> None:
+        self._registers[LAST_X], self._registers[LAST_Y] = point
+
+    def home(self) -> None:
+        self.last = self.window[:2]
+
+    def move(self, x: float, y: float, step: bool = False) -> Dot:
+        """Makes a world point the last point, and gives its physical dot."""
+        registers = self._registers
+        if step:
+            x += registers[LAST_X]
+            y += registers[LAST_Y]
+        across = x * registers[SCALE_X] + registers[OFFSET_X]
+        down = y * registers[SCALE_Y] + registers[OFFSET_Y]
+        if not (
+            -_REACH <= across - registers[LEFT] < _REACH
+            and -_REACH <= down - registers[TOP] < _REACH
+        ):
+            raise _too_far()
+        registers[LAST_X] = x
+        registers[LAST_Y] = y
+        return floor(across), floor(down)
+
+    def here(self) -> Dot:
+        """The physical dot of the last point."""
+        return self.move(0, 0, True)
+
+    def move_on_screen(self, x: float, y: float, step: bool = False) -> Dot:
+        """Like `move`, for a point in screen coordinates."""
+        left, top = self.box[:2]
+        across, down = self.here() if step else (left, top)
+        across += nearest(x)
+        down += nearest(y)
+        self.last = self.to_world(across - left, down - top)
+        return across, down
+
+    def to_screen(self, value: float, axis: int) -> int:
+        """Converts a world x (axis 0) or y (axis 1)."""
+        return nearest((value - self.window[axis]) * self.scale[axis])
+
+    def to_world(self, x: float, y: float) -> tuple[float, float]:
+        if not self._world:
+            return x, y
+        scale_x, scale_y = self.scale
+        return self._world[0] + x / scale_x, self._world[1] + y / scale_y
+
+    def _map(self) -> None:
+        registers, box = self._registers, self.box
+        x1, y1, x2, y2 = self.window
+        registers[SCALE_X] = (box.width - 1) / (x2 - x1)
+        registers[SCALE_Y] = (box.height - 1) / (y2 - y1)
+        registers[OFFSET_X] = box.left - x1 * registers[SCALE_X] + HALF
+        registers[OFFSET_Y] = box.top - y1 * registers[SCALE_Y] + HALF
+        self.home()

@@ -1,0 +1,151 @@
+"""The address space: plain memory, and windows onto the screens, the keyboard and variables."""
+
+from bisect import bisect
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from n88py.hardware.graphics.registers import PLANE_BYTES
+from n88py.runtime.addresses import VariableArea
+from n88py.runtime.errors import unavailable
+
+if TYPE_CHECKING:
+    from n88py.hardware.computer import Computer
+
+DATA_SEGMENT = 0x1000
+"""Where DEF SEG starts out, and the first variables are placed."""
+FREE_SEGMENT = 0x8000
+"""From here to the screen, BASIC uses nothing."""
+
+_PC98_VARIABLES = range(DATA_SEGMENT * 16, FREE_SEGMENT * 16)
+_PC88_VARIABLES = range(0x8400, 0xE600)
+_PC88_WINDOW = 0xC000
+
+
+class _Region(NamedTuple):
+    """It lasts until the next one starts. Its functions are given addresses less `origin`."""
+
+    start: int
+    read: Callable[[int, int], bytes]
+    write: Callable[[int, bytes], None]
+    origin: int = 0
+
+
+class Memory:
+    def __init__(self, pc: "Computer") -> None:
+        self._pc = pc
+        self._told: set[str] = set()
+        self.segment = DATA_SEGMENT if pc.model.segments else 0
+        self.variables = VariableArea(_PC98_VARIABLES if pc.model.segments else _PC88_VARIABLES)
+        self.switch_plane(None)
+
+    def switch_plane(self, plane: int | None) -> None:
+        """Puts a graphics plane over the top 16 KB of the PC-8801, or takes it away."""
+        regions = self._pc98_regions() if self._pc.model.segments else self._pc88_regions()
+        if plane is not None:
+            below = [region for region in regions if region.start < _PC88_WINDOW]
+            regions = [*below, self._plane(_PC88_WINDOW, plane)]
+        self._regions = regions
+        self._starts = [region.start for region in regions]
+
+    def read(self, offset: int, count: int) -> bytes:
+        """Bytes of the present segment."""
+        parts = self._parts(offset, count)
+        return b"".join([region.read(at, size) for region, at, size in parts])
+
+    def write(self, offset: int, data: bytes) -> None:
+        for region, at, size in self._parts(offset, len(data)):
+            region.write(at, data[:size])
+            data = data[size:]
+
+    def _parts(self, offset: int, count: int) -> Iterator[tuple[_Region, int, int]]:
+        address, starts = self.segment * 16 + offset, self._starts
+        while count:
+            following = bisect(starts, address)
+            region = self._regions[following - 1]
+            size = min(count, starts[following] - address) if following < len(starts) else count
+            yield region, address - region.origin, size
+            address += size
+            count -= size
+
+    def _pc98_regions(self) -> list[_Region]:
+        ram = self._read_ram, self._write_ram
+        system = self._read_ram, self._write_system
+        return [
+            _Region(0, self._read_ram, partial(_refuse, "machine code for interrupts")),
+            _Region(0x400, *system),
+            _Region(0x528, self._read_keys, self._write_system),
+            _Region(0x53B, *system),
+            _Region(0x2000, *ram),
+            self._text(0xA0000),
+            self._absent(0xA4000, "the character generator"),
+            self._plane(0xA8000, 0),
+            self._plane(0xA8000 + PLANE_BYTES, 1),
+            self._plane(0xA8000 + 2 * PLANE_BYTES, 2),
+            self._absent(0xC0000, "the memory of expansion boards"),
+            self._plane(0xE0000, 3),
+            self._absent(0xE0000 + PLANE_BYTES, "the ROM"),
+        ]
+
+    def _pc88_regions(self) -> list[_Region]:
+        system = self._read_ram, self._write_system
+        return [
+            self._absent(0, "the ROM"),
+            _Region(0x8000, self._read_ram, self._write_ram),
+            _Region(0xE600, *system),
+            self._text(0xF3C8),
+            _Region(0xFF80, *system),
+        ]
+
+    def _plane(self, start: int, plane: int) -> _Region:
+        graphics = self._pc.graphics
+        read, write = partial(graphics.read_plane, plane), partial(graphics.write_plane, plane)
+        return _Region(start, read, write, start)
+
+    def _text(self, start: int) -> _Region:
+        text = self._pc.text
+
+        def read(offset: int, count: int) -> bytes:
+            return bytes(map(text.peek, range(offset, offset + count)))
+
+        def write(offset: int, data: bytes) -> None:
+            for at, byte in enumerate(data, offset):
+                text.poke(at, byte)
+
+        return _Region(start, read, write, start)
+
+    def _absent(self, start: int, name: str) -> _Region:
+        # Programs look here to see which model they are on, and can carry on whatever they find.
+        def read(address: int, count: int) -> bytes:
+            self._tell(f"The program reads {name}, which is not emulated and gives 255.")
+            return b"\xff" * count
+
+        return _Region(start, read, partial(_refuse, name))
+
+    @cached_property
+    def _ram(self) -> bytearray:
+        return bytearray(0xA0000)
+
+    def _read_ram(self, address: int, count: int) -> bytes:
+        return self.variables.overlay(address, self._ram[address : address + count])
+
+    def _write_ram(self, address: int, data: bytes) -> None:
+        self._ram[address : address + len(data)] = data
+        self.variables.write(address, data)
+
+    def _write_system(self, address: int, data: bytes) -> None:
+        self._tell("The program writes to the system's work area, which changes no setting here.")
+        self._write_ram(address, data)
+
+    def _read_keys(self, address: int, count: int) -> bytes:
+        self._pc.poll_keys()
+        return bytes(map(self._pc.keyboard.bios_byte, range(address, address + count)))
+
+    def _tell(self, message: str) -> None:
+        if message not in self._told:
+            self._told.add(message)
+            self._pc.host.notify(message)
+
+
+def _refuse(feature: str, address: int, data: bytes) -> None:
+    raise unavailable(feature)

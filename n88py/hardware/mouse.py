@@ -1,0 +1,67 @@
+"""The mouse of the MS-DOS edition. Positions are dots of the 640x400 picture."""
+
+from collections.abc import Callable
+
+from n88py.hardware.graphics.registers import HEIGHT, WIDTH
+from n88py.hardware.graphics.viewport import Box, Dot
+
+
+class Clicks:
+    """The presses, or the releases, of one button."""
+
+    def __init__(self) -> None:
+        self.position: Dot = (0, 0)
+        """Where the latest happened."""
+        self.count = 0
+
+    def take_count(self) -> int:
+        count, self.count = self.count, 0
+        return count
+
+
+class Mouse:
+    def __init__(self, signal: Callable[[str], bool]) -> None:
+        self._signal = signal
+        self.position: Dot = (WIDTH // 2 - 1, HEIGHT // 2 - 1)
+        self.held = {1: False, 2: False}
+        self.reset(started=False)
+
+    def reset(self, started: bool) -> None:
+        self.started = started
+        self.visible = False
+        self.range = Box.sized(0, 0, WIDTH, HEIGHT)
+        self.presses = {number: Clicks() for number in self.held}
+        self.releases = {number: Clicks() for number in self.held}
+        self._travel = [0, 0]
+
+    def place(self, x: int, y: int) -> None:
+        """Puts the pointer as near to a dot as its range allows."""
+        left, top, right, bottom = self.range
+        self.position = min(max(x, left), right), min(max(y, top), bottom)
+
+    def take_travel(self, axis: int) -> int:
+        """How far the mouse has moved across (0) or down (1) since this was last asked."""
+        distance, self._travel[axis] = self._travel[axis], 0
+        return distance
+
+    def move(self, x: int, y: int) -> None:
+        before = self.position
+        self.place(x, y)
+        if self.position != before:
+            for axis in (0, 1):
+                self._travel[axis] += self.position[axis] - before[axis]
+            self._report(1)
+
+    def button(self, number: int, down: bool) -> None:
+        """Button 1 is the left and 2 the right. There are no others."""
+        if number not in self.held or self.held[number] == down:
+            return
+        self.held[number] = down
+        clicks = (self.presses if down else self.releases)[number]
+        clicks.position = self.position
+        clicks.count += 1
+        self._report(number + (1 if down else 3))
+
+    def _report(self, event: int) -> None:
+        if self.started:
+            self._signal(f"MOUSE{event}")

@@ -1,0 +1,135 @@
+"""Memory and I/O ports."""
+
+import struct
+from typing import Annotated
+
+from n88py.compiler.declarations import Address, Between, Byte, function, statement
+from n88py.hardware import ports
+from n88py.hardware.computer import Computer
+from n88py.hardware.memory import DATA_SEGMENT, FREE_SEGMENT
+from n88py.keywords.basic import Basic
+from n88py.runtime.errors import BasicError, Error, illegal, unavailable
+from n88py.runtime.variables import Reference
+
+_SEGMENT_BYTES = 0x10000
+_BYTES_PER_STATEMENT = 16
+_START_AND_END = struct.Struct("<HH")
+_MICROSOFT_HEADER = struct.Struct("<BHHH")
+_SECTOR = 256
+
+
+def _signed(word: int) -> int:
+    return word - _SEGMENT_BYTES if word >= 0x8000 else word
+
+
+@statement("DEF SEG", "DEF SEG[=segment]", example="DEF SEG=&HA000:POKE 0,65")
+def def_seg(pc: Computer, segment: Address = DATA_SEGMENT) -> None:
+    """Chooses the 64 KB, from address segment*16, that PEEK, POKE, BLOAD and BSAVE reach.
+
+    The text is at &HA000, its attributes at &HA200, and the graphics planes at &HA800, &HB000,
+    &HB800 and &HE000.
+    """
+    if not pc.model.segments:
+        raise BasicError(Error.FEATURE_NOT_AVAILABLE, "the PC-8801 has no segments")
+    pc.memory.segment = segment
+
+
+@function("PEEK", "PEEK(address)", example='PRINT "A":DEF SEG=&HA000:PRINT PEEK(0)')
+def peek(basic: Basic, address: Address) -> int:
+    """The byte at an address in the segment of DEF SEG."""
+    return basic.pc.memory.read(address, 1)[0]
+
+
+@statement("POKE", "POKE address,byte", example="DEF SEG=&HA800:POKE 0,&HFF")
+def poke(basic: Basic, address: Address, value: Byte) -> None:
+    """Writes a byte at an address in the segment of DEF SEG."""
+    basic.pc.memory.write(address, bytes([value]))
+
+
+@function(
+    "VARPTR",
+    "VARPTR(variable[,0|1])",
+    example="A%=258:DEF SEG=VARPTR(A%,1):PRINT PEEK(VARPTR(A%))",
+)
+def varptr(basic: Basic, variable: Reference, wants_segment: int = 0) -> int:
+    """The address of a variable or an element, or with 1 its segment."""
+    segment, offset = basic.pc.memory.variables.locate(variable)
+    return _signed(segment if wants_segment else offset)
+
+
+@function("SEGPTR", "SEGPTR(area)", example="DEF SEG=SEGPTR(2):POKE 0,1")
+def segptr(area: Annotated[int, Between(0, 7)]) -> int:
+    """The segment of one of BASIC's areas. Here they are all plain memory, 16 KB apart."""
+    return _signed(FREE_SEGMENT + area * 0x400)
+
+
+@statement("BSAVE", "BSAVE file$,address,length", example='DEF SEG=&HA800:BSAVE "BLUE.BIN",0,32000')
+def bsave(basic: Basic, name: bytes, address: Address, length: Address) -> None:
+    """Saves bytes of memory, such as a plane of the picture, to a file."""
+    pc = basic.pc
+    if not 0 < length <= _SEGMENT_BYTES - address:
+        raise illegal("the length must be at least 1, and end within the segment")
+    data = pc.memory.read(address, length)
+    # MS-DOS files are bare bytes, which is enough if BLOAD will take them as just that.
+    if not pc.model.segments or _split_header(data, False) != (address, data):
+        data = _START_AND_END.pack(address, (address + length) % _SEGMENT_BYTES) + data
+    basic.files.write_file(name, data)
+    pc.clock.spend(length / _BYTES_PER_STATEMENT)
+
+
+@statement(
+    "BLOAD",
+    "BLOAD file$[,address]",
+    example='DEF SEG=&HA800:BSAVE "BLUE.BIN",0,32000\nDEF SEG=&HB000:BLOAD "BLUE.BIN"',
+)
+def bload(basic: Basic, name: bytes, address: Address | None = None, run: str = "") -> None:
+    """Loads what BSAVE saved, by default at the address that it came from."""
+    pc = basic.pc
+    if name.lower().lstrip(b"0123456789:").startswith(b"@exst"):
+        return  # The PC-8801's file of CMD statements, which are built in here.
+    if run == "R":
+        raise unavailable("machine code")
+    if run:
+        raise BasicError(Error.SYNTAX, "expected R")
+    saved_at, data = _split_header(basic.files.read_file(name), padded=not pc.model.segments)
+    address = saved_at if address is None else address
+    if address + len(data) > _SEGMENT_BYTES:
+        raise illegal(f"{len(data)} bytes do not fit between that address and the segment's end")
+    pc.memory.write(address, data)
+    pc.clock.spend(len(data) / _BYTES_PER_STATEMENT)
+
+
+def _split_header(file: bytes, padded: bool) -> tuple[int, bytes]:
+    """The address and bytes in a file. A header is believed only if it gives the file's length."""
+    headers = []
+    if len(file) > _MICROSOFT_HEADER.size and file[0] in (0xFD, 0xFE):
+        _, _, start, length = _MICROSOFT_HEADER.unpack_from(file)
+        headers.append((_MICROSOFT_HEADER.size, start, length))
+    if len(file) > _START_AND_END.size:
+        start, end = _START_AND_END.unpack_from(file)
+        headers.append((_START_AND_END.size, start, (end - start) % _SEGMENT_BYTES))
+    for size, start, length in headers:
+        if length and 0 <= len(file) - size - length < (_SECTOR if padded else 1):
+            return start, file[size : size + length]
+    return 0, file
+
+
+@function("INP", "INP(port)", example='IF (INP(&HE9) AND 64)=0 THEN PRINT "SPACE IS DOWN"')
+def inp(pc: Computer, port: Address) -> int:
+    """Reads a port. &HE0 to &HEC are the rows of the keyboard, where a key that is down reads 0."""
+    return ports.read_port(pc, port)
+
+
+@statement("OUT", "OUT port,byte", example="OUT &HA4,1:OUT &HA4,0")
+def out(pc: Computer, port: Address, value: Byte) -> None:
+    """Writes to a port. Those of the palette, the graphics banks and the sound work."""
+    ports.write_port(pc, port, value)
+
+
+@statement("WAIT", "WAIT port,mask[,flip]", example="WAIT &HA0,&H20,&H20:WAIT &HA0,&H20")
+def wait(pc: Computer, port: Address, mask: Byte, flip: Byte = 0) -> None:
+    """Waits until (INP(port) XOR flip) AND mask is not 0.
+
+    The example waits for the next vertical sync, which comes 56.42 times a second.
+    """
+    ports.await_port(pc, port, mask, flip)

@@ -1,0 +1,112 @@
+"""Copying pictures between the screen and arrays, and drawing characters."""
+
+from n88py.compiler.declarations import Address, ArrayReference, Point, statement
+from n88py.hardware.computer import Computer
+from n88py.hardware.graphics import Graphics, sprites
+from n88py.hardware.graphics.viewport import Box
+from n88py.keywords.basic import Basic
+from n88py.runtime.errors import BasicError, Error, illegal
+
+_USER_ROWS = (0x76, 0x77)
+
+
+@statement(
+    "GET@",
+    "GET@(x1,y1)-[STEP](x2,y2),array[(index)]",
+    example="DIM A%(49):CIRCLE(7,7),7,4:GET@(0,0)-(15,15),A%",
+    cost=8,
+)
+def get_at(basic: Basic, first: Point, second: Point, array: ArrayReference) -> None:
+    """Copies a rectangle of the screen into an array, for PUT@.
+
+    It takes 4+((width+7)\\8)*height*planes bytes, with 3 planes for 8 colours and 4 for 16.
+    """
+    graphics = basic.pc.graphics
+    box = Box.between(graphics.view.move_on_screen(*first), graphics.view.move_on_screen(*second))
+    array.write_bytes(sprites.capture(graphics.canvas, box))
+
+
+@statement(
+    "PUT@",
+    "PUT@(x,y),array[(index)][,PSET|PRESET|OR|AND|XOR][,foreground,background]",
+    example="DIM A%(49):CIRCLE(7,7),7,4:GET@(0,0)-(15,15),A%\nPUT@(100,50),A%,PSET",
+    cost=8,
+)
+def put_at(
+    basic: Basic,
+    corner: Point,
+    array: ArrayReference,
+    action: str = "XOR",
+    foreground: int | None = None,
+    background: int | None = None,
+) -> None:
+    """Draws a picture that GET@ stored. All of it must lie inside the viewport.
+
+    By default it is combined with the screen by XOR, so a second PUT@ removes it. With two colours,
+    the array is read as a monochrome picture.
+    """
+    graphics = basic.pc.graphics
+    planes = graphics.canvas.planes if foreground is None else 1
+    sprite = sprites.decode(array.read_bytes(), planes)
+    _put(graphics, corner, sprite, action, foreground, background)
+
+
+@statement(
+    "PUT KANJI",
+    "PUT@(x,y),KANJI(code)[,PSET|PRESET|OR|AND|XOR][,foreground,background]",
+    example="PUT@(100,50),KANJI(&H3441),PSET,6,0",
+    cost=12,
+)
+def put_kanji(
+    pc: Computer,
+    corner: Point,
+    code: Address,
+    action: str = "XOR",
+    foreground: int | None = None,
+    background: int | None = None,
+) -> None:
+    """Draws a character on the graphics screen.
+
+    A JIS code gives 16x16 dots, a one-byte code 8x16, and a one-byte code plus &H100 gives 8x8.
+    """
+    sprite = sprites.character(code, pc.text.user_glyphs)
+    _put(pc.graphics, corner, sprite, action, foreground, background)
+
+
+@statement(
+    "KPLOAD",
+    "KPLOAD code,array%",
+    example="DIM A%(17):A%(0)=16:A%(1)=16:A%(9)=-1\nKPLOAD &H7621,A%:PUT@(0,0),KANJI(&H7621)",
+)
+def kpload(basic: Basic, code: Address, array: ArrayReference) -> None:
+    """Defines the character of a JIS code from &H7621 to &H767E or from &H7721 to &H777E.
+
+    The array holds 16, 16, and then 16 rows with the left 8 dots in the low byte.
+    """
+    row, cell = divmod(code := sprites.as_jis(code), 256)
+    if row not in _USER_ROWS or not 0x21 <= cell <= 0x7E:
+        raise illegal("only &H7621 to &H767E and &H7721 to &H777E can be defined")
+    data = array.read_bytes()
+    if sprites.decode(data, 1)[:2] != (16, 16):
+        raise illegal("the array must start with 16 and 16")
+    basic.pc.text.user_glyphs[code] = data[4:36]
+
+
+def _put(
+    graphics: Graphics,
+    corner: Point,
+    sprite: sprites.Sprite,
+    action: str,
+    foreground: int | None,
+    background: int | None,
+) -> None:
+    canvas = graphics.canvas
+    dot = graphics.view.move_on_screen(*corner)
+    if action not in sprites.ACTIONS:
+        raise BasicError(Error.SYNTAX, "expected PSET, PRESET, OR, AND or XOR")
+    if (foreground is None) != (background is None):
+        raise BasicError(Error.MISSING_OPERAND, "give both colours or neither")
+    if foreground is not None or sprite.planes < canvas.planes:
+        colours = foreground, graphics.background if background is None else background
+        sprite = sprite.coloured(*(canvas.shade(graphics.colour(colour)) for colour in colours))
+    sprites.put(canvas, dot, sprite, action)
