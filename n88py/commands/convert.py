@@ -1,0 +1,53 @@
+"""`n88py convert`."""
+
+from pathlib import Path
+
+import click
+
+from n88py.commands.output import force_option, write_new
+from n88py.storage import programs
+from n88py.storage.errors import outside_basic
+from n88py.storage.listing import Form, Listing, Report, TextForm, TokenForm
+
+FORMS: dict[str, Form] = {
+    "utf8": programs.UTF8,
+    "sjis": programs.SHIFT_JIS._replace(end_mark=True),
+    "jis": TextForm("jis", end_mark=True),
+    "pc98": TokenForm("pc98"),
+    "pc98-disk": TokenForm("pc98-disk"),
+    "pc88": TokenForm("pc88"),
+}
+
+
+@click.command()
+@click.argument("source", metavar="IN", type=click.Path(path_type=Path, readable=False))
+@click.argument("target", metavar="OUT", type=click.Path(path_type=Path, readable=False))
+@click.option(
+    "--to",
+    "form",
+    type=click.Choice(list(FORMS), case_sensitive=False),
+    default="utf8",
+    show_default=True,
+    help="Text (utf8, sjis, or disk BASIC's jis) or tokens (pc98 is the MS-DOS edition's).",
+)
+@force_option
+def convert(source: Path, target: Path, form: str, force: bool) -> None:
+    """Convert a program between the text forms and the tokenised ones.
+
+    IN may be in any form. An OUT of - is standard output.
+    """
+    listing = programs.load(source)
+    report = Report(str(target))
+    with outside_basic():
+        data = programs.serialise(listing, FORMS[form], report)
+        _note_lost_settings(listing, programs.parse(data, report.name), report)
+        write_new(target, data, force)
+    for note in (*listing.notes, *report.notes()):
+        click.echo(note, err=True)
+
+
+def _note_lost_settings(before: Listing, after: Listing, report: Report) -> None:
+    if before.model == "pc88" and after.model != "pc88":
+        report.note(None, "was a PC-88 program; put {8801} in a comment, or use --machine pc88")
+    if before.graphic and not after.graphic:
+        report.note(None, "has graphic characters that look like kanji; put {GRPH} in a comment")

@@ -1,0 +1,1 @@
+"""What a drive can be: a folder, a disk image or a tape image."""

@@ -1,0 +1,155 @@
+"""What every kind of drive can do. Names are the machine's bytes, without a drive prefix."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from enum import Enum, IntFlag
+from pathlib import Path
+from typing import NamedTuple
+
+from n88py.hardware import charset
+from n88py.runtime.errors import BasicError, Error
+from n88py.storage.errors import fault
+
+SECTOR = 256
+"""The size of a sector, and of a record."""
+DAMAGED = -1
+"""The size of a file whose clusters cannot be followed."""
+
+
+class Attribute(IntFlag):
+    """With the values that a disk's directory gives them."""
+
+    NONE = 0
+    MACHINE_CODE = 0x01
+    READ_ONLY = 0x10
+    ENCIPHERED = 0x20
+    VERIFIED = 0x40
+    TOKENISED = 0x80
+
+
+SETTABLE = Attribute.READ_ONLY | Attribute.VERIFIED
+
+
+class Mode(Enum):
+    OUTPUT = "OUTPUT"
+    APPEND = "APPEND"
+    RANDOM = "RANDOM"
+
+
+class Entry(NamedTuple):
+    name: bytes
+    size: int | None
+    """None for a folder."""
+    attributes: Attribute = Attribute.NONE
+
+
+class Handle(ABC):
+    """A file that is open for writing."""
+
+    size: int
+
+    @abstractmethod
+    def read(self, offset: int, count: int) -> bytes: ...
+
+    @abstractmethod
+    def write(self, offset: int, data: bytes) -> None: ...
+
+    @abstractmethod
+    def commit(self) -> None:
+        """Makes what was written so far the file's contents."""
+
+    def close(self) -> None:
+        self.commit()
+
+
+class Drive(ABC):
+    """By default a drive has no folders and cannot be changed."""
+
+    def __init__(self, path: Path, read_only: bool) -> None:
+        self.path = path
+        self.read_only = read_only
+
+    @abstractmethod
+    def entries(self, folder: bytes = b"") -> list[Entry]: ...
+
+    @abstractmethod
+    def read(self, name: bytes) -> bytes: ...
+
+    def entry(self, name: bytes) -> Entry:
+        """In this letter case if there is such a file, and else in any."""
+        alike = [entry for entry in self.entries() if fold(entry.name) == fold(name)]
+        if not alike:
+            raise not_found(name)
+        return min(alike, key=lambda entry: entry.name != name)
+
+    def identity(self, name: bytes) -> Hashable:
+        """Equal for two names of one file."""
+        return self.path.resolve(), fold(name)
+
+    def location(self, folder: bytes) -> str:
+        """Where the user can find these files."""
+        return str(self.path.absolute())
+
+    def program_name(self, name: bytes) -> bytes:
+        """The file that LOAD and SAVE mean by this name."""
+        return name
+
+    def attributes(self, name: bytes | None) -> Attribute:
+        """Of a file, or for None of the drive."""
+        return Attribute.READ_ONLY
+
+    def free_clusters(self) -> int:
+        return 0
+
+    def set_attributes(self, name: bytes | None, attributes: Attribute) -> None:
+        raise self.protected()
+
+    def write(self, name: bytes, data: bytes, kind: Attribute = Attribute.NONE) -> None:
+        """Replaces a whole file at one stroke, keeping a backup."""
+        raise self.protected()
+
+    def open(self, name: bytes, mode: Mode) -> Handle:
+        raise self.protected()
+
+    def remove(self, name: bytes) -> None:
+        raise self.protected()
+
+    def rename(self, name: bytes, new_name: bytes) -> None:
+        raise self.protected()
+
+    def change_folder(self, name: bytes) -> None:
+        raise self._flat()
+
+    def make_folder(self, name: bytes) -> None:
+        raise self._flat()
+
+    def remove_folder(self, name: bytes) -> None:
+        raise self._flat()
+
+    def protected(self) -> BasicError:
+        return fault(Error.WRITE_PROTECTED, self.path, "the drive is write-protected")
+
+    def _flat(self) -> BasicError:
+        return fault(Error.FEATURE_NOT_AVAILABLE, self.path, "an image has no folders")
+
+
+def refusal(number: int, name: bytes, cause: str) -> BasicError:
+    return fault(number, charset.decode(name) or '""', cause)
+
+
+def not_found(name: bytes) -> BasicError:
+    return refusal(Error.FILE_NOT_FOUND, name, "there is no such file")
+
+
+def fold(name: bytes) -> bytes:
+    """In upper case, without harm to the second bytes of kanji."""
+    return b"".join(c.upper() if len(c) == 1 else c for c in charset.characters(name))
+
+
+def sectors(size: int) -> int:
+    return -(-size // SECTOR)
+
+
+def end_of_text(tail: bytes) -> int:
+    """How many of a file's last bytes are its end mark and what is left over after that."""
+    return len(tail) - len(tail.partition(b"\x1a")[0])

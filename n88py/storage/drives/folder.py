@@ -1,0 +1,226 @@
+"""A folder of the host as a drive. A program reaches nothing outside it."""
+
+import os
+import re
+import stat
+import unicodedata
+from collections.abc import Hashable
+from contextlib import suppress
+from pathlib import Path
+
+from n88py.hardware import charset
+from n88py.runtime.errors import Error
+from n88py.storage import host_files
+from n88py.storage.drives.drive import (
+    SECTOR,
+    Attribute,
+    Drive,
+    Entry,
+    Handle,
+    Mode,
+    not_found,
+    refusal,
+)
+from n88py.storage.drives.folder_file import FolderFile
+from n88py.storage.errors import host_errors
+
+_CLUSTER = 26 * SECTOR
+_FORBIDDEN = r'[\0-\x1f\x7f<>:"|?*\ufffd]'
+_WINDOWS_DEVICE = r"(?is)(?:CON|CONIN\$|CONOUT\$|PRN|AUX|NUL|CLOCK\$|(?:COM|LPT)\d) *(?:\..*)?"
+
+
+class Folder(Drive):
+    def __init__(self, path: Path, read_only: bool = False) -> None:
+        super().__init__(Path(os.path.realpath(path)), read_only)
+        self._current = self.path
+        self._drive_attributes = Attribute.NONE
+
+    def locate(self, name: bytes) -> Path:
+        """Where a name leads. The file need not exist."""
+        text = charset.decode(name)
+        if text.startswith(("/", "\\\\")):
+            raise refusal(Error.BAD_FILE_NAME, name, "a program reaches only its own drives")
+        path = self.path if text.startswith("\\") else self._current
+        with host_errors(text):
+            for part in re.split(r"[/\\]", text):
+                if part == "..":
+                    path = path.parent
+                elif part not in ("", "."):
+                    path = _child(path, _checked(part, name))
+                path = Path(os.path.realpath(path))
+                if not self._reaches(path):
+                    raise refusal(Error.BAD_FILE_NAME, name, "that is outside the drive")
+        return path
+
+    def identity(self, name: bytes) -> Hashable:
+        return str(self.locate(name)).casefold()
+
+    def location(self, folder: bytes) -> str:
+        return str(self.locate(folder))
+
+    def entries(self, folder: bytes = b"") -> list[Entry]:
+        path = self.locate(folder)
+        with host_errors(path):
+            children = sorted(path.iterdir(), key=lambda child: child.name.casefold())
+        return [entry for child in children if (entry := self._entry(child))]
+
+    def program_name(self, name: bytes) -> bytes:
+        last = split(name)[1]
+        if not last or b"." in last:
+            return name
+        with host_errors(self.path):
+            plain = self.locate(name).is_file() and not self.locate(name + b".BAS").is_file()
+        return name if plain else name + b".BAS"
+
+    def read(self, name: bytes) -> bytes:
+        return host_files.read(self._existing(name))
+
+    def write(self, name: bytes, data: bytes, kind: Attribute = Attribute.NONE) -> None:
+        host_files.replace(self._writable(self._file(name)), data, backup=True)
+
+    def open(self, name: bytes, mode: Mode) -> Handle:
+        path = self._existing(name) if mode is Mode.APPEND else self._file(name)
+        with host_errors(path):
+            locked = self._is_locked() or host_files.is_protected(path)
+            if mode is Mode.RANDOM and locked and path.exists():
+                return FolderFile(path, mode, writable=False)
+            return FolderFile(self._writable(path), mode, writable=True)
+
+    def remove(self, name: bytes) -> None:
+        path = self._writable(self._existing(name))
+        with host_errors(path):
+            self._link_or(path, name).unlink()
+
+    def rename(self, name: bytes, new_name: bytes) -> None:
+        old, new = self._writable(self._existing(name)), self._file(new_name)
+        with host_errors(new):
+            if new.exists():
+                raise refusal(Error.FILE_ALREADY_EXISTS, new_name, "that name is taken")
+            self._link_or(old, name).rename(new)
+
+    def attributes(self, name: bytes | None) -> Attribute:
+        if name is None:
+            return self._drive_attributes | Attribute.READ_ONLY * self.read_only
+        path = self._existing(name)
+        with host_errors(path):
+            return Attribute(Attribute.READ_ONLY * host_files.is_protected(path))
+
+    def set_attributes(self, name: bytes | None, attributes: Attribute) -> None:
+        if self.read_only or (name is not None and self._is_locked()):
+            raise self.protected()
+        if name is None:
+            self._drive_attributes = attributes
+            return
+        path = self._existing(name)
+        with host_errors(path):
+            mode = stat.S_IMODE(path.stat().st_mode)
+            path.chmod(mode & ~0o222 if Attribute.READ_ONLY in attributes else mode | stat.S_IWUSR)
+
+    def free_clusters(self) -> int:
+        from shutil import disk_usage
+
+        with host_errors(self.path):
+            return min(disk_usage(self.path).free // _CLUSTER, 32767)
+
+    def change_folder(self, name: bytes) -> None:
+        self._current = self._folder(name)
+
+    def make_folder(self, name: bytes) -> None:
+        path = self._writable(self.locate(name))
+        with host_errors(path):
+            path.mkdir()
+
+    def remove_folder(self, name: bytes) -> None:
+        path = self._writable(self._folder(name))
+        if self._current.is_relative_to(path):
+            raise refusal(Error.BAD_FILE_NAME, name, "that folder is in use")
+        with host_errors(path):
+            path.rmdir()
+
+    def _reaches(self, path: Path) -> bool:
+        """For a path whose links are resolved."""
+        return path.is_relative_to(self.path) and not any(
+            part.startswith(".") for part in path.parts[len(self.path.parts) :]
+        )
+
+    def _entry(self, child: Path) -> Entry | None:
+        if child.name.startswith("."):
+            return None
+        if child.is_symlink() and not self._reaches(Path(os.path.realpath(child))):
+            return None
+        with suppress(OSError):
+            status = child.stat()
+            name = unicodedata.normalize("NFC", child.name).encode("cp932", "replace")
+            return Entry(name, None if stat.S_ISDIR(status.st_mode) else status.st_size)
+        return None
+
+    def _file(self, name: bytes) -> Path:
+        path = self.locate(name)
+        with host_errors(path):
+            if path.exists() and not path.is_file():
+                raise refusal(Error.BAD_FILE_NAME, name, "that is not the name of a file")
+        return path
+
+    def _existing(self, name: bytes) -> Path:
+        path = self._file(name)
+        if not path.exists():
+            raise not_found(name)
+        return path
+
+    def _folder(self, name: bytes) -> Path:
+        path = self.locate(name)
+        with host_errors(path):
+            if not path.is_dir():
+                raise refusal(Error.FILE_NOT_FOUND, name, "there is no such folder")
+        return path
+
+    def _link_or(self, path: Path, name: bytes) -> Path:
+        """The link, if the name is one: KILL and NAME are not about what it points to."""
+        folder, last = split(name)
+        link = _child(self.locate(folder), charset.decode(last).rstrip(". "))
+        return link if link.is_symlink() else path
+
+    def _is_locked(self) -> bool:
+        return Attribute.READ_ONLY in self.attributes(None)
+
+    def _writable(self, path: Path) -> Path:
+        if self._is_locked():
+            raise self.protected()
+        with host_errors(path):
+            host_files.check_writable(path)
+        return path
+
+
+def split(name: bytes) -> tuple[bytes, bytes]:
+    """The folder and the last part of a name. A kanji may end in the byte of a backslash."""
+    parts = charset.characters(name)
+    cut = max((i + 1 for i, part in enumerate(parts) if part in (b"/", b"\\")), default=0)
+    return b"".join(parts[:cut]), b"".join(parts[cut:])
+
+
+def is_portable(name: str) -> bool:
+    """Whether this is one plain file name on every system."""
+    plain = name and name[0] != "." and name[-1] not in ". " and not re.search(r"[/\\]", name)
+    return bool(
+        plain and not re.search(_FORBIDDEN, name) and not re.fullmatch(_WINDOWS_DEVICE, name)
+    )
+
+
+def _checked(part: str, name: bytes) -> str:
+    if part.startswith("."):
+        raise refusal(Error.BAD_FILE_NAME, name, "a name cannot start with a full stop")
+    part = part.rstrip(". ")
+    if not is_portable(part):
+        raise refusal(Error.BAD_FILE_NAME, name, "a file cannot have such a name")
+    return part
+
+
+def _child(folder: Path, name: str) -> Path:
+    """The entry of that name in any letter case, and else the name as it is."""
+    exact = folder / name
+    if os.path.lexists(exact) or not folder.is_dir():
+        return exact
+    wanted = name.casefold()
+    names = os.listdir(folder)  # noqa: PTH208
+    matches = (n for n in names if unicodedata.normalize("NFC", n).casefold() == wanted)
+    return folder / min(matches, default=name)

@@ -1,0 +1,259 @@
+"""The drives of a machine, and the files that its program has open."""
+
+import re
+import weakref
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from n88py.hardware import charset
+from n88py.hardware.computer import Computer
+from n88py.runtime.channels import Input, Output
+from n88py.runtime.errors import BasicError, Error, illegal, unavailable
+from n88py.runtime.variables import Reference
+from n88py.storage import programs
+from n88py.storage.drives import d88
+from n88py.storage.drives.drive import Attribute, Drive, Mode, refusal
+from n88py.storage.drives.folder import Folder
+from n88py.storage.errors import fault, host_errors, outside_basic, printable
+from n88py.storage.listing import Form, Listing, Report, TextForm, TokenForm
+from n88py.storage.streams.data_files import InputFile, OutputFile, RandomFile
+from n88py.storage.streams.devices import KeyboardFile, OutputDevice, Printer
+from n88py.storage.streams.fields import Buffer
+from n88py.storage.streams.stream import Reader, Stream, Writer
+
+MAX_FILES = 15
+
+_DRIVE = rb"(?s)(?:(\d{1,2})|([A-Za-z])):(.*)"
+_DEVICE = rb"(?i)(SCRN|KYBD|LPT|COM|CAS)\d?:"
+
+
+class Place(NamedTuple):
+    drive: Drive
+    name: bytes
+
+
+class Files:
+    """Every method but `mount` raises BasicError."""
+
+    def __init__(
+        self, pc: Computer, drives: Mapping[int, Path], read_only: Container[int] = ()
+    ) -> None:
+        self.pc = pc
+        self.printer = Printer(pc, self._printer_folder)
+        self.sector_buffer = Buffer()
+        """File 0, which DSKI$ and DSKO$ use."""
+        self._drives: dict[int, Drive] = {}
+        self._streams: dict[int, Stream] = {}
+        self._places: dict[int, tuple[Place, Hashable]] = {}
+        for number, path in drives.items():
+            self.mount(number, path, number in read_only)
+        # A Python program that uses a Machine need not remember to close its files.
+        weakref.finalize(self, _close_quietly, self._streams, weakref.ref(self.printer))
+
+    def mount(self, number: int, path: Path, read_only: bool = False) -> None:
+        """Makes a folder, or a disk or tape image, that drive. Raises StorageError."""
+        with outside_basic(), host_errors(path):
+            if path.is_dir():
+                self._drives[number] = Folder(path, read_only)
+            else:
+                from n88py.storage.drives import images
+
+                self._drives[number] = images.mount(path, read_only)
+
+    def drive(self, number: int) -> Drive:
+        if number not in self._drives:
+            hint = f"there is no drive {number}; --drive {number}=FOLDER makes one"
+            raise BasicError(Error.BAD_DRIVE_NUMBER, hint if number > 0 else "drives count from 1")
+        return self._drives[number]
+
+    def place(self, name: bytes, default: Drive | None = None) -> Place:
+        """The drive that a name is on, and the rest of the name."""
+        name = name.strip(b" ")
+        if device := _device(name):
+            raise refusal(Error.BAD_FILE_NAME, name, f"{device}: is a device, not a drive")
+        if prefix := re.match(_DRIVE, name):
+            number = int(prefix[1]) if prefix[1] else ord(prefix[2].upper()) - ord("A") + 1
+            return Place(self.drive(number), prefix[3])
+        return Place(default or self.drive(1), name)
+
+    def closed_place(self, name: bytes) -> Place:
+        """The place of a file that is about to be replaced, renamed or removed."""
+        return self._unshared(self.place(name))
+
+    def open(self, number: int, name: bytes, mode: str | None) -> None:
+        """`mode` is INPUT, OUTPUT, APPEND, or None for random access."""
+        _check_number(number)
+        if number in self._streams:
+            raise BasicError(Error.FILE_ALREADY_OPEN, f"file {number} has not been closed")
+        if device := _device(name):
+            self._streams[number] = self._open_device(device, mode)
+            return
+        drive, rest = place = self._unshared(self.place(name), reading=mode == "INPUT")
+        if mode == "INPUT":
+            self._streams[number] = InputFile(drive.read(rest))
+        elif mode:
+            self._streams[number] = OutputFile(drive.open(rest, Mode(mode)))
+        else:
+            self._streams[number] = RandomFile(drive.open(rest, Mode.RANDOM))
+        self._places[number] = place, drive.identity(rest)
+
+    def close(self, number: int) -> None:
+        _check_number(number)
+        self._places.pop(number, None)
+        if stream := self._streams.pop(number, None):
+            stream.close()
+
+    def close_all(self) -> None:
+        streams = [*self._streams.values(), self.printer]
+        self._streams.clear()
+        self._places.clear()
+        _do_all(stream.close for stream in streams)
+
+    def flush(self) -> None:
+        """Makes all that was written safe, and leaves the files open."""
+        _do_all(stream.flush for stream in [*self._streams.values(), self.printer])
+
+    def stream(self, number: int) -> Stream:
+        if stream := self._streams.get(number):
+            return stream
+        _check_number(number)
+        raise BasicError(Error.FILE_NOT_OPEN, f"no OPEN has given a file the number {number}")
+
+    def place_of(self, number: int) -> Place | None:
+        """Where the file of that number is, if one is open on a drive."""
+        return self._places[number][0] if number in self._places else None
+
+    def output(self, number: int) -> Output:
+        stream = self.stream(number)
+        if isinstance(stream, Writer):
+            return stream
+        if isinstance(stream, OutputDevice):
+            return stream.output()
+        raise BasicError(Error.BAD_FILE_NUMBER, f"file {number} is not open FOR OUTPUT or APPEND")
+
+    def input(self, number: int) -> Input:
+        stream = self.stream(number)
+        if isinstance(stream, Reader):
+            return stream
+        raise BasicError(Error.BAD_FILE_NUMBER, f"file {number} is not open FOR INPUT")
+
+    def set_width(self, file: bytes | int, width: int) -> None:
+        """Of the printer or an open file. 0 and 255 mean that lines are never broken."""
+        if not 0 <= width <= 255:
+            raise illegal("a width is from 0 to 255")
+        is_printer = isinstance(file, bytes) and _device(file) == "LPT"
+        output = self.output(file) if isinstance(file, int) else is_printer and self.printer
+        if not isinstance(output, Writer):
+            raise illegal("only the printer and output files have such a width")
+        output.width = width % 255
+
+    def lay_out(self, number: int, fields: list[tuple[int, Reference]]) -> None:
+        buffer = self.stream(number).buffer if number else self.sector_buffer
+        buffer.lay_out(fields)
+        for other in self._buffers():
+            for _, variable in fields if other is not buffer else ():
+                other.release(variable)
+
+    def overwrite(self, variable: Reference, value: bytes) -> None:
+        """Changes a string but not its length. A FIELD variable stays part of its record."""
+        if not any(buffer.store(variable, value) for buffer in self._buffers()):
+            variable.set(value)
+
+    def read_file(self, name: bytes) -> bytes:
+        drive, rest = self._unshared(self.place(name), reading=True)
+        return drive.read(rest)
+
+    def write_file(self, name: bytes, data: bytes) -> None:
+        """Replaces a file with an image of memory."""
+        drive, rest = self.closed_place(name)
+        drive.write(rest, data, Attribute.MACHINE_CODE)
+
+    def load_program(self, name: bytes) -> Listing:
+        drive, rest = self._unshared(self._program_place(name), reading=True)
+        return programs.parse(drive.read(rest), charset.decode(rest))
+
+    def save_program(self, name: bytes, listing: Listing, option: str | None) -> None:
+        drive, rest = self._unshared(self._program_place(name))
+        report = Report(charset.decode(rest))
+        if report.name.lower().endswith((*d88.SUFFIXES, ".t88", ".cmt")):
+            raise fault(Error.BAD_FILE_NAME, report.name, "that is a name for an image")
+        form = self._form_for(listing.form, option, on_disk=not isinstance(drive, Folder))
+        data, form = programs.serialise_somehow(listing, form, report)
+        drive.write(rest, data, programs.attributes_of(form))
+        for note in report.notes():
+            self.pc.host.notify(printable(note))
+
+    def _form_for(self, loaded: Form | None, option: str | None, on_disk: bool) -> Form:
+        """A disk gets only what the real machine could read from it."""
+        pc88 = self.pc.model.name == "pc88"
+        if option == "P":
+            return TokenForm("pc88" if pc88 else "pc98-disk", protected=True)
+        if isinstance(loaded, TokenForm) and option != "A":
+            return TokenForm("pc98-disk") if on_disk and loaded.dialect == "pc98" else loaded
+        if on_disk:
+            sjis = pc88 or (isinstance(loaded, TextForm) and loaded[:2] == programs.SHIFT_JIS[:2])
+            return TextForm("sjis" if sjis else "jis", end_mark=True)
+        if isinstance(loaded, TextForm):
+            return loaded
+        # With A, a program may mean to read the listing back as data, so it gets its own bytes.
+        return programs.SHIFT_JIS if option == "A" else programs.UTF8
+
+    def _program_place(self, name: bytes) -> Place:
+        drive, rest = self.place(name)
+        return Place(drive, drive.program_name(rest))
+
+    def _unshared(self, place: Place, reading: bool = False) -> Place:
+        """Many may read a file at once, but one that is written has to be alone."""
+        identity = self._places and place.drive.identity(place.name)
+        for number, (_, other) in self._places.items():
+            if other == identity and not (reading and isinstance(self._streams[number], Reader)):
+                raise refusal(Error.FILE_ALREADY_OPEN, place.name, f"it is open as file {number}")
+        return place
+
+    def _open_device(self, device: str, mode: str | None) -> Stream:
+        if mode and (mode == "INPUT") != (device == "KYBD"):
+            raise BasicError(Error.BAD_FILE_NAME, f"{device}: cannot be opened FOR {mode}")
+        if device == "KYBD":
+            return KeyboardFile(self.pc)
+        pc, printer = self.pc, self.printer
+        return OutputDevice(lambda: pc.text if device == "SCRN" else printer)
+
+    def _buffers(self) -> list[Buffer]:
+        return [*(stream.buffer for stream in self._streams.values()), self.sector_buffer]
+
+    def _printer_folder(self) -> Folder:
+        first = self._drives.get(1)
+        return Folder(first.path if isinstance(first, Folder) and not first.read_only else Path())
+
+
+def _device(name: bytes) -> str | None:
+    """The device that a name stands for, unless it is one that we lack."""
+    match = re.match(_DEVICE, name.lstrip(b" "))
+    device = match[1].decode().upper() if match else None
+    if device in ("COM", "CAS"):
+        raise unavailable("the serial port" if device == "COM" else "the cassette recorder")
+    return device
+
+
+def _check_number(number: int) -> None:
+    if not 1 <= number <= MAX_FILES:
+        raise BasicError(Error.BAD_FILE_NUMBER, f"files are numbered from 1 to {MAX_FILES}")
+
+
+def _do_all(actions: Iterable[Callable[[], None]]) -> None:
+    """One file that fails must not cost the others their data."""
+    errors = []
+    for action in actions:
+        try:
+            action()
+        except BasicError as error:
+            errors.append(error)
+    if errors:
+        raise errors[0]
+
+
+def _close_quietly(streams: dict[int, Stream], printer: Callable[[], Printer | None]) -> None:
+    with suppress(BasicError):
+        _do_all(stream.close for stream in [*streams.values(), printer()] if stream)

@@ -1,0 +1,56 @@
+"""What the bytes of a listing mean: Shift-JIS, JIS between KI and KO, or graphic characters."""
+
+import re
+from collections.abc import Collection
+
+from n88py.hardware import charset
+
+KANJI_RUN = rb"\x1b(?:K|\$[@B])((?:[!-~]{2})*+)(?:\x1b(?:H|\([BJ])|(?![^\r\n]))"
+"""KI or ISO 2022's like of it, JIS codes, and KO or the end of the line."""
+
+_TAG = re.compile(rb"\{(8801|9801|GRPH|SJIS)\}")
+_TAGGED_MODELS = {b"8801": "pc88", b"9801": "pc98"}
+_JIS_PAIRS = rb"(?:[\x81-\x9f\xe0-\xef][\x40-\x7e\x80-\xfc])+"
+
+
+def from_jis(data: bytes) -> bytes:
+    """Shift-JIS for each run between KI and KO."""
+
+    def convert(run: re.Match[bytes]) -> bytes:
+        codes = re.findall(rb"..", run[1])
+        return b"".join(charset.from_jis(int.from_bytes(code)) for code in codes)
+
+    return re.sub(KANJI_RUN, convert, data) if b"\x1b" in data else data
+
+
+def to_jis(data: bytes) -> bytes:
+    def convert(run: re.Match[bytes]) -> bytes:
+        codes = (charset.to_jis(pair).to_bytes(2) for pair in charset.characters(run[0]))
+        return b"\x1bK" + b"".join(codes) + b"\x1bH"
+
+    return re.sub(_JIS_PAIRS, convert, data)
+
+
+def tags(lines: Collection[bytes]) -> tuple[str | None, bool | None]:
+    """The model and the graphic mode that tags such as `' {8801} {GRPH}` ask for."""
+    found = []
+    for line in lines:
+        if b"{" in line and (comment := re.match(rb"""(?i)(?:[^"]|"[^"]*")*?('|REM)""", line)):
+            found += _TAG.findall(line, comment.end())
+    model = next((_TAGGED_MODELS[tag] for tag in found if tag in _TAGGED_MODELS), None)
+    graphic = next((tag == b"GRPH" for tag in found if tag not in _TAGGED_MODELS), None)
+    return model, graphic
+
+
+def must_be_graphic(lines: Collection[bytes]) -> bool:
+    """Whether the lines that cannot be Shift-JIS outnumber those that plainly are."""
+    balance = 0
+    for line in lines:
+        if not line.isascii():
+            text = line.decode("cp932", "replace")
+            # Python's codec passes 80h, and puts leads from F0h in the private use area.
+            if re.search("[\ufffd\x80\ue000-\ue757]", text):
+                balance += 1
+            elif re.search("[ぁ-ヶ]", text):
+                balance -= 1
+    return balance > 0

@@ -1,0 +1,23 @@
+"""Names the kinds of file that people bring and that we do not read."""
+
+import re
+
+_SIGNATURES = {
+    rb"PK\x03\x04": "a ZIP archive; unpack it first",
+    rb"..-l[hz].-": "an LHA archive; unpack it first",
+    rb"7z\xbc\xaf|Rar!\x1a|\x1f\x8b\x08": "a compressed archive; unpack it first",
+    rb"T98(?:FDD|HDD)IMAGE": "a T98-Next disk image (NFD or NHD); convert it to D88",
+    rb"VFD1\.": "a Virtual98 disk image (FDD); convert it to D88",
+    rb"\0{4}[\x10\x30\x90]\0{3}\0\x10\0\0": "an Anex86 disk image (FDI); convert it to D88",
+    rb"[\xeb\xe9].{10}\0[\x02\x04][\x01\x02]": "a raw MS-DOS disk image; copy its files out first",
+    rb"\x89PNG|GIF8[79]a|\xff\xd8\xff": "a picture",
+    rb"RIFF....WAVE": "a sound recording; convert a tape to T88 or CMT",
+    rb"%PDF-": "a PDF document",
+    rb"\{\\rtf": "an RTF document; save it as plain text",
+    rb"MZ.[\0\x01]|\x7fELF": "a machine-code program",
+    rb"\xff[^\xfe].{3,255}?\0": "a tokenised GW-BASIC or MSX program; save it there with ,A",
+}
+
+
+def identify(data: bytes) -> str | None:
+    return next((kind for start, kind in _SIGNATURES.items() if re.match(start, data, re.S)), None)

@@ -1,0 +1,71 @@
+"""The chain of lines in a tokenised program."""
+
+import re
+import struct
+from typing import NamedTuple
+
+from n88py.storage.forms.tokens import MS_DOS_HEADER, PC88, PC98, Dialect
+from n88py.storage.listing import MAX_LINE_NUMBER
+
+_HEAD = struct.Struct("<HH")
+_PC88_BODY = re.compile(
+    rb"""(?: [\x0b-\x0e\x1c].. | \x0f. | \x1d.{4} | \x1f.{8} | \xff[^\0] | "[^"\0]*+"? | \x8f[^\0]*+
+           | \x84(?:[^":\0]|"[^"\0]*+"?)*+ | [^\0] )*+""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+class Chain(NamedTuple):
+    bodies: dict[int, bytes]
+    ending: str
+    """`marked`, `unmarked` (the file just stops after a line), `cut short` or `damaged`."""
+
+    @property
+    def whole(self) -> bool:
+        return self.ending in ("marked", "unmarked")
+
+
+def split(data: bytes, dialect: Dialect) -> Chain:
+    """Follows the chain as far as it holds. What follows its end is left over from memory."""
+    position = len(MS_DOS_HEADER) if dialect is PC98 else 0
+    base = _base_address(data) if dialect is PC88 else 0
+    bodies: dict[int, bytes] = {}
+    last = -1
+    while head := data[position : position + _HEAD.size]:
+        link, number = _HEAD.unpack(head.ljust(_HEAD.size, b"\0"))
+        # The PC-88 gives the address of the next line, and the PC-98 the length of this one.
+        length = (link - base - position) & 0xFFFF if dialect is PC88 else link
+        end = position + length
+        plausible = last < number <= MAX_LINE_NUMBER and length > _HEAD.size
+        if link and plausible and data[end - 1 : end] == b"\0":
+            bodies[number] = data[position + _HEAD.size : end - 1]
+            position, last = end, number
+        elif not link or (dialect is not PC88 and _is_pc98_end(head, bool(bodies), plausible)):
+            return Chain(bodies, "marked")
+        elif len(head) < _HEAD.size or (plausible and end > len(data)):
+            return Chain(bodies, "cut short")
+        else:
+            return Chain(bodies, "damaged")
+    return Chain(bodies, "unmarked")
+
+
+def join(bodies: dict[int, bytes], dialect: Dialect) -> bytes:
+    data = bytearray(MS_DOS_HEADER if dialect is PC98 else b"")
+    for number, body in sorted(bodies.items()):
+        length = _HEAD.size + len(body) + 1
+        link = (1 + len(data) + length) & 0xFFFF if dialect is PC88 else length
+        data += _HEAD.pack(link, number) + body + b"\0"
+    return bytes(data) + (b"\x1a" if dialect is PC98 else b"\0\0")
+
+
+def _is_pc98_end(head: bytes, after_a_line: bool, plausible: bool) -> bool:
+    """Line number 0 ends a program, and so does Ctrl-Z, unless it is a line's length of 26."""
+    if head[0] == 0x1A:
+        return len(head) == 1 or not (plausible and head[1] == 0)
+    return after_a_line and head[2:] == b"\0\0"
+
+
+def _base_address(data: bytes) -> int:
+    """Where the program lay in memory: at 1, as a rule."""
+    body = _PC88_BODY.match(data, _HEAD.size)
+    return int.from_bytes(data[:2], "little") - (body.end() + 1) if body else 1

@@ -1,0 +1,74 @@
+"""Reads and writes text listings."""
+
+import re
+
+from n88py.hardware import charset
+from n88py.storage.forms import characters, unicode
+from n88py.storage.forms.numbering import Numbering
+from n88py.storage.listing import Listing, Report, TextForm
+
+END_MARK = b"\x1a"
+
+_BEFORE_END_MARK = rb'(?:[^"\x1a]++|"[^"\r\n]*+"|")*+'
+_BYTE_ORDER_MARK = "\ufeff"
+_MACHINE_ENCODINGS = ("sjis", "jis")
+
+
+def read(data: bytes, report: Report) -> Listing:
+    whole = data
+    if not unicode.is_utf16(data):
+        data = _before_end_mark(data)
+    encoding = unicode.encoding_of(data)
+    graphic: bool | None = None
+    marked = False
+    if encoding:
+        marked = data.startswith(_BYTE_ORDER_MARK.encode(encoding))
+        whole = data.decode(encoding).encode() + whole[len(data) :]
+        data = _before_end_mark(whole)
+        rows, graphic = unicode.to_machine([row.decode() for row in _rows(data)], report)
+    elif unicode.is_utf16(data) or data.startswith(_BYTE_ORDER_MARK.encode()):
+        raise report.error(None, "Unicode text that is damaged or cut short")
+    else:
+        converted = characters.from_jis(data)
+        encoding, rows = "sjis" if converted == data else "jis", _rows(converted)
+        if encoding == "jis":
+            graphic = _has_graphics_beside_kanji(data, report)
+    shebang = b""
+    if rows and rows[0].startswith(b"#!"):
+        shebang, rows[0] = rows[0], b""
+    program = Numbering(rows, report)
+    model, tagged = characters.tags(program.lines.values())
+    if graphic is None:
+        graphic = characters.must_be_graphic(program.lines.values()) if tagged is None else tagged
+    newline = re.search(rb"\r\n?|\n", data)
+    form = TextForm(encoding, newline[0] if newline else b"\n", marked, data != whole, shebang)
+    return Listing(program.lines, form, graphic, model, report.notes(), program.origins)
+
+
+def write(listing: Listing, form: TextForm) -> bytes:
+    rows = [b"%d %s" % line for line in sorted(listing.lines.items())]
+    if form.shebang:
+        rows.insert(0, form.shebang)
+    data = b"".join(row + form.newline for row in rows) + END_MARK * form.end_mark
+    if form.encoding in _MACHINE_ENCODINGS:
+        return characters.to_jis(data) if form.encoding == "jis" and not listing.graphic else data
+    text = _BYTE_ORDER_MARK * form.byte_order_mark + charset.decode(data, listing.graphic)
+    return text.encode(form.encoding)
+
+
+def _before_end_mark(data: bytes) -> bytes:
+    """What follows Ctrl-Z is left over from an older file, unless it is inside a string."""
+    match = re.match(_BEFORE_END_MARK, data) if END_MARK in data else None
+    return match[0] if match else data
+
+
+def _rows(data: bytes) -> list[bytes]:
+    return data.rstrip(b"\0").splitlines()
+
+
+def _has_graphics_beside_kanji(data: bytes, report: Report) -> bool:
+    """Disk BASIC shows both at once. The MS-DOS edition must choose."""
+    found = bool(re.search(rb"[\x80-\x9f\xe0-\xf7]", data))
+    if found:
+        report.note(None, "has both kanji and graphic characters; only the latter show rightly")
+    return found

@@ -1,0 +1,83 @@
+"""Reads and writes tokenised programs, plain or protected."""
+
+from n88py.runtime.errors import Error
+from n88py.storage.forms import characters, protection, records
+from n88py.storage.forms.lister import Lister
+from n88py.storage.forms.tokeniser import Tokeniser
+from n88py.storage.forms.tokens import DIALECTS, MS_DOS_HEADER, PC88, PC98, PC98_DISK, Dialect
+from n88py.storage.listing import Listing, Report, TokenForm
+
+_PROTECTABLE = (PC88, PC98_DISK)
+
+
+class Reading:
+    """One guess at how the bytes are stored."""
+
+    def __init__(self, data: bytes, dialect: Dialect, protected: bool) -> None:
+        self.dialect = dialect
+        self.protected = protected
+        self.chain = records.split(
+            protection.decipher(data, dialect) if protected else data, dialect
+        )
+        self.lines: dict[int, bytes] = {}
+        self.doubtful: list[int] = []
+        lister = Lister(dialect)
+        for number, body in self.chain.bodies.items() if self.chain.whole else ():
+            unknown = lister.unknown
+            self.lines[number] = lister.list(body)
+            if lister.unknown > unknown:
+                self.doubtful.append(number)
+
+    def merit(self) -> tuple[bool, int, bool]:
+        """A one-line program can have a whole chain in two dialects."""
+        chain = self.chain
+        return chain.whole, len(chain.bodies) - len(self.doubtful), chain.ending == "marked"
+
+    def listing(self, report: Report) -> Listing:
+        if not self.chain.whole:
+            where = f" after line {max(self.chain.bodies)}" if self.chain.bodies else ""
+            raise report.error(None, f"the tokenised program is {self.chain.ending}{where}")
+        if self.chain.ending == "unmarked":
+            report.note(None, "has no end mark, so later lines may have been cut off")
+        for number in self.doubtful:
+            report.note(None, f"line {number} has a code that is not known; LIST shows it in {{}}")
+        for line in self.lines.values():
+            report.check_length(None, line)
+        model, graphic = characters.tags(self.lines.values())
+        if graphic is None:
+            graphic = characters.must_be_graphic(self.lines.values())
+        form = TokenForm(self.dialect.name, self.protected)
+        model = "pc88" if self.dialect is PC88 else model
+        return Listing(self.lines, form, graphic, model, report.notes())
+
+
+def best_reading(data: bytes) -> Reading:
+    """No form has a signature, so each is tried."""
+    dialects = [PC88, PC98_DISK, PC98] if data.startswith(MS_DOS_HEADER) else [PC88, PC98_DISK]
+    readings = [Reading(data, dialect, protected=False) for dialect in dialects]
+    if not any(reading.lines and not reading.doubtful for reading in readings):
+        readings += [Reading(data, dialect, protected=True) for dialect in _PROTECTABLE]
+    return max(readings, key=Reading.merit)
+
+
+def write(listing: Listing, form: TokenForm, report: Report) -> bytes:
+    dialect = DIALECTS[form.dialect]
+    tokeniser = Tokeniser(dialect, listing.graphic)
+    bodies = {}
+    for number, line in listing.lines.items():
+        body = tokeniser.tokenise(line)
+        if body is None:
+            body = tokeniser.verbatim(line)
+            report.note(None, f"line {number} is stored as text, which only n88py will run")
+        if body is None:
+            cause = f"a {dialect.title} save cannot hold line {number}"
+            raise report.error(None, cause, Error.ILLEGAL_FUNCTION_CALL)
+        bodies[number] = body
+    data = records.join(bodies, dialect)
+    if form.protected:
+        data = protection.encipher(data, dialect)
+    reading = best_reading(data)
+    if bodies and (reading.dialect, reading.chain.bodies) != (dialect, bodies):
+        cause = f"a {dialect.title} save of this program would not read back the same"
+        raise report.error(None, cause, Error.ILLEGAL_FUNCTION_CALL)
+    return data

@@ -1,0 +1,79 @@
+"""A program as it comes from a file, or goes to one."""
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import NamedTuple
+
+from n88py.runtime.errors import BasicError, Error
+from n88py.storage.errors import fault, printable
+
+MAX_LINE_NUMBER = 65529
+MAX_LINE_BYTES = 1000
+MAX_LISTING_BYTES = 8 << 20
+_MAX_NOTES = 20
+
+
+class TextForm(NamedTuple):
+    encoding: str = "sjis"
+    """`sjis` for the machine's own bytes, `jis` for those with KI and KO, or a Unicode codec."""
+    newline: bytes = b"\r\n"
+    byte_order_mark: bool = False
+    end_mark: bool = False
+    shebang: bytes = b""
+
+
+class TokenForm(NamedTuple):
+    dialect: str
+    """`pc98` (the MS-DOS edition), `pc98-disk` or `pc88`."""
+    protected: bool = False
+
+
+Form = TextForm | TokenForm
+
+
+class Listing(NamedTuple):
+    lines: dict[int, bytes]
+    """The text after each line number and its one space, in rising order."""
+    form: Form | None = None
+    """How it was stored. None for a new program."""
+    graphic: bool = False
+    """Bytes from 80h are one-byte graphic characters, not halves of kanji."""
+    model: str | None = None
+    notes: Sequence[str] = ()
+    """What the user should be told about the reading, each naming the file."""
+    origins: Mapping[int, int] = MappingProxyType({})
+    """The line of a text file that each program line came from."""
+
+    @property
+    def tokenised(self) -> bool:
+        return isinstance(self.form, TokenForm)
+
+
+class Report:
+    """Collects remarks on one file, and makes its errors."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._notes: list[str] = []
+        self._more = 0
+
+    def note(self, row: int | None, remark: str) -> None:
+        if len(self._notes) < _MAX_NOTES:
+            self._notes.append(printable(f"{self._place(row)}: {remark}"))
+        else:
+            self._more += 1
+
+    def notes(self) -> list[str]:
+        rest = [printable(f"{self.name}: and {self._more} more notes")] if self._more else []
+        return self._notes + rest
+
+    def error(self, row: int | None, cause: str, number: int = Error.DISK_IO) -> BasicError:
+        return fault(number, self._place(row), cause)
+
+    def check_length(self, row: int | None, text: bytes) -> None:
+        if len(text) > MAX_LINE_BYTES:
+            cause = f"a line is longer than the limit of {MAX_LINE_BYTES:,} bytes"
+            raise self.error(row, cause, Error.LINE_BUFFER_OVERFLOW)
+
+    def _place(self, row: int | None) -> str:
+        return self.name if row is None else f"{self.name}:{row}"

@@ -1,0 +1,99 @@
+"""The screen, the keyboard and the printer as files."""
+
+import re
+from collections.abc import Callable
+
+from n88py.hardware import charset
+from n88py.hardware.computer import Computer
+from n88py.runtime.channels import Output
+from n88py.runtime.errors import illegal
+from n88py.storage.drives.drive import SECTOR, Handle, Mode
+from n88py.storage.drives.folder import Folder
+from n88py.storage.errors import printable
+from n88py.storage.streams.stream import Reader, Stream, Writer
+
+PRINTER_FILE = b"PRINTER.TXT"
+
+# ESC and its letter are a command to the printer, and no use in a text file.
+_PRINTER_CODES = r"\x1b.?|[\0-\x08\x0b\r\x0e-\x1f\x7f]"
+
+
+class OutputDevice(Stream):
+    """A file number that stands for the screen or the printer."""
+
+    def __init__(self, output: Callable[[], Output]) -> None:
+        super().__init__()
+        self.output = output
+
+    def position(self) -> int:
+        return self.output().column
+
+    def put(self, record: int | None) -> None:
+        self.output().write(self.buffer.data[: _byte_count(record)])
+
+
+class KeyboardFile(Reader):
+    """Takes keys only once enough have come, so an interrupted statement can start again."""
+
+    def __init__(self, pc: Computer) -> None:
+        super().__init__(b"")
+        self._pc = pc
+
+    def read(self, count: int) -> bytes:
+        while len(self._data) - self._offset < count:
+            self._take_key()
+        return super().read(count)
+
+    def position(self) -> int:
+        self._pc.poll_keys()
+        return len(self._data) - self._offset + len(self._pc.keyboard.buffer)
+
+    def get(self, record: int | None) -> None:
+        keys = self.read(_byte_count(record))
+        self.buffer.fill(keys + self.buffer.data[len(keys) :])
+
+    def _take(self, pattern: re.Pattern[bytes]) -> re.Match[bytes]:
+        while b"\r" not in self._data[self._offset :] and len(self._data) - self._offset < SECTOR:
+            self._take_key()
+        return super()._take(pattern)
+
+    def _take_key(self) -> None:
+        self._pc.await_key()
+        self._data = self._data[self._offset :] + bytes([self._pc.keyboard.take()])
+        self._offset = 0
+
+
+class Printer(Writer):
+    """Appends to a UTF-8 file, which is opened for the first line."""
+
+    def __init__(self, pc: Computer, folder: Callable[[], Folder]) -> None:
+        super().__init__()
+        self._pc = pc
+        self._folder = folder
+        self._handle: Handle | None = None
+        self._announced = ""
+
+    def flush(self) -> None:
+        self._pass_on()
+        if self._handle:
+            handle, self._handle = self._handle, None
+            handle.close()
+
+    def _deliver(self, data: bytes) -> None:
+        self._handle = handle = self._handle or self._open()
+        text = re.sub(_PRINTER_CODES, "", charset.decode(data, self._pc.text.graphic))
+        handle.write(handle.size, text.encode())
+
+    def _open(self) -> Handle:
+        folder = self._folder()
+        handle = folder.open(PRINTER_FILE, Mode.RANDOM)
+        if (path := str(folder.locate(PRINTER_FILE))) != self._announced:
+            self._announced = path
+            self._pc.host.notify(printable(f"The printer's output goes to {path}"))
+        return handle
+
+
+def _byte_count(count: int | None) -> int:
+    if not 0 <= (count or 0) <= SECTOR:
+        raise illegal(f"a device moves at most {SECTOR} bytes at a time")
+    return count or SECTOR
