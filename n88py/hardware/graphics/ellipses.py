@@ -119,7 +119,7 @@ def _inside(shape: Ellipse, clip: Box) -> Sequence[Run]:
         for (side, level), (a1, b1), (a2, b2) in shape.pieces():
             for b in _rows(clip, level):
                 inner = ceil(b * a2 / b2) if b2 else 0
-                outer = min(reaches[b], b * a1 // b1) if b1 else reaches[b]
+                outer = min(reaches[b], a1, b * a1 // b1 if b1 else a1)
                 if b <= b2 and inner <= outer:
                     spans.append((level * b, *((inner, outer) if side > 0 else (-outer, -inner))))
     runs = [(y, max(first, clip.left), min(last, clip.right) + 1) for y, first, last in spans]
