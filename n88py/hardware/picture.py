@@ -24,7 +24,7 @@ Dots = NDArray[np.uint8]
 Palette = list[tuple[int, int, int]]
 
 _TEXT_PALETTE = [(255 * (c >> 1 & 1), 255 * (c >> 2), 255 * (c & 1)) for c in range(8)]
-_LABEL_COLUMNS = (4, 11, 18, 25, 32, 42, 49, 56, 63, 70)
+_LABEL_COLUMNS: tuple[int, ...] = (4, 11, 18, 25, 32, 42, 49, 56, 63, 70)
 
 
 class Cursor(NamedTuple):

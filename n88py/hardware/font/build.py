@@ -1,4 +1,4 @@
-"""Makes the font's data file. It needs `pcffont`, and Debian's xfonts-shinonome and xfonts-jisx0213.
+"""Makes the data file. It needs `pcffont`, and Debian's xfonts-shinonome and xfonts-jisx0213.
 
 python -m n88py.hardware.font.build /usr/share/fonts/X11/misc
 """
@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from pcffont import PcfFont
+from pcffont import PcfFont  # type: ignore[import-untyped,import-not-found,unused-ignore]
 
 from n88py.hardware import charset
 from n88py.hardware.font import ANK_BYTES, DATA, JIS_BYTES, KANJI_BYTES
@@ -34,7 +34,7 @@ def _read(path: Path) -> dict[int, bytes]:
 
 def _drawings() -> dict[str, list[str]]:
     """The pictures in drawings.txt, by the name above each."""
-    found = {}
+    found: dict[str, list[str]] = {}
     for block in Path(__file__).with_name("drawings.txt").read_text("utf-8").split("\n\n")[1:]:
         columns = zip(*(line.split() for line in block.splitlines()), strict=True)
         found |= {name: rows for name, *rows in columns}

@@ -1,0 +1,50 @@
+"""The window. Nothing else imports pygame, and this does so only when a window opens."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from n88py.hardware.host import Host
+
+if TYPE_CHECKING:
+    from n88py.machine import Machine
+
+_SETTINGS = {
+    "PYGAME_HIDE_SUPPORT_PROMPT": "1",
+    "SDL_IME_SHOW_UI": "1",
+    "SDL_VIDEO_ALLOW_SCREENSAVER": "1",
+    "SDL_WINDOWS_DPI_AWARENESS": "permonitorv2",
+}
+_UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")
+
+
+class NoDisplay(Exception):
+    """There is nowhere to show a window."""
+
+
+def open_window(
+    make_machine: Callable[[Host], "Machine"], run_first: bool, watch: Path | None = None
+) -> None:
+    """Runs the prompt in a window until it is closed, and `watch` again whenever it is saved."""
+    for name, value in _SETTINGS.items():
+        os.environ.setdefault(name, value)
+    import pygame
+
+    from n88py.frontends.prompt import converse
+    from n88py.frontends.window.host import WindowHost
+
+    try:
+        try:
+            pygame.display.init()
+            # SDL falls back on these without a word.
+            if pygame.display.get_driver() in _UNSEEN_DRIVERS and not os.getenv("SDL_VIDEODRIVER"):
+                raise NoDisplay("there is no display")
+            host = WindowHost(watch)
+        except pygame.error as error:
+            raise NoDisplay(str(error)) from error
+        machine = make_machine(host)
+        host.attach(machine)
+        converse(machine, run_first)
+    finally:
+        pygame.quit()

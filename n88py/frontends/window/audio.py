@@ -1,0 +1,44 @@
+"""The machine's sound, streamed to the speakers a little behind machine time."""
+
+import pygame
+
+from n88py.hardware.sound import Sound
+
+_CHUNK = 0.03
+_LAG = 2 * _CHUNK + 0.02
+"""One chunk plays and one is queued, and the program must be done with both."""
+_LONGEST_LAG = 0.3
+_DEVICE_SAMPLES = 512
+
+
+class Audio:
+    def __init__(self) -> None:
+        self._channel: pygame.mixer.Channel | None = None
+        self._no_device = False
+        self._rendered_to = 0.0
+        self._needed_to = -1.0
+
+    def feed(self, sound: Sound, now: float) -> None:
+        if self._no_device:
+            return
+        if sound.active:
+            self._needed_to = now
+        if self._rendered_to > self._needed_to:
+            return
+        channel = self._channel or self._open(sound.RATE)
+        if channel is None:
+            return
+        if not channel.get_busy() or self._rendered_to < now - _LONGEST_LAG:
+            self._rendered_to = max(self._rendered_to, now - _LAG)
+        count = round(_CHUNK * sound.RATE)
+        while channel.get_queue() is None and self._rendered_to + _CHUNK <= now:
+            channel.queue(pygame.mixer.Sound(buffer=sound.render(self._rendered_to, count)))
+            self._rendered_to += count / sound.RATE
+
+    def _open(self, rate: int) -> pygame.mixer.Channel | None:
+        try:
+            pygame.mixer.init(rate, -16, 1, _DEVICE_SAMPLES, allowedchanges=0)
+            self._channel = pygame.mixer.Channel(0)
+        except (pygame.error, NotImplementedError):
+            self._no_device = True
+        return self._channel

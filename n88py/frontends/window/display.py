@@ -1,0 +1,106 @@
+"""The window itself, and the picture scaled into it."""
+
+import os
+
+import numpy as np
+import pygame
+
+from n88py.hardware.picture import HEIGHT, WIDTH, Dots, Palette
+
+_STRIP = 16
+"""The picture is scaled in strips of so many rows, and only those that changed."""
+_WHOLE_SCALE_FILL = 0.85
+"""A whole-number scale is sharpest, and is used if it is this near to filling the window."""
+_FRAME_ROOM = 80
+"""For the title bar and the desktop's panels."""
+
+
+class Display:
+    def __init__(self) -> None:
+        if pygame.display.get_driver() == "x11":
+            # Otherwise SDL goes through OpenGL, which is slow wherever that is done in software.
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+        width, height = pygame.display.get_desktop_sizes()[0]
+        fit = min(width // WIDTH, (height - _FRAME_ROOM) // HEIGHT)
+        scale = max(1, min(fit, 2), fit * 2 // 3)
+        self._window = pygame.Window(
+            "n88py",
+            (WIDTH * scale, HEIGHT * scale),
+            resizable=True,
+            hidden=True,
+            allow_high_dpi=True,
+        )
+        self._window.minimum_size = WIDTH, HEIGHT
+        self._full_screen = False
+        self._area = pygame.Rect(0, 0, WIDTH * scale, HEIGHT * scale)
+        self._density = 1.0
+        """Pixels to each unit of the mouse's position."""
+        self._shown: tuple[Dots, Palette, tuple[int, int]] | None = None
+        self._input_box = pygame.Rect()
+
+    def open(self) -> None:
+        self._window.show()
+        pygame.key.start_text_input()
+
+    def set_title(self, title: str) -> None:
+        title = title.encode(errors="replace").decode()
+        if title != self._window.title:
+            self._window.title = title
+
+    def toggle_full_screen(self) -> None:
+        self._full_screen = not self._full_screen
+        if self._full_screen:
+            self._window.set_fullscreen(desktop=True)
+        else:
+            self._window.set_windowed()
+
+    def forget(self) -> None:
+        """The window has lost what was drawn in it."""
+        self._shown = None
+
+    def show(self, dots: Dots, palette: Palette) -> None:
+        surface = self._window.get_surface()
+        if self._shown and self._shown[1:] == (palette, surface.size):
+            changed = (dots != self._shown[0]).reshape(HEIGHT // _STRIP, -1).any(axis=1)
+            tops = (np.flatnonzero(changed) * _STRIP).tolist()
+        else:
+            self._fit(surface)
+            tops = list(range(0, HEIGHT, _STRIP))
+        self._shown = dots, palette, surface.size
+        source = pygame.image.frombuffer(dots.data, (WIDTH, HEIGHT), "P")
+        source.set_palette(palette)
+        strip = pygame.Surface((WIDTH, _STRIP), 0, surface)
+        area = self._area
+        for top in tops:
+            strip.blit(source, (0, -top))
+            start, end = (row * area.height // HEIGHT for row in (top, top + _STRIP))
+            target = surface.subsurface(area.x, area.y + start, area.width, end - start)
+            pygame.transform.scale(strip, target.size, target)
+        if tops:
+            self._window.flip()
+
+    def to_picture(self, x: float, y: float) -> tuple[int, int]:
+        """The dot nearest to a position of the mouse."""
+        area = self._area
+        across = int((x * self._density - area.x) * WIDTH / area.width)
+        down = int((y * self._density - area.y) * HEIGHT / area.height)
+        return max(0, min(across, WIDTH - 1)), max(0, min(down, HEIGHT - 1))
+
+    def place_input_method(self, box: tuple[int, int, int, int]) -> None:
+        """Has the list of candidates open beside these dots."""
+        area = self._area
+        rect = pygame.Rect([size * area.width / WIDTH / self._density for size in box])
+        rect.move_ip(area.x / self._density, area.y / self._density)
+        if rect != self._input_box:
+            self._input_box = rect
+            pygame.key.set_text_input_rect(rect)
+
+    def _fit(self, surface: pygame.Surface) -> None:
+        width, height = surface.size
+        scale = min(width / WIDTH, height / HEIGHT)
+        if int(scale) >= scale * _WHOLE_SCALE_FILL:
+            scale = int(scale)
+        self._area = pygame.Rect(0, 0, max(1, WIDTH * scale), max(1, HEIGHT * scale))
+        self._area.center = width // 2, height // 2
+        self._density = width / self._window.size[0]
+        surface.fill("black")

@@ -1,0 +1,191 @@
+"""The window as the computer's host: it takes the user's events, and decides when to draw."""
+
+import sys
+import time
+from pathlib import Path
+
+import pygame
+
+from n88py.frontends.window import clipboard
+from n88py.frontends.window.audio import Audio
+from n88py.frontends.window.display import Display
+from n88py.frontends.window.keys import Keys, Shortcut
+from n88py.frontends.window.scene import Scene
+from n88py.frontends.window.watch import Watch
+from n88py.hardware import picture
+from n88py.hardware.host import Host
+from n88py.machine import Machine
+from n88py.runtime.errors import Quit
+
+_FRAME = 1 / 70
+"""A little under a monitor's, so that a program in step with the sync has every frame shown."""
+_NAP = 0.012
+"""pygame's own wait for an event wakes every millisecond, which costs more than this."""
+_MID_FRAME = 0.06
+"""A program that waited so recently is drawing a frame, which is best shown when it next waits."""
+_BUSY_SHARE, _WAITING_SHARE = 0.06, 0.4
+"""How much of the time drawing may take, while the program computes and while it waits."""
+_PACE_MEMORY = 0.5
+_BUTTONS = {pygame.BUTTON_LEFT: 1, pygame.BUTTON_RIGHT: 2}
+
+
+class WindowHost(Host):
+    watched = True
+
+    def __init__(self, watch: Path | None = None) -> None:
+        self._display = Display()
+        self._scene = Scene()
+        self._audio = Audio()
+        self._watch = watch and Watch(watch)
+        self._attached = self._paused = False
+        self._usual_speed = "auto"
+        self._drawn_at = self._drawing_cost = self._slept_at = 0.0
+        self._scene.announce("F12 shows the keys")
+
+    def attach(self, machine: Machine) -> None:
+        """Shows the window, with this machine in it."""
+        self._machine, self._pc = machine, machine.pc
+        self._keys = Keys(machine.pc, self._shortcut, self.notify)
+        self._attached = True
+        self._display.open()
+        self._draw(1)
+
+    def refresh(self) -> None:
+        if not self._attached:
+            return
+        self._take_events()
+        while self._paused:
+            self.sleep(_NAP)
+            self._take_events()
+            self._pc.clock.forgive()
+        if time.monotonic() - self._slept_at > _MID_FRAME:
+            self._draw(_BUSY_SHARE)
+
+    def sleep(self, seconds: float) -> None:
+        until = time.monotonic() + min(seconds, _NAP)
+        if self._attached:
+            self._draw(_WAITING_SHARE)
+        time.sleep(max(0.0, until - time.monotonic()))
+        self._slept_at = time.monotonic()
+
+    def notify(self, message: str) -> None:
+        message = "".join(c if c.isprintable() else " " for c in message)
+        self._scene.announce(message)
+        print(message, file=sys.stderr)
+
+    def _draw(self, share: float) -> None:
+        start = time.monotonic()
+        if start - self._drawn_at < max(_FRAME, self._drawing_cost / share):
+            return
+        self._display.set_title(self._title())
+        if frame := self._scene.next_frame(self._pc):
+            self._display.show(*frame)
+            self._display.place_input_method(self._scene.cursor_box(self._pc))
+        # The longest pause stays short, even if the process was suspended meanwhile.
+        self._drawn_at, self._drawing_cost = start, min(time.monotonic() - start, 0.03)
+
+    def _title(self) -> str:
+        clock = self._pc.clock
+        if self._paused:
+            pace = "paused: press any key"
+        elif clock.speed != "auto":
+            pace = "full speed" if clock.speed == "max" else "period speed"
+        elif self._pc.editor.reading or not self._pc.traps.enabled:
+            pace = "auto"
+        else:
+            waited = time.monotonic() - max(clock.paced_at, self._slept_at) < _PACE_MEMORY
+            pace = "auto: paced" if waited else "auto: flat out"
+        return " - ".join(filter(None, (self._machine.name, "n88py", pace)))
+
+    def _take_events(self) -> None:
+        for event in pygame.event.get():
+            self._handle(event)
+        self._keys.tick()
+        self._audio.feed(self._pc.sound, self._pc.clock.elapsed())
+        if self._watch and self._watch.was_saved():
+            self._run(self._watch.path)
+
+    def _handle(self, event: pygame.Event) -> None:
+        scene = self._scene
+        match event.type:
+            case pygame.QUIT | pygame.WINDOWCLOSE:
+                self._paused = False
+                self._pc.interrupt(Quit())
+            case pygame.KEYDOWN if not scene.composition:
+                self._key_down(event)
+            case pygame.KEYUP:
+                self._keys.up(event.scancode)
+            case pygame.TEXTINPUT:
+                scene.composition = ""
+                self._keys.text(event.text)
+            case pygame.TEXTEDITING:
+                scene.composition = event.text
+            case pygame.WINDOWFOCUSLOST:
+                self._keys.release_all()
+            case pygame.MOUSEMOTION | pygame.MOUSEBUTTONDOWN | pygame.MOUSEBUTTONUP:
+                self._mouse(event)
+            case pygame.DROPFILE:
+                self._run(Path(event.file))
+            case pygame.WINDOWEXPOSED | pygame.WINDOWSIZECHANGED:
+                self._display.forget()
+                scene.forget()
+
+    def _key_down(self, event: pygame.Event) -> None:
+        scene = self._scene
+        if self._keys.is_modifier(event.scancode):
+            self._keys.down(event)
+            return
+        helping, paused = scene.helping, self._paused
+        self._paused = False
+        selecting = scene.selection is not None and self._pc.editor.reading
+        self._keys.down(event, selecting=selecting, swallow=helping or paused)
+        scene.helping &= not helping
+        scene.selection = None
+
+    def _mouse(self, event: pygame.Event) -> None:
+        pc, scene = self._pc, self._scene
+        x, y = self._display.to_picture(*event.pos)
+        pc.mouse.move(x, y)
+        cell = clipboard.cell_at(pc.text, x, y)
+        if event.type == pygame.MOUSEMOTION:
+            if event.buttons[0] and scene.anchor is not None:
+                scene.selection = range(min(scene.anchor, cell), max(scene.anchor, cell) + 1)
+        elif event.button in _BUTTONS:
+            down = event.type == pygame.MOUSEBUTTONDOWN
+            pc.mouse.button(_BUTTONS[event.button], down)
+            if down:
+                free = pc.editor.reading or not pc.mouse.started or "SHIFT" in pc.keyboard.down
+                scene.anchor, scene.selection = cell if free else None, None
+
+    def _run(self, path: Path) -> None:
+        self._paused = False
+        self._machine.request_run(path)
+
+    def _shortcut(self, shortcut: Shortcut) -> None:
+        pc, scene = self._pc, self._scene
+        match shortcut:
+            case Shortcut.HELP:
+                scene.helping = True
+            case Shortcut.FULL_SCREEN:
+                self._display.toggle_full_screen()
+            case Shortcut.COPY:
+                scene.announce(clipboard.copy(pc.text, scene.selection))
+            case Shortcut.PASTE:
+                if problem := clipboard.paste(pc):
+                    self.notify(problem)
+            case Shortcut.PICTURE:
+                try:
+                    self.notify(f"Saved the screen as {picture.save_copy(pc)}")
+                except OSError as error:
+                    self.notify(f"Cannot save the screen: {error.strerror}")
+            case Shortcut.SPEED if pc.clock.speed == "max":
+                pc.clock.set_speed(self._usual_speed)
+                scene.announce(f"Speed: {self._usual_speed}")
+            case Shortcut.SPEED:
+                self._usual_speed = pc.clock.speed
+                pc.clock.set_speed("max")
+                scene.announce("Full speed")
+            case Shortcut.PAUSE:
+                self._paused = not pc.editor.reading
+            case Shortcut.MUTE:
+                pc.text.muted = not (pc.text.muted or pc.editor.reading)

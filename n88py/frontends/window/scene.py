@@ -1,0 +1,116 @@
+"""What the window shows: the machine's picture, with the cursor and our own panels over it."""
+
+import time
+
+import numpy as np
+
+from n88py.frontends.window.keys import GUIDE
+from n88py.hardware import charset, font, picture
+from n88py.hardware.computer import Computer
+from n88py.hardware.picture import HEIGHT, WIDTH, Cursor, Dots, Palette, TextLayer
+
+_PHASE = 0.4
+"""The cursor changes every phase, and blinking text is dark for one in four."""
+_SHORTEST_MESSAGE, _SECONDS_A_LETTER = 3.0, 0.06
+_MESSAGE_COLUMNS, _MESSAGE_ROWS = 76, 6
+_PAPER = picture.TEXT_COLOURS + 8
+_INK = _PAPER + 1
+_PANEL_PALETTE = [(32, 44, 96), (255, 240, 190)]
+_MARGIN = 4
+
+
+class Scene:
+    def __init__(self) -> None:
+        self.helping = False
+        self.composition = ""
+        """What the input method has not confirmed yet."""
+        self.anchor: int | None = None
+        self.selection: range | None = None
+        """Cells, counted along the rows. A drag selects from `anchor`."""
+        self._message, self._message_until = "", 0.0
+        self._cursor: Cursor | None = None
+        self._cursor_since = 0.0
+        self._text: tuple[TextLayer, Dots] | None = None
+        self._shown: object = None
+
+    def announce(self, message: str) -> None:
+        self._message = message
+        reading_time = _SECONDS_A_LETTER * min(len(message), 200)
+        self._message_until = time.monotonic() + max(_SHORTEST_MESSAGE, reading_time)
+
+    def forget(self) -> None:
+        self._shown = None
+
+    def cursor_box(self, pc: Computer) -> tuple[int, int, int, int]:
+        width, height = WIDTH // pc.text.width, HEIGHT // pc.text.height
+        return pc.text.column * width, pc.text.row * height, width, height
+
+    def next_frame(self, pc: Computer) -> tuple[Dots, Palette] | None:
+        """None if nothing has changed since the last."""
+        now = time.monotonic()
+        layer = picture.text_layer(pc, int(now / _PHASE) % 4 == 3, self._lit_cursor(pc, now))
+        message = self._message if now < self._message_until else ""
+        graphics = pc.graphics
+        look = graphics.used and (graphics.displayed(), graphics.monochrome), graphics.palette_rgb()
+        state = layer, look, message, self.helping, self.composition, self.selection
+        if state == self._shown:
+            return None
+        self._shown = state
+        if not self._text or self._text[0] != layer:
+            self._text = layer, picture.draw_text(layer)
+        dots, palette = picture.overlay(pc, *self._text)
+        if self.selection:
+            _highlight(dots, layer, self.selection)
+        if self.composition:
+            x, y, _, _ = self.cursor_box(pc)
+            _paste(dots, _panel(_wrap(self.composition)[-2:]), x - _MARGIN, y - _MARGIN)
+        if message:
+            _paste(dots, _panel(_wrap(message)[:_MESSAGE_ROWS]), WIDTH, 0)
+        if self.helping:
+            guide = _panel([charset.encode(line) for line in GUIDE.splitlines()])
+            _paste(dots, guide, (WIDTH - guide.shape[1]) // 2, (HEIGHT - guide.shape[0]) // 2)
+        return dots, palette + _PANEL_PALETTE
+
+    def _lit_cursor(self, pc: Computer, now: float) -> Cursor | None:
+        text, editor = pc.text, pc.editor
+        shown = editor.reading and (text.cursor_shown or editor.whole_screen)
+        cursor = Cursor(text.column, text.row, editor.inserting) if shown else None
+        if cursor != self._cursor:  # It stays lit while it moves.
+            self._cursor, self._cursor_since = cursor, now
+        return None if int((now - self._cursor_since) / _PHASE) % 2 else cursor
+
+
+def _highlight(dots: Dots, layer: TextLayer, selection: range) -> None:
+    chosen = np.isin(np.arange(layer.width * layer.height), selection).reshape(layer.height, -1)
+    mask = chosen.repeat(HEIGHT // layer.height, 0).repeat(WIDTH // layer.width, 1)
+    dots[mask] = np.where(dots[mask] >= picture.TEXT_COLOURS, _PAPER, _INK)
+
+
+def _wrap(text: str) -> list[bytes]:
+    lines = [b""]
+    for character in charset.characters(text.encode("cp932", "replace")):
+        lines[-1] += character
+        if len(lines[-1]) >= _MESSAGE_COLUMNS:
+            head, _, word = lines[-1].rpartition(b" ")
+            lines[-1:] = (head, word) if len(head) > len(word) else (lines[-1], b"")
+    return list(filter(None, lines)) or [b" "]
+
+
+def _panel(lines: list[bytes]) -> Dots:
+    rows = np.zeros((len(lines), font.ANK_BYTES, max(map(len, lines))), np.uint8)
+    for row, line in zip(rows, lines, strict=True):
+        column = 0
+        for character in charset.characters(line):
+            size = len(character)
+            glyph = font.kanji(charset.to_jis(character)) if size == 2 else font.glyph(character[0])
+            row[:, column : column + size] = np.frombuffer(glyph, np.uint8).reshape(-1, size)
+            column += size
+    dots = np.unpackbits(rows, axis=2).reshape(len(lines) * font.ANK_BYTES, -1)
+    return np.pad(dots, _MARGIN) + np.uint8(_PAPER)
+
+
+def _paste(dots: Dots, panel: Dots, x: int, y: int) -> None:
+    """As near to (x, y) as the whole panel fits."""
+    height, width = panel.shape
+    x, y = max(0, min(x, WIDTH - width)), max(0, min(y, HEIGHT - height))
+    dots[y : y + height, x : x + width] = panel
