@@ -25,14 +25,16 @@ A first parameter may ask for a part of the machine by its type: Computer, Files
 keyword that takes Basic may touch variables or the program, and native code steps out to run it.
 A function that takes none must have no side effect.
 
-A first parameter of type Builder makes the keyword inline: it is called while compiling, with
-its arguments as intermediate code, and emits steps or returns an expression.
+A first parameter of type Translator makes the keyword inline: it is called while compiling, and
+emits steps or returns an expression. Its arguments are intermediate code, and their annotations
+are those of `compiler.inline`. An argument of type Any is passed as the parser's node.
 """
 
+import inspect
 from collections.abc import Callable
-from functools import partial
-from inspect import cleandoc
-from typing import Annotated, Any, NamedTuple, TypeVar
+from functools import cache, partial
+from types import NoneType
+from typing import Annotated, Any, NamedTuple, TypeVar, get_args
 
 from n88py.runtime.types import Type
 from n88py.runtime.variables import Reference
@@ -59,6 +61,24 @@ Single = Annotated[float, Type.SINGLE]
 Double = Annotated[float, Type.DOUBLE]
 
 
+Here = Annotated[int, "here"]
+"""Not an argument: the place of the statement itself."""
+Onward = Annotated[int | None, "onward"]
+"""Returned by a statement that changes the program or its settings, or jumps: where to go on."""
+
+
+class Parameter(NamedTuple):
+    annotation: Any
+    default: Any
+    optional: bool
+    repeats: bool
+
+
+class Signature(NamedTuple):
+    parameters: tuple[Parameter, ...]
+    returns: Any
+
+
 class Keyword(NamedTuple):
     name: str
     """As typed (`LEFT$`, `CMD PAL`), or as the grammar names the form (`GET@`, `ON GOTO`)."""
@@ -76,7 +96,26 @@ class Keyword(NamedTuple):
 
     @property
     def meaning(self) -> str:
-        return cleandoc(self.body.__doc__ or "")
+        return inspect.cleandoc(self.body.__doc__ or "")
+
+    @property
+    def signature(self) -> Signature:
+        return _signature(self.body)
+
+
+@cache
+def _signature(body: Callable[..., Any]) -> Signature:
+    signature = inspect.signature(body, eval_str=True)
+    parameters = tuple(
+        Parameter(
+            annotation=p.annotation,
+            default=None if p.default is p.empty else p.default,
+            optional=p.default is not p.empty or NoneType in get_args(p.annotation),
+            repeats=p.kind is p.VAR_POSITIONAL,
+        )
+        for p in signature.parameters.values()
+    )
+    return Signature(parameters, signature.return_annotation)
 
 
 _Body = TypeVar("_Body", bound=Callable[..., Any])

@@ -52,6 +52,15 @@ def encode(text: str, graphic: bool = False) -> bytes:
     return bytes(data)
 
 
+def encode_lossy(text: str, graphic: bool = False) -> bytes:
+    """For messages, in which a ? may stand for what the mode lacks."""
+    while True:
+        try:
+            return encode(text, graphic)
+        except UnicodeEncodeError as error:
+            text = text.replace(text[error.start], "?")
+
+
 def to_jis(pair: bytes) -> int:
     """The JIS code of a two-byte character."""
     lead, trail = pair

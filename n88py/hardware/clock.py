@@ -45,6 +45,8 @@ class Clock:
         self._waited = 0
         self._due = 0
         self._paid = 0.0
+        self._watched_at = -math.inf
+        self._sync_seen = False
         self._free_polls = 0
         self._timers: list[tuple[int, int, Callable[[], None]]] = []
         self._order = itertools.count()
@@ -118,6 +120,13 @@ class Clock:
             self.wait(stretch / self.rate)
         return idle
 
+    def watch(self) -> None:
+        """The program read the time. A loop that does nothing else is waiting for it to change."""
+        work = self.work.cell_contents
+        if work - self._watched_at <= _IDLE_WORK:
+            self.wait(1 / self.rate)
+        self._watched_at = work
+
     def await_sync(self) -> None:
         """Holds the program until the next vertical sync starts."""
         self._free_polls = _POLLS_PER_SYNC
@@ -134,8 +143,6 @@ class Clock:
         self._wait_until(self._logical() + _SYNC_PULSE // 2)
         return self._logical() % _FRAME < _SYNC_PULSE
 
-    _sync_seen = False
-
     def run_timers(self) -> None:
         if self.speed == "period":
             self._pay()
@@ -145,9 +152,6 @@ class Clock:
     def owed(self) -> float:
         """Seconds until the program may go on."""
         return (self._due - self._actual()) / _TICKS
-
-    def has_timers(self) -> bool:
-        return bool(self._timers)
 
     def idle(self, seconds: float, sleep: Callable[[float], None]) -> None:
         """Lets time pass, but not beyond the next timer."""

@@ -33,11 +33,12 @@ class Computer:
         self.traps = Traps()
         self.keyboard = Keyboard(self.signal)
         self.patient = False
-        """Whether a wait for keys that cannot come goes on, because a timer will end it."""
+        """Whether polling for keys that cannot come may go on, because a timer will end it."""
         self._interruption: Interruption | None = None
         self._refreshed = 0.0
         self._idle_since = 0.0
         self.power_on(model)
+        host.connect(self)
 
     def power_on(self, model: Model) -> None:
         """Starts afresh as this model. The clock and the keyboard carry on."""
@@ -79,23 +80,21 @@ class Computer:
         if self._interruption:  # It came in a signal, and the grant has just hidden it.
             clock.hurry()
 
-    def await_key(self, deadline: float | None = None) -> bool:
-        """Waits until the key buffer is not empty, or returns False at `deadline`.
+    def await_key(self, deadline: float | None = None, count: int = 1) -> bool:
+        """Waits until the key buffer holds `count` bytes, or returns False at `deadline`.
 
         It may raise an Interruption, after which the caller's step runs again: so a caller must
         keep anything that it has already taken from the buffer.
         """
-        clock = self.clock
-        while not self.keyboard.buffer:
+        clock, buffer = self.clock, self.keyboard.buffer
+        while (had := len(buffer)) < count:
             self._serve()
             if self.traps.ready() in ("STOP", "HELP"):
                 raise Trapped
-            if self.keyboard.buffer:
-                break
-            possible = self.host.supply_keys(wait=True)
-            if self.keyboard.buffer:
-                break
-            if not possible and deadline is None and not self.patient:
+            possible = len(buffer) > had or self.host.supply_keys(wait=True)
+            if len(buffer) > had:
+                continue
+            if not possible and deadline is None:
                 raise InputEnded
             left = _LONGEST_SLEEP if deadline is None else deadline - clock.elapsed()
             if left < 1e-6:

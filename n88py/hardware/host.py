@@ -1,6 +1,10 @@
 """What the computer needs from the world outside. Each front end overrides what it has."""
 
 import time
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from n88py.hardware.computer import Computer
 
 
 class Host:
@@ -8,6 +12,10 @@ class Host:
 
     watched = False
     """Someone sees it as it happens, so machine time is real time."""
+
+    def connect(self, pc: "Computer") -> None:
+        """Called once, by the computer that this host serves."""
+        self.pc = pc
 
     def refresh(self) -> None:
         """Takes events and shows the screen. Called every few milliseconds while running."""

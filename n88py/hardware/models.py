@@ -15,6 +15,8 @@ class Model(NamedTuple):
     double_maths: bool
     """SIN, SQR and their kin give a double for a double."""
     documented_rnd: bool
+    unbroken_strings: bool
+    """PRINT moves a string that does not fit to the next line, as both machines do a number."""
     screen_modes: tuple[int, ...]
     """The PC-98 mode that each number of SCREEN stands for."""
     first_screen_mode: int
@@ -42,6 +44,7 @@ PC98 = Model(
     notices={6: b"OV", 11: b"/0"},
     double_maths=True,
     documented_rnd=False,
+    unbroken_strings=False,
     screen_modes=(0, 1, 2, 3),
     first_screen_mode=3,
     graphics_banks=True,
@@ -72,6 +75,7 @@ PC88 = Model(
     notices={6: b"Overflow", 11: b"Division by zero"},
     double_maths=False,
     documented_rnd=True,
+    unbroken_strings=True,
     screen_modes=(0, 1, 2, 0, 2),
     first_screen_mode=0,
     graphics_banks=False,

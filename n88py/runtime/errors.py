@@ -119,3 +119,7 @@ class Trapped(Interruption):
 
 class Quit(Interruption):
     """SYSTEM, or the window was closed."""
+
+
+class Stop(Break):
+    """The STOP statement."""

@@ -14,6 +14,8 @@ HUGE = 2.0**127
 TINY = 2.0**-128
 """Below this, a product or a quotient is zero."""
 LARGEST = {Type.SINGLE: HUGE - 2.0**103, Type.DOUBLE: math.nextafter(HUGE, 0)}
+PLAIN = 999_999
+"""Whole numbers up to this size print as their digits, whatever their type."""
 DIGITS = {Type.SINGLE: 6, Type.DOUBLE: 16}
 
 _SINGLE = struct.Struct("f")
@@ -90,7 +92,7 @@ def to_decimal(value: float, type: Type) -> Decimal:
 
 def format_number(value: float, type: Type) -> bytes:
     """As STR$ gives it: a space or a minus, then the digits."""
-    if -1_000_000 < value < 1_000_000 and value % 1 == 0:
+    if -PLAIN <= value <= PLAIN and value % 1 == 0:
         return b"% d" % value
     rounded = to_decimal(abs(value), type)
     digits = f"{rounded:e}".partition("e")[0].replace(".", "").rstrip("0")

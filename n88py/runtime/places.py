@@ -12,7 +12,7 @@ DIRECT = 65535
 _STATEMENT_BITS = 10
 _STEP_SHIFT = _STATEMENT_BITS + 16
 END_OF_LINE = (1 << _STATEMENT_BITS) - 1
-HALT = -1
+HALT = 65533 << _STATEMENT_BITS
 """Where a program goes when it is over."""
 
 

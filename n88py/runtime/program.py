@@ -25,6 +25,9 @@ class Program:
         """As they were typed or loaded, in no order."""
         self.current = 0
         """The line that `.` stands for."""
+        self.edits = 0
+        """Counts changes, so that what depends on the text can tell that it is stale."""
+        self.direct_lines = 0
         self._direct = b""
         self._parsed: dict[int, tree.Line] = {}
 
@@ -35,13 +38,15 @@ class Program:
                 self.lines.pop(number, None)
             else:
                 self.lines[number] = text
+        self.edits += 1
         self._parsed = {DIRECT: self._parsed[DIRECT]} if DIRECT in self._parsed else {}
         for derived in ("numbers", "_labels", "_has_split_lines", "_names_read"):
             vars(self).pop(derived, None)
 
-    def set_direct(self, text: bytes) -> None:
+    def set_direct(self, text: bytes, parsed: tree.Line | None = None) -> None:
         self._direct = text
-        self._parsed.pop(DIRECT, None)
+        self.direct_lines += 1
+        self._parsed[DIRECT] = parsed or self.parser.parse(text)
 
     @cached_property
     def numbers(self) -> list[int]:
@@ -53,10 +58,12 @@ class Program:
     def text(self, number: int) -> bytes:
         return self._direct if number == DIRECT else self.lines.get(number, b"")
 
-    def listed(self, number: int) -> bytes:
-        """A line as LIST shows it."""
-        text = self.parser.fold(self.text(number))
-        return text if number == DIRECT else b"%d %s" % (number, text)
+    def listed(self, number: int, first: int = 0) -> bytes:
+        """A line as LIST shows it, from one of its statements on."""
+        if not first:
+            return b"%d %s" % (number, self.parser.fold(self.text(number)))
+        rest = self.text(number)[self.statement(place(number, first)).offset :]
+        return b"%d ...%s" % (number, self.parser.fold(rest))
 
     def line(self, number: int) -> tree.Line:
         if number not in self._parsed:
@@ -88,11 +95,13 @@ class Program:
         self, where: int, mentioning: re.Pattern[bytes] | None = None, backwards: bool = False
     ) -> Iterator[tuple[int, tree.Statement]]:
         """The statements beyond a place. Lines that do not match the pattern stay unparsed."""
-        own = line_of(where)
+        own = line_of(max(where, 0))
         numbers = [DIRECT] if own == DIRECT else self.numbers
-        index = bisect_left(numbers, own)
-        indices = range(min(index, len(numbers) - 1), -1, -1)
-        for number in map(numbers.__getitem__, indices if backwards else range(index, len(numbers))):
+        if backwards:
+            indices = range(bisect_right(numbers, own) - 1, -1, -1)
+        else:
+            indices = range(bisect_left(numbers, own), len(numbers))
+        for number in map(numbers.__getitem__, indices):
             if mentioning is None or mentioning.search(self.text(number)):
                 found = [(place(number, i), s) for i, s in enumerate(self.line(number).statements)]
                 if backwards:
@@ -102,9 +111,7 @@ class Program:
 
     def search(self, mentioning: re.Pattern[bytes]) -> Iterator[tuple[int, tree.Statement]]:
         """The statements of every line that matches."""
-        if self.lines and mentioning.search(self.lines[self.numbers[0]]):
-            yield self.start, self.statement(self.start)
-        yield from self.walk(self.start, mentioning)
+        return self.walk(-1, mentioning)
 
     def number_of(self, target: object) -> int:
         """The line number that a number, a label or `.` stands for, whether or not it exists."""

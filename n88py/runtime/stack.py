@@ -33,10 +33,11 @@ class Stack:
     def __init__(self) -> None:
         self.depth = CellType(0)
         self.tags = array("q", [BOTTOM]) * (CAPACITY + 1)
-        self.places = array("q", [-1]) * (CAPACITY + 1)
-        """A FOR's own place, or where a RETURN goes."""
+        self.places = array("q", [0]) * (CAPACITY + 1)
+        """Where a RETURN goes, or for a loop the complement of its own place."""
         self.limits = array("d", [0.0]) * (CAPACITY + 1)
         self.steps = array("d", [0.0]) * (CAPACITY + 1)
+        self.cells = [CellType(b) for b in (self.tags, self.places, self.limits, self.steps)]
         self.trap_events: dict[int, str] = {}
         """The event behind each TRAP frame, by depth."""
         self._counters: list[str] = []
@@ -62,9 +63,11 @@ class Stack:
 
     def forget_direct_line(self) -> None:
         """A new line was typed, so whatever would go back to the old one ends instead."""
+        end = place(DIRECT, END_OF_LINE)
         for depth in self.frames():
-            if line_of(self.places[depth]) == DIRECT:
-                self.places[depth] = place(DIRECT, END_OF_LINE)
+            looping = self.tags[depth] > 0
+            if line_of(~self.places[depth] if looping else self.places[depth]) == DIRECT:
+                self.places[depth] = ~end if looping else end
 
     def clear(self) -> None:
         self.depth.cell_contents = 0

@@ -27,7 +27,7 @@ class Settings(NamedTuple):
     base: int | None = None
     functions: frozenset[UserFunction] = frozenset()
     watched: bool = False
-    """Each line reports that it starts: for TRON, the debugger and the profiler."""
+    """Each statement reports that it starts: for TRON, the debugger and the profiler."""
 
     def typed(self, name: str) -> str:
         """The name with its suffix."""
@@ -53,7 +53,7 @@ class State:
         """The program, or the direct line, has run off its end."""
         raise NotImplementedError
 
-    def line_starts(self, where: int) -> None:
+    def statement_starts(self, where: int) -> None:
         raise NotImplementedError
 
     def fit(self, value: float, type: Type) -> float:

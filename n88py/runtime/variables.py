@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from n88py.runtime import mbf
 from n88py.runtime.errors import BasicError, Error, illegal
+from n88py.runtime.numbers import to_integer
 from n88py.runtime.types import Type, Value
 
 MAX_ARRAY_BYTES = 65535
@@ -186,8 +187,9 @@ class Variables:
         self._array_bytes -= len(array.values()) * array.type.size
         array.reshape(())
 
-    def locate(self, array: Array, base: int, *subscripts: int) -> int:
+    def locate(self, array: Array, base: int, *values: float) -> int:
         """An element's position, when compiled code finds it outside the array's extents."""
+        subscripts = [to_integer(value) for value in values]
         if min(subscripts) < 0:
             raise illegal("a subscript cannot be negative")
         if not array.shape:
@@ -215,3 +217,8 @@ class Variables:
         for array_ in self.arrays.values():
             if array_ not in keep:
                 self.erase(array_)
+
+    def forget_all_but(self, keep: frozenset[Holder]) -> None:
+        """Drops the names too, for when the compiled code is dropped as well."""
+        self.scalars = {name: v for name, v in self.scalars.items() if v in keep}
+        self.arrays = {name: v for name, v in self.arrays.items() if v in keep}

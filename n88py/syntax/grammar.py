@@ -25,12 +25,15 @@ class Vocabulary(NamedTuple):
     statements: Set[str]
     functions: Mapping[str, bool]
     """Whether each can take arguments."""
+    unparsed: Set[str] = frozenset()
+    """Statements that can only be refused, whatever follows them."""
 
 
 class Grammar:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._lark = lark = _load()
         self._functions = vocabulary.functions
+        self._unparsed = vocabulary.unparsed
         self._terminals = {terminal.pattern.value: terminal.name for terminal in lark.terminals}
         openers = lark.parse_interactive("").choices()
         ruled = {_statement_name(rule.alias) for rule in lark.rules if rule.alias}
@@ -64,6 +67,8 @@ class Grammar:
         kind, used = self._opening(words, texts)
         if kind:
             yield Token(kind, " ".join(texts[:used]), 0)
+        if kind == "COMMAND" and " ".join(texts[:used]) in self._unparsed:
+            return
         if kind == "HELP" and len(words) > 1:
             yield Token("TOPIC", " ".join(word.text for word in words[1:]), 1)
             return
@@ -80,7 +85,9 @@ class Grammar:
         for count in (3, 2, 1):
             if len(texts) >= count and " ".join(texts[:count]) in self._commands:
                 return "COMMAND", count
-        return (self._terminals[first], 1) if first in self._terminals and first != "AS" else ("", 0)
+        return (
+            (self._terminals[first], 1) if first in self._terminals and first != "AS" else ("", 0)
+        )
 
     def _kind(self, word: Word, index: int, texts: list[str]) -> str:
         text = texts[index]
@@ -90,7 +97,9 @@ class Grammar:
             if word.kind == "KEYWORD" or texts[2:3] == ["("]:
                 return "EVENT"
         if word.kind == "NAME":
-            return "AS" if text in ("AS", "AS#") and texts[0] in ("OPEN", "FIELD", "NAME") else "NAME"
+            return (
+                "AS" if text in ("AS", "AS#") and texts[0] in ("OPEN", "FIELD", "NAME") else "NAME"
+            )
         if word.kind not in ("KEYWORD", "MARK"):
             return word.kind
         if text in self._functions:

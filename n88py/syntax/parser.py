@@ -1,5 +1,6 @@
 """One line of text in, its statements out."""
 
+import re
 from collections.abc import Iterator
 
 from n88py.syntax.faults import nearest
@@ -14,6 +15,7 @@ _CLASSIC = frozenset(
     "STR$ TAB TAN THEN TO VAL".split()
 )
 _WHOLE: frozenset[str] = frozenset()
+_TELLING = re.compile("REM|DATA|GOTO|GOSUB|THEN|ELSE|RESTORE|RESUME|RETURN|RUN|ERL")
 
 
 class Parser:
@@ -42,15 +44,22 @@ class Parser:
             start = words[-1].end
         return Line(tuple(statements), split=True)
 
+    def words(self, text: bytes) -> list[Word]:
+        """Enough of a reading to tell comments, DATA and line numbers. It seldom has to parse."""
+        words = scan(text, self.reserved)
+        suspect = any(word.kind == "NAME" and _TELLING.search(word.text) for word in words)
+        return (
+            scan(text, self.reserved, self.reserved)
+            if suspect and self.parse(text).split
+            else words
+        )
+
     def fold(self, text: bytes) -> bytes:
         """As LIST shows it: in upper case outside strings, comments and DATA, and ? spelled out."""
         if text == text.upper() and b"?" not in text:
             return text
-        words = scan(text, self.reserved)
-        if any(word.text.startswith(("REM", "DATA")) for word in words if word.kind == "NAME"):
-            words = scan(text, self.reserved, self.reserved) if self.parse(text).split else words
         folded = bytearray(text)
-        for word in reversed(words):
+        for word in reversed(self.words(text)):
             typed = text[word.start : word.end]
             if word.kind == "REMARK":
                 typed = typed[:3].upper() + typed[3:] if typed[:1] != b"'" else typed

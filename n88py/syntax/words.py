@@ -54,6 +54,7 @@ def scan(
         if kind == "NAME":
             kind, spelling = _classify(spelling.upper(), reserved, crunched)
             position = start + len(spelling)
+            spelling = "USR" if kind == "KEYWORD" and spelling[:3] == "USR" else spelling
             if spelling == "REM" and kind == "KEYWORD":
                 kind, spelling, position = "REMARK", text[start:], len(text)
         elif spelling == "*" and (not words or words[-1].text in _BEFORE_LABEL):
@@ -63,7 +64,11 @@ def scan(
             spelling = spelling.upper().replace(" ", "")
             spelling = _SPELLINGS.get(spelling, spelling)
         words.append(Word(kind, spelling, start, position))
-        if spelling == "DATA" and kind == "KEYWORD" and (items := _DATA_ITEMS.match(text, position)):
+        if (
+            spelling == "DATA"
+            and kind == "KEYWORD"
+            and (items := _DATA_ITEMS.match(text, position))
+        ):
             words.append(Word("RAW", items[0], position, items.end()))
             position = items.end()
     return words
@@ -78,7 +83,7 @@ def _classify(name: str, reserved: Container[str], crunched: frozenset[str]) -> 
     if name.startswith("FN"):
         return "KEYWORD", "FN"
     if name[:-1] == "USR" and name[-1].isdigit():
-        return "KEYWORD", "USR"
+        return "KEYWORD", name
     if crunched and (found := _any_of(crunched).search(name)):
         if found.start():
             return "NAME", name[: found.start()]

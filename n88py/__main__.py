@@ -1,0 +1,3 @@
+from n88py.cli import main
+
+main()

@@ -1,0 +1,59 @@
+"""The control stack, as compiled code works on it."""
+
+from collections.abc import Callable
+
+from n88py.compiler import ir
+from n88py.compiler.builder import Builder
+from n88py.compiler.ir import Buffer, Expr, Kind
+from n88py.runtime import stack
+
+
+class Frames:
+    def __init__(self, code: Builder) -> None:
+        self._code = code
+        frames = code.state.stack
+        self._tags, self._places, self._limits, self._steps = map(Buffer, frames.cells, "qqdd")
+        self.depth = ir.load(frames.depth, Kind.INT, (0, stack.CAPACITY))
+
+    def tag(self, depth: Expr) -> Expr:
+        return ir.item(self._tags, depth, ir.WIDE)
+
+    def place(self, depth: Expr) -> Expr:
+        return ir.item(self._places, depth, ir.WIDE)
+
+    def limit(self) -> Expr:
+        return ir.item(self._limits, self.depth)
+
+    def step(self) -> Expr:
+        return ir.item(self._steps, self.depth)
+
+    def push(self, tag: int, place: int) -> None:
+        room = self.depth < stack.CAPACITY
+        self._code.assign(self.depth, ir.guard(room, self.depth + 1, stack.overflow))
+        self._code.assign(self.tag(self.depth), tag)
+        self._code.assign(self.place(self.depth), place)
+
+    def pop(self) -> None:
+        self._code.assign(self.depth, self.depth - 1)
+
+    def discard(self, tag: int) -> None:
+        """Drops a loop that is started again while it is open, and the loops inside it."""
+        found = ir.seek(self._tags, self.depth, tag)
+        self._code.assign(self.depth, ir.select(self.tag(found).equals(tag), found - 1, self.depth))
+
+    def unwind_to(
+        self, tag: int, place: int | None, otherwise: Callable[..., int], *args: object
+    ) -> None:
+        """Drops abandoned loops above the expected frame. Without that frame, calls `otherwise`."""
+        code = self._code
+
+        def expected(depth: Expr) -> Expr:
+            return self.tag(depth).equals(tag) if place is None else self.place(depth).equals(place)
+
+        on_top = code.unless(expected(self.depth))
+        depth = code.hold(ir.seek(self._tags, self.depth, tag))
+        below = code.unless(expected(depth))
+        code.transfer(otherwise, *args)
+        code.mark(below)
+        code.assign(self.depth, depth)
+        code.mark(on_top)

@@ -1,0 +1,387 @@
+"""The intermediate form's expressions: the few primitives that a back end must know.
+
+None of them can fail. Whatever may go wrong is a `guard`, which names the Python function to call
+instead; native code steps out at that point, so no error is implemented twice. Each number carries
+bounds, by which checks that cannot fail are left out.
+"""
+
+import math
+from collections.abc import Callable
+from enum import Enum
+from types import CellType
+from typing import Any, NamedTuple
+
+from n88py.runtime.numbers import LARGEST, TINY
+from n88py.runtime.types import MAX_STRING, Type
+
+
+class Kind(Enum):
+    BOOL = "?"
+    INT = "%"
+    """64 bits, exact."""
+    SINGLE = "!"
+    DOUBLE = "#"
+    STRING = "$"
+    OBJECT = "*"
+    """Any Python object, on its way from one call to another."""
+
+
+FLOATS = (Kind.SINGLE, Kind.DOUBLE)
+NUMBERS = (Kind.INT, *FLOATS)
+_RANGES = {
+    Kind.INT: (-32768, 32767),
+    Kind.SINGLE: (-LARGEST[Type.SINGLE], LARGEST[Type.SINGLE]),
+    Kind.DOUBLE: (-LARGEST[Type.DOUBLE], LARGEST[Type.DOUBLE]),
+    Kind.STRING: (0, MAX_STRING),
+}
+_ELEMENTS = {"f": Kind.SINGLE, "d": Kind.DOUBLE, "$": Kind.STRING}
+Bounds = tuple[float, float]
+WIDE: Bounds = (-(2**62), 2**62)
+ANY: Bounds = (-math.inf, math.inf)
+
+
+class Buffer(NamedTuple):
+    """A cell that holds an `array`, a bytearray (typecode B) or a list of strings ($)."""
+
+    cell: CellType
+    typecode: str
+
+
+class Callee(NamedTuple):
+    function: Callable[..., Any]
+    pure: bool = True
+    """It may be called twice for one result. Any other call is a whole step."""
+    leaves: bool = False
+    """It touches variables, so native code must step out first."""
+
+
+class Fit(NamedTuple):
+    overflows: bool
+    underflows: bool
+    slow: Callable[[float], float]
+
+
+class Expr:
+    """A node. One that is used twice in a step is evaluated once."""
+
+    __slots__ = ("args", "data", "depth", "high", "kind", "least", "low", "op")
+
+    def __init__(
+        self,
+        op: str,
+        kind: Kind,
+        *args: "Expr",
+        data: Any = None,
+        bounds: Bounds | None = None,
+        least: float = 0.0,
+    ) -> None:
+        self.op, self.kind, self.args, self.data = op, kind, args, data
+        self.low, self.high = bounds or _RANGES.get(kind, (0, 1))
+        """Of the value, or of a string's length."""
+        self.least = 1.0 if kind is Kind.INT else least
+        """No value but zero is smaller than this in size."""
+        self.depth: int = 1 + max((arg.depth for arg in args), default=0)
+
+    @property
+    def bounds(self) -> Bounds:
+        return self.low, self.high
+
+    @property
+    def most(self) -> float:
+        return max(-self.low, self.high)
+
+    @property
+    def constant(self) -> bool:
+        return self.op == "const"
+
+    # Arithmetic is exact on integers, and otherwise plain IEEE double.
+
+    def __add__(self, other: "Operand") -> "Expr":
+        kind, a, b = _paired(self, other)
+        if b.constant and not b.data:
+            return a
+        return _arithmetic("add", kind, a, b, (a.low + b.low, a.high + b.high))
+
+    def __sub__(self, other: "Operand") -> "Expr":
+        kind, a, b = _paired(self, other)
+        if b.constant and not b.data:
+            return a
+        return _arithmetic("sub", kind, a, b, (a.low - b.high, a.high - b.low))
+
+    def __mul__(self, other: "Operand") -> "Expr":
+        kind, a, b = _paired(self, other)
+        corners = [x * y for x in a.bounds for y in b.bounds]
+        return _arithmetic("mul", kind, a, b, (min(corners), max(corners)), a.least * b.least)
+
+    def __truediv__(self, other: "Operand") -> "Expr":
+        kind, a, b = _paired(as_float(self), other)
+        most = a.most / b.least if b.least else math.inf
+        low = 0 if a.low >= 0 and b.low >= 0 else -most
+        return Expr("div", kind, a, b, bounds=(low, most), least=a.least / (b.most or 1))
+
+    def __neg__(self) -> "Expr":
+        if self.constant:
+            return const(-self.data, self.kind)
+        return Expr("neg", self.kind, self, bounds=(-self.high, -self.low), least=self.least)
+
+    def __abs__(self) -> "Expr":
+        if self.low >= 0:
+            return self
+        return Expr("abs", self.kind, self, bounds=(0, self.most), least=self.least)
+
+    def __and__(self, other: "Operand") -> "Expr":
+        if self.kind is Kind.BOOL and isinstance(other, Expr) and TRUE in (self, other):
+            return other if self is TRUE else self
+        return _bitwise("and", self, lift(other))
+
+    def __or__(self, other: "Operand") -> "Expr":
+        return _bitwise("or", self, lift(other))
+
+    def __xor__(self, other: "Operand") -> "Expr":
+        return _bitwise("xor", self, lift(other))
+
+    def __invert__(self) -> "Expr":
+        if self.kind is not Kind.BOOL:
+            return self ^ -1
+        if self.op in _OPPOSITES:
+            return Expr(_OPPOSITES[self.op], Kind.BOOL, *self.args)
+        return self.args[0] if self.op == "not" else Expr("not", Kind.BOOL, self)
+
+    def __rshift__(self, bits: int) -> "Expr":
+        bounds = (int(self.low) >> bits, int(self.high) >> bits)
+        return Expr("shift", Kind.INT, self, const(bits), bounds=bounds)
+
+    def __lt__(self, other: "Operand") -> "Expr":
+        return compare("lt", self, other)
+
+    def __le__(self, other: "Operand") -> "Expr":
+        return compare("le", self, other)
+
+    def __gt__(self, other: "Operand") -> "Expr":
+        return compare("gt", self, other)
+
+    def __ge__(self, other: "Operand") -> "Expr":
+        return compare("ge", self, other)
+
+    def equals(self, other: "Operand") -> "Expr":
+        return compare("eq", self, other)
+
+
+Operand = Expr | int | float | bytes
+TRUE = Expr("const", Kind.BOOL, data=True)
+_OPPOSITES = {"lt": "ge", "ge": "lt", "gt": "le", "le": "gt", "eq": "ne", "ne": "eq"}
+_KINDS = {int: Kind.INT, float: Kind.DOUBLE, bytes: Kind.STRING}
+
+
+def const(value: Any, kind: Kind | None = None) -> Expr:
+    kind = kind or _KINDS.get(type(value), Kind.OBJECT)
+    if kind in NUMBERS:
+        return Expr("const", kind, data=value, bounds=(value, value), least=abs(value) or 1.0)
+    bounds = (len(value), len(value)) if kind is Kind.STRING else None
+    return Expr("const", kind, data=value, bounds=bounds)
+
+
+def limits(kind: Kind) -> Bounds:
+    return _RANGES[kind]
+
+
+def lift(value: object) -> Expr:
+    return value if isinstance(value, Expr) else const(value)
+
+
+def load(cell: CellType, kind: Kind, bounds: Bounds | None = None) -> Expr:
+    """A cell's value. The same node says where an assignment goes."""
+    return Expr("load", kind, data=cell, bounds=bounds)
+
+
+def item(buffer: Buffer, index: Operand, bounds: Bounds | None = None) -> Expr:
+    """An element, at an index that is known to be inside. It too can be assigned to."""
+    kind = _ELEMENTS.get(buffer.typecode, Kind.INT)
+    return Expr("item", kind, lift(index), data=buffer, bounds=bounds)
+
+
+def seek(buffer: Buffer, start: Expr, key: int) -> Expr:
+    """Walks down from `start` to the first element that is `key` or is not positive."""
+    return Expr("seek", Kind.INT, start, const(key), data=buffer)
+
+
+def call(
+    function: Callable[..., Any] | Callee, kind: Kind, *args: object, bounds: Bounds | None = None
+) -> Expr:
+    callee = function if isinstance(function, Callee) else Callee(function)
+    return Expr("call", kind, *map(lift, args), data=callee, bounds=bounds)
+
+
+def guard(
+    condition: Expr,
+    value: Expr,
+    otherwise: Callable[..., Any],
+    *args: object,
+    bounds: Bounds | None = None,
+) -> Expr:
+    """`value`, or in the rare other case `otherwise(*args)`. The args are evaluated first."""
+    if condition is TRUE:
+        return value
+    slow = call(otherwise, value.kind, *args)
+    bounds = bounds or value.bounds
+    return Expr("guard", value.kind, condition, value, slow, bounds=bounds, least=value.least)
+
+
+def select(
+    condition: Expr, then: Operand, otherwise: Operand, bounds: Bounds | None = None
+) -> Expr:
+    """Evaluates only the side that it gives."""
+    a, b = lift(then), lift(otherwise)
+    if condition is TRUE:
+        return a
+    assert a.kind is b.kind, (a.kind, b.kind)
+    bounds = bounds or (min(a.low, b.low), max(a.high, b.high))
+    return Expr("select", a.kind, condition, a, b, bounds=bounds, least=min(a.least, b.least))
+
+
+def compare(op: str, a: Expr, b: Operand) -> Expr:
+    return Expr(op, Kind.BOOL, *((a, lift(b)) if a.kind is Kind.STRING else _paired(a, b)[1:]))
+
+
+def within(value: Expr, low: float = -math.inf, high: float = math.inf) -> Expr:
+    """Whether low <= value <= high, testing only what the bounds leave open."""
+    return (TRUE if value.low >= low else value >= low) & (
+        TRUE if value.high <= high else value <= high
+    )
+
+
+def minimum(a: Expr, b: Expr) -> Expr:
+    if a.high <= b.low and b.constant:
+        return a
+    return select(a < b, a, b, (min(a.low, b.low), min(a.high, b.high)))
+
+
+def truth(condition: Expr) -> Expr:
+    """-1 or 0."""
+    return Expr("truth", Kind.INT, condition, bounds=(-1, 0))
+
+
+def as_float(value: Expr, kind: Kind = Kind.DOUBLE) -> Expr:
+    """A conversion that is known to be exact."""
+    if value.kind is kind:
+        return value
+    if value.constant:
+        return const(float(value.data), kind)
+    if value.op in ("float", "widen"):
+        return as_float(value.args[0], kind)
+    op = "float" if value.kind is Kind.INT else "widen"
+    return Expr(op, kind, value, bounds=value.bounds, least=value.least)
+
+
+def fit(exact: Expr, kind: Kind, slow: Callable[[float], float]) -> Expr:
+    """Rounds a double to a float kind. `slow` does the same for values near or past its limits."""
+    low, high = _RANGES[kind]
+    # A tiny sum is exact, and is kept. The margin covers the rounding of the bounds themselves.
+    underflows = exact.least < 8 * TINY and exact.op not in ("add", "sub")
+    overflows = exact.most > high * (1 + 2**-30 if kind is Kind.SINGLE else 1)
+    margin = 1 + 2**-20
+    bounds = (max(low, min(0, exact.low * margin)), min(high, max(0, exact.high * margin)))
+    data = Fit(overflows, underflows, slow)
+    least = max(TINY if underflows else 0, exact.least / margin)
+    return Expr("fit", kind, exact, data=data, bounds=bounds, least=least)
+
+
+def exactly(value: Expr, kind: Kind) -> Expr:
+    """A double that is known to be a value of a narrower kind."""
+    return Expr("exact", kind, value, bounds=value.bounds, least=value.least)
+
+
+def nearest(value: Expr, bounds: Bounds) -> Expr:
+    """The nearest integer, halves away from zero, for a float that is known to give these."""
+    return Expr("round", Kind.INT, as_float(value), bounds=bounds)
+
+
+def floor(value: Expr) -> Expr:
+    bounds = (value.low // 1, value.high // 1)
+    return Expr("floor", value.kind, value, bounds=bounds, least=1.0)
+
+
+def maths(name: str, *args: Expr, bounds: Bounds = ANY) -> Expr:
+    """sqrt, sin, cos, tan, atan, exp, log or pow, for arguments in its domain."""
+    return Expr("maths", Kind.DOUBLE, *map(as_float, args), data=name, bounds=bounds)
+
+
+def quotient(a: Expr, b: Expr) -> Expr:
+    """Of integers, towards zero."""
+    low = 0 if a.low >= 0 and b.low >= 0 else -a.most
+    return Expr("quotient", Kind.INT, a, b, bounds=(low, a.most))
+
+
+def remainder(a: Expr, b: Expr) -> Expr:
+    most = min(a.most, max(b.most - 1, 0))
+    return Expr("remainder", Kind.INT, a, b, bounds=(0 if a.low >= 0 else -most, most))
+
+
+# Strings. Each result must be known to fit in 255 bytes.
+
+
+def length(text: Expr) -> Expr:
+    if text.constant:
+        return const(len(text.data))
+    return Expr("length", Kind.INT, text, bounds=text.bounds)
+
+
+def byte(text: Expr, index: Operand) -> Expr:
+    return Expr("byte", Kind.INT, text, lift(index), bounds=(0, 255))
+
+
+def character(code: Expr) -> Expr:
+    if code.constant and 0 <= code.data <= 255:
+        return const(bytes([code.data]))
+    return Expr("character", Kind.STRING, code, bounds=(1, 1))
+
+
+def part(text: Expr, start: Operand, stop: Operand) -> Expr:
+    """As Python's slice, for bounds that are not negative."""
+    return Expr("slice", Kind.STRING, text, lift(start), lift(stop), bounds=(0, text.high))
+
+
+def join(a: Expr, b: Expr) -> Expr:
+    return Expr("join", Kind.STRING, a, b, bounds=(0, min(MAX_STRING, a.high + b.high)))
+
+
+def repeat(code: Expr, count: Expr) -> Expr:
+    return Expr("repeat", Kind.STRING, code, count)
+
+
+def find(text: Expr, sought: Expr, start: Expr) -> Expr:
+    """As bytes.find."""
+    return Expr("find", Kind.INT, text, sought, start, bounds=(-1, MAX_STRING))
+
+
+def digits(number: Expr, base: int) -> Expr:
+    """Of an integer that is not negative, in base 8, 10 or 16."""
+    return Expr("digits", Kind.STRING, number, data=base, bounds=(1, 22))
+
+
+def from_digits(text: Expr) -> Expr:
+    """The value of up to 7 decimal digits after any spaces, or else -1."""
+    return Expr("from_digits", Kind.INT, text, bounds=(-1, 9_999_999))
+
+
+def _paired(a: Expr, other: Operand) -> tuple[Kind, Expr, Expr]:
+    b = lift(other)
+    if a.kind is Kind.INT and b.kind is Kind.INT:
+        return Kind.INT, a, b
+    return Kind.DOUBLE, as_float(a), as_float(b)
+
+
+def _arithmetic(op: str, kind: Kind, a: Expr, b: Expr, bounds: Bounds, least: float = 0) -> Expr:
+    if a.constant and b.constant:
+        return const(bounds[0], kind)
+    return Expr(op, kind, a, b, bounds=bounds, least=least)
+
+
+def _bitwise(op: str, a: Expr, b: Expr) -> Expr:
+    if a.kind is Kind.BOOL:
+        return Expr(op, Kind.BOOL, a, b)
+    top = 1 << int(max(a.high, b.high, -a.low - 1, -b.low - 1)).bit_length()
+    bounds: Bounds = (0 if a.low >= 0 and b.low >= 0 else -top, top - 1)
+    if op == "and" and (masks := [x.high for x in (a, b) if x.low >= 0]):
+        bounds = (0, min(masks))
+    return Expr(op, Kind.INT, a, b, bounds=bounds)

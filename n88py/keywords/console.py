@@ -1,0 +1,170 @@
+"""Reading the keyboard, or a file in its place."""
+
+from collections.abc import Iterator
+from operator import getitem
+from typing import Annotated, Any
+
+from n88py.compiler import arithmetic, ir
+from n88py.compiler.declarations import Between, function, statement
+from n88py.compiler.ir import Expr, Kind
+from n88py.compiler.translator import Translator
+from n88py.hardware.computer import Computer
+from n88py.runtime import numbers, places
+from n88py.runtime.data import read_answers
+from n88py.runtime.errors import BasicError, Error
+from n88py.runtime.types import MAX_STRING, Type
+from n88py.storage.files import Files
+
+_WRITTEN = 'OPEN "NOTE" FOR OUTPUT AS #1:WRITE #1,"PEAR",3:CLOSE\nOPEN "NOTE" FOR INPUT AS #1\n'
+
+
+@statement("INPUT", 'INPUT ["prompt";|,]variable[,variable...]', example='INPUT "AGE";A:PRINT A*12')
+def input_(code: Translator, prompt: Any, *variables: Any) -> None:
+    """Asks for values, typed on one line between commas. A comma after the prompt drops the ?."""
+    _input(code, None, prompt, variables)
+
+
+@statement(
+    "INPUT WAIT",
+    'INPUT WAIT tenths,["prompt";|,]variable[,variable...]',
+    example='INPUT WAIT 10,"QUICK";A:PRINT "IN TIME"',
+)
+def input_wait(code: Translator, tenths: Any, prompt: Any, *variables: Any) -> None:
+    """INPUT with a time limit. When that passes, the rest of the line is skipped."""
+    _input(code, _deadline(code, tenths), prompt, variables)
+
+
+@statement("LINE INPUT", 'LINE INPUT ["prompt";]variable$', example='LINE INPUT "NAME: ";N$')
+def line_input(code: Translator, prompt: Any, variable: Any) -> None:
+    """Asks for a whole line, commas and quotes included."""
+    _line_input(code, None, prompt, variable)
+
+
+@statement("KINPUT", "KINPUT variable$", example="KINPUT N$:PRINT N$")
+def kinput(code: Translator, variable: Any) -> None:
+    """Asks for a line that may hold kanji, which the system's input method supplies."""
+    _line_input(code, None, None, variable)
+
+
+@statement(
+    "LINE INPUT WAIT",
+    'LINE INPUT WAIT tenths,["prompt";]variable$',
+    example='LINE INPUT WAIT 10,"QUICK: ";A$',
+)
+def line_input_wait(code: Translator, tenths: Any, prompt: Any, variable: Any) -> None:
+    """LINE INPUT with a time limit. When that passes, the rest of the line is skipped."""
+    _line_input(code, _deadline(code, tenths), prompt, variable)
+
+
+def ask(
+    code: Translator, question: bytes, types: list[Type], deadline: Expr | None = None
+) -> Iterator[Expr]:
+    """Asks until the answer has values of these types."""
+    again = code.mark()
+    line = _read_line(code, question, deadline)
+    answers = code.hold(ir.call(read_answers, Kind.OBJECT, line, types))
+    understood = code.unless(ir.call(len, Kind.INT, answers) > 0)
+    code.do(_ask_again, code.part(Computer))
+    code.tick(1, again)
+    code.mark(understood)
+    for index, type in enumerate(types):
+        if type is Type.STRING:
+            yield ir.call(getitem, Kind.STRING, answers, index)
+        else:
+            yield ir.call(getitem, Kind.DOUBLE, answers, index, bounds=ir.ANY)
+
+
+def _ask_again(pc: Computer) -> None:
+    pc.text.write(b"?Redo from start")
+    pc.text.newline()
+
+
+def _input(
+    code: Translator, deadline: Expr | None, prompt: Any, variables: tuple[Any, ...]
+) -> None:
+    question = _prompt(prompt) + (b"" if prompt and prompt.parts[1] == "," else b"? ")
+    types = [Type(code.settings.typed(variable.name)[-1]) for variable in variables]
+    for variable, answer in zip(variables, ask(code, question, types, deadline), strict=True):
+        code.store_exact(code.variable(variable), answer)
+
+
+def _line_input(code: Translator, deadline: Expr | None, prompt: Any, variable: Any) -> None:
+    target = arithmetic.string(code.pinned(variable))
+    code.assign(target, ir.call(bytes, Kind.STRING, _read_line(code, _prompt(prompt), deadline)))
+
+
+def _prompt(prompt: Any) -> bytes:
+    return prompt.parts[0].strip('"').encode("latin-1") if prompt else b""
+
+
+def _deadline(code: Translator, tenths: Any) -> Expr:
+    now = code.result_of(code.part(Computer).clock.now, Kind.DOUBLE)
+    return code.hold(now + arithmetic.between(code.value(tenths), 0, 32767) / 10)
+
+
+def _read_line(code: Translator, question: bytes, deadline: Expr | None) -> Expr:
+    pc = code.part(Computer)
+    code.do(pc.text.write, question)
+    line = code.result_of(_typed_line, Kind.OBJECT, pc, deadline, leaves=True)
+    if deadline is not None:
+        timed_out = ir.call(isinstance, Kind.INT, line, type(None)) > 0
+        code.branch(timed_out, code.program.after_line(places.line_of(code.here)))
+    return line
+
+
+def _typed_line(pc: Computer, deadline: float | None) -> bytes | None:
+    line = pc.editor.read_line(lambda: pc.await_key(deadline), whole_screen=False)
+    if line is not None and len(line) > MAX_STRING:
+        raise BasicError(Error.LINE_BUFFER_OVERFLOW, f"an answer holds up to {MAX_STRING} bytes")
+    return line
+
+
+@statement("INPUT#", "INPUT #file,variable[,variable...]", example=_WRITTEN + "INPUT #1,A$,N")
+def input_file(code: Translator, file: Any, *variables: Any) -> None:
+    """Reads items from a sequential file."""
+    files, number = code.part(Files), code.hold(arithmetic.integer(code.value(file)))
+    for node in variables:
+        variable = code.pinned(node)
+        if variable.kind is Kind.STRING:
+            value = code.result_of(_read_string, Kind.STRING, files, number)
+        else:
+            value = code.result_of(_read_number, Kind.DOUBLE, files, number, bounds=ir.ANY)
+        code.store_exact(variable, value)
+
+
+def _read_string(files: Files, number: int) -> bytes:
+    return files.input(number).read_field(False)
+
+
+def _read_number(files: Files, number: int) -> float:
+    return numbers.read_number(files.input(number).read_field(True))[0]
+
+
+@statement("LINE INPUT#", "LINE INPUT #file,variable$", example=_WRITTEN + "LINE INPUT #1,A$")
+def line_input_file(code: Translator, file: Any, variable: Any) -> None:
+    """Reads a line from a sequential file."""
+    number = code.hold(arithmetic.integer(code.value(file)))
+    target = arithmetic.string(code.pinned(variable))
+    code.assign(target, code.result_of(_read_file_line, Kind.STRING, code.part(Files), number))
+
+
+def _read_file_line(files: Files, number: int) -> bytes:
+    return files.input(number).read_line()
+
+
+@function("INKEY$", "INKEY$", example='K$=INKEY$:IF K$="" THEN PRINT "NO KEY"')
+def inkey(pc: Computer) -> bytes:
+    """The next key typed, or "" if there is none. It does not wait."""
+    pc.poll_keys()
+    return bytes([pc.keyboard.take()]) if pc.keyboard.buffer else b""
+
+
+@function("INPUT$", "INPUT$(count[,#file])", example="K$=INPUT$(1):PRINT ASC(K$)")
+def input_bytes(
+    files: Files, count: Annotated[int, Between(1, MAX_STRING)], file: int | None = None
+) -> bytes:
+    """Waits for so many keys without showing them, or reads so many bytes from a file."""
+    if file is not None:
+        return files.input(file).read(count)
+    files.pc.await_key(count=count)
+    return bytes(files.pc.keyboard.take() for _ in range(count))

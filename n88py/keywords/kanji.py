@@ -1,0 +1,127 @@
+"""String functions that count characters, of one byte or of two."""
+
+import re
+from functools import cache
+from typing import Annotated
+from unicodedata import normalize
+
+from n88py.compiler.declarations import Between, Byte, function
+from n88py.hardware import charset
+from n88py.hardware.charset import characters
+from n88py.runtime.errors import BasicError, Error, illegal
+from n88py.runtime.types import MAX_STRING
+
+Position = Annotated[int, Between(1, MAX_STRING)]
+
+_ONE_BYTE, _FULL_WIDTH, _HALF_WIDTH = range(3)
+_SHIFT_CODES = (0x1B4B, 0x1B48)
+# Where the PC-98's full-width form is not the one that Unicode pairs with the character.
+_OWN_FORMS = {"\\": "￥", '"': "”", "'": "’", "~": "￣", "ﾞ": "゛", "ﾟ": "゜", " ": "　"}
+
+
+def _kind(character: bytes) -> int:
+    if len(character) == 1:
+        return _ONE_BYTE
+    return _HALF_WIDTH if 0x29 <= charset.to_jis(character) >> 8 <= 0x2B else _FULL_WIDTH
+
+
+@function("KLEN", "KLEN(text$[,kind])", example='PRINT KLEN("N88漢字")')
+def klen(text: bytes, kind: Annotated[int, Between(0, 5)] = 0) -> int:
+    """Counts characters: 0 all, 1 one-byte, 2 two-byte, 3 full-width, 4 two-byte half-width."""
+    counted = [(0, 1, 2), (_ONE_BYTE,), (1, 2), (_FULL_WIDTH,), (_HALF_WIDTH,), ()][kind]
+    return sum(_kind(character) in counted for character in characters(text))
+
+
+@function("KMID$", "KMID$(text$,position[,count])", example='PRINT KMID$("日本語",2,1)')
+def kmid(text: bytes, position: Position, count: Byte = MAX_STRING) -> bytes:
+    """MID$, counting characters."""
+    return b"".join(characters(text)[position - 1 :][:count])
+
+
+@function("KINSTR", "KINSTR([position,]text$,sought$)", example='PRINT KINSTR("日本語","語")')
+def kinstr(first: Position | bytes, second: bytes, third: bytes | None = None) -> int:
+    """INSTR, counting characters."""
+    position, text, sought = (1, first, second) if third is None else (first, second, third)
+    if isinstance(position, bytes) or not isinstance(text, bytes):
+        raise BasicError(Error.TYPE_MISMATCH)
+    whole, part = characters(text), characters(sought)
+    starts = range(position - 1, len(whole))
+    return next((i + 1 for i in starts if whole[i : i + len(part)] == part), 0)
+
+
+@function("KPOS", "KPOS(text$,n)", example='PRINT KPOS("日本語",2)')
+def kpos(text: bytes, position: Position) -> int:
+    """The position, in bytes, of the nth character, or 0."""
+    whole = characters(text)
+    return len(b"".join(whole[: position - 1])) + 1 if position <= len(whole) else 0
+
+
+@function("KTYPE", "KTYPE(text$,position)", example='PRINT KTYPE("A漢",2)')
+def ktype(text: bytes, position: Position) -> int:
+    """A character's kind: 0 one-byte, 1 full-width, 2 two-byte half-width."""
+    whole = characters(text)
+    if position > len(whole):
+        raise illegal(f"the string has no character {position}")
+    return _kind(whole[position - 1])
+
+
+@function("KEXT$", "KEXT$(text$,0|1)", example='PRINT KEXT$("N88漢字",1)')
+def kext(text: bytes, wide: Annotated[int, Between(0, 1)]) -> bytes:
+    """Only the one-byte characters (0), or only the two-byte ones (1)."""
+    return b"".join(character for character in characters(text) if len(character) == wide + 1)
+
+
+@function("KNJ$", "KNJ$(hex$)", example='PRINT KNJ$("3441")')
+def knj(digits: bytes) -> bytes:
+    """The character whose JIS or Shift-JIS code is these four hexadecimal digits."""
+    if not re.match(rb"[0-9A-Fa-f]{4}", digits):
+        raise illegal("four hexadecimal digits are needed")
+    code = int(digits[:4], 16)
+    pair = code.to_bytes(2, "big")
+    if code in _SHIFT_CODES:
+        return b""  # Shift-JIS needs none.
+    return charset.from_jis(code) if all(0x21 <= byte <= 0x7E for byte in pair) else pair
+
+
+@function("JIS$", "JIS$(text$)", example='PRINT JIS$("漢")')
+def jis(text: bytes) -> bytes:
+    """The JIS code of the first two bytes, as four hexadecimal digits."""
+    if len(text) < 2:
+        raise illegal("two bytes are needed")
+    pair = text[:2]
+    return b"%04X" % (charset.to_jis(pair) if len(characters(pair)) == 1 else int.from_bytes(pair))
+
+
+@function("AKCNV$", "AKCNV$(text$)", example='PRINT AKCNV$("N88")')
+def akcnv(text: bytes) -> bytes:
+    """One-byte characters as full-width ones."""
+    converted = b"".join(_full_widths().get(c, c) for c in characters(text))
+    if len(converted) > MAX_STRING:
+        raise BasicError(Error.STRING_TOO_LONG)
+    return converted
+
+
+@function("KACNV$", "KACNV$(text$)", example='PRINT KACNV$("Ｎ８８")')
+def kacnv(text: bytes) -> bytes:
+    """Full-width characters as one-byte ones, where there are such."""
+    return b"".join(_half_widths().get(c, c) for c in characters(text))
+
+
+@cache
+def _full_widths() -> dict[bytes, bytes]:
+    table = {}
+    for code in [*range(0x20, 0x7F), *range(0xA1, 0xE0)]:
+        narrow = charset.decode(bytes([code]))
+        usual = chr(code + 0xFEE0) if code < 0x7F else normalize("NFKC", narrow)
+        table[bytes([code])] = charset.encode(_OWN_FORMS.get(narrow, usual))
+    return table
+
+
+@cache
+def _half_widths() -> dict[bytes, bytes]:
+    table = {wide: narrow for narrow, wide in _full_widths().items()}
+    for kana in "ｳｶｷｸｹｺｻｼｽｾｿﾀﾁﾂﾃﾄﾊﾋﾌﾍﾎ":
+        for mark in "ﾞﾟ":
+            if len(voiced := normalize("NFKC", kana + mark)) == 1:
+                table[charset.encode(voiced)] = charset.encode(kana + mark)
+    return table

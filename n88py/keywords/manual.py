@@ -1,0 +1,128 @@
+"""Help texts and the reference pages, made from the declarations."""
+
+import re
+import textwrap
+from itertools import groupby
+
+from n88py import keywords
+from n88py.compiler.declarations import Keyword
+from n88py.syntax.faults import nearest
+
+DEBUGGER = {
+    "BREAK [line|*label]": "Stops the program before that line. Alone, it lists the breakpoints.",
+    "UNBREAK [line|*label]": "Removes that breakpoint, or all of them.",
+    "STEP [count]": "Runs one statement, or so many, and shows the next. CONT runs on.",
+    "VARS": "Lists the variables and arrays that hold anything.",
+    "STACK": "Lists the open GOSUBs and loops, innermost first.",
+}
+OPERATORS = {
+    "^": "Power",
+    "- +": "Sign",
+    "* /": "Multiplication and division",
+    "\\": "Integer division, shown as a yen sign",
+    "MOD": "Remainder, with the sign of the left side",
+    "+ -": "Addition and subtraction; + also joins strings",
+    "= <> < > <= >=": "Comparison: -1 if true, and 0 if false",
+    "NOT": "Inverts all 16 bits",
+    "AND": "Bits that are set on both sides",
+    "OR": "Bits that are set on either side",
+    "XOR": "Bits that differ",
+    "IMP": "(NOT left) OR right",
+    "EQV": "Bits that are the same",
+}
+_OVERVIEW = """Type a statement to run it, or a line number and a statement to store it.
+LIST shows the program, RUN runs it, SAVE "NAME" and LOAD "NAME" keep it.
+Ctrl+C stops a program, and SYSTEM leaves.
+HELP and a keyword explains that keyword. HELP KEYWORDS lists them all.
+Also try HELP OPERATORS and HELP DEBUG."""
+
+
+def explain(topic: str, width: int = 79) -> str:
+    topic = " ".join(topic.upper().split())
+    if not topic:
+        return _wrap(_OVERVIEW, width)
+    if topic == "KEYWORDS":
+        return _wrap(" ".join(sorted(keywords.parser().reserved | {"PLAY", "VOICE"})), width)
+    if topic == "DEBUG" or any(form.split()[0] == topic != "STEP" for form in DEBUGGER):
+        return _wrap("\n".join(f"{form}\n  {text}" for form, text in DEBUGGER.items()), width)
+    if topic == "OPERATORS" or (topic in OPERATORS and not _named(topic)):
+        rows = (f"{signs:<16}{meaning}" for signs, meaning in OPERATORS.items())
+        return _wrap("\n".join(["From the tightest to the loosest:", *rows]), width)
+    if found := find(topic):
+        return "\n\n".join(_entry(keyword, width) for keyword in found)
+    return f"{topic} is not a keyword{nearest(topic, keywords.parser().reserved) or '.'}"
+
+
+def find(topic: str) -> list[Keyword]:
+    """The keywords of that name, or else those whose syntax has the word, as FOR's has STEP."""
+    word = re.compile(rf"(?<![A-Z]){re.escape(topic)}(?![A-Z$])")
+    return _named(topic) or _named(topic + "$") or [k for k in _sorted() if word.search(_text(k))]
+
+
+def title(keyword: Keyword) -> str:
+    """What a reader would look it up under."""
+    words = re.match(r"[A-Z$@=]+(?: [A-Z$]+(?![a-z\w|]))*", keyword.syntax)
+    return words[0] if words and not re.fullmatch("[A-Z$@ ]+", keyword.name) else keyword.name
+
+
+def reference_page() -> str:
+    """docs/reference.md."""
+    page = ["# Language reference", "", _GENERATED, "", "## Operators", ""]
+    page += ["From the tightest to the loosest.", "", "| Operator | Meaning |", "|---|---|"]
+    page += [f"| `{signs}` | {meaning} |" for signs, meaning in OPERATORS.items()]
+    working = [keyword for keyword in _sorted() if not keyword.missing]
+    for topic, members in groupby(sorted(working, key=_topic), _topic):
+        page += ["", f"## {topic}"]
+        for keyword in members:
+            kind = " (function)" * (keyword.kind == "function")
+            page += ["", f"### {title(keyword)}{kind}", "", "```", keyword.syntax, "```", ""]
+            page += [keyword.meaning, "", "```basic", keyword.example, "```"]
+    return "\n".join(page) + "\n"
+
+
+def support_tables() -> str:
+    """The end of docs/compatibility.md."""
+    absent = sorted((k for k in _sorted() if k.missing), key=lambda keyword: keyword.missing)
+    lacking = {keyword.name for keyword in absent} - {k.name for k in _sorted() if not k.missing}
+    words = sorted((keywords.parser().reserved | {"PLAY", "VOICE"}) - lacking)
+    page = ["## Reserved words", "", _GENERATED, "", "These work:", ""]
+    page += [textwrap.fill(" ".join(f"`{word}`" for word in words), 100), ""]
+    page += ["These answer `Feature not available`:", "", "| Needs | Words |", "|---|---|"]
+    for feature, members in groupby(absent, lambda keyword: keyword.missing):
+        names = dict.fromkeys(f"`{title(keyword)}`" for keyword in members)
+        page.append(f"| {feature} | {' '.join(names)} |")
+    return "\n".join(page) + "\n"
+
+
+_GENERATED = "<!-- Generated from the keyword declarations by `python -m tests.write_docs`. -->"
+
+
+def _sorted() -> list[Keyword]:
+    return sorted(keywords.all_keywords().values(), key=lambda k: (k.name, k.kind == "function"))
+
+
+def _named(name: str) -> list[Keyword]:
+    return [keyword for keyword in _sorted() if name in (keyword.name, title(keyword))]
+
+
+def _text(keyword: Keyword) -> str:
+    return keyword.syntax + (keyword.meaning if keyword.name == "PRINT" else "")
+
+
+def _topic(keyword: Keyword) -> str:
+    return keyword.body.__module__.rpartition(".")[2].replace("_", " ").capitalize()
+
+
+def _entry(keyword: Keyword, width: int) -> str:
+    paragraphs = [" ".join(paragraph.split()) for paragraph in keyword.meaning.split("\n\n")]
+    if keyword.missing:
+        paragraphs.append(f"Not available: {keyword.missing} is not emulated.")
+    example = ["Example:", textwrap.indent(keyword.example, "  ")] if keyword.example else []
+    return "\n".join([keyword.syntax, _wrap("  " + "\n  ".join(paragraphs), width), *example])
+
+
+def _wrap(text: str, width: int) -> str:
+    return "\n".join(
+        textwrap.fill(line, width, subsequent_indent="  " * line.startswith(" "))
+        for line in text.splitlines()
+    )

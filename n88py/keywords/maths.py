@@ -1,0 +1,158 @@
+"""Numeric functions."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from n88py.compiler import arithmetic, inline, ir
+from n88py.compiler.declarations import function, statement
+from n88py.compiler.ir import Expr, Kind
+from n88py.compiler.translator import Translator
+from n88py.hardware.computer import Computer
+from n88py.keywords.basic import Basic
+from n88py.keywords.console import ask
+from n88py.runtime.errors import illegal
+from n88py.runtime.random import Random
+from n88py.runtime.types import Type
+
+_LARGEST_EXPONENT = 87.33655
+
+
+@function("ABS", "ABS(x)", example="PRINT ABS(-3)")
+def abs_(code: Translator, x: inline.Number) -> Expr:
+    """x without its sign."""
+    return abs(x)
+
+
+@function("SGN", "SGN(x)", example="PRINT SGN(-3)")
+def sgn(code: Translator, x: inline.Number) -> Expr:
+    """-1, 0 or 1, as x is negative, zero or positive."""
+    return ir.select(x > 0, 1, ir.truth(x < 0))
+
+
+@function("INT", "INT(x)", example="PRINT INT(-2.5)")
+def int_(code: Translator, x: inline.Number) -> Expr:
+    """The largest whole number that is not above x."""
+    return x if x.kind is Kind.INT else ir.floor(x)
+
+
+@function("FIX", "FIX(x)", example="PRINT FIX(-2.5)")
+def fix(code: Translator, x: inline.Number) -> Expr:
+    """x without its fraction."""
+    return x if x.kind is Kind.INT else ir.select(x >= 0, ir.floor(x), -ir.floor(-x))
+
+
+@function("CINT", "CINT(x)", example="PRINT CINT(2.5)")
+def cint(code: Translator, x: inline.Integer) -> Expr:
+    """x as an integer. Halves round away from zero."""
+    return x
+
+
+@function("CSNG", "CSNG(x)", example="PRINT CSNG(1#/3)")
+def csng(code: Translator, x: inline.Number) -> Expr:
+    """x as a single."""
+    return code.arithmetic.convert(x, Kind.SINGLE)
+
+
+@function("CDBL", "CDBL(x)", example="PRINT CDBL(1)/3")
+def cdbl(code: Translator, x: inline.Number) -> Expr:
+    """x as a double."""
+    return code.arithmetic.convert(x, Kind.DOUBLE)
+
+
+@function("SIN", "SIN(radians)", example="PRINT SIN(1)", cost=2)
+def sin(code: Translator, x: inline.Number) -> Expr:
+    """The sine."""
+    return _rounded(code, "sin", x, (-1, 1))
+
+
+@function("COS", "COS(radians)", example="PRINT COS(1)", cost=2)
+def cos(code: Translator, x: inline.Number) -> Expr:
+    """The cosine."""
+    return _rounded(code, "cos", x, (-1, 1))
+
+
+@function("TAN", "TAN(radians)", example="PRINT TAN(1)", cost=2)
+def tan(code: Translator, x: inline.Number) -> Expr:
+    """The tangent."""
+    return _rounded(code, "tan", x, (-1e30, 1e30))
+
+
+@function("ATN", "ATN(x)", example="PRINT 4*ATN(1#)", cost=2)
+def atn(code: Translator, x: inline.Number) -> Expr:
+    """The arc tangent, in radians."""
+    return _rounded(code, "atan", x, (-2, 2))
+
+
+@function("SQR", "SQR(x)", example="PRINT SQR(2)", cost=2)
+def sqr(code: Translator, x: inline.Number) -> Expr:
+    """The square root."""
+    root = _rounded(code, "sqrt", x, (0, 1.4e19))
+    return ir.guard(ir.within(x, 0), root, _outside("a negative number has no square root"), x)
+
+
+@function("LOG", "LOG(x)", example="PRINT LOG(10)", cost=2)
+def log(code: Translator, x: inline.Number) -> Expr:
+    """The natural logarithm."""
+    x = _argument(code, x)
+    logarithm = _rounded(code, "log", x, (-200, 100))
+    return ir.guard(x > 0, logarithm, _outside("only a positive number has a logarithm"), x)
+
+
+@function("EXP", "EXP(x)", example="PRINT EXP(1)", cost=2)
+def exp(code: Translator, x: inline.Number) -> Expr:
+    """e to the power of x."""
+    power, fit = _rounded(code, "exp", x, (0, 1e38)), code.state.fit
+    type = arithmetic.type_of(power)
+    full_range = (0, ir.limits(power.kind)[1])
+    return ir.guard(
+        x <= _LARGEST_EXPONENT, power, lambda _: fit(math.inf, type), x, bounds=full_range
+    )
+
+
+def _argument(code: Translator, x: Expr) -> Expr:
+    double = x.kind is Kind.DOUBLE and code.part(Computer).model.double_maths
+    return x if double else code.arithmetic.convert(x, Kind.SINGLE)
+
+
+def _rounded(code: Translator, name: str, x: Expr, bounds: ir.Bounds) -> Expr:
+    x = _argument(code, x)
+    return code.arithmetic.fit(ir.maths(name, x, bounds=bounds), x.kind)
+
+
+def _outside(why: str) -> Callable[[float], float]:
+    def refuse(x: float) -> float:
+        raise illegal(why)
+
+    return refuse
+
+
+@function("RND", "RND[(x)]", example="PRINT INT(RND*6)+1")
+def rnd(code: Translator, x: inline.Number = ir.const(1)) -> Expr:  # noqa: B008
+    """A random number from 0 up to 1. RND(0) repeats the last, and a negative x starts a sequence.
+
+    Every RUN gives the same numbers, unless the program uses RANDOMIZE.
+    """
+    basic = code.part(Basic)
+    if basic.pc.model.documented_rnd:
+        return code.result_of(basic.microsoft_random.next, Kind.SINGLE, x, bounds=(0, 1))
+    state = ir.load(basic.random.state, Kind.INT, (0, 2**63 - 1))
+    stepped = (state & 0xFFFFFFFF) * Random.MULTIPLIER + (state >> 32)
+    if not (x.constant and x.data > 0):
+        reseeded = ir.call(Random.seeded, Kind.INT, x)
+        stepped = ir.select(x > 0, stepped, ir.select(x < 0, reseeded, state))
+    code.assign(state, stepped)
+    fraction = ir.as_float(state >> 8 & 0xFFFFFF, Kind.SINGLE)
+    return code.hold(ir.exactly(fraction * 2.0**-24, Kind.SINGLE))
+
+
+@statement("RANDOMIZE", "RANDOMIZE [seed]", example="RANDOMIZE VAL(RIGHT$(TIME$,2)):PRINT RND")
+def randomize(code: Translator, seed: Any) -> None:
+    """Starts another sequence of random numbers. Without a seed it asks for one."""
+    basic = code.part(Basic)
+    if seed is None:
+        (value,) = ask(code, b"Random number seed (-32768 to 32767)? ", [Type.INTEGER])
+    else:
+        value = code.value(seed)
+    generator = basic.microsoft_random if basic.pc.model.documented_rnd else basic.random
+    code.do(generator.randomize, arithmetic.integer(value), leaves=True)

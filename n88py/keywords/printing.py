@@ -1,0 +1,114 @@
+"""PRINT and WRITE, to the screen, the printer or a file."""
+
+from operator import methodcaller
+from typing import Any
+
+from n88py.compiler import arithmetic, ir
+from n88py.compiler.declarations import statement
+from n88py.compiler.ir import Expr, Kind
+from n88py.compiler.translator import Translator
+from n88py.hardware.charset import PAIR
+from n88py.hardware.computer import Computer
+from n88py.runtime import printing
+from n88py.runtime.channels import Output
+from n88py.runtime.errors import BasicError, Error
+from n88py.runtime.types import Type
+from n88py.runtime.using import format_using
+from n88py.storage.files import Files
+
+_NO_PAIR = rb"(?!)"
+_newline = methodcaller("newline")
+
+
+@statement(
+    "PRINT",
+    "PRINT [#file,][item[;|,]...]\nPRINT [#file,]USING format$;value[;value...]",
+    example='PRINT "A";1,TAB(20);"B"\nPRINT USING "& & ##,###.##";"SUM";1234.5',
+    cost=4,
+)
+def print_(code: Translator, channel: Any, *items: Any) -> None:
+    """Shows values. ; joins them, and , goes to the next 14-column zone. TAB(n) goes to column n,
+    and SPC(n) prints spaces. A separator at the end keeps the cursor on the line.
+
+    In a USING format, # . , + - ** \\\\ and ^^^^ shape a number; ! & & and @ take a string; and _
+    makes the next character plain.
+    """
+    _print_items(code, _output(code, channel), items)
+
+
+@statement("LPRINT", "LPRINT [USING format$;][item[;|,]...]", example='LPRINT "REPORT"', cost=4)
+def lprint(code: Translator, channel: Any, *items: Any) -> None:
+    """PRINT to the printer, which is a text file whose name is shown."""
+    if channel is not None:
+        raise BasicError(Error.SYNTAX, "LPRINT takes no file number")
+    _print_items(code, code.result_of(getattr, Kind.OBJECT, code.part(Files), "printer"), items)
+
+
+@statement("WRITE", "WRITE [#file,][value[,value...]]", example='WRITE "A",1,-2.5', cost=4)
+def write(code: Translator, channel: Any, *items: Any) -> None:
+    """Prints values as INPUT reads them: between commas, and strings in quotes."""
+    out = _output(code, channel)
+    nodes = [item.parts[0] for item in items if item.parts[0] not in (",", ";")]
+    for index, node in enumerate(nodes):
+        if index:
+            _write(code, out, ir.const(b","))
+        value = code.value(node)
+        code.do(printing.write_item, out, value, arithmetic.type_of(value))
+    code.do(_newline, out)
+
+
+def _output(code: Translator, channel: Any) -> Expr:
+    if channel is None:
+        return ir.const(code.part(Computer).text)
+    number = arithmetic.integer(code.value(channel))
+    return code.result_of(code.part(Files).output, Kind.OBJECT, number)
+
+
+def _print_items(code: Translator, out: Expr, items: tuple[Any, ...]) -> None:
+    pc = code.part(Computer)
+    ends_line = True
+    for index, item in enumerate(items):
+        what = item.parts[0]
+        ends_line = what not in (",", ";", "TAB", "SPC")
+        if what == "USING":
+            _print_using(code, out, item.parts[1], items[index + 1 :])
+            ends_line = items[-1].parts[0] not in (",", ";")
+            break
+        if what in ("TAB", "SPC"):
+            move = printing.tab if what == "TAB" else printing.print_spaces
+            code.do(move, out, arithmetic.integer(code.value(item.parts[1])))
+        elif what == ",":
+            code.do(printing.next_zone, out)
+        elif what != ";":
+            value = code.value(what)
+            if value.kind is not Kind.STRING:
+                code.do(printing.print_number, out, value, arithmetic.type_of(value))
+            elif pc.model.unbroken_strings:
+                code.do(printing.print_unbroken, out, value)
+            else:
+                _write(code, out, value)
+    if ends_line:
+        code.do(*((out.data.newline,) if out.constant else (_newline, out)))
+
+
+def _write(code: Translator, out: Expr, text: Expr) -> None:
+    code.do(*((out.data.write,) if out.constant else (_write_to, out)), text)
+
+
+def _write_to(out: Output, text: bytes) -> None:
+    out.write(text)
+
+
+def _print_using(code: Translator, out: Expr, form: Any, items: tuple[Any, ...]) -> None:
+    format = arithmetic.string(code.value(form))
+    nodes = [item.parts[0] for item in items if item.parts[0] not in (",", ";")]
+    values = [code.value(node) for node in nodes or [None]]
+    types = [arithmetic.type_of(value) for value in values]
+    code.do(_format, code.part(Computer), out, format, types, *values)
+
+
+def _format(
+    pc: Computer, out: Output, form: bytes, types: list[Type], *values: float | bytes
+) -> None:
+    for piece in format_using(form, values, types, _NO_PAIR if pc.text.graphic else PAIR):
+        out.write(piece)

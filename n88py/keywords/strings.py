@@ -1,0 +1,193 @@
+"""String functions. They count bytes."""
+
+import re
+from typing import Any
+
+from n88py.compiler import arithmetic, inline, ir
+from n88py.compiler.declarations import Double, Single, function, statement
+from n88py.compiler.ir import Expr, Kind
+from n88py.compiler.translator import Translator
+from n88py.hardware.charset import PAIR
+from n88py.runtime import mbf, numbers
+from n88py.runtime.errors import BasicError, Error, illegal
+from n88py.runtime.types import MAX_STRING, Type
+
+_ALL = ir.const(MAX_STRING)
+
+
+@function("LEN", "LEN(text$)", example='PRINT LEN("PC-98")')
+def len_(code: Translator, text: inline.String) -> Expr:
+    """The number of bytes. A kanji has two."""
+    return ir.length(text)
+
+
+@function("ASC", "ASC(text$)", example='PRINT ASC("A")')
+def asc(code: Translator, text: inline.String) -> Expr:
+    """The code of the first byte."""
+    return ir.guard(ir.within(ir.length(text), 1), ir.byte(text, 0), _no_character, text)
+
+
+def _no_character(text: bytes) -> int:
+    raise illegal("the string is empty")
+
+
+@function("CHR$", "CHR$(code)", example="PRINT CHR$(65)")
+def chr_(code: Translator, value: inline.Number) -> Expr:
+    """The character with this code, from 0 to 255, or with this Shift-JIS code."""
+    number = arithmetic.integer(value, -32768, 65535)
+    return ir.guard(ir.within(number, 0, 255), ir.character(number), _kanji, number, bounds=(1, 2))
+
+
+def _kanji(number: int) -> bytes:
+    pair = (number & 0xFFFF).to_bytes(2, "big")
+    if not re.fullmatch(PAIR, pair):
+        raise illegal(f"no character has the code {number}")
+    return pair
+
+
+@function("LEFT$", "LEFT$(text$,count)", example='PRINT LEFT$("PC-98",2)')
+def left(code: Translator, text: inline.String, count: inline.Byte) -> Expr:
+    """The first bytes of a string."""
+    return ir.part(text, 0, count)
+
+
+@function("RIGHT$", "RIGHT$(text$,count)", example='PRINT RIGHT$("PC-98",2)')
+def right(code: Translator, text: inline.String, count: inline.Byte) -> Expr:
+    """The last bytes of a string."""
+    length = ir.length(text)
+    return ir.part(text, length - ir.minimum(length, count), _ALL)
+
+
+@function("MID$", "MID$(text$,position[,count])", example='PRINT MID$("PC-9801",4,2)')
+def mid(
+    code: Translator, text: inline.String, position: inline.Position, count: inline.Byte = _ALL
+) -> Expr:
+    """The bytes from a position on. The first is 1."""
+    start = position - 1
+    return ir.part(text, start, start + count)
+
+
+@statement("MID=", "MID$(v$,position[,count])=text$", example='A$="PC-88":MID$(A$,4)="9":PRINT A$')
+def replace(code: Translator, variable: Any, position: Any, count: Any, text: Any) -> None:
+    """Overwrites a part of a string variable, whose length stays the same."""
+    whole = arithmetic.string(code.pinned(variable))
+    start = arithmetic.between(code.value(position), 1, MAX_STRING) - 1
+    most = _ALL if count is None else arithmetic.between(code.value(count), 0, MAX_STRING)
+    new, length = arithmetic.string(code.value(text)), ir.length(whole)
+    start = ir.guard(start < length, start, _past_the_end, start)
+    size = ir.minimum(ir.minimum(ir.length(new), most), length - start)
+    head = ir.join(ir.part(whole, 0, start), ir.part(new, 0, size))
+    code.assign(whole, ir.join(head, ir.part(whole, start + size, _ALL)))
+
+
+def _past_the_end(start: int) -> int:
+    raise illegal(f"the string has no position {start + 1}")
+
+
+@function("INSTR", "INSTR([position,]text$,sought$)", example='PRINT INSTR("PC-98","9")')
+def instr(code: Translator, *arguments: inline.Value) -> Expr:
+    """The position of one string in another, or 0."""
+    if len(arguments) not in (2, 3):
+        raise BasicError(Error.SYNTAX, "INSTR takes two or three values")
+    start = arithmetic.between(arguments[0] if arguments[2:] else ir.const(1), 1, MAX_STRING) - 1
+    text, sought = map(arithmetic.string, arguments[-2:])
+    found = ir.find(text, sought, start)
+    return ir.select((found < ir.length(text)), found + 1, 0)
+
+
+@function("STRING$", "STRING$(count,text$|code)", example='PRINT STRING$(20,"-")')
+def string(code: Translator, count: inline.Byte, what: inline.Value) -> Expr:
+    """One byte, repeated."""
+    byte = asc(code, what) if what.kind is Kind.STRING else arithmetic.between(what, 0, 255)
+    return ir.repeat(byte, count)
+
+
+@function("SPACE$", "SPACE$(count)", example='PRINT "A";SPACE$(3);"B"')
+def space(code: Translator, count: inline.Byte) -> Expr:
+    """A string of spaces."""
+    return ir.repeat(ir.const(ord(" ")), count)
+
+
+@function("HEX$", "HEX$(n)", example="PRINT HEX$(255)")
+def hex_(code: Translator, number: inline.Address) -> Expr:
+    """A 16-bit number in hexadecimal."""
+    return ir.digits(number, 16)
+
+
+@function("OCT$", "OCT$(n)", example="PRINT OCT$(8)")
+def oct_(code: Translator, number: inline.Address) -> Expr:
+    """A 16-bit number in octal."""
+    return ir.digits(number, 8)
+
+
+@function("STR$", "STR$(x)", example='PRINT "["+STR$(1.5)+"]"')
+def str_(code: Translator, x: inline.Number) -> Expr:
+    """A number as PRINT shows it, with a space or a minus in front."""
+    plain = ir.within(x, -numbers.PLAIN, numbers.PLAIN)
+    if x.kind is not Kind.INT:
+        plain = plain & ir.floor(x).equals(x)
+    size = abs(x) if x.kind is Kind.INT else ir.nearest(abs(x), (0, numbers.PLAIN))
+    digits = ir.join(ir.select(x < 0, b"-", b" "), ir.digits(size, 10))
+    general = ir.call(numbers.format_number, Kind.STRING, x, arithmetic.type_of(x), bounds=(2, 23))
+    return ir.select(plain, digits, general)
+
+
+@function("VAL", "VAL(text$)", example='PRINT VAL("1.5")+VAL("&H10")')
+def val(code: Translator, text: inline.String) -> Expr:
+    """The number that a string starts with, or 0. It is a double only if it is written as one."""
+    text = code.hold(text)
+    whole = code.hold(ir.from_digits(text))
+    general = ir.call(_value, Kind.DOUBLE, text, bounds=ir.ANY)
+    value = code.hold(ir.select(whole >= 0, ir.as_float(whole), general))
+    double = code.fork(ir.select(whole >= 0, 0, ir.call(_is_double, Kind.INT, text)) > 0)
+    return code.arithmetic.fit(value, Kind.DOUBLE if double else Kind.SINGLE)
+
+
+def _value(text: bytes) -> float:
+    return float(numbers.read_number(text)[0])
+
+
+def _is_double(text: bytes) -> int:
+    return numbers.read_number(text)[1] is Type.DOUBLE
+
+
+@function("MKI$", "MKI$(n)", example="PRINT CVI(MKI$(300))")
+def mki(value: int) -> bytes:
+    """An integer as 2 bytes, for a random file."""
+    return mbf.encode(value, Type.INTEGER)
+
+
+@function("MKS$", "MKS$(x)", example="PRINT CVS(MKS$(1.5))")
+def mks(value: Single) -> bytes:
+    """A single as the original's 4 bytes, for a random file."""
+    return mbf.encode(value, Type.SINGLE)
+
+
+@function("MKD$", "MKD$(x)", example="PRINT CVD(MKD$(1.5#))")
+def mkd(value: Double) -> bytes:
+    """A double as the original's 8 bytes, for a random file."""
+    return mbf.encode(value, Type.DOUBLE)
+
+
+@function("CVI", "CVI(bytes$)", example="PRINT CVI(MKI$(300))")
+def cvi(data: bytes) -> int:
+    """The integer that MKI$ packed."""
+    return int(_unpack(data, Type.INTEGER))
+
+
+@function("CVS", "CVS(bytes$)", example="PRINT CVS(MKS$(1.5))")
+def cvs(data: bytes) -> Single:
+    """The single that MKS$ packed."""
+    return _unpack(data, Type.SINGLE)
+
+
+@function("CVD", "CVD(bytes$)", example="PRINT CVD(MKD$(1.5#))")
+def cvd(data: bytes) -> Double:
+    """The double that MKD$ packed."""
+    return _unpack(data, Type.DOUBLE)
+
+
+def _unpack(data: bytes, type: Type) -> float:
+    if len(data) < type.size:
+        raise illegal(f"{type.size} bytes are needed")
+    return mbf.decode(data[: type.size])

@@ -1,0 +1,47 @@
+"""The calendar clock. Setting it changes the machine's own, never the host's."""
+
+from datetime import datetime, time
+
+from n88py.compiler.declarations import function, statement
+from n88py.hardware.computer import Computer
+from n88py.runtime.errors import illegal
+
+_DATE = "%y/%m/%d"
+_TIME = "%H:%M:%S"
+
+
+def parse_time(text: bytes) -> time:
+    return _parse(text, _TIME, "hh:mm:ss").time()
+
+
+def _parse(text: bytes, form: str, shown: str) -> datetime:
+    try:
+        return datetime.strptime(text.decode("ascii"), form)
+    except ValueError:
+        raise illegal(f'the form is "{shown}"') from None
+
+
+@function("DATE$", "DATE$", example="PRINT DATE$")
+def date(pc: Computer) -> bytes:
+    """Today, as yy/mm/dd."""
+    return pc.clock.calendar.strftime(_DATE).encode()
+
+
+@function("TIME$", "TIME$", example="PRINT TIME$")
+def time_of_day(pc: Computer) -> bytes:
+    """The time, as hh:mm:ss."""
+    pc.clock.watch()
+    return pc.clock.calendar.strftime(_TIME).encode()
+
+
+@statement("DATE=", 'DATE$="yy/mm/dd"', example='DATE$="85/04/01":PRINT DATE$')
+def set_date(pc: Computer, text: bytes) -> None:
+    """Sets the machine's date."""
+    day = _parse(text, _DATE, "yy/mm/dd").date()
+    pc.clock.calendar = datetime.combine(day, pc.clock.calendar.time())
+
+
+@statement("TIME=", 'TIME$="hh:mm:ss"', example='TIME$="00:00:00":PRINT TIME$')
+def set_time(pc: Computer, text: bytes) -> None:
+    """Sets the machine's time."""
+    pc.clock.calendar = datetime.combine(pc.clock.calendar.date(), parse_time(text))

@@ -1,0 +1,49 @@
+"""Reserved words for hardware that is not emulated. Each answers `Feature not available`."""
+
+from n88py.compiler.declarations import function, statement
+
+_CODE = "machine code"
+_BUS = "the GP-IB bus"
+
+
+@statement("CALL", "CALL variable[(argument,...)]", missing=_CODE)
+@statement("DEF USR", "DEF USR[n]=address", missing=_CODE)
+@function("USR", "USR[n](x)", missing=_CODE)
+@statement("MON", "MON", missing=_CODE)
+def machine_code() -> None:
+    """Ran, or examined, the processor's own instructions."""
+
+
+@statement("ISET", "ISET ...", missing=_BUS)
+@statement("IRESET", "IRESET ...", missing=_BUS)
+@statement("POLL", "POLL ...", missing=_BUS)
+@statement("RBYTE", "RBYTE ...", missing=_BUS)
+@statement("WBYTE", "WBYTE ...", missing=_BUS)
+@statement("SRQ", "SRQ ON|OFF|STOP", missing=_BUS)
+@statement("CMD", "CMD DELIM|PPR|TIMEOUT ...", missing=_BUS)
+@function("IEEE", "IEEE(n)", missing=_BUS)
+@function("STATUS", "STATUS", missing=_BUS)
+def instruments() -> None:
+    """Controlled measuring instruments."""
+
+
+@statement("COM", "COM ON|OFF|STOP", missing="the serial port")
+@statement("TERM", "TERM port$", missing="the serial port")
+def serial_port() -> None:
+    """Talked to another computer."""
+
+
+@statement("PEN", "PEN ON|OFF|STOP", missing="the light pen")
+@function("PEN", "PEN(n)", missing="the light pen")
+def light_pen() -> None:
+    """Read where a pen touched the screen."""
+
+
+@statement("MOTOR", "MOTOR [0|1]", missing="the cassette recorder")
+def cassette() -> None:
+    """Switched the tape's motor."""
+
+
+@statement("CHILD", "CHILD command$", missing="MS-DOS")
+def child() -> None:
+    """Ran an MS-DOS command. A program here never reaches the host's shell."""

@@ -1,0 +1,44 @@
+"""How PRINT lays its items out on a line."""
+
+from n88py.runtime.channels import Output
+from n88py.runtime.numbers import format_number
+from n88py.runtime.types import Type
+
+ZONE = 14
+
+
+def print_unbroken(out: Output, text: bytes) -> None:
+    """What does not fit in the rest of the line moves to the next."""
+    if 0 < out.width < out.column + len(text) and out.column:
+        out.newline()
+    out.write(text)
+
+
+def print_number(out: Output, value: float, type: Type) -> None:
+    print_unbroken(out, format_number(value, type) + b" ")
+
+
+def next_zone(out: Output) -> None:
+    if out.width and out.column >= (out.width // ZONE - 1) * ZONE:
+        out.newline()
+    else:
+        out.write(b" " * (ZONE - out.column % ZONE))
+
+
+def print_spaces(out: Output, count: int) -> None:
+    out.write(b" " * _wrapped(out, count))
+
+
+def tab(out: Output, column: int) -> None:
+    column = _wrapped(out, column)
+    if out.column > column:
+        out.newline()
+    out.write(b" " * (column - out.column))
+
+
+def write_item(out: Output, value: float | bytes, type: Type) -> None:
+    out.write(b'"%s"' % value if isinstance(value, bytes) else format_number(value, type).lstrip())
+
+
+def _wrapped(out: Output, count: int) -> int:
+    return max(count, 0) % (out.width or 0x8000)

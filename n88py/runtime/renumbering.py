@@ -1,0 +1,32 @@
+"""RENUM: new line numbers, and every reference to them."""
+
+from n88py.runtime.errors import illegal
+from n88py.runtime.places import LAST_LINE
+from n88py.runtime.program import Program
+from n88py.syntax.words import line_references
+
+
+def renumber(
+    program: Program, new: int, old: int, step: int
+) -> tuple[dict[int, bytes], list[tuple[int, int]]]:
+    """The renumbered lines, and each reference to a missing line with the new line that has it."""
+    moved = program.between(old, LAST_LINE)
+    kept = program.between(0, old - 1)
+    if step <= 0 or new + step * (len(moved) - 1) > LAST_LINE:
+        raise illegal(f"the numbers must rise, and stay within {LAST_LINE}")
+    if moved and kept and new <= kept[-1]:
+        raise illegal("RENUM cannot change the order of lines")
+    numbers = {number: number for number in kept}
+    numbers |= {number: new + step * index for index, number in enumerate(moved)}
+    lines, dangling = {}, []
+    for number, renumbered in numbers.items():
+        text, pieces, position = program.lines[number], [], 0
+        for word in line_references(program.parser.words(text)):
+            target = int(word.text)
+            if target and target in numbers:  # 0 has its own meaning in ON ERROR and RESUME.
+                pieces += [text[position : word.start], b"%d" % numbers[target]]
+                position = word.end
+            elif 0 < target <= LAST_LINE:
+                dangling.append((target, renumbered))
+        lines[renumbered] = b"".join([*pieces, text[position:]])
+    return lines, dangling

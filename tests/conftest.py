@@ -1,0 +1,60 @@
+import io
+import os
+
+import pytest
+from hypothesis import settings
+
+from n88py import Machine
+from n88py.frontends.headless import StreamHost
+
+settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.load_profile("repeatable")
+
+
+@pytest.fixture(autouse=True)
+def private_data_folder(tmp_path_factory, monkeypatch):
+    """Recovery copies and history must not reach the real user's folders."""
+    if os.name == "posix":
+        monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+
+
+@pytest.fixture
+def boot(tmp_path, tmp_path_factory):
+    """Makes a Machine with a program loaded. What it prints collects in `machine.output`."""
+
+    def boot(text="", keys="", **options):
+        output = io.StringIO()
+        options = {"drives": {1: tmp_path}, **options}
+        options.setdefault("host", StreamHost(io.BytesIO(keys.encode()), output))
+        machine = Machine(**options)
+        machine.output = output
+        if text:
+            path = tmp_path_factory.mktemp("program") / "TEST.BAS"
+            path.write_bytes(text.encode() if isinstance(text, str) else text)
+            machine.load(path)
+        return machine
+
+    return boot
+
+
+@pytest.fixture
+def run(boot):
+    """Runs a program, whose lines need no numbers, and returns its Machine."""
+
+    def run(text, keys="", seconds=None, **options):
+        machine = boot(text, keys, **options)
+        machine.run(seconds)
+        return machine
+
+    return run
+
+
+@pytest.fixture(params=["python"])
+def back_end(request):
+    """Makes a Machine use Python code only, or native code wherever it can."""
+
+    def choose(machine):
+        machine.interpreter.engine.native_after = None
+        return machine
+
+    return choose
