@@ -230,7 +230,7 @@ class Translator(Builder):
             point = [arithmetic.number(self.value(x)), arithmetic.number(self.value(y)), bool(step)]
             return Point(*point) if inline else ir.call(Point, Kind.OBJECT, *point)  # type: ignore[arg-type]
         if wanted is Reference:
-            return self._reference(node, whole_array=mark == "array")
+            return self.reference(node, whole_array=mark == "array")
         value = self.value(node)
         if wanted is Expr or (value.kind is Kind.STRING and (bytes, None) in choices):
             return value
@@ -243,7 +243,7 @@ class Translator(Builder):
             return arithmetic.address(value) if mark == "address" else arithmetic.integer(value)
         return self.arithmetic.convert(value, kind_of(mark)) if mark else arithmetic.number(value)
 
-    def _reference(self, node: object, whole_array: bool) -> Expr:
+    def reference(self, node: object, whole_array: bool = False) -> Expr:
         if isinstance(node, tree.Variable) and whole_array and not node.subscripts:
             return ir.call(_first_element, Kind.OBJECT, self.array(node))
         variable = self.variable(node)
