@@ -98,12 +98,16 @@ def _curve(shape: Ellipse, clip: Box) -> Sequence[int]:
     for (side, level), (a1, b1), (a2, b2) in shape.pieces():
         left, right = sorted((side * clip.left, side * clip.right))
         for b in _rows(clip, level):
-            # A row runs from where the next one ends. Along the curve b - a only grows.
-            outer = reaches[b]
-            first = max(min(outer, reaches[b + 1] + 1), b - b2 + a2, left)
-            last = min(outer, b - b1 + a1, right)
-            row = level * b * WIDTH
-            offsets.extend(range(row + side * first, row + side * (last + 1), side))
+            # A row runs from where the next one ends, and most have just one dot.
+            # Along the curve b - a only grows, which tells what lies between the piece's ends.
+            last, first = reaches[b], reaches[b + 1] + 1
+            if first >= last:
+                if left <= last <= right and b1 - a1 <= b - last <= b2 - a2:
+                    offsets.append(level * b * WIDTH + side * last)
+            else:
+                first, last = max(first, b - b2 + a2, left), min(last, b - b1 + a1, right)
+                row = level * b * WIDTH
+                offsets.extend(range(row + side * first, row + side * (last + 1), side))
     return offsets
 
 
