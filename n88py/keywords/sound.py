@@ -7,7 +7,7 @@ from n88py.compiler.declarations import ArrayReference, Between, Byte, statement
 from n88py.hardware.computer import Computer
 from n88py.hardware.sound import mml, voices
 from n88py.hardware.sound.device import BEEP_SECONDS
-from n88py.hardware.sound.timeline import EXTRA_SSG, FM, SINGER, SSG
+from n88py.hardware.sound.timeline import BOARD, EXTRA_SSG, FM, SINGER, SSG
 from n88py.keywords.basic import Basic
 from n88py.runtime.errors import BasicError, Error, illegal, unavailable
 from n88py.runtime.types import Type
@@ -19,7 +19,6 @@ VoiceNumber = Annotated[int, Between(0, voices.LAST_VOICE)]
 Depth = Annotated[int, Between(-127, 127)]
 BufferSize = Annotated[int, Between(0, 32767)]
 
-_BOARD = (*FM, *SSG)
 _LFO_PARAMETERS = range(2 * voices.ROWS, 8 * voices.ROWS, voices.ROWS)
 
 
@@ -50,7 +49,7 @@ def play(
     """
     if mode is not None:
         basic.pc.sound.set_mode(mode)
-    _perform(basic, _BOARD, parts, mml.PLAY)
+    _perform(basic, BOARD, parts, mml.PLAY)
 
 
 @statement(
@@ -72,7 +71,7 @@ def cmd_play(basic: Basic, first: int | bytes | None = None, *parts: bytes | Non
         raise illegal("the mode is 0 to 4")
     if mode:
         basic.pc.sound.set_mode(mode - 2)
-    _perform(basic, _BOARD if mode else (*SSG, *EXTRA_SSG), parts, mml.CMD_PLAY)
+    _perform(basic, BOARD if mode else (*SSG, *EXTRA_SSG), parts, mml.CMD_PLAY)
 
 
 @statement("CMD SING", "CMD SING music$", example='CMD SING "T200 RP2[CEG]"', cost=4)
@@ -94,11 +93,22 @@ def _perform(
     basic.pc.sound.music.play(commands, dialect)
 
 
+def watch_buffer(pc: Computer, channel: int, bytes_left: int) -> None:
+    """Sets the condition of ON PLAY(channel,bytes_left) GOSUB."""
+    if channel > len(BOARD) or bytes_left < 0:
+        raise illegal("ON PLAY takes a channel up to 6 and a number of bytes")
+
+    def run_low() -> None:
+        pc.signal("PLAY")
+
+    pc.sound.music.watch(channel, bytes_left, run_low)
+
+
 @statement("PLAY ALLOC", "PLAY ALLOC [size1][,size2]...[,size6]", example="PLAY ALLOC 255,255")
 def play_alloc(pc: Computer, *sizes: BufferSize | None) -> None:
     """Stops the music and brings back its default settings. The buffers need no sizes here."""
-    if len(sizes) > len(_BOARD):
-        raise BasicError(Error.SYNTAX, f"there are {len(_BOARD)} channels")
+    if len(sizes) > len(BOARD):
+        raise BasicError(Error.SYNTAX, f"there are {len(BOARD)} channels")
     pc.sound.reset_music()
 
 
@@ -111,7 +121,7 @@ def cmd_stopm(pc: Computer) -> None:
 @statement("PLAY CLEAR", "PLAY CLEAR [channel][,channel]...", example='PLAY "MB C1":PLAY CLEAR')
 def play_clear(pc: Computer, *channels: ChannelNumber) -> None:
     """Stops the music on the given channels, or on all, and keeps their settings."""
-    for channel in [number - 1 for number in channels] or _BOARD:
+    for channel in [number - 1 for number in channels] or BOARD:
         pc.sound.silence(channel)
 
 

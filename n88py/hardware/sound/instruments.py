@@ -10,10 +10,6 @@ from n88py.hardware.sound import voices, waves
 from n88py.hardware.sound.timeline import CHIP_HZ
 from n88py.hardware.sound.waves import Samples
 
-_SLOTS = (0, 8, 4, 12)
-"""Where the registers of operators 1 to 4 are."""
-_CARRIERS = (0b1000, 0b1000, 0b1000, 0b1000, 0b1010, 0b1110, 0b1110, 0b1111)
-"""The operators that are heard, in each algorithm."""
 _SEPARATE_PITCHES = (0xA8, 0xA9, 0xAA)
 """Channel 3's other operators take these in the effect modes."""
 _OVERSAMPLING = 24
@@ -120,8 +116,8 @@ class FmInstrument(Instrument):
     def set_voice(self, voice: voices.Voice) -> None:
         super().set_voice(voice)
         self._operators = voices.operators(voice)
-        self._write(0xB0, self.common.wiring & 63)
-        for slot, op in zip(_SLOTS, self._operators, strict=True):
+        self._write(waves.WIRING, self.common.wiring & 63)
+        for slot, op in zip(waves.SLOTS, self._operators, strict=True):
             detune = abs(op.detune) & 3 | 4 if op.detune < 0 else op.detune & 7
             self._write(0x30 + slot, detune << 4 | op.multiple & 15)
             self._write(0x50 + slot, (op.key_scale & 3) << 6 | op.attack & 31)
@@ -136,7 +132,7 @@ class FmInstrument(Instrument):
 
     def silence(self) -> None:
         super().silence()
-        for slot in _SLOTS:
+        for slot in waves.SLOTS:
             self._write(0x80 + slot, 0xFF)  # The quickest release.
 
     def tune(self) -> None:
@@ -149,12 +145,12 @@ class FmInstrument(Instrument):
             self._chip.write(register, low)
 
     def set_loudness(self) -> None:
-        carriers = _CARRIERS[self.common.wiring & 7]
+        carriers = waves.CARRIERS[self.common.wiring & 7]
         for number, op in enumerate(self._operators):
             tremolo = round(self._swung(self.common.level_depth) * (op.tremolo & 15))
-            volume = 127 - self.level if carriers >> number & 1 else 0
+            volume = 127 - self.level if number in carriers else 0
             attenuation = min(max((op.attenuation & 127) + volume + tremolo, 0), 127)
-            self._write(waves.ATTENUATIONS + _SLOTS[number], attenuation)
+            self._write(waves.ATTENUATIONS + waves.SLOTS[number], attenuation)
 
     def _write(self, register: int, value: int) -> None:
         self._chip.write(register + self._index, value)

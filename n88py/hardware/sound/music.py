@@ -1,16 +1,16 @@
 """Performs music commands: works out when each note starts and ends."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from n88py.hardware.sound.mml import TIMED, Command, Dialect
-from n88py.hardware.sound.timeline import FM, SINGER, Change, Timeline
+from n88py.hardware.sound.timeline import BOARD, FM, SINGER, Change, Timeline
 from n88py.hardware.sound.voices import Bank, Voice, changed
 
 BUFFERED_COMMANDS = 256
 """How far a program may get ahead of a channel that plays in the background."""
-BYTES_PER_COMMAND = 3
 
+_BYTES_PER_COMMAND = 3
 _CONCERT_A = 45
 """O4 A, in semitones above O1 C."""
 _RETRIGGER = 0.002
@@ -145,6 +145,8 @@ class Music:
         """None until a program chooses, since the statements differ in their default."""
         self.channels = [Channel(number, timeline, self.bank) for number in range(SINGER + 1)]
         self._clock = timeline.clock
+        self._watched: tuple[int, int, Callable[[], None]] | None = None
+        self._cancel_alarm: Callable[[], None] = lambda: None
 
     def play(self, parts: Mapping[int, list[Command]], dialect: Dialect) -> None:
         """Gives each channel its part, and holds the program for as long as that demands."""
@@ -155,13 +157,22 @@ class Music:
             for command in commands:
                 if command.name in ("MF", "MB"):
                     self.background = command.name == "MB"
+        self._set_alarm()
         background = dialect.background if self.background is None else self.background
         left = BUFFERED_COMMANDS if background and SINGER not in parts else 0
         until = max((self.channels[number].drained_to(left) for number in parts), default=0.0)
         if until > now:
             self._clock.wait(max(until - self._clock.now(), 0))
 
-    def runs_low(self, channel: int, bytes_left: int) -> float:
-        """When ON PLAY(channel, bytes_left) is due. 0 is the fullest channel, -1 the emptiest."""
-        times = [c.drained_to(bytes_left // BYTES_PER_COMMAND) for c in self.channels[:6]]
-        return times[channel - 1] if channel > 0 else min(times) if channel else max(times)
+    def watch(self, channel: int, bytes_left: int, action: Callable[[], None]) -> None:
+        """Calls `action` whenever a buffer runs so low. 0 is the fullest and -1 the emptiest."""
+        self._watched = channel, bytes_left // _BYTES_PER_COMMAND, action
+        self._set_alarm()
+
+    def _set_alarm(self) -> None:
+        if self._watched is not None:
+            number, left, action = self._watched
+            times = [self.channels[index].drained_to(left) for index in BOARD]
+            due = times[number - 1] if number > 0 else min(times) if number else max(times)
+            self._cancel_alarm()
+            self._cancel_alarm = self._clock.at(due, action)

@@ -12,6 +12,7 @@ RATE = CHIP_HZ // 96
 
 FM = range(3)
 SSG = range(3, 6)
+BOARD = range(6)
 EXTRA_SSG = range(6, 9)
 """The PC-88's music interface board had a second set of square waves."""
 SINGER = 9

@@ -11,7 +11,11 @@ SSG_HZ = CHIP_HZ / 32
 """A tone's pitch is this over its period."""
 MIXER, LEVELS, ENVELOPE_PERIOD, ENVELOPE_SHAPE = 7, 8, 11, 13
 USE_ENVELOPE = 16
-KEY, ATTENUATIONS, PITCH_LOW, PITCH_HIGH = 0x28, 0x40, 0xA0, 0xA4
+KEY, ATTENUATIONS, PITCH_LOW, PITCH_HIGH, WIRING = 0x28, 0x40, 0xA0, 0xA4, 0xB0
+SLOTS = (0, 8, 4, 12)
+"""Where the registers of the four operators are."""
+CARRIERS = ((3,), (3,), (3,), (3,), (1, 3), (1, 2, 3), (1, 2, 3), (0, 1, 2, 3))
+"""The operators that are heard, in each algorithm."""
 FM_HZ = CHIP_HZ / 72 / 2**21
 """An FM pitch is this times its F-number, doubled for each block."""
 
@@ -31,7 +35,7 @@ class Square:
         step = pitch / RATE
         phases = (self._phase + step * np.arange(count + 1)) % 1
         self._phase = phases[-1]
-        return np.diff(np.minimum(phases, 1 - phases)) / step
+        return np.diff(np.minimum(phases, 1 - phases) / step)
 
 
 class Ssg:
@@ -75,7 +79,8 @@ class Ssg:
         step = SSG_HZ / (self._registers[_NOISE_PERIOD] & 31 or 1) / RATE
         positions = (self._noise_position + step * np.arange(count + 1)) % len(self._noise)
         self._noise_position = positions[-1]
-        return self._noise[positions[:-1].astype(int)]
+        noise: Samples = self._noise[positions[:-1].astype(int)]
+        return noise
 
     def _next_envelope(self, count: int) -> NDArray[np.int64]:
         step = SSG_HZ / (self._word(ENVELOPE_PERIOD) or 1) / RATE
@@ -110,6 +115,9 @@ class SquareFm:
             if self._keys[channel]:
                 block, high = divmod(registers[PITCH_HIGH + channel] & 63, 8)
                 pitch = FM_HZ * ((high << 8 | registers[PITCH_LOW + channel]) << block)
-                decibels = -0.75 * (registers[ATTENUATIONS + 12 + channel] & 127)
+                decibels = -0.75 * min(
+                    registers[ATTENUATIONS + SLOTS[carrier] + channel] & 127
+                    for carrier in CARRIERS[registers[WIRING + channel] & 7]
+                )
                 mix += tone.generate(pitch, count) * _STAND_IN_LOUDNESS * 10 ** (decibels / 20)
         return mix

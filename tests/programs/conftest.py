@@ -1,0 +1,21 @@
+from pathlib import Path
+
+import pytest
+
+from n88py import Machine
+
+PROGRAMS = Path(__file__).parents[2] / "programs"
+
+
+@pytest.fixture
+def start():
+    """Runs a bundled program for a moment. `keys` are typed first."""
+
+    def start(name, keys="", seconds=0.3, drive=1):
+        machine = Machine(drives={drive: PROGRAMS})
+        machine.load(PROGRAMS / f"{name}.BAS")
+        machine.type(keys)
+        machine.run(seconds=seconds)
+        return machine
+
+    return start

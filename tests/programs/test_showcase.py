@@ -1,0 +1,103 @@
+"""The menu, and the four programs that are not simulations."""
+
+import math
+
+import numpy as np
+import pytest
+
+from n88py import Machine
+
+NAMES = ["COLLIDE", "PENDULUM", "SWARM", "MANDEL", "SAKURA", "FOURIER"]
+TITLES = ["SPHERES", "PENDULUM", "ＳＷＡＲＭ", "next sight", "さくら", "FOURIER"]
+ESC = "\x1b"
+
+
+def picture(machine):
+    return np.frombuffer(bytes(machine.pc.graphics.displayed()), np.uint8).reshape(400, 640)
+
+
+def press(machine, keys, seconds=0.2):
+    machine.type(keys)
+    machine.run(seconds=seconds)
+
+
+@pytest.mark.parametrize("name", [*NAMES, "MENU"])
+def test_escape_leaves_a_clean_screen(start, name):
+    machine = start(name)
+    assert len(np.unique(picture(machine))) > 4
+    press(machine, ESC, seconds=2)
+    assert not picture(machine).any()
+    assert machine.pc.graphics.palette_rgb()[:8] == Machine().pc.graphics.palette_rgb()[:8]
+    assert machine.text().strip() == Machine().text().strip()
+    machine.execute("PSET(0,0),2")
+    assert picture(machine)[0, 0] == 2
+
+
+@pytest.mark.parametrize("number", range(6))
+def test_the_menu_starts_each_program_from_its_own_folder(start, number):
+    assert TITLES[number] in start("MENU", str(number + 1)).text()
+
+
+def test_the_menu_uses_the_bundled_drive_and_shows_the_way_back(start):
+    machine = start("MENU", "\x1f\x1f\x1e\r", drive=9)
+    assert "DOUBLE PENDULUM" in machine.text()
+    press(machine, ESC)
+    assert "F1" in machine.text()
+    machine.pc.keyboard.press("F1")
+    assert bytes(machine.pc.keyboard.buffer) == b'run"9:MENU.BAS\r'
+
+
+def test_swarm_steers_and_fires_by_the_key_matrix(start):
+    machine = start("SWARM")
+    for key in ("LEFT", "UP", "SPACE"):
+        machine.pc.keyboard.press(key)
+    machine.run(seconds=0.5)
+    moved = pytest.approx(4 * 56.42 / 2, abs=5)
+    assert (224 - machine.evaluate("X%"), 360 - machine.evaluate("Y%")) == (moved, moved)
+    assert machine.pc.sound.active
+    machine.run(seconds=0.1)
+    machine.pc.keyboard.release("LEFT")
+    machine.run(seconds=8)
+    assert machine.evaluate("SCORE!") > 0
+
+
+def test_swarm_ends_with_the_last_ship_and_starts_again(start):
+    machine = start("SWARM")
+    for _ in range(60):
+        machine.run(seconds=2)
+        if "RETURN plays again" in machine.text():
+            break
+    machine.run(seconds=1)
+    assert machine.evaluate("SHIPS%") == 0
+    press(machine, "\r")
+    assert machine.evaluate("SHIPS%") == 3
+    assert "RETURN plays again" not in machine.text()
+
+
+def test_mandel_draws_the_set_and_obeys_keys(start):
+    machine = start("MANDEL")
+    for c, inside in [(-0.25 + 0.2j, True), (-1.05, True), (-1.85 + 1j, False), (0.95, False)]:
+        dot = picture(machine)[round(192 - c.imag * 160), round(320 + (c.real + 0.65) * 160)]
+        assert (dot == 0) == inside
+    press(machine, "z\x1c")
+    assert (machine.evaluate("SPAN#"), machine.evaluate("CX#")) == pytest.approx((2, -0.4))
+
+
+def test_sakura_opens_with_a_a_b_and_changes_instrument(start):
+    machine = start("SAKURA", seconds=3)
+    sound, beat = machine.pc.sound, 60 / 76
+    samples = np.frombuffer(sound.render(0, 3 * sound.RATE), np.int16)
+    beats = [samples[int((n + 0.1) * beat * sound.RATE) :][:8000] for n in range(3)]
+    melody = [400 + abs(np.fft.rfft(beat, sound.RATE))[400:600].argmax() for beat in beats]
+    assert melody == pytest.approx([440, 440, 494], abs=3)
+    press(machine, " ")
+    assert "flute" in machine.text()
+
+
+def test_fourier_plots_the_partial_sum_where_the_window_puts_it(start):
+    machine = start("FOURIER", "\x1c\x1c\x1c\x1d", seconds=0.5)
+    assert "Square wave" in machine.text() and "sin( 3x)" in machine.text()
+    height = 4 / math.pi * (1 - 1 / 3)  # At x = pi/2.
+    assert picture(machine)[round(144 - 80 * height), 48 + 350] == 6
+    press(machine, " ")
+    assert "Sawtooth" in machine.text()
