@@ -171,6 +171,9 @@ class Files:
         drive.write(rest, data, Attribute.MACHINE_CODE)
 
     def load_program(self, name: bytes) -> Listing:
+        drive, rest = self.place(name)
+        if isinstance(drive, Folder) and (listing := programs.from_image(drive.locate(rest))):
+            return listing
         drive, rest = self._unshared(self._program_place(name), reading=True)
         return programs.parse(drive.read(rest), charset.decode(rest))
 

@@ -19,7 +19,8 @@ class TextForm(NamedTuple):
     newline: bytes = b"\r\n"
     byte_order_mark: bool = False
     end_mark: bool = False
-    shebang: bytes = b""
+    header: tuple[bytes, ...] = ()
+    """Rows before the program: a shebang, or a comment that holds only tags."""
 
 
 class TokenForm(NamedTuple):

@@ -15,20 +15,27 @@ UTF8 = TextForm("utf_8", b"\n")
 SHIFT_JIS = TextForm("sjis", b"\r\n")
 
 _PLAINLY_TEXT = re.compile(rb"(?:\xef\xbb\xbf)?\s*\d+ [^\0]{3}|[\t\n\r -~]{12}|[\t\n\r -~]*\Z")
+_EMPTY = re.compile(rb"\xfe?[\0\x1a]{0,256}")
+_GRAPHIC = b"' {GRPH}"
 _CONTROL_CODES = bytes([*range(9), *range(14, 26), *range(28, 32)])
 
 
 def load(path: Path) -> Listing:
     """The program in a file. `GAME.D88/NAME` is one inside an image. Raises StorageError."""
     with outside_basic():
-        with host_errors(path):
-            inside = path.parent.is_file()
-        if inside or is_disk_image(path):
-            from n88py.storage.drives import images
+        return from_image(path) or parse(host_files.read(path, MAX_LISTING_BYTES), str(path))
 
-            name, data = images.program(*((path.parent, path.name) if inside else (path, None)))
-            return parse(data, name)
-        return parse(host_files.read(path, MAX_LISTING_BYTES), str(path))
+
+def from_image(path: Path) -> Listing | None:
+    """The program, if the path is that of a disk image or leads into any image."""
+    with host_errors(path):
+        inside = path.parent.is_file()
+    if not inside and not is_disk_image(path):
+        return None
+    from n88py.storage.drives import images
+
+    title, data = images.program(path.parent, path.name) if inside else images.program(path, None)
+    return parse(data, title)
 
 
 def is_disk_image(path: Path) -> bool:
@@ -47,6 +54,9 @@ def parse(data: bytes, name: str) -> Listing:
     if len(data) > MAX_LISTING_BYTES:
         cause = f"larger than the limit of {MAX_LISTING_BYTES >> 20} MB"
         raise report.error(None, cause, Error.OUT_OF_MEMORY)
+    if _EMPTY.fullmatch(data):
+        report.note(None, "the file is empty")
+        return Listing({}, notes=report.notes())
     if d88.has_header(data):
         raise report.error(None, "a disk image; mount it with --drive", Error.BAD_FILE_NAME)
     if tape.is_tape(data):
@@ -65,6 +75,8 @@ def parse(data: bytes, name: str) -> Listing:
 
 def serialise(listing: Listing, form: Form, report: Report) -> bytes:
     """Bytes that read back as the same program, or an error if the form cannot hold it."""
+    if not listing.lines:
+        return b""
     if isinstance(form, TokenForm):
         from n88py.storage.forms import tokenised
 
@@ -75,6 +87,9 @@ def serialise(listing: Listing, form: Form, report: Report) -> bytes:
     except BasicError:
         lines = {}
     if lines != listing.lines:
+        if listing.graphic and form.encoding.startswith("utf") and _GRAPHIC not in form.header:
+            # Some graphic characters are kanji too, and Unicode does not tell the two apart.
+            return serialise(listing, form._replace(header=(*form.header, _GRAPHIC)), report)
         lost = [number for number, line in listing.lines.items() if lines.get(number) != line]
         what = f"line {lost[0]}" if lines and lost else "this program"
         encoding = "Unicode" if form.encoding.startswith("utf") else "Shift-JIS"
@@ -109,10 +124,13 @@ def _read_tokenised(data: bytes, report: Report, sure: bool) -> Listing | None:
 
     reading = tokenised.best_reading(data)
     chain = reading.chain
-    if chain.whole and (len(reading.doubtful) < len(chain.bodies) or len(data) <= 2 or sure):
-        if chain.bodies or not data[2:].strip(b"\0\x1a"):
-            return reading.listing(report)
-    elif len(chain.bodies) > 1 or (sure and (chain.bodies or chain.ending == "cut short")):
+    if chain.bodies:
+        # UTF-16 has so many zero bytes that it can pass for a few lines.
+        telling = len(chain.bodies) > 1 and not unicode.is_utf16(data)
+        credible = sure or telling or (chain.ending == "marked" and not reading.doubtful)
+    else:
+        credible = sure and chain.ending == "cut short"
+    if credible:
         return reading.listing(report)
     if sure:
         cause = (
@@ -127,9 +145,9 @@ def _is_binary(data: bytes) -> bool:
     """Whether its start has control codes that no listing would, outside strings."""
     if unicode.is_utf16(data):
         return False
-    start = re.sub(rb'"[^"\r\n]*"', b"", data[:400]).partition(text.END_MARK)[0]
-    if data[:1] == text.END_MARK:
-        return len(data) > 1
+    start = re.sub(rb'"[^"\r\n]*"', b"", data[:400])
+    if re.match(rb"[^\x1a]*[\r\n]|\s*\d+ ", start):
+        start = start.partition(text.END_MARK)[0]
     if len(data) > 8:
         start = start.rstrip(b"\0")
     codes = len(start) - len(start.translate(None, _CONTROL_CODES))

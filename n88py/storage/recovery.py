@@ -15,9 +15,10 @@ from typing import BinaryIO
 from n88py.runtime.errors import BasicError
 from n88py.storage import host_files, programs
 from n88py.storage.errors import host_errors
-from n88py.storage.listing import Listing, Report, TokenForm
+from n88py.storage.listing import Listing, Report
 
 _REMINDERS = 3
+_REPORTED_AT_ONCE = 3
 
 
 class Recovery:
@@ -38,8 +39,7 @@ class Recovery:
         if not listing.lines:
             self.discard()
             return
-        # Text cannot say that it is for the PC-88, but that machine's tokens do.
-        form = TokenForm("pc88") if listing.form == TokenForm("pc88") else programs.UTF8
+        form = programs.UTF8._replace(header=(b"' {8801}",) if listing.model == "pc88" else ())
         try:
             self._claim()
             data, _ = programs.serialise_somehow(listing, form, Report(self._name))
@@ -81,18 +81,18 @@ def folder() -> Path:
 
 
 def leftovers() -> list[Path]:
-    """The copies of instances that have ended, newest first.
+    """The newest few copies of instances that have ended, newest first.
 
     Each is reported a few times. After that it stays in the folder and is not mentioned.
     """
-    found = []
+    found: list[Path] = []
     with suppress(OSError):
-        for lock in folder().glob("*.lock"):
-            copy = lock.with_suffix(".bas")
+        # The names begin with the time.
+        for lock in sorted(folder().glob("*.lock"), reverse=True):
             with suppress(OSError):
-                if _remind(lock, copy):
-                    found.append((copy.stat().st_mtime_ns, copy))
-    return [copy for _, copy in sorted(found, reverse=True)]
+                if len(found) < _REPORTED_AT_ONCE and _remind(lock, lock.with_suffix(".bas")):
+                    found.append(lock.with_suffix(".bas"))
+    return found
 
 
 def _remind(lock: Path, copy: Path) -> bool:

@@ -16,7 +16,7 @@ _RADIX_FORMATS = {tokens.OCTAL: "&O{:o}", tokens.HEXADECIMAL: "&H{:X}"}
 _FLOAT_TOKENS = {Type.SINGLE: tokens.SINGLE, Type.DOUBLE: tokens.DOUBLE}
 
 
-def encode(text: str, dialect: Dialect, is_line_number: bool) -> bytes:
+def encode(text: str, dialect: Dialect, is_line_number: bool = False) -> bytes:
     if is_line_number and int(text) <= MAX_LINE_NUMBER:
         return bytes([tokens.LINE_NUMBER]) + int(text).to_bytes(2, "little")
     value, type = parse_literal(text)

@@ -5,9 +5,11 @@ import struct
 from typing import NamedTuple
 
 from n88py.storage.forms.tokens import MS_DOS_HEADER, PC88, PC98, Dialect
-from n88py.storage.listing import MAX_LINE_NUMBER
+from n88py.storage.listing import MAX_LINE_BYTES, MAX_LINE_NUMBER
 
 _HEAD = struct.Struct("<HH")
+_LONGEST_RECORD = 5 * MAX_LINE_BYTES
+"""A constant can take more bytes than its text."""
 _PC88_BODY = re.compile(
     rb"""(?: [\x0b-\x0e\x1c].. | \x0f. | \x1d.{4} | \x1f.{8} | \xff[^\0] | "[^"\0]*+"? | \x8f[^\0]*+
            | \x84(?:[^":\0]|"[^"\0]*+"?)*+ | [^\0] )*+""",
@@ -27,8 +29,18 @@ class Chain(NamedTuple):
 
 def split(data: bytes, dialect: Dialect) -> Chain:
     """Follows the chain as far as it holds. What follows its end is left over from memory."""
+    base = _base_address(data) if dialect is PC88 else 1
+    chain = _follow(data, dialect, base)
+    if base != 1 and len(chain.bodies) < 2:
+        # Any bytes make one line at some address, so nothing else may be in the file.
+        alone = join(chain.bodies, dialect)[2:].rstrip(b"\0") == data[2:].rstrip(b"\0")
+        if not (alone and chain.ending == "marked"):
+            return _follow(data, dialect, 1)
+    return chain
+
+
+def _follow(data: bytes, dialect: Dialect, base: int) -> Chain:
     position = len(MS_DOS_HEADER) if dialect is PC98 else 0
-    base = _base_address(data) if dialect is PC88 else 0
     bodies: dict[int, bytes] = {}
     last = -1
     while head := data[position : position + _HEAD.size]:
@@ -36,7 +48,7 @@ def split(data: bytes, dialect: Dialect) -> Chain:
         # The PC-88 gives the address of the next line, and the PC-98 the length of this one.
         length = (link - base - position) & 0xFFFF if dialect is PC88 else link
         end = position + length
-        plausible = last < number <= MAX_LINE_NUMBER and length > _HEAD.size
+        plausible = last < number <= MAX_LINE_NUMBER and _HEAD.size < length <= _LONGEST_RECORD
         if link and plausible and data[end - 1 : end] == b"\0":
             bodies[number] = data[position + _HEAD.size : end - 1]
             position, last = end, number

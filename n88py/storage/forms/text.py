@@ -1,15 +1,19 @@
 """Reads and writes text listings."""
 
 import re
+from itertools import takewhile
 
 from n88py.hardware import charset
+from n88py.runtime.errors import Error
 from n88py.storage.forms import characters, unicode
 from n88py.storage.forms.numbering import Numbering
 from n88py.storage.listing import Listing, Report, TextForm
 
 END_MARK = b"\x1a"
+MAX_ROWS = 200_000
 
 _BEFORE_END_MARK = rb'(?:[^"\x1a]++|"[^"\r\n]*+"|")*+'
+_HEADER_ROW = re.compile(rb"#!.*|'(?: \{\w{4}\})+")
 _BYTE_ORDER_MARK = "\ufeff"
 _MACHINE_ENCODINGS = ("sjis", "jis")
 
@@ -25,30 +29,26 @@ def read(data: bytes, report: Report) -> Listing:
         marked = data.startswith(_BYTE_ORDER_MARK.encode(encoding))
         whole = data.decode(encoding).encode() + whole[len(data) :]
         data = _before_end_mark(whole)
-        rows, graphic = unicode.to_machine([row.decode() for row in _rows(data)], report)
+        rows, graphic = unicode.to_machine([row.decode() for row in _rows(data, report)], report)
     elif unicode.is_utf16(data) or data.startswith(_BYTE_ORDER_MARK.encode()):
         raise report.error(None, "Unicode text that is damaged or cut short")
     else:
         converted = characters.from_jis(data)
-        encoding, rows = "sjis" if converted == data else "jis", _rows(converted)
+        encoding, rows = "sjis" if converted == data else "jis", _rows(converted, report)
         if encoding == "jis":
             graphic = _has_graphics_beside_kanji(data, report)
-    shebang = b""
-    if rows and rows[0].startswith(b"#!"):
-        shebang, rows[0] = rows[0], b""
-    program = Numbering(rows, report)
-    model, tagged = characters.tags(program.lines.values())
+    header = tuple(takewhile(_HEADER_ROW.fullmatch, rows[:3]))
+    program = Numbering([b""] * len(header) + rows[len(header) :], report)
+    model, tagged = characters.tags([*header, *program.lines.values()])
     if graphic is None:
         graphic = characters.must_be_graphic(program.lines.values()) if tagged is None else tagged
     newline = re.search(rb"\r\n?|\n", data)
-    form = TextForm(encoding, newline[0] if newline else b"\n", marked, data != whole, shebang)
+    form = TextForm(encoding, newline[0] if newline else b"\n", marked, data != whole, header)
     return Listing(program.lines, form, graphic, model, report.notes(), program.origins)
 
 
 def write(listing: Listing, form: TextForm) -> bytes:
-    rows = [b"%d %s" % line for line in sorted(listing.lines.items())]
-    if form.shebang:
-        rows.insert(0, form.shebang)
+    rows = [*form.header, *(b"%d %s" % line for line in sorted(listing.lines.items()))]
     data = b"".join(row + form.newline for row in rows) + END_MARK * form.end_mark
     if form.encoding in _MACHINE_ENCODINGS:
         return characters.to_jis(data) if form.encoding == "jis" and not listing.graphic else data
@@ -62,7 +62,9 @@ def _before_end_mark(data: bytes) -> bytes:
     return match[0] if match else data
 
 
-def _rows(data: bytes) -> list[bytes]:
+def _rows(data: bytes, report: Report) -> list[bytes]:
+    if max(data.count(b"\n"), data.count(b"\r")) > MAX_ROWS:
+        raise report.error(None, f"more than the limit of {MAX_ROWS:,} lines", Error.OUT_OF_MEMORY)
     return data.rstrip(b"\0").splitlines()
 
 

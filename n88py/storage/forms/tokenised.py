@@ -28,10 +28,10 @@ class Reading:
             if lister.unknown > unknown:
                 self.doubtful.append(number)
 
-    def merit(self) -> tuple[bool, int, bool]:
+    def merit(self) -> tuple[int, bool, bool]:
         """A one-line program can have a whole chain in two dialects."""
         chain = self.chain
-        return chain.whole, len(chain.bodies) - len(self.doubtful), chain.ending == "marked"
+        return len(chain.bodies) - len(self.doubtful), chain.whole, chain.ending == "marked"
 
     def listing(self, report: Report) -> Listing:
         if not self.chain.whole:
@@ -53,9 +53,9 @@ class Reading:
 
 def best_reading(data: bytes) -> Reading:
     """No form has a signature, so each is tried."""
-    dialects = [PC88, PC98_DISK, PC98] if data.startswith(MS_DOS_HEADER) else [PC88, PC98_DISK]
+    dialects = [PC98, PC88, PC98_DISK] if data.startswith(MS_DOS_HEADER) else [PC88, PC98_DISK]
     readings = [Reading(data, dialect, protected=False) for dialect in dialects]
-    if not any(reading.lines and not reading.doubtful for reading in readings):
+    if not any(len(reading.lines) > 1 and not reading.doubtful for reading in readings):
         readings += [Reading(data, dialect, protected=True) for dialect in _PROTECTABLE]
     return max(readings, key=Reading.merit)
 
@@ -77,7 +77,7 @@ def write(listing: Listing, form: TokenForm, report: Report) -> bytes:
     if form.protected:
         data = protection.encipher(data, dialect)
     reading = best_reading(data)
-    if bodies and (reading.dialect, reading.chain.bodies) != (dialect, bodies):
+    if (reading.dialect, reading.chain.bodies) != (dialect, bodies):
         cause = f"a {dialect.title} save of this program would not read back the same"
         raise report.error(None, cause, Error.ILLEGAL_FUNCTION_CALL)
     return data

@@ -30,7 +30,7 @@ class Tokeniser:
         words = scan(line, RESERVED)
         if not _has_crunched_data(words):
             with suppress(BasicError):  # A constant is out of range.
-                body = self._spaces(b" " * (self._dialect is not PC88)) + self._body(line, words)
+                body = self._body(line, words)
                 listed = self._lister.list(body)
                 if listed == line or _meaning(scan(listed, RESERVED)) == _meaning(words):
                     return body
@@ -45,10 +45,12 @@ class Tokeniser:
         references = set(line_references(words))
         body = bytearray()
         position = 0
+        gap = b"" if self._dialect is PC88 else b" "  # The space after the line number.
         for word in words:
             if word.start < position:
                 continue
-            body += self._spaces(line[position : word.start])
+            body += self._spaces(gap + line[position : word.start])
+            gap = b""
             position = word.end
             if word.kind == "NUMBER":
                 body += constants.encode(word.text, self._dialect, word in references)
@@ -57,10 +59,12 @@ class Tokeniser:
                 position += 1
             else:
                 body += self._word(word, line[word.start : position])
-        return bytes(body + self._spaces(line[position:]))
+        return bytes(body + self._spaces(gap + line[position:]))
 
     def _word(self, word: Word, source: bytes) -> bytes:
         match word.kind:
+            case "KEYWORD" if word.text == "USR" and source[3:].isdigit():
+                return self._tokens["USR"] + constants.encode(source[3:].decode(), self._dialect)
             case "KEYWORD" | "NAME":
                 return self._tokens.get(word.text) or self._name(word.text)
             case "LABEL":

@@ -1,0 +1,186 @@
+"""What is on a drive: its directory, attributes, folders and sectors."""
+
+import re
+from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING, Annotated
+
+from n88py.compiler.declarations import Between, function, statement
+from n88py.hardware import charset
+from n88py.keywords.basic import Basic
+from n88py.runtime.channels import Output
+from n88py.runtime.errors import BasicError, Error
+from n88py.storage.drives.drive import DAMAGED, Attribute, Drive, Entry, not_found, sectors
+from n88py.storage.drives.folder import split
+from n88py.storage.errors import printable
+from n88py.storage.files import Files
+
+if TYPE_CHECKING:
+    from n88py.storage.drives.disk import Disk
+
+_LETTERS = {b"R": Attribute.VERIFIED, b"E": Attribute.ENCIPHERED, b"P": Attribute.READ_ONLY}
+_COLUMN = 20
+_A_FILE = 'OPEN "NOTE" FOR OUTPUT AS #1:CLOSE\n'
+_NEEDS_A_DISK = 'ON ERROR GOTO *FOLDER\n{}\nEND\n*FOLDER:PRINT "Drive 1 is not a disk image":END'
+
+
+@statement("FILES", "FILES [drive]\nFILES pattern$", example=_A_FILE + "FILES", cost=100)
+def list_files(files: Files, which: int | bytes = 1) -> None:
+    """Shows where a drive is on the host, and its files with their sizes in 256-byte sectors.
+    A pattern such as "2:*.BAS" picks some of them."""
+    _catalogue(files, which, files.pc.text)
+
+
+@statement("LFILES", "LFILES [drive]\nLFILES pattern$", example=_A_FILE + "LFILES", cost=100)
+def print_files(files: Files, which: int | bytes = 1) -> None:
+    """Sends what FILES shows to the printer."""
+    _catalogue(files, which, files.printer)
+
+
+@statement("KILL", "KILL name$", example=_A_FILE + 'KILL "NOTE"', cost=20)
+def kill(files: Files, name: bytes) -> None:
+    """Deletes a file that is not open. Give its whole name: .BAS is not added."""
+    drive, rest = files.closed_place(name)
+    drive.remove(rest)
+
+
+@statement("NAME", "NAME old$ AS new$", example=_A_FILE + 'NAME "NOTE" AS "MEMO":FILES', cost=20)
+def rename(files: Files, old: bytes, new: bytes) -> None:
+    """Renames a file that is not open. It stays on its drive, and never replaces another."""
+    drive, rest = files.closed_place(old)
+    new_drive, new_rest = files.place(new, default=drive)
+    if new_drive is not drive:
+        raise BasicError(Error.RENAME_ACROSS_DISKS, "both names must be on one drive")
+    drive.rename(rest, new_rest)
+
+
+@statement(
+    "SET",
+    'SET drive|#file|name$,"P"|"R"|""',
+    example=_A_FILE + 'SET "NOTE","P":PRINT ATTR$("NOTE"):SET "NOTE",""',
+    cost=20,
+)
+def set_attribute(files: Files, which: int | bytes, letter: bytes) -> None:
+    """P protects a file or a drive against writing, and R asks for writes to be verified.
+    Anything else clears both. A number means the open file of that number, if there is one."""
+    drive, name = _subject(files, which)
+    attribute = _LETTERS[letter] if letter in (b"P", b"R") else Attribute.NONE
+    drive.set_attributes(name, attribute)
+
+
+@function("ATTR$", "ATTR$(drive|#file|name$)", example='PRINT "[";ATTR$(1);"]"')
+def attributes(files: Files, which: int | bytes) -> bytes:
+    """Three characters, each a space or else R (verified), E (saved with ,P) and P (protected)."""
+    drive, name = _subject(files, which)
+    found = drive.attributes(name)
+    return b"".join(letter if flag in found else b" " for letter, flag in _LETTERS.items())
+
+
+@statement("CHDIR", "CHDIR folder$", example='MKDIR "SUB":CHDIR "SUB":FILES:CHDIR ".."', cost=20)
+def change_folder(files: Files, name: bytes) -> None:
+    """Changes the current folder of a drive. It cannot leave the drive's top folder."""
+    drive, rest = files.place(name)
+    drive.change_folder(rest)
+
+
+@statement("MKDIR", "MKDIR folder$", example='MKDIR "SUB":FILES', cost=20)
+def make_folder(files: Files, name: bytes) -> None:
+    """Makes a folder."""
+    drive, rest = files.place(name)
+    drive.make_folder(rest)
+
+
+@statement("RMDIR", "RMDIR folder$", example='MKDIR "SUB":RMDIR "SUB"', cost=20)
+def remove_folder(files: Files, name: bytes) -> None:
+    """Removes an empty folder."""
+    drive, rest = files.place(name)
+    drive.remove_folder(rest)
+
+
+@function("DSKF", "DSKF(drive[,fact])", example="PRINT DSKF(1)>0")
+def disk_facts(files: Files, drive: int, fact: Annotated[int, Between(0, 10)] | None = None) -> int:
+    """The free clusters of a drive. For a disk image, facts 0 to 10 are: the last track, sectors
+    a track, the last side, clusters a track, clusters, the directory's track, sectors a cluster,
+    the first and last sector of the allocation table, its copies, and the ID sector."""
+    if fact is None:
+        return files.drive(drive).free_clusters()
+    return _disk(files, drive).volume().geometry.facts()[fact]
+
+
+@function(
+    "DSKI$",
+    "DSKI$(drive,side,track,sector)",
+    example=_NEEDS_A_DISK.format("PRINT LEFT$(DSKI$(1,0,35,1),9)"),
+    cost=20,
+)
+def read_sector(basic: Basic, drive: int, side: int, track: int, sector: int) -> bytes:
+    """Reads a sector of a disk image into the fields of file 0, and gives its first 255 bytes."""
+    data = _disk(basic.files, drive).volume().image.read(_track(side, track), sector)
+    basic.files.sector_buffer.fill(data[:256])
+    return data[:255]
+
+
+@statement(
+    "DSKO$",
+    "DSKO$ drive,side,track,sector",
+    example=_NEEDS_A_DISK.format("A$=DSKI$(1,0,2,1):DSKO$ 1,0,2,1"),
+    cost=20,
+)
+def write_sector(files: Files, drive: int, side: int, track: int, sector: int) -> None:
+    """Writes the fields of file 0 to a sector of a disk image."""
+    _disk(files, drive).write_sector(_track(side, track), sector, files.sector_buffer.data)
+
+
+def _catalogue(files: Files, which: int | bytes, output: Output) -> None:
+    drive, name = files.place(which) if isinstance(which, bytes) else (files.drive(which), b"")
+    folder, pattern = split(name)
+    entries = drive.entries(folder)
+    if pattern:
+        entries = [entry for entry in entries if _matches(entry.name, pattern)]
+        if not entries:
+            raise not_found(name)
+    if output.column:
+        output.newline()
+    output.write(printable(drive.location(folder)).replace("\\", "/").encode("cp932", "replace"))
+    output.newline()
+    for cell in map(_cell, entries):
+        gap = -output.column % _COLUMN
+        if output.column and output.column + gap + len(cell) >= (output.width or 80):
+            output.newline()
+        output.write(b" " * (-output.column % _COLUMN) + cell)
+    if output.column:
+        output.newline()
+
+
+def _matches(name: bytes, pattern: bytes) -> bool:
+    text, wanted = charset.decode(name).upper(), charset.decode(pattern).upper()
+    wanted = wanted.replace("[", "[[]")
+    return fnmatchcase(text, wanted) or ("." not in text and fnmatchcase(text + ".", wanted))
+
+
+def _cell(entry: Entry) -> bytes:
+    name = re.sub(rb"[\0-\x1f\x7f]", b"?", entry.name)
+    if entry.size is None:
+        return b"%-12s <DIR> " % name
+    return b"%-12s %5s " % (name, b"?" if entry.size == DAMAGED else b"%d" % sectors(entry.size))
+
+
+def _subject(files: Files, which: int | bytes) -> tuple[Drive, bytes | None]:
+    if isinstance(which, bytes):
+        return files.place(which)
+    return files.place_of(which) or (files.drive(which), None)
+
+
+def _disk(files: Files, number: int) -> "Disk":
+    from n88py.storage.drives.disk import Disk
+
+    drive = files.drive(number)
+    if not isinstance(drive, Disk):
+        cause = f"drive {number} is not a disk image, so it has no tracks or sectors"
+        raise BasicError(Error.FEATURE_NOT_AVAILABLE, cause)
+    return drive
+
+
+def _track(side: int, track: int) -> int:
+    if side not in (0, 1):
+        raise BasicError(Error.BAD_TRACK_OR_SECTOR, "a disk has sides 0 and 1")
+    return track * 2 + side

@@ -1,0 +1,77 @@
+"""Damaged files of every form give a program or a clear error, and nothing else."""
+
+import random
+import struct
+from contextlib import suppress
+
+import pytest
+
+from n88py.runtime.errors import BasicError
+from n88py.storage import programs
+from n88py.storage.drives import d88, volume
+from n88py.storage.drives.drive import Attribute
+from n88py.storage.errors import StorageError
+from n88py.storage.listing import Listing, Report, TextForm, TokenForm
+
+ROUNDS = 150
+LISTING = Listing(
+    {
+        10: 'PRINT "漢字 ｶﾅ";1.5;2.5#;&HFF;300 \' {8801}'.encode("cp932"),
+        20: b"*L:IF A$<>B$ THEN 10 ELSE GOSUB *L",
+        30: b'DATA 1,"a:b":WHILE X:REM end',
+    }
+)
+FORMS = [
+    *(TextForm(encoding) for encoding in ("sjis", "jis", "utf_8", "utf_16_le")),
+    *(TokenForm(dialect) for dialect in ("pc98", "pc98-disk", "pc88")),
+    *(TokenForm(dialect, protected=True) for dialect in ("pc98-disk", "pc88")),
+]
+PROGRAMS = [programs.serialise(LISTING, form, Report("")) for form in FORMS]
+CMT = b"\xd3" * 10 + b"NAME\0\0" + PROGRAMS[6] + bytes(9)
+T88 = b"PC-8801 Tape Image(T88)\0" + struct.pack("<HH8xHH", 0x101, len(CMT) + 12, len(CMT), 0) + CMT
+
+
+def damaged(data, chance):
+    data = bytearray(data)
+    for _ in range(chance.randint(1, 5)):
+        start = chance.randrange(len(data) + 1)
+        length = chance.choice([0, 1, 1, 1, 1, 2, 9, 999])
+        data[start : start + length] = chance.randbytes(chance.choice([0, 1, 1, 1, 2]))
+    return bytes(data)
+
+
+@pytest.mark.parametrize("index", range(len(PROGRAMS) + 2))
+def test_programs_and_tapes(index, tmp_path):
+    chance = random.Random(index)
+    path = tmp_path / "A"
+    for _ in range(ROUNDS):
+        path.write_bytes(damaged([*PROGRAMS, CMT, T88][index], chance))
+        try:
+            listing = programs.load(path)
+        except StorageError as error:
+            assert str(error).startswith(str(path)) and str(error).isprintable()
+        else:
+            data, _ = programs.serialise_somehow(listing, listing.form, Report(""))
+            assert programs.parse(data, "").lines.keys() == listing.lines.keys()
+
+
+def test_disk_images():
+    chance = random.Random(0)
+    disk = volume.Volume(d88.Image(volume.blank(volume.GEOMETRIES["2d"]), ""), "")
+    for index, program in enumerate(PROGRAMS):
+        disk.write(b"P%d" % index, program * 30, Attribute.NONE)
+    system = d88.HEADER_SIZE + 37 * 16 * 272
+    places = [*range(0xD0), *range(system, system + 200), *range(system + 3536, system + 3712)]
+    readable = 0
+    for _ in range(ROUNDS):
+        data = bytearray(disk.image.data)
+        for place in chance.choices(places, k=chance.randint(1, 20)):
+            data[place] = chance.randrange(256)
+        with suppress(BasicError):
+            broken = volume.Volume(d88.Image(bytes(data), ""), "")
+            for slot in broken.slots():
+                with suppress(BasicError):
+                    assert len(broken.read(slot)) <= len(data)
+                    readable += 1
+            broken.write(b"P1", bytes(5000), Attribute.NONE)
+    assert readable

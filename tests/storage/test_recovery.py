@@ -1,0 +1,73 @@
+import subprocess
+import sys
+
+import pytest
+
+from n88py.storage import programs, recovery
+from n88py.storage.listing import Listing
+from n88py.storage.recovery import Recovery, leftovers
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(recovery, "folder", lambda: tmp_path / "unsaved")
+    return tmp_path / "unsaved"
+
+
+def test_two_instances_keep_their_own_copies():
+    first, second = Recovery(), Recovery()
+    first.keep(Listing({10: b"' one"}, model="pc88"))
+    second.keep(Listing({10: b'A$="\r\0"'}))
+    assert leftovers() == []
+    first.close()
+    assert leftovers() == [first.path]
+    second.close()
+    assert set(leftovers()) == {first.path, second.path}
+    assert programs.load(first.path)[::3] == ({10: b"' one"}, "pc88")
+    assert programs.load(second.path).lines == {10: b'A$="\r\0"'}
+
+
+def test_saved_work_leaves_nothing(folder):
+    instance = Recovery()
+    instance.keep(Listing({10: b"END"}))
+    instance.discard()
+    instance.close()
+    assert list(folder.iterdir()) == []
+
+
+def test_reminders_stop_but_the_copy_stays():
+    instance = Recovery()
+    instance.keep(Listing({10: b"END"}))
+    instance.close()
+    assert [len(leftovers()) for _ in range(5)] == [1, 1, 1, 0, 0]
+    assert instance.path.read_text() == "10 END\n"
+
+
+def test_a_killed_process(folder):
+    script = """if True:
+        import pathlib, sys
+        from n88py.storage import listing, recovery
+        recovery.folder = lambda: pathlib.Path(sys.argv[1])
+        instance = recovery.Recovery()
+        instance.keep(listing.Listing({10: b"END"}))
+        print(flush=True)
+        input()
+    """
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", script, folder], **pipes) as process:
+        process.stdout.readline()
+        assert leftovers() == []
+        process.kill()
+        process.wait()
+    assert [programs.load(path).lines for path in leftovers()] == [{10: b"END"}]
+
+
+def test_an_unusable_folder_is_one_warning(folder):
+    folder.write_text("in the way")
+    warnings = []
+    instance = Recovery(warnings.append)
+    instance.keep(Listing({10: b"END"}))
+    instance.keep(Listing({20: b"END"}))
+    instance.close()
+    assert len(warnings) == 1
+    assert leftovers() == []

@@ -1,0 +1,151 @@
+import errno
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from n88py import Machine
+from n88py.runtime.errors import BasicError, Error
+from n88py.storage import programs
+from n88py.storage.drives import volume
+from n88py.storage.listing import Listing, Report, TextForm, TokenForm
+
+FORMS = [
+    TextForm("sjis", b"\r\n", end_mark=True),
+    TextForm("jis", b"\r"),
+    TextForm("utf_8", b"\n", header=(b"#!/usr/bin/env n88py",)),
+    TextForm("utf_8", b"\r\n", byte_order_mark=True),
+    TextForm("utf_16_be", b"\r\n", byte_order_mark=True),
+    *(TokenForm(dialect) for dialect in ("pc98", "pc98-disk", "pc88")),
+    TokenForm("pc88", protected=True),
+]
+KANJI = Listing({10: 'PRINT "漢字"'.encode("cp932")})
+
+
+@pytest.fixture
+def files(tmp_path):
+    (tmp_path / "D.D88").write_bytes(volume.blank(volume.GEOMETRIES["2d"]))
+    return Machine(drives={1: tmp_path, 2: tmp_path / "D.D88"}).basic.files
+
+
+def python(script, *arguments):
+    command = [sys.executable, "-c", script, *map(str, arguments)]
+    return subprocess.run(command, timeout=60).returncode
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_save_keeps_the_form(files, tmp_path, form):
+    data = programs.serialise(KANJI, form, Report(""))
+    (tmp_path / "a.bas").write_bytes(data)
+    files.save_program(b"B", files.load_program(b"A"), None)
+    assert (tmp_path / "B.BAS").read_bytes() == data
+
+
+def test_a_new_program_and_option_a_are_text(files, tmp_path):
+    files.save_program(b"NEW", KANJI, None)
+    files.save_program(b"A.N88", KANJI._replace(form=TokenForm("pc98")), "A")
+    files.save_program(b"2:D", KANJI, "A")
+    assert (tmp_path / "NEW.BAS").read_bytes() == '10 PRINT "漢字"\n'.encode()
+    assert (tmp_path / "A.N88").read_bytes() == '10 PRINT "漢字"\r\n'.encode("cp932")
+    assert files.read_file(b"2:D").startswith(b'10 PRINT "\x1bK4A;z\x1bH"\r\n\x1a')
+
+
+def test_graphic_characters_that_are_kanji_too_survive_unicode(files):
+    files.save_program(b"G", Listing({10: b'PRINT "\xec\x95"'}, graphic=True), None)
+    listing = files.load_program(b"G")
+    assert (listing.lines, listing.graphic) == ({10: b'PRINT "\xec\x95"'}, True)
+    assert listing.form.encoding == "utf_8"
+
+
+@settings(
+    derandomize=True,
+    max_examples=150,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
+@given(
+    st.dictionaries(st.integers(0, 65529), st.binary(max_size=12), max_size=4),
+    st.sampled_from([None, *FORMS]),
+    st.sampled_from([None, "A", "P"]),
+    st.sampled_from([b"1:P", b"2:P"]),
+    st.booleans(),
+)
+def test_save_then_load_whatever_the_strings_hold(files, strings, form, option, name, graphic):
+    lines = {n: b'PRINT "%s";1' % text.replace(b'"', b"") for n, text in sorted(strings.items())}
+    files.save_program(name, Listing(lines, form, graphic), option)
+    assert files.load_program(name).lines == lines
+
+
+def test_the_first_version_and_the_last_stay_as_backups(files, tmp_path):
+    for number in (1, 2, 3, 4, 4):
+        files.save_program(b"P", Listing({number: b"END"}), None)
+    kept = {path.name: path.read_text() for path in tmp_path.glob("P*")}
+    assert kept == {"P.BAS": "4 END\n", "P.BAS.bak": "3 END\n", "P.BAS.orig": "1 END\n"}
+
+
+def test_an_image_is_backed_up_before_its_first_change(files, tmp_path):
+    original = (tmp_path / "D.D88").read_bytes()
+    files.save_program(b"2:A", KANJI, None)
+    files.save_program(b"2:B", KANJI, None)
+    assert (tmp_path / "D.D88.bak").read_bytes() == original
+
+
+@pytest.mark.parametrize("name", [b"1:P", b"2:P"])
+def test_a_full_disk_leaves_the_old_file(files, tmp_path, monkeypatch, name):
+    def full(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    files.save_program(name, KANJI, None)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(BasicError) as caught:
+        files.save_program(name, Listing({10: b"END"}), None)
+    assert caught.value.number == Error.DISK_FULL
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+    assert files.load_program(name).lines == KANJI.lines
+
+
+@pytest.mark.parametrize("drive", ["", "D.D88"])
+def test_a_crash_leaves_the_old_file(files, tmp_path, drive):
+    name = b"2:P" if drive else b"P"
+    files.save_program(name, KANJI, None)
+    script = """if True:
+        import os, pathlib, sys, n88py
+        machine = n88py.Machine(drives={1: pathlib.Path(sys.argv[1])})
+        machine.execute("10 END")
+        os.fsync = lambda file: os._exit(9)
+        machine.execute('SAVE "P"')
+    """
+    assert python(script, tmp_path / drive) == 9
+    assert files.load_program(name).lines == KANJI.lines
+
+
+@pytest.mark.parametrize(("ending", "old"), [("os._exit(0)", b"old"), ("pass", b"1\r\n")])
+def test_data_files_at_a_crash_and_at_an_exit(tmp_path, ending, old):
+    (tmp_path / "OLD").write_bytes(b"old")
+    script = f"""if True:
+        import os, pathlib, sys, n88py
+        files = n88py.Machine(drives={{1: pathlib.Path(sys.argv[1])}}).basic.files
+        for number, name in enumerate([b"OLD", b"NEW"], 1):
+            files.open(number, name, "OUTPUT")
+            files.output(number).write(b"1")
+            files.output(number).newline()
+        keep = files
+        {ending}
+    """
+    assert python(script, tmp_path) == 0
+    assert [(tmp_path / name).read_bytes() for name in ("OLD", "NEW")] == [old, b"1\r\n"]
+
+
+def test_a_failed_load_leaves_the_program(tmp_path):
+    (tmp_path / "BAD.BAS").write_bytes(b"\xfe\x20\0\x0a\0\x01")
+    machine = Machine(drives={1: tmp_path})
+    machine.execute("10 A=7")
+    with pytest.raises(BasicError):
+        machine.execute('LOAD "BAD"')
+    machine.execute("RUN")
+    assert machine.evaluate("A") == 7
