@@ -22,7 +22,9 @@ class Item(NamedTuple):
     def number(self) -> float | None:
         if self.quoted or self.text is None:
             return None
-        value, _, complete = numbers.read_number(self.text)
+        value, type, complete = numbers.read_number(self.text)
+        if type is Type.SINGLE:  # Only the variable rounds it: .8 is .8# for a double.
+            value = numbers.read_number(self.text + b"#")[0]
         return value if complete else None
 
 
