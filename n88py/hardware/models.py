@@ -20,6 +20,8 @@ class Model(NamedTuple):
     screen_modes: tuple[int, ...]
     """The PC-98 mode that each number of SCREEN stands for."""
     first_screen_mode: int
+    kanji_screen_modes: tuple[int, ...]
+    """The numbers of SCREEN that switch the text from graphic characters to kanji."""
     graphics_banks: bool
     """Two banks of 640x400. Without them, only 640x200 monochrome has more than one page."""
     screen_keeps_point: bool
@@ -47,6 +49,7 @@ PC98 = Model(
     unbroken_strings=False,
     screen_modes=(0, 1, 2, 3),
     first_screen_mode=3,
+    kanji_screen_modes=(),
     graphics_banks=True,
     screen_keeps_point=False,
     level_lines_backwards=False,
@@ -78,6 +81,7 @@ PC88 = Model(
     unbroken_strings=True,
     screen_modes=(0, 1, 2, 0, 2),
     first_screen_mode=0,
+    kanji_screen_modes=(3, 4),
     graphics_banks=False,
     screen_keeps_point=True,
     level_lines_backwards=True,

@@ -34,6 +34,8 @@ def screen(
     graphics.set_screen(mode, active, shown)
     if mode is None and pc.model.screen_keeps_point:
         graphics.view.last = last
+    if mode in pc.model.kanji_screen_modes:
+        pc.text.graphic = False
     if switch is not None:
         graphics.visible = switch < 2
 

@@ -37,8 +37,8 @@ def mouse(
 ) -> None:
     """MOUSE 0 starts the mouse and MOUSE 6 ends it.
 
-    MOUSE 1 moves the pointer and hides (0) or shows (1) it, and MOUSE 4 confines it to a rectangle.
-    Its shape (2), speed (3) and colour (5) stay those of your desktop.
+    MOUSE 1 sets the position that the program sees, and MOUSE 4 confines it to a rectangle.
+    The pointer stays your desktop's, whatever shape (2), speed (3) or colour (5) is asked for.
     """
     if action in (_START, _FINISH):
         pc.mouse.reset(started=action == _START)

@@ -82,6 +82,11 @@ def test_the_pc88_has_its_own_modes(run):
     assert shown(m) == 4
 
 
+def test_the_japanese_modes_of_the_pc88_show_kanji(run):
+    m = run("SCREEN 4:PRINT CHR$(&H8A)+CHR$(&HBF)", model="pc88")
+    assert m.text().strip() == "漢"
+
+
 def test_clearing_a_blank_screen_is_not_drawing(run):
     assert not run("SCREEN 3:CLS 3:PSET(-1,0)").pc.graphics.used
     assert run("COLOR ,1:CLS 2").pc.graphics.used

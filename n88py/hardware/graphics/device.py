@@ -121,7 +121,8 @@ class Graphics:
         """Chooses the mode and the pages, by SCREEN's numbers."""
         modes = self._model.screen_modes
         if number is not None and not 0 <= number < len(modes):
-            raise illegal(f"screen modes go from 0 to {len(modes) - 1}")
+            hint = "; 4 is the PC-8801's, which --machine pc88 selects" if number == 4 else ""
+            raise illegal(f"screen modes go from 0 to {len(modes) - 1}{hint}")
         mode = self._mode if number is None else _MODES[modes[number]]
         if mode != self._mode:
             active, shown = active or 0, 1 if shown is None else shown
