@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from n88py import Machine
@@ -60,13 +60,7 @@ def test_graphic_characters_that_are_kanji_too_survive_unicode(files):
     assert listing.form.encoding == "utf_8"
 
 
-@settings(
-    derandomize=True,
-    max_examples=150,
-    deadline=None,
-    database=None,
-    suppress_health_check=[HealthCheck.function_scoped_fixture],
-)
+@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.dictionaries(st.integers(0, 65529), st.binary(max_size=12), max_size=4),
     st.sampled_from([None, *FORMS]),
@@ -74,6 +68,8 @@ def test_graphic_characters_that_are_kanji_too_survive_unicode(files):
     st.sampled_from([b"1:P", b"2:P"]),
     st.booleans(),
 )
+@example({0: b"\0"}, None, "P", b"2:P", False)
+@example({}, None, "P", b"2:P", False)
 def test_save_then_load_whatever_the_strings_hold(files, strings, form, option, name, graphic):
     lines = {n: b'PRINT "%s";1' % text.replace(b'"', b"") for n, text in sorted(strings.items())}
     files.save_program(name, Listing(lines, form, graphic), option)

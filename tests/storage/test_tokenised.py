@@ -1,7 +1,7 @@
 import struct
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from n88py.runtime import mbf
@@ -19,7 +19,6 @@ FORMS = [TokenForm(name) for name in tokens.DIALECTS] + [
     TokenForm("pc88", protected=True),
     TokenForm("pc98-disk", protected=True),
 ]
-seeded = settings(derandomize=True, max_examples=120, deadline=None, database=None)
 
 
 def read(data):
@@ -168,7 +167,6 @@ def test_awkward_lines_keep_their_text(line, form):
     assert read(write({10: line}, form)).lines == {10: line}
 
 
-@seeded
 @given(st.sampled_from([Type.SINGLE, Type.DOUBLE]), st.binary(min_size=8, max_size=8))
 def test_a_constant_lists_as_the_same_value_and_type(type, data):
     data = data[: type.size - 2] + bytes([data[-2] & 0x7F, data[-1]])
@@ -196,13 +194,11 @@ def all_bytes_but(excluded):
     return st.sampled_from([bytes([code]) for code in range(256) if code not in excluded])
 
 
-@seeded
 @given(lines_of(all_bytes_but(b'"')))
 def test_an_ms_dos_save_holds_any_bytes(lines):
     assert read(write(lines, TokenForm("pc98"))).lines == lines
 
 
-@seeded
 @given(lines_of(st.sampled_from([c.encode("cp932") for c in "a1 ,:ｱあ能"])), st.sampled_from(FORMS))
 def test_tokenise_then_list_gives_the_same_program(lines, form):
     listing = read(write(lines, form))

@@ -28,10 +28,11 @@ class Reading:
             if lister.unknown > unknown:
                 self.doubtful.append(number)
 
-    def merit(self) -> tuple[int, bool, bool]:
-        """A one-line program can have a whole chain in two dialects."""
+    def merit(self) -> tuple[int, bool, bool, int]:
+        """A one-line program can have a whole chain in two forms, one of them by a sector's padding."""
         chain = self.chain
-        return len(chain.bodies) - len(self.doubtful), chain.whole, chain.ending == "marked"
+        sound, size = len(chain.bodies) - len(self.doubtful), sum(map(len, chain.bodies.values()))
+        return sound, chain.whole, chain.ending == "marked", -size
 
     def listing(self, report: Report) -> Listing:
         if not self.chain.whole:
