@@ -29,7 +29,7 @@ class Reading:
                 self.doubtful.append(number)
 
     def merit(self) -> tuple[int, bool, bool, int]:
-        """A one-line program can have a whole chain in two forms, one of them by a sector's padding."""
+        """One line can be a whole chain in two forms, the longer by a sector's padding."""
         chain = self.chain
         sound, size = len(chain.bodies) - len(self.doubtful), sum(map(len, chain.bodies.values()))
         return sound, chain.whole, chain.ending == "marked", -size
