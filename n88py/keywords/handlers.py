@@ -9,6 +9,7 @@ from n88py.compiler.ir import Expr
 from n88py.compiler.translator import Translator
 from n88py.hardware.computer import Computer
 from n88py.keywords.basic import Basic
+from n88py.keywords.sound import watch_buffer
 from n88py.keywords.time import parse_time
 from n88py.runtime import places
 from n88py.runtime.errors import BasicError, Error, unavailable
@@ -16,7 +17,7 @@ from n88py.syntax import tree
 
 _ZERO = tree.Number("0")
 _NUMBERED = {"KEY": 10, "MOUSE": 5}
-_ABSENT = {"COM": "the serial port", "PEN": "the light pen", "PLAY": "the PC-9801-14 board's trap"}
+_ABSENT = {"COM": "the serial port", "PEN": "the light pen"}
 _HANDLED = '10 ON ERROR GOTO 30\n20 ERROR 5:END\n30 PRINT "ERROR";ERR;"IN";ERL:RESUME NEXT'
 _TRAPPED = '10 ON KEY GOSUB 30:KEY(1) ON\n20 END\n30 PRINT "F1":RETURN'
 
@@ -70,14 +71,19 @@ def erl(basic: Basic) -> int:
 
 @statement(
     "ON EVENT GOSUB",
-    "ON KEY GOSUB line[,line...]\nON STOP GOSUB line\nON HELP GOSUB line\nON MOUSE(n) GOSUB line",
+    "ON KEY GOSUB line[,line...]\nON STOP GOSUB line\nON HELP GOSUB line\nON MOUSE(n) GOSUB line\n"
+    "ON PLAY(channel,bytes) GOSUB line",
     example=_TRAPPED,
 )
 def on_event_gosub(code: Translator, event: str, numbers: Any, *targets: Any) -> None:
-    """Names the subroutine for a function key, the STOP or HELP key, or a mouse event.
+    """Names the subroutine for a function key, STOP, HELP, the mouse, or music that runs low.
 
     The list's position is the function key's number. The trap must also be switched ON.
     """
+    if event == "PLAY" and numbers is not None and len(numbers.parts) == 2:
+        limits = (arithmetic.between(code.value(part), -32768, 32767) for part in numbers.parts)
+        code.do(watch_buffer, code.part(Computer), *map(code.hold, limits))
+        numbers = None
     first = _event_number(code, event, numbers)
     if len(targets) > _NUMBERED.get(event, 1):
         raise BasicError(Error.SYNTAX, f"ON {event} GOSUB has too many lines")
@@ -95,7 +101,7 @@ def _aim(pc: Computer, event: str, number: int, where: int | None) -> None:
 @statement(
     "EVENT SWITCH",
     "KEY[(n)] ON|OFF|STOP\nSTOP ON|OFF|STOP\nHELP ON|OFF|STOP\nTIME$ ON|OFF|STOP\n"
-    "MOUSE[(n)] ON|OFF|STOP",
+    "MOUSE[(n)] ON|OFF|STOP\nPLAY ON|OFF|STOP",
     example=_TRAPPED,
 )
 def event_switch(code: Translator, event: str, numbers: Any, switch: str) -> None:
