@@ -6,7 +6,7 @@
 1050 WIDTH 80,25:CONSOLE 0,25,0,1:COLOR 7,0,,7,2:SCREEN 3,0,0,1:CLS 3
 1060 LOCATE ,,0
 1070 FOR I=0 TO 15:READ C:COLOR=(I,C):NEXT
-1080 LINE(0,0)-(639,63),1,BF:LINE(0,368)-(639,399),1,BF
+1080 LINE(0,0)-(639,63),1,BF:LINE(0,380)-(639,399),1,BF
 1090 FOR I=0 TO 5:LINE(I*107,64)-STEP(106,1),4+I,BF:NEXT
 1100 COLOR 6:LOCATE 8,1:PRINT "Ｎ８８－ＢＡＳＩＣ（８６）";
 1110 COLOR 7:LOCATE 8,2:PRINT "Six programs to watch, play and read";
@@ -87,7 +87,7 @@
 1860 DATA &H84F,&H6BF,&H182,&H318,&HAFC,&H777,&HAAA,&HFFF
 1870 '
 1880 DATA COLLIDE,"Colliding spheres  球の衝突"
-1890 DATA "Three models of a bounce, with restitution to adjust"
+1890 DATA "Three models of a bounce, to watch and adjust"
 1900 DATA PENDULUM,"Double pendulum  二重振り子"
 1910 DATA "Two bobs, two strings, and chaos"
 1920 DATA SWARM,"Swarm  シューティング"

@@ -182,11 +182,12 @@ def test_stopping(run, stop):
 
 
 @pytest.mark.parametrize(("channel", "left", "due"), [(1, 0, 1.5), (1, 3, 1), (2, 0, 2), (0, 0, 2)])
-def test_a_buffer_says_when_it_runs_low(run, channel, left, due):
-    machine, calls = run('PLAY "MB CDE","C1"'), []
-    machine.pc.sound.music.watch(channel, left, lambda: calls.append(took(machine)))
-    machine.execute('PLAY ,,"C":FOR I=1 TO 12000:NEXT')
-    assert calls == [due]
+def test_a_trap_fires_when_the_buffer_runs_low(run, channel, left, due):
+    machine = run(f"""
+        10 PLAY "MB CDE","C1":ON PLAY({channel},{left}) GOSUB 30:PLAY ON
+        20 WHILE 1:FOR I=1 TO 4:NEXT:WEND
+        30 END""")
+    assert took(machine) == due
 
 
 def test_alloc_resets_the_settings_and_clear_keeps_them(run):
