@@ -59,6 +59,10 @@ class Editor:
         """Puts text up for editing, with the cursor at an offset in its bytes."""
         self._offer = line, cursor
 
+    def take_offer(self) -> tuple[bytes, int] | None:
+        offer, self._offer = self._offer, None
+        return offer
+
     def abandon(self) -> None:
         """Forgets the half-typed line, and leaves the cursor after it."""
         if self.reading and self._by_hand:
@@ -91,9 +95,9 @@ class Editor:
         return Line(self._text, self._margin)
 
     def _put_up_offer(self) -> None:
-        if not self._offer:
+        if not (offer := self.take_offer()):
             return
-        (data, cursor), self._offer = self._offer, None
+        data, cursor = offer
         text, line = self._text, self._line()
         line.replace(0, len(line.characters), text.split(data))
         line.move(len(text.split(data[:cursor])))
@@ -172,6 +176,7 @@ class Editor:
 
     def _obey_on_screen(self, key: str, line: Line) -> None:
         text = self._text
+        self.inserting &= key not in (*_ARROWS, "^K", "HOME")
         match key:
             case "HELP":
                 self.on_help()
@@ -188,7 +193,6 @@ class Editor:
             case "ROLLDOWN":
                 self._roll(-1)
             case _ if key in _ARROWS:
-                self.inserting = False
                 text.step(*_ARROWS[key])
                 if not text.cells.characters(text.row, text.width)[text.column]:
                     text.step(1 if key == "RIGHT" else -1, 0)
