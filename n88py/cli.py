@@ -1,64 +1,111 @@
-"""The command line."""
+"""The command line. Only the command that is asked for is imported, to start quickly."""
 
+import gc
+import importlib
+import io
+import os
 import sys
-from pathlib import Path
 
 import click
 
-from n88py import BasicError, Machine
-from n88py.commands.convert import convert
-from n88py.commands.disk import disk
-from n88py.frontends.headless import StreamHost
-from n88py.frontends.prompt import converse
-from n88py.frontends.reports import basic_error
+from n88py import __version__
+from n88py.storage.errors import StorageError, printable
+
+_DEFAULT = "window"
+_COMMANDS = {
+    _DEFAULT: "interactive:window",
+    "demo": "interactive:demo",
+    "run": "run:run",
+    "repl": "interactive:repl",
+    "check": "check:check",
+    "convert": "convert:convert",
+    "disk": "disk:disk",
+    "help": "help:help_",
+}
 
 
-@click.group()
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        module, _, name = _COMMANDS[cmd_name].partition(":")
+        # Importing makes many objects and no garbage, so collecting meanwhile only costs time.
+        gc.disable()
+        command: click.Command = getattr(importlib.import_module(f"n88py.commands.{module}"), name)
+        gc.freeze()
+        gc.enable()
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args and args[0] in (*_COMMANDS, *ctx.help_option_names, "--version"):
+            return super().parse_args(ctx, args)
+        if len(args) > 1 and args[0].isalpha() and not args[1].startswith("-"):
+            ctx.fail(f"No such command {args[0]!r}.")
+        return super().parse_args(ctx, [_DEFAULT, *args])
+
+    def format_usage(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        formatter.write_usage(ctx.command_path, "[OPTIONS] [FILE]")
+        formatter.write_usage(ctx.command_path, "COMMAND [ARGS]...", prefix=" " * len("Usage: "))
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        self.format_commands(ctx, formatter)
+        options = [*self.get_command(ctx, _DEFAULT).params, *self.get_params(ctx)]
+        with formatter.section("Options"):
+            records = (o.get_help_record(ctx) for o in options if isinstance(o, click.Option))
+            formatter.write_dl(list(filter(None, records)))
+
+    def invoke(self, ctx: click.Context) -> None:
+        """Turns every failure into one line. Click would give some of them statuses of its own."""
+        try:
+            try:
+                super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except click.UsageError as error:
+            if error.ctx and error.ctx.info_name == _DEFAULT:
+                error.ctx = ctx
+            raise
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except KeyboardInterrupt:
+            sys.exit(130)
+        except StorageError as error:
+            _fail(str(error), 2)
+        except OSError as error:
+            from n88py.frontends.signals import discard_output
+
+            discard_output()
+            if not isinstance(error, BrokenPipeError):
+                _fail(printable(f"{error.filename or 'n88py'}: {error.strerror or error}"), 2)
+        except Exception as error:
+            from n88py.frontends.reports import internal_fault
+
+            _fail(internal_fault(error), 70)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="n88py %(version)s")
+def n88py() -> None:
+    """NEC's N88-BASIC(86) and the PC-98's screen.
+
+    With no command, opens the window at the Ok prompt, and runs FILE first if one is given. To see
+    what it can do, try: n88py demo
+    """
+
+
 def main() -> None:
-    """N88-BASIC(86)."""
-
-
-main.add_command(convert)
-main.add_command(disk)
-
-
-@main.command()
-@click.argument("file", type=Path)
-@click.option("--seconds", type=float)
-@click.option("--screenshot")
-@click.option("--machine", "model")
-@click.option("--speed", default="auto")
-def run(file: Path, seconds: float | None, screenshot: str, model: str, speed: str) -> None:
-    machine = Machine(model, speed, host=StreamHost(sys.stdin.buffer, sys.stdout))
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        stream = getattr(sys, name) or open(os.devnull, mode)  # noqa: PTH123, SIM115
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace", line_buffering=name == "stderr")
+        setattr(sys, name, stream)
     try:
-        machine.load(file)
-    except BasicError as error:
-        print(error.detail, file=sys.stderr)
-        sys.exit(2)
-    try:
-        sys.exit(3 if machine.run(seconds) == "waiting" else 0)
-    except BasicError as error:
-        machine.pc.host.notify(basic_error(error))
-        sys.exit(1)
+        n88py(prog_name="n88py")
     finally:
-        if screenshot:
-            machine.screenshot(screenshot)
+        gc.freeze()  # The system frees the memory faster than a last collection would.
 
 
-@main.command()
-def repl() -> None:
-    converse(Machine(host=StreamHost(sys.stdin.buffer, sys.stdout)))
-
-
-@main.command()
-@click.argument("file", type=Path, required=False)
-def window(file: Path | None) -> None:
-    from n88py.frontends.window import open_window
-
-    def make(host):  # type: ignore[no-untyped-def]
-        machine = Machine(host=host, drives={9: Path(__file__).parent.parent / "programs"})
-        if file:
-            machine.load(file)
-        return machine
-
-    open_window(make, bool(file))
+def _fail(message: str, status: int) -> None:
+    click.echo(message, err=True)
+    sys.exit(status)

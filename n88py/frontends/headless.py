@@ -1,62 +1,110 @@
 """A machine between two pipes: standard input is its keyboard, and its text goes to a stream."""
 
 import sys
+import time
 from collections import deque
 from typing import BinaryIO, TextIO
 
+from n88py.frontends.pipe import Pipe
 from n88py.hardware import charset
 from n88py.hardware.host import Host
 
-_RETURN = 13
+_RETURN = b"\r"
+_WAIT = 0.05
+_LONGEST_LEAD = 60.0
+"""How far machine time may outrun real time while a program polls a pipe that is silent."""
 
 
 class StreamHost(Host):
-    def __init__(self, keys: BinaryIO, output: TextIO) -> None:
-        self._keys = keys
+    def __init__(self, keys: BinaryIO, output: TextIO, keys_from: float = 0.0) -> None:
+        """`keys_from` is the machine time before which `keys` are left unread."""
+        self._pipe = Pipe(keys)
+        self._keys_from = keys_from
+        self._pending: deque[bytes] = deque()
+        self._polled = self._mid_line = False
+        self._lead_at_key: float | None = None
         self._output = output
-        self._pending: deque[int] = deque()
-        self._polled = False
-        self._row = 0
-        self._column = 0
+        self._row = self._column = 0
+        """Where on the screen the stream has got to."""
+        self._moved_to: tuple[int, int] | None = None
 
     def supply_keys(self, wait: bool) -> bool:
+        if self._keys_from and self.pc.clock.elapsed() < self._keys_from:
+            return True
         # A loop that empties the key buffer must not swallow the answers to later questions.
         self._polled = not (wait or self._polled)
-        if self._polled:
-            return bool(self._pending) or not self._keys.closed
-        if not self._pending and not self._keys.closed:
-            self._output.flush()
-            self._read_line()
-        if not self._pending:
-            return False
-        count = len(self._pending) if self.pc.editor.reading else 1
-        self.pc.keyboard.type(bytes(self._pending.popleft() for _ in range(count)))
+        if self._polled or not (self._pending or self._read(wait)):
+            return bool(self._pending) or not self._pipe.ended
+        key = self._pending.popleft()
+        self.pc.keyboard.type(key)
+        while self.pc.editor.reading and self._pending and key != _RETURN:
+            key = self._pending.popleft()
+            self.pc.keyboard.type(key)
+        self._mid_line = self.pc.editor.reading and key != _RETURN
         return True
 
-    def _read_line(self) -> None:
-        line = self._keys.readline()
-        if not line:
-            self._keys.close()
-        text = line.decode(errors="replace").replace("\r\n", "\r").replace("\n", "\r")
-        self._pending += charset.encode_lossy(text, self.pc.text.graphic)
+    def _read(self, wait: bool) -> bool:
+        if not self._pipe.ended:
+            if wait:
+                self._output.flush()
+            if line := self._pipe.read_line(_WAIT if wait or self._is_spinning() else 0):
+                self._lead_at_key = None
+                self._pending += self.pc.text.split(_to_machine(line, self.pc.text.graphic))
+        if self._pipe.ended and self._mid_line and not self._pending:
+            self._pending.append(_RETURN)  # The last line need not end in a newline.
+        return bool(self._pending)
+
+    def _is_spinning(self) -> bool:
+        lead = self.pc.clock.elapsed() - time.monotonic()
+        if self._lead_at_key is None:
+            self._lead_at_key = lead
+        return not self.pc.patient and lead - self._lead_at_key > _LONGEST_LEAD
 
     def refresh(self) -> None:
         self._output.flush()
 
     def notify(self, message: str) -> None:
         self._output.flush()
-        print(message, file=sys.stderr)
+        # Where both streams go to one terminal, the message must start a line.
+        print("\n" * (self._column > 0 and sys.stderr.isatty()) + message, file=sys.stderr)
 
     def text_written(self, text: str) -> None:
+        if self._moved_to:
+            self._follow(*self._moved_to)
         self._output.write(text)
-        self._column = 1
+        screen = self.pc.text
+        self._row, self._column = screen.row, screen.column
 
     def line_ended(self) -> None:
         self._output.write("\n")
-        self._column = 0
+        self._column, self._moved_to = 0, None
 
     def cursor_moved(self) -> None:
+        self._moved_to = self.pc.text.row, self.pc.text.column
+
+    def text_cleared(self) -> None:
         if self._column:
             self.line_ended()
+        self._moved_to = None
 
-    text_cleared = cursor_moved
+    def _follow(self, row: int, column: int) -> None:
+        """A stream cannot go back, so any move but one to the right starts a line."""
+        if self._column and (row != self._row or column < self._column):
+            self.line_ended()
+        self._output.write(" " * (column - self._column))
+        self._moved_to = None
+
+
+def _to_machine(line: bytes, graphic: bool) -> bytes:
+    """From UTF-8. Anything else is the machine's own bytes already."""
+    line = line.replace(b"\r\n", _RETURN).replace(b"\n", _RETURN)
+    try:
+        text = line.decode().removeprefix("\ufeff")
+    except UnicodeDecodeError:
+        return line
+    try:
+        return charset.encode(text, graphic)
+    except UnicodeEncodeError as error:
+        # Pairs of one-byte katakana happen to be the UTF-8 of these rare letters.
+        katakana = "\u0100" <= text[error.start] < "\u0800"
+        return line if katakana else charset.encode_lossy(text, graphic)

@@ -6,45 +6,53 @@ from collections.abc import Callable
 from n88py import __version__
 from n88py.frontends import debugger
 from n88py.frontends.reports import internal_fault
+from n88py.frontends.unsaved import UnsavedEdits
 from n88py.hardware import charset
 from n88py.interpreter import Outcome
 from n88py.machine import Machine
 from n88py.runtime import places
 from n88py.runtime.errors import BasicError, Break, InputEnded, Pause, Quit
-from n88py.storage import recovery
+from n88py.storage import programs
 
-LineReader = Callable[[Callable[[], bool]], bytes | None]
-"""Reads a line at the prompt. It is given the way to wait for a key."""
+Read = Callable[[Callable[[], None]], bytes]
+"""Reads a line at the prompt. It is given something to call before it has to wait."""
 
 _BANNER = f"n88py {__version__}: N88-BASIC(86) in Python. Type HELP to get started.".encode()
 
 
-def converse(machine: Machine, run_first: bool = False, read: LineReader | None = None) -> None:
+def converse(
+    machine: Machine,
+    run_first: bool = False,
+    read: Read | None = None,
+    before_ok: Callable[[], None] = lambda: None,
+) -> None:
     """Takes lines until the user quits or input ends."""
-    _Prompt(machine, read).converse(run_first)
+    _Prompt(machine, read, before_ok).converse(run_first)
 
 
 class _Prompt:
-    def __init__(self, machine: Machine, read: LineReader | None) -> None:
+    def __init__(self, machine: Machine, read: Read | None, before_ok: Callable[[], None]) -> None:
         self._machine = machine
         self._pc, self._basic = machine.pc, machine.basic
-        self._read: LineReader = read or self._read_on_screen
-        self._recovery = recovery.Recovery(self._pc.host.notify)
-        self._kept = -1
+        self._read: Read = read or self._read_on_screen
+        self._before_ok = before_ok
+        self._edits = UnsavedEdits(machine.basic)
 
     def converse(self, run_first: bool) -> None:
         if not run_first:
             self._basic.say(_BANNER)
-        self._mention_leftovers(on_screen=not run_first)
         try:
-            going = self._attempt(self._machine.run if run_first else lambda: Outcome.ENDED)
+            going = self._attempt(self._begin if run_first else lambda: Outcome.ENDED)
             while going:
                 going = self._attempt(
                     self._run_file if self._machine.requested else self._take_line
                 )
         finally:
-            self._safeguard()
-            self._recovery.close()
+            self._edits.set_aside()
+
+    def _begin(self) -> Outcome:
+        """With no program, the file was a disk image."""
+        return self._machine.run() if self._machine.name else self._machine.execute("FILES")
 
     def _attempt(self, action: Callable[[], Outcome | None]) -> bool:
         """Does something and reports on it. Says whether to go on."""
@@ -62,6 +70,8 @@ class _Prompt:
             outcome, self._basic.auto = self._basic.auto and Outcome.ENDED, None
         except BasicError as error:
             self._report(error)
+        except OSError:  # The terminal or the pipe has gone.
+            raise
         except Exception as error:
             self._basic.say(b"Internal error. Your program is still here.")
             self._pc.host.notify(internal_fault(error))
@@ -70,6 +80,8 @@ class _Prompt:
         if outcome and not self._machine.requested:
             self._basic.suspended = False
             if not self._basic.auto:
+                self._before_ok()
+                self._edits.remind()
                 self._basic.say(b"Ok")
         return True
 
@@ -80,12 +92,18 @@ class _Prompt:
             number = basic.auto[0]
             offer = b"%d%s" % (number, b"*" if number in basic.program.lines else b" ")
             self._pc.editor.offer(offer, len(offer))
-        line = self._read(self._await_key) or b""
+        line = self._read(self._edits.keep)
         if basic.auto:
             return self._take_auto_line(line, *basic.auto)
         if not line.strip() or interpreter.store(line) is not None:
             return None
-        self._safeguard()
+        return self._obey(line)
+
+    def _obey(self, line: bytes) -> Outcome:
+        interpreter = self._machine.interpreter
+        self._edits.keep()
+        if self._edits.obey(line):
+            return Outcome.ENDED
         return debugger.obey(interpreter, line) or interpreter.direct(line)
 
     def _take_auto_line(self, line: bytes, offered: int, step: int) -> Outcome | None:
@@ -99,21 +117,20 @@ class _Prompt:
         else:
             number = self._machine.interpreter.store(line)
         if number is None:
-            return self._machine.interpreter.direct(line)
+            return self._obey(line)
         if number + step > places.LAST_LINE:
             return Outcome.ENDED
         basic.auto = number + step, step
         return None
 
-    def _read_on_screen(self, await_key: Callable[[], bool]) -> bytes | None:
+    def _read_on_screen(self, before_waiting: Callable[[], None]) -> bytes:
+        def await_key() -> bool:
+            before_waiting()
+            return self._pc.await_key()
+
         editor = self._pc.editor
         editor.listing, editor.on_help = self._neighbour, self._on_help
-        return editor.read_line(await_key, whole_screen=True)
-
-    def _await_key(self) -> bool:
-        if self._pc.host.watched:  # The program is safe before anyone can walk away.
-            self._safeguard()
-        return self._pc.await_key()
+        return editor.read_line(await_key, whole_screen=True) or b""
 
     def _neighbour(self, number: int | None, way: int) -> tuple[int, bytes] | None:
         program = self._basic.program
@@ -133,34 +150,14 @@ class _Prompt:
         self._pc.editor.abandon()
         self._pc.sound.stop()
         self._pc.clock.forgive()
-        self._safeguard()
-        unsaved, edits = self._basic.unsaved, self._basic.program.edits
-        self._machine.load(path)
-        if self._basic.program.edits == edits:
+        if programs.is_disk_image(path):
+            self._machine.load(path)
             return self._machine.execute("FILES")
-        if unsaved and self._pc.host.watched:
-            self._pc.host.notify(f"The edits that this replaces are kept in {self._recovery.path}")
-            self._recovery.close()
-            self._recovery = recovery.Recovery(self._pc.host.notify)
+        with self._edits.replacing():
+            self._machine.load(path)
         self._pc.power_on(self._pc.model)
         self._pc.text.graphic |= self._basic.origin.graphic
         return self._machine.run()
-
-    def _safeguard(self) -> None:
-        if not self._pc.host.watched:
-            return
-        if not self._basic.unsaved:
-            self._recovery.discard()
-        elif self._kept != self._basic.program.edits:
-            self._kept = self._basic.program.edits
-            self._recovery.keep(self._basic.listing)
-
-    def _mention_leftovers(self, on_screen: bool) -> None:
-        for path in recovery.leftovers()[:3] if self._pc.host.watched else []:
-            message = f'Unsaved edits were kept. To get them back: n88py repl "{path}"'
-            self._pc.host.notify(message)
-            if on_screen and message.isascii():
-                self._basic.say(message.encode())
 
     def _report(self, error: BasicError) -> None:
         self._basic.auto = None

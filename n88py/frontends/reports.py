@@ -1,13 +1,18 @@
-"""Errors, as they are shown outside the BASIC screen."""
+"""What is reported outside the BASIC screen."""
 
 import sys
-import traceback
 from pathlib import Path
 from unicodedata import east_asian_width
 
 from n88py import __version__
+from n88py.hardware import charset
+from n88py.keywords.basic import Basic
+from n88py.runtime import places
 from n88py.runtime.errors import BasicError
+from n88py.runtime.watcher import Profile
 from n88py.storage.errors import printable
+
+_PROFILE_ROWS, _PROFILE_COLUMNS = 15, 50
 
 
 def basic_error(error: BasicError) -> str:
@@ -23,8 +28,27 @@ def basic_error(error: BasicError) -> str:
     return "\n".join(filter(None, lines))
 
 
+def input_ended(basic: Basic) -> str:
+    line = places.line_of(basic.onward or 0)
+    return f"The input has ended, and line {line} waits for a key."
+
+
+def profile(measured: Profile, basic: Basic) -> str:
+    """The lines that took longest."""
+    total = sum(measured.seconds.values()) or 1.0
+    rows = [" time  seconds   statements  line"]
+    slowest = sorted(measured.seconds.items(), key=lambda item: -item[1])
+    for line, seconds in [item for item in slowest if item[0] <= places.LAST_LINE][:_PROFILE_ROWS]:
+        source = charset.decode(basic.program.listed(line), basic.pc.text.graphic)
+        figures = f"{seconds / total:5.0%} {seconds:8.3f} {measured.statements[line]:12,}"
+        rows.append(f"{figures}  {printable(source):.{_PROFILE_COLUMNS}}")
+    return "\n".join(rows)
+
+
 def internal_fault(error: Exception) -> str:
     """A fault of n88py's own, short enough to send with the program that shows it."""
+    import traceback
+
     frames = traceback.extract_tb(error.__traceback__)[-3:]
     where = " < ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames[::-1])
     return printable(

@@ -1,0 +1,36 @@
+"""`n88py check`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from n88py import checking
+from n88py.commands.options import PATH
+from n88py.storage import programs
+from n88py.storage.errors import StorageError, printable
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", type=PATH, nargs=-1, required=True)
+def check(files: tuple[Path, ...]) -> None:
+    """Report syntax errors and missing jump targets.
+
+    The exit status is 1 if there are any, and 2 if a file cannot be loaded.
+    """
+    sys.exit(max(map(_check_file, files)))
+
+
+def _check_file(path: Path) -> int:
+    try:
+        listing = programs.load(path)
+    except StorageError as error:
+        click.echo(error, err=True)
+        return 2
+    for note in listing.notes:
+        click.echo(note, err=True)
+    findings = checking.check(listing)
+    for line, column, message, is_note in findings:
+        place = f"{path}:{listing.origins.get(line, line)}:{column}"
+        click.echo(printable(f"{place}: {'note: ' * is_note}{message} (line {line})"))
+    return int(any(not finding.is_note for finding in findings))

@@ -1,0 +1,25 @@
+"""`n88py help`."""
+
+import sys
+
+import click
+
+from n88py.keywords import manual
+from n88py.storage.errors import printable
+
+
+@click.command("help")
+@click.argument("words", metavar="[KEYWORD]", nargs=-1)
+def help_(words: tuple[str, ...]) -> None:
+    """Show a keyword's syntax, its meaning and an example."""
+    topic = printable(" ".join(" ".join(words).upper().split()))
+    text = manual.explain(topic)
+    if text.startswith(f"{topic} is not a keyword"):
+        click.echo(text, err=True)
+        sys.exit(2)
+    if not topic:
+        text = (
+            "n88py help KEYWORD explains one of these, and n88py --help lists the commands.\n\n"
+            f"{manual.explain('KEYWORDS')}\n\nAt the Ok prompt:\n{text}"
+        )
+    click.echo(text)

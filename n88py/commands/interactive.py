@@ -1,0 +1,131 @@
+"""The commands that lead to the Ok prompt: `n88py [FILE]`, `demo` and `repl`."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+from n88py.commands import session
+from n88py.commands.options import PATH, Options, with_options
+from n88py.frontends.prompt import converse
+from n88py.frontends.window import NoDisplay, open_window
+from n88py.frontends.window.watch import Watch
+from n88py.hardware.host import Host
+from n88py.machine import Machine
+from n88py.runtime.errors import Quit
+from n88py.storage import programs
+
+_PACKAGE = Path(__file__).parents[1]
+_DEMO_DRIVE = 9
+_WATCH_INTERVAL = 0.2
+
+Starter = Callable[[Host], Machine]
+
+
+@click.command(hidden=True)
+@click.argument("file", type=PATH, required=False)
+@with_options
+@click.option("--watch", is_flag=True, help="Run FILE again whenever it is saved.")
+def window(options: Options, file: Path | None, watch: bool) -> None:
+    """Open the window at the Ok prompt. With FILE, run it first."""
+    if watch and not file:
+        raise click.UsageError("--watch needs a FILE.")
+    _in_window(
+        lambda host: session.start(options, host, file),
+        options,
+        run_first=bool(file),
+        watch=file if watch else None,
+    )
+
+
+@click.command()
+@click.argument("name", default="menu")
+@with_options
+def demo(options: Options, name: str) -> None:
+    """Run a bundled program, or the menu of them."""
+    installed = _PACKAGE / "programs"
+    folder = installed if installed.is_dir() else _PACKAGE.parent / "programs"
+    paths = {path.stem.lower(): path for path in sorted(folder.glob("*.BAS"))}
+    if not (path := paths.get(name.lower().removesuffix(".bas"))):
+        raise click.UsageError(f"There is no demo {name!r}. The names are {', '.join(paths)}.")
+
+    def start(host: Host) -> Machine:
+        machine = session.start(options, host, None)
+        if _DEMO_DRIVE not in options.drives:
+            machine.basic.files.mount(_DEMO_DRIVE, folder, read_only=True)
+        machine.basic.load(programs.load(path), path.name)
+        return machine
+
+    _in_window(start, options, run_first=True)
+
+
+@click.command()
+@click.argument("file", type=PATH, required=False)
+@with_options
+def repl(options: Options, file: Path | None) -> None:
+    """The Ok prompt in the terminal, or for piped lines. FILE is loaded, not run."""
+    show_disk = file is not None and programs.is_disk_image(file)
+    _in_terminal(lambda host: session.start(options, host, file), options, run_first=show_disk)
+
+
+def _in_window(
+    start: Starter, options: Options, run_first: bool, watch: Path | None = None
+) -> None:
+    def start_running(host: Host) -> Machine:
+        machine = start(host)
+        stack.enter_context(session.running(machine, options))
+        _limit_time(machine, options)
+        return machine
+
+    def start_instead(host: Host) -> Machine:
+        machine = start(host)
+        host.notify(f"No window can open ({reason}), so this runs in the terminal.")
+        if watch:
+            _follow(machine, Watch(watch))
+        return machine
+
+    try:
+        with ExitStack() as stack:
+            return open_window(start_running, run_first, watch)
+    except NoDisplay as error:
+        reason = error
+    return _in_terminal(start_instead, options, run_first)
+
+
+def _in_terminal(start: Starter, options: Options, run_first: bool) -> None:
+    with ExitStack() as stack:
+        if session.on_terminal():
+            from n88py.frontends.terminal import open_terminal
+            from n88py.frontends.terminal.line_reader import LineReader
+
+            host = stack.enter_context(open_terminal())
+            machine = start(host)
+            read = LineReader(host, machine.basic).read
+        else:
+            machine, read = start(session.stream_host(options)), None
+        mentioned = False
+
+        def mention_graphics() -> None:
+            nonlocal mentioned
+            if not mentioned:
+                mentioned = machine.pc.graphics.used
+                session.mention_graphics(machine, options)
+
+        stack.enter_context(session.running(machine, options))
+        _limit_time(machine, options)
+        converse(machine, run_first, read, before_ok=mention_graphics)
+        mention_graphics()
+
+
+def _limit_time(machine: Machine, options: Options) -> None:
+    if options.seconds is not None:
+        machine.pc.patient = True
+        machine.pc.clock.at(options.seconds, lambda: machine.pc.interrupt(Quit()))
+
+
+def _follow(machine: Machine, watch: Watch) -> None:
+    if watch.was_saved():
+        machine.request_run(watch.path)
+    clock = machine.pc.clock
+    clock.at(clock.elapsed() + _WATCH_INTERVAL, lambda: _follow(machine, watch))

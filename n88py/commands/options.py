@@ -1,0 +1,150 @@
+"""The options of every command that runs a program."""
+
+import functools
+import os
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+from n88py.hardware.clock import SPEEDS
+from n88py.hardware.models import MODELS
+from n88py.storage import host_files
+from n88py.storage.errors import StorageError, fault, host_errors, outside_basic
+
+if TYPE_CHECKING:
+    from n88py.frontends.key_script import KeyScript
+
+PATH = click.Path(path_type=Path, readable=False)
+"""Unchecked, because storage says better what is wrong with a file."""
+
+_LAST_DRIVE = 26
+_MOST_SECONDS = 1e9
+_LONGEST_SCRIPT = 1 << 20
+_CLOCK_FORMS = [f"%Y-%m-%d{time}" for time in ("", " %H:%M", "T%H:%M", " %H:%M:%S", "T%H:%M:%S")]
+
+
+class Options(NamedTuple):
+    machine: str | None
+    speed: str
+    drives: dict[int, Path]
+    seconds: float | None
+    screenshot: Path | None
+    record: Path | None
+    keys: "KeyScript | None"
+    clock: datetime | None
+
+
+def with_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command these options, as its first argument."""
+
+    @functools.wraps(command)
+    def gather(**values: Any) -> None:
+        command(Options(*(values.pop(name) for name in Options._fields)), **values)
+
+    return functools.reduce(lambda inner, option: option(inner), reversed(_OPTIONS), gather)
+
+
+def _checked(read: Callable[[Any], object]) -> Callable[[click.Context, click.Parameter, Any], Any]:
+    def callback(_context: click.Context, _parameter: click.Parameter, value: Any) -> object:
+        try:
+            return None if value is None else read(value)
+        except (ValueError, StorageError) as error:
+            raise click.BadParameter(str(error)) from None
+
+    return callback
+
+
+def _drives(values: tuple[str, ...]) -> dict[int, Path]:
+    drives = {}
+    for value in values:
+        number, _, path = value.partition("=")
+        if not (path and number.isdecimal() and 1 <= int(number) <= _LAST_DRIVE):
+            raise ValueError(f"{value!r} is not N=FOLDER_OR_D88, with N from 1 to {_LAST_DRIVE}")
+        drives[int(number)] = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's may raise)
+    return drives
+
+
+def _seconds(seconds: float) -> float:
+    if not 0 <= seconds <= _MOST_SECONDS:
+        raise ValueError(f"it must be from 0 to {_MOST_SECONDS:,.0f}")
+    return seconds
+
+
+def _picture(suffix: str, path: Path) -> Path:
+    """Refuses now what could not be written after the run, or is likely to be a listing."""
+    if path.suffix.lower() != suffix:
+        raise ValueError(f"the name must end in {suffix}")
+    with outside_basic(), host_errors(path):
+        if path.exists() and not path.is_file():
+            raise fault(0, path, "not an ordinary file")
+        host_files.check_writable(path)
+        host_files.draft_for(path).unlink()
+    return path
+
+
+def _key_script(source: str) -> "KeyScript":
+    from n88py.frontends.key_script import KeyScript
+
+    if source.startswith("@"):
+        with outside_basic():
+            source = host_files.read(Path(source[1:]), _LONGEST_SCRIPT).decode("utf-8-sig")
+    return KeyScript(source)
+
+
+_OPTIONS = [
+    click.option(
+        "--machine",
+        type=click.Choice(list(MODELS), case_sensitive=False),
+        help="By default the program decides, or else it is pc98.",
+    ),
+    click.option(
+        "--speed",
+        type=click.Choice(SPEEDS, case_sensitive=False),
+        default="auto",
+        help="auto, the default, runs games at their old pace and all else flat out.",
+    ),
+    click.option(
+        "--drive",
+        "drives",
+        metavar="N=FOLDER_OR_D88",
+        multiple=True,
+        callback=_checked(_drives),
+        help="Mount a drive. May be repeated.",
+    ),
+    click.option(
+        "--seconds",
+        metavar="N",
+        type=float,
+        callback=_checked(_seconds),
+        help="Stop after N seconds of machine time.",
+    ),
+    click.option(
+        "--screenshot",
+        metavar="F.png",
+        type=PATH,
+        callback=_checked(functools.partial(_picture, ".png")),
+        help="Save the 640x400 picture at the end.",
+    ),
+    click.option(
+        "--record",
+        metavar="F.gif",
+        type=PATH,
+        callback=_checked(functools.partial(_picture, ".gif")),
+        help="Record an animation.",
+    ),
+    click.option(
+        "--keys",
+        metavar="SCRIPT|@FILE",
+        callback=_checked(_key_script),
+        help="Press keys, such as 'yes{RETURN}{2s}{LEFT 0.5s}': type, tap, wait, hold.",
+    ),
+    click.option(
+        "--clock",
+        metavar="'YYYY-MM-DD [HH:MM:SS]'",
+        type=click.DateTime(_CLOCK_FORMS),
+        help="The date and time at power-on.",
+    ),
+]

@@ -1,0 +1,63 @@
+"""What the commands that run a program have in common."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from io import BytesIO
+from pathlib import Path
+from typing import BinaryIO
+
+from n88py.commands.options import Options
+from n88py.frontends import signals
+from n88py.frontends.headless import StreamHost
+from n88py.hardware.host import Host
+from n88py.machine import Machine
+from n88py.storage import host_files
+from n88py.storage.errors import outside_basic
+
+
+def start(options: Options, host: Host, file: Path | None) -> Machine:
+    """A machine with the file loaded. Raises StorageError."""
+    machine = Machine(options.machine, options.speed, options.drives, options.clock, host)
+    if file:
+        with outside_basic():
+            machine.load(file)
+    return machine
+
+
+@contextmanager
+def running(machine: Machine, options: Options) -> Iterator[None]:
+    """Plays the keys, takes the pictures, and closes the program's files however it ends."""
+    with outside_basic(), ExitStack() as stack:
+        stack.enter_context(signals.handled(machine.pc))
+        if options.record:
+            from n88py.frontends.recording import recording
+
+            stack.enter_context(recording(machine.pc, options.record))
+        if path := options.screenshot:
+            stack.callback(lambda: host_files.replace(path, machine._repr_png_(), durable=False))
+        stack.callback(machine.basic.files.close_all)
+        if options.keys:
+            options.keys.play(machine.pc)
+        yield
+
+
+def on_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty() and os.getenv("TERM") != "dumb"
+
+
+def stream_host(options: Options, unattended: bool = False) -> StreamHost:
+    """An unattended run takes nothing from the user's keyboard."""
+    keys: BinaryIO = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
+    if unattended and keys.isatty():
+        keys = BytesIO()
+    return StreamHost(keys, sys.stdout, options.keys.seconds if options.keys else 0)
+
+
+def mention_graphics(machine: Machine, options: Options) -> None:
+    """For a front end that shows only text."""
+    if machine.pc.graphics.used and not (options.screenshot or options.record):
+        machine.pc.host.notify(
+            "This drew graphics. To see them, add --screenshot F.png or use the window: n88py FILE"
+        )

@@ -1,0 +1,76 @@
+"""Ctrl+C and the system's requests to end, turned into interruptions between two statements."""
+
+import os
+import signal
+import sys
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from n88py.hardware.computer import Computer
+from n88py.runtime.errors import Break, Quit
+
+_INSISTENT_PRESSES, _INSISTENT_SECONDS = 3, 2.0
+_NAMES = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
+
+
+class StopKey:
+    """A program may trap STOP, but not when it is pressed again and again."""
+
+    def __init__(self, pc: Computer) -> None:
+        self._pc = pc
+        self._presses: deque[float] = deque(maxlen=_INSISTENT_PRESSES)
+
+    def press(self) -> bool:
+        """Says whether the user insists. Safe in a signal handler."""
+        presses = self._presses
+        presses.append(time.monotonic())
+        if len(presses) == presses.maxlen and presses[-1] - presses[0] < _INSISTENT_SECONDS:
+            presses.clear()
+            self._pc.interrupt(Break())
+            return True
+        self._pc.signal("STOP")
+        return False
+
+
+@contextmanager
+def handled(pc: Computer) -> Iterator[None]:
+    """If a signal asks for the end, the process exits once the block has tidied up."""
+    stop_key = StopKey(pc)
+    fatal: list[int] = []
+
+    def handle(number: int, _frame: object) -> None:
+        if number != signal.SIGINT or (pc.editor.reading and pc.editor.whole_screen):
+            fatal.append(number)
+            pc.interrupt(Quit())
+        elif not stop_key.press():
+            return
+        if _output_is_stuck():
+            discard_output()
+
+    numbers = [getattr(signal, name) for name in _NAMES if hasattr(signal, name)]
+    # What nohup and its kin ignore stays ignored.
+    wanted = [n for n in numbers if n == signal.SIGINT or signal.getsignal(n) != signal.SIG_IGN]
+    before = {number: signal.signal(number, handle) for number in wanted}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler or signal.SIG_DFL)
+        if fatal:
+            sys.exit(128 + fatal[0])
+
+
+def discard_output() -> None:
+    """Whatever is still written to standard output goes nowhere."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _output_is_stuck() -> bool:
+    """A write to a full pipe would keep the program from ever reaching its next statement."""
+    from select import select
+
+    with suppress(OSError):  # Windows cannot tell.
+        return not select([], [sys.stdout], [], 0.5)[1]
+    return False

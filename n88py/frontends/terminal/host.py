@@ -1,0 +1,71 @@
+"""The terminal as the computer's host: it takes keys, and decides when to paint."""
+
+import sys
+import time
+
+from prompt_toolkit.input import Input
+from prompt_toolkit.output import Output
+
+from n88py.frontends.terminal.keys import Keys
+from n88py.frontends.terminal.painter import Painter
+from n88py.hardware.computer import Computer
+from n88py.hardware.host import Host
+
+_FRAME = 1 / 60
+_NAP = 0.025
+_MID_FRAME = 0.06
+"""A program that waited so recently is drawing a frame, which is best shown when it next waits."""
+
+
+class TerminalHost(Host):
+    watched = True
+
+    def __init__(self, keys: Input, output: Output) -> None:
+        self.input, self.output = keys, output
+        self.prompting = False
+        """The line reader has the terminal for now."""
+        self._painted_at = self._slept_at = 0.0
+
+    def connect(self, pc: Computer) -> None:
+        super().connect(pc)
+        self.keys = Keys(pc, self.input)
+        self.painter = Painter(pc, self.output)
+
+    def refresh(self) -> None:
+        if not self.prompting:
+            self.keys.take()
+            if time.monotonic() - self._slept_at > _MID_FRAME:
+                self._paint()
+
+    def sleep(self, seconds: float) -> None:
+        self._paint()
+        time.sleep(min(seconds, _NAP))
+        self._slept_at = time.monotonic()
+
+    def notify(self, message: str) -> None:
+        self.painter.step_aside()
+        print(message, file=sys.stderr)
+
+    def close(self) -> None:
+        if not hasattr(self, "pc"):
+            return
+        self.painter.step_aside()
+        if needed := self.painter.size_lacking:
+            print(f"Some of the screen did not fit: it needs {needed}.", file=sys.stderr)
+
+    def text_written(self, text: str) -> None:
+        self.painter.note_change()
+
+    def cursor_moved(self) -> None:
+        self.painter.note_change()
+
+    def line_ended(self) -> None:
+        self.painter.note_new_row()
+
+    def text_cleared(self) -> None:
+        self.painter.note_clearing()
+
+    def _paint(self) -> None:
+        if not self.prompting and (now := time.monotonic()) - self._painted_at > _FRAME:
+            self._painted_at = now
+            self.painter.paint()

@@ -1,0 +1,211 @@
+"""Reads the lines of the Ok prompt with prompt_toolkit: history, completion and colours."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from contextlib import suppress
+
+from platformdirs import user_data_path
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import WordCompleter
+from prompt_toolkit.document import Document
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.history import FileHistory, History, InMemoryHistory
+from prompt_toolkit.input.typeahead import get_typeahead
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.keys import Keys
+from prompt_toolkit.lexers import Lexer
+from prompt_toolkit.validation import ValidationError, Validator
+
+from n88py.frontends.terminal.host import TerminalHost
+from n88py.hardware import charset
+from n88py.hardware.keyboard import CODES, Command
+from n88py.keywords.basic import Basic
+from n88py.runtime.errors import Break, InputEnded, Interruption
+from n88py.syntax.words import scan
+
+_COMMANDS = {"BREAK", "UNBREAK", "STEP", "VARS", "STACK", "RECOVER"}
+_STYLES = {
+    "KEYWORD": "ansicyan",
+    "STRING": "ansigreen",
+    "NUMBER": "ansiyellow",
+    "LABEL": "ansimagenta",
+    "REMARK": "ansibrightblack",
+    "STRAY": "ansired",
+}
+_GLANCE = 0.1
+_END_OF_INPUT = 4
+
+
+class _KeysWaiting(Exception):
+    """The machine's key buffer has something, from a paste or a key script."""
+
+
+class LineReader:
+    def __init__(self, host: TerminalHost, basic: Basic) -> None:
+        self._host, self._pc = host, basic.pc
+        reserved = basic.program.parser.reserved
+        self._session: PromptSession[str] = PromptSession(
+            history=_history(),
+            lexer=_Colours(reserved),
+            completer=WordCompleter(
+                sorted(reserved | _COMMANDS), ignore_case=True, pattern=re.compile(r"[A-Za-z]+\$?")
+            ),
+            complete_while_typing=False,
+            reserve_space_for_menu=4,
+            validator=_Encodable(basic),
+            validate_while_typing=False,
+            key_bindings=self._bindings(),
+            input=host.input,
+            output=host.output,
+        )
+
+    def read(self, before_waiting: Callable[[], None]) -> bytes:
+        pc, painter = self._pc, self._host.painter
+        line, cursor = pc.editor.take_offer() or (b"", 0)
+        if (lowest := painter.lowest_row()) >= pc.text.row:
+            pc.text.locate(0, lowest)  # The prompt would wipe out what is below it.
+            pc.text.newline()
+        while True:
+            typed, entered = self._take_typed()
+            line, cursor = line[:cursor] + typed + line[cursor:], cursor + len(typed)
+            if entered:
+                self._echo(line)
+                return line
+            before_waiting()
+            try:
+                return self._ask(line, cursor)
+            except _KeysWaiting:
+                document = self._session.default_buffer.document
+                line = self._encode(document.text)
+                cursor = len(self._encode(document.text_before_cursor))
+
+    def _take_typed(self) -> tuple[bytes, bool]:
+        """What was typed ahead, up to any RETURN, and whether there was one."""
+        buffer, typed = self._pc.keyboard.buffer, bytearray()
+        while buffer:
+            code = buffer.popleft()
+            if code == CODES["RETURN"]:
+                return bytes(typed), True
+            if not isinstance(code, Command):
+                typed.append(code)
+            elif code == CODES["BS"]:
+                typed[:] = b"".join(self._pc.text.split(bytes(typed))[:-1])
+            elif code == _END_OF_INPUT and not typed:
+                raise InputEnded
+        return bytes(typed), False
+
+    def _ask(self, line: bytes, cursor: int) -> bytes:
+        host, session, graphic = self._host, self._session, self._pc.text.graphic
+        host.painter.paint()
+        host.output.show_cursor()
+        host.prompting, session.app.erase_when_done = True, False
+        start = Document(charset.decode(line, graphic), len(charset.decode(line[:cursor], graphic)))
+        try:
+            entered = self._encode(
+                session.prompt(
+                    default=start,
+                    pre_run=self._start_serving,
+                    handle_sigint=False,
+                    set_exception_handler=False,
+                )
+            )
+        except KeyboardInterrupt:
+            host.painter.carry_on_here()
+            raise Break from None
+        except EOFError:
+            raise InputEnded from None
+        finally:
+            host.prompting = False
+            host.keys.feed(get_typeahead(host.input))
+        # The terminal has the line already, in colour.
+        self._echo(entered)
+        host.painter.carry_on_here()
+        # RETURN alone must not change the bytes that Unicode cannot tell apart.
+        return line if entered == self._encode(start.text) else entered
+
+    def _start_serving(self) -> None:
+        self._session.app.create_background_task(self._serve())
+
+    async def _serve(self) -> None:
+        """Timers and signals reach the machine at the prompt too."""
+        try:
+            while not self._pc.keyboard.buffer:
+                await asyncio.sleep(_GLANCE)
+                self._pc.serve()
+        except (Interruption, OSError) as reason:
+            self._leave(reason)
+        else:
+            self._leave(_KeysWaiting())
+
+    def _leave(self, reason: Exception) -> None:
+        app = self._session.app
+        if not app.is_done:
+            app.erase_when_done = True
+            app.exit(exception=reason)
+
+    def _bindings(self) -> KeyBindings:
+        bindings = KeyBindings()
+
+        @bindings.add(Keys.BracketedPaste)
+        def paste(event: KeyPressEvent) -> None:
+            self._host.keys.paste(event.data)
+            self._leave(_KeysWaiting())
+
+        for number in range(1, len(self._pc.keyboard.function_keys) + 1):
+
+            @bindings.add(f"f{number}")
+            def function_key(event: KeyPressEvent) -> None:
+                self._host.keys.feed(event.key_sequence)
+                self._leave(_KeysWaiting())
+
+        return bindings
+
+    def _echo(self, line: bytes) -> None:
+        if line:
+            self._pc.text.show(line)
+        self._pc.text.newline()
+
+    def _encode(self, text: str) -> bytes:
+        return charset.encode_lossy(text, self._pc.text.graphic)
+
+
+class _Colours(Lexer):
+    def __init__(self, reserved: frozenset[str]) -> None:
+        self._reserved = reserved
+
+    def lex_document(self, document: Document) -> Callable[[int], StyleAndTextTuples]:
+        return lambda row: self._colour(document.lines[row])
+
+    def _colour(self, line: str) -> StyleAndTextTuples:
+        parts: StyleAndTextTuples = []
+        done = 0
+        # One byte for each character, so that the words' offsets fit the line.
+        for word in scan(re.sub(r"[^ -~]", "~", line).encode(), self._reserved):
+            parts.append(("", line[done : word.start]))
+            parts.append((_STYLES.get(word.kind, ""), line[word.start : word.end]))
+            done = word.end
+        return [*parts, ("", line[done:])]
+
+
+class _Encodable(Validator):
+    def __init__(self, basic: Basic) -> None:
+        self._pc = basic.pc
+
+    def validate(self, document: Document) -> None:
+        try:
+            charset.encode(document.text, self._pc.text.graphic)
+        except UnicodeEncodeError as error:
+            lacking = f"The machine has no character {document.text[error.start]!r}"
+            raise ValidationError(error.start, lacking) from None
+
+
+def _history() -> History:
+    """Without a folder to write in, it lasts for this run only."""
+    path = user_data_path("n88py", appauthor=False) / "history"
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(mode=0o600)
+        with path.open("ab"):
+            return FileHistory(path)
+    return InMemoryHistory()

@@ -1,0 +1,185 @@
+"""Keeps the terminal looking like the text screen, by rewriting the rows that differ.
+
+The screen starts wherever the terminal's cursor is, and every move is relative. So rows that
+scroll off the screen scroll up the terminal too, and stay in its scroll-back.
+"""
+
+from collections.abc import Iterator
+from itertools import groupby, zip_longest
+
+from prompt_toolkit.output import Output
+from prompt_toolkit.styles import DEFAULT_ATTRS, Attrs
+from prompt_toolkit.utils import get_cwidth
+
+from n88py.hardware.computer import Computer
+from n88py.hardware.text import cells
+
+_HUES = ("blue", "red", "magenta", "green", "cyan", "yellow")
+_COLOURS = ("ansiblack", *(f"ansibright{hue}" for hue in _HUES), "")
+"""White is the terminal's own colour, which can be read on a light background too."""
+
+_BLANK = cells.BLANK_ROW[: cells.LINK]
+
+
+class Painter:
+    def __init__(self, pc: Computer, output: Output) -> None:
+        self.size_lacking = ""
+        """The size that the terminal needed, if it was too small."""
+        self._pc, self._output = pc, output
+        self._shown: list[bytes] = [_BLANK]
+        """The rows that the terminal has room for so far, from the top of the screen."""
+        self._at = 0
+        """The row of the terminal's cursor."""
+        self._reach = 0
+        """Other text has come between the cursor and the rows above this one."""
+        self._at_home = False
+        """The screen's top is the terminal's."""
+        self._passed: list[bytes] = []
+        """Rows that have scrolled off the screen since it was painted."""
+        self._top_row, self._cursor_row = _BLANK, 0
+        self._painted: object = None
+
+    def note_change(self) -> None:
+        """A scroll is reported when the top row has gone, so a copy of that is kept."""
+        text = self._pc.text
+        self._top_row, self._cursor_row = bytes(text.cells[: cells.LINK]), text.row
+
+    def note_new_row(self) -> None:
+        text = self._pc.text
+        if self._cursor_row == text.row == text.bottom and not text.top:
+            self._passed.append(self._top_row)
+        self.note_change()
+
+    def note_clearing(self) -> None:
+        if self._passed or not self._at_home:
+            self._update([*self._passed, *self._shown[len(self._passed) :]], self._at)
+            self._go_home()
+        self.note_change()
+
+    def paint(self) -> None:
+        pc, text = self._pc, self._pc.text
+        lit = pc.editor.reading and text.cursor_shown
+        state = bytes(text.cells), text.column, text.row, lit, text.visible, text.keys_shown
+        if state == self._painted and not self._passed:
+            return
+        self._painted = state
+        self._update([*self._passed, *self._rows()], len(self._passed) + text.row)
+        self._output.cursor_forward(text.column)
+        if lit:
+            self._output.show_cursor()
+        self._output.flush()
+        self.note_change()
+
+    def lowest_row(self) -> int:
+        """The last that holds anything, or -1."""
+        return max((row for row, shown in enumerate(self._rows()) if shown != _BLANK), default=-1)
+
+    def step_aside(self) -> None:
+        """Leaves the cursor on a clear line below the screen, for other text."""
+        self.paint()
+        row = self._pc.text.row
+        self._move(max(self.lowest_row() + 1, row))
+        self._output.show_cursor()
+        self._output.flush()
+        self.carry_on_here()
+
+    def carry_on_here(self) -> None:
+        """The screen goes on from the terminal's present line, which is blank."""
+        row = self._pc.text.row
+        self._shown = [*self._rows()[:row], _BLANK]
+        self._at = self._reach = row
+        self._passed, self._at_home, self._painted = [], False, None
+        self.note_change()
+
+    def _rows(self) -> list[bytes]:
+        text = self._pc.text
+        screen = bytes(text.cells) if text.visible else cells.BLANK_ROW * cells.ROWS
+        starts = range(0, (text.last_row + 1) * cells.STRIDE, cells.STRIDE)
+        return [screen[start : start + cells.LINK] for start in starts]
+
+    def _update(self, rows: list[bytes], cursor: int) -> None:
+        """`rows` start with those that have passed."""
+        output, size = self._output, self._output.get_size()
+        output.hide_cursor()
+        output.disable_autowrap()
+        passed, self._passed = len(self._passed), []
+        if cursor < self._reach or rows[: self._reach] != self._shown[: self._reach]:
+            self._go_home()
+        for index, (row, shown) in enumerate(zip_longest(rows, self._shown[:], fillvalue=_BLANK)):
+            if row != shown:
+                fits = self._move(index, size.rows)
+                if not (fits and self._write(row) <= size.columns):
+                    text = self._pc.text
+                    self.size_lacking = f"a terminal of {text.width}x{text.last_row + 1}"
+                self._shown[index] = row
+        self._move(cursor, size.rows)
+        output.enable_autowrap()
+        if passed:
+            del self._shown[:passed]
+            self._at, self._reach = self._at - passed, max(0, self._reach - passed)
+            self._at_home = False
+
+    def _go_home(self) -> None:
+        """Starts on a clear terminal. What it showed goes to the scroll-back."""
+        self._move(len(self._shown) - 1)
+        self._output.write_raw("\n" * self._output.get_size().rows)
+        self._output.cursor_goto(0, 0)
+        self._shown, self._at, self._reach = [_BLANK], 0, 0
+        self._at_home, self._painted = True, None
+
+    def _move(self, row: int, height: int = cells.ROWS) -> bool:
+        """Goes to the start of a row, unless that has left the top of a small terminal."""
+        self._shown += [_BLANK] * (row + 1 - len(self._shown))
+        highest = len(self._shown) - height
+        self._output.write_raw("\r" + "\n" * (row - self._at))
+        self._output.cursor_up(max(0, self._at - max(row, highest)))
+        self._at = max(row, highest)
+        return row >= highest
+
+    def _write(self, row: bytes) -> int:
+        """Returns how many columns it took."""
+        output, width = self._output, 0
+        output.erase_end_of_line()
+        for attribute, text in _runs(row):
+            if attribute != cells.PLAIN:
+                output.set_attributes(_look(attribute), output.get_default_color_depth())
+            output.write(text)
+            if attribute != cells.PLAIN:
+                output.reset_attributes()
+            width += len(text)
+        return width
+
+
+def _runs(row: bytes) -> Iterator[tuple[int, str]]:
+    """Stretches of text of one attribute, without the blanks at the end."""
+    text = row[: cells.HIGH].decode("latin-1")
+    if row[cells.HIGH :] == _BLANK[cells.HIGH :] and text.isascii() and text.isprintable():
+        yield cells.PLAIN, text.rstrip()
+        return
+    alone = cells.Cells()
+    alone[: cells.LINK] = row
+    glyphs = [
+        (attribute, _glyph(character, attribute))
+        for attribute, character in zip(
+            alone.attributes(0), alone.characters(0, cells.COLUMNS), strict=True
+        )
+    ]
+    while glyphs and glyphs[-1][1] == " " and not glyphs[-1][0] & (cells.REVERSE | cells.UNDERLINE):
+        glyphs.pop()
+    for attribute, run in groupby(glyphs, lambda glyph: glyph[0]):
+        yield attribute, "".join(glyph for _, glyph in run)
+
+
+def _glyph(character: bytes, attribute: int) -> str:
+    """Padded, because a terminal gives some two-byte characters only one column."""
+    text = cells.as_text(character) if attribute & cells.VISIBLE else ""
+    return text + " " * (len(character) - get_cwidth(text))
+
+
+def _look(attribute: int) -> Attrs:
+    return DEFAULT_ATTRS._replace(
+        color=_COLOURS[attribute >> cells.COLOUR_SHIFT],
+        reverse=bool(attribute & cells.REVERSE),
+        blink=bool(attribute & cells.BLINK),
+        underline=bool(attribute & cells.UNDERLINE),
+    )

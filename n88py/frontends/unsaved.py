@@ -1,0 +1,93 @@
+"""The prompt's care for unsaved edits, and its RECOVER command, which is no keyword."""
+
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from n88py.keywords.basic import Basic
+from n88py.runtime.errors import BasicError, Error
+from n88py.storage import programs, recovery
+from n88py.storage.errors import StorageError, printable
+from n88py.storage.listing import Listing
+
+_RECOVER = re.compile(rb"\s*RECOVER\s*(\d{1,3})?\s*", re.IGNORECASE)
+
+
+class UnsavedEdits:
+    def __init__(self, basic: Basic) -> None:
+        self._basic, self._host = basic, basic.pc.host
+        self._recovery = recovery.Recovery(self._host.notify)
+        self._kept: int | None = None
+        """The count of edits that the copy reflects."""
+        self._leftovers = recovery.leftovers() if self._host.watched else []
+        self._reminded = False
+
+    def keep(self) -> None:
+        """Brings the copy up to date. Piped lines need none."""
+        basic = self._basic
+        if not self._host.watched:
+            return
+        if not basic.unsaved:
+            self._recovery.discard()
+        elif self._kept != basic.program.edits:
+            self._kept = basic.program.edits
+            self._recovery.keep(basic.listing)
+
+    def set_aside(self) -> None:
+        self.keep()
+        self._leave_copy()
+
+    @contextmanager
+    def replacing(self) -> Iterator[None]:
+        """For a load that was not typed, which must not take the edits with it."""
+        self.keep()
+        yield
+        self._leave_copy()
+
+    def remind(self) -> None:
+        """Tells of the copies that earlier starts have left, once."""
+        if self._reminded:
+            return
+        self._reminded = True
+        for number, path in enumerate(self._leftovers, 1):
+            with suppress(OSError):
+                when = time.strftime("%Y-%m-%d %H:%M", time.localtime(path.stat().st_mtime))
+                command = "RECOVER" if number == 1 else f"RECOVER {number}"
+                self._basic.say(f"Unsaved edits of {when}: {command} brings them back.".encode())
+
+    def obey(self, line: bytes) -> bool:
+        """Says whether the line was RECOVER."""
+        if not (match := _RECOVER.fullmatch(line)):
+            return False
+        index = int(match[1] or 1) - 1
+        if index not in range(len(self._leftovers)):
+            raise BasicError(Error.FILE_NOT_FOUND, f"any older copies are in {recovery.folder()}")
+        self._recover(self._leftovers[index])
+        return True
+
+    def _recover(self, path: Path) -> None:
+        basic = self._basic
+        try:
+            listing = programs.load(path)
+        except StorageError as error:
+            raise BasicError(error.number, str(error)) from None
+        with self.replacing():
+            basic.load(listing, "")
+        basic.origin = Listing({}, graphic=listing.graphic)  # It is still unsaved.
+        self.keep()
+        if self._recovery.path.exists():
+            self._leftovers.remove(path)
+            path.unlink(missing_ok=True)
+        basic.say(b'The program is back. SAVE "NAME" keeps it for good.')
+
+    def _leave_copy(self) -> None:
+        left = self._recovery
+        left.close()
+        self._recovery = recovery.Recovery(self._host.notify)
+        if self._kept is not None and left.path.exists():
+            self._leftovers.insert(0, left.path)
+            kept = f"Unsaved edits are kept in {left.path}"
+            self._host.notify(printable(f"{kept}. RECOVER at the prompt brings them back."))
+        self._kept = None
