@@ -5,7 +5,9 @@ import pytest
 from hypothesis import settings
 
 from n88py import Machine
+from n88py.compiler import native
 from n88py.frontends.headless import StreamHost
+from tests.back_ends import native_everywhere, python_only
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
@@ -49,12 +51,9 @@ def run(boot):
     return run
 
 
-@pytest.fixture(params=["python"])
+@pytest.fixture(params=[python_only, native_everywhere], ids=["python", "native"])
 def back_end(request):
-    """Makes a Machine use Python code only, or native code wherever it can."""
-
-    def choose(machine):
-        machine.interpreter.engine.native_after = None
-        return machine
-
-    return choose
+    """Makes a Machine use one back end from its first statement on."""
+    if request.param is native_everywhere and not native.available():
+        pytest.skip("the extra `fast` is not installed")
+    return request.param

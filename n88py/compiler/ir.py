@@ -296,6 +296,11 @@ def nearest(value: Expr, bounds: Bounds) -> Expr:
     return Expr("round", Kind.INT, as_float(value), bounds=bounds)
 
 
+def truncated(value: Expr, bounds: Bounds) -> Expr:
+    """The whole part of a double that is known not to be negative."""
+    return Expr("truncate", Kind.INT, value, bounds=bounds)
+
+
 def floor(value: Expr) -> Expr:
     bounds = (value.low // 1, value.high // 1)
     return Expr("floor", value.kind, value, bounds=bounds, least=1.0)

@@ -15,12 +15,21 @@ class Lowering(dict[int, Step]):
         super().__init__()
         self._context = context
         self._keywords = keywords
+        self._direct: set[int] = set()
 
     def __missing__(self, where: int) -> Step:
         start = places.statement_of(where)
         steps = self.translate(start).finish()
         self.update(steps)
+        if places.line_of(where) == places.DIRECT:
+            self._direct.update(steps)
         return steps.get(where, steps[start])
+
+    def forget_direct_line(self) -> set[int]:
+        stale, self._direct = self._direct, set()
+        for where in stale:
+            del self[where]
+        return stale
 
     def translate(self, where: int) -> Translator:
         code = Translator(self._context, self._keywords, where)

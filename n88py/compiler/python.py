@@ -25,7 +25,7 @@ _MAX_INDENT = 16
 class Ticker(NamedTuple):
     work: CellType
     limit: CellType
-    attend: Callable[[], float]
+    attend: Callable[[], None]
 
 
 class _Loop(NamedTuple):
@@ -36,7 +36,7 @@ class _Loop(NamedTuple):
 def compile_region(
     steps: Lowering, entry: int, size: int, foreign: Container[int], ticker: Ticker
 ) -> Region:
-    """Covers up to `size` statements from `entry` on. Places in `foreign` have code of their own."""
+    """Covers up to `size` statements from `entry` on. Places in `foreign` have their own code."""
     return _Region(steps, _gather(steps, entry, size, foreign), foreign, ticker).build()
 
 

@@ -37,6 +37,7 @@ _TEMPLATES = {
     "exact": "{0}",
     "floor": "({0}//1.0)",
     "round": "(floor({0}+.5) if {0}>=0.0 else -floor(.5-{0}))",
+    "truncate": "floor({0})",
     "narrow": f"({{0}} if {-EXACT_IN_SINGLE}<{{0}}<{EXACT_IN_SINGLE} else int(to_single({{0}})))",
     "quotient": "({0}//{1} if {0}^{1}>=0 else -(-{0}//{1}))",
     "remainder": "({0}%{1} if {0}^{1}>=0 else -(-{0}%{1}))",

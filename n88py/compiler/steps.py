@@ -5,7 +5,6 @@ done again from its start, and every step is an entry point.
 """
 
 from collections import Counter
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from n88py.compiler.ir import Expr
@@ -41,8 +40,10 @@ class Step(NamedTuple):
             return *self.values[0].args, self.values[1]
         return self.values
 
-    def nodes(self) -> Iterator[Expr]:
-        return iter(self.uses())
+    @property
+    def leaves(self) -> bool:
+        """Whether only Python code can do it."""
+        return any(value.op == "call" and value.data.leaves for value in self.values)
 
     def uses(self) -> Counter[Expr]:
         counts: Counter[Expr] = Counter()

@@ -163,7 +163,9 @@ class Translator(Builder):
         arguments = self._arguments(keyword, nodes, skip=part is not None, inline=inline)
         if inline:
             return keyword.body(self, *arguments)
-        leaves = isinstance(part, State)
+        leaves = isinstance(part, State) or any(
+            parameter.annotation is Reference for parameter in signature.parameters
+        )
         arguments = arguments if part is None else [part, *arguments]
         returns, mark = _unwrap(signature.returns)
         if mark == "onward":
@@ -246,7 +248,11 @@ class Translator(Builder):
     def reference(self, node: object, whole_array: bool = False) -> Expr:
         if isinstance(node, tree.Variable) and whole_array and not node.subscripts:
             return ir.call(_first_element, Kind.OBJECT, self.array(node))
-        variable = self.variable(node)
+        if isinstance(node, tree.Number):
+            raise unavailable("a file's control block")
+        return self.reference_to(node, self.variable(node))
+
+    def reference_to(self, node: object, variable: Expr) -> Expr:
         if variable.args:
             return ir.call(Reference, Kind.OBJECT, self.array(node), variable.args[0])
         assert isinstance(node, tree.Variable)

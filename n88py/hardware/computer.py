@@ -68,12 +68,12 @@ class Computer:
     def attend(self) -> None:
         """Between two statements: serves timers, the host and traps, and sits out any wait."""
         clock = self.clock
-        self._serve()
+        self.serve()
         while (owed := clock.owed()) > 0:
             if clock.watched:
                 owed = min(max(owed, _SHORTEST_SLEEP), _LONGEST_SLEEP)
             clock.idle(owed, self.host.sleep)
-            self._serve()
+            self.serve()
         if self.traps and self.traps.ready():
             raise Trapped
         clock.grant()
@@ -88,7 +88,7 @@ class Computer:
         """
         clock, buffer = self.clock, self.keyboard.buffer
         while (had := len(buffer)) < count:
-            self._serve()
+            self.serve()
             if self.traps.ready() in ("STOP", "HELP"):
                 raise Trapped
             possible = len(buffer) > had or self.host.supply_keys(wait=True)
@@ -106,13 +106,15 @@ class Computer:
     def poll_keys(self) -> None:
         """The program looks at the keyboard without waiting, which is what paces a game."""
         idle = self.clock.poll()
-        if self.keyboard.buffer or self.host.supply_keys(wait=False) or self.patient or not idle:
+        more = self.host.watched if self.keyboard.buffer else self.host.supply_keys(wait=False)
+        if more or self.patient or not idle:
             self._idle_since = self.clock.elapsed()
         elif self.clock.elapsed() - self._idle_since > _IDLE_LIMIT:
             self._idle_since = self.clock.elapsed()
             raise InputEnded
 
-    def _serve(self) -> None:
+    def serve(self) -> None:
+        """Runs timers and the host, and raises any interruption."""
         self.clock.run_timers()
         if (now := time.monotonic()) - self._refreshed > _REFRESH_SECONDS:
             self._refreshed = now

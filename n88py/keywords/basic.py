@@ -158,7 +158,7 @@ class Basic(State):
 
     def _read(self, node: object) -> Value:
         variables = self.variables
-        value: Value
+        value: Value = 0
         match node:
             case tree.Number(text) if text.isdigit():
                 return int(text)

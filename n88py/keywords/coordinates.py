@@ -6,7 +6,7 @@ from n88py.compiler.declarations import Between, Point, Single, function, statem
 from n88py.hardware.computer import Computer
 from n88py.hardware.graphics.lines import draw_frame
 from n88py.hardware.graphics.viewport import Box, nearest
-from n88py.runtime.errors import BasicError, Error, illegal
+from n88py.runtime.errors import BasicError, Error
 
 _Index = Annotated[int, Between(0, 3)]
 
@@ -76,19 +76,3 @@ def map_(pc: Computer, value: float, conversion: _Index) -> Single:
 def point(pc: Computer, at: Point) -> None:
     """Moves the last point, which STEP and DRAW start from, without drawing."""
     pc.graphics.view.move(*at)
-
-
-@function("POINT", "POINT(x,y)\nPOINT(0|1|2|3)", example="PSET(5,9),4:PRINT POINT(5,9);POINT(1)")
-def point_value(pc: Computer, x: float, y: float | None = None) -> Single:
-    """The palette number at a screen position, or -1 outside the viewport.
-
-    With one argument, the last point: its world x (0) or y (1), or its screen x (2) or y (3).
-    """
-    viewport, index = pc.graphics.view, nearest(x)
-    if y is not None:
-        left, top, _, _ = viewport.box
-        return float(pc.graphics.canvas.dot(left + index, top + nearest(y)))
-    if not 0 <= index <= 3:
-        raise illegal("POINT takes a position, or a number from 0 to 3")
-    axis = index % 2
-    return viewport.last[axis] if index < 2 else float(viewport.here()[axis] - viewport.box[axis])

@@ -1,4 +1,4 @@
-"""Dots, lines, circles and fills."""
+"""Lines, circles and fills."""
 
 from math import tau
 from typing import Annotated
@@ -24,20 +24,6 @@ def _fill(graphics: Graphics, fill: float | bytes | None, default: int) -> Fill:
     if fill is None:
         return default
     return fill if isinstance(fill, bytes) else graphics.colour(nearest(fill))
-
-
-@statement("PSET", "PSET [STEP](x,y)[,colour]", example="PSET(320,200),6", cost=2)
-def pset(pc: Computer, at: Point, colour: int | None = None) -> None:
-    """Sets one dot, by default to the foreground colour."""
-    graphics = pc.graphics
-    x, y = graphics.view.move(*at)
-    graphics.canvas.set_dot(x, y, graphics.colour(colour))
-
-
-@statement("PRESET", "PRESET [STEP](x,y)[,colour]", example="PSET(9,9):PRESET(9,9)", cost=2)
-def preset(pc: Computer, at: Point, colour: int | None = None) -> None:
-    """Sets one dot, by default to the background colour."""
-    pset(pc, at, pc.graphics.background if colour is None else colour)
 
 
 @statement(

@@ -4,6 +4,7 @@ They live on the run-time stack, so any NEXT may close any FOR. Each NEXT is com
 that the text suggests, and checks that this is the one on the stack.
 """
 
+import math
 from types import CellType
 from typing import Any
 
@@ -38,16 +39,19 @@ def for_(code: Translator, variable: Any, start: Any, limit: Any, step: Any) -> 
     code.assign(counter, first)
     code.charge(flow.run_length(code.program, code.here))
     frames.discard(tag)
+    # With STEP 0 a loop ends when its body sets the counter to the limit, unless it starts there.
+    last = ir.as_float(last)
+    if not (stride.constant and stride.data):
+        last = code.hold(ir.select(stride.equals(0) & first.equals(last), math.inf, last))
+    known = first.constant and last.constant and stride.constant
     if closing is None:
         runs = code.unless(~_finished(first, last, stride))
         code.fail(unclosed)
         code.mark(runs)
-    elif not (first.constant and last.constant and stride.constant) or _is_over(
-        first.data, last.data, stride.data
-    ):
+    elif not known or _is_over(first.data, last.data, stride.data):
         code.branch(_finished(first, last, stride), code.program.after(closing))
     frames.push(tag, ~code.here)
-    code.assign(frames.limit(), ir.as_float(last))
+    code.assign(frames.limit(), last)
     code.assign(frames.step(), ir.as_float(stride))
 
 
@@ -71,8 +75,10 @@ def next_(code: Translator, variable: Any) -> None:
         code.mark(expected)
     else:
         frames.unwind_to(tag, ~opening, *general)
-    last = _literal(code, limit, counter.kind) or frames.limit()
     stride = _literal(code, step or tree.Number("1"), counter.kind) or frames.step()
+    last = (
+        stride.constant and stride.data and _literal(code, limit, counter.kind)
+    ) or frames.limit()
     if counter.kind is Kind.INT:
         code.store(counter, counter + (stride if stride.constant else arithmetic.integer(stride)))
     else:

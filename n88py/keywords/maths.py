@@ -15,7 +15,8 @@ from n88py.runtime.errors import illegal
 from n88py.runtime.random import Random
 from n88py.runtime.types import Type
 
-_LARGEST_EXPONENT = 87.33655
+_LARGEST_EXPONENT = 89
+"""Past this a power is sure to overflow, and may be too much even for the host."""
 
 
 @function("ABS", "ABS(x)", example="PRINT ABS(-3)")
@@ -102,7 +103,7 @@ def log(code: Translator, x: inline.Number) -> Expr:
 @function("EXP", "EXP(x)", example="PRINT EXP(1)", cost=2)
 def exp(code: Translator, x: inline.Number) -> Expr:
     """e to the power of x."""
-    power, fit = _rounded(code, "exp", x, (0, 1e38)), code.state.fit
+    power, fit = _rounded(code, "exp", x, (0, 1e39)), code.state.fit
     type = arithmetic.type_of(power)
     full_range = (0, ir.limits(power.kind)[1])
     return ir.guard(

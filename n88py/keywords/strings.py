@@ -7,10 +7,11 @@ from n88py.compiler import arithmetic, inline, ir
 from n88py.compiler.declarations import Double, Single, function, statement
 from n88py.compiler.ir import Expr, Kind
 from n88py.compiler.translator import Translator
-from n88py.hardware.charset import PAIR
+from n88py.hardware.charset import PAIR, from_jis
 from n88py.runtime import mbf, numbers
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.types import MAX_STRING, Type
+from n88py.storage.files import Files
 
 _ALL = ir.const(MAX_STRING)
 
@@ -33,13 +34,15 @@ def _no_character(text: bytes) -> int:
 
 @function("CHR$", "CHR$(code)", example="PRINT CHR$(65)")
 def chr_(code: Translator, value: inline.Number) -> Expr:
-    """The character with this code, from 0 to 255, or with this Shift-JIS code."""
+    """The character with this code, from 0 to 255, or the kanji with this JIS or Shift-JIS code."""
     number = arithmetic.integer(value, -32768, 65535)
     return ir.guard(ir.within(number, 0, 255), ir.character(number), _kanji, number, bounds=(1, 2))
 
 
 def _kanji(number: int) -> bytes:
     pair = (number & 0xFFFF).to_bytes(2, "big")
+    if re.fullmatch(rb"[!-~]{2}", pair):
+        return from_jis(number)
     if not re.fullmatch(PAIR, pair):
         raise illegal(f"no character has the code {number}")
     return pair
@@ -77,7 +80,11 @@ def replace(code: Translator, variable: Any, position: Any, count: Any, text: An
     start = ir.guard(start < length, start, _past_the_end, start)
     size = ir.minimum(ir.minimum(ir.length(new), most), length - start)
     head = ir.join(ir.part(whole, 0, start), ir.part(new, 0, size))
-    code.assign(whole, ir.join(head, ir.part(whole, start + size, _ALL)))
+    changed = ir.join(head, ir.part(whole, start + size, _ALL))
+    if code.program.mentions(b"FIELD"):  # The variable may be part of a record, and must stay so.
+        code.do(code.part(Files).overwrite, code.reference_to(variable, whole), changed)
+    else:
+        code.assign(whole, changed)
 
 
 def _past_the_end(start: int) -> int:

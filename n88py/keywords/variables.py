@@ -45,6 +45,7 @@ def swap(code: Translator, first: Any, second: Any) -> None:
 @statement("DIM", "DIM name(last[,last...])[,...]", example="DIM A(20),B$(3,3):A(20)=1")
 def dim(code: Translator, *arrays: Any) -> None:
     """Makes arrays. Without DIM, each subscript of an array goes up to 10."""
+    node: Any
     for node in arrays or [None]:
         array = code.array(node)
         if bounds := [arithmetic.integer(code.value(bound)) for bound in node.subscripts]:

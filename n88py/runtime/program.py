@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import pairwise
 
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.places import DIRECT, END_OF_LINE, END_OF_PROGRAM, index_of, line_of, place
@@ -40,7 +41,7 @@ class Program:
                 self.lines[number] = text
         self.edits += 1
         self._parsed = {DIRECT: self._parsed[DIRECT]} if DIRECT in self._parsed else {}
-        for derived in ("numbers", "_labels", "_has_split_lines", "_names_read"):
+        for derived in ("numbers", "_labels", "_has_split_lines", "_names_read", "_upper_case"):
             vars(self).pop(derived, None)
 
     def set_direct(self, text: bytes, parsed: tree.Line | None = None) -> None:
@@ -113,6 +114,13 @@ class Program:
         """The statements of every line that matches."""
         return self.walk(-1, mentioning)
 
+    def mentions(self, word: bytes) -> bool:
+        return word in self._upper_case or word in self._direct.upper()
+
+    @cached_property
+    def _upper_case(self) -> bytes:
+        return b"\n".join(self.lines.values()).upper()
+
     def number_of(self, target: object) -> int:
         """The line number that a number, a label or `.` stands for, whether or not it exists."""
         if isinstance(target, tree.Label):
@@ -170,7 +178,7 @@ class Program:
                 words = scan(text, self.parser.reserved)
                 counts.update(
                     word.text
-                    for before, word in zip(words, words[1:], strict=False)
+                    for before, word in pairwise(words)
                     if word.kind == "NAME" and before.text not in (":", "THEN", "ELSE")
                 )
         return counts

@@ -1,6 +1,7 @@
 """Variables and arrays. Each value sits in a closure cell, which compiled code shares."""
 
 import math
+import struct
 from array import array
 from collections.abc import Iterator, MutableSequence, Sequence
 from types import CellType
@@ -38,7 +39,11 @@ class Holder:
         if self.type is Type.STRING:
             raise illegal(f"{self.name} holds strings, not bytes")
         values, size = self.values(), self.type.size
-        if values != self._imaged:
+        if values == self._imaged:
+            return self._image
+        if self.type is Type.INTEGER:
+            self._image = struct.pack(f"<{len(values)}h", *values)
+        else:
             # Some byte patterns have no value of their own, so unchanged values keep their bytes.
             self._image = b"".join(
                 self._image[i * size : (i + 1) * size]
@@ -46,7 +51,7 @@ class Holder:
                 else mbf.encode(value, self.type)
                 for i, value in enumerate(values)
             )
-            self._imaged = values[:]
+        self._imaged = values[:]
         return self._image
 
     def patch(self, offset: int, data: bytes) -> None:
@@ -54,7 +59,10 @@ class Holder:
         image, size, end = self.image(), self.type.size, offset + len(data)
         self._image = image = image[:offset] + data + image[end:]
         starts = range(offset - offset % size, end, size)
-        self.store(offset // size, [mbf.decode(image[i : i + size]) for i in starts])
+        if self.type is Type.INTEGER:
+            self.store(offset // size, struct.unpack_from(f"<{len(starts)}h", image, starts.start))
+        else:
+            self.store(offset // size, [mbf.decode(image[i : i + size]) for i in starts])
         self._imaged = self.values()[:]
 
 

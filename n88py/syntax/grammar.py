@@ -35,8 +35,9 @@ class Grammar:
         self._functions = vocabulary.functions
         self._unparsed = vocabulary.unparsed
         self._terminals = {terminal.pattern.value: terminal.name for terminal in lark.terminals}
-        openers = lark.parse_interactive("").choices()
-        ruled = {_statement_name(rule.alias) for rule in lark.rules if rule.alias}
+        openers = lark.parse_interactive("").choices()  # type: ignore[no-untyped-call]
+        aliases = (rule.alias for rule in lark.rules if rule.origin.name == "start")
+        ruled = {_statement_name(alias) for alias in aliases if alias}
         self._commands = {
             name
             for name in vocabulary.statements
@@ -59,7 +60,7 @@ class Grammar:
             at = len(words) if error.token.type == "$END" else error.token.start_pos or 0
             fault = describe(words, at, error.expected, self.reserved)
             return tree.Statement(words[0].text, (), words[0].start, fault)
-        return tree.Statement(*parsed, offset=words[0].start)  # type: ignore[misc]
+        return tree.Statement(*parsed, offset=words[0].start)
 
     def _tokens(self, words: list[Word]) -> Iterator[Token]:
         """Each token's position is the index of its word."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from n88py.syntax.faults import nearest
 from n88py.syntax.grammar import Grammar, Vocabulary
@@ -35,7 +36,7 @@ class Parser:
         while whole := scan(text, self.reserved, start=start):
             for crunched in self._splits:
                 words = _until_colon(scan(text, self.reserved, crunched, start))
-                part = Line(tuple(self._statements(_join_digits(words))))
+                part = Line(tuple(self._statements(words)))
                 if part.valid and not _hides_assignment(whole, words):
                     break
             else:
@@ -117,22 +118,10 @@ def _until_colon(words: list[Word]) -> list[Word]:
     return words[: next(ends, len(words))]
 
 
-def _join_digits(words: list[Word]) -> list[Word]:
-    """Microsoft's dialects skip the spaces inside a number."""
-    joined: list[Word] = []
-    for word in words:
-        digits = word.kind == "NUMBER" and word.text.isdigit()
-        if digits and joined and joined[-1].kind == "NUMBER" and joined[-1].text.isdigit():
-            joined[-1] = joined[-1]._replace(text=joined[-1].text + word.text, end=word.end)
-        else:
-            joined.append(word)
-    return joined
-
-
 def _hides_assignment(whole: list[Word], split: list[Word]) -> bool:
     """Whether a mistyped REMAIN=... or DATAX(...)=... would pass as a comment or as DATA."""
     starts = {word.start for word in split if word.kind == "REMARK" or word.text == "DATA"}
     return any(
         word.kind == "NAME" and word.start in starts and after.text in ("=", "(")
-        for word, after in zip(whole, whole[1:], strict=False)
+        for word, after in pairwise(whole)
     )

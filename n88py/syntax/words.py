@@ -28,6 +28,9 @@ _FLAGS = re.VERBOSE | re.IGNORECASE | re.DOTALL | re.ASCII
 _SPACE = r"(?:[\ \t\n]|\x81\x40)*+"  # The pair is a full-width space.
 _WORD = re.compile(f"{_SPACE}(?:{_FORMS})", _FLAGS)
 _LABEL = re.compile(r"\*\ *([A-Z][A-Z0-9._]*)", _FLAGS)
+_SPACED_NUMBER = re.compile(
+    r"\d(?:\ *\d)*(?:\ *\.(?:\ *\d)*)?(?:\ *[ED]\ *[-+]?(?:\ *\d)+)?[%!#]?", _FLAGS
+)
 _DATA_ITEMS = re.compile(r'(?:[^":]|"[^"]*"?)*')
 _SPELLINGS = {"?": "PRINT", "L?": "LPRINT", "=<": "<=", "=>": ">=", "><": "<>", "[": "(", "]": ")"}
 _BEFORE_LABEL = frozenset(
@@ -42,7 +45,8 @@ def scan(
 ) -> list[Word]:
     """The words of a line that has no line number.
 
-    Words are read whole, except that those in `crunched` are also found inside names.
+    Words are read whole, except that those in `crunched` are also found inside names, and then
+    a number may have spaces in it.
     """
     text = line.decode("latin-1")
     words: list[Word] = []
@@ -57,6 +61,8 @@ def scan(
             spelling = "USR" if kind == "KEYWORD" and spelling[:3] == "USR" else spelling
             if spelling == "REM" and kind == "KEYWORD":
                 kind, spelling, position = "REMARK", text[start:], len(text)
+        elif crunched and (number := _SPACED_NUMBER.match(text, start)):
+            kind, spelling, position = "NUMBER", number[0].upper().replace(" ", ""), number.end()
         elif spelling == "*" and (not words or words[-1].text in _BEFORE_LABEL):
             if label := _LABEL.match(text, start):
                 kind, spelling, position = "LABEL", label[1].upper(), label.end()

@@ -158,7 +158,7 @@ def test_paint_reaches_exactly_the_four_connected_dots():
         graphics, free = blank(view), set()
         for cell in cells:
             colour = chance.choice([7, 7, 0, 1, 2, 0])
-            graphics.canvas.set_dot(*cell, colour)
+            graphics.canvas.plot(cell, [0], colour)
             free |= {cell} if colour != 7 else set()
         seed, expected = chance.choice(cells), dots(graphics, 2)
         waiting = [seed]

@@ -51,20 +51,6 @@ class Canvas:
         """What a dot of this palette number reads back as: in monochrome, 0 or 1."""
         return min(colour, self._largest)
 
-    def dot(self, x: int, y: int) -> int:
-        """The palette number at a dot, or -1 outside the viewport."""
-        left, top, right, bottom = self.view.box
-        if left <= x <= right and top <= y <= bottom:
-            return self._vram[self._start + y * WIDTH + x] // self._unit & self._largest
-        return -1
-
-    def set_dot(self, x: int, y: int, colour: int) -> None:
-        left, top, right, bottom = self.view.box
-        if left <= x <= right and top <= y <= bottom:
-            vram, at = self._vram, self._start + y * WIDTH + x
-            vram[at] = vram[at] & self._keep | min(colour, self._largest) * self._unit
-            self._registers[USED] = 1
-
     def plot(self, origin: Dot, offsets: Iterable[int], colour: int) -> None:
         """Sets the dots that lie at these distances in memory from the origin. Does not clip."""
         vram, keep, ink = self._vram, self._keep, self.shade(colour) * self._unit

@@ -1,7 +1,7 @@
 """The layout of graphics memory, and of the state that native code needs to set or read a dot.
 
 Memory has one byte to a dot, holding a bit for each plane. The state is one array of doubles,
-indexed by the names below. `Viewport.move` and `Canvas.set_dot` show how they are used.
+indexed by the names below. The inline PSET and POINT work on these alone.
 """
 
 WIDTH = 640

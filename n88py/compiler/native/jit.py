@@ -1,0 +1,61 @@
+"""From LLVM's text to code that can be called. Only this module imports llvmlite."""
+
+import ctypes
+import weakref
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import llvmlite.binding as llvm
+
+from n88py.compiler.native import cpython
+
+_C_LIBRARY = ("memcpy", "memset", "floor", "sin", "cos", "tan", "atan", "exp", "log", "pow")
+# A PYFUNCTYPE keeps the interpreter's lock, and raises the exception that a call left pending.
+_SIGNATURE = ctypes.PYFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64)
+
+
+class MachineCode:
+    def __init__(self, source: str) -> None:
+        machine = _target().create_target_machine(
+            cpu=llvm.get_host_cpu_name(), features=_features(), opt=1, jit=True
+        )
+        context = llvm.create_context()
+        module = llvm.parse_assembly(source, context)
+        module.triple, module.data_layout = machine.triple, str(machine.target_data)
+        # A short list of passes: compiling has to pay for itself within a second.
+        passes = llvm.create_new_module_pass_manager()
+        passes.add_always_inliner_pass()
+        passes.add_simplify_cfg_pass()
+        passes.add_sroa_pass()
+        passes.add_instruction_combine_pass()
+        passes.add_simplify_cfg_pass()
+        passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
+        engine = llvm.create_mcjit_compiler(module, machine)
+        weakref.finalize(self, _release, engine, context).atexit = False
+        if not all(map(llvm.address_of_symbol, _C_LIBRARY)):
+            raise OSError("the C library's functions cannot be found")
+        engine.finalize_object()
+        self.run: Callable[[object, int], int] = _SIGNATURE(engine.get_function_address("region"))
+
+
+def _release(engine: Any, context: Any) -> None:
+    engine.close()
+    context.close()
+
+
+@cache
+def _target() -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    for name in cpython.FUNCTIONS:
+        llvm.add_symbol(name, cpython.function_address(name))
+    return llvm.Target.from_triple(llvm.get_process_triple())
+
+
+@cache
+def _features() -> str:
+    try:
+        return str(llvm.get_host_cpu_features().flatten())
+    except RuntimeError:  # LLVM cannot tell on every system. The processor's name then decides.
+        return ""

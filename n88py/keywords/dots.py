@@ -1,0 +1,112 @@
+"""Single dots. These are inline, so that a fractal never has to leave native code."""
+
+from types import CellType
+from typing import Any
+
+from n88py.compiler import arithmetic, inline, ir
+from n88py.compiler.builder import Label
+from n88py.compiler.declarations import Point, function, statement
+from n88py.compiler.ir import Buffer, Expr, Kind
+from n88py.compiler.translator import Translator
+from n88py.hardware.computer import Computer
+from n88py.hardware.graphics import Graphics
+from n88py.hardware.graphics import registers as r
+from n88py.hardware.graphics.viewport import HALF, nearest
+
+
+class _Screen:
+    """The graphics registers and memory, as compiled code sees them."""
+
+    def __init__(self, code: Translator) -> None:
+        self.graphics = graphics = code.part(Computer).graphics
+        self._registers = Buffer(CellType(graphics.registers), "d")
+        self._vram = Buffer(CellType(graphics.vram), "B")
+
+    def __getitem__(self, register: int) -> Expr:
+        return ir.item(self._registers, register)
+
+    def whole(self, register: int) -> Expr:
+        return _whole(self[register])
+
+    def shows(self, x: Expr, y: Expr) -> Expr:
+        across = (x >= self[r.LEFT]) & (x < self[r.RIGHT] + 1)
+        return across & (y >= self[r.TOP]) & (y < self[r.BOTTOM] + 1)
+
+    def position(self, x: Expr, y: Expr) -> Expr:
+        return self.whole(r.PAGE) + _whole(y) * r.WIDTH + _whole(x)
+
+    def dot(self, position: Expr) -> Expr:
+        return ir.item(self._vram, position, (0, 255))
+
+
+def _whole(value: Expr) -> Expr:
+    return ir.truncated(value, (0, 2 * r.BANK_DOTS))
+
+
+@statement("PSET", "PSET [STEP](x,y)[,colour]", example="PSET(320,200),6", cost=2)
+def pset(code: Translator, at: Point, colour: inline.Integer | None = None) -> None:
+    """Sets one dot, by default to the foreground colour."""
+    _set_dot(code, at, colour, r.FOREGROUND)
+
+
+@statement("PRESET", "PRESET [STEP](x,y)[,colour]", example="PSET(9,9):PRESET(9,9)", cost=2)
+def preset(code: Translator, at: Point, colour: inline.Integer | None = None) -> None:
+    """Sets one dot, by default to the background colour."""
+    _set_dot(code, at, colour, r.BACKGROUND)
+
+
+def _set_dot(code: Translator, at: Any, colour: Expr | None, default: int) -> None:
+    screen = _Screen(code)
+    x, y = ir.as_float(at.x), ir.as_float(at.y)
+    if at.step:
+        x, y = x + screen[r.LAST_X], y + screen[r.LAST_Y]
+    x, y = code.hold(x), code.hold(y)
+    colour = code.hold(screen.whole(default) if colour is None else colour)
+    across = code.hold(x * screen[r.SCALE_X] + screen[r.OFFSET_X])
+    down = code.hold(y * screen[r.SCALE_Y] + screen[r.OFFSET_Y])
+    plain = screen.shows(across, down) & ir.within(colour, 0) & (colour < screen[r.COLOURS])
+    missed = code.unless(~plain)
+    code.assign(screen[r.LAST_X], x)
+    code.assign(screen[r.LAST_Y], y)
+    code.assign(screen[r.USED], 1.0)
+    dot = screen.dot(screen.position(across, down))
+    ink = ir.minimum(colour, screen.whole(r.LARGEST)) * screen.whole(r.UNIT)
+    code.assign(dot, dot & screen.whole(r.KEEP) | ink)
+    code.jump(done := Label())
+    code.mark(missed)
+    code.do(_miss, screen.graphics, x, y, colour)
+    code.mark(done)
+
+
+def _miss(graphics: Graphics, x: float, y: float, colour: int) -> None:
+    """The point is outside the viewport, or something is wrong."""
+    graphics.view.move(x, y)
+    graphics.colour(colour)
+
+
+@function("POINT", "POINT(x,y)\nPOINT(0|1|2|3)", example="PSET(5,9),4:PRINT POINT(5,9);POINT(1)")
+def point(code: Translator, x: inline.Number, y: inline.Number | None = None) -> Expr:
+    """The palette number at a screen position, or -1 outside the viewport.
+
+    With one argument, the last point: its world x (0) or y (1), or its screen x (2) or y (3).
+    """
+    screen = _Screen(code)
+    if y is None:
+        index = arithmetic.between(x, 0, 3)
+        last = code.result_of(_last_point, Kind.DOUBLE, screen.graphics, index, bounds=ir.ANY)
+        return code.arithmetic.fit(last, Kind.SINGLE)
+    across, down = x + HALF + screen[r.LEFT], y + HALF + screen[r.TOP]
+    planes = screen.dot(screen.position(across, down))
+    colour = ir.quotient(planes, screen.whole(r.UNIT)) & screen.whole(r.LARGEST)
+    outside = ir.call(_outside, Kind.INT, x, y, bounds=(-1, -1))
+    return ir.select(screen.shows(across, down), colour, outside)
+
+
+def _outside(x: float, y: float) -> int:
+    nearest(x), nearest(y)
+    return -1
+
+
+def _last_point(graphics: Graphics, index: int) -> float:
+    view, axis = graphics.view, index % 2
+    return view.last[axis] if index < 2 else view.here()[axis] - view.box[axis]

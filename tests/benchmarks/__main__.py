@@ -1,0 +1,24 @@
+"""Times whole processes side by side: python -m tests.benchmarks [SECTION or PROGRAM]..."""
+
+import argparse
+
+from tests.benchmarks import features, interpreters
+
+SECTIONS = {
+    "peers": interpreters.against_c,
+    "pcbasic": interpreters.against_pc_basic,
+    "start": features.start_up,
+    "window": features.window,
+    "drawing": features.drawing,
+    "growth": features.growth,
+}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("names", nargs="*", help=f"{', '.join(SECTIONS)}, or a program's name")
+parser.add_argument("--seconds", type=float, default=5.2, help="for the faster C peer")
+options = parser.parse_args()
+options.programs = [name for name in options.names if name not in SECTIONS]
+sections = [name for name in options.names if name in SECTIONS]
+for section in sections or (["peers"] if options.programs else SECTIONS):
+    print(f"\n## {section}\n", flush=True)
+    SECTIONS[section](options)

@@ -1,0 +1,102 @@
+"""Start-up, the window, drawing, and how time grows with size."""
+
+import re
+import tempfile
+import time
+from pathlib import Path
+
+from n88py import Machine
+from tests.benchmarks import processes as p
+
+FRAME_MS = 1000 / 56.42
+
+
+def best(run, *arguments, times=5):
+    return min(run(*arguments).seconds for _ in range(times))
+
+
+def long_program(lines):
+    body = [
+        'IF A>{0} THEN PRINT "LINE";A:GOSUB 1',
+        "FOR I=1 TO 3:B(I)=B(I)+SIN(A)*{0}:NEXT I",
+        'A$=MID$("ABCDEFG",2,3)+STR$({0}):IF A THEN {0}',
+        "DATA {0},PEAR,3.5:' A remark",
+    ]
+    return "".join(f"{n} {body[n % 4].format(n)}\n" for n in range(2, lines + 1))
+
+
+def start_up(options):
+    one = "10 PRINT 1\n"
+    ours = best(p.n88py, one)
+    theirs = best(p.pc_basic, one)
+    first_output = best(p.n88py, "1 PRINT 1:IF A=0 THEN END\n" + long_program(2000))
+    p.header("Run", "Seconds", "Ratio")
+    p.row("One line, PC-BASIC", theirs, "")
+    p.row("One line, n88py", ours, f"{ours / theirs:.2f} of PC-BASIC")
+    p.row(
+        "2,000 lines, to the first output", first_output, f"{first_output / ours:.2f} of one line"
+    )
+
+
+def window(options):
+    """Needs a display. Opening the window is timed apart, on a program that does nothing."""
+
+    def in_window(text):
+        return p.timed(text + "999 SYSTEM\n", [*p.N88PY, "BENCH.BAS"])
+
+    p.header("Program", "`run` s", "Window s", "Ratio", "Ratio, start-up aside")
+    idle = best(p.n88py, "1 REM\n", times=3), best(in_window, "1 REM\n", times=3)
+    for name, size in (("mandelbrot", 300), ("julia", 150)):
+        text = p.program(name, size)
+        plain, shown = best(p.n88py, text, times=2), best(in_window, text, times=2)
+        p.row(name, plain, shown, shown / plain, (shown - idle[1]) / (plain - idle[0]))
+
+
+def drawing(options):
+    text = p.program("julia", 60)
+    with_dots, without = (best(p.n88py, t, times=2) for t in (text, re.sub("PSET.*", "REM", text)))
+    print(
+        f"A 640x400 fractal takes {with_dots / without:.2f} times as long with PSET as without.\n"
+    )
+    p.header("Statement", "ms", "Frames")
+    for title, statements in {
+        "Full-screen PAINT": "C=C MOD 6+1:PAINT(5,5),C,7",
+        "Full-screen filled box": "LINE(0,0)-(639,399),3,BF",
+        "ROLL": "ROLL 8,8",
+        "100 sprites by PUT@": "FOR S=1 TO 100:PUT@(S*6,S*3),A%:NEXT S",
+    }.items():
+        machine = Machine(speed="max")
+        machine.execute("DIM A%(99):CIRCLE(8,8),7,6,,,,F:GET@(0,0)-(15,15),A%")
+        ms = seconds_of(machine.execute, f"FOR R=1 TO 100:{statements}:NEXT R") * 10
+        p.row(title, ms, ms / FRAME_MS)
+
+
+def seconds_of(action, *arguments):
+    start = time.perf_counter()
+    action(*arguments)
+    return time.perf_counter() - start
+
+
+def growth(options):
+    def jobs(folder, lines):
+        path = Path(folder, "LONG.BAS")
+        path.write_text("1 RETURN\n" + long_program(lines))
+        machine = Machine()
+        count = f"FOR K=1 TO {lines * 10}:"
+        yield "LOAD", seconds_of(machine.load, path)
+        for title, line in {
+            "LIST": "LIST",
+            "SAVE": 'SAVE "COPY"',
+            "Run each line once": "RUN 2",
+            "RENUM": "RENUM 1,,2",
+            "PRINT, 10 times the lines": f'{count}PRINT K;"ITEM";K/7:NEXT',
+            "PRINT #, likewise": f'OPEN "D" FOR OUTPUT AS #1:{count}PRINT #1,K;"ITEM":NEXT:CLOSE',
+            "INPUT #, likewise": f'OPEN "D" FOR INPUT AS #1:{count}INPUT #1,A,A$:NEXT:CLOSE',
+        }.items():
+            yield title, seconds_of(machine.execute, line)
+
+    p.header("Job", "2,000 lines s", "20,000 lines s", "Ratio")
+    with tempfile.TemporaryDirectory() as folder:
+        _, usual, large = (dict(jobs(folder, lines)) for lines in (2000, 2000, 20000))
+    for title, seconds in usual.items():
+        p.row(title, seconds, large[title], large[title] / seconds)

@@ -1,0 +1,99 @@
+"""Runs a program on one interpreter, as a whole process."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from tests.benchmarks import dialects
+
+PROGRAMS = Path(__file__).with_name("programs")
+N88PY = [sys.executable, "-m", "n88py"]
+HIDING_LLVMLITE = [
+    sys.executable,
+    "-c",
+    "import sys; sys.modules['llvmlite'] = None; import n88py.__main__",
+]
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str
+
+    @property
+    def result(self):
+        return float(self.output.split()[-1].replace("D", "E"))
+
+
+def program(name, size):
+    return (PROGRAMS / f"{name}.bas").read_text().replace("\n20 N=2\n", f"\n20 N={size:g}\n")
+
+
+def timed(text, command, result="", **environment):
+    """`command` gets the program's file. Its result is its output, or else the file `result`."""
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as output:
+        Path(folder, "BENCH.BAS").write_text(text)
+        root = str(Path(__file__).parents[2])
+        start = time.perf_counter()
+        # Standard input stays open, because PC-BASIC quits when it closes.
+        with subprocess.Popen(
+            command,
+            cwd=folder,
+            stdin=subprocess.PIPE,
+            stdout=output,
+            stderr=subprocess.DEVNULL,
+            env={**os.environ, "PYTHONPATH": root, **environment},
+        ) as process:
+            usage = os.wait4(process.pid, 0)[2]
+        seconds = time.perf_counter() - start
+        output.seek(0)
+        printed = Path(folder, result).read_text() if result else output.read()
+        return Run(
+            seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), printed
+        )
+
+
+def n88py(text, *options):
+    return timed(text, [*N88PY, "run", "BENCH.BAS", *options])
+
+
+def n88py_without_fast(text):
+    return timed(text, [*HIDING_LLVMLITE, "run", "BENCH.BAS"])
+
+
+def brandy(text):
+    command = [installed("brandy"), "-quit", "BENCH.BAS"]
+    return timed(dialects.for_brandy(text, "result"), command, "result", SDL_VIDEODRIVER="dummy")
+
+
+def yabasic(text):
+    return timed(dialects.for_yabasic(text), [installed("yabasic"), "BENCH.BAS"])
+
+
+def pc_basic(text):
+    command = [installed("pcbasic"), "BENCH.BAS", "--interface=none", "--quit"]
+    return timed(dialects.for_pc_basic(text), command)
+
+
+def installed(name):
+    path = shutil.which(name) or shutil.which(name, path=Path(sys.executable).parent)
+    return path or sys.exit(f"{name} is not installed; see docs/performance.md")
+
+
+def row(*cells):
+    print(
+        "|",
+        " | ".join(f"{c:.3g}" if isinstance(c, float) else str(c) for c in cells),
+        "|",
+        flush=True,
+    )
+
+
+def header(*titles):
+    row(*titles)
+    print("|---" + "|--:" * (len(titles) - 1) + "|")

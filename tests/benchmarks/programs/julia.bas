@@ -1,0 +1,11 @@
+10 ' PSET: a Julia set. The peers, with no window, only count
+20 N=2
+30 FOR P=1 TO N
+40 FOR J=0 TO 399:FOR I=0 TO 639
+50 X=(I-320)/200:Y=(J-200)/200:K=0
+60 T=X*X-Y*Y-.4:Y=2*X*Y+.6:X=T:K=K+1
+70 IF X*X+Y*Y<4 THEN IF K<24 THEN 60
+80 PSET(I,J),K MOD 8
+90 R#=R#+K
+100 NEXT I:NEXT J:NEXT P
+110 PRINT R#/N

@@ -1,0 +1,16 @@
+10 ' GOTO and ON GOTO: Collatz sequences as a state machine
+20 N=2
+30 P=0
+40 I=1:M=0
+50 X#=I:C=0
+60 IF X#=1 THEN 130
+70 H#=INT(X#/2)
+80 ON 1+X#-H#*2 GOTO 110,90
+90 X#=X#*3+1
+100 GOTO 120
+110 X#=H#
+120 C=C+1:GOTO 60
+130 IF C>M THEN M=C
+140 I=I+1:IF I<=10000 THEN 50
+150 P=P+1:IF P<N THEN 40
+160 PRINT M

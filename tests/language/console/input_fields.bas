@@ -1,0 +1,7 @@
+10 DIM T$(2):INPUT T$(1),N
+20 PRINT "[";T$(1);"]";N
+30 INPUT "I,A(I)";I,A(I):PRINT A(2)
+40 INPUT "Plain:",X%,Y$:PRINT X%;"[";Y$;"]"
+50 LINE INPUT "Line:";L$:PRINT L$
+60 PRINT TAB(30);:INPUT K$
+70 PRINT "A";TAB(12);"B"

@@ -1,0 +1,3 @@
+10 PRINT "NEVER"
+20 *A
+30 *A

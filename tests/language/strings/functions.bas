@@ -1,0 +1,6 @@
+10 A$="PC-9801"
+20 PRINT LEFT$(A$,2);"|";RIGHT$(A$,4);"|";MID$(A$,4,2);"|";MID$(A$,9);"|";RIGHT$(A$,99);"|";RIGHT$(A$,0);"|"
+30 PRINT INSTR(A$,"98");INSTR(5,A$,"9");INSTR(3,A$,"");INSTR(8,A$,"");INSTR("","")
+40 PRINT STRING$(3,"XY");STRING$(2,65);SPACE$(2);HEX$(-1);" ";OCT$(8);ASC(A$);LEN(A$)
+50 MID$(A$,4,2)="8877":PRINT A$:MID$(A$,7)="XYZ":PRINT A$
+60 PRINT STR$(-12);STR$(0);STR$(1.5);STR$(999999);STR$(1E6)

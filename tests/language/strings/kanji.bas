@@ -1,0 +1,6 @@
+10 A$="N88の能力ｶﾅ"
+20 PRINT LEN(A$);KLEN(A$);KLEN(A$,1);KLEN(A$,2);KINSTR(A$,"力");KINSTR(A$,"\");KPOS(A$,5)
+30 PRINT KMID$(A$,4,2);" ";KEXT$(A$,0);" ";KEXT$(A$,1);KTYPE(A$,1);KTYPE(A$,4)
+40 PRINT KNJ$("1B4B");KNJ$("3441");KNJ$("1B48");JIS$("漢");CHR$(&H8ABF)
+50 PRINT AKCNV$("N8 ｶ");KACNV$("Ｎ８ガ漢")
+60 PRINT USING "能## 表@";1;"示"
