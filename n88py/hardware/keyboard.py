@@ -75,7 +75,7 @@ class Keyboard:
         self.last_scan_code = 0xFF
         self.scans = 0
         """How often a program has looked at which keys are down."""
-        self._scans_at_take = 0
+        self._scans_at_key = 0
         self._signal = signal
 
     def type(self, data: bytes) -> None:
@@ -87,7 +87,6 @@ class Keyboard:
         self._queue([Command(code) if code < 0x20 else Struck(code) for code in data], repeat)
 
     def take(self) -> int:
-        self._scans_at_take = self.scans
         return int(self.buffer.popleft())
 
     def press(self, key: str, repeat: bool = False) -> None:
@@ -137,5 +136,6 @@ class Keyboard:
 
     def _queue(self, codes: list[int], repeat: bool) -> None:
         # Typing ahead is never lost. Keys that are held, or that only steer a game, would pile up.
-        if len(self.buffer) < BUFFER_SIZE or not (repeat or self.scans != self._scans_at_take):
+        if len(self.buffer) < BUFFER_SIZE or not (repeat or self.scans != self._scans_at_key):
             self.buffer.extend(codes)
+        self._scans_at_key = self.scans

@@ -74,10 +74,8 @@ def width(files: Files, first: int | bytes | None = None, second: int | None = N
     """Sets the size of the text screen and clears it, or sets where a device or an open file
     starts a new line."""
     text = files.pc.text
-    if second is not None and (
-        isinstance(first, bytes) or first in range(_HIGHEST_FILE_NUMBER + 1)
-    ):
-        assert first is not None
+    names_file = isinstance(first, bytes) or first in range(_HIGHEST_FILE_NUMBER + 1)
+    if names_file and first is not None and second is not None:
         files.set_width(first, second)
         return
     if isinstance(first, bytes) or (first is None and second is None):

@@ -151,7 +151,7 @@ def test_editing_an_answer_agrees_with_editing_a_list(edits, column, row):
             for character in edit:
                 narrow = len(line) > at and line[at] != "猫"
                 line[at : at + (not inserting) * (1 + (character == "猫" and narrow))] = character
-                at += 1
+                at += len(character)
     pc = computer()
     pc.text.locate(column, row)
     assert enter(pc, "".join(edits), whole_screen=False) == "".join(line)

@@ -1,6 +1,7 @@
 """The window. Nothing else imports pygame, and this does so only when a window opens."""
 
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +15,7 @@ _SETTINGS = {
     "PYGAME_HIDE_SUPPORT_PROMPT": "1",
     "SDL_IME_SHOW_UI": "1",
     "SDL_VIDEO_ALLOW_SCREENSAVER": "1",
+    "SDL_VIDEO_X11_WMCLASS": "n88py",
     "SDL_WINDOWS_DPI_AWARENESS": "permonitorv2",
 }
 _UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")
@@ -29,6 +31,9 @@ def open_window(
     """Runs the prompt in a window until it is closed, and `watch` again whenever it is saved."""
     for name, value in _SETTINGS.items():
         os.environ.setdefault(name, value)
+    if sys.platform == "linux" and not os.getenv("WAYLAND_DISPLAY"):
+        # Otherwise SDL tries Wayland, whose library complains aloud, and then the bare console.
+        os.environ.setdefault("SDL_VIDEODRIVER", "x11")
     import pygame
 
     from n88py.frontends.prompt import converse

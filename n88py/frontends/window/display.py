@@ -5,6 +5,7 @@ import os
 import numpy as np
 import pygame
 
+from n88py.hardware import font
 from n88py.hardware.picture import HEIGHT, WIDTH, Dots, Palette
 
 _STRIP = 16
@@ -31,6 +32,7 @@ class Display:
             allow_high_dpi=True,
         )
         self._window.minimum_size = WIDTH, HEIGHT
+        self._window.set_icon(_icon())
         self._full_screen = False
         self._area = pygame.Rect(0, 0, WIDTH * scale, HEIGHT * scale)
         self._density = 1.0
@@ -104,3 +106,10 @@ class Display:
         self._area.center = width // 2, height // 2
         self._density = width / self._window.size[0]
         surface.fill("black")
+
+
+def _icon() -> pygame.Surface:
+    dots = np.unpackbits(np.frombuffer(font.glyph(ord("8")), np.uint8).repeat(2))
+    icon = pygame.image.frombuffer(dots.data, (16, 16), "P")
+    icon.set_palette([(0, 0, 128), (255, 255, 255)])
+    return pygame.transform.scale_by(icon, 4)

@@ -19,6 +19,8 @@ from n88py.runtime.errors import Quit
 
 _FRAME = 1 / 70
 """A little under a monitor's, so that a program in step with the sync has every frame shown."""
+_STILL_AFTER, _STILL_FRAME = 1.0, 0.04
+"""With no event and no change for a while, looking for a change can be done less often."""
 _NAP = 0.012
 """pygame's own wait for an event wakes every millisecond, which costs more than this."""
 _MID_FRAME = 0.06
@@ -39,12 +41,12 @@ class WindowHost(Host):
         self._watch = watch and Watch(watch)
         self._attached = self._paused = False
         self._usual_speed = "auto"
-        self._drawn_at = self._drawing_cost = self._slept_at = 0.0
+        self._drawn_at = self._drawing_cost = self._slept_at = self._stirred_at = 0.0
         self._scene.announce("F12 shows the keys")
 
     def attach(self, machine: Machine) -> None:
         """Shows the window, with this machine in it."""
-        self._machine, self._pc = machine, machine.pc
+        self._machine = machine
         self._keys = Keys(machine.pc, self._shortcut, self.notify)
         self._attached = True
         self._display.open()
@@ -57,7 +59,7 @@ class WindowHost(Host):
         while self._paused:
             self.sleep(_NAP)
             self._take_events()
-            self._pc.clock.forgive()
+            self.pc.clock.forgive()
         if time.monotonic() - self._slept_at > _MID_FRAME:
             self._draw(_BUSY_SHARE)
 
@@ -75,22 +77,25 @@ class WindowHost(Host):
 
     def _draw(self, share: float) -> None:
         start = time.monotonic()
-        if start - self._drawn_at < max(_FRAME, self._drawing_cost / share):
+        interval = _STILL_FRAME if start - self._stirred_at > _STILL_AFTER else _FRAME
+        if start - self._drawn_at < max(interval, self._drawing_cost / share):
             return
         self._display.set_title(self._title())
-        if frame := self._scene.next_frame(self._pc):
+        if frame := self._scene.next_frame(self.pc):
+            if not self.pc.editor.reading:  # There, only the cursor changes by itself.
+                self._stirred_at = start
             self._display.show(*frame)
-            self._display.place_input_method(self._scene.cursor_box(self._pc))
+            self._display.place_input_method(self._scene.cursor_box(self.pc))
         # The longest pause stays short, even if the process was suspended meanwhile.
         self._drawn_at, self._drawing_cost = start, min(time.monotonic() - start, 0.03)
 
     def _title(self) -> str:
-        clock = self._pc.clock
+        clock = self.pc.clock
         if self._paused:
             pace = "paused: press any key"
         elif clock.speed != "auto":
             pace = "full speed" if clock.speed == "max" else "period speed"
-        elif self._pc.editor.reading or not self._pc.traps.enabled:
+        elif self.pc.editor.reading or not self.pc.traps.enabled:
             pace = "auto"
         else:
             waited = time.monotonic() - max(clock.paced_at, self._slept_at) < _PACE_MEMORY
@@ -99,9 +104,10 @@ class WindowHost(Host):
 
     def _take_events(self) -> None:
         for event in pygame.event.get():
+            self._stirred_at = time.monotonic()
             self._handle(event)
         self._keys.tick()
-        self._audio.feed(self._pc.sound, self._pc.clock.elapsed())
+        self._audio.feed(self.pc.sound, self.pc.clock.elapsed())
         if self._watch and self._watch.was_saved():
             self._run(self._watch.path)
 
@@ -110,7 +116,7 @@ class WindowHost(Host):
         match event.type:
             case pygame.QUIT | pygame.WINDOWCLOSE:
                 self._paused = False
-                self._pc.interrupt(Quit())
+                self.pc.interrupt(Quit())
             case pygame.KEYDOWN if not scene.composition:
                 self._key_down(event)
             case pygame.KEYUP:
@@ -137,13 +143,13 @@ class WindowHost(Host):
             return
         helping, paused = scene.helping, self._paused
         self._paused = False
-        selecting = scene.selection is not None and self._pc.editor.reading
+        selecting = scene.selection is not None and self.pc.editor.reading
         self._keys.down(event, selecting=selecting, swallow=helping or paused)
         scene.helping &= not helping
         scene.selection = None
 
     def _mouse(self, event: pygame.Event) -> None:
-        pc, scene = self._pc, self._scene
+        pc, scene = self.pc, self._scene
         x, y = self._display.to_picture(*event.pos)
         pc.mouse.move(x, y)
         cell = clipboard.cell_at(pc.text, x, y)
@@ -162,7 +168,7 @@ class WindowHost(Host):
         self._machine.request_run(path)
 
     def _shortcut(self, shortcut: Shortcut) -> None:
-        pc, scene = self._pc, self._scene
+        pc, scene = self.pc, self._scene
         match shortcut:
             case Shortcut.HELP:
                 scene.helping = True

@@ -16,7 +16,7 @@ GUIDE = """\
  THE WINDOW  (on a Mac, Cmd serves for Ctrl+Shift)
   Ctrl+V          Paste               Ctrl+Shift+C    Copy the selection
   Ctrl+Shift+S    Save a PNG          Ctrl+Shift+T    Full speed and back
-  F11, Ctrl+Shift+F  Full screen      F12, Ctrl+Shift+H  These keys
+  Ctrl+Shift+F    Full screen (F11)   Ctrl+Shift+H    These keys (F12)
   Drag to select text. Drop a file on the window to run it.
 
  THE PC-98'S KEYS
@@ -105,8 +105,8 @@ class Keys:
         self._latest: int | None = None
         """The scancode of the last key to go down, while it is held."""
         self._repeat_at = math.inf
-        self._typed = self._textless = False
-        """That key has given its first character; it is to give none."""
+        self._held_over = self._textless = False
+        """That key was down at the last tick already; it is to give no characters."""
 
     def is_modifier(self, scancode: int) -> bool:
         return scancode in _MODIFIERS
@@ -125,7 +125,7 @@ class Keys:
         if interrupt and selecting:
             shortcut = Shortcut.COPY
         swallow &= not interrupt and key != "STOP"
-        self._latest, self._repeat_at, self._typed = event.scancode, math.inf, False
+        self._latest, self._repeat_at, self._held_over = event.scancode, math.inf, False
         self._textless = bool(swallow or shortcut or event.mod & pygame.KMOD_GUI)
         if shortcut and not swallow:
             self._act(shortcut)
@@ -151,17 +151,16 @@ class Keys:
 
     def text(self, text: str) -> None:
         """The characters of a key, which the system repeats, or from the input method."""
-        single = len(text) == 1 and text.isascii()
         if self._textless and len(text) == 1:
             return
         data, problem = clipboard.to_machine(text, self._pc.text.graphic)
         if problem:
             self._notify(problem)
-        self._keyboard.strike(data, repeat=single and self._typed and self._latest is not None)
-        self._typed = True
+        self._keyboard.strike(data, repeat=self._held_over and len(data) == 1)
 
     def tick(self) -> None:
         """Call it with no event left, so that a key that has come up cannot repeat."""
+        self._held_over = self._latest is not None
         if not self._presses:
             return
         now = time.monotonic()

@@ -1,0 +1,91 @@
+"""What a bare X server cannot send, posted to a window that nobody sees."""
+
+import numpy as np
+import pygame
+import pytest
+
+from n88py import Machine
+from n88py.frontends.prompt import converse
+from n88py.frontends.window.audio import Audio
+from n88py.frontends.window.host import WindowHost
+from n88py.frontends.window.scene import Scene
+
+
+@pytest.fixture(autouse=True)
+def unseen(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    pygame.display.init()
+    yield
+    pygame.quit()
+
+
+@pytest.fixture
+def machine(tmp_path):
+    host = WindowHost()
+    machine = Machine(host=host, drives={1: tmp_path})
+    host.attach(machine)
+    return machine
+
+
+def send(machine, kind, **fields):
+    pygame.event.post(pygame.Event(kind, fields))
+    machine.pc.host.refresh()
+
+
+def key_down(machine, name, mod=0):
+    scancode, key = getattr(pygame, f"KSCAN_{name.upper()}"), getattr(pygame, f"K_{name}")
+    send(machine, pygame.KEYDOWN, scancode=scancode, key=key, mod=mod)
+
+
+def test_only_confirmed_japanese_is_typed(machine):
+    send(machine, pygame.TEXTEDITING, text="にほんごのながいぶんしょう")
+    key_down(machine, "RETURN")
+    send(machine, pygame.TEXTINPUT, text="日本語の長い文章です")
+    assert bytes(machine.pc.keyboard.buffer).decode("cp932") == "日本語の長い文章です"
+
+
+def test_unconfirmed_text_is_drawn_at_the_cursor(machine):
+    scene = Scene()
+    machine.pc.text.locate(10, 5)
+    assert not scene.next_frame(machine.pc)[0][80:96].any()
+    assert scene.next_frame(machine.pc) is None
+    scene.composition = "ねこ"
+    assert len(np.unique(scene.next_frame(machine.pc)[0][80:96, 80:112])) == 2
+
+
+def test_keys_come_up_when_the_focus_goes(machine):
+    key_down(machine, "SPACE")
+    assert machine.pc.keyboard.matrix_row(9) == 191
+    send(machine, pygame.WINDOWFOCUSLOST)
+    assert machine.pc.keyboard.matrix_row(9) == 255
+
+
+def test_grph_types_only_the_graphic_character(machine):
+    key_down(machine, "LALT")
+    key_down(machine, "o", pygame.KMOD_LALT)
+    send(machine, pygame.TEXTINPUT, text="o")
+    assert bytes(machine.pc.keyboard.buffer) == b"\xe9"
+
+
+def test_a_dropped_file_runs(machine, tmp_path):
+    path = tmp_path / "DROPPED.BAS"
+    path.write_text('10 PRINT "LANDED":SYSTEM')
+    pygame.event.post(pygame.Event(pygame.DROPFILE, file=str(path)))
+    converse(machine)
+    assert "LANDED" in machine.text()
+
+
+def test_audio_opens_at_the_first_sound(run):
+    audio, pc = Audio(), run("A=1").pc
+    audio.feed(pc.sound, 1.0)
+    assert not pygame.mixer.get_init()
+    pc.sound.bell()
+    audio.feed(pc.sound, 0.1)
+    assert pygame.mixer.get_init() == (pc.sound.RATE, -16, 1)
+
+
+def test_no_audio_device_is_silence(run, monkeypatch):
+    monkeypatch.setenv("SDL_AUDIODRIVER", "absent")
+    Audio().feed(run("BEEP 1").pc.sound, 0.1)
+    assert not pygame.mixer.get_init()
