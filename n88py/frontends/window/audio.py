@@ -28,9 +28,10 @@ class Audio:
         channel = self._channel or self._open(sound.RATE)
         if channel is None:
             return
-        if self._rendered_to < now - _LAG and not channel.get_busy() and channel.get_queue():
+        stalled = self._rendered_to < now - _LAG and not channel.get_busy()
+        if stalled and (chunk := channel.get_queue()):
             # pygame strands a chunk that is queued just as the one before it ends.
-            channel.play(channel.get_queue())
+            channel.play(chunk)
         if not channel.get_busy() or self._rendered_to < now - _LONGEST_LAG:
             self._rendered_to = max(self._rendered_to, now - _LAG)
         count = round(_CHUNK * sound.RATE)
