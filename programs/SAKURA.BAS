@@ -65,7 +65,7 @@
 1640   CIRCLE(3,2),3,8,,,.6,F:GET@(0,0)-(7,5),PETAL(0)
 1650   CIRCLE(13,2),2,8,,,,F:GET@(10,0)-(17,5),PETAL(20)
 1660   LINE(20,0)-(33,11),8,BF:GET@(20,0)-(33,11),LAMP
-1670   CLS 2:SCREEN 3,0,0,1
+1670   SCREEN 3,0,0,1:CLS 2
 1680   FOR Y=0 TO 309 ' the sky: each colour fades into the next in stripes
 1690     T=Y*8\104:LINE(0,Y)-(639,Y),1+T\8
 1700     IF T<16 AND Y*5 MOD 8<T MOD 8 THEN LINE(0,Y)-(639,Y),2+T\8

@@ -65,7 +65,7 @@ def test_beep_blocks_for_half_a_second(run, model, expected):
 
 def test_bells_neither_block_nor_queue(run):
     machine = run("FOR I=1 TO 100:PRINT CHR$(7);:NEXT")
-    assert (0, [0, 0.5]) == (took(machine), spans(listen(machine, 2)))
+    assert (took(machine), spans(listen(machine, 2))) == (0, [0, 0.5])
 
 
 def test_the_shortest_beep_is_still_heard(run):
@@ -156,7 +156,7 @@ def test_y_switches_a_tone_to_noise(run):
 def test_background_music_lets_the_program_go_on(run):
     machine = run('PLAY ,,,"MB Q4 A":PLAY ,,,"A"')
     assert machine.pc.sound.active
-    assert (0, [0, 0.25, 0.5, 0.75]) == (took(machine), spans(listen(machine, 1)))
+    assert (took(machine), spans(listen(machine, 1))) == (0, [0, 0.25, 0.5, 0.75])
     assert took(run('PLAY "MB A":PLAY "MF A"')) == 1
 
 
@@ -188,6 +188,13 @@ def test_a_trap_fires_when_the_buffer_runs_low(run, channel, left, due):
         20 WHILE 1:FOR I=1 TO 4:NEXT:WEND
         30 END""")
     assert took(machine) == due
+
+
+def test_break_cuts_foreground_music_short(boot):
+    machine = boot('PLAY "A1",,,"A1"')
+    machine.pc.clock.at(0.3, lambda: machine.pc.signal("STOP"))
+    machine.run()
+    assert spans(listen(machine, 2)) == [0, 0.3]
 
 
 def test_alloc_resets_the_settings_and_clear_keeps_them(run):

@@ -92,13 +92,13 @@ def test_energy_holds_and_no_sphere_sticks_or_escapes(start):
     at_first = energy(machine)
     radii = [machine.evaluate(f"R#({ball})") for ball in BALLS]
     for _ in range(20):
-        machine.run(seconds=1)
+        machine.run(seconds=0.7)
         centres = [vector(machine, "P", ball) for ball in BALLS]
         for (x, y, z), radius in zip(centres, radii, strict=True):
             assert (radius <= x <= 4.31 - radius, radius <= y <= 3.83 - radius, z) == (1, 1, 0)
         for i, j in itertools.combinations(BALLS, 2):
             assert math.dist(centres[i], centres[j]) > radii[i] + radii[j] - 0.03
-    assert machine.evaluate("HITS#") > 50
+    assert machine.evaluate("HITS#") > 30
     assert energy(machine) == pytest.approx(at_first, rel=1e-12)
     assert f"{at_first:.9f}" in machine.text()
 

@@ -29,7 +29,7 @@ def results(machine):
     ],
 )  # fmt: skip
 def test_agrees_with_the_blogs_script(start, values, steps, expected):
-    machine = start("PENDULUM", form(f"{values},{steps}"), seconds=20)
+    machine = start("PENDULUM", "t" + form(f"{values},{steps}"), seconds=20)
     assert results(machine) == pytest.approx(expected, abs=1e-6)
     assert machine.pc.clock.elapsed() == pytest.approx(steps / 100, abs=0.1)
 
@@ -59,7 +59,7 @@ def test_a_wrong_answer_is_asked_again(start, position, wrong, message):
 
 
 def test_divergence_stops_the_motion_and_offers_the_form(start):
-    machine = start("PENDULUM", form(",,,10,,,,,"), seconds=13)
+    machine = start("PENDULUM", "t" + form(",,,10,,,,,"), seconds=13)
     assert "diverged" in machine.text()
     assert 1100 < int(re.search(r"after (\d+) steps", machine.text())[1]) < 1200
     machine.type(form(",,,0,,,,,1"))

@@ -38,6 +38,12 @@ def test_the_menu_starts_each_program_from_its_own_folder(start, number):
     assert TITLES[number] in start("MENU", str(number + 1)).text()
 
 
+@pytest.mark.parametrize("number", [3, 4, 5])
+def test_nothing_of_the_menu_is_left_on_the_screen(start, number):
+    chained, alone = start("MENU", str(number + 1)), start(NAMES[number])
+    assert (picture(chained)[380:, :8] == picture(alone)[380:, :8]).all()
+
+
 def test_the_menu_uses_the_bundled_drive_and_shows_the_way_back(start):
     machine = start("MENU", "\x1f\x1f\x1e\r", drive=9)
     assert "DOUBLE PENDULUM" in machine.text()

@@ -121,7 +121,7 @@ class Sound:
             self.silence(channel.number)
 
     def silence(self, channel: int) -> None:
-        now = self._clock.now()
+        now = min(self._clock.now(), self._clock.elapsed())  # Break cuts a wait short.
         self._timeline.retract(channel, now)
         self._timeline.add(channel, Change(now, "silence", channel, None))
         if channel != SPEAKER:

@@ -35,7 +35,8 @@ class Square:
         step = pitch / RATE
         phases = (self._phase + step * np.arange(count + 1)) % 1
         self._phase = phases[-1]
-        return np.diff(np.minimum(phases, 1 - phases) / step)
+        wave: Samples = np.diff(np.minimum(phases, 1 - phases)) / step
+        return wave
 
 
 class Ssg:
