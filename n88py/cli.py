@@ -2,15 +2,16 @@
 
 import gc
 import importlib
-import io
 import os
 import sys
+from typing import IO, Any
 
 import click
 
 from n88py import __version__
 from n88py.storage.errors import StorageError, printable
 
+_BUFFER = 1 << 16
 _DEFAULT = "window"
 _COMMANDS = {
     _DEFAULT: "interactive:window",
@@ -30,11 +31,10 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         module, _, name = _COMMANDS[cmd_name].partition(":")
-        # Importing makes many objects and no garbage, so collecting meanwhile only costs time.
-        gc.disable()
         command: click.Command = getattr(importlib.import_module(f"n88py.commands.{module}"), name)
-        gc.freeze()
-        gc.enable()
+        if not gc.isenabled():
+            gc.freeze()
+            gc.enable()
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -95,15 +95,20 @@ def n88py() -> None:
 
 
 def main() -> None:
-    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        stream = getattr(sys, name) or open(os.devnull, mode)  # noqa: PTH123, SIM115
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace", line_buffering=name == "stderr")
-        setattr(sys, name, stream)
+    gc.disable()  # Until the command is imported, which makes many objects and no garbage.
+    sys.stdin = _reopened(sys.stdin, "r")
+    sys.stdout = _reopened(sys.stdout, "w")
+    sys.stderr = _reopened(sys.stderr, "w", buffering=1)
     try:
         n88py(prog_name="n88py")
     finally:
         gc.freeze()  # The system frees the memory faster than a last collection would.
+
+
+def _reopened(stream: IO[str] | None, mode: str, buffering: int = _BUFFER) -> IO[Any]:
+    """As UTF-8 whatever the locale, and buffered whatever the environment. It may be missing."""
+    descriptor = stream.fileno() if stream else os.open(os.devnull, os.O_RDWR)
+    return open(descriptor, mode, buffering, "utf-8", "replace", closefd=False)
 
 
 def _fail(message: str, status: int) -> None:

@@ -80,7 +80,7 @@ def _in_window(
 
     def start_instead(host: Host) -> Machine:
         machine = start(host)
-        host.notify(f"No window can open ({reason}), so this runs in the terminal.")
+        host.notify(f"No display for a window ({reason}), so this runs in the terminal.")
         if watch:
             _follow(machine, Watch(watch))
         return machine

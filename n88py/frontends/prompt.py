@@ -48,7 +48,7 @@ class _Prompt:
                     self._run_file if self._machine.requested else self._take_line
                 )
         finally:
-            self._edits.set_aside()
+            self._edits.close()
 
     def _begin(self) -> Outcome:
         """With no program, the file was a disk image."""

@@ -1,5 +1,6 @@
 """The prompt's care for unsaved edits, and its RECOVER command, which is no keyword."""
 
+import os
 import re
 import time
 from collections.abc import Iterator
@@ -22,6 +23,7 @@ class UnsavedEdits:
         self._kept: int | None = None
         """The count of edits that the copy reflects."""
         self._leftovers = recovery.leftovers() if self._host.watched else []
+        """RECOVER's number is a place in this, from 1."""
         self._reminded = False
 
     def keep(self) -> None:
@@ -35,16 +37,21 @@ class UnsavedEdits:
             self._kept = basic.program.edits
             self._recovery.keep(basic.listing)
 
-    def set_aside(self) -> None:
+    def close(self) -> None:
         self.keep()
-        self._leave_copy()
+        if path := self._leave_copy():
+            self._host.notify(printable(f"Unsaved edits are kept in {path}"))
+            self._host.notify("At the next start, RECOVER brings them back.")
 
     @contextmanager
     def replacing(self) -> Iterator[None]:
         """For a load that was not typed, which must not take the edits with it."""
         self.keep()
         yield
-        self._leave_copy()
+        if path := self._leave_copy():
+            self._leftovers.append(path)
+            command = _command(len(self._leftovers))
+            self._host.notify(f"That replaced unsaved edits: {command} brings them back.")
 
     def remind(self) -> None:
         """Tells of the copies that earlier starts have left, once."""
@@ -54,8 +61,8 @@ class UnsavedEdits:
         for number, path in enumerate(self._leftovers, 1):
             with suppress(OSError):
                 when = time.strftime("%Y-%m-%d %H:%M", time.localtime(path.stat().st_mtime))
-                command = "RECOVER" if number == 1 else f"RECOVER {number}"
-                self._basic.say(f"Unsaved edits of {when}: {command} brings them back.".encode())
+                reminder = f"Unsaved edits of {when}: {_command(number)} brings them back."
+                self._basic.say(reminder.encode())
 
     def obey(self, line: bytes) -> bool:
         """Says whether the line was RECOVER."""
@@ -77,17 +84,16 @@ class UnsavedEdits:
             basic.load(listing, "")
         basic.origin = Listing({}, graphic=listing.graphic)  # It is still unsaved.
         self.keep()
-        if self._recovery.path.exists():
-            self._leftovers.remove(path)
+        if os.path.lexists(self._recovery.path):
             path.unlink(missing_ok=True)
         basic.say(b'The program is back. SAVE "NAME" keeps it for good.')
 
-    def _leave_copy(self) -> None:
-        left = self._recovery
+    def _leave_copy(self) -> Path | None:
+        left, kept = self._recovery, self._kept is not None
         left.close()
-        self._recovery = recovery.Recovery(self._host.notify)
-        if self._kept is not None and left.path.exists():
-            self._leftovers.insert(0, left.path)
-            kept = f"Unsaved edits are kept in {left.path}"
-            self._host.notify(printable(f"{kept}. RECOVER at the prompt brings them back."))
-        self._kept = None
+        self._recovery, self._kept = recovery.Recovery(self._host.notify), None
+        return left.path if kept and os.path.lexists(left.path) else None
+
+
+def _command(number: int) -> str:
+    return "RECOVER" if number == 1 else f"RECOVER {number}"

@@ -1,0 +1,182 @@
+"""Drives the terminal through a pseudo-terminal, and reads it as a VT100 would show it."""
+
+import codecs
+import os
+import re
+import select
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+termios = pytest.importorskip("termios", reason="needs a pseudo-terminal")
+
+ROOT = Path(__file__).parents[2]
+ROWS, COLUMNS = 24, 80
+PATIENCE = 30
+UP, LEFT, F5 = "\x1b[A", "\x1b[D", "\x1b[15~"
+CODE = re.compile(r"\x1b\[([?\d;]*) ?([A-Za-z])|(.)", re.DOTALL)
+
+
+class Terminal:
+    def __init__(self, folder, arguments):
+        self.master, self.slave = os.openpty()
+        termios.tcsetwinsize(self.slave, (ROWS, COLUMNS))
+        self.modes = termios.tcgetattr(self.slave)
+        self.received = ""
+        self.decoder = codecs.getincrementaldecoder("utf-8")()
+        settings = {"PYTHONPATH": str(ROOT), "TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "n88py", *arguments],
+            cwd=folder,
+            env=os.environ | settings,
+            **dict.fromkeys(("stdin", "stdout", "stderr"), self.slave),
+        )
+
+    def type(self, keys):
+        os.write(self.master, keys.encode())
+
+    def lines(self):
+        """The scroll-back, and then the screen."""
+        rows, row, column = [[] for _ in range(ROWS)], 0, 0
+        for numbers, command, character in CODE.findall(self.received):
+            top, count = len(rows) - ROWS, int(numbers) if numbers.isdigit() else 1
+            if command in ("A", "H"):
+                row, column = (max(top, row - count), column) if command == "A" else (top, 0)
+            elif command in ("C", "D") or character == "\b":
+                column = max(0, column + (count if command == "C" else -count))
+            elif command in ("K", "J"):
+                del rows[row][column:]
+                for below in rows[row + 1 :] * (command == "J"):
+                    below.clear()
+            elif character == "\r":
+                column = 0
+            elif character == "\n":
+                row += 1
+                rows += [[]] * (row == len(rows))
+            elif character:
+                rows[row] += " " * (column + 1 - len(rows[row]))
+                rows[row][column] = character
+                column += 1
+        return ["".join(row).rstrip() for row in rows]
+
+    def until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while self.receive(0) or not condition():
+            assert time.monotonic() < deadline, "\n".join(self.lines())
+            self.receive(0.02)
+
+    def receive(self, seconds):
+        if ready := select.select([self.master], [], [], seconds)[0]:
+            self.received += self.decoder.decode(os.read(self.master, 1 << 16))
+        return ready
+
+    def shows(self, line):
+        self.until(lambda: line in self.lines())
+
+    def prompts(self):
+        """The line editor turns bracketed paste on while it reads."""
+        self.until(lambda: self.received.rfind("\x1b[?2004h") > self.received.rfind("\x1b[?2004l"))
+
+    def enter(self, keys):
+        self.prompts()
+        count = self.received.count("\x1b[?2004l")
+        self.type(keys)
+        self.until(lambda: self.received.count("\x1b[?2004l") > count)
+
+    def ends(self):
+        self.until(lambda: self.process.poll() is not None)
+        self.until(lambda: True)
+        assert termios.tcgetattr(self.slave) == self.modes
+        assert self.received.rfind("\x1b[?25h") >= self.received.rfind("\x1b[?25l")
+        return self.process.returncode
+
+
+@pytest.fixture
+def start(tmp_path):
+    terminals = []
+
+    def start(*arguments, program=""):
+        (tmp_path / "A.BAS").write_text(program)
+        terminals.append(Terminal(tmp_path, arguments))
+        return terminals[-1]
+
+    yield start
+    for terminal in terminals:
+        terminal.process.kill()
+        terminal.process.wait()
+        os.close(terminal.master)
+        os.close(terminal.slave)
+
+
+def test_a_program_is_typed_corrected_stopped_and_continued(start):
+    terminal = start("repl")
+    terminal.enter("AUTO\r")
+    terminal.enter("PRNT 6*7\r")
+    terminal.enter("\r")
+    terminal.enter("\x1b[200~20 PRINT A$+INPUT$(1)\n30 PRINT 30\n\x1b[201~")
+    terminal.enter(F5)
+    terminal.shows("Syntax error in 10")
+    terminal.enter("HELP\r")
+    terminal.shows("10 PRNT 6*7")
+    terminal.enter("\x05" + LEFT * 6 + "I\r")
+    terminal.enter("half a line\x03")
+    terminal.enter("RUN\r")
+    terminal.shows(" 42")
+    terminal.type("\x03")
+    terminal.shows("Break in 20")
+    terminal.enter('A$="GOT "\r')
+    terminal.enter("CONT\rX")
+    terminal.shows("GOT X")
+    terminal.shows(" 30")
+    terminal.enter(UP * 2 + "+A$:PRINT A$\r")
+    terminal.shows("GOT GOT")
+    terminal.prompts()
+    terminal.type("RANDOMI\t")
+    terminal.shows("RANDOMIZE")
+    terminal.enter("\x03")
+    terminal.enter("\x04")
+    assert terminal.ends() == 0
+    assert "Unsaved edits are kept in" in terminal.received
+
+
+def test_a_game_has_the_screen_and_the_keys(start):
+    program = """10 FOR I=1 TO 100:PRINT I:NEXT:INPUT "NAME";N$
+20 CLS:LOCATE 10,5:COLOR 2:PRINT N$;CHR$(27);"[2J":COLOR 7:LOCATE 3,1:PRINT "READY"
+30 WHILE INP(&HE0) AND 16:WEND:LOCATE 0,8
+40 K$=INKEY$:IF K$<>"" THEN PRINT ASC(K$);
+50 GOTO 40"""
+    terminal = start("run", "A.BAS", program=program)
+    terminal.shows("NAME?")
+    terminal.type("BOX\x7fB" + LEFT * 3 + "R\r")
+    terminal.shows("   READY")
+    lines = terminal.lines()
+    assert lines[:100] == [f" {number}" for number in range(1, 101)]
+    assert (lines[-ROWS + 1], lines[-ROWS + 5]) == ("   READY", " " * 10 + "ROB␛[2J")
+    assert re.search(r"\x1b\[[\d;]*91m *ROB", terminal.received)
+    terminal.type(LEFT)
+    terminal.shows(" 29")
+    terminal.type("\x1b")
+    terminal.shows(" 29  27")
+    terminal.type("\x03")
+    assert terminal.ends() == 130
+
+
+def test_edits_outlive_two_processes_that_are_killed(start):
+    first, second = start("repl"), start("repl")
+    for terminal, line in ((first, "10 PRINT 111\r"), (second, "10 PRINT 222\r")):
+        terminal.enter(line)
+        terminal.prompts()
+    first.process.kill()
+    first.process.wait()
+    second.process.send_signal(signal.SIGTERM)
+    assert second.ends() == 128 + signal.SIGTERM
+    third = start("repl")
+    third.enter("RECOVER\rRUN\r")
+    third.enter("RECOVER 2\rRUN\r")
+    third.shows(" 111")
+    third.shows(" 222")
+    third.shows("That replaced unsaved edits: RECOVER 3 brings them back.")
