@@ -101,21 +101,24 @@ def _in_terminal(start: Starter, options: Options, run_first: bool) -> None:
 
             host = stack.enter_context(open_terminal())
             machine = start(host)
-            read = LineReader(host, machine.basic).read
+            reader = LineReader(host, machine.basic)
         else:
-            machine, read = start(session.stream_host(options)), None
+            machine, reader = start(session.stream_host(options)), None
         mentioned = False
 
-        def mention_graphics() -> None:
+        def before_ok() -> None:
             nonlocal mentioned
+            if reader:
+                reader.make_room()
             if not mentioned:
                 mentioned = machine.pc.graphics.used
                 session.mention_graphics(machine, options)
 
         stack.enter_context(session.running(machine, options))
         _limit_time(machine, options)
-        converse(machine, run_first, read, before_ok=mention_graphics)
-        mention_graphics()
+        converse(machine, run_first, reader.read if reader else None, before_ok)
+        if not mentioned:
+            session.mention_graphics(machine, options)
 
 
 def _limit_time(machine: Machine, options: Options) -> None:

@@ -64,9 +64,10 @@ class StreamHost(Host):
         self._output.flush()
 
     def notify(self, message: str) -> None:
+        if self._column and self._output.isatty():
+            self.line_ended()
         self._output.flush()
-        # Where both streams go to one terminal, the message must start a line.
-        print("\n" * (self._column > 0 and sys.stderr.isatty()) + message, file=sys.stderr)
+        print(message, file=sys.stderr)
 
     def text_written(self, text: str) -> None:
         if self._moved_to:

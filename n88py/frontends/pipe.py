@@ -1,5 +1,8 @@
 """Lines from a file or a pipe, without ever blocking for long."""
 
+import os
+import stat
+import sys
 from typing import TYPE_CHECKING, BinaryIO
 
 if TYPE_CHECKING:
@@ -12,8 +15,9 @@ _GRACE = 0.05
 
 class Pipe:
     def __init__(self, stream: BinaryIO) -> None:
-        """The stream must be unbuffered, unless it is seekable."""
+        """A stream that may block must be unbuffered."""
         self._stream = stream
+        self._at_hand = _never_blocks(stream)
         self._data = bytearray()
         self._chunks: Queue[bytes] | None = None
         self._flowing = True
@@ -39,36 +43,41 @@ class Pipe:
 
     def _fetch(self, patience: float) -> bytes | None:
         """None if nothing comes in time."""
-        if self._chunks is None and self._stream.seekable() and not self._stream.isatty():
+        if self._at_hand:
             return self._read()
-        if self._chunks is None:
-            self._chunks = self._start_reading()
-        if not patience and self._chunks.empty():
-            return None
-        from queue import Empty
+        if sys.platform == "win32":
+            return self._fetch_from_thread(patience)
+        from select import select
 
+        return self._read() if select([self._stream], [], [], patience)[0] else None
+
+    def _fetch_from_thread(self, patience: float) -> bytes | None:
+        """Windows cannot say whether a read would block, so a thread does the waiting."""
+        from queue import Empty, Queue
+        from threading import Thread
+
+        if self._chunks is None:
+            self._chunks = Queue(maxsize=2)
+            Thread(target=self._pump, args=[self._chunks], daemon=True).start()
         try:
             return self._chunks.get(timeout=patience)
         except Empty:
             return None
 
-    def _start_reading(self) -> "Queue[bytes]":
-        """Windows cannot ask a pipe whether a read would block, so a thread does the waiting."""
-        from queue import Queue
-        from threading import Thread
-
-        chunks: Queue[bytes] = Queue(maxsize=2)
-
-        def pump() -> None:
-            while chunk := self._read():
-                chunks.put(chunk)
-            chunks.put(b"")
-
-        Thread(target=pump, daemon=True).start()
-        return chunks
+    def _pump(self, chunks: "Queue[bytes]") -> None:
+        while chunk := self._read():
+            chunks.put(chunk)
+        chunks.put(b"")
 
     def _read(self) -> bytes:
         try:
             return self._stream.read(_CHUNK) or b""
         except OSError:
             return b""
+
+
+def _never_blocks(stream: BinaryIO) -> bool:
+    try:
+        return stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
+    except OSError:  # It is in memory.
+        return True

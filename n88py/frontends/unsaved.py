@@ -22,7 +22,7 @@ class UnsavedEdits:
         self._recovery = recovery.Recovery(self._host.notify)
         self._kept: int | None = None
         """The count of edits that the copy reflects."""
-        self._leftovers = recovery.leftovers() if self._host.watched else []
+        self._leftovers: list[Path] = []
         """RECOVER's number is a place in this, from 1."""
         self._reminded = False
 
@@ -55,9 +55,10 @@ class UnsavedEdits:
 
     def remind(self) -> None:
         """Tells of the copies that earlier starts have left, once."""
-        if self._reminded:
+        if self._reminded or not self._host.watched:
             return
         self._reminded = True
+        self._leftovers += [path for path in recovery.leftovers() if path not in self._leftovers]
         for number, path in enumerate(self._leftovers, 1):
             with suppress(OSError):
                 when = time.strftime("%Y-%m-%d %H:%M", time.localtime(path.stat().st_mtime))

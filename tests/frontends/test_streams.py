@@ -1,9 +1,12 @@
 import io
+import os
+import sys
 
 import pytest
 
 from n88py.frontends.headless import StreamHost
 from n88py.frontends.key_script import KeyScript
+from n88py.frontends.pipe import Pipe
 from n88py.frontends.prompt import converse
 
 CODES = "10 A$=INPUT$(1):PRINT ASC(A$);:GOTO 10"
@@ -38,6 +41,19 @@ def test_any_line_ending_is_one_return_and_the_last_needs_none(boot):
 def test_emptying_the_key_buffer_swallows_no_answer(boot):
     program = '10 WHILE INKEY$<>"":WEND:INPUT A:WHILE INKEY$<>"":WEND:INPUT B:PRINT A*B'
     assert piped(boot, program, b"6\n7\n").endswith(" 42 \n")
+
+
+@pytest.mark.parametrize("platform", [sys.platform, "win32"])
+def test_a_pipe_gives_what_has_come(monkeypatch, platform):
+    monkeypatch.setattr(sys, "platform", platform)
+    reader, writer = os.pipe()
+    with os.fdopen(reader, "rb", buffering=0) as stream:
+        pipe = Pipe(stream)
+        assert (pipe.read_line(0), pipe.ended) == (b"", False)
+        os.write(writer, b"one\ntwo")
+        os.close(writer)
+        assert [pipe.read_line(30), pipe.read_line(30)] == [b"one\n", b"two"]
+        assert (pipe.read_line(30), pipe.ended) == (b"", True)
 
 
 def test_located_text_reads_as_lines(boot):

@@ -60,12 +60,16 @@ class LineReader:
             output=host.output,
         )
 
+    def make_room(self) -> None:
+        """Moves below all that is on the screen, which the prompt would wipe out."""
+        text = self._pc.text
+        if (lowest := self._host.painter.lowest_row()) >= text.row:
+            text.locate(0, lowest)
+            text.newline()
+
     def read(self, before_waiting: Callable[[], None]) -> bytes:
-        pc, painter = self._pc, self._host.painter
-        line, cursor = pc.editor.take_offer() or (b"", 0)
-        if (lowest := painter.lowest_row()) >= pc.text.row:
-            pc.text.locate(0, lowest)  # The prompt would wipe out what is below it.
-            pc.text.newline()
+        line, cursor = self._pc.editor.take_offer() or (b"", 0)
+        self.make_room()
         while True:
             typed, entered = self._take_typed()
             line, cursor = line[:cursor] + typed + line[cursor:], cursor + len(typed)
