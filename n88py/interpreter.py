@@ -101,6 +101,7 @@ class Interpreter:
     def go(self, where: int) -> Outcome:
         for due in self.basic.glances.values():
             due.cell_contents = 0.0
+        stop_heartbeat = self._pc.clock.start_heartbeat()
         try:
             while True:
                 try:
@@ -112,6 +113,7 @@ class Interpreter:
                     return onward
                 where = onward
         finally:
+            stop_heartbeat()
             self._pc.traps.enabled = False
             self.basic.files.flush()
 

@@ -73,7 +73,7 @@ class Machine:
                 files.mount(1, path.absolute().parent)
         except StorageError as error:
             raise BasicError(error.number, str(error)) from None
-        self.basic.load(listing, path.name)
+        self.basic.load(listing._replace(model=listing.model or "pc98"), path.name)
 
     def run(self, seconds: float | None = None) -> Outcome:
         """Runs the program, for at most so many seconds of machine time.
@@ -92,7 +92,7 @@ class Machine:
             cancel()
 
     def execute(self, line: str) -> Outcome:
-        """Does what typing a line at the prompt does: stores it if it has a number, else runs it."""
+        """As if typed at the prompt: a line with a number is stored, and any other runs."""
         outcome = Outcome.ENDED
         for text in self._encode(line).splitlines():
             if self.interpreter.store(text) is None:

@@ -81,7 +81,7 @@
 1800     IF K=0 THEN DIGITS%=-255
 1810   NEXT
 1820   IF DIGITS%<=0 THEN *REFUSE
-1830   X=VAL(A$+"#") ' in double precision
+1830   X=VAL(A$)
 1840   WHY$="A mass must be positive."
 1850   IF (I=0 OR I=4) AND X<=0 THEN *REFUSE
 1860   WHY$="A length must be positive."

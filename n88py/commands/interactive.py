@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from n88py.commands import session
+from n88py.commands import launch
 from n88py.commands.options import PATH, Options, with_options
 from n88py.frontends.prompt import converse
 from n88py.frontends.window import NoDisplay, open_window
@@ -32,7 +32,7 @@ def window(options: Options, file: Path | None, watch: bool) -> None:
     if watch and not file:
         raise click.UsageError("--watch needs a FILE.")
     _in_window(
-        lambda host: session.start(options, host, file),
+        lambda host: launch.start(options, host, file),
         options,
         run_first=bool(file),
         watch=file if watch else None,
@@ -51,7 +51,7 @@ def demo(options: Options, name: str) -> None:
         raise click.UsageError(f"There is no demo {name!r}. The names are {', '.join(paths)}.")
 
     def start(host: Host) -> Machine:
-        machine = session.start(options, host, None)
+        machine = launch.start(options, host, None)
         if _DEMO_DRIVE not in options.drives:
             machine.basic.files.mount(_DEMO_DRIVE, folder, read_only=True)
         machine.basic.load(programs.load(path), path.name)
@@ -66,7 +66,7 @@ def demo(options: Options, name: str) -> None:
 def repl(options: Options, file: Path | None) -> None:
     """The Ok prompt in the terminal, or for piped lines. FILE is loaded, not run."""
     show_disk = file is not None and programs.is_disk_image(file)
-    _in_terminal(lambda host: session.start(options, host, file), options, run_first=show_disk)
+    _in_terminal(lambda host: launch.start(options, host, file), options, run_first=show_disk)
 
 
 def _in_window(
@@ -74,7 +74,7 @@ def _in_window(
 ) -> None:
     def start_running(host: Host) -> Machine:
         machine = start(host)
-        stack.enter_context(session.running(machine, options))
+        stack.enter_context(launch.running(machine, options))
         _limit_time(machine, options)
         return machine
 
@@ -95,7 +95,7 @@ def _in_window(
 
 def _in_terminal(start: Starter, options: Options, run_first: bool) -> None:
     with ExitStack() as stack:
-        if session.on_terminal():
+        if launch.on_terminal():
             from n88py.frontends.terminal import open_terminal
             from n88py.frontends.terminal.line_reader import LineReader
 
@@ -103,7 +103,7 @@ def _in_terminal(start: Starter, options: Options, run_first: bool) -> None:
             machine = start(host)
             reader = LineReader(host, machine.basic)
         else:
-            machine, reader = start(session.stream_host(options)), None
+            machine, reader = start(launch.stream_host(options)), None
         mentioned = False
 
         def before_ok() -> None:
@@ -112,13 +112,13 @@ def _in_terminal(start: Starter, options: Options, run_first: bool) -> None:
                 reader.make_room()
             if not mentioned:
                 mentioned = machine.pc.graphics.used
-                session.mention_graphics(machine, options)
+                launch.mention_graphics(machine, options)
 
-        stack.enter_context(session.running(machine, options))
+        stack.enter_context(launch.running(machine, options))
         _limit_time(machine, options)
         converse(machine, run_first, reader.read if reader else None, before_ok)
         if not mentioned:
-            session.mention_graphics(machine, options)
+            launch.mention_graphics(machine, options)
 
 
 def _limit_time(machine: Machine, options: Options) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from n88py.commands import session
+from n88py.commands import launch
 from n88py.commands.options import PATH, Options, with_options
 from n88py.frontends import reports
 from n88py.hardware.host import Host
@@ -34,18 +34,18 @@ def run(options: Options, file: Path, profile: bool) -> None:
     after the input has ended, and 130 for Ctrl+C.
     """
     with ExitStack() as stack:
-        machine = session.start(options, _host(options, stack), file)
+        machine = launch.start(options, _host(options, stack), file)
         basic = machine.basic
         if programs.is_disk_image(file):
             basic.load(programs.load(file), file.name)
         basic.watcher.profile = Profile() if profile else None
-        with session.running(machine, options), _progress_bar(machine, options):
+        with launch.running(machine, options), _progress_bar(machine, options):
             status, complaint = _run(machine, options.seconds)
             if basic.watcher.profile:
                 basic.watcher.profile.enter(None)
         if complaint:
             machine.pc.host.notify(complaint)
-        session.mention_graphics(machine, options)
+        launch.mention_graphics(machine, options)
         if basic.watcher.profile:
             machine.pc.host.notify(reports.profile(basic.watcher.profile, basic))
     sys.exit(status)
@@ -56,7 +56,7 @@ def _host(options: Options, stack: ExitStack) -> Host:
     unattended = options.seconds is not None and any(
         (options.keys, options.record, options.screenshot)
     )
-    if session.on_terminal() and not unattended:
+    if launch.on_terminal() and not unattended:
         from n88py.frontends.terminal import open_terminal
 
         return stack.enter_context(open_terminal())
@@ -64,7 +64,7 @@ def _host(options: Options, stack: ExitStack) -> Host:
         from n88py.frontends.signals import discard_output
 
         discard_output()  # The text is in the recording, and would scribble over the progress bar.
-    return session.stream_host(options, unattended)
+    return launch.stream_host(options, unattended)
 
 
 def _run(machine: Machine, seconds: float | None) -> tuple[int, str]:

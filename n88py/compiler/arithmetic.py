@@ -7,13 +7,12 @@ bounds, rounded to 24 bits: that is the same value, and it prints the same.
 from functools import partial
 
 from n88py.compiler import ir
-from n88py.compiler.ir import Expr, Kind
+from n88py.compiler.ir import EXACT_IN_SINGLE, Expr, Kind
 from n88py.runtime import numbers
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.state import State
 from n88py.runtime.types import MAX_STRING, Type
 
-EXACT_IN_SINGLE = 2**24
 _EXACT_IN_DOUBLE = 2**53
 _RELATIONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "=": "eq", "<>": "ne"}
 

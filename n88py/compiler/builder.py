@@ -11,7 +11,7 @@ from n88py.compiler.ir import Callee, Expr, Kind, Operand
 from n88py.compiler.steps import Step
 from n88py.runtime import places
 from n88py.runtime.errors import BasicError
-from n88py.runtime.state import State
+from n88py.runtime.state import Settings, State
 
 _Part = TypeVar("_Part")
 _EMPTY = {Kind.INT: 0, Kind.SINGLE: 0.0, Kind.DOUBLE: 0.0, Kind.STRING: b""}
@@ -135,6 +135,12 @@ class Builder:
         """Calls a function that may change anything, and goes to the place that it gives."""
         self._emit("transfer", ir.call(Callee(function, False, True), Kind.INT, *args), next=None)
 
+    def adopt(self, settings: Settings) -> None:
+        """Goes on under other settings, and so in other code."""
+        if settings != self.settings:
+            self.tick_here()
+            self.transfer(_adopt, self.state, settings, self.after)
+
     def fail(self, error: BasicError) -> None:
         """Errors happen when they are reached."""
         self.faults.append(error)
@@ -188,6 +194,11 @@ class Builder:
         if next is ...:
             next = places.with_step(self.here, len(self._steps) + 1)
         self._steps.append((op, values, next, target))
+
+
+def _adopt(state: State, settings: Settings, onward: int) -> int:
+    state.settings = settings
+    return onward
 
 
 def _raise(number: int, detail: str, column: int | None) -> int:

@@ -43,7 +43,7 @@ class Engine:
         self._pc = pc
         self._ticker = Ticker(pc.clock.work, pc.clock.limit, self._tick)
         self._units: dict[Settings, Unit] = {}
-        self._unit = Unit(self.lowering(), self._ticker)
+        self.unit = Unit(self.lowering(), self._ticker)
         self._edits = self._direct_lines = -1
         self._heat = 0.0
         self._ticked = 0.0
@@ -69,6 +69,8 @@ class Engine:
                 where = self._recover(unit, cause, where)
 
     def compile_at(self, unit: Unit, where: int) -> Region:
+        if where == places.statement_of(where):
+            self._pc.serve()  # A long program with no loop would otherwise never be looked at.
         region = unit.python_at(where)
         self._ticked = time.perf_counter()  # Compiling is no sign of a hot loop.
         return region
@@ -111,8 +113,8 @@ class Engine:
             if len(self._units) >= _MOST_UNITS:
                 del self._units[next(iter(self._units))]
             self._units[state.settings] = Unit(self.lowering(), self._ticker)
-        self._unit = self._units[state.settings]
-        return self._unit
+        self.unit = self._units[state.settings]
+        return self.unit
 
     def _tick(self) -> None:
         """Serves the machine, and notices a program that keeps the processor busy."""
@@ -122,6 +124,6 @@ class Engine:
         # One long gap is a wait for a key, and time spent waiting cools the program down.
         self._heat = max(0.0, self._heat + min(started - self._ticked, 0.01) - (now - started))
         self._ticked = now
-        threshold = self.native_after if self._unit.warm else _WARM_SECONDS
+        threshold = self.native_after if self.unit.warm else _WARM_SECONDS
         if threshold is not None and self._heat >= threshold:
             raise _Recompile

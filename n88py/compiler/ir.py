@@ -35,6 +35,7 @@ _RANGES = {
     Kind.STRING: (0, MAX_STRING),
 }
 _ELEMENTS = {"f": Kind.SINGLE, "d": Kind.DOUBLE, "$": Kind.STRING}
+EXACT_IN_SINGLE = 2**24
 Bounds = tuple[float, float]
 WIDE: Bounds = (-(2**62), 2**62)
 ANY: Bounds = (-math.inf, math.inf)
@@ -56,6 +57,8 @@ class Callee(NamedTuple):
 
 
 class Fit(NamedTuple):
+    whole: bool
+    rounds: bool
     overflows: bool
     underflows: bool
     slow: Callable[[float], float]
@@ -89,6 +92,17 @@ class Expr:
     @property
     def most(self) -> float:
         return max(-self.low, self.high)
+
+    @property
+    def whole(self) -> bool:
+        """Whether it is sure to have no fraction."""
+        if self.kind is Kind.INT or self.op in ("floor", "float"):
+            return True
+        if self.op == "fit":
+            return bool(self.data.whole)
+        if self.op in ("add", "sub", "mul", "neg", "abs", "widen"):
+            return all(arg.whole for arg in self.args)
+        return self.constant and self.data % 1 == 0
 
     @property
     def constant(self) -> bool:
@@ -277,13 +291,25 @@ def fit(exact: Expr, kind: Kind, slow: Callable[[float], float]) -> Expr:
     """Rounds a double to a float kind. `slow` does the same for values near or past its limits."""
     low, high = _RANGES[kind]
     # A tiny sum is exact, and is kept. The margin covers the rounding of the bounds themselves.
-    underflows = exact.least < 8 * TINY and exact.op not in ("add", "sub")
+    growing = exact.op in ("add", "sub") or (exact.op == "mul" and any(a.whole for a in exact.args))
+    underflows = exact.least < 8 * TINY and not growing
+    rounds = kind is Kind.SINGLE and not _keeps_24_bits(exact)
     overflows = exact.most > high * (1 + 2**-30 if kind is Kind.SINGLE else 1)
     margin = 1 + 2**-20
     bounds = (max(low, min(0, exact.low * margin)), min(high, max(0, exact.high * margin)))
-    data = Fit(overflows, underflows, slow)
+    data = Fit(exact.whole, rounds, overflows, underflows, slow)
     least = max(TINY if underflows else 0, exact.least / margin)
     return Expr("fit", kind, exact, data=data, bounds=bounds, least=least)
+
+
+def _keeps_24_bits(exact: Expr) -> bool:
+    if exact.whole and exact.most <= EXACT_IN_SINGLE:
+        return True
+    if exact.op not in ("mul", "div"):
+        return False
+    a, b = exact.args
+    pairs = [(a, b), (b, a)] if exact.op == "mul" else [(a, b)]
+    return any(x.op == "widen" and y.constant and math.frexp(y.data)[0] == 0.5 for x, y in pairs)
 
 
 def exactly(value: Expr, kind: Kind) -> Expr:

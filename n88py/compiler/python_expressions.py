@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from types import CellType
 from typing import Any
 
-from n88py.compiler.arithmetic import EXACT_IN_SINGLE
-from n88py.compiler.ir import NUMBERS, Expr, Fit, Kind
+from n88py.compiler.ir import EXACT_IN_SINGLE, NUMBERS, Expr, Fit, Kind
 from n88py.compiler.steps import Step
 from n88py.runtime import numbers, stack
 from n88py.runtime.types import Type
@@ -170,11 +169,10 @@ class Writer:
         return ",".join([self.text(arg) for arg in node.args])
 
     def _fit(self, node: Expr, fit: Fit) -> str:
-        single = node.kind is Kind.SINGLE
-        if not (single or fit.overflows or fit.underflows):
+        if not (fit.rounds or fit.overflows or fit.underflows):
             return self.text(node.args[0])
         x = self._atom(node.args[0])
-        rounded = _TO_SINGLE.format(x) if single else x
+        rounded = _TO_SINGLE.format(x) if fit.rounds else x
         top, least = numbers.LARGEST[Type(node.kind.value)], _SMALLEST_NORMAL
         if fit.underflows and fit.overflows:
             test = f"({x}<{top} if {x}>{least} else {x}>{-top} if {x}<{-least} else not {x})"

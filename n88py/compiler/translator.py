@@ -5,10 +5,10 @@ from types import CellType, NoneType, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
 from n88py.compiler import arithmetic, ir
-from n88py.compiler.arithmetic import EXACT_IN_SINGLE, kind_of
+from n88py.compiler.arithmetic import kind_of
 from n88py.compiler.builder import Builder, Context
 from n88py.compiler.declarations import Between, Here, Keyword, Point
-from n88py.compiler.ir import Buffer, Expr, Kind
+from n88py.compiler.ir import EXACT_IN_SINGLE, Buffer, Expr, Kind
 from n88py.runtime import numbers, polls
 from n88py.runtime.errors import BasicError, Error, illegal, unavailable
 from n88py.runtime.state import State
@@ -32,6 +32,8 @@ class Translator(Builder):
         self._parameters: dict[str, Expr] = {}
         self._expanding: list[str] = []
         self._expansions = 0
+        self._shared: dict[object, Expr] = {}
+        """Positions and indices, so that A(I)=A(I)+B(I) works each of them out once."""
 
     def value(self, node: object) -> Expr:
         match node:
@@ -95,22 +97,27 @@ class Translator(Builder):
         self.store(destination, value)
 
     def _position(self, array: Array, nodes: tuple[tree.Expression, ...]) -> Expr:
-        base = self.settings.base or 0
         subscripts = [arithmetic.number(self.value(node)) for node in nodes]
-        extents = [ir.load(cell, Kind.INT, (0, 32768)) for cell in array.extents(len(nodes))]
-        inside, indices = ir.TRUE, []
-        for subscript, extent in zip(subscripts, extents, strict=True):
-            if subscript.kind is Kind.INT:
-                index, above = subscript - base, ir.within(subscript, base)
-            else:
-                index, above = ir.nearest(subscript, (0, 32767)) - base, subscript > base - 0.5
-            inside = inside & above & (index < extent)
-            indices.append(index)
-        position = indices.pop()
-        while indices:
-            position = position * extents[len(indices) - 1] + indices.pop()
-        locate = self.state.variables.locate
-        return ir.guard(inside, position, locate, array, base, *subscripts, bounds=(0, 32767))
+        key = (array, *map(_identity, subscripts))
+        if key not in self._shared:
+            extents = [ir.load(cell, Kind.INT, (0, 32768)) for cell in array.extents(len(nodes))]
+            inside, position = ir.TRUE, None
+            for subscript, extent in zip(subscripts[::-1], extents[::-1], strict=True):
+                index, above = self._index(subscript)
+                inside = above & (index < extent) & inside
+                position = index if position is None else position * extent + index
+            assert position
+            slow = (self.state.variables.locate, array, self.settings.base or 0, *subscripts)
+            self._shared[key] = ir.guard(inside, position, *slow, bounds=(0, 32767))
+        return self._shared[key]
+
+    def _index(self, subscript: Expr) -> tuple[Expr, Expr]:
+        """A subscript counted from 0, and whether it is not too low."""
+        base = self.settings.base or 0
+        if subscript.kind is Kind.INT:
+            return subscript - base, ir.within(subscript, base)
+        index = ir.nearest(subscript, (0, 32767)) - base
+        return self._shared.setdefault(_identity(subscript), index), subscript > base - 0.5
 
     def _glance(self, poll: tree.Call, no_key: int | bytes) -> Expr:
         """Looks at the keys only now and then, so rarely that it never counts as a game's frame."""
@@ -257,6 +264,10 @@ class Translator(Builder):
             return ir.call(Reference, Kind.OBJECT, self.array(node), variable.args[0])
         assert isinstance(node, tree.Variable)
         return ir.const(Reference(self.state.variables.scalar(self.settings.typed(node.name))))
+
+
+def _identity(value: Expr) -> object:
+    return id(value.data) if value.op == "load" else value
 
 
 def _first_element(array: Array) -> Reference:

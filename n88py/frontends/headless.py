@@ -12,7 +12,7 @@ from n88py.hardware.host import Host
 _RETURN = b"\r"
 _WAIT = 0.05
 _LONGEST_LEAD = 60.0
-"""How far machine time may outrun real time while a program polls a pipe that is silent."""
+"""How much waiting may be skipped, beyond real time, while a program polls a pipe that is silent."""
 
 
 class StreamHost(Host):
@@ -55,7 +55,7 @@ class StreamHost(Host):
         return bool(self._pending)
 
     def _is_spinning(self) -> bool:
-        lead = self.pc.clock.elapsed() - time.monotonic()
+        lead = self.pc.clock.skipped() - time.monotonic()
         if self._lead_at_key is None:
             self._lead_at_key = lead
         return not self.pc.patient and lead - self._lead_at_key > _LONGEST_LEAD

@@ -37,6 +37,7 @@ class _Prompt:
         self._read: Read = read or self._read_on_screen
         self._before_ok = before_ok
         self._edits = UnsavedEdits(machine.basic)
+        self._reading = False
 
     def converse(self, run_first: bool) -> None:
         if not run_first:
@@ -57,6 +58,7 @@ class _Prompt:
     def _attempt(self, action: Callable[[], Outcome | None]) -> bool:
         """Does something and reports on it. Says whether to go on."""
         outcome: Outcome | None = Outcome.ENDED
+        self._reading = False
         try:
             outcome = action()
         except (Quit, InputEnded):
@@ -73,6 +75,8 @@ class _Prompt:
         except OSError:  # The terminal or the pipe has gone.
             raise
         except Exception as error:
+            if self._reading:  # With no way to take a line, carrying on would only repeat this.
+                raise
             self._basic.say(b"Internal error. Your program is still here.")
             self._pc.host.notify(internal_fault(error))
         if outcome in (Outcome.QUIT, Outcome.WAITING):
@@ -80,6 +84,7 @@ class _Prompt:
         if outcome and not self._machine.requested:
             self._basic.suspended = False
             if not self._basic.auto:
+                self._pc.text.visible = True
                 self._before_ok()
                 self._edits.remind()
                 self._basic.say(b"Ok")
@@ -92,7 +97,9 @@ class _Prompt:
             number = basic.auto[0]
             offer = b"%d%s" % (number, b"*" if number in basic.program.lines else b" ")
             self._pc.editor.offer(offer, len(offer))
+        self._reading = True
         line = self._read(self._edits.keep)
+        self._reading = False
         if basic.auto:
             return self._take_auto_line(line, *basic.auto)
         if not line.strip() or interpreter.store(line) is not None:

@@ -7,6 +7,7 @@ Compiled code adds the statements it runs to `work`, and calls for attention onc
 import heapq
 import itertools
 import math
+import threading
 import time
 from collections.abc import Callable
 from datetime import datetime, timedelta
@@ -24,6 +25,7 @@ _SLACK = 40_000
 _LONGEST_GAME_FRAME = 0.25
 _IDLE_WORK = 3
 _POLLS_PER_SYNC = 64
+_HEARTBEAT_SECONDS = 0.03
 _SLICE = 4000
 _NATIVE_SLICE = 2_000_000
 
@@ -59,6 +61,10 @@ class Clock:
         """Seconds since power-on that have really passed."""
         return self._actual() / _TICKS
 
+    def skipped(self) -> float:
+        """Seconds of waiting that were counted instead of slept."""
+        return self._waited / _TICKS
+
     @property
     def calendar(self) -> datetime:
         return self._epoch + timedelta(seconds=self.elapsed())
@@ -81,6 +87,18 @@ class Clock:
     def hurry(self) -> None:
         """Asks for attention after the present statement. Safe in a signal handler."""
         self.limit.cell_contents = self.native_limit = -1.0
+
+    def start_heartbeat(self) -> Callable[[], None]:
+        """Keeps a watched program attentive, however slow its statements. Returns how to stop."""
+        stopped = threading.Event()
+
+        def beat() -> None:
+            while not stopped.wait(_HEARTBEAT_SECONDS):
+                self.hurry()
+
+        if self.watched:
+            threading.Thread(target=beat, daemon=True).start()
+        return stopped.set
 
     def spend(self, statements: float) -> None:
         """Counts work whose size is only known at run time, such as the dots of a fill."""
@@ -123,7 +141,7 @@ class Clock:
     def watch(self) -> None:
         """The program read the time. A loop that does nothing else is waiting for it to change."""
         work = self.work.cell_contents
-        if work - self._watched_at <= _IDLE_WORK:
+        if work - self._watched_at < _IDLE_WORK:
             self.wait(1 / self.rate)
         self._watched_at = work
 

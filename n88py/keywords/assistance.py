@@ -6,12 +6,12 @@ from n88py.keywords import manual
 from n88py.keywords.basic import Basic
 
 
-@statement("HELP", "HELP [keyword]", example="HELP LINE")
+@statement("HELP", "HELP [keyword]", example="HELP LINE", cost=500)
 def help_(basic: Basic, topic: str = "") -> None:
     """Explains a keyword. Alone, after an error, it puts the cursor on the fault."""
     if topic or not basic.offer_fault():
         for line in manual.explain(topic, basic.pc.text.width - 1).splitlines():
-            basic.say(charset.encode(line))
+            basic.say(charset.encode_lossy(line, basic.pc.text.graphic))
 
 
 @statement("TRON", "TRON", example="10 TRON\n20 A=1\n30 TROFF")

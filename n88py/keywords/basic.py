@@ -1,6 +1,7 @@
 """The interpreter's whole state, as the keywords see it."""
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 from n88py.hardware.computer import Computer
 from n88py.hardware.models import MODELS
@@ -77,6 +78,7 @@ class Basic(State):
         self.program.update(lines)
         self.clear(keep)
         self.glances.clear()
+        self.stack.forget_counters()
         self.variables.forget_all_but(keep)
 
     def load(self, listing: Listing, name: str, keep: frozenset[Holder] = frozenset()) -> None:
@@ -154,23 +156,20 @@ class Basic(State):
         statements = self.program.parser.parse(b"LET %s=0" % name).statements
         if len(statements) != 1 or statements[0].fault:
             raise BasicError(Error.ILLEGAL_FUNCTION_CALL, "a variable's name is needed after =")
-        return self._read(statements[0].arguments[0])
+        value: Value = self._read(statements[0].arguments[0])
+        return value
 
-    def _read(self, node: object) -> Value:
-        variables = self.variables
-        value: Value = 0
+    def _read(self, node: object) -> Any:
+        variables, typed = self.variables, self.settings.typed
         match node:
             case tree.Number(text) if text.isdigit():
                 return int(text)
             case tree.Variable(name, ()):
-                value = variables.scalar(self.settings.typed(name)).cell.cell_contents
-                return value
+                return variables.scalar(typed(name)).cell.cell_contents
             case tree.Variable(name, subscripts):
-                array = variables.array(self.settings.typed(name))
                 indices = [self._read(subscript) for subscript in subscripts]
-                numbers = [index for index in indices if not isinstance(index, bytes)]
-                if numbers == indices:
-                    position = variables.locate(array, self.settings.base or 0, *numbers)
-                    value = array.values()[position]
-                    return value
+                if not any(isinstance(index, bytes) for index in indices):
+                    array = variables.array(typed(name))
+                    position = variables.locate(array, self.settings.base or 0, *indices)
+                    return array.values()[position]
         raise BasicError(Error.ILLEGAL_FUNCTION_CALL, "only a plain subscript can stand here")

@@ -8,7 +8,7 @@ from n88py.runtime import places
 from n88py.runtime.channels import Output
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.program import Program
-from n88py.runtime.renumbering import renumber
+from n88py.runtime.renumbering import new_numbers, renumber
 from n88py.syntax import tree
 
 _PROGRAM = '10 PRINT "ONE"\n20 GOTO 10\n'
@@ -66,7 +66,10 @@ def delete(basic: Basic, lines: Any) -> Onward:
 def renum(basic: Basic, new: Any, old: Any, step: Any) -> Onward:
     """Renumbers the lines from old on, starting at new, and corrects every reference to them."""
     program = basic.program
-    lines, dangling = renumber(program, *_numbers(program, (new, 10), (old, 0), (step, 10)))
+    numbers = new_numbers(program, *_numbers(program, (new, 10), (old, 0), (step, 10)))
+    lines, dangling = renumber(program, numbers)
+    watcher = basic.watcher
+    watcher.breakpoints = {numbers[line] for line in watcher.breakpoints if line in numbers}
     for target, line in dangling:
         basic.say(b"Undefined line %d in %d" % (target, line))
     basic.edit({**dict.fromkeys(program.lines), **lines})

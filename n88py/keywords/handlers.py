@@ -17,7 +17,7 @@ from n88py.syntax import tree
 
 _ZERO = tree.Number("0")
 _NUMBERED = {"KEY": 10, "MOUSE": 5}
-_ABSENT = {"COM": "the serial port", "PEN": "the light pen"}
+_ABSENT = {"SRQ": "the GP-IB bus", "COM": "the serial port", "PEN": "the light pen"}
 _HANDLED = '10 ON ERROR GOTO 30\n20 ERROR 5:END\n30 PRINT "ERROR";ERR;"IN";ERL:RESUME NEXT'
 _TRAPPED = '10 ON KEY GOSUB 30:KEY(1) ON\n20 END\n30 PRINT "F1":RETURN'
 

@@ -83,7 +83,7 @@ def next_(code: Translator, variable: Any) -> None:
         code.store(counter, counter + (stride if stride.constant else arithmetic.integer(stride)))
     else:
         code.assign(counter, code.arithmetic.fit(counter + stride, counter.kind))
-    empty = body == code.here
+    empty = flow.past_comments(code.program, body) == code.here
     unpaid = _count_delay(code) if empty else None
     done = code.unless(_finished(counter, last, stride))
     code.tick(flow.run_length(code.program, code.here, body), body)

@@ -14,6 +14,7 @@ DEBUGGER = {
     "STEP [count]": "Runs one statement, or so many, and shows the next. CONT runs on.",
     "VARS": "Lists the variables and arrays that hold anything.",
     "STACK": "Lists the open GOSUBs and loops, innermost first.",
+    "RECOVER [n]": "Brings back edits that were not saved when n88py last ended.",
 }
 OPERATORS = {
     "^": "Power",
@@ -29,6 +30,16 @@ OPERATORS = {
     "XOR": "Bits that differ",
     "IMP": "(NOT left) OR right",
     "EQV": "Bits that are the same",
+}
+# Where the grammar's name for a form is not what one types.
+_TITLES = {
+    "DATE=": "DATE$",
+    "EVENT SWITCH": "KEY ON",
+    "LOAD PRINT": "LOAD?",
+    "MID=": "MID$",
+    "ON EVENT GOSUB": "ON KEY GOSUB",
+    "ON TIME GOSUB": "ON TIME$ GOSUB",
+    "TIME=": "TIME$",
 }
 _OVERVIEW = """Type a statement to run it, or a line number and a statement to store it.
 LIST shows the program, RUN runs it, SAVE "NAME" and LOAD "NAME" keep it.
@@ -54,15 +65,16 @@ def explain(topic: str, width: int = 79) -> str:
 
 
 def find(topic: str) -> list[Keyword]:
-    """The keywords of that name, or else those whose syntax has the word, as FOR's has STEP."""
+    """The forms of that keyword, or else those whose syntax has the word, as FOR's has STEP."""
     word = re.compile(rf"(?<![A-Z]){re.escape(topic)}(?![A-Z$])")
-    return _named(topic) or _named(topic + "$") or [k for k in _sorted() if word.search(_text(k))]
+    named = _named(topic) or _named(topic + "$")
+    forms = [k for k in _sorted() if re.match(rf"{re.escape(topic)}[ @=#]", title(k))]
+    return named + forms or [k for k in _sorted() if word.search(_text(k))]
 
 
 def title(keyword: Keyword) -> str:
     """What a reader would look it up under."""
-    words = re.match(r"[A-Z$@=]+(?: [A-Z$]+(?![a-z\w|]))*", keyword.syntax)
-    return words[0] if words and not re.fullmatch("[A-Z$@ ]+", keyword.name) else keyword.name
+    return _TITLES.get(keyword.name, keyword.name)
 
 
 def reference_page() -> str:

@@ -133,6 +133,7 @@ def _chain(
         settings = Settings(base=settings.base)
     basic.settings = settings
     basic.watch()
+    basic.pc.traps.enabled = True
     if start is None:
         return basic.program.start
     line = start if isinstance(start, tree.Label) else numbers.to_integer(start, 0, 65535)
@@ -159,5 +160,6 @@ def common(code: Translator, *variables: Any) -> None:
 def new(basic: Basic, switches: int = 0) -> Onward:
     """Removes the program and its variables, and closes all files."""
     basic.files.close_all()
+    basic.watcher.breakpoints.clear()
     basic.load(Listing({}, graphic=basic.pc.text.graphic), "")
     return places.HALT

@@ -12,6 +12,7 @@ from n88py.runtime import mbf, numbers
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.types import MAX_STRING, Type
 from n88py.storage.files import Files
+from n88py.syntax import tree
 
 _ALL = ir.const(MAX_STRING)
 
@@ -145,7 +146,13 @@ def val(code: Translator, text: inline.String) -> Expr:
     text = code.hold(text)
     whole = code.hold(ir.from_digits(text))
     general = ir.call(_value, Kind.DOUBLE, text, bounds=ir.ANY)
-    value = code.hold(ir.select(whole >= 0, ir.as_float(whole), general))
+    value = ir.select(whole >= 0, ir.as_float(whole), general)
+    statement = code.program.statement(code.here)
+    assigned = statement.arguments[1] if statement.name == "LET" else None
+    uses = sum(node == "VAL" for node in tree.walk(statement.arguments))
+    if isinstance(assigned, tree.Call) and assigned.name == "VAL" and uses == 1:
+        return code.arithmetic.fit(value, Kind.DOUBLE)  # A#=VAL(STR$(A)) sheds a single's noise.
+    value = code.hold(value)
     double = code.fork(ir.select(whole >= 0, 0, ir.call(_is_double, Kind.INT, text)) > 0)
     return code.arithmetic.fit(value, Kind.DOUBLE if double else Kind.SINGLE)
 

@@ -22,9 +22,9 @@ def machine_code() -> None:
 @statement("SRQ", "SRQ ON|OFF|STOP", missing=_BUS)
 @statement("CMD", "CMD DELIM|PPR|TIMEOUT ...", missing=_BUS)
 @function("IEEE", "IEEE(n)", missing=_BUS)
-@function("STATUS", "STATUS", missing=_BUS)
+@function("STATUS", "STATUS\nSTATUS PLAY(channel)", missing="the status of expansion boards")
 def instruments() -> None:
-    """Controlled measuring instruments."""
+    """Controlled measuring instruments and other boards."""
 
 
 @statement("COM", "COM ON|OFF|STOP", missing="the serial port")
@@ -39,9 +39,10 @@ def light_pen() -> None:
     """Read where a pen touched the screen."""
 
 
+@statement("LOAD PRINT", "LOAD? file$", missing="the cassette recorder")
 @statement("MOTOR", "MOTOR [0|1]", missing="the cassette recorder")
 def cassette() -> None:
-    """Switched the tape's motor."""
+    """Switched the tape's motor, or verified a recording."""
 
 
 @statement("CHILD", "CHILD command$", missing="MS-DOS")

@@ -6,7 +6,6 @@ from n88py.compiler import arithmetic, ir
 from n88py.compiler.declarations import (
     ArrayReference,
     Between,
-    Here,
     Onward,
     function,
     statement,
@@ -80,29 +79,27 @@ def option_base(basic: Basic, base: Annotated[int, Between(0, 1)]) -> Onward:
 @statement("DEFSNG", "DEFSNG letter[-letter][,...]", example="DEFSNG A:A=1/3:PRINT A")
 @statement("DEFDBL", "DEFDBL letter[-letter][,...]", example="DEFDBL A-Z:A=1#/3:PRINT A")
 @statement("DEFSTR", "DEFSTR letter[-letter][,...]", example='DEFSTR S:S="TEXT":PRINT S')
-def define_type(basic: Basic, here: Here, *ranges: Any) -> Onward:
+def define_type(code: Translator, *ranges: Any) -> None:
     """From here on, names that start with these letters and have no suffix are of this type."""
-    suffixes = list(basic.settings.suffixes)
+    suffixes = list(code.settings.suffixes)
     for letters in ranges:
         first, last = letters.parts[0], letters.parts[-1]
         if len(first + last) != 2 or first > last:
             raise BasicError(Error.SYNTAX, "single letters are needed, in alphabetical order")
-        for code in range(ord(first), ord(last) + 1):
-            suffixes[code - ord("A")] = _SUFFIXES[basic.program.statement(here).name]
-    basic.settings = basic.settings._replace(suffixes="".join(suffixes))
-    return None
+        for letter in range(ord(first), ord(last) + 1):
+            suffixes[letter - ord("A")] = _SUFFIXES[code.program.statement(code.here).name]
+    code.adopt(code.settings._replace(suffixes="".join(suffixes)))
 
 
 @statement("DEF FN", "DEF FNname[(parameter,...)]=value", example="DEF FNH(X)=X/2:PRINT FNH(9)")
-def def_fn(basic: Basic, here: Here, name: str, parameters: Any, body: Any) -> Onward:
+def def_fn(code: Translator, name: str, parameters: Any, body: Any) -> None:
     """Defines a function. Its name gives its type, and its parameters are its own."""
-    if places.line_of(here) == places.DIRECT:
+    if places.line_of(code.here) == places.DIRECT:
         raise BasicError(Error.ILLEGAL_DIRECT, "DEF FN needs a line number")
-    settings = basic.settings
+    settings = code.settings
     defined = UserFunction(settings.typed(name), parameters.parts if parameters else (), body)
     others = (other for other in settings.functions if other.name != defined.name)
-    basic.settings = settings._replace(functions=frozenset([*others, defined]))
-    return None
+    code.adopt(settings._replace(functions=frozenset([*others, defined])))
 
 
 @statement("CLEAR", "CLEAR [n][,top][,stack][,arrays]", example="A=1:CLEAR:PRINT A")

@@ -22,9 +22,7 @@ class Item(NamedTuple):
     def number(self) -> float | None:
         if self.quoted or self.text is None:
             return None
-        value, type, complete = numbers.read_number(self.text)
-        if type is Type.SINGLE:  # Only the variable rounds it: .8 is .8# for a double.
-            value = numbers.read_number(self.text + b"#")[0]
+        value, _, complete = numbers.read_number(self.text)
         return value if complete else None
 
 

@@ -3,7 +3,7 @@
 import re
 from itertools import islice
 
-from n88py.runtime.places import index_of, line_of, place
+from n88py.runtime.places import LAST_LINE, index_of, line_of, place
 from n88py.runtime.program import Program
 from n88py.runtime.state import Settings
 from n88py.syntax import tree
@@ -101,3 +101,9 @@ def run_length(program: Program, where: int, target: int | None = None) -> int:
                 break
             count += 1
     return count
+
+
+def past_comments(program: Program, where: int) -> int:
+    while program.statement(where).name == "REM" and line_of(where) <= LAST_LINE:
+        where = program.after(where)
+    return where

@@ -51,6 +51,11 @@ def power(base: float, exponent: float) -> float:
 
 def parse_literal(text: str) -> tuple[float, Type]:
     """The value and type of an unsigned, upper-case constant. A float may be out of range."""
+    value, type = _unrounded(text)
+    return to_single(value) if type is Type.SINGLE else value, type
+
+
+def _unrounded(text: str) -> tuple[float, Type]:
     if text.startswith("&"):
         word = int(text[2:], 16) if text[1] == "H" else int(text.lstrip("&O"), 8)
         if word > 0xFFFF:
@@ -64,18 +69,20 @@ def parse_literal(text: str) -> tuple[float, Type]:
         return to_integer(value), Type.INTEGER
     significant = digits.rstrip("0") if "." in digits else digits
     long = len(significant.replace(".", "").lstrip("0")) > 7
-    if suffix == "#" or (not suffix and (letter == "D" or (long and not letter))):
-        return value if value >= TINY else 0.0, Type.DOUBLE
-    return to_single(value) if value >= TINY else 0.0, Type.SINGLE
+    double = suffix == "#" or (not suffix and (letter == "D" or (long and not letter)))
+    return value if value >= TINY else 0.0, Type.DOUBLE if double else Type.SINGLE
 
 
 @lru_cache(maxsize=1024)
 def read_number(data: bytes) -> tuple[float, Type, bool]:
-    """The number that a string starts with, its type, and whether that was all of the string."""
+    """The number that a string starts with, its type, and whether that was all of the string.
+
+    Only the variable that takes it rounds it, so that .8 is .8# for a double.
+    """
     text = data.translate(None, b" \t\n").upper().decode("latin-1")
     match = _NUMBER.match(text)
     assert match, "every part of the pattern is optional"
-    value, type = parse_literal(match[2] or "0")
+    value, type = _unrounded(match[2] or "0")
     return -value if match[1] == "-" else value, type, match.end() == len(text)
 
 

@@ -6,10 +6,7 @@ from n88py.runtime.program import Program
 from n88py.syntax.words import line_references
 
 
-def renumber(
-    program: Program, new: int, old: int, step: int
-) -> tuple[dict[int, bytes], list[tuple[int, int]]]:
-    """The renumbered lines, and each reference to a missing line with the new line that has it."""
+def new_numbers(program: Program, new: int, old: int, step: int) -> dict[int, int]:
     moved = program.between(old, LAST_LINE)
     kept = program.between(0, old - 1)
     if step <= 0 or new + step * (len(moved) - 1) > LAST_LINE:
@@ -17,7 +14,13 @@ def renumber(
     if moved and kept and new <= kept[-1]:
         raise illegal("RENUM cannot change the order of lines")
     numbers = {number: number for number in kept}
-    numbers |= {number: new + step * index for index, number in enumerate(moved)}
+    return numbers | {number: new + step * index for index, number in enumerate(moved)}
+
+
+def renumber(
+    program: Program, numbers: dict[int, int]
+) -> tuple[dict[int, bytes], list[tuple[int, int]]]:
+    """The renumbered lines, and each reference to a missing line with the new line that has it."""
     lines, dangling = {}, []
     for number, renumbered in numbers.items():
         text, pieces, position = program.lines[number], [], 0

@@ -40,12 +40,14 @@ class Stack:
         self.cells = [CellType(b) for b in (self.tags, self.places, self.limits, self.steps)]
         self.trap_events: dict[int, str] = {}
         """The event behind each TRAP frame, by depth."""
+        self._tags: dict[str, int] = {}
         self._counters: list[str] = []
 
     def tag_of(self, counter: str) -> int:
-        if counter not in self._counters:
+        if counter not in self._tags:
             self._counters.append(counter)
-        return self._counters.index(counter) + 1
+            self._tags[counter] = len(self._counters)
+        return self._tags[counter]
 
     def counter_of(self, tag: int) -> str:
         return self._counters[tag - 1]
@@ -68,6 +70,11 @@ class Stack:
             looping = self.tags[depth] > 0
             if line_of(~self.places[depth] if looping else self.places[depth]) == DIRECT:
                 self.places[depth] = ~end if looping else end
+
+    def forget_counters(self) -> None:
+        """For when the compiled code, which knows their tags, is dropped."""
+        self._tags.clear()
+        self._counters.clear()
 
     def clear(self) -> None:
         self.depth.cell_contents = 0

@@ -16,7 +16,7 @@ from n88py.syntax.words import Word
 
 _UNRESERVED = {"AS", "PLAY", "VOICE"}
 """Old listings use these as names, so they are keywords only where a name makes no sense."""
-_EVENTS = {"KEY", "STOP", "HELP", "TIME$", "MOUSE", "PLAY", "COM", "PEN"}
+_EVENTS = {"KEY", "STOP", "HELP", "TIME$", "MOUSE", "PLAY", "COM", "PEN", "SRQ"}
 _RELATIONS = {"<", ">", "<=", ">=", "<>"}
 _MARKS = {"_at": "@", "_eq": "=", "_hash": "#"}
 
@@ -31,7 +31,7 @@ class Vocabulary(NamedTuple):
 
 class Grammar:
     def __init__(self, vocabulary: Vocabulary) -> None:
-        self._lark = lark = _load()
+        self._lark = lark = load()
         self._functions = vocabulary.functions
         self._unparsed = vocabulary.unparsed
         self._terminals = {terminal.pattern.value: terminal.name for terminal in lark.terminals}
@@ -74,7 +74,8 @@ class Grammar:
             yield Token("TOPIC", " ".join(word.text for word in words[1:]), 1)
             return
         for index in range(used, len(words)):
-            yield Token(self._kind(words[index], index, texts), words[index].text, index)
+            if texts[index - 1 : index + 1] != ["STATUS", "PLAY"]:
+                yield Token(self._kind(words[index], index, texts), words[index].text, index)
 
     def _opening(self, words: list[Word], texts: list[str]) -> tuple[str, int]:
         """The token that starts the statement, and how many words it takes."""
@@ -167,7 +168,7 @@ class _Builder(Transformer[Token, Any]):
 
 
 @cache
-def _load() -> Lark:
+def load() -> Lark:
     """Building the tables takes a second, so Lark keeps them, and checks that they are current."""
     folder = user_cache_path("n88py", appauthor=False)
     with suppress(OSError):

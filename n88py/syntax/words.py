@@ -58,6 +58,7 @@ def scan(
         if kind == "NAME":
             kind, spelling = _classify(spelling.upper(), reserved, crunched)
             position = start + len(spelling)
+            kind = "NAME" if words and words[-1][:2] == ("KEYWORD", "FN") else kind  # As in FNLOG.
             spelling = "USR" if kind == "KEYWORD" and spelling[:3] == "USR" else spelling
             if spelling == "REM" and kind == "KEYWORD":
                 kind, spelling, position = "REMARK", text[start:], len(text)

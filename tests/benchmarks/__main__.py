@@ -1,6 +1,8 @@
 """Times whole processes side by side: python -m tests.benchmarks [SECTION or PROGRAM]..."""
 
 import argparse
+import compileall
+from pathlib import Path
 
 from tests.benchmarks import features, interpreters
 
@@ -17,6 +19,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("names", nargs="*", help=f"{', '.join(SECTIONS)}, or a program's name")
 parser.add_argument("--seconds", type=float, default=5.2, help="for the faster C peer")
 options = parser.parse_args()
+compileall.compile_dir(Path(__file__).parents[2] / "n88py", quiet=1)  # As installing does.
 options.programs = [name for name in options.names if name not in SECTIONS]
 sections = [name for name in options.names if name in SECTIONS]
 for section in sections or (["peers"] if options.programs else SECTIONS):

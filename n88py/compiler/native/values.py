@@ -4,8 +4,7 @@ import struct
 from types import CellType
 from typing import NamedTuple
 
-from n88py.compiler.arithmetic import EXACT_IN_SINGLE
-from n88py.compiler.ir import FLOATS, Expr, Fit, Kind
+from n88py.compiler.ir import EXACT_IN_SINGLE, FLOATS, Expr, Fit, Kind
 from n88py.compiler.native import cpython
 from n88py.compiler.native.assembly import SCRATCH_BYTES, TYPES, UNLIKELY, Assembly
 from n88py.runtime.numbers import HUGE, TINY, to_single

@@ -1,0 +1,63 @@
+"""The two back ends give the same bits, errors, error lines and machine time."""
+
+import os
+
+import pytest
+
+from n88py import BasicError
+from n88py.compiler import native
+from tests.back_ends import native_everywhere, python_only
+from tests.compiler.random_programs import program
+
+SEEDS = range(int(os.environ.get("N88PY_SEEDS", "25")))
+
+pytestmark = pytest.mark.skipif(not native.available(), reason="the extra `fast` is not installed")
+
+
+def trace(machine, seconds=30):
+    try:
+        ending = machine.run(seconds)
+    except BasicError as error:
+        ending = str(error), error.detail
+    values = {
+        (type(holder), holder.name): [value or 0 for value in holder.values()]
+        for holder in machine.basic.variables
+        if any(holder.values())
+    }
+    pc = machine.pc
+    return ending, machine.output.getvalue(), values, pc.clock.elapsed(), bytes(pc.graphics.vram)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_random_program(boot, seed):
+    text = program(seed)
+    assert trace(native_everywhere(boot(text))) == trace(python_only(boot(text)))
+
+
+HOT = """
+10 ON ERROR GOTO 80:DIM A%(99),W$(9)
+20 FOR P=1 TO 1E9:FOR I%=0 TO 99
+30 A%(I%+(P MOD 50=0))=A%(I%)+P MOD 7:X=X*1.01+SIN(I%):W$(I% MOD 10)=STR$(I%)+LEFT$(W$(3),9)
+40 IF I%=P MOD 400 THEN GOSUB 70
+50 NEXT I%,P
+70 G=G+1:PRINT G;:RETURN
+80 E=E+1:IF ERR=6 THEN X=0:A%(I%)=0
+90 RESUME NEXT
+"""
+
+
+def test_a_hot_loop_goes_native_and_stops_at_the_same_statement(boot):
+    machine = boot(HOT)
+    machine.interpreter.engine.native_after = 0
+    assert trace(machine, 0.5) == trace(python_only(boot(HOT)), 0.5)
+    assert machine.interpreter.engine.unit.examined
+
+
+def test_native_code_lets_the_stop_key_and_traps_in(boot):
+    machine = native_everywhere(
+        boot("10 ON KEY GOSUB 30:KEY ON\n20 N#=N#+1:GOTO 20\n30 K=K+1:RETURN")
+    )
+    machine.pc.clock.at(0.5, lambda: machine.pc.keyboard.press("F1"))
+    machine.pc.clock.at(1.0, lambda: machine.pc.keyboard.press("STOP"))
+    assert machine.run() == "broken"
+    assert (machine.text(), machine.evaluate("K")) == ("Break in 20", 1)

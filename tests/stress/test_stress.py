@@ -1,0 +1,14 @@
+"""The quick part of the stress run. The only allowed outcomes are a result and a BASIC error."""
+
+from tests.back_ends import python_only
+from tests.stress.trial import attempt
+
+
+def test_hostile_input(back_end, tmp_path, monkeypatch):
+    seeds = range(600 if back_end is python_only else 100)
+    for seed in seeds:
+        folder = tmp_path / str(seed)
+        folder.mkdir()
+        monkeypatch.chdir(folder)
+        machine = attempt(seed, folder, back_end)
+        assert machine.evaluate("1+1") == 2, seed
