@@ -107,8 +107,10 @@ class Translator(Builder):
                 inside = above & (index < extent) & inside
                 position = index if position is None else position * extent + index
             assert position
-            slow = (self.state.variables.locate, array, self.settings.base or 0, *subscripts)
-            self._shared[key] = ir.guard(inside, position, *slow, bounds=(0, 32767))
+            locate, wanted = self.state.variables.locate, (self.settings.base or 0, *subscripts)
+            self._shared[key] = ir.guard(
+                inside, position, locate, array, *wanted, bounds=(0, 32767)
+            )
         return self._shared[key]
 
     def _index(self, subscript: Expr) -> tuple[Expr, Expr]:

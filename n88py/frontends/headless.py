@@ -12,7 +12,7 @@ from n88py.hardware.host import Host
 _RETURN = b"\r"
 _WAIT = 0.05
 _LONGEST_LEAD = 60.0
-"""How much waiting may be skipped, beyond real time, while a program polls a pipe that is silent."""
+"""How much waiting may be skipped, beyond real time, while a program polls a silent pipe."""
 
 
 class StreamHost(Host):

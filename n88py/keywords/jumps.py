@@ -24,7 +24,7 @@ def rem(code: Translator) -> None:
     example='IF 2>1 THEN PRINT "YES" ELSE PRINT "NO"',
 )
 def if_(code: Translator, condition: inline.Number) -> None:
-    """Runs the THEN part if the condition is not 0, and otherwise the ELSE part or the next line."""
+    """Runs the THEN part if the condition is not 0, or else the ELSE part or the next line."""
     code.branch(~arithmetic.condition(condition), flow.else_part(code.program, code.here))
     code.calls_out = False  # The next jump is soon enough to wait for a key poll.
 

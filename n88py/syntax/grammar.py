@@ -55,12 +55,13 @@ class Grammar:
     def parse(self, words: list[Word]) -> tree.Statement:
         tokens = list(self._tokens(words))
         try:
-            parsed: Any = self._lark.parse(tokens)  # type: ignore[arg-type]
+            parsed: Any = self._lark.parse(tokens)
         except UnexpectedToken as error:
             at = len(words) if error.token.type == "$END" else error.token.start_pos or 0
             fault = describe(words, at, error.expected, self.reserved)
             return tree.Statement(words[0].text, (), words[0].start, fault)
-        return tree.Statement(*parsed, offset=words[0].start)
+        name, arguments = parsed
+        return tree.Statement(name, arguments, words[0].start)
 
     def _tokens(self, words: list[Word]) -> Iterator[Token]:
         """Each token's position is the index of its word."""

@@ -1,4 +1,4 @@
-"""Rewrites the benchmark programs for the peers. It knows only the style that they are written in."""
+"""Rewrites the benchmark programs for the peers. It knows only their style."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Hostile programs: made from the grammar, from each keyword with extreme arguments, or by damage."""
+"""Hostile programs: from the grammar, from keywords with extreme arguments, or by damage."""
 
 import random
 from collections import defaultdict

@@ -103,7 +103,7 @@ class Function:
             self._call(last, values)
             out.write(Assembly.LIMIT, self._float_in(self._ticker.limit))
         if step.op == "assign":
-            self._assign(*step.values, values=values)
+            self._assign(step.values[0], step.values[1], values)
 
     def _call(self, node: Expr, values: Values) -> None:
         """The function may read the clock, and add to it."""
