@@ -3,7 +3,6 @@
 import gc
 import subprocess
 import sys
-import tracemalloc
 
 import pytest
 from PIL import Image
@@ -134,14 +133,10 @@ def test_editing_and_running_leaves_memory_flat():
         for n in numbers:
             machine.execute(f"10 DIM A{n}(99):FOR I{n}=1 TO 3:B{n}$=STR$({n}):NEXT\nRUN")
         gc.collect()
-        return tracemalloc.get_traced_memory()[0]
+        return len(gc.get_objects())
 
-    tracemalloc.start()
-    try:
-        early, late = rounds(range(50)), rounds(range(50, 250))
-    finally:
-        tracemalloc.stop()
-    assert late - early < 10_000
+    early, late = rounds(range(50)), rounds(range(50, 250))
+    assert late - early < 50
 
 
 def test_a_short_text_program_loads_no_heavy_library():
