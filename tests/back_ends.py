@@ -19,10 +19,7 @@ def native_everywhere(machine):
             onward = {step.next, step.target} - {None, *covered}
             covered += sorted(onward)[: MOST_STEPS - len(covered)]
         entries = {start, *(where for where in covered if where == places.statement_of(where))}
-        region = native.compile_region(unit, covered, entries, machine.pc)
-        unit.examined.update(covered)
-        unit.native.update({where: region.entry(where) for where in entries})
-        unit.relink()
+        native.NativeRegion(unit, machine.pc, covered, entries)
         return unit.native[start]
 
     python_only(machine).interpreter.engine.compile_at = compile_at

@@ -7,10 +7,9 @@ from n88py.compiler.builder import Context
 from n88py.compiler.lowering import Lowering
 from n88py.compiler.python import Region, Ticker
 from n88py.compiler.translator import Keywords
-from n88py.compiler.unit import Unit
+from n88py.compiler.unit import Recompile, Unit
 from n88py.hardware.computer import Computer
 from n88py.runtime import places
-from n88py.runtime.errors import Interruption
 from n88py.runtime.state import Settings
 
 _WARM_SECONDS = 0.008
@@ -28,10 +27,6 @@ class Stopped(Exception):
         """It came between two steps' work, and not in a wait or a fault."""
         self.onward = onward
         """Where the program carries on as if nothing had happened."""
-
-
-class _Recompile(Interruption):
-    """Makes the running code let go, so that better code can take over."""
 
 
 class Engine:
@@ -57,7 +52,7 @@ class Engine:
         self._pc.clock.hurry()
         while where != places.HALT:
             unit = self._select_unit()
-            find = unit.code.get
+            find, region = unit.code.get, None
             try:
                 while where >= 0:
                     while region := find(where):
@@ -66,7 +61,7 @@ class Engine:
                         unit.code[where] = self.compile_at(unit, where)
                 where = ~where
             except Exception as cause:
-                where = self._recover(unit, cause, where)
+                where = self._recover(unit, cause, where, region)
 
     def compile_at(self, unit: Unit, where: int) -> Region:
         if where == places.statement_of(where):
@@ -75,15 +70,15 @@ class Engine:
         self._ticked = time.perf_counter()  # Compiling is no sign of a hot loop.
         return region
 
-    def _recover(self, unit: Unit, cause: Exception, entry: int) -> int:
+    def _recover(self, unit: Unit, cause: Exception, entry: int, running: Region | None) -> int:
         where = python.locate(cause.__traceback__)
         if where is None:
-            where = getattr(unit.code.get(entry), "failed_at", entry)
+            where = getattr(running, "failed_at", entry)
         step = unit.steps.get(where)
         ticking = step is not None and step.op == "tick"
         onward = step.next if step and ticking and step.next is not None else where
         try:
-            if not isinstance(cause, _Recompile):
+            if not isinstance(cause, Recompile):
                 raise cause
             self._improve(unit, onward)
         except Exception as error:
@@ -126,4 +121,4 @@ class Engine:
         self._ticked = now
         threshold = self.native_after if self.unit.warm else _WARM_SECONDS
         if threshold is not None and self._heat >= threshold:
-            raise _Recompile
+            raise Recompile

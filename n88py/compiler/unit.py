@@ -4,10 +4,15 @@ from collections import Counter
 
 from n88py.compiler.lowering import Lowering
 from n88py.compiler.python import Region, Ticker, compile_region
+from n88py.runtime.errors import Interruption
 
 _COLD_REGION = 16
 """Statements. Most code runs once or never, so little is compiled ahead."""
 _WARM_REGION = 200
+
+
+class Recompile(Interruption):
+    """Makes the running code let go, so that better code can take over."""
 
 
 class Unit:
@@ -21,6 +26,8 @@ class Unit:
         """Places that native code has covered, or cannot usefully cover."""
         self.attempts: Counter[int] = Counter()
         """How often each place has been compiled to native code."""
+        self.proven: set[int] = set()
+        """Places that have run long enough to be worth optimising."""
         self.warm = False
         self._python: dict[int, Region] = {}
 
@@ -45,6 +52,7 @@ class Unit:
         if not self.examined.isdisjoint(stale):
             self.examined.clear()
             self.attempts.clear()
+            self.proven.clear()
             self.native.clear()
             self.relink()
         for where in stale:

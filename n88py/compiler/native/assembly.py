@@ -9,6 +9,7 @@ from n88py.compiler.ir import Expr, Kind
 from n88py.compiler.native import cpython
 
 TYPES = {Kind.BOOL: "i1", Kind.INT: "i64", Kind.SINGLE: "float", Kind.DOUBLE: "double"}
+RELATIONS = {"lt": "slt", "le": "sle", "gt": "sgt", "ge": "sge", "eq": "eq", "ne": "ne"}
 LIKELY = "!prof !0"
 UNLIKELY = "!prof !1"
 SCRATCH_BYTES = 520
@@ -24,7 +25,7 @@ class Assembly:
     of its own: the limit of work, and the place of a call that raised.
     """
 
-    LIMIT, FAILED_AT = range(2)
+    LIMIT, FAILED_AT, _FIRST_VARIABLE = range(3)
 
     def __init__(self) -> None:
         self.variables: list[tuple[CellType, Kind | None]] = []
@@ -39,6 +40,13 @@ class Assembly:
         self._prologue: dict[str, str] = {}
         self._declarations: set[str] = set()
         self._count = 0
+
+    @property
+    def size(self) -> int:
+        return len(self._lines)
+
+    def words(self) -> list[tuple[int, CellType, Kind | None]]:
+        return [(self._words[id(cell)], cell, kind) for cell, kind in self.variables]
 
     def name(self, prefix: str = "%v") -> str:
         self._count += 1
@@ -71,6 +79,9 @@ class Assembly:
             return ""
         return self.value(instruction)
 
+    def offset(self, pointer: str, count: str | int) -> str:
+        return self.value(f"getelementptr i8, ptr {pointer}, i64 {count}")
+
     def scratch(self, number: int) -> str:
         self._prologue[f"%scratch{number}"] = f"alloca [{SCRATCH_BYTES} x i8]"
         return f"%scratch{number}"
@@ -89,7 +100,7 @@ class Assembly:
 
     def word_of(self, cell: CellType, kind: Kind | None) -> int:
         if id(cell) not in self._words:
-            self._words[id(cell)] = len(self.variables) + 2
+            self._words[id(cell)] = len(self.variables) + self._FIRST_VARIABLE
             self.variables.append((cell, kind))
         return self._words[id(cell)]
 
@@ -127,7 +138,7 @@ class Assembly:
         header = (
             "define i64 @region(ptr noalias dereferenceable(%d) %%block, i64 %%start) nounwind {"
         )
-        size = 8 * (len(self.variables) + 2)
+        size = 8 * (len(self.variables) + self._FIRST_VARIABLE)
         text = "\n".join([header % size, "entry:", *prologue, *self._lines, "}"])
         for name, definition in reversed(_primitives().items()):
             if f"@{name}(" in text:

@@ -11,7 +11,8 @@ from n88py.compiler import ir
 from n88py.compiler.ir import NUMBERS, Expr, Kind
 from n88py.compiler.native import cpython
 from n88py.compiler.native.assembly import TYPES, UNLIKELY, Assembly
-from n88py.compiler.native.values import Values, literal
+from n88py.compiler.native.numbers import literal
+from n88py.compiler.native.values import Values
 from n88py.compiler.python import Ticker
 from n88py.compiler.steps import Step
 
@@ -108,7 +109,7 @@ class Function:
     def _call(self, node: Expr, values: Values) -> None:
         """The function may read the clock, and add to it."""
         out = self.out
-        call = values.invoke(node)
+        call = values.invocation(node)
         work = out.value(f"call ptr @PyFloat_FromDouble(double {out.read(self._work, 'double')})")
         out.emit(f"call i1 @replace(ptr {out.slot(self._ticker.work)}, ptr {work})")
         result = out.value(call)
@@ -118,8 +119,7 @@ class Function:
     def _float_in(self, cell: CellType) -> str:
         out = self.out
         boxed = out.value(f"load ptr, ptr {out.slot(cell)}")
-        field = out.value(f"getelementptr i8, ptr {boxed}, i64 {cpython.CONTENTS}")
-        return out.value(f"load double, ptr {field}")
+        return out.value(f"load double, ptr {out.offset(boxed, cpython.CONTENTS)}")
 
     def _assign(self, destination: Expr, source: Expr, values: Values) -> None:
         out = self.out

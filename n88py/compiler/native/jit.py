@@ -16,9 +16,9 @@ _SIGNATURE = ctypes.PYFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64)
 
 
 class MachineCode:
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, optimised: bool) -> None:
         machine = _target().create_target_machine(
-            cpu=llvm.get_host_cpu_name(), features=_features(), opt=1, jit=True
+            cpu=llvm.get_host_cpu_name(), features=_features(), opt=int(optimised), jit=True
         )
         context = llvm.create_context()
         module = llvm.parse_assembly(source, context)
@@ -27,9 +27,10 @@ class MachineCode:
         passes = llvm.create_new_module_pass_manager()
         passes.add_always_inliner_pass()
         passes.add_simplify_cfg_pass()
-        passes.add_sroa_pass()
-        passes.add_instruction_combine_pass()
-        passes.add_simplify_cfg_pass()
+        if optimised:
+            passes.add_sroa_pass()
+            passes.add_instruction_combine_pass()
+            passes.add_simplify_cfg_pass()
         passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
         engine = llvm.create_mcjit_compiler(module, machine)
         weakref.finalize(self, _release, engine, context).atexit = False

@@ -1,16 +1,31 @@
-"""Enters native code, and drops it where it does not pay."""
+"""Enters native code, and has it compiled again where that will pay."""
 
 import ctypes
 import struct
-from collections.abc import Callable
+from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import TYPE_CHECKING
 
 from n88py.compiler.ir import Kind
 from n88py.compiler.native import cpython
+from n88py.compiler.native.assembly import Assembly
 from n88py.compiler.native.function import Function
-from n88py.compiler.unit import Unit
-from n88py.hardware.clock import Clock
+from n88py.compiler.unit import Recompile, Unit
+from n88py.hardware.computer import Computer
+
+if TYPE_CHECKING:
+    from n88py.compiler.native.jit import MachineCode
 
 _CODES = {Kind.INT: "q", Kind.SINGLE: "f4x", Kind.DOUBLE: "d", None: "Q"}
+_ATTENTION_SECONDS = 0.02
+
+# Optimising takes ten times as long as plain compiling, and more on a large function. So beyond a
+# small one, it waits until about that much time has been spent in the plain code.
+_SMALL = 1500
+"""Instructions."""
+_LARGE = 12_000
+_WORK_PER_INSTRUCTION = 8000
+
 _REVIEW_AFTER = 1000
 """Entries."""
 _WORTHWHILE = 25
@@ -20,39 +35,40 @@ _MOST_ATTEMPTS = 4
 
 
 class NativeRegion:
-    def __init__(self, unit: Unit, function: Function, clock: Clock) -> None:
-        from n88py.compiler.native.jit import MachineCode
-
-        out = function.out
-        self._unit = unit
-        self._clock = clock
-        self._covered = set(function.covered)
-        self._keep_alive = out.objects
-        self._code = MachineCode(out.module())
-        self._variables = out.variables
-        self._changed = [(word, out.variables[word - 2][0]) for word in out.assigned if word >= 2]
-        self._layout = struct.Struct("=dq" + "".join(_CODES[kind] for _, kind in out.variables))
-        self._block = (ctypes.c_int64 * (len(out.variables) + 2))()
+    def __init__(
+        self, unit: Unit, pc: Computer, covered: Collection[int], entries: Collection[int]
+    ) -> None:
+        """Compiles these steps, and takes over at the entries."""
+        self._unit, self._pc, self._covered = unit, pc, set(covered)
+        self._out = out = Function(unit.steps, covered, entries, unit.ticker, self._attend).out
+        optimised = out.size <= (_LARGE if self._covered & unit.proven else _SMALL)
+        worth_more = not optimised and out.size <= _LARGE
+        self._trial = out.size * _WORK_PER_INSTRUCTION if worth_more else None
+        self._code = _in_background(out.module(), optimised, pc)
+        self._changed = [(word, cell) for word, cell, _ in out.words() if word in out.assigned]
+        self._layout = struct.Struct("=dq" + "".join(_CODES[kind] for *_, kind in out.words()))
+        self._block = (ctypes.c_int64 * (self._layout.size // 8))()
         self._entries = self._strays = 0
-        self._work = 0.0
+        self._work = self._entered_at = 0.0
         self.failed_at = 0
-
-    def entry(self, where: int) -> Callable[[], int]:
-        return _Entry(self, where)
+        unit.attempts.update(covered)
+        unit.examined.update(covered)
+        unit.native.update({where: _Entry(self, where) for where in entries})
+        unit.relink()
 
     def run(self, start: int) -> int:
-        clock = self._clock
-        before = clock.work.cell_contents
+        clock = self._pc.clock
+        self._entered_at = before = clock.work.cell_contents
         values = [
             cell.cell_contents if kind else cpython.elements(cell.cell_contents)
-            for cell, kind in self._variables
+            for cell, kind in self._out.variables
         ]
         self._layout.pack_into(self._block, 0, clock.limit.cell_contents, start, *values)
         try:
             onward = self._code.run(self._block, start)
         finally:
             words = self._layout.unpack_from(self._block)
-            self.failed_at = words[1]
+            self.failed_at = words[Assembly.FAILED_AT]
             for word, cell in self._changed:
                 cell.cell_contents = words[word]
         self._work += clock.work.cell_contents - before
@@ -62,18 +78,35 @@ class NativeRegion:
             self._review(start)
         return onward if onward >= 0 else self._unit.python_at(~onward)()
 
+    def _attend(self) -> float:
+        clock = self._pc.clock
+        self._pc.attend()
+        if self._trial is not None:
+            self._trial -= clock.work.cell_contents - self._entered_at
+            self._entered_at = clock.work.cell_contents
+            if self._trial < 0:
+                self._unit.proven |= self._covered
+                self._retire(again=True)
+                raise Recompile
+        return clock.native_limit
+
     def _review(self, start: int) -> None:
         """A loop that keeps leaving is compiled again with more in it, or left to Python."""
-        unit, each = self._unit, self._work / self._entries
-        outgrown = self._strays > self._entries // 2 and unit.attempts[start] < _MOST_ATTEMPTS
+        each = self._work / self._entries
+        outgrown = self._strays > self._entries // 2
+        again = outgrown and self._unit.attempts[start] < _MOST_ATTEMPTS
         self._entries, self._strays, self._work = 0, 0, 0.0
-        if each < (_SMOOTH if outgrown else _WORTHWHILE):
-            for where, entry in list(unit.native.items()):
-                if isinstance(entry, _Entry) and entry.region is self:
-                    del unit.native[where]
-            if outgrown:
-                unit.examined -= self._covered
-            unit.relink()
+        if each < (_SMOOTH if again else _WORTHWHILE):
+            self._retire(again)
+
+    def _retire(self, again: bool) -> None:
+        unit = self._unit
+        for where, entry in list(unit.native.items()):
+            if isinstance(entry, _Entry) and entry.region is self:
+                del unit.native[where]
+        if again:
+            unit.examined -= self._covered
+        unit.relink()
 
 
 class _Entry:
@@ -87,3 +120,19 @@ class _Entry:
 
     def __call__(self) -> int:
         return self.region.run(self._where)
+
+
+def _in_background(source: str, optimised: bool, pc: Computer) -> "MachineCode":
+    """LLVM takes a while, and meanwhile the window and the STOP key must stay alive."""
+
+    def compile() -> "MachineCode":
+        from n88py.compiler.native.jit import MachineCode
+
+        return MachineCode(source, optimised)
+
+    worker = ThreadPoolExecutor(1)
+    job = worker.submit(compile)
+    worker.shutdown(wait=False)
+    while wait([job], _ATTENTION_SECONDS).not_done:
+        pc.serve()
+    return job.result()

@@ -7,7 +7,7 @@ from n88py.compiler.steps import Step
 from n88py.runtime import places
 from n88py.runtime.stack import GOSUB, Stack
 
-_MOST_STEPS = 3000
+_MOST_STEPS = 20_000
 
 
 def hot_cycle(steps: Mapping[int, Step], hot: int, stack: Stack) -> list[int]:
