@@ -12,8 +12,10 @@ from n88py.hardware.computer import Computer
 from n88py.runtime import places
 from n88py.runtime.state import Settings
 
-_WARM_SECONDS = 0.008
 _HOT_SECONDS = 0.03
+_HOT_AGAIN_SECONDS = 0.01
+"""Once llvmlite is loaded, more native code is cheap."""
+_SLOWEST_STATEMENT = 50e-6
 _MOST_UNITS = 64
 
 
@@ -41,7 +43,7 @@ class Engine:
         self.unit = Unit(self.lowering(), self._ticker)
         self._edits = self._direct_lines = -1
         self._heat = 0.0
-        self._ticked = 0.0
+        self._ticked = self._worked = 0.0
 
     def lowering(self) -> Lowering:
         return Lowering(self._context, self._keywords)
@@ -88,12 +90,12 @@ class Engine:
     def _improve(self, unit: Unit, hot: int) -> None:
         if not unit.warm:
             unit.warm_up()
-        elif hot not in unit.examined and self.native_after is not None:
+        if hot not in unit.examined and self.native_after is not None:
             from n88py.compiler import native
 
-            if not native.install(unit, hot, self._context.state.stack, self._pc):
-                self.native_after = None
-        self._heat, self._ticked = 0.0, time.perf_counter()
+            works = native.install(unit, hot, self._context.state.stack, self._pc)
+            self.native_after = min(self.native_after, _HOT_AGAIN_SECONDS) if works else None
+        self._heat, self._ticked = self._worked = 0.0, time.perf_counter()
 
     def _select_unit(self) -> Unit:
         state = self._context.state
@@ -115,10 +117,13 @@ class Engine:
         """Serves the machine, and notices a program that keeps the processor busy."""
         started = time.perf_counter()
         self._pc.attend()
-        now = time.perf_counter()
-        # One long gap is a wait for a key, and time spent waiting cools the program down.
-        self._heat = max(0.0, self._heat + min(started - self._ticked, 0.01) - (now - started))
-        self._ticked = now
-        threshold = self.native_after if self.unit.warm else _WARM_SECONDS
+        now, work = time.perf_counter(), self._ticker.work.cell_contents
+        # Time beyond what the work can explain was a wait for a key. Any wait cools a program down.
+        busy = min(started - self._ticked, (work - self._worked) * _SLOWEST_STATEMENT)
+        self._heat = max(0.0, self._heat + busy - (now - self._ticked - busy))
+        self._ticked, self._worked = now, work
+        threshold = self.native_after
+        if threshold is None and not self.unit.warm:
+            threshold = _HOT_SECONDS
         if threshold is not None and self._heat >= threshold:
             raise Recompile

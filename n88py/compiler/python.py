@@ -36,7 +36,7 @@ class _Loop(NamedTuple):
 def compile_region(
     steps: Lowering, entry: int, size: int, foreign: Container[int], ticker: Ticker
 ) -> Region:
-    """Covers up to `size` statements from `entry` on. Places in `foreign` have their own code."""
+    """Covers about `size` statements from `entry` on. Places in `foreign` have their own code."""
     return _Region(steps, _gather(steps, entry, size, foreign), foreign, ticker).build()
 
 
@@ -56,8 +56,8 @@ def _gather(steps: Lowering, entry: int, size: int, foreign: Container[int]) -> 
     while pending:
         statement, where = heapq.heappop(pending)
         size -= statement == where
-        if size < 0:
-            break
+        if size < 0 and statement == where and not places.index_of(where):
+            break  # Ending only between lines keeps regions from overlapping.
         found.append(where)
         for successor in steps[where].successors:
             key = places.order(successor)

@@ -20,7 +20,6 @@ Keywords = Mapping[tuple[str, str], Keyword]
 """By kind and name."""
 
 _NO_KEY: dict[str, int | bytes] = {"INKEY$": b"", "INP": 255}
-_GLANCE_INTERVAL = 20_000
 _MAX_DEPTH = 40
 _MAX_EXPANSIONS = 500
 
@@ -130,7 +129,7 @@ class Translator(Builder):
         seen = self.temporary(ir.const(no_key).kind)
         self.assign(seen, no_key)
         later = self.unless(self.context.work < due)
-        self.assign(due, self.context.work + _GLANCE_INTERVAL)
+        self.assign(due, self.context.work + self.result_of(self.state.glance_interval, Kind.INT))
         self.assign(seen, self.invoke(self._keywords["function", poll.name], poll.arguments))
         self.mark(later)
         return seen

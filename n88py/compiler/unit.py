@@ -33,8 +33,8 @@ class Unit:
 
     def python_at(self, where: int) -> Region:
         if where not in self._python:
-            size = _WARM_REGION if self.warm else _COLD_REGION
-            self._python[where] = compile_region(self.steps, where, size, self.native, self.ticker)
+            size, foreign = (_WARM_REGION, self.native) if self.warm else (_COLD_REGION, self.code)
+            self._python[where] = compile_region(self.steps, where, size, foreign, self.ticker)
         return self._python[where]
 
     def warm_up(self) -> None:
