@@ -5,6 +5,7 @@ modes: kanji, or graphic.
 """
 
 import re
+from functools import cache
 
 GRAPHICS = {
     **dict(zip(range(0x80, 0xA0), "▁▂▃▄▅▆▇█▏▎▍▌▋▊▉┼┴┬┤├▔─│▕┌┐└┘╭╮╰╯", strict=True)),
@@ -12,6 +13,9 @@ GRAPHICS = {
 }
 PAIR = rb"[\x81-\x9f\xe0-\xfc][\x40-\x7e\x80-\xfc]"
 """The pattern of one two-byte character."""
+
+HALF_WIDTH_ROWS = range(0x29, 0x2C)
+"""The first JIS bytes of NEC's two-byte characters that take one cell."""
 
 _CHARACTER = re.compile(PAIR + rb"|.", re.DOTALL)
 _PAIRS = re.compile(rb"((?:" + PAIR + rb")+)")
@@ -26,15 +30,44 @@ def characters(data: bytes) -> list[bytes]:
     return _CHARACTER.findall(data)
 
 
+def span(character: bytes) -> int:
+    """How many cells a character takes."""
+    return 1 if len(character) == 1 or to_jis(character) >> 8 in HALF_WIDTH_ROWS else 2
+
+
 def decode(data: bytes, graphic: bool = False) -> str:
     """Unicode for showing. Control codes pass through, and 5Ch is a backslash."""
     if data.isascii():
         return data.decode("ascii")
     parts = [data] if graphic else _PAIRS.split(data)
     return "".join(
-        part.decode("cp932", "replace") if i % 2 else part.decode("latin-1").translate(_SINGLES)
+        _decode_pairs(part) if i % 2 else part.decode("latin-1").translate(_SINGLES)
         for i, part in enumerate(parts)
     )
+
+
+def _decode_pairs(data: bytes) -> str:
+    try:
+        return data.decode("cp932")
+    except UnicodeDecodeError:
+        if len(data) == 2:
+            return nec_characters().get(to_jis(data), "\ufffd")
+        return "".join(map(_decode_pairs, characters(data)))
+
+
+@cache
+def nec_characters() -> dict[int, str]:
+    """What JIS rows 9 to 12 look like, by code. Windows left them out of its Shift-JIS."""
+    boxes = "".join(map(chr, range(0x2500, 0x254C)))
+    runs = {
+        0x2921: bytes(range(0x21, 0x7F)).decode(),
+        0x2A21: "".join(_KATAKANA.values()),
+        0x2A60: "ヰヱヮヵヶヴガギグゲゴザジズゼゾダヂヅデドバパビピブプベペボポ",
+        0x2B21: " ",
+        0x2B24: boxes,
+        0x2C24: boxes,
+    }
+    return {code: look for first, run in runs.items() for code, look in enumerate(run, first)}
 
 
 def encode(text: str, graphic: bool = False) -> bytes:
@@ -44,7 +77,7 @@ def encode(text: str, graphic: bool = False) -> bytes:
     data = bytearray()
     for index, character in enumerate(text.translate(_LOOKALIKES)):
         code = character.encode("cp932", "ignore")
-        if graphic and len(code) != 1:
+        if (graphic and len(code) != 1) or character == GRAPHICS[0x80]:  # 80h starts no kanji.
             code = _GRAPHIC_CODES.get(character, b"")
         if not code:
             raise UnicodeEncodeError("pc98", text, index, index + 1, "not a PC-98 character")

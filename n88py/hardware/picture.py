@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from n88py.hardware import font
+from n88py.hardware import charset, font
 from n88py.hardware.computer import Computer
 from n88py.hardware.text import cells
 
@@ -58,6 +58,8 @@ def draw_text(layer: TextLayer) -> Dots:
     """Palette numbers, and 0 where the graphics show through."""
     low, high, attributes = _fields(layer)
     rows = _one_byte_glyphs()[low]
+    mosaic = attributes & cells.MOSAIC != 0
+    rows[mosaic] = _mosaic_glyphs()[low[mosaic]]
     _draw_kanji(rows, low, high, dict(layer.user_glyphs))
     margin = (HEIGHT // layer.height - font.ANK_BYTES) // 2
     if margin:
@@ -65,10 +67,11 @@ def draw_text(layer: TextLayer) -> Dots:
     hidden = attributes & cells.VISIBLE == 0
     rows[hidden | (attributes & cells.BLINK * layer.blinked != 0)] = 0
     rows[attributes & cells.UNDERLINE != 0, -1] = 0xFF
-    rows[attributes & cells.VERTICAL_LINE != 0] |= 0x08
     rows[attributes & cells.REVERSE != 0] ^= 0xFF
     if cursor := layer.cursor:
-        span = 2 if high[cursor.row, cursor.column] else 1
+        at = cursor.row, cursor.column
+        code = cells.jis_code(low.item(at), high.item(at))
+        span = _span(code) if code & 0xFF else 1
         top = rows.shape[2] // 2 * cursor.half
         rows[cursor.row, cursor.column : cursor.column + span, top:] ^= 0xFF
     dots = np.unpackbits(rows.transpose(0, 2, 1), axis=2)
@@ -144,12 +147,23 @@ def _one_byte_glyphs() -> Dots:
     return np.frombuffer(b"".join(map(font.glyph, range(256))), np.uint8).reshape(256, -1)
 
 
+@cache
+def _mosaic_glyphs() -> Dots:
+    """The low four bits run down the left of the cell, and the high four down the right."""
+    bits = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
+    return (bits[:, :4] * np.uint8(0xF0) | bits[:, 4:] * np.uint8(0x0F)).repeat(4, axis=1)
+
+
+def _span(jis: int) -> int:
+    return 1 if jis >> 8 in charset.HALF_WIDTH_ROWS else 2
+
+
 def _draw_kanji(rows: Dots, low: Dots, high: Dots, user_glyphs: dict[int, bytes]) -> None:
     covered = None
     for row, column in np.argwhere(high).tolist():
         if (row, column) != covered:
             code = cells.jis_code(low.item(row, column), high.item(row, column))
             halves = np.frombuffer(user_glyphs.get(code) or font.kanji(code), np.uint8)
-            room = rows[row, column : column + 2]
+            room = rows[row, column : column + _span(code)]
             room[:] = halves.reshape(-1, 2).T[: len(room)]
-            covered = row, column + 1
+            covered = row, column + len(room) - 1

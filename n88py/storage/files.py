@@ -106,6 +106,7 @@ class Files:
             stream.close()
 
     def close_all(self) -> None:
+        self.pc.text.flush()
         streams = [*self._streams.values(), self.printer]
         self._streams.clear()
         self._places.clear()

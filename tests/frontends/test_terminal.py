@@ -145,7 +145,7 @@ def test_a_program_is_typed_corrected_stopped_and_continued(start):
 
 def test_a_game_has_the_screen_and_the_keys(start):
     program = """10 FOR I=1 TO 100:PRINT I:NEXT:INPUT "NAME";N$
-20 CLS:LOCATE 10,5:COLOR 2:PRINT N$;CHR$(27);"[2J":COLOR 7:LOCATE 3,1:PRINT "READY"
+20 CLS:LOCATE 10,5:COLOR 2:PRINT N$;CHR$(27);"]0;":COLOR 7:LOCATE 3,1:PRINT "READY"
 30 WHILE INP(&HE0) AND 16:WEND:LOCATE 0,8
 40 K$=INKEY$:IF K$<>"" THEN PRINT ASC(K$);
 50 GOTO 40"""
@@ -155,7 +155,7 @@ def test_a_game_has_the_screen_and_the_keys(start):
     terminal.shows("   READY")
     lines = terminal.lines()
     assert lines[:100] == [f" {number}" for number in range(1, 101)]
-    assert (lines[-ROWS + 1], lines[-ROWS + 5]) == ("   READY", " " * 10 + "ROB␛[2J")
+    assert (lines[-ROWS + 1], lines[-ROWS + 5]) == ("   READY", " " * 10 + "ROB␛]0;")
     assert re.search(r"\x1b\[[\d;]*91m *ROB", terminal.received)
     terminal.type(LEFT)
     terminal.shows(" 29")
@@ -180,3 +180,20 @@ def test_edits_outlive_two_processes_that_are_killed(start):
     third.shows(" 111")
     third.shows(" 222")
     third.shows("That replaced unsaved edits: RECOVER 3 brings them back.")
+
+
+def test_loading_over_edits_keeps_them_but_saving_and_new_do_not(start, tmp_path):
+    (tmp_path / "OTHER.BAS").write_text("10 PRINT 111")
+    terminal = start("repl")
+    terminal.enter('10 PRINT 1\rSAVE "A"\r10 PRINT 2\rNEW\r10 PRINT 222\rRUN "OTHER"\r')
+    terminal.shows("That replaced unsaved edits: RECOVER brings them back.")
+    terminal.enter("RECOVER\rRUN\r")
+    terminal.shows(" 222")
+    assert terminal.received.count("That replaced") == 1
+
+
+def test_a_paste_names_the_character_that_it_could_not_type(start):
+    terminal = start("repl")
+    terminal.enter('\x1b[200~10 PRINT "A"\n20 PRINT "☃"\nRUN\n\x1b[201~')
+    terminal.shows("?")
+    assert any("☃ (U+2603) on line 2" in line for line in terminal.lines())

@@ -60,3 +60,28 @@ def test_every_character_has_a_glyph():
     assert blank == {0, 0x20, 0x7F, 0xA0, *range(0xF8, 0xFC), 0xFD, 0xFE, 0xFF}
     for character in "あ漢熙①Ⅳ㈱∑":
         assert any(font.kanji(charset.to_jis(charset.encode(character))))
+
+
+@pytest.mark.parametrize(
+    ("model", "pokes"),
+    [
+        ("pc98", "DEF SEG=&HA000:POKE 0,&H40:POKE &H2000,&HF1"),
+        ("pc88", "POKE &HF3C8,&H40:POKE &HF418,0:POKE &HF419,&HF8:POKE &HF41A,1"),
+    ],
+)
+def test_a_mosaic_cell_shows_its_bits(run, model, pokes):
+    machine = run(f"CONSOLE ,,0:{pokes}", model=model)
+    assert box(colours(machine).any(axis=2)) == (4, 8, 7, 11)
+
+
+@pytest.mark.parametrize(
+    ("codes", "corners"),
+    [(["2B24"], (0, 8, 7, 8)), (["2B24", "2C24"], (0, 8, 23, 8)), (["2C27"], (7, 0, 8, 15))],
+)
+def test_box_parts_of_half_and_full_width(run, codes, corners):
+    items = "".join(f'KNJ$("{code}");' for code in codes)
+    assert box(colours(run(f"CONSOLE ,,0:PRINT {items}")).any(axis=2)) == corners
+
+
+def test_half_width_letters_look_like_one_byte_ones(run):
+    assert (colours(run('PRINT KNJ$("2941");KNJ$("2A31")')) == colours(run('PRINT "Aｱ"'))).all()

@@ -36,7 +36,12 @@ def text(stream):
         (b"A" * 79 + KANJI, "A" * 79 + "\n漢"),
         (KANJI * 41, "漢" * 40 + "\n漢"),
         (b"AB\tC", "AB      C"),
-        (b"\x1b[2J\x7f\x00\x07", "␛[2J "),
+        (b"\x1b]0;\x7f\x00\x07", "␛]0; "),
+        (b"\x1bK4A;z\x1bH4A", "漢字4A"),
+        (b"\x1bK" + KANJI + b"\r\n4A", "漢\n4A"),
+        (b"\x1b[31mA\x1b[mB", "AB"),
+        (b"\x85\x60" * 81, "A" * 80 + "\nA"),  # JIS 2941 takes one cell.
+        (b"\x86\xa2" * 41, "─" * 40 + "\n─"),  # JIS 2C24 takes two.
         (b"\xb1\x87!", "ｱ█!"),
     ],
 )
@@ -121,3 +126,44 @@ def test_pc88_memory():
     assert [text.peek(80 + i) for i in range(4)] == [2, 0x48, 4, 0xE8]
     text.poke(81, 0x28)
     assert list(text.cells.attributes(0)[1:5]) == [0xE1, 0x21, 0x21, 0xE1]
+
+
+@pytest.mark.parametrize(
+    ("data", "lines"),
+    [
+        (b"\x1b[2;3H*", ["abcd", "ef*h", "ijkl"]),
+        (b"\x1b=!#*", ["abcd", "efg*", "ijkl"]),
+        (b"\x1b[9A\x1b[2C*", ["abc*", "efgh", "ijkl"]),
+        (b"\x1b[s\x1b[B\x1b[D*\x1b[u+", ["abcd", "e+gh", "*jkl"]),
+        (b"\x1b[K", ["abcd", "e", "ijkl"]),
+        (b"\x1b[1K", ["abcd", "  gh", "ijkl"]),
+        (b"\x1b[J", ["abcd", "e", ""]),
+        (b"\x1b[1J", ["", "  gh", "ijkl"]),
+        (b"\x1b[2J*", ["*", "", ""]),
+        (b"\x1bK4A\x1bH!", ["abcd", "e漢!", "ijkl"]),
+        (b"\x1b)3\x87\x87", ["abcd", "e██h", "ijkl"]),
+    ],
+)
+@pytest.mark.parametrize("piece", [1, 99])
+def test_escape_sequences_whole_and_in_pieces(text, data, lines, piece):
+    text.write(b"abcd\r\nefgh\r\nijkl")
+    text.locate(1, 1)
+    for start in range(0, len(data), piece):
+        text.write(data[start : start + piece])
+    text.flush()
+    assert text.lines()[:3] == lines
+
+
+@pytest.mark.parametrize(
+    ("codes", "attribute"),
+    [(b"31", 0x41), (b"18", 0x21), (b"42;5", 0x87), (b"4", 0xE9), (b"8", 0xE0), (b"", 0xE1)],
+)
+def test_escape_sequences_set_the_attribute(text, codes, attribute):
+    text.write(b"\x1b[7m\x1b[%smA" % codes)
+    assert text.peek(0x2000) == attribute
+
+
+@pytest.mark.parametrize(("code", "shown"), [(0x87, "█"), (27, "␛")])
+def test_a_byte_that_waits_for_another_is_printed_at_the_end(run, stream, code, shown):
+    run(f"PRINT CHR$({code});:END", host=stream)
+    assert stream.output == shown

@@ -21,7 +21,10 @@ def glyph(code: int) -> bytes:
 
 
 def kanji(jis: int) -> bytes:
-    """The 16 rows of a two-byte character, two bytes to a row. Blank if there is none."""
+    """The 16 rows of a two-byte character, two bytes to a row. Blank if there is none.
+
+    A half-width character is in the left bytes.
+    """
     row, cell = divmod(jis, 256)
     if row not in JIS_BYTES or cell not in JIS_BYTES:
         return bytes(KANJI_BYTES)

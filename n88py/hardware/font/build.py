@@ -4,7 +4,9 @@ python -m n88py.hardware.font.build /usr/share/fonts/X11/misc
 """
 
 import gzip
+import re
 import sys
+import unicodedata
 import zlib
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -13,12 +15,14 @@ from pcffont import PcfFont  # type: ignore[import-untyped,import-not-found,unus
 
 from n88py.hardware import charset
 from n88py.hardware.font import ANK_BYTES, DATA, JIS_BYTES, KANJI_BYTES
+from n88py.hardware.graphics import bitmaps
 
 Shape = Callable[[int, int], bool]
 """Whether the dot at (x, y) of an 8x16 cell is set."""
 
 _MIDDLE_X, _MIDDLE_Y = 4, 8
 _NEC_SYMBOLS = 0x2D
+_IBM_KANJI = range(0x79, 0x7D)
 _CONTROLS = "SH SX EX ET EQ AK BL BS HT LF HM CL CR SO SI DE D1 D2 D3 D4 NK SN EB CN EM SB EC"
 
 
@@ -102,9 +106,52 @@ def _one_byte_characters(folder: Path) -> bytes:
     return b"".join(glyphs.get(code, bytes(ANK_BYTES)) for code in range(256))
 
 
-def _kanji(folder: Path) -> bytes:
+def _box(character: str, width: int) -> Shape:
+    """From its Unicode name, such as BOX DRAWINGS DOWN HEAVY AND RIGHT LIGHT."""
+    name = unicodedata.name(character)
+    name = name.replace("VERTICAL", "UP DOWN").replace("HORIZONTAL", "LEFT RIGHT")
+    weights = re.findall("LIGHT|HEAVY", name)
+    thickness: dict[str, int] = {}
+    for index, part in enumerate(name.split(" AND ")):
+        heavy = weights[index % len(weights)] == "HEAVY"
+        thickness |= dict.fromkeys(re.findall(r"\b(?:UP|DOWN|LEFT|RIGHT)\b", part), 1 + heavy)
+    dashes = 3 if "TRIPLE" in name else 4 if "QUADRUPLE" in name else 0
+
+    def on_arm(arm: str, along: int, length: int, aside: int) -> bool:
+        reached = along <= length // 2 if arm in ("UP", "LEFT") else along >= length // 2
+        gap = (along + 1) * dashes // length != along * dashes // length
+        return reached and not gap and -thickness.get(arm, 0) < aside <= 0
+
+    return lambda x, y: (
+        any(on_arm(arm, x, width, y - _MIDDLE_Y) for arm in ("LEFT", "RIGHT"))
+        or any(on_arm(arm, y, 16, x - width // 2) for arm in ("UP", "DOWN"))
+    )
+
+
+def _nec_glyph(code: int, character: str, narrow: bytes, wide: dict[int, bytes]) -> bytes:
+    """Rows 9 to 12: box parts, and one-byte characters or squeezed kana in the left half."""
+    if "─" <= character <= "╋":
+        width = 8 * charset.span(charset.from_jis(code))
+        shape = _box(character, width)
+        return _pack([x < width and shape(x, y) for x in range(16)] for y in range(16))
+    twin = charset.encode(character)
+    if len(twin) == 1:
+        rows = narrow[twin[0] * ANK_BYTES :][:ANK_BYTES]
+    else:
+        rows = bitmaps.squeeze(wide[charset.to_jis(twin)])
+    return bytes(byte for row in rows for byte in (row, 0))
+
+
+def _kanji(folder: Path, narrow: bytes) -> bytes:
     glyphs = _read(folder / "shnmk16.pcf.gz")
+    for code, character in charset.nec_characters().items():
+        glyphs[code] = _nec_glyph(code, character, narrow, glyphs)
     symbols = _read(folder / "jiskan16-2004-1.pcf.gz")
+    planes = {2: symbols, 3: _read(folder / "jiskan16-2000-2.pcf.gz")}  # By length in EUC.
+    for code in (row << 8 | cell for row in _IBM_KANJI for cell in JIS_BYTES):
+        euc = charset.decode(charset.from_jis(code)).encode("euc_jis_2004", "ignore")
+        if found := planes.get(len(euc), {}).get(int.from_bytes(euc[-2:]) & 0x7F7F):
+            glyphs[code] = found
     for code in (_NEC_SYMBOLS << 8 | cell for cell in JIS_BYTES):
         character = charset.from_jis(code).decode("cp932", "ignore")
         if character and not character.isascii() and not "｡" <= character <= "ﾟ":
@@ -116,4 +163,5 @@ def _kanji(folder: Path) -> bytes:
 
 if __name__ == "__main__":
     fonts = Path(sys.argv[1])
-    DATA.write_bytes(zlib.compress(_one_byte_characters(fonts) + _kanji(fonts), 9))
+    one_byte = _one_byte_characters(fonts)
+    DATA.write_bytes(zlib.compress(one_byte + _kanji(fonts, one_byte), 9))

@@ -5,6 +5,7 @@ Python's long integers do the work on whole pictures at once.
 
 from collections.abc import Callable
 from functools import cache
+from operator import or_
 
 _DIGIT_VALUES = bytes.maketrans(b"01", b"\0\1")
 
@@ -35,6 +36,12 @@ def gather(dots: bytes | bytearray, plane: int) -> bytes:
     """One plane's bits of a multiple of eight dots."""
     digits = dots.translate(two_tone(ord("1"), ord("0"), 1 << plane))
     return int(digits, 2).to_bytes(len(dots) // 8)
+
+
+def squeeze(bits: bytes) -> bytes:
+    """A one-plane picture at half its width."""
+    dots = spread(bits)
+    return gather(combine(or_, dots[::2], dots[1::2]), 0)
 
 
 def cut(data: bytes, size: int, stride: int, start: int = 0) -> list[bytes]:

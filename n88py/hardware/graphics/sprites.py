@@ -66,6 +66,8 @@ def character(code: int, user_glyphs: Mapping[int, bytes]) -> Sprite:
         rows = _narrow_glyph(code & 0xFF)
         return _sprite(bitmaps.combine(or_, rows[::2], rows[1::2]) if code >> 8 else rows, 8, 1)
     code = as_jis(code)
+    if code >> 8 in charset.HALF_WIDTH_ROWS:
+        return _sprite(font.kanji(code)[::2], 8, 1)
     return _sprite(user_glyphs.get(code) or font.kanji(code), 16, 1)
 
 
@@ -93,8 +95,7 @@ def _narrow_glyph(code: int) -> bytes:
     index = code - (0x81 if code < 0xA0 else 0xC1)
     katakana = unicodedata.normalize("NFKC", chr(_HALF_WIDTH_KANA + index))
     hiragana = chr(ord(katakana) - ord("ア") + ord("あ"))
-    wide = bitmaps.spread(font.kanji(charset.to_jis(charset.encode(hiragana))))
-    return bitmaps.gather(bitmaps.combine(or_, wide[::2], wide[1::2]), 0)
+    return bitmaps.squeeze(font.kanji(charset.to_jis(charset.encode(hiragana))))
 
 
 def _check_inside(canvas: Canvas, box: Box) -> None:

@@ -13,7 +13,8 @@ COLUMNS = 80
 HIGH, ATTRIBUTE, LINK = COLUMNS, 2 * COLUMNS, 3 * COLUMNS
 STRIDE = LINK + 1
 
-VISIBLE, BLINK, REVERSE, UNDERLINE, VERTICAL_LINE = 1, 2, 4, 8, 16
+VISIBLE, BLINK, REVERSE, UNDERLINE, MOSAIC = 1, 2, 4, 8, 16
+"""A mosaic cell shows its code's bits as 2x4 blocks."""
 COLOUR_SHIFT = 5
 WHITE = 7 << COLOUR_SHIFT
 PLAIN = WHITE | VISIBLE
@@ -43,7 +44,8 @@ def spell(character: bytes) -> tuple[bytes, bytes, str]:
     if len(character) == 1:
         return character, b"\0", as_text(character)
     row, cell = divmod(charset.to_jis(character) - 0x2000, 256)
-    return bytes([row, row | RIGHT_HALF]), bytes([cell, cell]), as_text(character)
+    span = charset.span(character)
+    return bytes([row, row | RIGHT_HALF][:span]), bytes([cell] * span), as_text(character)
 
 
 class Cells(bytearray):
@@ -63,17 +65,21 @@ class Cells(bytearray):
         self[at + HIGH : end + HIGH] = high
         self[at + ATTRIBUTE : end + ATTRIBUTE] = attribute * count
 
+    def blank(self, row: int, start: int, end: int) -> None:
+        self.put(row, start, b" " * (end - start), bytes(end - start), bytes([PLAIN]))
+
     def characters(self, row: int, width: int) -> list[bytes]:
         """One for each cell, and an empty one for the right half of a kanji."""
         at = row * STRIDE
         found: list[bytes] = []
         for low, high in zip(self[at : at + width], self[at + HIGH : at + ATTRIBUTE], strict=False):
-            if found and len(found[-1]) == 2:
+            if found and len(found[-1]) == 2 == charset.span(found[-1]):
                 found.append(b"")
             elif not high:
                 found.append(bytes([low]))
-            elif 0 < low & 0x7F <= 0x78 and 0x20 < high & 0x7F < 0x7F and len(found) < width - 1:
-                found.append(charset.from_jis(jis_code(low, high)))
+            elif 0 < low & 0x7F <= 0x78 and 0x20 < high & 0x7F < 0x7F:
+                character = charset.from_jis(jis_code(low, high))
+                found.append(character if len(found) + charset.span(character) <= width else b" ")
             else:
                 found.append(b" ")
         return found

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 
+from n88py.hardware.charset import span
 from n88py.hardware.text.cells import ENDS, WRAPS, WRAPS_EARLY
 from n88py.hardware.text.screen import TextScreen
 
@@ -55,7 +56,7 @@ class Line:
             self.characters = old
             self._text.bell()
             return
-        in_place = list(map(len, new)) == list(map(len, old[start:end]))
+        in_place = list(map(span, new)) == list(map(span, old[start:end]))
         changed = new if in_place else self.characters[start:]
         self.move(start)
         self._text.show(b"".join(changed) + b" " * (old_end - new_end))
@@ -86,7 +87,8 @@ class Line:
         width, place = self._text.width, self._margin
         places = [place]
         for character in self.characters:
-            place += len(character) + (len(character) == 2 and place % width == width - 1)
+            cells = span(character)
+            place += cells + (cells == 2 and place % width == width - 1)
             places.append(place)
         return places
 

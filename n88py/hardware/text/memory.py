@@ -6,6 +6,7 @@ from n88py.hardware.text.cells import COLUMNS, ROWS, STRIDE, Cells
 _ATTRIBUTES = 0x2000
 _RUNS = 20
 _IS_COLOUR = 0x08
+_COLOURING = cells.WHITE | cells.MOSAIC
 _EFFECTS = cells.VISIBLE | cells.BLINK | cells.REVERSE
 
 
@@ -67,8 +68,8 @@ def _pack(attributes: bytearray, scale: int) -> bytearray:
     table = bytearray()
     before = cells.PLAIN
     for column, attribute in enumerate(attributes):
-        if (attribute ^ before) & cells.WHITE:
-            table += bytes([column * scale, attribute & cells.WHITE | _IS_COLOUR])
+        if (attribute ^ before) & _COLOURING:
+            table += bytes([column * scale, attribute & _COLOURING | _IS_COLOUR])
         if (attribute ^ before) & _EFFECTS:
             table += bytes([column * scale, attribute & _EFFECTS ^ cells.VISIBLE])
         before = attribute
@@ -80,8 +81,8 @@ def _expand(table: bytearray, scale: int) -> bytes:
     attribute = cells.PLAIN
     for start, code in sorted(zip(table[::2], table[1::2], strict=True)):
         if code & _IS_COLOUR:
-            attribute = code & cells.WHITE | attribute & _EFFECTS
+            attribute = code & _COLOURING | attribute & _EFFECTS
         else:
-            attribute = attribute & cells.WHITE | code & _EFFECTS ^ cells.VISIBLE
+            attribute = attribute & _COLOURING | code & _EFFECTS ^ cells.VISIBLE
         attributes = attributes[: start // scale].ljust(len(attributes), bytes([attribute]))
     return attributes

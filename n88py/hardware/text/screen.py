@@ -6,13 +6,14 @@ from collections.abc import Callable
 from n88py.hardware import charset
 from n88py.hardware.host import Host
 from n88py.hardware.models import Model
-from n88py.hardware.text import cells
+from n88py.hardware.text import cells, escapes
 from n88py.hardware.text.cells import ENDS, LINK, STRIDE, WRAPS, WRAPS_EARLY, Cells
 from n88py.hardware.text.memory import TextMemory
 
 TAB_STOP = 8
 
-_CONTROL = re.compile(rb"(\r\n|[\x00\x07-\x0d\x1c-\x1f])")
+_KANJI_IN, _KANJI_OUT = b"\x1bK", b"\x1bH"
+_CONTROL = rb"(\r\n|[\x00\x07-\x0d\x1c-\x1f]|\x1b[KH]|%s)" % escapes.SEQUENCE
 _STEPS = {b"\b": (-1, 0), b"\x1c": (1, 0), b"\x1d": (-1, 0), b"\x1e": (0, -1), b"\x1f": (0, 1)}
 _LEADS = frozenset(bytes([code]) for code in (*range(0x81, 0xA0), *range(0xE0, 0xFD)))
 
@@ -34,21 +35,25 @@ class TextScreen:
         self.muted = False
         """CTRL+O: output is thrown away."""
         self.user_glyphs: dict[int, bytes] = {}
+        self.style = bytes([cells.PLAIN])
+        """The attribute of what is printed next."""
+        self.saved_cursor = 0, 0, self.style
         self._host = host
         self._memory = TextMemory(self.cells, model.text_attribute_runs)
         self._window_rows = cells.ROWS
-        self._style = bytes([cells.PLAIN])
         self._just_wrapped = False
-        self._lead: tuple[int, bytes] | None = None
-        """The column and code of a byte that the next one may turn into a kanji."""
+        self._shifted = False
+        """KI has been printed, so pairs of bytes are JIS codes."""
+        self._held: tuple[int, bytes] | None = None
+        """The column and bytes of a kanji or an escape sequence whose end has yet to come."""
 
     @property
     def colour(self) -> int:
-        return self._style[0] >> cells.COLOUR_SHIFT
+        return self.style[0] >> cells.COLOUR_SHIFT
 
     @property
     def reverse(self) -> bool:
-        return bool(self._style[0] & cells.REVERSE)
+        return bool(self.style[0] & cells.REVERSE)
 
     @property
     def last_row(self) -> int:
@@ -72,22 +77,30 @@ class TextScreen:
             return
         text = data.decode("latin-1")
         column, count = self.column, len(data)
-        if column + count < self.width and text.isascii() and text.isprintable() and not self._lead:
-            self.cells.put(self.row, column, data, bytes(count), self._style)
+        plain = text.isascii() and text.isprintable() and not (self._held or self._shifted)
+        if plain and column + count < self.width:
+            self.cells.put(self.row, column, data, bytes(count), self.style)
             self.column = column + count
             self._host.text_written(text)
             return
-        for index, part in enumerate(_CONTROL.split(data)):
+        data = self._resumed(data)
+        unfinished = re.search(escapes.UNFINISHED, data) if b"\x1b" in data else None
+        parts = re.split(_CONTROL, data[: unfinished.start()] if unfinished else data)
+        for index, part in enumerate(parts):
             if index % 2:
                 self._obey(part)
+            elif part and self._shifted:
+                self._show_jis(part)
             elif part:
                 self.show(part)
+        if unfinished:
+            self.flush()
+            self._held = self.column, unfinished[0]
 
     def show(self, data: bytes) -> None:
         """Prints at the cursor, with a glyph for each control code."""
-        if self._lead:
-            (self.column, lead), self._lead = self._lead, None
-            data = lead + data
+        if self._held:
+            data = self._resumed(data)
         if data.isascii() and (text := data.decode()).isprintable():
             done = 0
             while done < len(data):
@@ -99,8 +112,8 @@ class TextScreen:
         lead = characters.pop() if not self.graphic and characters[-1] in _LEADS else b""
         self._put_characters(characters)
         if lead:  # Programs that spell out a message print kanji a byte at a time.
-            self.cells.put(self.row, self.column, lead, b"\0", self._style)
-            self._lead = self.column, lead
+            self.cells.put(self.row, self.column, lead, b"\0", self.style)
+            self._held = self.column, lead
             self.column = min(self.column + 1, self.width - 1)
 
     def split(self, data: bytes) -> list[bytes]:
@@ -108,17 +121,24 @@ class TextScreen:
         return [bytes([code]) for code in data] if self.graphic else charset.characters(data)
 
     def newline(self) -> None:
-        if self._lead:
-            self._settle()
+        if self._held:
+            self.flush()
+        self._shifted = False
         if self._just_wrapped and not self.column:  # A full row has ended its line already.
             self.cells.set_link(self.row - 1, ENDS)
         elif not self.muted:
             self._next_row(ENDS)
         self._just_wrapped = False
 
+    def flush(self) -> None:
+        """Nothing will follow the bytes that are held, so they are characters by themselves."""
+        if self._held:
+            self._put_characters([bytes([code]) for code in self._resumed(b"")])
+
     def fresh_line(self) -> None:
         """Makes sure that what comes next is seen, and starts a row."""
-        self.muted = False
+        self.flush()
+        self.muted = self._shifted = False
         if self.column or self._just_wrapped:
             self.newline()
         if self.row > self.bottom:
@@ -127,18 +147,17 @@ class TextScreen:
 
     def start_line(self) -> None:
         """Parts the cursor's row from the row above."""
-        self._settle()
+        self.flush()
         self._just_wrapped = False
         self.cells.set_link(self.row - 1, ENDS)
 
     def erase_line(self) -> None:
         """Blanks the rest of the cursor's row."""
-        count = self.width - self.column
-        self.cells.put(self.row, self.column, b" " * count, bytes(count), bytes([cells.PLAIN]))
+        self.cells.blank(self.row, self.column, self.width)
 
     def locate(self, column: int, row: int) -> None:
         """Moves the cursor as near to there as it can go."""
-        self._settle()
+        self.flush()
         self._just_wrapped = False
         self.column, self.row = min(column, self.width - 1), min(row, self.last_row)
         self._host.cursor_moved()
@@ -154,7 +173,7 @@ class TextScreen:
         self._clear(self.top, self.bottom)
 
     def set_style(self, code: int) -> None:
-        self._style = self._attribute(code)
+        self.style = self._attribute(code)
 
     def restyle(self, columns: range, rows: range, code: int) -> None:
         for row in rows:
@@ -163,13 +182,13 @@ class TextScreen:
     def set_coloured(self, coloured: bool) -> None:
         """Chooses whether style codes are colours or effects."""
         if coloured != self.coloured:
-            self._style = bytes([cells.PLAIN])
+            self.style = bytes([cells.PLAIN])
         if coloured or self.coloured:
             self._clear(0, cells.ROWS - 1)
         self.coloured = coloured
 
     def set_size(self, width: int, height: int) -> None:
-        self._settle()
+        self.flush()
         self.width, self.height = width, height
         self._clear(0, cells.ROWS - 1)
         self.set_window(0, cells.ROWS)
@@ -194,13 +213,13 @@ class TextScreen:
         return bytes([cells.WHITE | code ^ cells.VISIBLE])
 
     def _clear(self, top: int, bottom: int) -> None:
-        self._settle()
+        self.flush()
         self.cells.erase(top, bottom)
         self.column, self.row, self._just_wrapped = 0, self.top, False
         self._host.text_cleared()
 
     def _obey(self, control: bytes) -> None:
-        self._settle()
+        self.flush()
         match control:
             case b"\r\n":
                 self.newline()
@@ -221,23 +240,37 @@ class TextScreen:
                 self.locate(0, self.row)
             case _ if control in _STEPS:
                 self.step(*_STEPS[control])
+            case _ if control in (_KANJI_IN, _KANJI_OUT):
+                self._shifted = control == _KANJI_IN
+            case _ if control.startswith(b"\x1b"):
+                escapes.obey(self, control)
 
-    def _settle(self) -> None:
-        """No second byte came, so the first is a character by itself."""
-        if self._lead:
-            (self.column, lead), self._lead = self._lead, None
-            self._put_characters([lead])
+    def _resumed(self, data: bytes) -> bytes:
+        """Goes back to any bytes that were held, and puts them in front."""
+        if not self._held:
+            return data
+        (self.column, held), self._held = self._held, None
+        return held + data
+
+    def _show_jis(self, data: bytes) -> None:
+        """Kanji between KI and KO show in either mode, as in disk BASIC."""
+        codes = re.findall(rb"(?s)[!-~]{2}|%s|." % charset.PAIR, data)
+        half = codes.pop() if re.fullmatch(rb"[!-~]", codes[-1]) else b""
+        self._put_characters([_from_jis(code) for code in codes])
+        if half:
+            self._held = self.column, half
 
     def _put_characters(self, characters: list[bytes]) -> None:
         start, column = 0, self.column
         for index, character in enumerate(characters):
-            column += len(character)
+            span = len(cells.spell(character)[0])
+            column += span
             if column > self.width:
                 self._put_run(characters[start:index])
                 if self.column:
-                    self.cells.put(self.row, self.column, b" ", b"\0", self._style)
+                    self.cells.put(self.row, self.column, b" ", b"\0", self.style)
                     self._next_row(WRAPS_EARLY)
-                start, column = index, len(character)
+                start, column = index, span
         self._put_run(characters[start:])
 
     def _put_run(self, characters: list[bytes]) -> None:
@@ -246,7 +279,7 @@ class TextScreen:
             self._put(b"".join(low), b"".join(high), "".join(text))
 
     def _put(self, low: bytes, high: bytes, text: str) -> None:
-        self.cells.put(self.row, self.column, low, high, self._style)
+        self.cells.put(self.row, self.column, low, high, self.style)
         self.column += len(low)
         self._host.text_written(text)
         if self.column == self.width:
@@ -262,3 +295,8 @@ class TextScreen:
             self.row = row + 1
         self.column = 0
         self._host.line_ended()
+
+
+def _from_jis(code: bytes) -> bytes:
+    """Anything but a JIS code stays as it is: KNJ$ gives Shift-JIS."""
+    return charset.from_jis(int.from_bytes(code)) if len(code) == 2 and code.isascii() else code
