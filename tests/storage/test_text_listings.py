@@ -5,6 +5,7 @@ import pytest
 
 from n88py.storage import programs
 from n88py.storage.errors import StorageError
+from n88py.storage.listing import Report, TextForm, TokenForm
 
 SOURCE = '10 PRINT "能力 ﾈｺ";7\\2\n20 END\n'
 LINES = {10: b'PRINT "\x94\x5c\x97\xcd \xc8\xba";7\\2', 20: b"END"}
@@ -191,3 +192,42 @@ def test_plain_ascii_needs_no_detection(tmp_path):
         "programs.load(pathlib.Path(sys.argv[1])); sys.exit('charset_normalizer' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script, tmp_path / "A"]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "model"),
+    [
+        ('10 screen 4:width 80,20:print "こんにちは"', "pc88"),
+        ("10 A=INP(0):B=INP(&H01)", "pc88"),
+        ("10 WIDTH 40:POKE &HF3C8,65", "pc88"),
+        ('10 NEW CMD:CMD PLAY "C"', "pc88"),
+        ("10 SCREEN 4", None),
+        ("10 A=INP(9):B=INP(9)", None),
+        ('10 WIDTH 80:PRINT "SCREEN 4":DATA NEW CMD:REM INP(9)', None),
+        ("10 WIDTH 80:IF M THEN K=INP(9) ELSE K=INP(&HE9)", None),
+        ('10 WIDTH 80:CMD PLAY "C":PRINT "こんにちは"', None),
+        ("10 SCREEN 4:WIDTH 80 '{9801}", "pc98"),
+    ],
+)
+def test_two_signs_of_the_pc88_and_none_against_select_it(load, text, model):
+    assert load(text).model == model
+
+
+def test_nec_box_parts_are_not_taken_for_graphic_characters(load):
+    assert not load(b'10 PRINT "\x86\xae\x86\xa2\x86\xb2"').graphic
+    assert load(b'10 PRINT "\x86\x86\x86\x86"').graphic
+
+
+def test_the_lowest_block_is_no_lead_byte_and_may_stand_beside_kanji(load):
+    listing = load('10 PRINT "▁あ▁"')
+    assert (listing.lines, listing.graphic) == ({10: b'PRINT "\x80\x82\xa0\x80"'}, False)
+    assert load('10 PRINT "▁●"').lines == {10: b'PRINT "\x80\xec"'}
+
+
+@pytest.mark.parametrize("form", [TextForm("jis"), TokenForm("pc98-disk")])
+def test_disk_basic_shows_kanji_beside_graphic_characters(load, run, tmp_path, form):
+    line = b'"\x87\x87\x1bK4A$"\x1bH\xe9"'
+    saved = programs.serialise(load(b"10 PRINT " + line), form, Report("B"))
+    assert line in saved
+    (tmp_path / "B.BAS").write_bytes(saved)
+    assert run('RUN "B"').text() == "██漢あ♥"

@@ -30,6 +30,7 @@ class Lister:
         self._numbers: dict[bytes, bytes] = {}
 
     def list(self, body: bytes) -> bytes:
+        """Disk BASIC's kanji are left as JIS."""
         line = bytearray()
         position = 0
         open_word = b""
@@ -41,11 +42,8 @@ class Lister:
             line += text
             is_word = part.lastgroup != "text" and _JOINS_A_NAME.match(text[-1:])
             open_word = text if is_word else b""
-        if self.dialect is PC88:
-            return bytes(line)
         # The PC-98 stores the space after the line number.
-        listed = bytes(line.removeprefix(b" "))
-        return characters.from_jis(listed) if self.dialect is PC98_DISK else listed
+        return bytes(line if self.dialect is PC88 else line.removeprefix(b" "))
 
     def _expand(self, part: re.Match[bytes]) -> tuple[bytes, int]:
         """The text of one part, and where the next starts."""

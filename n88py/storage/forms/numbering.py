@@ -49,11 +49,10 @@ class Numbering:
         return entries
 
     def _number_all(self, entries: list[tuple[int, int | None, bytes]]) -> None:
-        sample = [_is_statement(text) for _, _, text in entries[:40]]
-        noise = any(re.search(rb"[\0-\x08\x0e-\x1f]", text) for _, _, text in entries[:40])
-        if (noise or len(sample) >= _FEWEST_TO_JUDGE) and sum(sample) * _FEWEST_TO_JUDGE < len(
-            sample
-        ):
+        sample = [text for _, _, text in entries[:40]]
+        noise = re.search(rb"[\0-\x08\x0e-\x1f]", b"".join(sample))
+        hardly_any = sum(map(_is_statement, sample)) * _FEWEST_TO_JUDGE < len(sample)
+        if hardly_any and (noise or len(sample) >= _FEWEST_TO_JUDGE):
             cause = "not a BASIC listing: it has no line numbers and hardly a statement"
             raise self._report.error(None, cause, Error.DIRECT_STATEMENT_IN_FILE)
         step = 10 if len(entries) * 10 <= MAX_LINE_NUMBER else 1

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from n88py.hardware import charset
 from n88py.runtime.errors import Error
-from n88py.storage.forms import characters, unicode
+from n88py.storage.forms import characters, clues, unicode
 from n88py.storage.forms.numbering import Numbering
 from n88py.storage.listing import Listing, Report, TextForm
 
@@ -33,15 +33,18 @@ def read(data: bytes, report: Report) -> Listing:
     elif unicode.is_utf16(data) or data.startswith(_BYTE_ORDER_MARK.encode()):
         raise report.error(None, "Unicode text that is damaged or cut short")
     else:
-        converted = characters.from_jis(data)
+        mixed = characters.has_graphics_beside_kanji(data)
+        converted = characters.from_jis(data, mixed)
         encoding, rows = "sjis" if converted == data else "jis", _rows(converted, report)
         if encoding == "jis":
-            graphic = _has_graphics_beside_kanji(data, report)
+            graphic = mixed
     header = tuple(takewhile(_HEADER_ROW.fullmatch, rows[:3]))
     program = Numbering([b""] * len(header) + rows[len(header) :], report)
     model, tagged = characters.tags([*header, *program.lines.values()])
     if graphic is None:
         graphic = characters.must_be_graphic(program.lines.values()) if tagged is None else tagged
+    if model is None and clues.is_for_pc88(program.lines.values()):
+        model = "pc88"
     newline = re.search(rb"\r\n?|\n", data)
     form = TextForm(encoding, newline[0] if newline else b"\n", marked, data != whole, header)
     return Listing(program.lines, form, graphic, model, report.notes(), program.origins)
@@ -51,7 +54,7 @@ def write(listing: Listing, form: TextForm) -> bytes:
     rows = [*form.header, *(b"%d %s" % line for line in sorted(listing.lines.items()))]
     data = b"".join(row + form.newline for row in rows) + END_MARK * form.end_mark
     if form.encoding in _MACHINE_ENCODINGS:
-        return characters.to_jis(data) if form.encoding == "jis" and not listing.graphic else data
+        return characters.to_jis(data, listing.graphic) if form.encoding == "jis" else data
     text = _BYTE_ORDER_MARK * form.byte_order_mark + charset.decode(data, listing.graphic)
     return text.encode(form.encoding)
 
@@ -66,11 +69,3 @@ def _rows(data: bytes, report: Report) -> list[bytes]:
     if max(data.count(b"\n"), data.count(b"\r")) > MAX_ROWS:
         raise report.error(None, f"more than the limit of {MAX_ROWS:,} lines", Error.OUT_OF_MEMORY)
     return data.rstrip(b"\0").splitlines()
-
-
-def _has_graphics_beside_kanji(data: bytes, report: Report) -> bool:
-    """Disk BASIC shows both at once. The MS-DOS edition must choose."""
-    found = bool(re.search(rb"[\x80-\x9f\xe0-\xf7]", data))
-    if found:
-        report.note(None, "has both kanji and graphic characters; only the latter show rightly")
-    return found

@@ -34,6 +34,15 @@ class Reading:
         sound, size = len(chain.bodies) - len(self.doubtful), sum(map(len, chain.bodies.values()))
         return sound, chain.whole, chain.ending == "marked", -size
 
+    def is_mixed(self) -> bool:
+        text = b"\n".join(self.lines.values())
+        return self.dialect is PC98_DISK and characters.has_graphics_beside_kanji(text)
+
+    def in_shift_jis(self, graphic: bool) -> dict[int, bytes]:
+        if self.dialect is not PC98_DISK:
+            return self.lines
+        return {number: characters.from_jis(line, graphic) for number, line in self.lines.items()}
+
     def listing(self, report: Report) -> Listing:
         if not self.chain.whole:
             where = f" after line {max(self.chain.bodies)}" if self.chain.bodies else ""
@@ -42,14 +51,16 @@ class Reading:
             report.note(None, "has no end mark, so later lines may have been cut off")
         for number in self.doubtful:
             report.note(None, f"line {number} has a code that is not known; LIST shows it in {{}}")
-        for line in self.lines.values():
+        mixed = self.is_mixed()
+        lines = self.in_shift_jis(mixed)
+        for line in lines.values():
             report.check_length(None, line)
-        model, graphic = characters.tags(self.lines.values())
+        model, graphic = characters.tags(lines.values())
         if graphic is None:
-            graphic = characters.must_be_graphic(self.lines.values())
+            graphic = mixed or characters.must_be_graphic(lines.values())
         form = TokenForm(self.dialect.name, self.protected)
         model = "pc88" if self.dialect is PC88 else model
-        return Listing(self.lines, form, graphic, model, report.notes())
+        return Listing(lines, form, graphic, model, report.notes())
 
 
 def best_reading(data: bytes) -> Reading:
@@ -78,7 +89,8 @@ def write(listing: Listing, form: TokenForm, report: Report) -> bytes:
     if form.protected:
         data = protection.encipher(data, dialect)
     reading = best_reading(data)
-    if (reading.dialect, reading.chain.bodies) != (dialect, bodies):
+    same_kanji = reading.in_shift_jis(reading.is_mixed()) == reading.in_shift_jis(listing.graphic)
+    if (reading.dialect, reading.chain.bodies) != (dialect, bodies) or not same_kanji:
         cause = f"a {dialect.title} save of this program would not read back the same"
         raise report.error(None, cause, Error.ILLEGAL_FUNCTION_CALL)
     return data

@@ -18,7 +18,8 @@ _BEFORE_STATEMENT = (":", "THEN", "ELSE")
 class Tokeniser:
     def __init__(self, dialect: Dialect, graphic: bool) -> None:
         self._dialect = dialect
-        self._kanji_shifts = dialect is PC98_DISK and not graphic
+        self._kanji_shifts = dialect is PC98_DISK
+        self._graphic = graphic
         self._lister = Lister(dialect)
         self._tokens = {word: token for token, word in dialect.words.items()}
         self._tokens["ELSE"] = b":" + self._tokens["ELSE"]
@@ -31,7 +32,7 @@ class Tokeniser:
         if not _has_crunched_data(words):
             with suppress(BasicError):  # A constant is out of range.
                 body = self._body(line, words)
-                listed = self._lister.list(body)
+                listed = self._list(body)
                 if listed == line or _meaning(scan(listed, RESERVED)) == _meaning(words):
                     return body
         return None
@@ -39,7 +40,11 @@ class Tokeniser:
     def verbatim(self, line: bytes) -> bytes | None:
         """A body that holds the line as plain text, or None if the dialect cannot."""
         body = line if self._dialect is PC88 else b"\x01\0" + self._text(line)
-        return body if self._lister.list(body) == line else None
+        return body if self._list(body) == line else None
+
+    def _list(self, body: bytes) -> bytes:
+        line = self._lister.list(body)
+        return characters.from_jis(line, self._graphic) if self._kanji_shifts else line
 
     def _body(self, line: bytes, words: list[Word]) -> bytes:
         references = set(line_references(words))
@@ -68,9 +73,8 @@ class Tokeniser:
             case "KEYWORD" | "NAME":
                 return self._tokens.get(word.text) or self._name(word.text)
             case "LABEL":
-                return (self._tokens["*"] if self._dialect is PC88 else b"*") + self._name(
-                    word.text
-                )
+                star = self._tokens["*"] if self._dialect is PC88 else b"*"
+                return star + self._name(word.text)
             case "MARK":
                 return b"".join(
                     self._tokens.get(chr(c)) or self._spaces(bytes([c])) for c in source
@@ -88,7 +92,7 @@ class Tokeniser:
         return f"{parts[1]}{chr(len(parts[2]))}{parts[2]}{parts[3]}".encode("latin-1")
 
     def _text(self, text: bytes) -> bytes:
-        return characters.to_jis(text) if self._kanji_shifts else text
+        return characters.to_jis(text, self._graphic) if self._kanji_shifts else text
 
     def _spaces(self, gap: bytes) -> bytes:
         """White space in the dialect's way. Anything else is unchanged."""

@@ -15,6 +15,7 @@ _SPACES = {
     **dict.fromkeys([*range(0x2000, 0x200B), 0x202F, 0x205F], " "),
     **dict.fromkeys([*range(0x200B, 0x2010), 0xAD, 0x2060, 0xFE0E, 0xFE0F, 0xFEFF]),
 }
+_GRAPHICS = frozenset(charset.GRAPHICS.values())
 _WIDE_YEN = "￥".encode("cp932")
 
 
@@ -54,8 +55,8 @@ def to_machine(rows: list[str], report: Report) -> tuple[list[bytes], bool]:
     _, tagged = characters.tags([row.encode("ascii", "replace") for row in rows if "{" in row])
     if tagged is not None:
         modes = [tagged]
-    elif any(_code(c, graphic=False) is None for c in alphabet & {*charset.GRAPHICS.values()}):
-        modes = [False, True]
+    elif any(len(_code(c, graphic=False) or b"") < 2 for c in alphabet & _GRAPHICS):
+        modes = [True, False]
     else:
         modes = [False]
     attempts = [_Attempt(rows, alphabet, graphic) for graphic in modes]
@@ -98,6 +99,8 @@ class _Attempt:
 
     def _lack(self, character: str) -> str:
         name = f"{character} (U+{ord(character):04X})"
+        if character == "\ufffd":
+            return f"an earlier conversion has left {name} in place of a character"
         if _code(character, not self.graphic) is None:
             return f"the PC-98 has no character {name}"
         return f"{name} cannot be shown beside {'graphic characters' if self.graphic else 'kanji'}"
