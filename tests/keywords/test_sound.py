@@ -256,7 +256,7 @@ def test_cmd_sing_repeats_and_takes_variables(run):
     ("program", "number"),
     [
         *((f'PLAY "{music}"', 5) for music in [
-            "H", "O0", "O9", "L65", "C0", "T31", "T256", "V16", "Q9", "@82", "@V128", "K97", "S16",
+            "H", "O0", "O9", "L65", "C0", "T31", "T256", "V16", "Q9", "@128", "@V128", "K97", "S16",
             "M0", "Y1", "Z50,0", "O", "{C", "{}4", "C}", "_1", "X", "RP2[C]", "ド", "{" * 99,
         ]),
         ('A$="X=A$;":PLAY A$', 5),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from n88py.hardware.sound.voices import LAST_VOICE, PARAMETERS, flip
+from n88py.hardware.sound.voices import PARAMETERS, flip
 from n88py.runtime.errors import BasicError, Error, illegal
 
 MOST_COMMANDS = 10_000
@@ -40,9 +40,11 @@ class Dialect(NamedTuple):
 
 
 _BYTE = (0, 255)
+_LAST_MIDI_VOICE = 127
+"""The board's voices end at 81, but music that was written for a clone may name any of MIDI's."""
 _BOARD_COMMANDS: dict[str, tuple[Bounds, ...]] = {
     "O": ((1, 8),), "L": ((1, 64),), "T": ((32, 255),), "Q": ((1, 8),),
-    "V": ((0, 15),), "@V": ((0, 127),), "@": ((0, LAST_VOICE),),
+    "V": ((0, 15),), "@V": ((0, 127),), "@": ((0, _LAST_MIDI_VOICE),),
     "S": ((0, 15),), "M": ((1, 65535),), "K": ((0, 96),), "N": ((0, 96),),
     "Y": (_BYTE, _BYTE), "Z": ((0, PARAMETERS - 1), (-32768, 32767)),
     "<": (), ">": (), "!": (), "*": (), "MF": (), "MB": (),
