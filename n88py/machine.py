@@ -1,10 +1,13 @@
 """The public API: one computer with its interpreter."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from datetime import datetime
 from io import BytesIO
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
 from n88py import keywords
 from n88py.hardware import charset
@@ -16,11 +19,16 @@ from n88py.interpreter import Interpreter, Outcome
 from n88py.keywords.basic import Basic
 from n88py.runtime.errors import BasicError, Error, Pause
 from n88py.runtime.program import Program
-from n88py.storage import programs
+from n88py.storage import host_files, programs
 from n88py.storage.errors import StorageError
 from n88py.storage.files import Files
 
 FilePath = str | PathLike[str]
+
+
+class Restart(NamedTuple):
+    path: Path | None
+    """A file to run. Without one, the program stays and is not run."""
 
 
 class Machine:
@@ -43,11 +51,12 @@ class Machine:
             raise ValueError(f"the models are {', '.join(MODELS)}; the speeds {', '.join(SPEEDS)}")
         given = {number: Path(path) for number, path in (drives or {}).items()}
         self.pc = Computer(MODELS[model or "pc98"], host or Host(), speed, clock)
-        files = Files(self.pc, {1: Path.cwd(), **given})
+        with as_basic_error():
+            files = Files(self.pc, {1: Path.cwd(), **given})
         self.basic = Basic(Program(keywords.parser()), self.pc, files)
         self.interpreter = Interpreter(self.basic)
-        self.requested: Path | None = None
-        """A file that the front end wants to be run next."""
+        self.requested: Restart | None = None
+        """What the front end wants of the prompt."""
         self._follows_program = 1 not in given
         if model:
             self.basic.keep_model()
@@ -63,7 +72,7 @@ class Machine:
         Raises BasicError, and leaves the program in memory alone, if the file cannot be read.
         """
         path, files = Path(path), self.basic.files
-        try:
+        with as_basic_error():
             if programs.is_disk_image(path):
                 files.mount(1, path)
                 return
@@ -71,8 +80,6 @@ class Machine:
             files.close_all()
             if self._follows_program:
                 files.mount(1, path.absolute().parent)
-        except StorageError as error:
-            raise BasicError(error.number, str(error)) from None
         self.basic.load(listing._replace(model=listing.model or "pc98"), path.name)
 
     def run(self, seconds: float | None = None) -> Outcome:
@@ -82,6 +89,8 @@ class Machine:
         """
         if seconds is None:
             return self.interpreter.run()
+        if not 0 <= seconds < math.inf:
+            raise ValueError("seconds must be a finite number from 0, or None for no limit")
         pc = self.pc
         cancel = pc.clock.at(pc.clock.elapsed() + seconds, lambda: pc.interrupt(Pause()))
         pc.patient = True
@@ -100,7 +109,14 @@ class Machine:
         return outcome
 
     def evaluate(self, expression: str) -> int | float | str:
-        value = self.interpreter.evaluate(self._encode(expression))
+        # Looking must not sit out the wait of a paused program, or its time would drift.
+        clock = self.pc.clock
+        owed = clock.owed()
+        clock.forgive()
+        try:
+            value = self.interpreter.evaluate(self._encode(expression))
+        finally:
+            clock.wait(max(owed, 0))
         return charset.decode(value, self.pc.text.graphic) if isinstance(value, bytes) else value
 
     def type(self, text: str) -> None:
@@ -113,11 +129,11 @@ class Machine:
 
     def screenshot(self, path: FilePath) -> None:
         """Saves the 640x400 picture as a PNG."""
-        Path(path).write_bytes(self._repr_png_())
+        host_files.replace(Path(path), self._repr_png_(), durable=False)
 
-    def request_run(self, path: Path) -> None:
-        """Asks the prompt to drop what it is doing and run this file."""
-        self.requested = path
+    def request_restart(self, path: Path | None = None) -> None:
+        """Asks the prompt to drop what it is doing, reset the devices, and run any file."""
+        self.requested = Restart(path)
         self.pc.interrupt(Pause())
 
     def _repr_png_(self) -> bytes:
@@ -134,3 +150,11 @@ class Machine:
         except UnicodeEncodeError as error:
             lacking = f"the machine has no character {text[error.start]!r}"
             raise BasicError(Error.ILLEGAL_FUNCTION_CALL, lacking) from None
+
+
+@contextmanager
+def as_basic_error() -> Iterator[None]:
+    try:
+        yield
+    except StorageError as error:
+        raise BasicError(error.number, str(error)) from None

@@ -21,7 +21,7 @@ def test_the_python_examples(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for block in blocks("python.md", "python"):
         exec(block, {})
-    assert len(list(tmp_path.glob("*.png"))) == 4
+    assert sorted(path.name for path in tmp_path.glob("*.png")) == ["circle.png", "pendulum.png"]
 
 
 @pytest.mark.parametrize("page", ["tutorial.md", "quickstart-ja.md"])

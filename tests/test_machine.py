@@ -145,3 +145,20 @@ def test_a_short_text_program_loads_no_heavy_library():
         "print({'llvmlite', 'numpy', 'pygame', 'PIL'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_looking_at_a_paused_program_does_not_change_its_pace():
+    machine = Machine()
+    machine.execute("10 WAIT &HA0,&H20,&H20:WAIT &HA0,&H20:N=N+1:GOTO 10")
+    for _ in range(100):
+        machine.run(0.1)
+        frames = machine.evaluate("N")
+    assert frames == pytest.approx(564.2, abs=1)
+
+
+def test_wrong_arguments(tmp_path):
+    with pytest.raises(BasicError, match="File not found"):
+        Machine(drives={2: tmp_path / "absent"})
+    for seconds in (-1, float("inf"), float("nan")):
+        with pytest.raises(ValueError, match="seconds must"):
+            Machine().run(seconds)

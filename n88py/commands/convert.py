@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from n88py.commands.options import PATH
 from n88py.commands.output import force_option, write_new
 from n88py.storage import programs
 from n88py.storage.errors import outside_basic
@@ -20,8 +21,8 @@ FORMS: dict[str, Form] = {
 
 
 @click.command()
-@click.argument("source", metavar="IN", type=click.Path(path_type=Path, readable=False))
-@click.argument("target", metavar="OUT", type=click.Path(path_type=Path, readable=False))
+@click.argument("source", metavar="IN", type=PATH)
+@click.argument("target", metavar="OUT", type=PATH)
 @click.option(
     "--to",
     "form",

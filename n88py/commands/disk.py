@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from n88py.commands.options import PATH
 from n88py.commands.output import check_vacant, force_option, write_new
 from n88py.hardware import charset
 from n88py.runtime.errors import BasicError, Error
@@ -16,15 +17,17 @@ from n88py.storage.drives.drive import DAMAGED, SECTOR, Attribute, Drive, Entry,
 from n88py.storage.drives.folder import is_portable
 from n88py.storage.errors import fault, host_errors, outside_basic, printable
 
-_PATH = click.Path(path_type=Path, readable=False)
-_image_argument = click.argument("image", type=_PATH)
+_image_argument = click.argument("image", type=PATH)
 _KINDS = {Attribute.TOKENISED: "program", Attribute.MACHINE_CODE: "machine code"}
 _FLAGS = {Attribute.ENCIPHERED: "protected", Attribute.READ_ONLY: "read-only"}
 
 
 @click.group()
 def disk() -> None:
-    """Work with the files on a D88 disk image. ls and get also read T88 and CMT tapes."""
+    """Work with the files on a D88 disk image.
+
+    ls and get also read T88 and CMT tapes.
+    """
 
 
 @disk.command()
@@ -50,8 +53,8 @@ def ls(image: Path) -> None:
 @disk.command()
 @_image_argument
 @click.argument("name", required=False)
-@click.argument("target", metavar="[OUT]", type=_PATH, required=False)
-@click.option("--into", type=_PATH, default=Path(), help="The folder for the copies.")
+@click.argument("target", metavar="[OUT]", type=PATH, required=False)
+@click.option("--into", type=PATH, default=Path(), help="The folder for the copies.")
 @force_option
 @outside_basic()
 def get(image: Path, name: str | None, target: Path | None, into: Path, force: bool) -> None:
@@ -84,7 +87,7 @@ def get(image: Path, name: str | None, target: Path | None, into: Path, force: b
 
 @disk.command()
 @_image_argument
-@click.argument("source", metavar="FILE", type=_PATH)
+@click.argument("source", metavar="FILE", type=PATH)
 @click.argument("name", required=False)
 @click.option("--machine-code", is_flag=True, help="Mark the file as one for BLOAD.")
 @force_option

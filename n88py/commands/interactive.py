@@ -9,8 +9,8 @@ import click
 from n88py.commands import launch
 from n88py.commands.options import PATH, Options, with_options
 from n88py.frontends.prompt import converse
+from n88py.frontends.watch import Watch
 from n88py.frontends.window import NoDisplay, open_window
-from n88py.frontends.window.watch import Watch
 from n88py.hardware.host import Host
 from n88py.machine import Machine
 from n88py.runtime.errors import Quit
@@ -18,7 +18,6 @@ from n88py.storage import programs
 
 _PACKAGE = Path(__file__).parents[1]
 _DEMO_DRIVE = 9
-_WATCH_INTERVAL = 0.2
 
 Starter = Callable[[Host], Machine]
 
@@ -31,12 +30,14 @@ def window(options: Options, file: Path | None, watch: bool) -> None:
     """Open the window at the Ok prompt. With FILE, run it first."""
     if watch and not file:
         raise click.UsageError("--watch needs a FILE.")
-    _in_window(
-        lambda host: launch.start(options, host, file),
-        options,
-        run_first=bool(file),
-        watch=file if watch else None,
-    )
+
+    def start(host: Host) -> Machine:
+        machine = launch.start(options, host, file)
+        if watch and file:
+            Watch(machine, file).look()
+        return machine
+
+    _in_window(start, options, run_first=bool(file))
 
 
 @click.command()
@@ -69,31 +70,20 @@ def repl(options: Options, file: Path | None) -> None:
     _in_terminal(lambda host: launch.start(options, host, file), options, run_first=show_disk)
 
 
-def _in_window(
-    start: Starter, options: Options, run_first: bool, watch: Path | None = None
-) -> None:
-    def start_running(host: Host) -> Machine:
-        machine = start(host)
-        stack.enter_context(launch.running(machine, options))
-        _limit_time(machine, options)
-        return machine
-
-    def start_instead(host: Host) -> Machine:
-        machine = start(host)
-        host.notify(f"No display for a window ({reason}), so this runs in the terminal.")
-        if watch:
-            _follow(machine, Watch(watch))
-        return machine
-
+def _in_window(start: Starter, options: Options, run_first: bool) -> None:
     try:
-        with ExitStack() as stack:
-            return open_window(start_running, run_first, watch)
-    except NoDisplay as error:
-        reason = error
-    return _in_terminal(start_instead, options, run_first)
+        with open_window() as host:
+            machine = start(host)
+            host.attach(machine)
+            with launch.running(machine, options):
+                _limit_time(machine, options)
+                converse(machine, run_first)
+    except NoDisplay as reason:
+        notice = f"No display for a window ({reason}), so this runs in the terminal."
+        _in_terminal(start, options, run_first, notice)
 
 
-def _in_terminal(start: Starter, options: Options, run_first: bool) -> None:
+def _in_terminal(start: Starter, options: Options, run_first: bool, notice: str = "") -> None:
     with ExitStack() as stack:
         if launch.on_terminal():
             from n88py.frontends.terminal import open_terminal
@@ -104,6 +94,8 @@ def _in_terminal(start: Starter, options: Options, run_first: bool) -> None:
             reader = LineReader(host, machine.basic)
         else:
             machine, reader = start(launch.stream_host(options)), None
+        if notice:
+            machine.pc.host.notify(notice)
         mentioned = False
 
         def before_ok() -> None:
@@ -125,10 +117,3 @@ def _limit_time(machine: Machine, options: Options) -> None:
     if options.seconds is not None:
         machine.pc.patient = True
         machine.pc.clock.at(options.seconds, lambda: machine.pc.interrupt(Quit()))
-
-
-def _follow(machine: Machine, watch: Watch) -> None:
-    if watch.was_saved():
-        machine.request_run(watch.path)
-    clock = machine.pc.clock
-    clock.at(clock.elapsed() + _WATCH_INTERVAL, lambda: _follow(machine, watch))

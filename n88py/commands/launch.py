@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
@@ -13,17 +13,32 @@ from n88py.frontends import signals
 from n88py.frontends.headless import StreamHost
 from n88py.hardware.host import Host
 from n88py.machine import Machine
-from n88py.storage import host_files
+from n88py.runtime.errors import BasicError, Error
 from n88py.storage.errors import outside_basic
 
 
 def start(options: Options, host: Host, file: Path | None) -> Machine:
     """A machine with the file loaded. Raises StorageError."""
-    machine = Machine(options.machine, options.speed, options.drives, options.clock, host)
-    if file:
-        with outside_basic():
-            machine.load(file)
+    with outside_basic():
+        machine = Machine(options.machine, options.speed, options.drives, options.clock, host)
+        if file:
+            try:
+                machine.load(file)
+            except BasicError as error:
+                if error.number == Error.FILE_NOT_FOUND and (near := _near_name(file)):
+                    error.detail += f"; did you mean {near}?"
+                raise
     return machine
+
+
+def _near_name(missing: Path) -> Path | None:
+    """LOAD ignores letter case and supplies .BAS, so people expect that here too."""
+    wanted = missing.name.casefold()
+    with suppress(OSError):
+        for path in sorted(missing.parent.iterdir()):
+            if path.name.casefold() in (wanted, f"{wanted}.bas") and path.is_file():
+                return path
+    return None
 
 
 @contextmanager
@@ -35,8 +50,8 @@ def running(machine: Machine, options: Options) -> Iterator[None]:
             from n88py.frontends.recording import recording
 
             stack.enter_context(recording(machine.pc, options.record))
-        if path := options.screenshot:
-            stack.callback(lambda: host_files.replace(path, machine._repr_png_(), durable=False))
+        if options.screenshot:
+            stack.callback(machine.screenshot, options.screenshot)
         stack.callback(machine.basic.files.close_all)
         if options.keys:
             options.keys.play(machine.pc)
@@ -58,6 +73,5 @@ def stream_host(options: Options, unattended: bool = False) -> StreamHost:
 def mention_graphics(machine: Machine, options: Options) -> None:
     """For a front end that shows only text."""
     if machine.pc.graphics.used and not (options.screenshot or options.record):
-        machine.pc.host.notify(
-            "This drew graphics. To see them, add --screenshot F.png or use the window: n88py FILE"
-        )
+        advice = "To see them, use the window or add --screenshot F.png"
+        machine.pc.host.notify(f"This drew graphics. {advice}")

@@ -17,7 +17,7 @@ from n88py.storage import programs
 Read = Callable[[Callable[[], None]], bytes]
 """Reads a line at the prompt. It is given something to call before it has to wait."""
 
-_BANNER = f"n88py {__version__}: N88-BASIC(86) in Python. Type HELP to get started.".encode()
+_BANNER = f"n88py {__version__}: N88-BASIC(86). Type HELP to get started.".encode()
 
 
 def converse(
@@ -45,9 +45,7 @@ class _Prompt:
         try:
             going = self._attempt(self._begin if run_first else lambda: Outcome.ENDED)
             while going:
-                going = self._attempt(
-                    self._run_file if self._machine.requested else self._take_line
-                )
+                going = self._attempt(self._restart if self._machine.requested else self._take_line)
         finally:
             self._edits.close()
 
@@ -85,6 +83,7 @@ class _Prompt:
             self._basic.suspended = False
             if not self._basic.auto:
                 self._pc.text.visible = True
+                self._edits.keep()
                 self._before_ok()
                 self._edits.remind()
                 self._basic.say(b"Ok")
@@ -150,21 +149,25 @@ class _Prompt:
     def _on_help(self) -> None:
         self._basic.offer_fault()
 
-    def _run_file(self) -> Outcome:
-        """A file was dropped on the window, or saved by an editor."""
-        path, self._machine.requested = self._machine.requested, None
-        assert path
-        self._pc.editor.abandon()
-        self._pc.sound.stop()
-        self._pc.clock.forgive()
-        if programs.is_disk_image(path):
-            self._machine.load(path)
-            return self._machine.execute("FILES")
-        with self._edits.replacing():
-            self._machine.load(path)
-        self._pc.power_on(self._pc.model)
-        self._pc.text.graphic |= self._basic.origin.graphic
-        return self._machine.run()
+    def _restart(self) -> Outcome:
+        """A file was dropped on the window or saved by an editor, or the user asked for a reset."""
+        machine, pc = self._machine, self._pc
+        assert machine.requested
+        path, machine.requested, self._basic.auto = machine.requested.path, None, None
+        pc.editor.abandon()
+        pc.sound.stop()
+        pc.clock.forgive()
+        self._edits.keep()
+        if path is None:
+            self._basic.edit({})  # Compiled code refers to the devices that are about to go.
+        else:
+            machine.load(path)
+            if programs.is_disk_image(path):
+                return machine.execute("FILES")
+            self._edits.keep()
+        pc.power_on(pc.model)
+        pc.text.graphic |= self._basic.origin.graphic
+        return machine.run() if path else Outcome.ENDED
 
     def _report(self, error: BasicError) -> None:
         self._basic.auto = None

@@ -24,13 +24,19 @@ class StopKey:
 
     def press(self) -> bool:
         """Says whether the user insists. Safe in a signal handler."""
+        if self.count():
+            return True
+        self._pc.signal("STOP")
+        return False
+
+    def count(self) -> bool:
+        """For a press that reaches the machine some other way. Breaks if the user insists."""
         presses = self._presses
         presses.append(time.monotonic())
         if len(presses) == presses.maxlen and presses[-1] - presses[0] < _INSISTENT_SECONDS:
             presses.clear()
             self._pc.interrupt(Break())
             return True
-        self._pc.signal("STOP")
         return False
 
 

@@ -1,11 +1,13 @@
-"""Presses the machine's keys, for front ends that have characters and no keyboard."""
+"""Turns the user's characters into the machine's keys."""
 
+import re
 from collections.abc import Iterable
 
 from n88py.hardware import charset
 from n88py.hardware.computer import Computer
 from n88py.hardware.keyboard import KEYS
 
+LONGEST_PASTE = 2_000_000
 _CONTROL_KEYS = {"\r": "RETURN", "\n": "RETURN", "\t": "TAB", "\b": "BS", "\x1b": "ESC"}
 
 
@@ -30,3 +32,37 @@ def press(pc: Computer, keys: Iterable[str], text: str, repeat: bool = False) ->
         pc.keyboard.press(key, repeat)
     if text:
         pc.keyboard.strike(charset.encode_lossy(text, pc.text.graphic), repeat)
+
+
+def paste(pc: Computer, text: str) -> str:
+    """Returns what went wrong, if anything."""
+    if len(text) > LONGEST_PASTE:
+        return f"Nothing was pasted: the limit is {LONGEST_PASTE:,} characters"
+    data, problem = to_machine(text.removeprefix("\ufeff"), pc.text.graphic)
+    pc.keyboard.type(data)
+    return problem
+
+
+def to_machine(text: str, graphic: bool) -> tuple[bytes, str]:
+    """The keys for a text, and a report of any characters that had to become question marks."""
+    text = re.sub(r"\r?\n", "\r", text)
+    codes, lacking = {}, []
+    for character in dict.fromkeys(text):
+        try:
+            codes[character] = charset.encode(character, graphic)
+        except UnicodeEncodeError:
+            codes[character] = b"?"
+            lacking.append(character)
+    data = b"".join(map(codes.__getitem__, text))
+    if not lacking:
+        return data, ""
+    first, count = lacking[0], len(lacking)
+    line = text.count("\r", 0, text.index(first)) + 1
+    where = f" on line {line} of the pasted text" if "\r" in text else ""
+    others = f" and {count - 1} more" if count > 1 else ""
+    problem = f"Typed ? for {first} (U+{ord(first):04X}){where}{others}: "
+    try:
+        charset.encode(first, not graphic)
+    except UnicodeEncodeError:
+        return data, problem + "the PC-98 has no such character"
+    return data, problem + f"that needs CONSOLE ,,,,{int(not graphic)} first"

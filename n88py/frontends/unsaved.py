@@ -3,14 +3,14 @@
 import os
 import re
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from n88py.keywords.basic import Basic
+from n88py.machine import as_basic_error
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage import programs, recovery
-from n88py.storage.errors import StorageError, printable
+from n88py.storage.errors import printable
 from n88py.storage.listing import Listing
 
 _RECOVER = re.compile(rb"\s*RECOVER\s*(\d{1,3})?\s*", re.IGNORECASE)
@@ -20,8 +20,10 @@ class UnsavedEdits:
     def __init__(self, basic: Basic) -> None:
         self._basic, self._host = basic, basic.pc.host
         self._recovery = recovery.Recovery(self._host.notify)
-        self._kept: int | None = None
-        """The count of edits that the copy reflects."""
+        self._kept: Listing | None = None
+        """What the copy holds."""
+        self._edits, self._origin = -1, basic.origin
+        """How the program stood when the copy was last brought up to date."""
         self._leftovers: list[Path] = []
         """RECOVER's number is a place in this, from 1."""
         self._reminded = False
@@ -31,27 +33,28 @@ class UnsavedEdits:
         basic = self._basic
         if not self._host.watched:
             return
+        if self._was_replaced() and (path := self._leave_copy()):
+            self._leftovers.append(path)
+            command = _command(len(self._leftovers))
+            self._host.notify(f"That replaced unsaved edits: {command} brings them back.")
         if not basic.unsaved:
             self._recovery.discard()
-        elif self._kept != basic.program.edits:
-            self._kept = basic.program.edits
-            self._recovery.keep(basic.listing)
+            self._kept = None
+        elif self._edits != basic.program.edits or not self._kept:
+            self._kept = basic.listing
+            self._recovery.keep(self._kept)
+        self._edits, self._origin = basic.program.edits, basic.origin
+
+    def _was_replaced(self) -> bool:
+        """By another program. SAVE and NEW give a new origin too, but the user means those."""
+        origin, kept = self._basic.origin, self._kept
+        return origin is not self._origin and bool(kept and origin.lines not in ({}, kept.lines))
 
     def close(self) -> None:
         self.keep()
         if path := self._leave_copy():
             self._host.notify(printable(f"Unsaved edits are kept in {path}"))
             self._host.notify("At the next start, RECOVER brings them back.")
-
-    @contextmanager
-    def replacing(self) -> Iterator[None]:
-        """For a load that was not typed, which must not take the edits with it."""
-        self.keep()
-        yield
-        if path := self._leave_copy():
-            self._leftovers.append(path)
-            command = _command(len(self._leftovers))
-            self._host.notify(f"That replaced unsaved edits: {command} brings them back.")
 
     def remind(self) -> None:
         """Tells of the copies that earlier starts have left, once."""
@@ -77,12 +80,10 @@ class UnsavedEdits:
 
     def _recover(self, path: Path) -> None:
         basic = self._basic
-        try:
+        with as_basic_error():
             listing = programs.load(path)
-        except StorageError as error:
-            raise BasicError(error.number, str(error)) from None
-        with self.replacing():
-            basic.load(listing, "")
+        basic.load(listing, "")
+        self.keep()
         basic.origin = Listing({}, graphic=listing.graphic)  # It is still unsaved.
         self.keep()
         if os.path.lexists(self._recovery.path):

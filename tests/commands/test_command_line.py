@@ -266,3 +266,9 @@ def test_files_are_flushed_when_the_system_ends_it(name):
     process.send_signal(number := getattr(signal, name))
     assert finish(process) == (128 + number, b"", b"")
     assert Path("D").read_bytes().startswith(b"KEPT\r\n")
+
+
+def test_a_missing_file_names_the_one_that_load_would_find():
+    result = call("run", "a", program="10 END")
+    assert (result.exit_code, result.stderr.count("\n")) == (2, 1)
+    assert result.stderr.endswith("; did you mean A.BAS?\n")

@@ -76,6 +76,23 @@ def test_a_dropped_file_runs(machine, tmp_path):
     assert "LANDED" in machine.text()
 
 
+def test_reset_restores_the_screen_and_keeps_the_program(machine):
+    machine.execute("10 FOR I=1 TO 2:PSET(5,399),I:NEXT\nRUN\nWIDTH 40:SCREEN 3,0,1,1:COLOR 0")
+    key_down(machine, "r", pygame.KMOD_CTRL | pygame.KMOD_SHIFT)
+    machine.pc.clock.at(machine.pc.clock.elapsed() + 0.1, lambda: machine.type("RUN\nSYSTEM\n"))
+    converse(machine)
+    assert (machine.pc.text.width, machine.pc.text.colour) == (80, 7)
+    assert machine.pc.graphics.displayed()[399 * 640 + 5] == 2
+
+
+def test_insisting_breaks_a_program_that_traps_stop(machine):
+    machine.execute("10 ON STOP GOSUB 30:STOP ON\n20 GOTO 20\n30 N=N+1:RETURN")
+    for outcome in ("paused", "paused", "broken"):
+        machine.pc.clock.at(machine.pc.clock.elapsed() + 0.05, lambda: key_down(machine, "PAUSE"))
+        assert machine.run(0.1) == outcome
+    assert machine.evaluate("N") == 2
+
+
 def test_audio_opens_at_the_first_sound(run):
     audio, pc = Audio(), run("A=1").pc
     audio.feed(pc.sound, 1.0)

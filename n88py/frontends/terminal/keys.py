@@ -9,7 +9,6 @@ from prompt_toolkit.keys import Keys as Named
 
 from n88py.frontends import typist
 from n88py.frontends.signals import StopKey
-from n88py.hardware import charset
 from n88py.hardware.computer import Computer
 from n88py.runtime.errors import Quit
 
@@ -63,8 +62,8 @@ class Keys:
                 self._tap(*typist.keys_for(press.data))
 
     def paste(self, text: str) -> None:
-        text = text.replace("\r\n", "\r").replace("\n", "\r")
-        self._pc.keyboard.type(charset.encode_lossy(text, self._pc.text.graphic))
+        if problem := typist.paste(self._pc, text):
+            self._pc.host.notify(problem)
 
     def _tap(self, keys: tuple[str, ...], text: str) -> None:
         typist.press(self._pc, keys, text)

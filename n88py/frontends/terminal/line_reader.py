@@ -12,7 +12,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from prompt_toolkit.input.typeahead import get_typeahead
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.key_binding import KeyBindings, KeyPress, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.validation import ValidationError, Validator
@@ -44,6 +44,8 @@ class _KeysWaiting(Exception):
 class LineReader:
     def __init__(self, host: TerminalHost, basic: Basic) -> None:
         self._host, self._pc = host, basic.pc
+        self._for_machine: list[KeyPress] = []
+        """Pastes and function keys, which wait until the prompt has let go of the terminal."""
         reserved = basic.program.parser.reserved
         self._session: PromptSession[str] = PromptSession(
             history=_history(),
@@ -121,7 +123,8 @@ class LineReader:
             raise InputEnded from None
         finally:
             host.prompting = False
-            host.keys.feed(get_typeahead(host.input))
+            presses, self._for_machine = self._for_machine, []
+            host.keys.feed([*presses, *get_typeahead(host.input)])
         # The terminal has the line already, in colour.
         self._echo(entered)
         host.painter.carry_on_here()
@@ -152,17 +155,12 @@ class LineReader:
         bindings = KeyBindings()
 
         @bindings.add(Keys.BracketedPaste)
-        def paste(event: KeyPressEvent) -> None:
-            self._host.keys.paste(event.data)
+        def hand_over(event: KeyPressEvent) -> None:
+            self._for_machine += event.key_sequence
             self._leave(_KeysWaiting())
 
         for number in range(1, len(self._pc.keyboard.function_keys) + 1):
-
-            @bindings.add(f"f{number}")
-            def function_key(event: KeyPressEvent) -> None:
-                self._host.keys.feed(event.key_sequence)
-                self._leave(_KeysWaiting())
-
+            bindings.add(f"f{number}")(hand_over)
         return bindings
 
     def _echo(self, line: bytes) -> None:

@@ -110,7 +110,7 @@ class Painter:
                 fits = self._move(index, size.rows)
                 if not (fits and self._write(row) <= size.columns):
                     text = self._pc.text
-                    self.size_lacking = f"a terminal of {text.width}x{text.last_row + 1}"
+                    self.size_lacking = f"a terminal of {text.width}x{text.height}"
                 self._shown[index] = row
         self._move(cursor, size.rows)
         output.enable_autowrap()

@@ -2,14 +2,12 @@
 
 import os
 import sys
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from n88py.hardware.host import Host
-
 if TYPE_CHECKING:
-    from n88py.machine import Machine
+    from n88py.frontends.window.host import WindowHost
 
 _SETTINGS = {
     "PYGAME_HIDE_SUPPORT_PROMPT": "1",
@@ -25,10 +23,9 @@ class NoDisplay(Exception):
     """There is nowhere to show a window."""
 
 
-def open_window(
-    make_machine: Callable[[Host], "Machine"], run_first: bool, watch: Path | None = None
-) -> None:
-    """Runs the prompt in a window until it is closed, and `watch` again whenever it is saved."""
+@contextmanager
+def open_window() -> Iterator["WindowHost"]:
+    """The window stays hidden until a machine is attached to it. Raises NoDisplay."""
     for name, value in _SETTINGS.items():
         os.environ.setdefault(name, value)
     if sys.platform == "linux" and not os.getenv("WAYLAND_DISPLAY"):
@@ -36,7 +33,6 @@ def open_window(
         os.environ.setdefault("SDL_VIDEODRIVER", "x11")
     import pygame
 
-    from n88py.frontends.prompt import converse
     from n88py.frontends.window.host import WindowHost
 
     try:
@@ -45,11 +41,9 @@ def open_window(
             # SDL falls back on these without a word.
             if pygame.display.get_driver() in _UNSEEN_DRIVERS and not os.getenv("SDL_VIDEODRIVER"):
                 raise NoDisplay("there is no display")
-            host = WindowHost(watch)
+            host = WindowHost()
         except pygame.error as error:
             raise NoDisplay(str(error)) from error
-        machine = make_machine(host)
-        host.attach(machine)
-        converse(machine, run_first)
+        yield host
     finally:
         pygame.quit()

@@ -11,21 +11,22 @@ from n88py.frontends.window.audio import Audio
 from n88py.frontends.window.display import Display
 from n88py.frontends.window.keys import Keys, Shortcut
 from n88py.frontends.window.scene import Scene
-from n88py.frontends.window.watch import Watch
 from n88py.hardware import picture
 from n88py.hardware.host import Host
 from n88py.machine import Machine
 from n88py.runtime.errors import Quit
 
-_FRAME = 1 / 70
-"""A little under a monitor's, so that a program in step with the sync has every frame shown."""
+_FRAME = 1 / 100
+"""Well under the machine's, whose frames are not all ready at even intervals."""
 _STILL_AFTER, _STILL_FRAME = 1.0, 0.04
 """With no event and no change for a while, looking for a change can be done less often."""
 _NAP = 0.012
 """pygame's own wait for an event wakes every millisecond, which costs more than this."""
+_WHOLE_WAIT = 0.02
+"""A wait for the sync is slept in one piece. After a nap, the short rest would be overslept."""
 _MID_FRAME = 0.06
 """A program that waited so recently is drawing a frame, which is best shown when it next waits."""
-_BUSY_SHARE, _WAITING_SHARE = 0.06, 0.4
+_BUSY_SHARE, _WAITING_SHARE = 0.06, 0.75
 """How much of the time drawing may take, while the program computes and while it waits."""
 _PACE_MEMORY = 0.5
 _BUTTONS = {pygame.BUTTON_LEFT: 1, pygame.BUTTON_RIGHT: 2}
@@ -34,11 +35,10 @@ _BUTTONS = {pygame.BUTTON_LEFT: 1, pygame.BUTTON_RIGHT: 2}
 class WindowHost(Host):
     watched = True
 
-    def __init__(self, watch: Path | None = None) -> None:
+    def __init__(self) -> None:
         self._display = Display()
         self._scene = Scene()
         self._audio = Audio()
-        self._watch = watch and Watch(watch)
         self._attached = self._paused = False
         self._usual_speed = "auto"
         self._drawn_at = self._drawing_cost = self._slept_at = self._stirred_at = 0.0
@@ -64,7 +64,7 @@ class WindowHost(Host):
             self._draw(_BUSY_SHARE)
 
     def sleep(self, seconds: float) -> None:
-        until = time.monotonic() + min(seconds, _NAP)
+        until = time.monotonic() + (seconds if seconds <= _WHOLE_WAIT else _NAP)
         if self._attached:
             self._draw(_WAITING_SHARE)
         time.sleep(max(0.0, until - time.monotonic()))
@@ -108,8 +108,6 @@ class WindowHost(Host):
             self._handle(event)
         self._keys.tick()
         self._audio.feed(self.pc.sound, self.pc.clock.elapsed())
-        if self._watch and self._watch.was_saved():
-            self._run(self._watch.path)
 
     def _handle(self, event: pygame.Event) -> None:
         scene = self._scene
@@ -131,7 +129,8 @@ class WindowHost(Host):
             case pygame.MOUSEMOTION | pygame.MOUSEBUTTONDOWN | pygame.MOUSEBUTTONUP:
                 self._mouse(event)
             case pygame.DROPFILE:
-                self._run(Path(event.file))
+                self._paused = False
+                self._machine.request_restart(Path(event.file))
             case pygame.WINDOWEXPOSED | pygame.WINDOWSIZECHANGED:
                 self._display.forget()
                 scene.forget()
@@ -163,10 +162,6 @@ class WindowHost(Host):
                 free = pc.editor.reading or not pc.mouse.started or "SHIFT" in pc.keyboard.down
                 scene.anchor, scene.selection = cell if free else None, None
 
-    def _run(self, path: Path) -> None:
-        self._paused = False
-        self._machine.request_run(path)
-
     def _shortcut(self, shortcut: Shortcut) -> None:
         pc, scene = self.pc, self._scene
         match shortcut:
@@ -191,6 +186,8 @@ class WindowHost(Host):
                 self._usual_speed = pc.clock.speed
                 pc.clock.set_speed("max")
                 scene.announce("Full speed")
+            case Shortcut.RESET:
+                self._machine.request_restart()
             case Shortcut.PAUSE:
                 self._paused = not pc.editor.reading
             case Shortcut.MUTE:

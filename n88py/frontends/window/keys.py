@@ -8,7 +8,8 @@ from enum import Enum, auto
 
 import pygame
 
-from n88py.frontends.window import clipboard
+from n88py.frontends import typist
+from n88py.frontends.signals import StopKey
 from n88py.hardware.computer import Computer
 from n88py.hardware.keyboard import KEYS
 
@@ -17,6 +18,7 @@ GUIDE = """\
   Ctrl+V          Paste               Ctrl+Shift+C    Copy the selection
   Ctrl+Shift+S    Save a PNG          Ctrl+Shift+T    Full speed and back
   Ctrl+Shift+F    Full screen (F11)   Ctrl+Shift+H    These keys (F12)
+  Ctrl+Shift+R    Reset the screen and the sound; the program stays
   Drag to select text. Drop a file on the window to run it.
 
  THE PC-98'S KEYS
@@ -42,6 +44,7 @@ class Shortcut(Enum):
     PASTE = auto()
     PICTURE = auto()
     SPEED = auto()
+    RESET = auto()
     PAUSE = auto()
     MUTE = auto()
 
@@ -56,6 +59,7 @@ _WITH_CTRL_SHIFT = {
     pygame.K_v: Shortcut.PASTE,
     pygame.K_s: Shortcut.PICTURE,
     pygame.K_t: Shortcut.SPEED,
+    pygame.K_r: Shortcut.RESET,
 }
 
 # By position, as on a Japanese keyboard. The right Alt is left alone: many layouts type with it.
@@ -101,6 +105,7 @@ class Keys:
     ) -> None:
         self._pc, self._keyboard = pc, pc.keyboard
         self._act, self._notify = act, notify
+        self._stop_key = StopKey(pc)
         self._presses: dict[int, _Press] = {}
         self._latest: int | None = None
         """The scancode of the last key to go down, while it is held."""
@@ -124,7 +129,8 @@ class Keys:
         interrupt = bool(event.mod & pygame.KMOD_CTRL) and key == "C" and not shortcut
         if interrupt and selecting:
             shortcut = Shortcut.COPY
-        swallow &= not interrupt and key != "STOP"
+        stopping = interrupt or key == "STOP"
+        swallow &= not stopping
         self._latest, self._repeat_at, self._held_over = event.scancode, math.inf, False
         self._textless = bool(swallow or shortcut or event.mod & pygame.KMOD_GUI)
         if shortcut and not swallow:
@@ -134,7 +140,9 @@ class Keys:
             self._textless = "GRPH" in self._keyboard.down or key in _KEYPAD.values()
             if key not in _ONCE and not interrupt:
                 self._repeat_at = time.monotonic() + _REPEAT_DELAY
-            if key == "COPY":
+            if stopping:
+                self._stop_key.count()
+            elif key == "COPY":
                 self._act(Shortcut.PICTURE)
 
     def up(self, scancode: int) -> None:
@@ -153,7 +161,7 @@ class Keys:
         """The characters of a key, which the system repeats, or from the input method."""
         if self._textless and len(text) == 1:
             return
-        data, problem = clipboard.to_machine(text, self._pc.text.graphic)
+        data, problem = typist.to_machine(text, self._pc.text.graphic)
         if problem:
             self._notify(problem)
         self._keyboard.strike(data, repeat=self._held_over and len(data) == 1)
