@@ -2,20 +2,20 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
-from itertools import pairwise
 
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.places import DIRECT, END_OF_LINE, END_OF_PROGRAM, index_of, line_of, place
-from n88py.syntax import tree
+from n88py.syntax import names, tree
 from n88py.syntax.faults import nearest
 from n88py.syntax.parser import Parser
 from n88py.syntax.words import scan
 
 _LABEL = re.compile(rb"\s*\* *([A-Z][A-Z0-9._]*)", re.IGNORECASE)
 _STATEMENT_PREFIX = re.compile(r"FOR|IF|LET|PRINT|DEF|ON|LPRINT|MID")
+_GOSUB = re.compile(rb"GO *SUB", re.IGNORECASE)
 _NOTHING = tree.Statement("REM", (), 0)
 
 
@@ -41,13 +41,20 @@ class Program:
                 self.lines[number] = text
         self.edits += 1
         self._parsed = {DIRECT: self._parsed[DIRECT]} if DIRECT in self._parsed else {}
-        for derived in ("numbers", "_labels", "_has_split_lines", "_names_read", "_upper_case"):
+        for derived in (
+            "numbers",
+            "callers",
+            "_labels",
+            "_has_split_lines",
+            "_uses",
+            "_upper_case",
+        ):
             vars(self).pop(derived, None)
 
     def set_direct(self, text: bytes, parsed: tree.Line | None = None) -> None:
         self._direct = text
         self.direct_lines += 1
-        self._parsed[DIRECT] = parsed or self.parser.parse(text)
+        self._parsed[DIRECT] = parsed or self.parser.parse(text, self._is_variable)
 
     @cached_property
     def numbers(self) -> list[int]:
@@ -68,7 +75,7 @@ class Program:
 
     def line(self, number: int) -> tree.Line:
         if number not in self._parsed:
-            line = self.parser.parse(self.text(number))
+            line = self.parser.parse(self.text(number), self._is_variable)
             self._parsed[number] = line if line.split else self._reconsider(number, line)
         return self._parsed[number]
 
@@ -114,6 +121,16 @@ class Program:
         """The statements of every line that matches."""
         return self.walk(-1, mentioning)
 
+    @cached_property
+    def callers(self) -> dict[int, list[int]]:
+        """The GOSUBs that go to each subroutine, by its place."""
+        callers: dict[int, list[int]] = {}
+        for where, statement in self.search(_GOSUB):
+            if statement.name == "GOSUB" and not statement.fault:
+                with suppress(BasicError):
+                    callers.setdefault(self.find(statement.arguments[0]), []).append(where)
+        return callers
+
     def mentions(self, word: bytes) -> bool:
         return word in self._upper_case or word in self._direct.upper()
 
@@ -132,6 +149,8 @@ class Program:
             return int(target.text)
         if target == ".":
             return self.current
+        if isinstance(target, tree.Number):
+            raise BasicError(Error.SYNTAX, f"{target.text} is not a line number")
         raise BasicError(Error.SYNTAX, "a line number or a label is needed")
 
     def find(self, target: object) -> int:
@@ -160,25 +179,23 @@ class Program:
             if statement.name == "LET" and not statement.fault
         ]
         suspects = [name for name in assigned if _STATEMENT_PREFIX.match(name)]
-        if not suspects or any(self._names_read[name] for name in suspects):
+        if not suspects or any((name, False) in self._uses for name in suspects):
             return line
-        split = self.parser.parse_split(self.text(number))
-        return split if split and self._has_split_lines else line
+        split = self.parser.parse_split(self.text(number), self._is_variable)
+        return split if split.faults == line.faults and self._has_split_lines else line
 
     @cached_property
     def _has_split_lines(self) -> bool:
         return any(self.parser.parse(text).split for text in self.lines.values())
 
+    def _is_variable(self, name: str) -> bool:
+        return (name, True) in self._uses and (name, False) in self._uses
+
     @cached_property
-    def _names_read(self) -> Counter[str]:
-        """How often each name stands anywhere but at the start of a statement."""
-        counts: Counter[str] = Counter()
-        for text in self.lines.values():
-            if _STATEMENT_PREFIX.search(text.upper().decode("latin-1")):
-                words = scan(text, self.parser.reserved)
-                counts.update(
-                    word.text
-                    for before, word in pairwise(words)
-                    if word.kind == "NAME" and before.text not in (":", "THEN", "ELSE")
-                )
-        return counts
+    def _uses(self) -> set[tuple[str, bool]]:
+        """Each name as it is read whole: with True if it gets a value, and False if it is read."""
+        return {
+            (word.text, given)
+            for text in self.lines.values()
+            for word, given in names.uses(scan(text, self.parser.reserved))
+        }

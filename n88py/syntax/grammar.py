@@ -16,7 +16,13 @@ from n88py.syntax.words import Word
 
 _UNRESERVED = {"AS", "PLAY", "VOICE"}
 """Old listings use these as names, so they are keywords only where a name makes no sense."""
+_LOCAL = frozenset(
+    "AKCNV$ CHDIR CHILD DRAW FPOS JIS$ KACNV$ KEXT$ KINPUT KINSTR KLEN KMID$ KNJ$ KPLOAD KPOS "  # noqa: SIM905
+    "KTYPE MKDIR MON MOUSE PEN RMDIR SEG SEGPTR SYSTEM TERM".split()
+)
+"""Only some editions reserve these, so they are names wherever the keyword cannot stand."""
 _EVENTS = {"KEY", "STOP", "HELP", "TIME$", "MOUSE", "PLAY", "COM", "PEN", "SRQ"}
+_SERIAL_PORTS = {"COM1", "COM2", "COM3"}
 _RELATIONS = {"<", ">", "<=", ">=", "<>"}
 _MARKS = {"_at": "@", "_eq": "=", "_hash": "#"}
 
@@ -53,19 +59,35 @@ class Grammar:
         self.reserved = frozenset(word for word in words if word[0].isalpha()) - _UNRESERVED
 
     def parse(self, words: list[Word]) -> tree.Statement:
+        words = [
+            word._replace(kind="NAME") if word.text in _LOCAL and self._is_name(words, i) else word
+            for i, word in enumerate(words)
+        ]
         tokens = list(self._tokens(words))
         try:
             parsed: Any = self._lark.parse(tokens)
         except UnexpectedToken as error:
             at = len(words) if error.token.type == "$END" else error.token.start_pos or 0
-            fault = describe(words, at, error.expected, self.reserved)
+            fault = describe(words, at, error.expected, self.reserved, self._functions)
             return tree.Statement(words[0].text, (), words[0].start, fault)
         name, arguments = parsed
         return tree.Statement(name, arguments, words[0].start)
 
+    def _is_name(self, words: list[Word], index: int) -> bool:
+        word, before = words[index], words[index - 1].spelling
+        after = words[index + 1].spelling if index + 1 < len(words) else ""
+        if word.kind != "KEYWORD" or (word.text in self._functions and after == "("):
+            return False
+        if index == 0:
+            return _is_assignment(words)
+        is_event = word.text in _EVENTS and (before, after) == ("ON", "GOSUB")
+        return not (before == "DEF" or is_event)
+
     def _tokens(self, words: list[Word]) -> Iterator[Token]:
         """Each token's position is the index of its word."""
         texts = ["" if word.kind in ("STRING", "RAW", "LABEL") else word.text for word in words]
+        if texts[0] in _SERIAL_PORTS and texts[1:] in (["ON"], ["OFF"], ["STOP"]):
+            texts[0] = "COM"
         kind, used = self._opening(words, texts)
         if kind:
             yield Token(kind, " ".join(texts[:used]), 0)
@@ -108,6 +130,16 @@ class Grammar:
         if text in self._functions:
             return "FUNCTION" if self._functions[text] else "CONSTANT"
         return "RELATION" if text in _RELATIONS else self._terminals.get(text, "STRAY")
+
+
+def _is_assignment(words: list[Word]) -> bool:
+    """Whether = follows the first word and its subscripts."""
+    depth = 0
+    for word in words[1:]:
+        if not depth and word.spelling != "(":
+            return word.spelling == "="
+        depth += (word.spelling == "(") - (word.spelling == ")")
+    return False
 
 
 def _statement_name(alias: str) -> str:

@@ -1,12 +1,12 @@
 """One line of text in, its statements out."""
 
 import re
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Callable, Iterator
+from itertools import chain, pairwise
 
-from n88py.syntax.faults import nearest
+from n88py.syntax.faults import lacks_then
 from n88py.syntax.grammar import Grammar, Vocabulary
-from n88py.syntax.tree import Fault, Line, Statement
+from n88py.syntax.tree import Line, Statement
 from n88py.syntax.words import Word, scan
 
 # The words of the 1970s dialects. With more, their IFXORY (X OR Y) is cut in the wrong places.
@@ -15,45 +15,61 @@ _CLASSIC = frozenset(
     "LET LOG MID$ NEXT NOT ON OR PRINT READ REM RESTORE RETURN RIGHT$ RND SGN SIN SQR STEP STOP "
     "STR$ TAB TAN THEN TO VAL".split()
 )
-_WHOLE: frozenset[str] = frozenset()
 _TELLING = re.compile("REM|DATA|GOTO|GOSUB|THEN|ELSE|RESTORE|RESUME|RETURN|RUN|ERL")
+
+IsVariable = Callable[[str], bool]
+"""Whether the rest of the program shows a name to be a variable, as SCORE is and AORB is not."""
+
+
+def _unknown(name: str) -> bool:
+    return False
 
 
 class Parser:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._grammar = Grammar(vocabulary)
         self.reserved = self._grammar.reserved
-        self._splits = (self.reserved, _CLASSIC, self.reserved | {"AS", "BASE"}, _WHOLE)
+        self._splits = (self.reserved, _CLASSIC, self.reserved | {"AS", "BASE"})
 
-    def parse(self, text: bytes) -> Line:
-        """Reads whole words, and splits keywords out of them only if that mends the line."""
-        line = Line(tuple(self._statements(scan(text, self.reserved))))
-        return line if line.valid else self.parse_split(text) or line
+    def parse(self, text: bytes, is_variable: IsVariable = _unknown) -> Line:
+        """Reads whole words, and splits keywords out of them only if that mends a statement."""
+        line = self._line(scan(text, self.reserved))
+        if not line.faults:
+            return line
+        split = self.parse_split(text, is_variable)
+        return line if split.faults == line.faults else split
 
-    def parse_split(self, text: bytes) -> Line | None:
-        statements: list[Statement] = []
-        start = 0
-        while whole := scan(text, self.reserved, start=start):
-            for crunched in self._splits:
-                words = _until_colon(scan(text, self.reserved, crunched, start))
-                part = Line(tuple(self._statements(words)))
-                if part.valid and not _hides_assignment(whole, words):
-                    break
-            else:
-                return None
-            statements += part.statements
-            start = words[-1].end
-        return Line(tuple(statements), split=True)
+    def parse_split(self, text: bytes, is_variable: IsVariable = _unknown) -> Line:
+        words: list[Word] = []
+        while part := self._split_part(text, words[-1].end if words else 0, is_variable):
+            words += part
+        line = self._line(words)
+        return line if words == scan(text, self.reserved) else line._replace(split=tuple(words))
+
+    def _split_part(self, text: bytes, start: int, is_variable: IsVariable) -> list[Word]:
+        """The best reading of the words up to the next colon."""
+        whole = _until_colon(scan(text, self.reserved, start=start))
+        readings = []
+        for words in chain(
+            self._readings(text, start, is_variable), [whole], self._readings(text, start, _unknown)
+        ):
+            if words not in readings and not _hides_assignment(whole, words):
+                if not self._line(words).faults:
+                    return words
+                readings.append(words)
+        # One keyword inside a word is a slip, as in COLORR 7. More are a way of writing.
+        crunched = [words for words in readings if _keywords(words) >= _keywords(whole) + 2]
+        return max([whole, *crunched], key=lambda words: self._line(words).faults[0].offset)
+
+    def _readings(self, text: bytes, start: int, is_variable: IsVariable) -> Iterator[list[Word]]:
+        for keywords in self._splits:
+            yield _until_colon(scan(text, self.reserved, keywords, start, is_variable))
 
     def words(self, text: bytes) -> list[Word]:
         """Enough of a reading to tell comments, DATA and line numbers. It seldom has to parse."""
         words = scan(text, self.reserved)
         suspect = any(word.kind == "NAME" and _TELLING.search(word.text) for word in words)
-        return (
-            scan(text, self.reserved, self.reserved)
-            if suspect and self.parse(text).split
-            else words
-        )
+        return list(self.parse(text).split or words) if suspect else words
 
     def fold(self, text: bytes) -> bytes:
         """As LIST shows it: in upper case outside strings, comments and DATA, and ? spelled out."""
@@ -73,20 +89,23 @@ class Parser:
             folded[word.start : word.end] = typed
         return bytes(folded)
 
+    def _line(self, words: list[Word]) -> Line:
+        return Line(tuple(self._statements(words)))
+
     def _statements(self, words: list[Word]) -> Iterator[Statement]:
         if words and words[0].kind == "LABEL":
             words = words[1:]
         part: list[Word] = []
         after_branch = False
         for word in [*words, Word("MARK", ":", 0, 0)]:
-            text = word.text if word.kind in ("KEYWORD", "MARK") else ""
-            in_condition = bool(part) and part[0].text == "IF" and part[0].kind == "KEYWORD"
+            text = word.spelling
+            in_condition = bool(part) and part[0].spelling == "IF"
             if in_condition and text in ("THEN", "GOTO"):
                 yield self._grammar.parse(part)
                 part = [word] if text == "GOTO" else []
             elif text in (":", "ELSE") or word.kind == "REMARK":
                 if in_condition:
-                    yield _lacks_then(part)
+                    yield Statement("IF", (), part[0].start, lacks_then(part))
                 elif part:
                     yield from _one_loop_each(self._grammar.parse(part))
                 if text == "ELSE":
@@ -99,13 +118,6 @@ class Parser:
             after_branch = text in ("THEN", "ELSE") and not part
 
 
-def _lacks_then(words: list[Word]) -> Statement:
-    for word in words:
-        if word.kind == "NAME" and (hint := nearest(word.text, ["THEN"])):
-            return Statement("IF", (), words[0].start, Fault(f"IF has no THEN{hint}", word.start))
-    return Statement("IF", (), words[0].start, Fault("IF has no THEN", words[-1].end))
-
-
 def _one_loop_each(statement: Statement) -> list[Statement]:
     """NEXT J,I is NEXT J:NEXT I."""
     if statement.name != "NEXT" or statement.fault:
@@ -114,8 +126,12 @@ def _one_loop_each(statement: Statement) -> list[Statement]:
 
 
 def _until_colon(words: list[Word]) -> list[Word]:
-    ends = (i + 1 for i, word in enumerate(words) if word[:2] == ("MARK", ":"))
+    ends = (i + 1 for i, word in enumerate(words) if word.spelling == ":")
     return words[: next(ends, len(words))]
+
+
+def _keywords(words: list[Word]) -> int:
+    return sum(word.kind == "KEYWORD" for word in words)
 
 
 def _hides_assignment(whole: list[Word], split: list[Word]) -> bool:

@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from n88py.syntax.words import Word
+
 
 class Number(NamedTuple):
     text: str
@@ -62,12 +64,12 @@ class Line(NamedTuple):
     """IF, its THEN part, ELSE and its part are simply consecutive statements."""
 
     statements: tuple[Statement, ...]
-    split: bool = False
-    """Keywords had to be split out of longer words."""
+    split: tuple[Word, ...] = ()
+    """Its words, if keywords had to be split out of longer ones."""
 
     @property
-    def valid(self) -> bool:
-        return not any(statement.fault for statement in self.statements)
+    def faults(self) -> list[Fault]:
+        return [statement.fault for statement in self.statements if statement.fault]
 
 
 def walk(node: object) -> "list[Any]":

@@ -1,7 +1,7 @@
 """Cuts the text of a line into words."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -13,6 +13,11 @@ class Word(NamedTuple):
     """In upper case, without spaces. A STRING, REMARK or RAW has its own bytes, as Latin-1."""
     start: int
     end: int
+
+    @property
+    def spelling(self) -> str:
+        """The text of a keyword or a mark. Any other word has none."""
+        return self.text if self.kind in ("KEYWORD", "MARK") else ""
 
 
 _FORMS = r"""
@@ -41,12 +46,16 @@ _BEFORE_LINE_NUMBER = _BEFORE_LABEL - {",", "-", ":"} | {"AUTO", "RENUM"}
 
 
 def scan(
-    line: bytes, reserved: Container[str], crunched: frozenset[str] = frozenset(), start: int = 0
+    line: bytes,
+    reserved: Container[str],
+    crunched: frozenset[str] = frozenset(),
+    start: int = 0,
+    is_variable: Callable[[str], bool] = lambda name: False,
 ) -> list[Word]:
     """The words of a line that has no line number.
 
-    Words are read whole, except that those in `crunched` are also found inside names, and then
-    a number may have spaces in it.
+    Words are read whole, except that those in `crunched` are also found inside names that are not
+    known as variables, and then a number may have spaces in it.
     """
     text = line.decode("latin-1")
     words: list[Word] = []
@@ -56,7 +65,7 @@ def scan(
         start, position = match.span(kind)
         spelling = match[kind]
         if kind == "NAME":
-            kind, spelling = _classify(spelling.upper(), reserved, crunched)
+            kind, spelling = _classify(spelling.upper(), reserved, crunched, is_variable)
             position = start + len(spelling)
             kind = "NAME" if words and words[-1][:2] == ("KEYWORD", "FN") else kind  # As in FNLOG.
             spelling = "USR" if kind == "KEYWORD" and spelling[:3] == "USR" else spelling
@@ -81,7 +90,12 @@ def scan(
     return words
 
 
-def _classify(name: str, reserved: Container[str], crunched: frozenset[str]) -> tuple[str, str]:
+def _classify(
+    name: str,
+    reserved: Container[str],
+    crunched: frozenset[str],
+    is_variable: Callable[[str], bool],
+) -> tuple[str, str]:
     """The kind and spelling of the first word in a run of letters and digits."""
     if name in reserved:
         return "KEYWORD", name
@@ -91,7 +105,7 @@ def _classify(name: str, reserved: Container[str], crunched: frozenset[str]) -> 
         return "KEYWORD", "FN"
     if name[:-1] == "USR" and name[-1].isdigit():
         return "KEYWORD", name
-    if crunched and (found := _any_of(crunched).search(name)):
+    if crunched and (found := _any_of(crunched).search(name)) and not is_variable(name):
         if found.start():
             return "NAME", name[: found.start()]
         return "KEYWORD" if found[0] in reserved else "NAME", found[0]
@@ -109,7 +123,7 @@ def line_references(words: Iterable[Word]) -> list[Word]:
     expected = in_list = after_erl = False
     chain_commas: int | None = None
     for word in words:
-        text = word.text if word.kind in ("KEYWORD", "MARK") else ""
+        text = word.spelling
         if word.kind == "NUMBER" and expected and word.text.isdigit():
             found.append(word)
         if text in _BEFORE_LINE_NUMBER:

@@ -16,6 +16,11 @@ def names(text):
         ("A=SCORE:PRINT ((:END", ["LET", "?", "END"]),
         ("FORK=1", ["LET"]),
         ("FORK=1TO2:TOTAL=1", ["FOR", "LET"]),
+        ("FORK=1TO2:PRNT K:NEXTK", ["FOR", "?", "NEXT"]),
+        (
+            "DRAW(1)=2:DRAW(A$):SYSTEM=1:SYSTEM:COM2 ON",
+            ["LET", "DRAW", "LET", "SYSTEM", "EVENT SWITCH"],
+        ),
         ("DATAX(1=2", ["?"]),
         ("PLAY=1:PLAY A$:PLAY ALLOC 1:L?1", ["LET", "PLAY", "PLAY ALLOC", "LPRINT"]),
         ('KEY 1,"A":KEY(1) ON:KEY LIST', ["KEY", "EVENT SWITCH", "KEY LIST"]),
