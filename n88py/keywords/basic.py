@@ -18,6 +18,9 @@ from n88py.storage.files import Files
 from n88py.storage.listing import Listing
 from n88py.syntax import tree
 
+_GLANCE_INTERVAL = 20_000
+"""Statements: far more than a game's frame, yet only milliseconds when running flat out."""
+
 
 class Basic(State):
     def __init__(self, program: Program, pc: Computer, files: Files) -> None:
@@ -30,8 +33,7 @@ class Basic(State):
         self.watcher = Watcher()
         self.error = BasicError(0)
         """The latest, for ERR and ERL."""
-        self.failed: int | None = None
-        """The statement that RESUME goes back to, while an error is being handled."""
+        self._failed: int | None = None
         self.onward: int | None = None
         """Where CONT goes."""
         self.suspended = False
@@ -47,6 +49,18 @@ class Basic(State):
     def keep_model(self) -> None:
         """The user chose the machine, so no program may choose another."""
         self._forced_model = self.pc.model.name
+
+    @property
+    def failed(self) -> int | None:
+        """The statement that RESUME goes back to, while an error is being handled."""
+        return self._failed
+
+    @failed.setter
+    def failed(self, where: int | None) -> None:
+        self._failed, traps = where, self.pc.traps
+        traps.held = where is not None
+        if traps.ready():
+            self.pc.clock.hurry()
 
     @property
     def listing(self) -> Listing:
@@ -126,6 +140,9 @@ class Basic(State):
         self.watcher.note(where)
         if self.watcher.tracing and not places.index_of(where):
             self.pc.text.write(b"[%d]" % places.line_of(where))
+
+    def glance_interval(self) -> int:
+        return 0 if self.pc.clock.speed == "period" else _GLANCE_INTERVAL
 
     def announce(self, error: Error) -> None:
         self.say(self.pc.model.notices[error])

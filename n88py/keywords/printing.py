@@ -1,5 +1,6 @@
 """PRINT and WRITE, to the screen, the printer or a file."""
 
+from itertools import groupby
 from operator import methodcaller
 from typing import Any
 
@@ -65,30 +66,40 @@ def _output(code: Translator, channel: Any) -> Expr:
 
 
 def _print_items(code: Translator, out: Expr, items: tuple[Any, ...]) -> None:
-    pc = code.part(Computer)
-    ends_line = True
-    for index, item in enumerate(items):
-        what = item.parts[0]
-        ends_line = what not in (",", ";", "TAB", "SPC")
-        if what == "USING":
-            _print_using(code, out, item.parts[1], items[index + 1 :])
-            ends_line = items[-1].parts[0] not in (",", ";")
-            break
-        if what in ("TAB", "SPC"):
-            move = printing.tab if what == "TAB" else printing.print_spaces
-            code.do(move, out, arithmetic.integer(code.value(item.parts[1])))
-        elif what == ",":
-            code.do(printing.next_zone, out)
-        elif what != ";":
-            value = code.value(what)
-            if value.kind is not Kind.STRING:
-                code.do(printing.print_number, out, value, arithmetic.type_of(value))
-            elif pc.model.unbroken_strings:
-                code.do(printing.print_unbroken, out, value)
-            else:
-                _write(code, out, value)
-    if ends_line:
+    form: Expr | None = None
+    for kind, group in groupby((item.parts for item in items), _kind_of_item):
+        if kind == "value" and form is not None:
+            _print_using(code, out, form, [parts[0] for parts in group])
+            continue
+        for what, *operands in group:
+            if what == "USING":
+                form = code.hold(arithmetic.string(code.value(operands[0])))
+            elif what in ("TAB", "SPC"):
+                move = printing.tab if what == "TAB" else printing.print_spaces
+                code.do(move, out, arithmetic.integer(code.value(operands[0])))
+            elif what == ",":
+                code.do(printing.next_zone, out)
+            elif what != ";":
+                _print_value(code, out, code.value(what))
+    last = items[-1].parts[0] if items else None
+    if last == "USING":
+        raise BasicError(Error.MISSING_OPERAND, "the format needs a value")
+    if last not in (",", ";", "TAB", "SPC"):
         code.do(*((out.data.newline,) if out.constant else (_newline, out)))
+
+
+def _kind_of_item(parts: tuple[Any, ...]) -> str:
+    """Separators count as values, since one format serves a whole run of them."""
+    return parts[0] if parts[0] in ("USING", "TAB", "SPC") else "value"
+
+
+def _print_value(code: Translator, out: Expr, value: Expr) -> None:
+    if value.kind is not Kind.STRING:
+        code.do(printing.print_number, out, value, arithmetic.type_of(value))
+    elif code.part(Computer).model.unbroken_strings:
+        code.do(printing.print_unbroken, out, value)
+    else:
+        _write(code, out, value)
 
 
 def _write(code: Translator, out: Expr, text: Expr) -> None:
@@ -99,12 +110,10 @@ def _write_to(out: Output, text: bytes) -> None:
     out.write(text)
 
 
-def _print_using(code: Translator, out: Expr, form: Any, items: tuple[Any, ...]) -> None:
-    format = arithmetic.string(code.value(form))
-    nodes = [item.parts[0] for item in items if item.parts[0] not in (",", ";")]
-    values = [code.value(node) for node in nodes or [None]]
-    types = [arithmetic.type_of(value) for value in values]
-    code.do(_format, code.part(Computer), out, format, types, *values)
+def _print_using(code: Translator, out: Expr, form: Expr, nodes: list[Any]) -> None:
+    if values := [code.value(node) for node in nodes if node not in (",", ";")]:
+        types = [arithmetic.type_of(value) for value in values]
+        code.do(_format, code.part(Computer), out, form, types, *values)
 
 
 def _format(

@@ -88,7 +88,10 @@ def define_type(code: Translator, *ranges: Any) -> None:
             raise BasicError(Error.SYNTAX, "single letters are needed, in alphabetical order")
         for letter in range(ord(first), ord(last) + 1):
             suffixes[letter - ord("A")] = _SUFFIXES[code.program.statement(code.here).name]
-    code.adopt(code.settings._replace(suffixes="".join(suffixes)))
+    settings = code.settings._replace(suffixes="".join(suffixes))
+    if settings != code.settings:
+        code.do(code.state.stack.retype_counters, leaves=True)
+    code.adopt(settings)
 
 
 @statement("DEF FN", "DEF FNname[(parameter,...)]=value", example="DEF FNH(X)=X/2:PRINT FNH(9)")

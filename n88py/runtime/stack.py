@@ -7,7 +7,7 @@ from array import array
 from types import CellType
 
 from n88py.runtime.errors import BasicError, Error
-from n88py.runtime.places import DIRECT, END_OF_LINE, line_of, place
+from n88py.runtime.places import DIRECT, END_OF_LINE, line_of, place, with_step
 
 CAPACITY = 10_000
 
@@ -70,6 +70,15 @@ class Stack:
             looping = self.tags[depth] > 0
             if line_of(~self.places[depth] if looping else self.places[depth]) == DIRECT:
                 self.places[depth] = ~end if looping else end
+
+    def retype_counters(self) -> None:
+        """After DEFINT or its kin, a NEXT's own idea of the counter may not be its FOR's.
+
+        The open loops get places that no NEXT expects, so that each takes the general path.
+        """
+        for depth in self.frames():
+            if 0 < self.tags[depth] < WHILE:
+                self.places[depth] = ~with_step(~self.places[depth], 1)
 
     def forget_counters(self) -> None:
         """For when the compiled code, which knows their tags, is dropped."""

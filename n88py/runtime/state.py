@@ -49,6 +49,10 @@ class State:
         """Tells of an overflow or a division by zero that the program survives."""
         raise NotImplementedError
 
+    def glance_interval(self) -> int:
+        """How much work a poll that can only stop the program lets pass between two looks."""
+        raise NotImplementedError
+
     def finish(self, where: int) -> int:
         """The program, or the direct line, has run off its end."""
         raise NotImplementedError

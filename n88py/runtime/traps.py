@@ -26,6 +26,8 @@ class Traps(defaultdict[str, Trap]):
         super().__init__(Trap)
         self.enabled = False
         """Only a running program is interrupted."""
+        self.held = False
+        """Events wait while an error is being handled."""
 
     def fire(self, event: str) -> bool:
         """Notes an event, and says whether a trap took it."""
@@ -37,7 +39,7 @@ class Traps(defaultdict[str, Trap]):
 
     def ready(self) -> str | None:
         """The event whose routine should run now."""
-        if self.enabled:
+        if self.enabled and not self.held:
             for event, trap in self.items():
                 if trap.pending and trap.switch == "ON" and not trap.busy:
                     return event

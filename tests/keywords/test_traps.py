@@ -31,6 +31,15 @@ def test_a_trap_is_held_while_its_own_routine_runs(boot):
     assert machine.text() == "INOUTINOUT"
 
 
+def test_a_trap_waits_until_an_error_has_been_handled(boot):
+    machine = boot(
+        f"10 ON KEY GOSUB 30:KEY ON:ON ERROR GOTO 20:ERROR 5:{WAIT}:END\n"
+        f'20 {WAIT}:PRINT "HANDLED":RESUME NEXT\n30 PRINT "F1":RETURN'
+    )
+    pressing(machine, F1=0.5).run()
+    assert machine.text() == "HANDLED\nF1"
+
+
 def test_the_stop_key_breaks_and_cont_goes_on(boot):
     machine = boot(f'10 {WAIT}:PRINT "DONE";I')
     assert pressing(machine, STOP=0.5).run() == "broken"

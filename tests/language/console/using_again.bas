@@ -1,0 +1,2 @@
+10 PRINT USING "##";1;TAB(6);2,3;USING " #.#";4;SPC(1);5
+20 PRINT USING "#";
