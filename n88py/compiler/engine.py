@@ -95,7 +95,7 @@ class Engine:
 
             works = native.install(unit, hot, self._context.state.stack, self._pc)
             self.native_after = min(self.native_after, _HOT_AGAIN_SECONDS) if works else None
-        self._heat, self._ticked = self._worked = 0.0, time.perf_counter()
+        self._heat, self._ticked = 0.0, time.perf_counter()
 
     def _select_unit(self) -> Unit:
         state = self._context.state
