@@ -78,11 +78,29 @@ def test_a_dropped_file_runs(machine, tmp_path):
 
 def test_reset_restores_the_screen_and_keeps_the_program(machine):
     machine.execute("10 FOR I=1 TO 2:PSET(5,399),I:NEXT\nRUN\nWIDTH 40:SCREEN 3,0,1,1:COLOR 0")
+    machine.execute('SAVE "KEPT"')
     key_down(machine, "r", pygame.KMOD_CTRL | pygame.KMOD_SHIFT)
     machine.pc.clock.at(machine.pc.clock.elapsed() + 0.1, lambda: machine.type("RUN\nSYSTEM\n"))
     converse(machine)
     assert (machine.pc.text.width, machine.pc.text.colour) == (80, 7)
     assert machine.pc.graphics.displayed()[399 * 640 + 5] == 2
+
+
+def test_text_that_scrolled_away_can_be_read_and_copied(machine):
+    def copied():
+        key_down(machine, "c", pygame.KMOD_CTRL | pygame.KMOD_SHIFT)
+        return [int(word) for word in pygame.scrap.get_text().split()]
+
+    machine.execute("FOR I=1 TO 100:PRINT I:NEXT")
+    assert copied() == list(range(78, 101))
+    key_down(machine, "PAGEUP", pygame.KMOD_SHIFT)
+    send(machine, pygame.MOUSEWHEEL, y=1)
+    machine.execute("PRINT 101")
+    assert copied() == list(range(52, 76))
+    send(machine, pygame.MOUSEWHEEL, y=99)
+    assert copied() == list(range(1, 25))
+    key_down(machine, "a")
+    assert copied() == list(range(79, 102))
 
 
 def test_insisting_breaks_a_program_that_traps_stop(machine):

@@ -11,6 +11,7 @@ from prompt_toolkit.output import Output
 from prompt_toolkit.styles import DEFAULT_ATTRS, Attrs
 from prompt_toolkit.utils import get_cwidth
 
+from n88py.frontends.scrolling import TopRow
 from n88py.hardware.computer import Computer
 from n88py.hardware.text import cells
 
@@ -36,19 +37,15 @@ class Painter:
         """The screen's top is the terminal's."""
         self._passed: list[bytes] = []
         """Rows that have scrolled off the screen since it was painted."""
-        self._top_row, self._cursor_row = _BLANK, 0
+        self._top_row = TopRow()
         self._painted: object = None
 
     def note_change(self) -> None:
-        """A scroll is reported when the top row has gone, so a copy of that is kept."""
-        text = self._pc.text
-        self._top_row, self._cursor_row = bytes(text.cells[: cells.LINK]), text.row
+        self._top_row.note_change(self._pc.text)
 
     def note_new_row(self) -> None:
-        text = self._pc.text
-        if self._cursor_row == text.row == text.bottom and not text.top:
-            self._passed.append(self._top_row)
-        self.note_change()
+        if gone := self._top_row.note_new_row(self._pc.text):
+            self._passed.append(gone[: cells.LINK])
 
     def note_clearing(self) -> None:
         if self._passed or not self._at_home:

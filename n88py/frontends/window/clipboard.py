@@ -6,7 +6,7 @@ from n88py.frontends import typist
 from n88py.hardware.computer import Computer
 from n88py.hardware.picture import HEIGHT, WIDTH
 from n88py.hardware.text import TextScreen
-from n88py.hardware.text.cells import WRAPS_EARLY, as_text
+from n88py.hardware.text.cells import WRAPS_EARLY, Cells, as_text
 
 
 def cell_at(text: TextScreen, x: int, y: int) -> int:
@@ -14,14 +14,14 @@ def cell_at(text: TextScreen, x: int, y: int) -> int:
     return y * text.height // HEIGHT * text.width + x * text.width // WIDTH
 
 
-def selected_text(text: TextScreen, selection: range) -> str:
+def selected_text(text: TextScreen, view: Cells, selection: range) -> str:
     """Rows that wrap come out as one line."""
     lines = [""]
     for row in range(
         selection[0] // text.width, min(selection[-1] // text.width, text.last_row) + 1
     ):
-        link = text.cells.link(row)
-        cells = text.cells.characters(row, text.width)[: text.width - (link == WRAPS_EARLY)]
+        link = view.link(row)
+        cells = view.characters(row, text.width)[: text.width - (link == WRAPS_EARLY)]
         chosen = (cell for at, cell in enumerate(cells, row * text.width) if at in selection)
         lines[-1] += "".join(map(as_text, chosen))
         if not link:
@@ -29,10 +29,11 @@ def selected_text(text: TextScreen, selection: range) -> str:
     return "\n".join(line.rstrip(" ") for line in lines).rstrip("\n")
 
 
-def copy(text: TextScreen, selection: range | None) -> str:
+def copy(text: TextScreen, view: Cells, selection: range | None) -> str:
     """Returns what to tell the user."""
+    chosen = selection or range(text.width * text.height)
     try:
-        pygame.scrap.put_text(selected_text(text, selection or range(text.width * text.height)))
+        pygame.scrap.put_text(selected_text(text, view, chosen))
     except pygame.error as error:
         return f"Cannot copy: {error}"
     return "Copied" if selection else "Copied the whole screen"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pygame
 
+from n88py.frontends.scrolling import TopRow
 from n88py.frontends.window import clipboard
 from n88py.frontends.window.audio import Audio
 from n88py.frontends.window.display import Display
@@ -29,6 +30,7 @@ _MID_FRAME = 0.06
 _BUSY_SHARE, _WAITING_SHARE = 0.06, 0.75
 """How much of the time drawing may take, while the program computes and while it waits."""
 _PACE_MEMORY = 0.5
+_WHEEL_ROWS = 3
 _BUTTONS = {pygame.BUTTON_LEFT: 1, pygame.BUTTON_RIGHT: 2}
 
 
@@ -39,6 +41,7 @@ class WindowHost(Host):
         self._display = Display()
         self._scene = Scene()
         self._audio = Audio()
+        self._top_row = TopRow()
         self._attached = self._paused = False
         self._usual_speed = "auto"
         self._drawn_at = self._drawing_cost = self._slept_at = self._stirred_at = 0.0
@@ -74,6 +77,19 @@ class WindowHost(Host):
         message = "".join(c if c.isprintable() else " " for c in message)
         self._scene.announce(message)
         print(message, file=sys.stderr)
+
+    def text_written(self, text: str) -> None:
+        self._top_row.note_change(self.pc.text)
+
+    def cursor_moved(self) -> None:
+        self._top_row.note_change(self.pc.text)
+
+    def text_cleared(self) -> None:
+        self._top_row.note_change(self.pc.text)
+
+    def line_ended(self) -> None:
+        if gone := self._top_row.note_new_row(self.pc.text):
+            self._scene.scroll_back.add(gone)
 
     def _draw(self, share: float) -> None:
         start = time.monotonic()
@@ -128,8 +144,10 @@ class WindowHost(Host):
                 self._keys.release_all()
             case pygame.MOUSEMOTION | pygame.MOUSEBUTTONDOWN | pygame.MOUSEBUTTONUP:
                 self._mouse(event)
+            case pygame.MOUSEWHEEL:
+                self._scroll(event.y * _WHEEL_ROWS)
             case pygame.DROPFILE:
-                self._paused = False
+                self._paused, scene.scroll_back.distance = False, 0
                 self._machine.request_restart(Path(event.file))
             case pygame.WINDOWEXPOSED | pygame.WINDOWSIZECHANGED:
                 self._display.forget()
@@ -143,9 +161,15 @@ class WindowHost(Host):
         helping, paused = scene.helping, self._paused
         self._paused = False
         selecting = scene.selection is not None and self.pc.editor.reading
-        self._keys.down(event, selecting=selecting, swallow=helping or paused)
+        shortcut = self._keys.down(event, selecting=selecting, swallow=helping or paused)
         scene.helping &= not helping
         scene.selection = None
+        if shortcut not in (Shortcut.PAGE_BACK, Shortcut.PAGE_ON, Shortcut.COPY):
+            scene.scroll_back.distance = 0
+
+    def _scroll(self, rows_back: int) -> None:
+        self._scene.scroll_back.move(rows_back)
+        self._scene.selection = None
 
     def _mouse(self, event: pygame.Event) -> None:
         pc, scene = self.pc, self._scene
@@ -170,7 +194,8 @@ class WindowHost(Host):
             case Shortcut.FULL_SCREEN:
                 self._display.toggle_full_screen()
             case Shortcut.COPY:
-                scene.announce(clipboard.copy(pc.text, scene.selection))
+                view = scene.scroll_back.view(pc.text)
+                scene.announce(clipboard.copy(pc.text, view, scene.selection))
             case Shortcut.PASTE:
                 if problem := clipboard.paste(pc):
                     self.notify(problem)
@@ -188,6 +213,10 @@ class WindowHost(Host):
                 scene.announce("Full speed")
             case Shortcut.RESET:
                 self._machine.request_restart()
+            case Shortcut.PAGE_BACK:
+                self._scroll(pc.text.last_row)
+            case Shortcut.PAGE_ON:
+                self._scroll(-pc.text.last_row)
             case Shortcut.PAUSE:
                 self._paused = not pc.editor.reading
             case Shortcut.MUTE:

@@ -19,6 +19,7 @@ GUIDE = """\
   Ctrl+Shift+S    Save a PNG          Ctrl+Shift+T    Full speed and back
   Ctrl+Shift+F    Full screen (F11)   Ctrl+Shift+H    These keys (F12)
   Ctrl+Shift+R    Reset the screen and the sound; the program stays
+  Shift+PgUp/PgDn Scroll back through the text, as the mouse wheel does
   Drag to select text. Drop a file on the window to run it.
 
  THE PC-98'S KEYS
@@ -45,12 +46,18 @@ class Shortcut(Enum):
     PICTURE = auto()
     SPEED = auto()
     RESET = auto()
+    PAGE_BACK = auto()
+    PAGE_ON = auto()
     PAUSE = auto()
     MUTE = auto()
 
 
 _ALONE = {pygame.K_F12: Shortcut.HELP, pygame.K_F11: Shortcut.FULL_SCREEN}
-_WITH_SHIFT = {pygame.K_INSERT: Shortcut.PASTE}
+_WITH_SHIFT = {
+    pygame.K_INSERT: Shortcut.PASTE,
+    pygame.K_PAGEUP: Shortcut.PAGE_BACK,
+    pygame.K_PAGEDOWN: Shortcut.PAGE_ON,
+}
 _WITH_CTRL = {pygame.K_v: Shortcut.PASTE, pygame.K_s: Shortcut.PAUSE, pygame.K_o: Shortcut.MUTE}
 _WITH_CTRL_SHIFT = {
     pygame.K_h: Shortcut.HELP,
@@ -116,13 +123,18 @@ class Keys:
     def is_modifier(self, scancode: int) -> bool:
         return scancode in _MODIFIERS
 
-    def down(self, event: pygame.Event, selecting: bool = False, swallow: bool = False) -> None:
-        """While `selecting`, Ctrl+C copies. Of keys to `swallow`, only STOP gets through."""
+    def down(
+        self, event: pygame.Event, selecting: bool = False, swallow: bool = False
+    ) -> Shortcut | None:
+        """Returns the shortcut that it is, if any.
+
+        While `selecting`, Ctrl+C copies. Of keys to `swallow`, only STOP gets through.
+        """
         key = _BY_SCANCODE.get(event.scancode)
         if self.is_modifier(event.scancode):
             if key:
                 self._press(event.scancode, key).lasts_until = 0
-            return
+            return None
         if event.mod & pygame.KMOD_CTRL and pygame.K_a <= event.key <= pygame.K_z:
             key = chr(event.key).upper()  # Control keys go by the letter on them, not by position.
         shortcut = _shortcut(event.key, event.mod)
@@ -144,6 +156,7 @@ class Keys:
                 self._stop_key.count()
             elif key == "COPY":
                 self._act(Shortcut.PICTURE)
+        return shortcut
 
     def up(self, scancode: int) -> None:
         if scancode == self._latest:

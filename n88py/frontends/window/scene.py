@@ -4,10 +4,12 @@ import time
 
 import numpy as np
 
+from n88py.frontends.scrolling import ScrollBack
 from n88py.frontends.window.keys import GUIDE
 from n88py.hardware import charset, font, picture
 from n88py.hardware.computer import Computer
 from n88py.hardware.picture import HEIGHT, WIDTH, Cursor, Dots, Palette, TextLayer
+from n88py.hardware.text.cells import STRIDE
 
 _PHASE = 0.4
 """The cursor changes every phase, and blinking text is dark for one in four."""
@@ -22,6 +24,7 @@ _MARGIN = 4
 class Scene:
     def __init__(self) -> None:
         self.helping = False
+        self.scroll_back = ScrollBack()
         self.composition = ""
         """What the input method has not confirmed yet."""
         self.anchor: int | None = None
@@ -50,6 +53,11 @@ class Scene:
         now = time.monotonic()
         layer = picture.text_layer(pc, int(now / _PHASE) % 4 == 3, self._lit_cursor(pc, now))
         message = self._message if now < self._message_until else ""
+        if distance := self.scroll_back.distance:
+            size = (pc.text.last_row + 1) * STRIDE
+            rows = bytes(self.scroll_back.view(pc.text)[:size]) + layer.rows[size:]
+            layer = layer._replace(rows=rows, cursor=None)
+            message = message or f"Scrolled back by {distance}"
         graphics = pc.graphics
         look = graphics.used and (graphics.displayed(), graphics.monochrome), graphics.palette_rgb()
         state = layer, look, message, self.helping, self.composition, self.selection
