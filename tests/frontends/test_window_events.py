@@ -9,6 +9,7 @@ from n88py.frontends.prompt import converse
 from n88py.frontends.window.audio import Audio
 from n88py.frontends.window.host import WindowHost
 from n88py.frontends.window.scene import Scene
+from n88py.runtime.errors import Pause
 
 
 @pytest.fixture(autouse=True)
@@ -80,7 +81,9 @@ def test_reset_restores_the_screen_and_keeps_the_program(machine):
     machine.execute("10 FOR I=1 TO 2:PSET(5,399),I:NEXT\nRUN\nWIDTH 40:SCREEN 3,0,1,1:COLOR 0")
     machine.execute('SAVE "KEPT"')
     key_down(machine, "r", pygame.KMOD_CTRL | pygame.KMOD_SHIFT)
-    machine.pc.clock.at(machine.pc.clock.elapsed() + 0.1, lambda: machine.type("RUN\nSYSTEM\n"))
+    with pytest.raises(Pause):
+        machine.pc.serve()
+    machine.type("RUN\nSYSTEM\n")
     converse(machine)
     assert (machine.pc.text.width, machine.pc.text.colour) == (80, 7)
     assert machine.pc.graphics.displayed()[399 * 640 + 5] == 2
@@ -104,11 +107,15 @@ def test_text_that_scrolled_away_can_be_read_and_copied(machine):
 
 
 def test_insisting_breaks_a_program_that_traps_stop(machine):
-    machine.execute("10 ON STOP GOSUB 30:STOP ON\n20 GOTO 20\n30 N=N+1:RETURN")
-    for outcome in ("paused", "paused", "broken"):
-        machine.pc.clock.at(machine.pc.clock.elapsed() + 0.05, lambda: key_down(machine, "PAUSE"))
-        assert machine.run(0.1) == outcome
-    assert machine.evaluate("N") == 2
+    def press_again_and_again():
+        if "ARMED" in machine.text():
+            key_down(machine, "PAUSE")
+        machine.pc.clock.at(machine.pc.clock.elapsed() + 0.01, press_again_and_again)
+
+    machine.execute('10 ON STOP GOSUB 30:STOP ON:PRINT "ARMED"\n20 GOTO 20\n30 PRINT "NO":RETURN')
+    press_again_and_again()
+    assert machine.run(30) == "broken"
+    assert "NO" in machine.text()
 
 
 def test_audio_opens_at_the_first_sound(run):
