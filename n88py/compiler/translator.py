@@ -19,7 +19,6 @@ from n88py.syntax import tree
 Keywords = Mapping[tuple[str, str], Keyword]
 """By kind and name."""
 
-_NO_KEY: dict[str, int | bytes] = {"INKEY$": b"", "INP": 255}
 _MAX_DEPTH = 40
 _MAX_EXPANSIONS = 500
 
@@ -52,8 +51,9 @@ class Translator(Builder):
             case tree.Call(name, arguments):
                 if name.startswith("FN"):
                     return self._expand(self.settings.typed(name[2:]), arguments)
-                if name in _NO_KEY and polls.can_only_stop(self.program, self.here):
-                    return self._glance(node, _NO_KEY[name])
+                idle = polls.idle_result(node)
+                if idle is not None and polls.can_only_stop(self.program, self.here):
+                    return self._glance(node, idle)
                 result: Expr = self.invoke(self._keywords["function", name], arguments)
                 return result
             case tree.Operation(operator, (operand,)):
@@ -122,9 +122,6 @@ class Translator(Builder):
 
     def _glance(self, poll: tree.Call, no_key: int | bytes) -> Expr:
         """Looks at the keys only now and then, so rarely that it never counts as a game's frame."""
-        if poll.arguments and not polls.is_key_port(poll.arguments[0]):
-            result: Expr = self.invoke(self._keywords["function", poll.name], poll.arguments)
-            return result
         due = ir.load(self.state.glances.setdefault(self.here, CellType(0.0)), Kind.DOUBLE)
         seen = self.temporary(ir.const(no_key).kind)
         self.assign(seen, no_key)
@@ -137,13 +134,14 @@ class Translator(Builder):
     def _expand(self, name: str, arguments: tuple[tree.Expression, ...]) -> Expr:
         """DEF FN is compiled in place."""
         function = next((f for f in self.settings.functions if f.name == name), None)
+        shown = f"FN{name.rstrip('!')}"
         if function is None:
-            raise BasicError(Error.UNDEFINED_FUNCTION, f"no DEF FN{name.rstrip('!')} has run")
+            raise BasicError(Error.UNDEFINED_FUNCTION, f"no DEF {shown} has run")
         if len(arguments) != len(function.parameters):
-            raise BasicError(Error.SYNTAX, f"FN{name} takes {len(function.parameters)} values")
+            raise BasicError(Error.SYNTAX, f"the values must match those of DEF {shown}")
         self._expansions += 1
         if name in self._expanding or self._expansions > _MAX_EXPANSIONS:
-            raise BasicError(Error.OUT_OF_MEMORY, f"FN{name} calls itself, or too many others")
+            raise BasicError(Error.OUT_OF_MEMORY, f"{shown} calls itself, or too many others")
         parameters = {}
         for parameter, argument in zip(function.parameters, arguments, strict=True):
             typed = self.settings.typed(parameter)

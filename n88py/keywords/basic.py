@@ -90,6 +90,7 @@ class Basic(State):
         self, lines: Mapping[int, bytes | None], keep: frozenset[Holder] = frozenset()
     ) -> None:
         self.program.update(lines)
+        self.data = DataReader(self.program)
         self.clear(keep)
         self.glances.clear()
         self.stack.forget_counters()

@@ -19,8 +19,8 @@ from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.types import Type
 from n88py.syntax import tree
 
-_DELAY_CHUNK = 32
-"""Passes of an empty loop that are paid for at once."""
+_DELAY_CHUNKS = {True: 32, False: 400}
+"""Passes of an empty loop that are paid for at once, when someone is watching and when not."""
 
 
 @statement("FOR", "FOR v=start TO limit [STEP step]", example="FOR I=1 TO 9 STEP 2:PRINT I;:NEXT")
@@ -98,7 +98,7 @@ def _count_delay(code: Translator) -> Expr:
     """An empty loop is there to take time."""
     unpaid = ir.load(CellType(0), Kind.INT)
     code.assign(unpaid, unpaid + 1)
-    later = code.unless(unpaid < _DELAY_CHUNK)
+    later = code.unless(unpaid < _DELAY_CHUNKS[code.part(Basic).pc.clock.watched])
     _pay(code, unpaid)
     code.mark(later)
     return unpaid

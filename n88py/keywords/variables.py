@@ -1,8 +1,8 @@
-"""Variables and arrays, their types, DATA, and DEF FN."""
+"""Variables and arrays, their types, and DEF FN."""
 
 from typing import Annotated, Any
 
-from n88py.compiler import arithmetic, ir
+from n88py.compiler import arithmetic
 from n88py.compiler.declarations import (
     ArrayReference,
     Between,
@@ -10,7 +10,6 @@ from n88py.compiler.declarations import (
     function,
     statement,
 )
-from n88py.compiler.ir import Kind
 from n88py.compiler.translator import Translator
 from n88py.keywords.basic import Basic
 from n88py.runtime import places
@@ -21,7 +20,6 @@ from n88py.runtime.variables import Array, Variables
 
 _SUFFIXES = {"DEFINT": "%", "DEFSNG": "!", "DEFDBL": "#", "DEFSTR": "$"}
 _SEGMENT = 65535
-_DATA = "READ A$,N:PRINT A$;N\nDATA PEAR,3"
 
 
 @statement("LET", "[LET] variable=value", example='A=2:LET B$="TWO":PRINT A;B$')
@@ -113,31 +111,6 @@ def clear(basic: Basic, *sizes: float | None) -> Onward:
     """
     basic.clear()
     return None
-
-
-@statement("DATA", "DATA item[,item...]", example=_DATA)
-def data(code: Translator, items: Any) -> None:
-    """Holds values for READ. Quote an item that has commas, colons or outer spaces."""
-
-
-@statement("READ", "READ variable[,variable...]", example=_DATA)
-def read(code: Translator, *variables: Any) -> None:
-    """Takes the next DATA items."""
-    reader = code.part(Basic).data
-    for node in variables or [None]:
-        variable = code.pinned(node)
-        if variable.kind is Kind.STRING:
-            code.assign(variable, code.result_of(reader.read_string, Kind.STRING))
-        else:
-            code.store_exact(
-                variable, code.result_of(reader.read_number, Kind.DOUBLE, bounds=ir.ANY)
-            )
-
-
-@statement("RESTORE", "RESTORE [line|*label]", example="READ A:RESTORE:READ B:PRINT A;B\nDATA 7")
-def restore(code: Translator, target: Any) -> None:
-    """Makes READ start again at the first DATA, or at the first from a line on."""
-    code.do(code.part(Basic).data.restore, 0 if target is None else code.program.find(target))
 
 
 @function(

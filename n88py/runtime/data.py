@@ -1,8 +1,10 @@
 """Lists of items: the DATA in a program, and the answers to INPUT."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from array import array
+from collections.abc import Sequence
+from contextlib import suppress
+from types import CellType
 from typing import NamedTuple
 
 from n88py.runtime import numbers, places
@@ -26,7 +28,6 @@ class Item(NamedTuple):
         return value if complete else None
 
 
-@lru_cache(maxsize=1024)
 def split_items(line: bytes) -> tuple[Item, ...]:
     items = []
     for match in _ITEM.finditer(line):
@@ -57,41 +58,71 @@ def read_answers(line: bytes, types: Sequence[Type]) -> list[float | bytes]:
 
 
 class DataReader:
+    """The DATA items met so far, as a chain through flat buffers, which compiled code follows.
+
+    An entry starts as a gap that is usable as nothing. READ then calls `fetch`, which fills it.
+    """
+
+    AS_STRING, AS_NUMBER = 1, 2
+
     def __init__(self, program: Program) -> None:
+        self.cursor = CellType(0)
+        self.usable = array("B")
+        self.numbers = array("d")
+        self.strings: list[bytes] = []
+        self.following = array("q")
         self._program = program
-        self.restore()
+        self._items: list[Item | None] = []
+        self._places: list[int] = []
+        """Of each item's statement, or for a gap, where the search for one starts."""
+        self._starts: dict[int, int] = {}
+        self.entry_at(0)
 
-    def restore(self, where: int = 0) -> None:
-        self._items = self._from(where)
-        self._refused: tuple[int, Item] | None = None
+    def entry_at(self, where: int) -> int:
+        """The entry of the first item from a place on."""
+        if where not in self._starts:
+            self._starts[where] = self._gap(where)
+        return self._starts[where]
 
-    def read_string(self) -> bytes:
-        where, item = self._next()
-        if item.text is None or len(item.text) > MAX_STRING:
-            raise self._refuse(where, item, "this DATA item is not a proper string")
-        return item.text
+    def restore(self) -> None:
+        self.cursor.cell_contents = 0
 
-    def read_number(self) -> float:
-        where, item = self._next()
-        value = item.number()
-        if value is None:
-            raise self._refuse(where, item, "READ wants a number, and this DATA item is not one")
-        return value
+    def fetch(self, entry: int, use: int) -> float | bytes:
+        item = self._items[entry] or self._fill(entry)
+        if self.usable[entry] & use:
+            return self.strings[entry] if use == self.AS_STRING else self.numbers[entry]
+        if use == self.AS_NUMBER:
+            item.number()  # It may be a number that overflows.
+        wanted = "a proper string" if use == self.AS_STRING else "a number"
+        error = BasicError(Error.SYNTAX, f"READ wants {wanted}, and this DATA item is not one")
+        error.line = places.line_of(self._places[entry])
+        raise error
 
-    def _next(self) -> tuple[int, Item]:
-        found, self._refused = self._refused or next(self._items, None), None
-        if found is None:
+    def _fill(self, entry: int) -> Item:
+        found = self._program.walk(self._places[entry] - 1, _DATA)
+        where, data = next(
+            ((w, s) for w, s in found if s.name == "DATA" and not s.fault), (0, None)
+        )
+        if data is None:
             raise BasicError(Error.OUT_OF_DATA)
-        return found
+        items = split_items(data.arguments[0].encode("latin-1"))
+        for count, item in enumerate(items, 1):
+            self._items[entry], self._places[entry] = item, where
+            if item.text is not None and len(item.text) <= MAX_STRING:
+                self.strings[entry] = item.text
+                self.usable[entry] |= self.AS_STRING
+            with suppress(BasicError):
+                if (value := item.number()) is not None:
+                    self.numbers[entry] = value
+                    self.usable[entry] |= self.AS_NUMBER
+            following = self._gap(where) if count < len(items) else self.entry_at(where + 1)
+            self.following[entry], entry = following, following
+        return items[0]
 
-    def _refuse(self, where: int, item: Item, why: str) -> BasicError:
-        self._refused = where, item
-        error = BasicError(Error.SYNTAX, why)
-        error.line = places.line_of(where)
-        return error
-
-    def _from(self, start: int) -> Iterator[tuple[int, Item]]:
-        for where, statement in self._program.walk(start - 1, _DATA):
-            if statement.name == "DATA" and not statement.fault:
-                for item in split_items(statement.arguments[0].encode("latin-1")):
-                    yield where, item
+    def _gap(self, where: int) -> int:
+        for column in (self.usable, self.numbers, self.following):
+            column.append(0)
+        self.strings.append(b"")
+        self._items.append(None)
+        self._places.append(where)
+        return len(self._places) - 1

@@ -3,7 +3,7 @@
 import math
 import re
 import struct
-from decimal import ROUND_HALF_UP, Context, Decimal
+from decimal import ROUND_HALF_UP, Context
 from functools import lru_cache
 
 from n88py.runtime.errors import BasicError, Error
@@ -16,10 +16,9 @@ TINY = 2.0**-128
 LARGEST = {Type.SINGLE: HUGE - 2.0**103, Type.DOUBLE: math.nextafter(HUGE, 0)}
 PLAIN = 999_999
 """Whole numbers up to this size print as their digits, whatever their type."""
-DIGITS = {Type.SINGLE: 6, Type.DOUBLE: 16}
 
 _SINGLE = struct.Struct("f")
-_ROUNDING = {type: Context(digits, ROUND_HALF_UP) for type, digits in DIGITS.items()}
+_DOUBLE_DIGITS = Context(16, ROUND_HALF_UP)
 _NUMBER = re.compile(
     r"([-+]?)(&H[0-9A-F]+|&O?[0-7]+|(?:\d+\.?\d*|\.\d*)(?:[ED][-+]?\d*)?[%!#]?)?", re.ASCII
 )
@@ -86,24 +85,24 @@ def read_number(data: bytes) -> tuple[float, Type, bool]:
     return -value if match[1] == "-" else value, type, match.end() == len(text)
 
 
-def to_decimal(value: float, type: Type) -> Decimal:
-    """The value rounded to the digits that its type shows.
+def scientific(size: float, type: Type, single_digits: int = 6) -> str:
+    """A value that is not negative in e-notation, halves rounded up, to the digits that are shown.
 
     Our doubles are three bits short of the original's. Starting from the shortest decimal that
     reads back exactly hides that, so that 9.3# prints as 9.3.
     """
-    if type is Type.INTEGER:
-        type = Type.SINGLE  # An integer result that overflowed has become a single.
-    return _ROUNDING[type].create_decimal(repr(value) if type is Type.DOUBLE else Decimal(value))
+    if type is Type.DOUBLE:
+        return f"{_DOUBLE_DIGITS.create_decimal(repr(size)):e}"
+    # Python rounds a half to even, so the value is nudged past it.
+    return "%.*e" % (single_digits - 1, size and math.nextafter(size, math.inf))  # noqa: UP031
 
 
 def format_number(value: float, type: Type) -> bytes:
     """As STR$ gives it: a space or a minus, then the digits."""
     if -PLAIN <= value <= PLAIN and value % 1 == 0:
         return b"% d" % value
-    rounded = to_decimal(abs(value), type)
-    digits = f"{rounded:e}".partition("e")[0].replace(".", "").rstrip("0")
-    exponent = rounded.adjusted()
+    mantissa, _, power = scientific(abs(value), type).partition("e")
+    digits, exponent = mantissa.replace(".", "").rstrip("0"), int(power)
     zeros = -exponent - 1
     if type is Type.DOUBLE:
         small = zeros <= 1 or (zeros + len(digits) <= 16 and zeros <= 14)

@@ -13,6 +13,7 @@ from n88py.runtime.state import Settings
 from n88py.syntax import tree
 
 _KEY_PORTS = (*range(0x0F), *range(0xE0, 0xED))
+_BUTTON_ITEM = 2
 _POLLS = {"INKEY$", "INP", "MOUSE"}
 _QUIT_KEYS = b"\x1bQq"
 _TESTS = {"IF", "WHILE", "ON GOTO"}
@@ -29,8 +30,13 @@ def can_only_stop(program: Program, where: int) -> bool:
     return loop is not None and poll.computes(loop) and poll.only_leaves(loop)
 
 
-def is_key_port(port: tree.Expression) -> bool:
-    return _constant(port) in _KEY_PORTS
+def idle_result(call: tree.Call) -> int | bytes | None:
+    """What a poll gives when nothing is pressed. None for any other call."""
+    if call.name not in _POLLS or not call.arguments:
+        return b"" if call.name == "INKEY$" else None
+    if call.name == "MOUSE":
+        return 0 if _constant(call.arguments[0]) == _BUTTON_ITEM else None
+    return 255 if _constant(call.arguments[0]) in _KEY_PORTS else None
 
 
 class _Poll:

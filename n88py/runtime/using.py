@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from n88py.runtime.errors import BasicError, Error, illegal
-from n88py.runtime.numbers import to_decimal
+from n88py.runtime.numbers import scientific
 from n88py.runtime.types import Type
 
 _FIELDS = rb"""
@@ -17,7 +17,6 @@ _FIELDS = rb"""
     (?P<fraction>\.\#*)? (?P<exponent>\^\^\^\^)? (?(plus)|(?P<trailing>[-+])?)
 """
 _EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
-_SINGLE = Context(prec=7, rounding=ROUND_HALF_UP)
 _YEN = "\\"
 
 
@@ -70,9 +69,7 @@ def _field(field: _Number | _String, value: float | bytes, type: Type) -> bytes:
         return value[: field.width].ljust(field.width or 0)
     if isinstance(field, _String) or isinstance(value, bytes):
         raise BasicError(Error.TYPE_MISMATCH, "a value does not suit its field")
-    size = (
-        to_decimal(abs(value), type) if type is Type.DOUBLE else _SINGLE.plus(Decimal(abs(value)))
-    )
+    size = Decimal(scientific(abs(value), type, single_digits=7))
     sign = "-" if value < 0 else "+"
     before = sign if field.plus or (value < 0 and not field.trailing) else ""
     after = field.trailing and (sign if field.trailing == "+" or value < 0 else " ")

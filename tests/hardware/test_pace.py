@@ -39,7 +39,9 @@ STOPPING_POLLS = [
 ]
 
 
-@pytest.mark.parametrize("poll", [*STOPPING_POLLS, "IF INP(&HE9)=127 THEN END"])
+@pytest.mark.parametrize(
+    "poll", [*STOPPING_POLLS, "IF INP(&HE9)=127 THEN END", "MOUSE 0:IF MOUSE(2,1) THEN END"]
+)
 def test_a_poll_that_can_only_stop_the_program_is_computation(run, poll):
     assert seconds(run, f'FOR F=1 TO 2000:{WORK}:{poll}\nNEXT\n*BYE:PRINT "BYE"') < 0.5
 

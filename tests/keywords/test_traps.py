@@ -43,7 +43,7 @@ def test_a_trap_waits_until_an_error_has_been_handled(boot):
 def test_the_stop_key_breaks_and_cont_goes_on(boot):
     machine = boot(f'10 {WAIT}:PRINT "DONE";I')
     assert pressing(machine, STOP=0.5).run() == "broken"
-    assert machine.evaluate("I") == pytest.approx(2000, abs=50)
+    assert machine.evaluate("I") == pytest.approx(2000, abs=400)
     machine.execute("CONT")
     assert machine.text() == "Break in 10\nDONE 4001"
 
