@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from n88py.storage.drives.disk import Disk
 
 _LETTERS = {b"R": Attribute.VERIFIED, b"E": Attribute.ENCIPHERED, b"P": Attribute.READ_ONLY}
-_COLUMN = 20
+_COLUMN, _NAME_WIDTH = 20, 12
 _A_FILE = 'OPEN "NOTE" FOR OUTPUT AS #1:CLOSE\n'
 _NEEDS_A_DISK = 'ON ERROR GOTO *FOLDER\n{}\nEND\n*FOLDER:PRINT "Drive 1 is not a disk image":END'
 
@@ -159,9 +159,10 @@ def _matches(name: bytes, pattern: bytes) -> bool:
 
 def _cell(entry: Entry) -> bytes:
     name = re.sub(rb"[\0-\x1f\x7f]", b"?", entry.name)
+    name += b" " * ((_NAME_WIDTH - len(name)) % _COLUMN)  # A long one takes more columns.
     if entry.size is None:
-        return b"%-12s <DIR> " % name
-    return b"%-12s %5s " % (name, b"?" if entry.size == DAMAGED else b"%d" % sectors(entry.size))
+        return b"%s <DIR> " % name
+    return b"%s %5s " % (name, b"?" if entry.size == DAMAGED else b"%d" % sectors(entry.size))
 
 
 def _subject(files: Files, which: int | bytes) -> tuple[Drive, bytes | None]:

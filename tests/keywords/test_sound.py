@@ -78,6 +78,15 @@ def test_the_speaker_ports_set_pitch_and_switch(run):
     assert (pitch(samples), [0, 0.5]) == (2_457_600 // 0x1000, spans(samples))
 
 
+def test_the_timer_mode_port_starts_the_divider_afresh(run):
+    machine = run("OUT &H3FDB,9:OUT &H3FDF,&H76:OUT &H3FDB,0:OUT &H3FDB,&H10:BEEP")
+    assert pitch(listen(machine, 0.5)) == 2_457_600 // 0x1000
+
+
+def test_a_voice_beyond_the_presets_sounds(run):
+    assert pitch(listen(run('PLAY "@127 A"'), 0.4)) == 440
+
+
 def test_the_chip_ports_reach_its_registers(run):
     machine = run("FOR I=1 TO 3:READ R,V:OUT &H188,R:OUT &H18A,V:NEXT:DATA 0,28,1,1,8,15")
     assert pitch(listen(machine, 0.5)) == 439  # Period 284.

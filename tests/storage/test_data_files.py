@@ -160,3 +160,10 @@ def test_output_that_meets_a_full_disk_leaves_the_old_file(run, tmp_path, monkey
     assert m.evaluate("E") == Error.DISK_FULL
     assert (tmp_path / "T").read_text() == "old"
     assert not list(tmp_path.glob(".*"))
+
+
+def test_files_keeps_its_columns_after_a_long_name(run, tmp_path):
+    for name in ("A_RATHER_LONG_NAME", "B"):
+        (tmp_path / name).write_bytes(b"x")
+    machine = run("FILES")
+    assert f"{'A_RATHER_LONG_NAME':37}1  {'B':17}1" in machine.text()

@@ -21,12 +21,13 @@ _RING_OUT = 0.5
 _MODE_REGISTER = 0x27
 _JOYSTICK_REGISTERS = (14, 15)
 _SPEAKER_SWITCH, _DIVIDER, _PC88_CONTROL = 0x37, 0x3FDB, 0x40
+_DIVIDER_MODE = (0x77, 0x3FDF)
 _SELECT, _DATA = (0x188, 0x44), (0x18A, 0x45)
 
 
 class Sound:
     RATE = RATE
-    PORTS = frozenset((_SPEAKER_SWITCH, _DIVIDER, _PC88_CONTROL, *_SELECT, *_DATA))
+    PORTS = frozenset((_SPEAKER_SWITCH, _DIVIDER, _PC88_CONTROL, *_DIVIDER_MODE, *_SELECT, *_DATA))
 
     def __init__(self, model: Model, clock: Clock) -> None:
         self._clock = clock
@@ -96,6 +97,8 @@ class Sound:
             self.switch_speaker(bool(value & 0x20))
         elif port == _SPEAKER_SWITCH and value in (6, 7):
             self.switch_speaker(value == 6)
+        elif port in _DIVIDER_MODE:
+            self._divider_low = None
         elif port == _DIVIDER and self._divider_low is None:
             self._divider_low = value
         elif port == _DIVIDER and self._divider_low is not None:
