@@ -15,6 +15,7 @@ from n88py.runtime.types import Value
 from n88py.runtime.variables import Holder
 from n88py.runtime.watcher import Watcher
 from n88py.storage.files import Files
+from n88py.storage.forms.characters import must_be_kanji
 from n88py.storage.listing import Listing
 from n88py.syntax import tree
 
@@ -98,11 +99,13 @@ class Basic(State):
 
     def load(self, listing: Listing, name: str, keep: frozenset[Holder] = frozenset()) -> None:
         """Replaces the program."""
+        lines = listing.lines.values()
         model = self._forced_model or listing.model or self.pc.model.name
         if model != self.pc.model.name:
             self.pc.power_on(MODELS[model])
-        if listing.graphic or self.origin.graphic:
-            self.pc.text.graphic = listing.graphic
+        text = self.pc.text
+        if listing.graphic or self.origin.graphic or (text.graphic and must_be_kanji(lines)):
+            text.graphic = listing.graphic
         self.watcher.tracing = False
         self.edit({**dict.fromkeys(self.program.lines), **listing.lines}, keep)
         self.origin, self.name = listing, name
