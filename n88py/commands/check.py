@@ -16,9 +16,14 @@ from n88py.storage.errors import StorageError, printable
 def check(files: tuple[Path, ...]) -> None:
     """Report syntax errors and missing jump targets.
 
-    The exit status is 1 if there are any, and 2 if a file cannot be loaded.
+    A folder stands for its .BAS files. The exit status is 1 if there are faults, and 2 if a file
+    cannot be loaded.
     """
-    sys.exit(max(map(_check_file, files)))
+    sys.exit(max(_check_file(path) for given in files for path in _listings(given)))
+
+
+def _listings(path: Path) -> list[Path]:
+    return sorted(path.glob("*.[Bb][Aa][Ss]")) or [path]
 
 
 def _check_file(path: Path) -> int:

@@ -391,8 +391,8 @@ def digits(number: Expr, base: int) -> Expr:
 
 
 def from_digits(text: Expr) -> Expr:
-    """The value of up to 7 decimal digits after any spaces, or else -1."""
-    return Expr("from_digits", Kind.INT, text, bounds=(-1, 9_999_999))
+    """The value of spaces, a minus and 1 to 15 digits with a point among them, or else infinity."""
+    return Expr("from_digits", Kind.DOUBLE, text, bounds=ANY)
 
 
 def _paired(a: Expr, other: Operand) -> tuple[Kind, Expr, Expr]:

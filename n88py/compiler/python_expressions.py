@@ -1,13 +1,14 @@
 """Writes the primitives as Python source."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import CellType
 from typing import Any
 
-from n88py.compiler.ir import EXACT_IN_SINGLE, NUMBERS, Expr, Fit, Kind
+from n88py.compiler.ir import EXACT_IN_SINGLE, FLOATS, NUMBERS, Expr, Fit, Kind
 from n88py.compiler.steps import Step
 from n88py.runtime import numbers, stack
 from n88py.runtime.types import Type
@@ -47,7 +48,7 @@ _TEMPLATES = {
     "join": "({0}+{1})",
     "repeat": "(CHARACTERS[{0}]*{1})",
     "find": "{0}.find({1},{2})",
-    "from_digits": "(int(d) if len(d:={0}.lstrip(b' '))<8 and d.isdigit() else -1)",
+    "from_digits": "(float({0}) if is_decimal({0}) else inf)",
 }
 _FOR_CONDITIONS = {"and": "({0} and {1})", "or": "({0} or {1})", "xor": "({0}!={1})"}
 _FOR_NATURALS = {"round": "floor({0}+.5)", "quotient": "({0}//{1})", "remainder": "({0}%{1})"}
@@ -56,6 +57,7 @@ _BUILTINS: dict[str, object] = {
     **{name: getattr(math, name) for name in ("floor", "sqrt", "sin", "cos", "tan", "atan")},
     **{"exp": math.exp, "log": math.log, "pow": numbers.power, "inf": math.inf},
     **{"to_single": numbers.to_single, "seek": stack.seek},
+    "is_decimal": re.compile(rb" *-?(?:\d{1,15}|(?=.{2,16}\Z)\d*\.\d*)").fullmatch,
     "CHARACTERS": tuple(bytes([code]) for code in range(256)),
 }
 # Veltkamp's splitting rounds a double to 24 bits, ties to even, in three operations.
@@ -147,7 +149,9 @@ class Writer:
             case "seek":
                 return f"seek({self.cell(node.data.cell)},{self._list(node)})"
             case "call":
-                return f"{self.constant(node.data.function)}({self._list(node)})"
+                # An int in a float's place would go on to calculate exactly.
+                as_float = "+0.0" if node.kind in FLOATS else ""
+                return f"{self.constant(node.data.function)}({self._list(node)}){as_float}"
             case "maths":
                 return f"{node.data}({self._list(node)})"
             case "fit":

@@ -1,5 +1,6 @@
 """String functions. They count bytes."""
 
+import math
 import re
 from typing import Any
 
@@ -131,10 +132,11 @@ def oct_(code: Translator, number: inline.Address) -> Expr:
 @function("STR$", "STR$(x)", example='PRINT "["+STR$(1.5)+"]"')
 def str_(code: Translator, x: inline.Number) -> Expr:
     """A number as PRINT shows it, with a space or a minus in front."""
-    plain = ir.within(x, -numbers.PLAIN, numbers.PLAIN)
+    most = numbers.PLAIN_DOUBLE if x.kind is Kind.DOUBLE else numbers.PLAIN
+    plain = ir.within(x, -most, most)
     if x.kind is not Kind.INT:
         plain = plain & ir.floor(x).equals(x)
-    size = abs(x) if x.kind is Kind.INT else ir.nearest(abs(x), (0, numbers.PLAIN))
+    size = abs(x) if x.kind is Kind.INT else ir.nearest(abs(x), (0, most))
     digits = ir.join(ir.select(x < 0, b"-", b" "), ir.digits(size, 10))
     general = ir.call(numbers.format_number, Kind.STRING, x, arithmetic.type_of(x), bounds=(2, 23))
     return ir.select(plain, digits, general)
@@ -144,21 +146,23 @@ def str_(code: Translator, x: inline.Number) -> Expr:
 def val(code: Translator, text: inline.String) -> Expr:
     """The number that a string starts with, or 0. It is a double only if it is written as one."""
     text = code.hold(text)
-    whole = code.hold(ir.from_digits(text))
+    decimal = code.hold(ir.from_digits(text))
+    plain = decimal < math.inf
     general = ir.call(_value, Kind.DOUBLE, text, bounds=ir.ANY)
-    value = ir.select(whole >= 0, ir.as_float(whole), general)
+    value = ir.select(plain, decimal, general)
     statement = code.program.statement(code.here)
     assigned = statement.arguments[1] if statement.name == "LET" else None
     uses = sum(node == "VAL" for node in tree.walk(statement.arguments))
     if isinstance(assigned, tree.Call) and assigned.name == "VAL" and uses == 1:
         return code.arithmetic.fit(value, Kind.DOUBLE)  # A#=VAL(STR$(A)) sheds a single's noise.
     value = code.hold(value)
-    double = code.fork(ir.select(whole >= 0, 0, ir.call(_is_double, Kind.INT, text)) > 0)
+    short = plain & (ir.length(text) <= numbers.SINGLE_LITERAL_DIGITS)
+    double = code.fork(ir.select(short, 0, ir.call(_is_double, Kind.INT, text)) > 0)
     return code.arithmetic.fit(value, Kind.DOUBLE if double else Kind.SINGLE)
 
 
 def _value(text: bytes) -> float:
-    return float(numbers.read_number(text)[0])
+    return numbers.read_number(text)[0]
 
 
 def _is_double(text: bytes) -> int:

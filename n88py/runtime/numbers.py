@@ -16,6 +16,8 @@ TINY = 2.0**-128
 LARGEST = {Type.SINGLE: HUGE - 2.0**103, Type.DOUBLE: math.nextafter(HUGE, 0)}
 PLAIN = 999_999
 """Whole numbers up to this size print as their digits, whatever their type."""
+PLAIN_DOUBLE = 10**15
+SINGLE_LITERAL_DIGITS = 7
 
 _SINGLE = struct.Struct("f")
 _DOUBLE_DIGITS = Context(16, ROUND_HALF_UP)
@@ -67,7 +69,7 @@ def _unrounded(text: str) -> tuple[float, Type]:
     if suffix == "%" or (text.isdigit() and value <= 32767):
         return to_integer(value), Type.INTEGER
     significant = digits.rstrip("0") if "." in digits else digits
-    long = len(significant.replace(".", "").lstrip("0")) > 7
+    long = len(significant.replace(".", "").lstrip("0")) > SINGLE_LITERAL_DIGITS
     double = suffix == "#" or (not suffix and (letter == "D" or (long and not letter)))
     return value if value >= TINY else 0.0, Type.DOUBLE if double else Type.SINGLE
 

@@ -178,6 +178,7 @@ def test_check_names_the_row_and_the_line():
     assert result.stdout.endswith("(line 20)\n")
     both = call("check", "nothing.bas", "A.BAS")
     assert (both.exit_code, both.stdout) == (2, result.stdout)
+    assert call("check", ".").stdout == result.stdout
 
 
 def test_a_note_is_no_fault():

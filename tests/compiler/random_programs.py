@@ -47,7 +47,20 @@ class Writer(random.Random):
 
     def string(self, depth=2):
         if depth <= 0:
-            return self.choice(['""', '"A"', '"AB"', '" 12"', '"1.5D3"', '"12345678"', "S$", "T$"])
+            return self.choice(
+                [
+                    '""',
+                    '"A"',
+                    '"AB"',
+                    '" 12"',
+                    '"1.5D3"',
+                    '"12345678"',
+                    '"-.25"',
+                    '"1.2.3"',
+                    "S$",
+                    "T$",
+                ]
+            )
         inner, number = lambda: self.string(depth - 1), lambda: self.number(depth - 1)
         return self.one(
             inner,

@@ -125,13 +125,30 @@ done:
   ret i64 %count
 }
 
-define internal i64 @from_digits(ptr %text, i64 %length) {
+; Fifteen digits and their power of ten are both exact, so the quotient is correctly rounded.
+define internal double @from_digits(ptr %text, i64 %length) {
 entry:
+  br label %spaces
+spaces:
+  %s = phi i64 [0, %entry], [%past, %spaces]
+  %at_first = getelementptr i8, ptr %text, i64 %s
+  %first = load i8, ptr %at_first
+  %past = add i64 %s, 1
+  %inside = icmp ult i64 %s, %length
+  %blank = icmp eq i8 %first, 32
+  %skip = and i1 %blank, %inside
+  br i1 %skip, label %spaces, label %signed
+signed:
+  %minus = icmp eq i8 %first, 45
+  %start = select i1 %minus, i64 %past, i64 %s
+  %sign = select i1 %minus, double -1.0, double 1.0
   br label %loop
 loop:
-  %i = phi i64 [0, %entry], [%next, %space], [%next, %digit]
-  %value = phi i64 [0, %entry], [0, %space], [%longer, %digit]
-  %count = phi i64 [0, %entry], [0, %space], [%counted, %digit]
+  %i = phi i64 [%start, %signed], [%next, %digit], [%next, %point]
+  %value = phi i64 [0, %signed], [%longer, %digit], [%value, %point]
+  %count = phi i64 [0, %signed], [%counted, %digit], [%count, %point]
+  %scale = phi i64 [0, %signed], [%scaled, %digit], [1, %point]
+  %whole = icmp eq i64 %scale, 0
   %more = icmp ult i64 %i, %length
   br i1 %more, label %read, label %done
 read:
@@ -141,22 +158,28 @@ read:
   %code = zext i8 %byte to i64
   %figure = sub i64 %code, 48
   %decimal = icmp ult i64 %figure, 10
-  br i1 %decimal, label %digit, label %space
+  br i1 %decimal, label %digit, label %point
 digit:
   %tens = mul i64 %value, 10
   %longer = add i64 %tens, %figure
+  %scaled = mul i64 %scale, 10
   %counted = add i64 %count, 1
-  %short = icmp ult i64 %counted, 8
+  %short = icmp ult i64 %counted, 16
   br i1 %short, label %loop, label %other
-space:
-  %blank = icmp eq i8 %byte, 32
-  %leading = icmp eq i64 %count, 0
-  %skip = and i1 %blank, %leading
-  br i1 %skip, label %loop, label %other
+point:
+  %dot = icmp eq i8 %byte, 46
+  %only = and i1 %dot, %whole
+  br i1 %only, label %loop, label %other
 done:
   %none = icmp eq i64 %count, 0
-  %result = select i1 %none, i64 -1, i64 %value
-  ret i64 %result
+  br i1 %none, label %other, label %number
+number:
+  %divisor = select i1 %whole, i64 1, i64 %scale
+  %x = sitofp i64 %value to double
+  %y = sitofp i64 %divisor to double
+  %size = fdiv double %x, %y
+  %result = fmul double %size, %sign
+  ret double %result
 other:
-  ret i64 -1
+  ret double 0x7FF0000000000000
 }

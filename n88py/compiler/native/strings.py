@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from n88py.compiler.ir import Expr
 from n88py.compiler.native import cpython
-from n88py.compiler.native.assembly import RELATIONS, SCRATCH_BYTES, Assembly
+from n88py.compiler.native.assembly import RELATIONS, SCRATCH_BYTES, TYPES, Assembly
 
 if TYPE_CHECKING:
     from n88py.compiler.native.values import Values
@@ -37,7 +37,7 @@ def measure(values: "Values", node: Expr) -> str:
             byte = out.value(f"load i8, ptr {out.offset(text.start, values.number(node.args[1]))}")
             return out.value(f"zext i8 {byte} to i64")
         case "find" | "from_digits":
-            return out.value(f"call i64 @{node.op}({values.arguments(node)})")
+            return out.value(f"call {TYPES[node.kind]} @{node.op}({values.arguments(node)})")
     order = out.value(f"call i64 @compare({values.arguments(node)})")
     return out.value(f"icmp {RELATIONS[node.op]} i64 {order}, 0")
 
