@@ -45,6 +45,7 @@ class Interpreter:
         self.basic = basic
         self._pc = pc = basic.pc
         self._value: Value | None = None
+        self._suspended_under: object = None
         context = Context(basic, {Basic: basic, Computer: pc, Files: basic.files}, pc.clock.work)
         evaluate = Keyword(_EVALUATE, "statement", "", "", 0, "", _evaluate)
         known = {**keywords.all_keywords(), ("statement", _EVALUATE): evaluate}
@@ -96,7 +97,12 @@ class Interpreter:
             return self.direct(b"RUN")
         basic.suspended = False
         self._pc.traps.enabled = places.line_of(basic.onward) != places.DIRECT
-        return self.go(basic.onward)
+        # What a statement has worked out so far is void if a type or an array has changed since.
+        intact = self._suspended_under == self._ground()
+        return self.go(basic.onward if intact else places.statement_of(basic.onward))
+
+    def _ground(self) -> object:
+        return self.basic.settings, self.basic.variables.erasures
 
     def go(self, where: int) -> Outcome:
         for due in self.basic.glances.values():
@@ -124,6 +130,7 @@ class Interpreter:
         restart = stop.onward if between else statement
         if isinstance(cause, Pause | InputEnded):
             basic.onward, basic.suspended = stop.onward, True
+            self._suspended_under = self._ground()
             return Outcome.PAUSED if isinstance(cause, Pause) else Outcome.WAITING
         self._pc.editor.abandon()
         match cause:

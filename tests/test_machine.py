@@ -43,6 +43,16 @@ def test_a_statement_is_not_begun_again_after_waiting_for_a_key():
     assert machine.text() == "AxyB"
 
 
+def test_a_suspended_statement_starts_again_if_its_array_has_gone():
+    machine = Machine()
+    machine.execute("10 DIM A$(20):LINE INPUT A$(15)")
+    machine.run()
+    machine.execute("ERASE A$")
+    machine.type("x\n")
+    with pytest.raises(BasicError, match="Subscript out of range in 10"):
+        machine.run()
+
+
 def test_a_finished_program_starts_again():
     machine = Machine()
     machine.execute("10 N=N+1:PRINT N:END\n20 PRINT 2")

@@ -160,6 +160,7 @@ class Variables:
     def __init__(self) -> None:
         self.scalars: dict[str, Variable] = {}
         self.arrays: dict[str, Array] = {}
+        self.erasures = 0
         self._array_bytes = 0
 
     def __iter__(self) -> Iterator[Holder]:
@@ -193,6 +194,7 @@ class Variables:
 
     def erase(self, array: Array) -> None:
         self._array_bytes -= len(array.values()) * array.type.size
+        self.erasures += 1
         array.reshape(())
 
     def locate(self, array: Array, base: int, *values: float) -> int:
