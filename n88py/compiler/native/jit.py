@@ -23,15 +23,8 @@ class MachineCode:
         context = llvm.create_context()
         module = llvm.parse_assembly(source, context)
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
-        # A short list of passes: compiling has to pay for itself within a second.
-        passes = llvm.create_new_module_pass_manager()
-        passes.add_always_inliner_pass()
-        passes.add_simplify_cfg_pass()
-        if optimised:
-            passes.add_sroa_pass()
-            passes.add_instruction_combine_pass()
-            passes.add_simplify_cfg_pass()
-        passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
+        options = llvm.create_pipeline_tuning_options()
+        _passes(optimised).run(module, llvm.create_pass_builder(machine, options))
         engine = llvm.create_mcjit_compiler(module, machine)
         weakref.finalize(self, _release, engine, context).atexit = False
         if not all(map(llvm.address_of_symbol, _C_LIBRARY)):
@@ -43,6 +36,19 @@ class MachineCode:
 def _release(engine: Any, context: Any) -> None:
     engine.close()
     context.close()
+
+
+@cache  # llvmlite never frees a pass manager.
+def _passes(optimised: bool) -> Any:
+    """A short list: compiling has to pay for itself within a second."""
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_always_inliner_pass()
+    passes.add_simplify_cfg_pass()
+    if optimised:
+        passes.add_sroa_pass()
+        passes.add_instruction_combine_pass()
+        passes.add_simplify_cfg_pass()
+    return passes
 
 
 @cache
