@@ -123,28 +123,28 @@ class Builder:
         """A jump at which the program can be interrupted. Every cycle needs one."""
         self._emit("tick", ir.const(float(statements)), next=target, target=returning)
 
-    def tick_here(self) -> None:
-        """Before a transfer, which might close a cycle."""
-        self.tick(1, label := Label())
-        self.mark(label)
-
     def return_to(self, place: Expr) -> None:
         self._emit("return", place, next=None)
 
     def transfer(self, function: Callable[..., int], *args: object) -> None:
         """Calls a function that may change anything, and goes to the place that it gives."""
+        self.tick(1, label := Label())  # It might close a cycle.
+        self.mark(label)
+        self.conclude(function, *args)
+
+    def conclude(self, function: Callable[..., int], *args: object) -> None:
+        """A transfer that only ends the program or raises, and so needs no tick."""
         self._emit("transfer", ir.call(Callee(function, False, True), Kind.INT, *args), next=None)
 
     def adopt(self, settings: Settings) -> None:
         """Goes on under other settings, and so in other code."""
         if settings != self.settings:
-            self.tick_here()
             self.transfer(_adopt, self.state, settings, self.after)
 
     def fail(self, error: BasicError) -> None:
         """Errors happen when they are reached."""
         self.faults.append(error)
-        self.transfer(_raise, error.number, error.detail, error.column)
+        self.conclude(_raise, error.number, error.detail, error.column)
 
     def fork(self, double: Expr) -> bool:
         """For a value whose precision is only known at run time, as VAL's is.

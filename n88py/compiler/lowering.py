@@ -35,7 +35,7 @@ class Lowering(dict[int, Step]):
         code = Translator(self._context, self._keywords, where)
         state = code.state
         if places.line_of(where) == places.END_OF_PROGRAM or code.after == where:
-            code.transfer(state.finish, where)
+            code.conclude(state.finish, where)
             return code
         if state.settings.watched and places.line_of(where) != places.DIRECT:
             code.do(state.statement_starts, where, leaves=True)

@@ -175,7 +175,6 @@ class Translator(Builder):
         arguments = arguments if part is None else [part, *arguments]
         returns, mark = _unwrap(signature.returns)
         if mark == "onward":
-            self.tick_here()
             return self.transfer(_onward, keyword.body, self.after, *arguments)
         if keyword.kind == "statement":
             return self.do(keyword.body, *arguments, leaves=leaves)

@@ -123,7 +123,7 @@ def _next_of_any_loop(basic: Basic, name: str | None, after: int) -> int:
             counter.cell.cell_contents = value
             over = _is_over(value, frames.limits[depth], step)
             frames.depth.cell_contents = depth - over
-            basic.pc.clock.spend(2)
+            basic.pc.clock.spend(1)
             return after if over else basic.program.after(~frames.places[depth])
     raise BasicError(Error.NEXT_WITHOUT_FOR)
 
@@ -189,6 +189,6 @@ def _wend_of_any_loop(basic: Basic) -> int:
             break
         if frames.tags[depth] >= stack.WHILE:
             frames.depth.cell_contents = depth
-            basic.pc.clock.spend(2)
+            basic.pc.clock.spend(1)
             return ~frames.places[depth]
     raise BasicError(Error.WEND_WITHOUT_WHILE)

@@ -25,11 +25,9 @@ def run(code: Translator, what: Any, option: str = "") -> None:
     """Clears the variables and runs the program, or loads one first. R keeps files open."""
     basic = code.part(Basic)
     if what is None or isinstance(what, tree.Label | tree.Number):
-        code.tick_here()
         code.transfer(_run, basic, None if what is None else code.program.find(what))
     else:
         name = arithmetic.string(code.value(what))
-        code.tick_here()
         code.transfer(_run_file, basic, name, _keeps_files(option))
 
 
@@ -111,7 +109,6 @@ def chain(code: Translator, merging: Any, name: inline.String, *options: Any) ->
         raise BasicError(Error.SYNTAX, "only ALL and DELETE can follow the line")
     if start is not None and not isinstance(start, tree.Label):
         start = arithmetic.number(code.value(start))
-    code.tick_here()
     code.transfer(_chain, code.part(Basic), name, bool(merging), start, everything in rest, deleted)
 
 

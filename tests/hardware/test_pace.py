@@ -66,3 +66,14 @@ def test_period_speed_paces_everything(run):
 def test_seconds_end_an_endless_loop(boot):
     for text in ("10 GOTO 10", "10 RUN", "10 ON ERROR GOTO 30\n20 ERROR 5\n30 RESUME"):
         assert boot(text).run(seconds=0.005) == "paused"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "10 FOR I=0 TO 1 STEP 0\n20 IF 0 THEN FOR K=1 TO 2\n30 NEXT\n40 NEXT I",
+        "10 WHILE 1\n20 IF 0 THEN WHILE 1\n30 WEND\n40 WEND",
+    ],
+)
+def test_a_loop_closed_by_an_unexpected_end_can_be_stopped(boot, back_end, text):
+    assert back_end(boot(text)).run(seconds=0.001) == "paused"
