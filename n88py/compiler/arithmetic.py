@@ -60,12 +60,9 @@ def integer(value: Expr, low: int = -32768, high: int = 32767) -> Expr:
 
 def between(value: Expr, low: int, high: int) -> Expr:
     """Rounded, or else Illegal function call."""
-    if number(value).kind is Kind.INT or value.constant or low < 0:
-        value = (
-            integer(value, min(low, -32768), max(high, 32767))
-            if value.kind is not Kind.INT
-            else value
-        )
+    if number(value).kind is not Kind.INT and (value.constant or low < 0):
+        value = integer(value, min(low, -32768), max(high, 32767))
+    if value.kind is Kind.INT:
         inside, result = ir.within(value, low, high), value
     else:
         inside, result = (value > low - 0.5) & (value < high + 0.5), ir.nearest(value, (low, high))

@@ -181,9 +181,10 @@ class Builder:
         def resolve(target: int | Label | None) -> int | None:
             if not isinstance(target, Label):
                 return target
-            # A label is left unmarked where an error cut the statement short.
-            failure = max(i for i, step in enumerate(self._steps) if step[0] == "transfer" or not i)
-            return places.with_step(self.here, failure if target.index is None else target.index)
+            index = target.index
+            if index is None:  # An error cut the statement short, so the label leads to that.
+                index = max(i for i, (op, *_) in enumerate(self._steps) if op == "transfer")
+            return places.with_step(self.here, index)
 
         return {
             places.with_step(self.here, index): Step(op, values, resolve(next), resolve(target))

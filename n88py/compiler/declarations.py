@@ -36,7 +36,7 @@ from functools import cache, partial
 from types import NoneType
 from typing import Annotated, Any, NamedTuple, TypeVar, get_args
 
-from n88py.runtime.types import Type
+from n88py.runtime.types import MAX_STRING, Type
 from n88py.runtime.variables import Reference
 
 
@@ -54,6 +54,7 @@ class Point(NamedTuple):
 
 
 Byte = Annotated[int, Between(0, 255)]
+Position = Annotated[int, Between(1, MAX_STRING)]
 Address = Annotated[int, "address"]
 """From -32768 to 65535, passed on as 0 to 65535."""
 ArrayReference = Annotated[Reference, "array"]

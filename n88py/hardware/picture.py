@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 
 from n88py.hardware import charset, font
 from n88py.hardware.computer import Computer
+from n88py.hardware.graphics import registers
 from n88py.hardware.text import cells
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-WIDTH, HEIGHT = 640, 400
+WIDTH, HEIGHT = registers.WIDTH, registers.HEIGHT
 TEXT_COLOURS = 16
 """Where text's eight fixed colours start in the palette. Being the highest, they win a maximum."""
 

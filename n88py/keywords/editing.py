@@ -81,7 +81,7 @@ def auto(basic: Basic, first: Any, step: Any) -> Onward:
     """Offers line numbers as you type a program. STOP, or an empty line, ends that."""
     start, stride = _numbers(basic.program, (first, 10), (step, 10))
     if not stride or start > places.LAST_LINE:
-        raise illegal("the numbers must rise, and stay within 65529")
+        raise illegal(f"the numbers must rise, and stay within {places.LAST_LINE}")
     basic.auto = start, stride
     return places.HALT
 

@@ -5,13 +5,11 @@ from functools import cache
 from typing import Annotated
 from unicodedata import normalize
 
-from n88py.compiler.declarations import Between, Byte, function
+from n88py.compiler.declarations import Between, Byte, Position, function
 from n88py.hardware import charset
 from n88py.hardware.charset import characters
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.types import MAX_STRING
-
-Position = Annotated[int, Between(1, MAX_STRING)]
 
 _ONE_BYTE, _FULL_WIDTH, _HALF_WIDTH = range(3)
 _SHIFT_CODES = (0x1B4B, 0x1B48)

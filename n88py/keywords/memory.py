@@ -9,6 +9,7 @@ from n88py.hardware.computer import Computer
 from n88py.hardware.memory import DATA_SEGMENT, FREE_SEGMENT
 from n88py.keywords.basic import Basic
 from n88py.runtime.errors import BasicError, Error, illegal, unavailable
+from n88py.runtime.numbers import to_signed
 from n88py.runtime.variables import Reference
 
 _SEGMENT_BYTES = 0x10000
@@ -16,10 +17,6 @@ _BYTES_PER_STATEMENT = 16
 _START_AND_END = struct.Struct("<HH")
 _MICROSOFT_HEADER = struct.Struct("<BHHH")
 _SECTOR = 256
-
-
-def _signed(word: int) -> int:
-    return word - _SEGMENT_BYTES if word >= 0x8000 else word
 
 
 @statement("DEF SEG", "DEF SEG[=segment]", example="DEF SEG=&HA000:POKE 0,65")
@@ -54,13 +51,13 @@ def poke(basic: Basic, address: Address, value: Byte) -> None:
 def varptr(basic: Basic, variable: Reference, wants_segment: int = 0) -> int:
     """The address of a variable or an element, or with 1 its segment."""
     segment, offset = basic.pc.memory.variables.locate(variable)
-    return _signed(segment if wants_segment else offset)
+    return to_signed(segment if wants_segment else offset)
 
 
 @function("SEGPTR", "SEGPTR(area)", example="DEF SEG=SEGPTR(2):POKE 0,1")
 def segptr(area: Annotated[int, Between(0, 7)]) -> int:
     """The segment of one of BASIC's areas. Here they are all plain memory, 16 KB apart."""
-    return _signed(FREE_SEGMENT + area * 0x400)
+    return to_signed(FREE_SEGMENT + area * 0x400)
 
 
 @statement("BSAVE", "BSAVE file$,address,length", example='DEF SEG=&HA800:BSAVE "BLUE.BIN",0,32000')

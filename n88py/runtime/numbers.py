@@ -37,6 +37,11 @@ def to_integer(value: float, low: int = -32768, high: int = 32767) -> int:
     return round_half_away(value)
 
 
+def to_signed(word: int) -> int:
+    """The integer whose 16 bits these are."""
+    return word - 0x10000 if word > 0x7FFF else word
+
+
 def to_single(value: float) -> float:
     """Rounds to 24 bits. A value that is out of range stays so."""
     return _SINGLE.unpack(_SINGLE.pack(value))[0] if abs(value) < HUGE else value
@@ -61,7 +66,7 @@ def _unrounded(text: str) -> tuple[float, Type]:
         word = int(text[2:], 16) if text[1] == "H" else int(text.lstrip("&O"), 8)
         if word > 0xFFFF:
             raise BasicError(Error.OVERFLOW, f"{text} has more than 16 bits")
-        return word - 0x10000 if word > 0x7FFF else word, Type.INTEGER
+        return to_signed(word), Type.INTEGER
     parts = _DECIMAL.fullmatch(text)
     assert parts, text
     digits, letter, sign, exponent, suffix = parts.groups("")

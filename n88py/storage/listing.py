@@ -7,7 +7,6 @@ from typing import NamedTuple
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.errors import fault, printable
 
-MAX_LINE_NUMBER = 65529
 MAX_LINE_BYTES = 1000
 MAX_LISTING_BYTES = 8 << 20
 _MAX_NOTES = 20

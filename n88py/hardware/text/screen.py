@@ -52,10 +52,6 @@ class TextScreen:
         return self.style[0] >> cells.COLOUR_SHIFT
 
     @property
-    def reverse(self) -> bool:
-        return bool(self.style[0] & cells.REVERSE)
-
-    @property
     def last_row(self) -> int:
         """The lowest row that the cursor can reach."""
         return self.height - 1 - self.keys_shown

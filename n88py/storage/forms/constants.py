@@ -5,10 +5,10 @@ from itertools import chain
 from n88py.runtime import mbf
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.numbers import HUGE, format_number, parse_literal
+from n88py.runtime.places import LAST_LINE
 from n88py.runtime.types import Type
 from n88py.storage.forms import tokens
 from n88py.storage.forms.tokens import Dialect
-from n88py.storage.listing import MAX_LINE_NUMBER
 
 PATTERN = rb"[\x0b-\x0e\x1c]..|\x0f.|[\x10-\x1b]|\x1d.{4}|\x1f.{8}"
 
@@ -17,7 +17,7 @@ _FLOAT_TOKENS = {Type.SINGLE: tokens.SINGLE, Type.DOUBLE: tokens.DOUBLE}
 
 
 def encode(text: str, dialect: Dialect, is_line_number: bool = False) -> bytes:
-    if is_line_number and int(text) <= MAX_LINE_NUMBER:
+    if is_line_number and int(text) <= LAST_LINE:
         return bytes([tokens.LINE_NUMBER]) + int(text).to_bytes(2, "little")
     value, type = parse_literal(text)
     if value >= HUGE:

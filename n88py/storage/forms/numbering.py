@@ -3,8 +3,9 @@
 import re
 
 from n88py.runtime.errors import Error
+from n88py.runtime.places import LAST_LINE
 from n88py.storage.forms.tokens import RESERVED
-from n88py.storage.listing import MAX_LINE_NUMBER, Report
+from n88py.storage.listing import Report
 from n88py.syntax.words import scan
 
 _SPACE = rb"(?:[ \t\f]|\x81\x40)"
@@ -43,8 +44,8 @@ class Numbering:
             elif text and not _NOTHING.fullmatch(text):
                 self._report.check_length(row, text)
                 entries.append((row, None, text))
-                if (unnumbered := unnumbered + 1) > MAX_LINE_NUMBER:
-                    cause = f"more than {MAX_LINE_NUMBER:,} lines without numbers"
+                if (unnumbered := unnumbered + 1) > LAST_LINE:
+                    cause = f"more than {LAST_LINE:,} lines without numbers"
                     raise self._report.error(None, cause, Error.OUT_OF_MEMORY)
         return entries
 
@@ -55,7 +56,7 @@ class Numbering:
         if hardly_any and (noise or len(sample) >= _FEWEST_TO_JUDGE):
             cause = "not a BASIC listing: it has no line numbers and hardly a statement"
             raise self._report.error(None, cause, Error.DIRECT_STATEMENT_IN_FILE)
-        step = 10 if len(entries) * 10 <= MAX_LINE_NUMBER else 1
+        step = 10 if len(entries) * 10 <= LAST_LINE else 1
         for index, (row, _, text) in enumerate(entries, 1):
             self._store(row, index * step, text)
 
@@ -88,12 +89,12 @@ class Numbering:
 
     def _take_numbered(self, row: int, number: int, text: bytes) -> None:
         last = self._last
-        out_of_place = last is not None and not last < number <= MAX_LINE_NUMBER
+        out_of_place = last is not None and not last < number <= LAST_LINE
         if (out_of_place or not text) and self._is_unfinished() and not _is_statement(text):
             self._join(row, b"%d %s" % (number, text) if text else b"%d" % number)
             return
-        if number > MAX_LINE_NUMBER:
-            cause = f"line number {number} is above {MAX_LINE_NUMBER}"
+        if number > LAST_LINE:
+            cause = f"line number {number} is above {LAST_LINE}"
             raise self._report.error(row, cause, Error.SYNTAX)
         if self.lines.get(number, text) != text:
             earlier = self.origins[number]
@@ -106,7 +107,7 @@ class Numbering:
 
     def _insert(self, row: int, text: bytes) -> None:
         number = 1 if self._last is None else self._last + 1
-        if number in self._taken or number > MAX_LINE_NUMBER:
+        if number in self._taken or number > LAST_LINE:
             cause = "no line number, and none is free here; number it or join it to the line above"
             raise self._report.error(row, cause, Error.DIRECT_STATEMENT_IN_FILE)
         self._store(row, number, text)

@@ -4,8 +4,9 @@ import re
 import struct
 from typing import NamedTuple
 
+from n88py.runtime.places import LAST_LINE
 from n88py.storage.forms.tokens import MS_DOS_HEADER, PC88, PC98, Dialect
-from n88py.storage.listing import MAX_LINE_BYTES, MAX_LINE_NUMBER
+from n88py.storage.listing import MAX_LINE_BYTES
 
 _HEAD = struct.Struct("<HH")
 _LONGEST_RECORD = 5 * MAX_LINE_BYTES
@@ -48,7 +49,7 @@ def _follow(data: bytes, dialect: Dialect, base: int) -> Chain:
         # The PC-88 gives the address of the next line, and the PC-98 the length of this one.
         length = (link - base - position) & 0xFFFF if dialect is PC88 else link
         end = position + length
-        plausible = last < number <= MAX_LINE_NUMBER and _HEAD.size < length <= _LONGEST_RECORD
+        plausible = last < number <= LAST_LINE and _HEAD.size < length <= _LONGEST_RECORD
         if link and plausible and data[end - 1 : end] == b"\0":
             bodies[number] = data[position + _HEAD.size : end - 1]
             position, last = end, number

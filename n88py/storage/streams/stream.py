@@ -4,14 +4,14 @@ import re
 
 from n88py.hardware import charset
 from n88py.runtime.errors import BasicError, Error, illegal
+from n88py.runtime.types import MAX_STRING
 from n88py.storage.streams.fields import Buffer
 
-_LONGEST_ITEM = 255
 _NEXT_ITEM = rb" *+(?:,|\r\n?|\n)?"
-_LINE = re.compile(rb"([^\r\n]{0,%d}+)(?:\r\n?|\n)?" % _LONGEST_ITEM)
-_NUMBER = re.compile(rb"[ \t\r\n]*+([^ \t,\r\n]{0,%d}+)\t?" % _LONGEST_ITEM + _NEXT_ITEM)
+_LINE = re.compile(rb"([^\r\n]{0,%d}+)(?:\r\n?|\n)?" % MAX_STRING)
+_NUMBER = re.compile(rb"[ \t\r\n]*+([^ \t,\r\n]{0,%d}+)\t?" % MAX_STRING + _NEXT_ITEM)
 _STRING = re.compile(
-    rb' *+(?:"([^"]{0,%d}+)"?|([^,\r\n]{0,%d}+))' % (_LONGEST_ITEM, _LONGEST_ITEM) + _NEXT_ITEM
+    rb' *+(?:"([^"]{0,%d}+)"?|([^,\r\n]{0,%d}+))' % (MAX_STRING, MAX_STRING) + _NEXT_ITEM
 )
 
 
@@ -70,7 +70,7 @@ class Writer(Stream):
         self._line += data
         start = max(data.rfind(b"\r"), data.rfind(b"\n")) + 1
         self.column = len(data) - start if start else self.column + len(data)
-        if len(self._line) > _LONGEST_ITEM:
+        if len(self._line) > MAX_STRING:
             self._pass_on()
 
     def _pass_on(self) -> None:
