@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from n88py import keywords
+from n88py import charset, keywords
 from n88py.compiler.translator import Translator
-from n88py.hardware import charset
 from n88py.hardware.computer import Computer
 from n88py.keywords.basic import Basic
 from n88py.machine import Machine

@@ -21,6 +21,7 @@ _COMMANDS = {
     "check": "check:check",
     "convert": "convert:convert",
     "disk": "disk:disk",
+    "restore": "restore:restore",
     "help": "help:help_",
 }
 

@@ -1,15 +1,14 @@
 """Takes lines, runs them, and decides what happens when a program is stopped."""
 
-import re
+import sys
 from enum import StrEnum
 from typing import Any
 
-from n88py import keywords
+from n88py import charset, keywords
 from n88py.compiler.builder import Context
 from n88py.compiler.declarations import Keyword
 from n88py.compiler.engine import Engine, Stopped
 from n88py.compiler.translator import Translator
-from n88py.hardware import charset
 from n88py.hardware.computer import Computer
 from n88py.keywords.basic import Basic
 from n88py.runtime import places
@@ -19,8 +18,8 @@ from n88py.runtime.watcher import Breakpoint
 from n88py.storage.files import Files
 from n88py.storage.listing import MAX_LINE_BYTES
 from n88py.syntax import tree
+from n88py.syntax.words import split_number
 
-_NUMBERED = re.compile(rb"\s*(\d+) ?(.*)", re.DOTALL)
 _EVALUATE = "(evaluate)"
 
 
@@ -55,9 +54,10 @@ class Interpreter:
         """Stores or deletes a numbered line, and returns its number. Leaves any other alone."""
         if len(line) > MAX_LINE_BYTES:
             raise BasicError(Error.LINE_BUFFER_OVERFLOW, f"a line holds {MAX_LINE_BYTES} bytes")
-        if not (match := _NUMBERED.match(line)):
+        digits, rest = split_number(line)
+        if not digits:
             return None
-        number, text = int(match[1]), match[2] if match[2].strip() else None
+        number, text = int(digits), rest if rest.strip() else None
         if number > places.LAST_LINE:
             raise BasicError(Error.SYNTAX, f"line numbers go up to {places.LAST_LINE}")
         if text is None:
@@ -70,6 +70,9 @@ class Interpreter:
         self.basic.program.set_direct(line, parsed)
         self.basic.stack.forget_direct_line()
         self._pc.traps.enabled = False
+        typed = charset.decode(line, self._pc.text.graphic).strip()
+        program = f" ({self.basic.name})" if self.basic.name else ""
+        self.basic.files.changes.actor = f"{typed:.40}{program}"
         return self.go(places.place(places.DIRECT))
 
     def evaluate(self, text: bytes) -> Value:
@@ -121,7 +124,18 @@ class Interpreter:
         finally:
             stop_heartbeat()
             self._pc.traps.enabled = False
-            self.basic.files.flush()
+            self._secure_files()
+
+    def _secure_files(self) -> None:
+        files, in_flight = self.basic.files, sys.exception()
+        try:
+            files.flush()
+        except BasicError:
+            if in_flight is None:  # Otherwise that comes first, and closing will report this.
+                raise
+        finally:
+            if not self.basic.suspended:
+                files.end_run()
 
     def _handle(self, stop: Stopped) -> int | Outcome:
         basic, cause = self.basic, stop.cause
@@ -187,6 +201,7 @@ class Interpreter:
             basic.onward, basic.failed, basic.suspended = None, None, False
         if error.line is not None:
             basic.program.current = error.line
+        basic.files.drop_failed()
         raise error.with_traceback(None)
 
     def _describe(self, error: BasicError, statement: int) -> None:
@@ -198,6 +213,7 @@ class Interpreter:
             offset = program.statement(statement).offset if error.column is None else error.column
         error.line = line if line in program.lines else None
         error.message = self._pc.model.messages.get(error.number, error.message)
+        error.origin = self.basic.origin_of(line)
         prefix = b"" if error.line is None else b"%d " % line
         graphic, before = self._pc.text.graphic, program.text(line)[:offset]
         error.source = charset.decode(prefix + program.parser.fold(program.text(line)), graphic)

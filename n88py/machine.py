@@ -9,8 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from n88py import keywords
-from n88py.hardware import charset
+from n88py import charset, keywords
 from n88py.hardware.clock import SPEEDS
 from n88py.hardware.computer import Computer
 from n88py.hardware.host import Host
@@ -19,7 +18,7 @@ from n88py.interpreter import Interpreter, Outcome
 from n88py.keywords.basic import Basic
 from n88py.runtime.errors import BasicError, Error, Pause
 from n88py.runtime.program import Program
-from n88py.storage import host_files, programs
+from n88py.storage import encodings, programs
 from n88py.storage.errors import StorageError
 from n88py.storage.files import Files
 
@@ -36,7 +35,8 @@ class Machine:
 
     `model` is "pc98" or "pc88"; by default the program decides. `speed` is "auto", "period" or
     "max". `drives` maps drive numbers to folders or disk images; drive 1 is otherwise the folder of
-    the program loaded, or the current one. `clock` fixes the date and time at power-on.
+    the program loaded, or the current one. `clock` fixes the date and time at power-on. `encoding`
+    is that of text which could be read in two ways.
     """
 
     def __init__(
@@ -46,13 +46,14 @@ class Machine:
         drives: Mapping[int, FilePath] | None = None,
         clock: datetime | None = None,
         host: Host | None = None,
+        encoding: str | None = None,
     ) -> None:
         if model not in (None, *MODELS) or speed not in SPEEDS:
             raise ValueError(f"the models are {', '.join(MODELS)}; the speeds {', '.join(SPEEDS)}")
         given = {number: Path(path) for number, path in (drives or {}).items()}
         self.pc = Computer(MODELS[model or "pc98"], host or Host(), speed, clock)
         with as_basic_error():
-            files = Files(self.pc, {1: Path.cwd(), **given})
+            files = Files(self.pc, {1: Path.cwd(), **given}, encoding and encodings.named(encoding))
         self.basic = Basic(Program(keywords.parser()), self.pc, files)
         self.interpreter = Interpreter(self.basic)
         self.requested: Restart | None = None
@@ -76,7 +77,7 @@ class Machine:
             if programs.is_disk_image(path):
                 files.mount(1, path)
                 return
-            listing = programs.load(path)
+            listing = programs.load(path, files.encoding)
             files.close_all()
             if self._follows_program:
                 files.mount(1, path.absolute().parent)
@@ -129,7 +130,9 @@ class Machine:
 
     def screenshot(self, path: FilePath) -> None:
         """Saves the 640x400 picture as a PNG."""
-        host_files.replace(Path(path), self._repr_png_(), durable=False)
+        changes = self.basic.files.changes
+        changes.actor = "a screenshot"
+        changes.write(Path(path), self._repr_png_())
 
     def request_restart(self, path: Path | None = None) -> None:
         """Asks the prompt to drop what it is doing, reset the devices, and run any file."""
@@ -148,7 +151,7 @@ class Machine:
         try:
             return charset.encode(text, self.pc.text.graphic)
         except UnicodeEncodeError as error:
-            lacking = f"the machine has no character {text[error.start]!r}"
+            lacking = f"the machine has no character {error.object[error.start]!r}"
             raise BasicError(Error.ILLEGAL_FUNCTION_CALL, lacking) from None
 
 

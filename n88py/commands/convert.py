@@ -4,11 +4,13 @@ from pathlib import Path
 
 import click
 
-from n88py.commands.options import PATH
-from n88py.commands.output import force_option, write_new
+from n88py.commands.options import PATH, encoding_option
+from n88py.commands.output import command_changes, force_option, write_new
 from n88py.storage import programs
 from n88py.storage.errors import outside_basic
+from n88py.storage.forms.tokens import RESERVED
 from n88py.storage.listing import Form, Listing, Report, TextForm, TokenForm
+from n88py.syntax.words import plain_spelling
 
 FORMS: dict[str, Form] = {
     "utf8": programs.UTF8,
@@ -32,19 +34,28 @@ FORMS: dict[str, Form] = {
     help="Text (utf8, sjis, or disk BASIC's jis) or tokens (pc98 is the MS-DOS edition's).",
 )
 @force_option
-def convert(source: Path, target: Path, form: str, force: bool) -> None:
+@encoding_option
+def convert(source: Path, target: Path, form: str, force: bool, encoding: str | None) -> None:
     """Convert a program between the text forms and the tokenised ones.
 
     IN may be in any form. An OUT of - is standard output.
     """
-    listing = programs.load(source)
     report = Report(str(target))
+    listing = _in_plain_spelling(programs.load(source, encoding), report)
     with outside_basic():
         data = programs.serialise(listing, FORMS[form], report)
         _note_lost_settings(listing, programs.parse(data, report.name), report)
-        write_new(target, data, force)
+        write_new(target, data, force, command_changes())
     for note in (*listing.notes, *report.notes()):
         click.echo(note, err=True)
+
+
+def _in_plain_spelling(listing: Listing, report: Report) -> Listing:
+    """Only n88py takes a curly quote or a full-width bracket for the mark that it looks like."""
+    lines = {number: plain_spelling(text, RESERVED) for number, text in listing.lines.items()}
+    if changed := [str(number) for number in lines if lines[number] != listing.lines[number]]:
+        report.note(None, f"marks have become plain ASCII in line {', '.join(changed)}")
+    return listing._replace(lines=lines)
 
 
 def _note_lost_settings(before: Listing, after: Listing, report: Report) -> None:

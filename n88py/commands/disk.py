@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
+from n88py import charset
 from n88py.commands.options import PATH
-from n88py.commands.output import check_vacant, force_option, write_new
-from n88py.hardware import charset
+from n88py.commands.output import check_vacant, command_changes, force_option, write_new
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage import host_files, programs
 from n88py.storage.drives import images, volume
@@ -35,7 +35,7 @@ def disk() -> None:
 @outside_basic()
 def ls(image: Path) -> None:
     """List the files on IMAGE."""
-    drive = images.mount(image)
+    drive = images.mount(image, command_changes())
     entries = drive.entries()
     for entry in entries:
         click.echo(_describe(entry))
@@ -73,10 +73,10 @@ def get(image: Path, name: str | None, target: Path | None, into: Path, force: b
             raise fault(Error.BAD_FILE_NAME, path, "a link is in the way")
     with host_errors(into):
         into.mkdir(parents=True, exist_ok=True)
-    failures = []
+    failures, changes = [], command_changes()
     for entry, path in zip(entries, paths, strict=True):
         try:
-            write_new(path, _contents(drive, entry), force)
+            write_new(path, _contents(drive, entry), force, changes)
         except BasicError as error:
             failures.append(error)  # The rest of a damaged disk is still worth having.
         else:
@@ -94,13 +94,19 @@ def get(image: Path, name: str | None, target: Path | None, into: Path, force: b
 @outside_basic()
 def put(image: Path, source: Path, name: str | None, machine_code: bool, force: bool) -> None:
     """Copy FILE onto IMAGE as it is, under NAME or its own name."""
-    drive = images.mount(image)
+    drive = images.mount(image, command_changes())
+    if not isinstance(drive, Disk):
+        raise drive.protected()
     data = host_files.read(source)
     stored = images.machine_name(source.name if name is None else name)
-    if isinstance(drive, Disk) and drive.volume().find(stored) and not force:
-        cause = f"has a file {charset.decode(stored)} already; --force replaces it"
-        raise fault(Error.FILE_ALREADY_EXISTS, image, cause)
-    drive.write(stored, data, Attribute.MACHINE_CODE if machine_code else _kind_of(data))
+
+    def contents() -> bytes:
+        if drive.volume().find(stored) and not force:
+            cause = f"has a file {charset.decode(stored)} already; --force replaces it"
+            raise fault(Error.FILE_ALREADY_EXISTS, image, cause)
+        return data
+
+    drive.rewrite(stored, contents, Attribute.MACHINE_CODE if machine_code else _kind_of(data))
 
 
 @disk.command()
@@ -117,7 +123,7 @@ def put(image: Path, source: Path, name: str | None, machine_code: bool, force: 
 @outside_basic()
 def new(image: Path, media: str, force: bool) -> None:
     """Make an empty, formatted IMAGE."""
-    write_new(image, volume.blank(volume.GEOMETRIES[media]), force)
+    write_new(image, volume.blank(volume.GEOMETRIES[media]), force, command_changes())
 
 
 def _describe(entry: Entry) -> str:

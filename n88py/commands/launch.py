@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from n88py.commands.options import Options
+from n88py.commands.output import report_at_exit
 from n88py.frontends import signals
 from n88py.frontends.headless import StreamHost
 from n88py.hardware.host import Host
@@ -20,7 +21,10 @@ from n88py.storage.errors import outside_basic
 def start(options: Options, host: Host, file: Path | None) -> Machine:
     """A machine with the file loaded. Raises StorageError."""
     with outside_basic():
-        machine = Machine(options.machine, options.speed, options.drives, options.clock, host)
+        machine = Machine(
+            options.machine, options.speed, options.drives, options.clock, host, options.encoding
+        )
+        report_at_exit(machine.basic.files.changes)
         if file:
             try:
                 machine.load(file)
@@ -49,7 +53,7 @@ def running(machine: Machine, options: Options) -> Iterator[None]:
         if options.record:
             from n88py.frontends.recording import recording
 
-            stack.enter_context(recording(machine.pc, options.record))
+            stack.enter_context(recording(machine.pc, options.record, machine.basic.files.changes))
         if options.screenshot:
             stack.callback(machine.screenshot, options.screenshot)
         stack.callback(machine.basic.files.close_all)
@@ -67,7 +71,9 @@ def stream_host(options: Options, unattended: bool = False) -> StreamHost:
     keys: BinaryIO = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
     if unattended and keys.isatty():
         keys = BytesIO()
-    return StreamHost(keys, sys.stdout, options.keys.seconds if options.keys else 0)
+    return StreamHost(
+        keys, sys.stdout, options.keys.seconds if options.keys else 0, options.encoding
+    )
 
 
 def mention_graphics(machine: Machine, options: Options) -> None:

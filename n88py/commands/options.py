@@ -11,8 +11,9 @@ import click
 
 from n88py.hardware.clock import SPEEDS
 from n88py.hardware.models import MODELS
-from n88py.storage import host_files
-from n88py.storage.errors import StorageError, fault, host_errors, outside_basic
+from n88py.storage import encodings, host_files
+from n88py.storage.errors import StorageError, host_errors, outside_basic, printable
+from n88py.storage.safety.drafts import Draft
 
 if TYPE_CHECKING:
     from n88py.frontends.key_script import KeyScript
@@ -35,6 +36,7 @@ class Options(NamedTuple):
     record: Path | None
     keys: "KeyScript | None"
     clock: datetime | None
+    encoding: str | None
 
 
 def with_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -78,10 +80,8 @@ def _picture(suffix: str, path: Path) -> Path:
     if path.suffix.lower() != suffix:
         raise ValueError(f"the name must end in {suffix}")
     with outside_basic(), host_errors(path):
-        if path.exists() and not path.is_file():
-            raise fault(0, path, "not an ordinary file")
-        host_files.check_writable(path)
-        host_files.draft_for(path).unlink()
+        host_files.check_replaceable(path)
+        Draft(path).discard()
     return path
 
 
@@ -90,10 +90,21 @@ def _key_script(source: str) -> "KeyScript":
 
     if source.startswith("@"):
         with outside_basic():
-            source = host_files.read(Path(source[1:]), _LONGEST_SCRIPT).decode("utf-8-sig")
+            data = host_files.read(Path(source[1:]), _LONGEST_SCRIPT)
+        decoded = encodings.decode(data, click.get_current_context().params.get("encoding"))
+        if decoded.doubt:
+            click.echo(printable(f"{source[1:]}: {decoded.doubt}"), err=True)
+        source = decoded.text
     return KeyScript(source)
 
 
+encoding_option = click.option(
+    "--encoding",
+    metavar="|".join(encodings.ENCODINGS),
+    is_eager=True,
+    callback=_checked(encodings.named),
+    help="For text that could be read in two ways.",
+)
 _OPTIONS = [
     click.option(
         "--machine",
@@ -147,4 +158,5 @@ _OPTIONS = [
         type=click.DateTime(_CLOCK_FORMS),
         help="The date and time at power-on.",
     ),
+    encoding_option,
 ]

@@ -3,17 +3,35 @@
 import os
 import re
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
 from n88py.runtime.errors import Error
-from n88py.storage import host_files
 from n88py.storage.errors import fault
+from n88py.storage.safety.changes import Changes
 
 force_option = click.option(
-    "-f", "--force", is_flag=True, help="Replace what is there already, keeping a backup."
+    "-f", "--force", is_flag=True, help="Replace what is there. `n88py restore` undoes that."
 )
+
+
+def command_changes() -> Changes:
+    """For the files that this command changes."""
+    changes = Changes(click.get_current_context().command_path)
+    report_at_exit(changes)
+    return changes
+
+
+def report_at_exit(changes: Changes) -> None:
+    def report() -> None:
+        if line := changes.report():
+            with suppress(OSError):  # Its reader may have gone.
+                sys.stdout.flush()
+            click.echo(line, err=True)
+
+    click.get_current_context().call_on_close(report)
 
 
 def check_vacant(path: Path, force: bool) -> None:
@@ -21,11 +39,11 @@ def check_vacant(path: Path, force: bool) -> None:
         raise fault(Error.FILE_ALREADY_EXISTS, path, "exists already; --force replaces it")
 
 
-def write_new(path: Path, data: bytes, force: bool) -> None:
+def write_new(path: Path, data: bytes, force: bool, changes: Changes) -> None:
     """A path of - is standard output."""
     if str(path) != "-":
         check_vacant(path, force)
-        host_files.replace(path, data, backup=True)
+        changes.write(path, data)
         return
     output = sys.stdout.buffer
     if output.isatty():

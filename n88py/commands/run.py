@@ -37,10 +37,12 @@ def run(options: Options, file: Path, profile: bool) -> None:
         machine = launch.start(options, _host(options, stack), file)
         basic = machine.basic
         if programs.is_disk_image(file):
-            basic.load(programs.load(file), file.name)
+            basic.load(programs.load(file, options.encoding), file.name)
         basic.watcher.profile = Profile() if profile else None
         with launch.running(machine, options), _progress_bar(machine, options):
             status, complaint = _run(machine, options.seconds)
+            if status == 1:
+                complaint += _close_after_error(machine, complaint)
             if basic.watcher.profile:
                 basic.watcher.profile.enter(None)
         if complaint:
@@ -74,6 +76,15 @@ def _run(machine: Machine, seconds: float | None) -> tuple[int, str]:
         return 1, reports.basic_error(error)
     waiting = reports.input_ended(machine.basic) if outcome is Outcome.WAITING else ""
     return _STATUSES.get(outcome, 0), waiting
+
+
+def _close_after_error(machine: Machine, told: str) -> str:
+    """What else went wrong, if anything."""
+    try:
+        machine.basic.files.close_all()
+    except BasicError as error:
+        return "" if error.detail in told else f"\n{error.detail}"
+    return ""
 
 
 @contextmanager

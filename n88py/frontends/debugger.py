@@ -2,7 +2,7 @@
 
 import re
 
-from n88py.hardware import charset
+from n88py import charset
 from n88py.interpreter import Interpreter, Outcome
 from n88py.keywords.basic import Basic
 from n88py.runtime import places, stack

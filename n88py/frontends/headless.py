@@ -1,13 +1,16 @@
 """A machine between two pipes: standard input is its keyboard, and its text goes to a stream."""
 
+import re
 import sys
 import time
 from collections import deque
 from typing import BinaryIO, TextIO
 
+from n88py.frontends import typist
 from n88py.frontends.pipe import Pipe
-from n88py.hardware import charset
 from n88py.hardware.host import Host
+from n88py.storage import encodings
+from n88py.storage.errors import printable
 
 _RETURN = b"\r"
 _WAIT = 0.05
@@ -16,10 +19,16 @@ _LONGEST_LEAD = 60.0
 
 
 class StreamHost(Host):
-    def __init__(self, keys: BinaryIO, output: TextIO, keys_from: float = 0.0) -> None:
+    def __init__(
+        self, keys: BinaryIO, output: TextIO, keys_from: float = 0.0, encoding: str | None = None
+    ) -> None:
         """`keys_from` is the machine time before which `keys` are left unread."""
         self._pipe = Pipe(keys)
         self._keys_from = keys_from
+        self._encoding = encoding
+        self._lines: deque[str | bytes] = deque()
+        """Text waits as Unicode, since the screen's mode may change before it is typed."""
+        self._told: set[str] = set()
         self._pending: deque[bytes] = deque()
         self._polled = self._mid_line = False
         self._lead_at_key: float | None = None
@@ -34,7 +43,7 @@ class StreamHost(Host):
         # A loop that empties the key buffer must not swallow the answers to later questions.
         self._polled = not (wait or self._polled)
         if self._polled or not (self._pending or self._read(wait)):
-            return bool(self._pending) or not self._pipe.ended
+            return bool(self._pending or self._lines) or not self._pipe.ended
         key = self._pending.popleft()
         self.pc.keyboard.type(key)
         while self.pc.editor.reading and self._pending and key != _RETURN:
@@ -44,15 +53,39 @@ class StreamHost(Host):
         return True
 
     def _read(self, wait: bool) -> bool:
-        if not self._pipe.ended:
+        if not self._lines and not self._pipe.ended:
             if wait:
                 self._output.flush()
-            if line := self._pipe.read_line(_WAIT if wait or self._is_spinning() else 0):
+            if data := self._pipe.read_lines(_WAIT if wait or self._is_spinning() else 0):
                 self._lead_at_key = None
-                self._pending += self.pc.text.split(_to_machine(line, self.pc.text.graphic))
-        if self._pipe.ended and self._mid_line and not self._pending:
+                self._decode(data)
+        if self._lines:
+            self._pending += self.pc.text.split(self._to_machine(self._lines.popleft()))
+        if self._pipe.ended and self._mid_line and not (self._pending or self._lines):
             self._pending.append(_RETURN)  # The last line need not end in a newline.
         return bool(self._pending)
+
+    def _decode(self, data: bytes) -> None:
+        decoded = encodings.decode(data, self._encoding)
+        self._tell(decoded.doubt)
+        if not decoded.codec:
+            self._lines += re.sub(rb"\r?\n", _RETURN, data).splitlines(keepends=True)
+            return
+        self._lines += re.findall(r"[^\n]*\n|[^\n]+", decoded.text)
+        if not decoded.doubt:
+            self._encoding = decoded.encoding
+
+    def _to_machine(self, line: str | bytes) -> bytes:
+        if isinstance(line, bytes):
+            return line
+        data, problem = typist.to_machine(line, self.pc.text.graphic)
+        self._tell(problem)
+        return data
+
+    def _tell(self, note: str) -> None:
+        if note and note not in self._told:
+            self._told.add(note)
+            self.notify(printable(f"Standard input: {note}"))
 
     def _is_spinning(self) -> bool:
         lead = self.pc.clock.skipped() - time.monotonic()
@@ -94,18 +127,3 @@ class StreamHost(Host):
             self.line_ended()
         self._output.write(" " * (column - self._column))
         self._moved_to = None
-
-
-def _to_machine(line: bytes, graphic: bool) -> bytes:
-    """From UTF-8. Anything else is the machine's own bytes already."""
-    line = line.replace(b"\r\n", _RETURN).replace(b"\n", _RETURN)
-    try:
-        text = line.decode().removeprefix("\ufeff")
-    except UnicodeDecodeError:
-        return line
-    try:
-        return charset.encode(text, graphic)
-    except UnicodeEncodeError as error:
-        # Pairs of one-byte katakana happen to be the UTF-8 of these rare letters.
-        katakana = "\u0100" <= text[error.start] < "\u0800"
-        return line if katakana else charset.encode_lossy(text, graphic)

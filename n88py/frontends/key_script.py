@@ -11,7 +11,7 @@ from n88py.hardware.keyboard import KEYS
 _TAP, _GAP, _REPEAT = 0.08, 0.02, 0.1
 _START = 0.1
 """Programs often begin by emptying the key buffer."""
-_PART = re.compile(r"\{\{|\{([^{}]*)\}\n?|.", re.DOTALL)
+_PART = re.compile(r"\{\{|\{([^{}]*)\}(?:[ \t]*\n)?|.", re.DOTALL)
 _TIME = re.compile(r"(\d{1,6}(?:\.\d*)?|\.\d+)S", re.ASCII)
 _ALIASES = {"ENTER": "RETURN", "ESCAPE": "ESC", "BACKSPACE": "BS", "DELETE": "DEL"}
 _MODIFIERS = ("CTRL", "GRPH", "SHIFT", "CAPS", "KANA")
@@ -27,7 +27,7 @@ class Stroke(NamedTuple):
 class KeyScript:
     def __init__(self, source: str) -> None:
         """Raises ValueError, saying what is wrong."""
-        parts = _PART.finditer(source.replace("\r\n", "\n"))
+        parts = _PART.finditer(re.sub(r"\r\n?", "\n", source))
         self._strokes = [_stroke(part) for part in parts if not part[0].startswith("{#")]
         self.seconds = _START + sum(_duration(stroke) for stroke in self._strokes)
 

@@ -1,6 +1,7 @@
 """Lines from a file or a pipe, without ever blocking for long."""
 
 import os
+import re
 import stat
 import sys
 from typing import TYPE_CHECKING, BinaryIO
@@ -27,19 +28,21 @@ class Pipe:
     def ended(self) -> bool:
         return self._closed and not self._data
 
-    def read_line(self, patience: float) -> bytes:
-        """A line with its ending, or as much of one as has come."""
+    def read_lines(self, patience: float) -> bytes:
+        """The whole lines that have come, or else as much of one as there is."""
         data = self._data
-        while not self._closed and b"\n" not in data and len(data) < _CHUNK:
+        while not self._closed and len(data) < _CHUNK and not data.endswith((b"\n", b"\n\0")):
             chunk = self._fetch(_GRACE if self._flowing else patience)
             self._flowing, self._closed = bool(chunk), chunk == b""
             if not chunk:
                 break
             data += chunk
-        end = data.find(b"\n") + 1 or len(data)
-        line = bytes(data[:end])
+        # Only a full buffer is likely to end in the middle of a character.
+        whole = re.match(rb"(?s).*\n\0?", data) if len(data) >= _CHUNK else None
+        end = whole.end() if whole else len(data)
+        lines = bytes(data[:end])
         del data[:end]
-        return line
+        return lines
 
     def _fetch(self, patience: float) -> bytes | None:
         """None if nothing comes in time."""

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Callable
 
-from n88py import __version__
+from n88py import __version__, charset
 from n88py.frontends import debugger
 from n88py.frontends.reports import internal_fault
 from n88py.frontends.unsaved import UnsavedEdits
-from n88py.hardware import charset
 from n88py.interpreter import Outcome
 from n88py.machine import Machine
 from n88py.runtime import places
 from n88py.runtime.errors import BasicError, Break, InputEnded, Pause, Quit
 from n88py.storage import programs
+from n88py.storage.errors import printable
 
 Read = Callable[[Callable[[], None]], bytes]
 """Reads a line at the prompt. It is given something to call before it has to wait."""
@@ -86,6 +86,7 @@ class _Prompt:
                 self._edits.keep()
                 self._before_ok()
                 self._edits.remind()
+                self._report_changes()
                 self._basic.say(b"Ok")
         return True
 
@@ -172,5 +173,13 @@ class _Prompt:
     def _report(self, error: BasicError) -> None:
         self._basic.auto = None
         self._basic.say(str(error).encode())
-        if error.detail and self._pc.host.watched:
-            self._basic.say(charset.encode_lossy(f"({error.detail})", self._pc.text.graphic))
+        hint = ": ".join(filter(None, (error.origin, error.detail)))
+        if hint and self._pc.host.watched:
+            self._say(f"({hint})")
+
+    def _report_changes(self) -> None:
+        if changes := self._basic.files.changes.report():
+            (self._say if self._pc.host.watched else self._pc.host.notify)(changes)
+
+    def _say(self, text: str) -> None:
+        self._basic.say(charset.encode_lossy(printable(text), self._pc.text.graphic))

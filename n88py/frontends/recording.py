@@ -1,5 +1,6 @@
 """Records the screen as a GIF. Each frame is written when the next differs, so none pile up."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +12,8 @@ from PIL import GifImagePlugin, Image
 from n88py.hardware import picture
 from n88py.hardware.computer import Computer
 from n88py.hardware.picture import Dots, Palette
-from n88py.storage import host_files
+from n88py.storage.safety.changes import Changes
+from n88py.storage.safety.drafts import drafting
 
 _FRAME = 4
 """In hundredths of a second, which is how a GIF counts."""
@@ -20,20 +22,19 @@ _TRAILER = b";"
 
 
 @contextmanager
-def recording(pc: Computer, path: Path) -> Iterator[None]:
+def recording(pc: Computer, path: Path, changes: Changes) -> Iterator[None]:
     """A file of that name is replaced only by a whole recording."""
-    draft = host_files.draft_for(path)
-    try:
-        with draft.open("wb") as file:
-            recorder = _Recorder(pc, file)
-            try:
-                yield
-            finally:
-                recorder.finish()
-                file.close()
-                draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    path = Path(os.path.realpath(path))
+    with drafting(path) as draft, draft.path.open("wb") as file:
+        recorder = _Recorder(pc, file)
+        try:
+            yield
+        finally:
+            recorder.finish()
+            file.close()
+            changes.actor = "a recording"
+            changes.keep(path, "replaced")
+            draft.commit()
 
 
 class _Recorder:

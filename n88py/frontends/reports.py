@@ -4,8 +4,7 @@ import sys
 from pathlib import Path
 from unicodedata import east_asian_width
 
-from n88py import __version__
-from n88py.hardware import charset
+from n88py import __version__, charset
 from n88py.keywords.basic import Basic
 from n88py.runtime import places
 from n88py.runtime.errors import BasicError
@@ -25,6 +24,8 @@ def basic_error(error: BasicError) -> str:
         lines.append(f"  {source}")
         indent = " " * width + "^ "
     lines.append(f"  {indent}{printable(error.detail)}".rstrip())
+    if error.origin:
+        lines.append(printable(f"  at {error.origin}"))
     return "\n".join(filter(None, lines))
 
 

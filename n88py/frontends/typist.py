@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from n88py.hardware import charset
+from n88py import charset
 from n88py.hardware.computer import Computer
 from n88py.hardware.keyboard import KEYS
+from n88py.storage.errors import printable
 
 LONGEST_PASTE = 2_000_000
 _CONTROL_KEYS = {"\r": "RETURN", "\n": "RETURN", "\t": "TAB", "\b": "BS", "\x1b": "ESC"}
@@ -31,38 +32,35 @@ def press(pc: Computer, keys: Iterable[str], text: str, repeat: bool = False) ->
     for key in keys:
         pc.keyboard.press(key, repeat)
     if text:
-        pc.keyboard.strike(charset.encode_lossy(text, pc.text.graphic), repeat)
+        strike(pc, text, repeat)
+
+
+def strike(pc: Computer, text: str, repeat: bool) -> None:
+    """Types what one keystroke gives, or an input method."""
+    data, problem = to_machine(text, pc.text.graphic)
+    if problem:
+        pc.host.notify(printable(f"Typing: {problem}"))
+    pc.keyboard.strike(data, repeat and len(data) == 1)
 
 
 def paste(pc: Computer, text: str) -> str:
     """Returns what went wrong, if anything."""
     if len(text) > LONGEST_PASTE:
         return f"Nothing was pasted: the limit is {LONGEST_PASTE:,} characters"
-    data, problem = to_machine(text.removeprefix("\ufeff"), pc.text.graphic)
+    data, problem = to_machine(text, pc.text.graphic)
     pc.keyboard.type(data)
-    return problem
+    return problem and f"Pasted text: {problem}"
 
 
 def to_machine(text: str, graphic: bool) -> tuple[bytes, str]:
-    """The keys for a text, and a report of any characters that had to become question marks."""
+    """The keys for a text, and a report of any characters that the machine lacks."""
     text = re.sub(r"\r?\n", "\r", text)
-    codes, lacking = {}, []
-    for character in dict.fromkeys(text):
-        try:
-            codes[character] = charset.encode(character, graphic)
-        except UnicodeEncodeError:
-            codes[character] = b"?"
-            lacking.append(character)
-    data = b"".join(map(codes.__getitem__, text))
-    if not lacking:
+    data = charset.encode_lossy(text, graphic)
+    if not (lacking := charset.lacking(text, graphic)):
         return data, ""
-    first, count = lacking[0], len(lacking)
-    line = text.count("\r", 0, text.index(first)) + 1
-    where = f" on line {line} of the pasted text" if "\r" in text else ""
-    others = f" and {count - 1} more" if count > 1 else ""
-    problem = f"Typed ? for {first} (U+{ord(first):04X}){where}{others}: "
-    try:
-        charset.encode(first, not graphic)
-    except UnicodeEncodeError:
-        return data, problem + "the PC-98 has no such character"
-    return data, problem + f"that needs CONSOLE ,,,,{int(not graphic)} first"
+    line = text.count("\r", 0, text.find(lacking[0])) + 1
+    problem = charset.describe_lacking(lacking, graphic)
+    problem += f" (first on line {line})" if "\r" in text.strip() else ""
+    if len(charset.lacking("".join(lacking), not graphic)) < len(lacking):
+        problem += f". CONSOLE ,,,,{int(not graphic)} switches to the {charset.MODES[not graphic]}"
+    return data, problem

@@ -9,9 +9,10 @@ from pathlib import Path
 from n88py.keywords.basic import Basic
 from n88py.machine import as_basic_error
 from n88py.runtime.errors import BasicError, Error
-from n88py.storage import programs, recovery
+from n88py.storage import programs
 from n88py.storage.errors import printable
 from n88py.storage.listing import Listing
+from n88py.storage.safety import recovery
 
 _RECOVER = re.compile(rb"\s*RECOVER\s*(\d{1,3})?\s*", re.IGNORECASE)
 
@@ -48,7 +49,10 @@ class UnsavedEdits:
     def _was_replaced(self) -> bool:
         """By another program. SAVE and NEW give a new origin too, but the user means those."""
         origin, kept = self._basic.origin, self._kept
-        return origin is not self._origin and bool(kept and origin.lines not in ({}, kept.lines))
+        from_file = bool(self._basic.name or origin.lines)
+        return (
+            origin is not self._origin and from_file and bool(kept and kept.lines != origin.lines)
+        )
 
     def close(self) -> None:
         self.keep()

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from n88py.hardware import charset, font
+from n88py import charset
+from n88py.hardware import font
 from n88py.hardware.computer import Computer
 from n88py.hardware.graphics import registers
 from n88py.hardware.text import cells

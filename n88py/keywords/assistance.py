@@ -1,7 +1,7 @@
 """HELP and TRON."""
 
+from n88py import charset
 from n88py.compiler.declarations import Onward, statement
-from n88py.hardware import charset
 from n88py.keywords import manual
 from n88py.keywords.basic import Basic
 

@@ -16,7 +16,7 @@ from n88py.runtime.variables import Holder
 from n88py.runtime.watcher import Watcher
 from n88py.storage.files import Files
 from n88py.storage.forms.characters import must_be_kanji
-from n88py.storage.listing import Listing
+from n88py.storage.listing import Listing, TextForm
 from n88py.syntax import tree
 
 _GLANCE_INTERVAL = 20_000
@@ -67,11 +67,19 @@ class Basic(State):
     def listing(self) -> Listing:
         lines = {number: self.program.lines[number] for number in self.program.numbers}
         graphic, model = self.pc.text.graphic, self.pc.model.name
-        return self.origin._replace(lines=lines, graphic=graphic, model=model, notes=())
+        origins = self.origin.origins if lines == self.origin.lines else {}
+        return Listing(lines, self.origin.form, graphic, model, (), origins)
 
     @property
     def unsaved(self) -> bool:
         return bool(self.program.lines) and self.program.lines != self.origin.lines
+
+    def origin_of(self, line: int) -> str:
+        form, origins = self.origin.form, self.origin.origins
+        unnumbered = isinstance(form, TextForm) and line in form.unnumbered and line in origins
+        if unnumbered and self.program.lines.get(line) == self.origin.lines[line]:
+            return f"{self.name}:{origins[line]}"
+        return ""
 
     def clear(self, keep: frozenset[Holder] = frozenset()) -> None:
         """What CLEAR does, and RUN, and any edit."""

@@ -33,10 +33,7 @@ def open_file(files: Files, name: bytes, mode: str | None, number: int) -> None:
 @statement("CLOSE", "CLOSE [[#]file,...]", example='OPEN "NOTE" FOR OUTPUT AS #1:CLOSE #1', cost=20)
 def close(files: Files, *numbers: int) -> None:
     """Closes the files, or without a number all of them."""
-    for number in numbers:
-        files.close(number)
-    if not numbers:
-        files.close_all()
+    files.close(*numbers)
 
 
 @statement(

@@ -4,8 +4,8 @@ import re
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Annotated
 
+from n88py import charset
 from n88py.compiler.declarations import Between, function, statement
-from n88py.hardware import charset
 from n88py.keywords.basic import Basic
 from n88py.runtime.channels import Output
 from n88py.runtime.errors import BasicError, Error
@@ -140,7 +140,7 @@ def _catalogue(files: Files, which: int | bytes, output: Output) -> None:
             raise not_found(name)
     if output.column:
         output.newline()
-    output.write(printable(drive.location(folder)).replace("\\", "/").encode("cp932", "replace"))
+    output.write(charset.encode_lossy(printable(drive.location(folder)).replace("\\", "/")))
     output.newline()
     for cell in map(_cell, entries):
         gap = -output.column % _COLUMN

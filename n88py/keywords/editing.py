@@ -9,6 +9,7 @@ from n88py.runtime.channels import Output
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.program import Program
 from n88py.runtime.renumbering import new_numbers, renumber
+from n88py.storage.listing import MAX_LINE_BYTES
 from n88py.syntax import tree
 
 _PROGRAM = '10 PRINT "ONE"\n20 GOTO 10\n'
@@ -68,6 +69,10 @@ def renum(basic: Basic, new: Any, old: Any, step: Any) -> Onward:
     program = basic.program
     numbers = new_numbers(program, *_numbers(program, (new, 10), (old, 0), (step, 10)))
     lines, dangling = renumber(program, numbers)
+    for number, text in lines.items():
+        if len(text) > MAX_LINE_BYTES:
+            cause = f"the new line {number} would be longer than {MAX_LINE_BYTES:,} bytes"
+            raise BasicError(Error.LINE_BUFFER_OVERFLOW, cause)
     watcher = basic.watcher
     watcher.breakpoints = {numbers[line] for line in watcher.breakpoints if line in numbers}
     for target, line in dangling:

@@ -128,7 +128,7 @@ def _destination(code: Translator, target: Any) -> int:
 @statement("END", "END", example='PRINT "LAST":END')
 def end(basic: Basic, here: Here) -> Onward:
     """Ends the program and closes its files. CONT carries on after it."""
-    basic.files.close_all()
+    basic.files.close()
     basic.failed = None
     if places.line_of(here) != places.DIRECT:
         basic.onward, basic.suspended = basic.program.after(here), False

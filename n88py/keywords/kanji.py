@@ -5,9 +5,9 @@ from functools import cache
 from typing import Annotated
 from unicodedata import normalize
 
+from n88py import charset
+from n88py.charset import characters
 from n88py.compiler.declarations import Between, Byte, Position, function
-from n88py.hardware import charset
-from n88py.hardware.charset import characters
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.types import MAX_STRING
 

@@ -1,14 +1,13 @@
 """PRINT and WRITE, to the screen, the printer or a file."""
 
 from itertools import groupby
-from operator import methodcaller
 from typing import Any
 
+from n88py.charset import PAIR
 from n88py.compiler import arithmetic, ir
 from n88py.compiler.declarations import statement
 from n88py.compiler.ir import Expr, Kind
 from n88py.compiler.translator import Translator
-from n88py.hardware.charset import PAIR
 from n88py.hardware.computer import Computer
 from n88py.runtime import printing
 from n88py.runtime.channels import Output
@@ -16,9 +15,9 @@ from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.types import Type
 from n88py.runtime.using import format_using
 from n88py.storage.files import Files
+from n88py.storage.streams.stream import Writer
 
 _NO_PAIR = rb"(?!)"
-_newline = methodcaller("newline")
 
 
 @statement(
@@ -55,7 +54,7 @@ def write(code: Translator, channel: Any, *items: Any) -> None:
             _write(code, out, ir.const(b","))
         value = code.value(node)
         code.do(printing.write_item, out, value, arithmetic.type_of(value))
-    code.do(_newline, out)
+    _finish(code, out, newline=True)
 
 
 def _output(code: Translator, channel: Any) -> Expr:
@@ -84,8 +83,21 @@ def _print_items(code: Translator, out: Expr, items: tuple[Any, ...]) -> None:
     last = items[-1].parts[0] if items else None
     if last == "USING":
         raise BasicError(Error.MISSING_OPERAND, "the format needs a value")
-    if last not in (",", ";", "TAB", "SPC"):
-        code.do(*((out.data.newline,) if out.constant else (_newline, out)))
+    _finish(code, out, newline=last not in (",", ";", "TAB", "SPC"))
+
+
+def _finish(code: Translator, out: Expr, newline: bool) -> None:
+    if not out.constant:
+        code.do(_end_statement, out, newline)
+    elif newline:
+        code.do(out.data.newline)
+
+
+def _end_statement(out: Output, newline: bool) -> None:
+    if newline:
+        out.newline()
+    if isinstance(out, Writer):
+        out.end_statement()
 
 
 def _kind_of_item(parts: tuple[Any, ...]) -> str:

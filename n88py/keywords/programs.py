@@ -3,16 +3,17 @@
 import re
 from typing import Any
 
+from n88py import charset
 from n88py.compiler import arithmetic, inline
-from n88py.compiler.declarations import Onward, statement
+from n88py.compiler.declarations import Here, Onward, statement
 from n88py.compiler.translator import Translator
-from n88py.hardware import charset
 from n88py.keywords.basic import Basic
 from n88py.keywords.editing import existing_lines
 from n88py.runtime import numbers, places
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.state import Settings
 from n88py.runtime.variables import Holder
+from n88py.storage.errors import printable
 from n88py.storage.listing import Listing
 from n88py.syntax import tree
 
@@ -63,15 +64,15 @@ def _keeps_files(option: str) -> bool:
 
 
 @statement("SAVE", "SAVE file$[,A|,P]", example='SAVE "MINE"')
-def save(basic: Basic, name: bytes, option: str | None = None) -> None:
+def save(basic: Basic, here: Here, name: bytes, option: str | None = None) -> None:
     """Saves the program in the form it came in, or with A as text, or with P protected.
 
-    The file that it replaces stays as a backup.
+    `n88py restore` brings back the file that it replaces.
     """
     if option not in (None, "A", "P"):
         raise BasicError(Error.SYNTAX, "only A or P can follow the name")
     listing = basic.listing
-    basic.files.save_program(name, listing, option)
+    basic.files.save_program(name, listing, option, by_user=places.line_of(here) == places.DIRECT)
     basic.origin, basic.name = listing, charset.decode(name)
 
 
@@ -87,6 +88,16 @@ def _text_listing(basic: Basic, name: bytes) -> Listing:
     if listing.tokenised:
         raise BasicError(Error.SEQUENTIAL_ONLY, "MERGE needs a program that was saved with ,A")
     basic.tell(listing)
+    graphic = basic.pc.text.graphic
+    misread = [
+        str(number)
+        for number, text in listing.lines.items()
+        if charset.decode(text, graphic) != charset.decode(text, listing.graphic)
+    ]
+    if misread:
+        theirs, ours = charset.MODES[listing.graphic], charset.MODES[graphic]
+        cause = f"its {theirs} show as {ours} here, in line {', '.join(misread)}"
+        basic.pc.host.notify(printable(f"{charset.decode(name)}: {cause}"))
     return listing
 
 

@@ -4,11 +4,11 @@ import math
 import re
 from typing import Any
 
+from n88py.charset import PAIR, from_jis
 from n88py.compiler import arithmetic, inline, ir
 from n88py.compiler.declarations import Double, Single, function, statement
 from n88py.compiler.ir import Expr, Kind
 from n88py.compiler.translator import Translator
-from n88py.hardware.charset import PAIR, from_jis
 from n88py.runtime import mbf, numbers
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.types import MAX_STRING, Type

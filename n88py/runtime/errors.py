@@ -80,6 +80,8 @@ class BasicError(Exception):
         """What exactly is wrong, in plain words, where the message alone does not say."""
         self.line: int | None = None
         """The program line, or None in direct mode."""
+        self.origin = ""
+        """The row and the file, for a line that has no number there."""
         self.source = ""
         """That line as LIST shows it."""
         self.column: int | None = None

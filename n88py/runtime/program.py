@@ -11,7 +11,7 @@ from n88py.runtime.places import DIRECT, END_OF_LINE, END_OF_PROGRAM, index_of, 
 from n88py.syntax import names, tree
 from n88py.syntax.faults import nearest
 from n88py.syntax.parser import Parser
-from n88py.syntax.words import scan
+from n88py.syntax.words import plain_spelling, scan
 
 _LABEL = re.compile(rb"\s*\* *([A-Z][A-Z0-9._]*)", re.IGNORECASE)
 _STATEMENT_PREFIX = re.compile(r"FOR|IF|LET|PRINT|DEF|ON|LPRINT|MID")
@@ -110,7 +110,7 @@ class Program:
         else:
             indices = range(bisect_left(numbers, own), len(numbers))
         for number in map(numbers.__getitem__, indices):
-            if mentioning is None or mentioning.search(self.text(number)):
+            if mentioning is None or mentioning.search(self._plain(number)):
                 found = [(place(number, i), s) for i, s in enumerate(self.line(number).statements)]
                 if backwards:
                     yield from (item for item in reversed(found) if item[0] < where)
@@ -167,7 +167,7 @@ class Program:
     def _labels(self) -> dict[str, list[int]]:
         labels: dict[str, list[int]] = {}
         for number in self.numbers:
-            if match := _LABEL.match(self.lines[number]):
+            if match := _LABEL.match(self._plain(number)):
                 labels.setdefault(match[1].upper().decode(), []).append(number)
         return labels
 
@@ -182,7 +182,12 @@ class Program:
         if not suspects or any((name, False) in self._uses for name in suspects):
             return line
         split = self.parser.parse_split(self.text(number), self._is_variable)
-        return split if split.faults == line.faults and self._has_split_lines else line
+        # The real machine would go on to fail at FNA, so DEFFNA(X)=X needs no other sign.
+        crunched = any(name.startswith("DEFFN") for name in suspects) or self._has_split_lines
+        return split if split.faults == line.faults and crunched else line
+
+    def _plain(self, number: int) -> bytes:
+        return plain_spelling(self.text(number), self.parser.reserved)
 
     @cached_property
     def _has_split_lines(self) -> bool:

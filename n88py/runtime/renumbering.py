@@ -26,10 +26,16 @@ def renumber(
         text, pieces, position = program.lines[number], [], 0
         for word in line_references(program.parser.words(text)):
             target = int(word.text)
-            if target and target in numbers:  # 0 has its own meaning in ON ERROR and RESUME.
+            if target in numbers and (target or _jumps_to_line_0(program, number, word.start)):
                 pieces += [text[position : word.start], b"%d" % numbers[target]]
                 position = word.end
             elif 0 < target <= LAST_LINE:
                 dangling.append((target, renumbered))
         lines[renumbered] = b"".join([*pieces, text[position:]])
     return lines, dangling
+
+
+def _jumps_to_line_0(program: Program, number: int, offset: int) -> bool:
+    """For ON ERROR, RESUME, the traps and ERL, 0 means no line."""
+    earlier = [s for s in program.line(number).statements if s.offset <= offset]
+    return earlier[-1].name in ("GOTO", "GOSUB", "ON GOTO", "ON GOSUB", "RETURN", "RESTORE", "RUN")

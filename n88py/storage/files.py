@@ -4,10 +4,11 @@ import re
 import weakref
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from n88py.hardware import charset
+from n88py import charset
 from n88py.hardware.computer import Computer
 from n88py.runtime.channels import Input, Output
 from n88py.runtime.errors import BasicError, Error, illegal, unavailable
@@ -17,7 +18,9 @@ from n88py.storage.drives import d88
 from n88py.storage.drives.drive import Attribute, Drive, Mode, refusal
 from n88py.storage.drives.folder import Folder
 from n88py.storage.errors import fault, host_errors, outside_basic, printable
+from n88py.storage.forms.data import DataForm, find_form
 from n88py.storage.listing import Form, Listing, Report, TextForm, TokenForm
+from n88py.storage.safety.changes import Changes
 from n88py.storage.streams.data_files import InputFile, OutputFile, RandomFile
 from n88py.storage.streams.devices import KeyboardFile, OutputDevice, Printer
 from n88py.storage.streams.fields import Buffer
@@ -37,18 +40,22 @@ class Place(NamedTuple):
 class Files:
     """Every method but `mount` raises BasicError."""
 
-    def __init__(
-        self, pc: Computer, drives: Mapping[int, Path], read_only: Container[int] = ()
-    ) -> None:
+    def __init__(self, pc: Computer, drives: Mapping[int, Path], encoding: str | None) -> None:
         self.pc = pc
+        self.encoding = encoding
+        """What the user says that text is in."""
+        self.changes = Changes()
         self.printer = Printer(pc, self._printer_folder)
         self.sector_buffer = Buffer()
         """File 0, which DSKI$ and DSKO$ use."""
         self._drives: dict[int, Drive] = {}
         self._streams: dict[int, Stream] = {}
         self._places: dict[int, tuple[Place, Hashable]] = {}
+        self._written: dict[Hashable, DataForm] = {}
+        """The files that this run has written, whose encoding needs no guess."""
+        self._told: set[str] = set()
         for number, path in drives.items():
-            self.mount(number, path, number in read_only)
+            self.mount(number, path)
         # A Python program that uses a Machine need not remember to close its files.
         weakref.finalize(self, _close_quietly, self._streams, weakref.ref(self.printer))
 
@@ -56,11 +63,11 @@ class Files:
         """Makes a folder, or a disk or tape image, that drive. Raises StorageError."""
         with outside_basic(), host_errors(path):
             if path.is_dir():
-                self._drives[number] = Folder(path, read_only)
+                self._drives[number] = Folder(path, self.changes, read_only)
             else:
                 from n88py.storage.drives import images
 
-                self._drives[number] = images.mount(path, read_only)
+                self._drives[number] = images.mount(path, None if read_only else self.changes)
 
     def drive(self, number: int) -> Drive:
         if number not in self._drives:
@@ -91,30 +98,60 @@ class Files:
             self._streams[number] = self._open_device(device, mode)
             return
         drive, rest = place = self._unshared(self.place(name), reading=mode == "INPUT")
+        identity = drive.identity(rest)
         if mode == "INPUT":
-            self._streams[number] = InputFile(drive.read(rest))
+            data = drive.read(rest)
+            form = self._written.get(identity) or self._form_of(place, data)
+            text, note = form._replace(graphic=self.pc.text.graphic).decode(data)
+            self._tell(rest, note)
+            self._streams[number] = InputFile(text, len(data))
         elif mode:
-            self._streams[number] = OutputFile(drive.open(rest, Mode(mode)))
+            form = DataForm()
+            if mode == "APPEND":
+                form = self._written.get(identity) or self._form_of(place, drive.read(rest))
+            form = self._written[identity] = form._replace(graphic=self.pc.text.graphic)
+            self._streams[number] = OutputFile(drive.open(rest, Mode(mode)), form, mode == "APPEND")
         else:
             self._streams[number] = RandomFile(drive.open(rest, Mode.RANDOM))
-        self._places[number] = place, drive.identity(rest)
+            self._written[identity] = DataForm()
+        self._places[number] = place, identity
 
-    def close(self, number: int) -> None:
-        _check_number(number)
-        self._places.pop(number, None)
-        if stream := self._streams.pop(number, None):
-            stream.close()
+    def close(self, *numbers: int) -> None:
+        """CLOSE: of these files, or of all. One that cannot be completed stays open."""
+        for number in numbers:
+            _check_number(number)
+        if self.pc.traps.held:  # The error routine has been told, and gives up.
+            self.drop_failed(numbers)
+        closing = [partial(self._close, number) for number in numbers or list(self._streams)]
+        _do_all(closing if numbers else [*closing, self.printer.close, self.pc.text.flush])
 
     def close_all(self) -> None:
-        self.pc.text.flush()
-        streams = [*self._streams.values(), self.printer]
-        self._streams.clear()
-        self._places.clear()
-        _do_all(stream.close for stream in streams)
+        """Afterwards no file is open, even if this raises."""
+        try:
+            self.close()
+        finally:
+            self.printer.abandon()
+            for number in list(self._streams):
+                self._forget(number).abandon()
+
+    def drop_failed(self, numbers: Container[int] = ()) -> None:
+        """Closes those of these files, or of all, whose writing has failed."""
+        if self.printer.failed and not numbers:
+            self.printer.abandon()
+        for number, stream in list(self._streams.items()):
+            if stream.failed and (not numbers or number in numbers):
+                with suppress(BasicError):
+                    stream.flush()
+                self._forget(number).abandon()
 
     def flush(self) -> None:
         """Makes all that was written safe, and leaves the files open."""
         _do_all(stream.flush for stream in [*self._streams.values(), self.printer])
+
+    def end_run(self) -> None:
+        self.changes.end_run()
+        self._written.clear()
+        self._told.clear()
 
     def stream(self, number: int) -> Stream:
         if stream := self._streams.get(number):
@@ -170,22 +207,27 @@ class Files:
         """Replaces a file with an image of memory."""
         drive, rest = self.closed_place(name)
         drive.write(rest, data, Attribute.MACHINE_CODE)
+        self._written[drive.identity(rest)] = DataForm()
 
     def load_program(self, name: bytes) -> Listing:
         drive, rest = self.place(name)
-        if isinstance(drive, Folder) and (listing := programs.from_image(drive.locate(rest))):
+        path = drive.locate(rest) if isinstance(drive, Folder) else None
+        if path and (listing := programs.from_image(path, self.encoding)):
             return listing
         drive, rest = self._unshared(self._program_place(name), reading=True)
-        return programs.parse(drive.read(rest), charset.decode(rest))
+        return programs.parse(drive.read(rest), charset.decode(rest), self.encoding)
 
-    def save_program(self, name: bytes, listing: Listing, option: str | None) -> None:
+    def save_program(
+        self, name: bytes, listing: Listing, option: str | None, by_user: bool = False
+    ) -> None:
         drive, rest = self._unshared(self._program_place(name))
         report = Report(charset.decode(rest))
         if report.name.lower().endswith((*d88.SUFFIXES, ".t88", ".cmt")):
             raise fault(Error.BAD_FILE_NAME, report.name, "that is a name for an image")
         form = self._form_for(listing.form, option, on_disk=not isinstance(drive, Folder))
-        data, form = programs.serialise_somehow(listing, form, report)
-        drive.write(rest, data, programs.attributes_of(form))
+        data, form = programs.serialise_somehow(listing, form, report, self.encoding)
+        drive.write(rest, data, programs.attributes_of(form), by_user)
+        self._written.pop(drive.identity(rest), None)
         for note in report.notes():
             self.pc.host.notify(printable(note))
 
@@ -203,6 +245,27 @@ class Files:
             return loaded
         # With A, a program may mean to read the listing back as data, so it gets its own bytes.
         return programs.SHIFT_JIS if option == "A" else programs.UTF8
+
+    def _close(self, number: int) -> None:
+        if stream := self._streams.get(number):
+            stream.close()
+            self._forget(number)
+
+    def _forget(self, number: int) -> Stream:
+        self._places.pop(number, None)
+        return self._streams.pop(number)
+
+    def _form_of(self, place: Place, data: bytes) -> DataForm:
+        form, note = find_form(data, self.encoding, on_disk=not isinstance(place.drive, Folder))
+        self._tell(place.name, note)
+        return form
+
+    def _tell(self, name: bytes, note: str) -> None:
+        """Once in a run, however often the file is opened."""
+        message = printable(f"{charset.decode(name)}: {note}")
+        if note and message not in self._told:
+            self._told.add(message)
+            self.pc.host.notify(message)
 
     def _program_place(self, name: bytes) -> Place:
         drive, rest = self.place(name)
@@ -229,7 +292,8 @@ class Files:
 
     def _printer_folder(self) -> Folder:
         first = self._drives.get(1)
-        return Folder(first.path if isinstance(first, Folder) and not first.read_only else Path())
+        usable = isinstance(first, Folder) and not first.read_only
+        return Folder(first.path if first and usable else Path(), self.changes)
 
 
 def _device(name: bytes) -> str | None:
@@ -259,5 +323,7 @@ def _do_all(actions: Iterable[Callable[[], None]]) -> None:
 
 
 def _close_quietly(streams: dict[int, Stream], printer: Callable[[], Printer | None]) -> None:
-    with suppress(BasicError):
-        _do_all(stream.close for stream in [*streams.values(), printer()] if stream)
+    for stream in filter(None, [*streams.values(), printer()]):
+        with suppress(BasicError):
+            stream.close()
+        stream.abandon()

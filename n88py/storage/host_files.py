@@ -1,10 +1,11 @@
-"""Reads the host's files within a limit, and replaces them so that none is ever half written."""
+"""The host's files: reading them within a limit, and their permissions."""
 
 import os
 import stat
 from contextlib import suppress
 from pathlib import Path
 
+from n88py import folders
 from n88py.runtime.errors import Error
 from n88py.storage.errors import fault, host_errors
 
@@ -30,48 +31,34 @@ def check_writable(path: Path) -> None:
         raise fault(Error.WRITE_PROTECTED, path, "the file is read-only")
 
 
-def draft_for(path: Path) -> Path:
-    """A new, empty file beside `path` with its permissions. The dot hides it from programs."""
-    draft = path.with_name(f".{path.name[:40]}.{os.urandom(4).hex()}.part")
-    draft.touch(exist_ok=False)
-    with suppress(OSError):  # There may be no such file yet, or no permissions on its volume.
-        draft.chmod(stat.S_IMODE(path.stat().st_mode) | stat.S_IWUSR)
-    return draft
+def check_replaceable(path: Path) -> None:
+    if path.exists() and not path.is_file():
+        raise fault(Error.BAD_FILE_NAME, path, "not an ordinary file")
+    check_writable(path)
 
 
-def replace(path: Path, data: bytes, *, backup: bool = False, durable: bool = True) -> None:
-    """Writes beside the target and then renames. Unless `durable`, a power cut may undo it."""
-    with host_errors(path):
-        target = Path(os.path.realpath(path))
-        if target.exists() and not target.is_file():
-            raise fault(Error.BAD_FILE_NAME, path, "not an ordinary file")
-        check_writable(target)
-        draft = draft_for(target)
-        try:
-            _fill(draft, data, durable)
-            if backup and target.exists() and (old := read(target)) != data:
-                _back_up(target, old)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+def drop_executable(path: Path) -> None:
+    """What a BASIC program has written must not run as the user's own script."""
+    mode = stat.S_IMODE(path.stat().st_mode)
+    if mode & ~0o666:
+        with suppress(PermissionError):  # Some volumes call every file executable.
+            path.chmod(mode & 0o666)
 
 
-def _back_up(path: Path, data: bytes) -> None:
-    """NAME.bak is what was last replaced. The first of those moves to NAME.orig, and stays."""
-    latest, first = (path.with_name(path.name + suffix) for suffix in (".bak", ".orig"))
-    draft = draft_for(path)
-    try:
-        _fill(draft, data, durable=True)
-        if latest.is_file() and not os.path.lexists(first):
-            latest.rename(first)
-        draft.replace(latest)
-    finally:
-        draft.unlink(missing_ok=True)
+class OwnFolders:
+    """n88py's data and cache. `path in own` is for a path whose links are resolved."""
 
+    def __init__(self) -> None:
+        self._paths = [Path(os.path.realpath(path)) for path in (folders.data(), folders.cache())]
 
-def _fill(path: Path, data: bytes, durable: bool) -> None:
-    with path.open("wb") as file:
-        file.write(data)
-        file.flush()
-        if durable:
-            os.fsync(file.fileno())
+    def __contains__(self, path: Path) -> bool:
+        # Some systems ignore letter case, and a mount can give a folder a second path.
+        name = f"{path}{os.sep}".casefold()
+        for own in self._paths:
+            if name.startswith(f"{own}{os.sep}".casefold()):
+                return True
+            if own.name.casefold() == path.name.casefold():
+                with suppress(OSError):
+                    if path.samefile(own):
+                        return True
+        return False

@@ -10,16 +10,21 @@ from n88py.storage.errors import fault, printable
 MAX_LINE_BYTES = 1000
 MAX_LISTING_BYTES = 8 << 20
 _MAX_NOTES = 20
+_MOST_ROWS_NAMED = 2000
 
 
 class TextForm(NamedTuple):
     encoding: str = "sjis"
-    """`sjis` for the machine's own bytes, `jis` for those with KI and KO, or a Unicode codec."""
+    """`sjis` for the machine's own bytes, `jis` for those with KI and KO, or another codec."""
     newline: bytes = b"\r\n"
     byte_order_mark: bool = False
     end_mark: bool = False
     header: tuple[bytes, ...] = ()
     """Rows before the program: a shebang, or a comment that holds only tags."""
+    unnumbered: frozenset[int] = frozenset()
+    """The lines that have no number in a file that is written so."""
+    gaps: tuple[tuple[int, int], ...] = ()
+    """In such a file, how many blank rows stand before a line."""
 
 
 class TokenForm(NamedTuple):
@@ -62,6 +67,16 @@ class Report:
             self._notes.append(printable(f"{self._place(row)}: {remark}"))
         else:
             self._more += 1
+
+    def note_rows(self, remarks: Mapping[str, Sequence[int]]) -> None:
+        """One note for all, which names the rows that each remark is about."""
+        parts = []
+        for remark, rows in remarks.items():
+            named = ", ".join(map(str, rows[:_MOST_ROWS_NAMED]))
+            more = f" and {len(rows) - _MOST_ROWS_NAMED} more" if rows[_MOST_ROWS_NAMED:] else ""
+            parts += [f"{'rows' if rows[1:] else 'row'} {named}{more}: {remark}"] if rows else []
+        if parts:
+            self.note(min(rows[0] for rows in remarks.values() if rows), "; ".join(parts))
 
     def notes(self) -> list[str]:
         rest = [printable(f"{self.name}: and {self._more} more notes")] if self._more else []

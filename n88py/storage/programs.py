@@ -1,32 +1,45 @@
 """Programs in any form: finds out which, reads it, and writes it again without loss."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from n88py.runtime.errors import BasicError, Error
-from n88py.storage import host_files
+from n88py.storage import encodings, host_files
 from n88py.storage.drives import d88
-from n88py.storage.drives.drive import Attribute
+from n88py.storage.drives.drive import END_MARK, Attribute
 from n88py.storage.errors import host_errors, outside_basic
-from n88py.storage.forms import foreign, tape, text, unicode
-from n88py.storage.listing import MAX_LISTING_BYTES, Form, Listing, Report, TextForm, TokenForm
+from n88py.storage.forms import foreign, tape, text
+from n88py.storage.forms.tokens import RESERVED
+from n88py.storage.listing import (
+    MAX_LINE_BYTES,
+    MAX_LISTING_BYTES,
+    Form,
+    Listing,
+    Report,
+    TextForm,
+    TokenForm,
+)
+from n88py.syntax.words import line_references, scan
 
 UTF8 = TextForm("utf_8", b"\n")
 SHIFT_JIS = TextForm("sjis", b"\r\n")
 
-_PLAINLY_TEXT = re.compile(rb"(?:\xef\xbb\xbf)?\s*\d+ [^\0]{3}|[\t\n\r -~]{12}|[\t\n\r -~]*\Z")
+_PLAINLY_TEXT = re.compile(rb"\s*\d+ [^\0]{3}|[\t\n\r -~]{12}|[\t\n\r -~]*\Z")
 _EMPTY = re.compile(rb"\xfe?[\0\x1a]{0,256}")
+_ENCODING_NAMES = {"sjis": "Shift-JIS", "jis": "JIS", "euc_jp": "EUC-JP"}
 _GRAPHIC = b"' {GRPH}"
 _CONTROL_CODES = bytes([*range(9), *range(14, 26), *range(28, 32)])
 
 
-def load(path: Path) -> Listing:
+def load(path: Path, encoding: str | None = None) -> Listing:
     """The program in a file. `GAME.D88/NAME` is one inside an image. Raises StorageError."""
     with outside_basic():
-        return from_image(path) or parse(host_files.read(path, MAX_LISTING_BYTES), str(path))
+        listing = from_image(path, encoding)
+        return listing or parse(host_files.read(path, MAX_LISTING_BYTES), str(path), encoding)
 
 
-def from_image(path: Path) -> Listing | None:
+def from_image(path: Path, encoding: str | None) -> Listing | None:
     """The program, if the path is that of a disk image or leads into any image."""
     with host_errors(path):
         inside = path.parent.is_file()
@@ -35,7 +48,7 @@ def from_image(path: Path) -> Listing | None:
     from n88py.storage.drives import images
 
     title, data = images.program(path.parent, path.name) if inside else images.program(path, None)
-    return parse(data, title)
+    return parse(data, title, encoding)
 
 
 def is_disk_image(path: Path) -> bool:
@@ -49,7 +62,7 @@ def is_disk_image(path: Path) -> bool:
         return False
 
 
-def parse(data: bytes, name: str) -> Listing:
+def parse(data: bytes, name: str, encoding: str | None = None) -> Listing:
     report = Report(name)
     if len(data) > MAX_LISTING_BYTES:
         cause = f"larger than the limit of {MAX_LISTING_BYTES >> 20} MB"
@@ -68,47 +81,74 @@ def parse(data: bytes, name: str) -> Listing:
         if listing := _read_tokenised(data, report, sure=False):
             return listing
         raise report.error(None, f"cannot read {kind}", Error.FEATURE_NOT_AVAILABLE)
-    if _PLAINLY_TEXT.match(data) and not _is_binary(data):
-        return text.read(data, report)
-    return _read_tokenised(data, report, sure=_is_binary(data)) or text.read(data, report)
+    decoded = encodings.decode(text.before_stale_bytes(data), encoding)
+    wide = decoded.encoding == "utf-16"
+    binary = not wide and _is_binary(data)
+    may_be_tokens = binary or not _PLAINLY_TEXT.match(data)
+    if may_be_tokens and (listing := _read_tokenised(data, report, sure=binary, wide=wide)):
+        return listing
+    return text.read(data, decoded, report)
 
 
-def serialise(listing: Listing, form: Form, report: Report) -> bytes:
-    """Bytes that read back as the same program, or an error if the form cannot hold it."""
+def serialise(listing: Listing, form: Form, report: Report, encoding: str | None = None) -> bytes:
+    """Bytes that read back as the same program, with `encoding` or without, or else an error."""
     if not listing.lines:
         return b""
+    for number, line in listing.lines.items():
+        if len(line) > MAX_LINE_BYTES:
+            cause = f"line {number} is longer than the limit of {MAX_LINE_BYTES:,} bytes"
+            raise report.error(None, cause, Error.LINE_BUFFER_OVERFLOW)
     if isinstance(form, TokenForm):
         from n88py.storage.forms import tokenised
 
-        return tokenised.write(listing, form, report)
-    data = text.write(listing, form)
-    try:
-        lines = parse(data, report.name).lines
-    except BasicError:
-        lines = {}
-    if lines != listing.lines:
-        if listing.graphic and form.encoding.startswith("utf") and _GRAPHIC not in form.header:
-            # Some graphic characters are kanji too, and Unicode does not tell the two apart.
-            return serialise(listing, form._replace(header=(*form.header, _GRAPHIC)), report)
-        lost = [number for number, line in listing.lines.items() if lines.get(number) != line]
-        what = f"line {lost[0]}" if lines and lost else "this program"
-        encoding = "Unicode" if form.encoding.startswith("utf") else "Shift-JIS"
-        cause = f"{encoding} text cannot hold every byte of {what}"
-        raise report.error(None, cause, Error.ILLEGAL_FUNCTION_CALL)
-    return data
+        data = tokenised.write(listing, form, report)
+        parse(data, report.name)  # Listed again, a line may pass a limit.
+        return data
+    lines: dict[int, bytes] = {}
+    with suppress(BasicError, UnicodeEncodeError):
+        data = text.write(listing, form)
+        readings = (parse(data, report.name, given).lines for given in {None, encoding})
+        wrong = [read for read in readings if not _is_same(listing.lines, read, form)]
+        if not wrong:
+            return data
+        lines = wrong[0]
+    if listing.graphic and form.encoding.startswith("utf") and _GRAPHIC not in form.header:
+        # Some graphic characters are kanji too, and Unicode does not tell the two apart.
+        return serialise(listing, form._replace(header=(*form.header, _GRAPHIC)), report, encoding)
+    lost = [number for number, line in listing.lines.items() if lines.get(number) != line]
+    what = f"line {lost[0]}" if lines and lost else "this program"
+    cause = f"{_ENCODING_NAMES.get(form.encoding, 'Unicode')} text cannot hold every byte of {what}"
+    if form.unnumbered:
+        cause = "the program now needs its line numbers"
+    raise report.error(None, cause, Error.ILLEGAL_FUNCTION_CALL)
 
 
-def serialise_somehow(listing: Listing, form: Form, report: Report) -> tuple[bytes, Form]:
+def serialise_somehow(
+    listing: Listing, form: Form, report: Report, encoding: str | None = None
+) -> tuple[bytes, Form]:
     """In that form if it loses nothing, and else in the nearest that does not."""
-    candidates = dict.fromkeys([form, SHIFT_JIS])
-    for candidate in candidates:
+    candidates: list[Form] = [form, SHIFT_JIS]
+    if isinstance(form, TextForm) and form.unnumbered:
+        if form.unnumbered == set(range(10, 10 * len(form.unnumbered) + 1, 10)):
+            candidates[0] = form._replace(unnumbered=frozenset(listing.lines))
+        candidates.insert(1, form._replace(unnumbered=frozenset()))
+    for candidate in dict.fromkeys(candidates):
         try:
-            return serialise(listing, candidate, report), candidate
+            return serialise(listing, candidate, report, encoding), candidate
         except BasicError as error:
             refusal = error.detail.removeprefix(f"{report.name}: ")
             report.note(None, f"{refusal}, so it is saved in another form")
     anything = TokenForm("pc98")
     return serialise(listing, anything, report), anything
+
+
+def _is_same(lines: dict[int, bytes], read: dict[int, bytes], form: TextForm) -> bool:
+    """Lines that nothing refers to by number may come back with other numbers."""
+    if lines == read:
+        return True
+    if not form.unnumbered or list(lines.values()) != list(read.values()):
+        return False
+    return not any(line_references(scan(line, RESERVED)) for line in lines.values())
 
 
 def attributes_of(form: Form | None) -> Attribute:
@@ -118,15 +158,17 @@ def attributes_of(form: Form | None) -> Attribute:
     return Attribute.TOKENISED | Attribute.ENCIPHERED * form.protected
 
 
-def _read_tokenised(data: bytes, report: Report, sure: bool) -> Listing | None:
+def _read_tokenised(data: bytes, report: Report, sure: bool, wide: bool = False) -> Listing | None:
     """None if it is not tokenised, which is an error when we are `sure` that it is not text."""
     from n88py.storage.forms import tokenised
 
     reading = tokenised.best_reading(data)
+    if sure and not (reading.chain.whole and reading.chain.bodies):
+        reading = tokenised.relinked(data) or reading
     chain = reading.chain
     if chain.bodies:
         # UTF-16 has so many zero bytes that it can pass for a few lines.
-        telling = len(chain.bodies) > 1 and not unicode.is_utf16(data)
+        telling = len(chain.bodies) > 1 and not wide
         credible = sure or telling or (chain.ending == "marked" and not reading.doubtful)
     else:
         credible = sure and chain.ending == "cut short"
@@ -135,7 +177,7 @@ def _read_tokenised(data: bytes, report: Report, sure: bool) -> Listing | None:
     if sure:
         cause = (
             "not a BASIC program in a form that we read (it may be data, machine code, "
-            "a raw disk image or a protected save of the MS-DOS edition)"
+            "damaged text, a raw disk image or a protected save of the MS-DOS edition)"
         )
         raise report.error(None, cause, Error.FEATURE_NOT_AVAILABLE)
     return None
@@ -143,11 +185,9 @@ def _read_tokenised(data: bytes, report: Report, sure: bool) -> Listing | None:
 
 def _is_binary(data: bytes) -> bool:
     """Whether its start has control codes that no listing would, outside strings."""
-    if unicode.is_utf16(data):
-        return False
     start = re.sub(rb'"[^"\r\n]*"', b"", data[:400])
     if re.match(rb"[^\x1a]*[\r\n]|\s*\d+ ", start):
-        start = start.partition(text.END_MARK)[0]
+        start = start.partition(END_MARK)[0]
     if len(data) > 8:
         start = start.rstrip(b"\0")
     codes = len(start) - len(start.translate(None, _CONTROL_CODES))

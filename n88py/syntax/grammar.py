@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from lark import Lark, Token, Transformer, UnexpectedToken
 from lark.lexer import Lexer
-from platformdirs import user_cache_path
 
+from n88py import folders
 from n88py.syntax import tree
 from n88py.syntax.faults import describe
 from n88py.syntax.words import Word
@@ -203,7 +203,7 @@ class _Builder(Transformer[Token, Any]):
 @cache
 def load() -> Lark:
     """Building the tables takes a second, so Lark keeps them, and checks that they are current."""
-    folder = user_cache_path("n88py", appauthor=False)
+    folder = folders.cache()
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
     return Lark(

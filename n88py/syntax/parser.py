@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import chain, pairwise
 
+from n88py.syntax import twins
 from n88py.syntax.faults import lacks_then
 from n88py.syntax.grammar import Grammar, Vocabulary
 from n88py.syntax.tree import Line, Statement
@@ -53,7 +54,7 @@ class Parser:
         for words in chain(
             self._readings(text, start, is_variable), [whole], self._readings(text, start, _unknown)
         ):
-            if words not in readings and not _hides_assignment(whole, words):
+            if words not in readings and not _hides_slip(whole, words):
                 if not self._line(words).faults:
                     return words
                 readings.append(words)
@@ -79,12 +80,12 @@ class Parser:
         for word in reversed(self.words(text)):
             typed = text[word.start : word.end]
             if word.kind == "REMARK":
-                typed = typed[:3].upper() + typed[3:] if typed[:1] != b"'" else typed
+                typed = b"REM" + typed[3:] if typed[:3].upper() == b"REM" else typed
             elif word.kind == "KEYWORD" and typed.endswith(b"?"):
                 before = b" " * text[word.start - 1 : word.start].isalnum()
                 after = b" " * (text[word.end : word.end + 1] not in b' ":')
                 typed = before + word.text.encode() + after
-            elif word.kind not in ("STRING", "RAW", "STRAY"):
+            elif word.kind not in ("STRING", "RAW", "STRAY") and twins.is_plain(typed):
                 typed = typed.upper()
             folded[word.start : word.end] = typed
         return bytes(folded)
@@ -132,6 +133,24 @@ def _until_colon(words: list[Word]) -> list[Word]:
 
 def _keywords(words: list[Word]) -> int:
     return sum(word.kind == "KEYWORD" for word in words)
+
+
+def _hides_slip(whole: list[Word], split: list[Word]) -> bool:
+    return _hides_assignment(whole, split) or _hides_misspelling(whole, split)
+
+
+def _hides_misspelling(whole: list[Word], split: list[Word]) -> bool:
+    """PRINTT "A" is no PRINT T "A": whoever saves the first space does not spend the second."""
+    starts = {word.start for word in whole}
+    return any(
+        keyword.kind == "KEYWORD"
+        and keyword.start in starts
+        and rest.start not in starts
+        and rest.kind == "NAME"
+        and rest.end < value.start
+        and (value.kind in ("STRING", "NUMBER", "NAME") or value.text.endswith("$"))
+        for (keyword, rest), value in zip(pairwise(split), split[2:], strict=False)
+    )
 
 
 def _hides_assignment(whole: list[Word], split: list[Word]) -> bool:

@@ -6,10 +6,12 @@ from click.testing import CliRunner
 
 from n88py.commands.convert import convert
 from n88py.commands.disk import disk
+from n88py.commands.restore import restore
 from n88py.storage import programs
 from n88py.storage.drives import volume
 from n88py.storage.drives.disk import Disk
 from n88py.storage.errors import StorageError
+from n88py.storage.safety.changes import Changes
 
 TEXT = '10 PRINT "漢字";1.5\n20 GOTO 10\n'.encode()
 
@@ -55,7 +57,9 @@ def test_nothing_is_replaced_without_force(command, line):
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
     call(command, line + " --force")
     changed = Path("D" if "put" in line else "B")
-    assert changed.read_bytes() != before[changed] == Path(f"{changed}.bak").read_bytes()
+    assert changed.read_bytes() != before[changed]
+    call(restore, changed.name)
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
 def test_a_form_that_would_lose_bytes_is_refused():
@@ -88,7 +92,7 @@ def test_names_on_an_image_stay_inside_the_folder():
     image = volume.blank(volume.GEOMETRIES["2d"])
     Path("D").write_bytes(image)
     for index in range(len(names) + 2):
-        Disk(Path("D")).write(b"N%d" % index, b"%d\n" % index)
+        Disk(Path("D"), Changes()).write(b"N%d" % index, b"%d\n" % index)
     image = Path("D").read_bytes()
     for index, name in enumerate([*names, b"a        ", b"A        "]):
         image = image.replace(b"N%d       " % index, name)

@@ -26,9 +26,11 @@ def scripted(boot, program, source):
     return output.getvalue()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp932"])
-@pytest.mark.parametrize("answer", ["漢字", "ﾈｺ"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp932", "utf-16", "euc-jp"])
+@pytest.mark.parametrize("answer", ["漢字です", "ﾈｺﾃﾞｽ", "ﾃｽ"])
 def test_either_encoding_is_understood(boot, encoding, answer):
+    if encoding == "euc-jp" and answer != "漢字です":
+        answer = "ひらがな"  # Its half-width kana are also common kanji in Shift-JIS.
     output = piped(boot, "10 INPUT A$:PRINT A$", f"{answer}\r\n".encode(encoding))
     assert output == f"? {answer}\n{answer}\n"
 
@@ -49,11 +51,11 @@ def test_a_pipe_gives_what_has_come(monkeypatch, platform):
     reader, writer = os.pipe()
     with os.fdopen(reader, "rb", buffering=0) as stream:
         pipe = Pipe(stream)
-        assert (pipe.read_line(0), pipe.ended) == (b"", False)
+        assert (pipe.read_lines(0), pipe.ended) == (b"", False)
         os.write(writer, b"one\ntwo")
         os.close(writer)
-        assert [pipe.read_line(30), pipe.read_line(30)] == [b"one\n", b"two"]
-        assert (pipe.read_line(30), pipe.ended) == (b"", True)
+        assert pipe.read_lines(30) == b"one\ntwo"
+        assert (pipe.read_lines(30), pipe.ended) == (b"", True)
 
 
 def test_located_text_reads_as_lines(boot):
@@ -62,8 +64,8 @@ def test_located_text_reads_as_lines(boot):
 
 
 def test_a_script_types_text_and_named_keys(boot):
-    output = scripted(boot, CODES, "aB{{{# remark}{LEFT}\n{ctrl e}{SHIFT X}{K4}{ESC} \n")
-    assert [int(code) for code in output.split()] == [97, 66, 123, 29, 5, 88, 52, 27, 32, 13]
+    output = scripted(boot, CODES, "aB{{{# remark}{LEFT}\n{ctrl e}{SHIFT X}{K4}{ESC} x\n")
+    assert [int(code) for code in output.split()] == [97, 66, 123, 29, 5, 88, 52, 27, 32, 120, 13]
 
 
 def test_a_script_keeps_time_and_holds_keys(boot):
@@ -88,3 +90,23 @@ def test_the_debugger(boot):
         *("A! = 5", 'B$ = " 5"', "I! = 1"),
         " 10 ",
     ]
+
+
+@pytest.mark.parametrize("source", ["{A}\r{B}\r", "{A} \n{B}\t\r\n", "{A}\n{B}"])
+def test_line_ends_and_trailing_blanks_in_a_script_type_nothing(boot, source):
+    assert scripted(boot, CODES, source).split() == ["97", "98"]
+
+
+def test_a_piped_character_that_the_machine_lacks_is_noted(boot, capsys):
+    assert piped(boot, "10 INPUT A$", "café\n".encode()) == "? cafe\n"
+    assert "é (U+00E9) as e" in capsys.readouterr().err
+
+
+def test_a_pipe_that_reads_two_ways_names_both(boot, capsys):
+    assert piped(boot, "10 INPUT A$", "ﾃｽ\n".encode("cp932")) == "? ﾃｽ\n"
+    assert "Shift-JIS (ﾃｽ), but it could be EUC-JP (箪) or UTF-8 (ý)" in capsys.readouterr().err
+
+
+def test_a_long_pipe_is_not_cut_inside_a_character(boot):
+    program = '10 FOR I=1 TO 9000:LINE INPUT A$:N=N-(A$="漢字です"):NEXT:PRINT N'
+    assert piped(boot, program, "漢字です\n".encode() * 9000).endswith(" 9000 \n")

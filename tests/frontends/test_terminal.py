@@ -196,4 +196,4 @@ def test_a_paste_names_the_character_that_it_could_not_type(start):
     terminal = start("repl")
     terminal.enter('\x1b[200~10 PRINT "A"\n20 PRINT "☃"\nRUN\n\x1b[201~')
     terminal.shows("?")
-    assert any("☃ (U+2603) on line 2" in line for line in terminal.lines())
+    assert "☃ (U+2603) as ?" in "".join(terminal.lines())

@@ -155,7 +155,7 @@ def test_a_long_paste_loses_nothing(start):
     listing = "".join(f"{number} S=S+{number}\r\n" for number in range(1, 1001))
     window.paste(listing + "1001 REM ☃\n1002 " + write("SUM", 'S;"猫"') + "\nRUN\n")
     assert window.written("SUM") == ["500500", "猫"]
-    assert "☃ (U+2603) on line 1001" in window.close()
+    assert "☃ (U+2603) as ?: the PC-98 has no such character (first on line 1001)" in window.close()
 
 
 def test_selecting_copying_and_saving_a_picture(start):

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from n88py.hardware import charset, font, picture
+from n88py import charset
+from n88py.hardware import font, picture
 
 BLOCK = "CONSOLE ,,0,,1:B$=CHR$(&H87):"
 RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)

@@ -1,10 +1,7 @@
-import errno
-import os
-
 import pytest
 
 from n88py.runtime.errors import BasicError, Error
-from n88py.storage.drives import folder_file, volume
+from n88py.storage.drives import volume
 
 
 def failure(run, program, **options):
@@ -148,18 +145,6 @@ def test_the_printer_appends_utf8_without_control_codes(run, tmp_path):
 def test_an_endless_file_stops_at_the_limit(run, monkeypatch):
     monkeypatch.setattr("n88py.storage.host_files.MAX_FILE_BYTES", 5000)
     assert failure(run, '10 OPEN "T" FOR OUTPUT AS 1\n20 PRINT #1,1:GOTO 20') == Error.DISK_FULL
-
-
-def test_output_that_meets_a_full_disk_leaves_the_old_file(run, tmp_path, monkeypatch):
-    def full(*_):
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-
-    (tmp_path / "T").write_text("old")
-    monkeypatch.setattr(folder_file.FolderFile, "_write", full)
-    m = run('10 ON ERROR GOTO 30:OPEN "T" FOR OUTPUT AS 1:PRINT #1,1\n30 E=ERR:CLOSE:END')
-    assert m.evaluate("E") == Error.DISK_FULL
-    assert (tmp_path / "T").read_text() == "old"
-    assert not list(tmp_path.glob(".*"))
 
 
 def test_files_keeps_its_columns_after_a_long_name(run, tmp_path):

@@ -8,6 +8,7 @@ from n88py.runtime.errors import BasicError, Error
 from n88py.storage import programs
 from n88py.storage.drives.disk import Disk
 from n88py.storage.errors import StorageError
+from n88py.storage.safety.changes import Changes
 
 # Media byte, tracks, sectors a track, sectors a cluster, system track.
 SHAPES = {"2d": (0, 80, 16, 8, 37), "2dd": (0x10, 160, 16, 16, 80), "2hd": (0x20, 154, 26, 26, 70)}
@@ -55,9 +56,9 @@ def test_a_program_loads_and_others_can_join_it(disk, media):
     assert programs.is_disk_image(path)
     assert programs.load(path).lines[99] == b"PRINT 42"
     data = bytes(range(256)) * 40
-    Disk(path).write(b"LongName", data)
-    assert [entry.name for entry in Disk(path).entries()] == [b"LongNa.me", b"GAME.N88"]
-    assert Disk(path).read(b"longname") == data
+    Disk(path, Changes()).write(b"LongName", data)
+    assert [entry.name for entry in Disk(path, Changes()).entries()] == [b"LongNa.me", b"GAME.N88"]
+    assert Disk(path, Changes()).read(b"longname") == data
     assert len(programs.load(path / "game.n88").lines) == 33
 
 
@@ -70,8 +71,8 @@ def test_load_reaches_into_an_image_in_a_folder(run, disk, name):
 def test_a_short_header_and_a_second_disk(disk):
     second = image()
     path = disk(image(header_size=0x2A0) + second)
-    Disk(path).remove(b"GAME.N88")
-    assert Disk(path).free_clusters() == 158
+    Disk(path, Changes()).remove(b"GAME.N88")
+    assert Disk(path, Changes()).free_clusters() == 158
     assert path.read_bytes().endswith(second)
 
 
@@ -124,12 +125,12 @@ def test_filling_the_disk_leaves_the_old_file(run, disk):
         drives={1: path},
     )
     assert (m.evaluate("E"), m.evaluate("N")) == (Error.DISK_FULL, 158 * 8)
-    assert Disk(path).read(b"GAME.N88").startswith(TEXT)
+    assert Disk(path, Changes()).read(b"GAME.N88").startswith(TEXT)
 
 
 def test_two_users_of_one_image_keep_each_other_s_files(disk):
     path = disk(image())
-    first, second = Disk(path), Disk(path)
+    first, second = Disk(path, Changes()), Disk(path, Changes())
     first.write(b"ONE", b"1")
     second.write(b"TWO", b"2")
     assert [first.read(name)[:1] for name in (b"ONE", b"TWO")] == [b"1", b"2"]
@@ -150,3 +151,17 @@ def test_two_users_of_one_image_keep_each_other_s_files(disk):
 def test_what_cannot_be_read_is_named(disk, make, cause):
     with pytest.raises(StorageError, match=cause):
         programs.load(disk(make()))
+
+
+@pytest.mark.parametrize("oddity", ["no sizes", "protect 01h", "media 21h", "all"])
+def test_what_other_tools_write_loosely(disk, oddity):
+    data = bytearray(image("2hd"))
+    if oddity in ("no sizes", "all"):
+        position = 0x2B0
+        while position < len(data):
+            size = int.from_bytes(data[position + 14 : position + 16], "little")
+            data[position + 14 : position + 16] = bytes(2)
+            position += 16 + size
+    data[0x1A] = oddity in ("protect 01h", "all")
+    data[0x1B] |= oddity in ("media 21h", "all")
+    assert programs.load(disk(data)).lines[99] == b"PRINT 42"

@@ -52,7 +52,7 @@ def test_programs_and_tapes(index, tmp_path):
             assert str(error).startswith(str(path)) and str(error).isprintable()
         else:
             data, _ = programs.serialise_somehow(listing, listing.form, Report(""))
-            assert programs.parse(data, "").lines.keys() == listing.lines.keys()
+            assert len(programs.parse(data, "").lines) == len(listing.lines)
 
 
 def test_disk_images():

@@ -3,9 +3,11 @@ import sys
 
 import pytest
 
-from n88py.storage import programs, recovery
+from n88py.frontends.prompt import converse
+from n88py.storage import programs
 from n88py.storage.listing import Listing
-from n88py.storage.recovery import Recovery, leftovers
+from n88py.storage.safety import recovery
+from n88py.storage.safety.recovery import Recovery, leftovers
 
 
 @pytest.fixture(autouse=True)
@@ -46,7 +48,8 @@ def test_reminders_stop_but_the_copy_stays():
 def test_a_killed_process(folder):
     script = """if True:
         import pathlib, sys
-        from n88py.storage import listing, recovery
+        from n88py.storage import listing
+        from n88py.storage.safety import recovery
         recovery.folder = lambda: pathlib.Path(sys.argv[1])
         instance = recovery.Recovery()
         instance.keep(listing.Listing({10: b"END"}))
@@ -71,3 +74,15 @@ def test_an_unusable_folder_is_one_warning(folder):
     instance.close()
     assert len(warnings) == 1
     assert leftovers() == []
+
+
+@pytest.mark.parametrize("replace", ['LOAD "EMPTY"', 'RUN "EMPTY"', None], ids=str)
+def test_an_empty_file_does_not_take_the_edits_with_it(boot, tmp_path, replace):
+    """None is a file that is watched or dropped on the window."""
+    (tmp_path / "EMPTY.BAS").touch()
+    machine = boot(keys=f"10 PRINT 7\n{replace or 'BEEP'}\nRECOVER\nLIST\n")
+    machine.pc.host.watched = True
+    if not replace:
+        machine.pc.clock.at(0.1, lambda: machine.request_restart(tmp_path / "EMPTY.BAS"))
+    converse(machine)
+    assert machine.output.getvalue().endswith("LIST\n10 PRINT 7\nOk\n")

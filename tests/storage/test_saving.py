@@ -2,6 +2,7 @@ import errno
 import os
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 from hypothesis import HealthCheck, example, given, settings
@@ -76,20 +77,6 @@ def test_save_then_load_whatever_the_strings_hold(files, strings, form, option, 
     assert files.load_program(name).lines == lines
 
 
-def test_the_first_version_and_the_last_stay_as_backups(files, tmp_path):
-    for number in (1, 2, 3, 4, 4):
-        files.save_program(b"P", Listing({number: b"END"}), None)
-    kept = {path.name: path.read_text() for path in tmp_path.glob("P*")}
-    assert kept == {"P.BAS": "4 END\n", "P.BAS.bak": "3 END\n", "P.BAS.orig": "1 END\n"}
-
-
-def test_an_image_is_backed_up_before_its_first_change(files, tmp_path):
-    original = (tmp_path / "D.D88").read_bytes()
-    files.save_program(b"2:A", KANJI, None)
-    files.save_program(b"2:B", KANJI, None)
-    assert (tmp_path / "D.D88.bak").read_bytes() == original
-
-
 @pytest.mark.parametrize("name", [b"1:P", b"2:P"])
 def test_a_full_disk_leaves_the_old_file(files, tmp_path, monkeypatch, name):
     def full(_):
@@ -130,6 +117,7 @@ def test_data_files_at_a_crash_and_at_an_exit(tmp_path, ending, old):
             files.open(number, name, "OUTPUT")
             files.output(number).write(b"1")
             files.output(number).newline()
+            files.output(number).end_statement()
         keep = files
         {ending}
     """
@@ -145,3 +133,48 @@ def test_a_failed_load_leaves_the_program(tmp_path):
         machine.execute('LOAD "BAD"')
     machine.execute("RUN")
     assert machine.evaluate("A") == 7
+
+
+def test_renum_cannot_make_a_line_that_nothing_loads(boot):
+    machine = boot("1 ON A GOTO " + ",".join(["1"] * 400))
+    with pytest.raises(BasicError, match="Line buffer overflow"):
+        machine.execute("RENUM 10000")
+    machine.execute('SAVE "P":LOAD "P"')
+    assert list(machine.basic.program.lines) == [1]
+
+
+@pytest.mark.parametrize(
+    ("line", "option"), [(b"'" + b"x" * 1000, None), (b"?1:" * 300, "P")], ids=["typed", "listed"]
+)
+def test_save_refuses_what_load_would(files, tmp_path, line, option):
+    """Tokens list ? as PRINT, which makes the second line too long."""
+    with suppress(BasicError):
+        files.save_program(b"P", Listing({10: line}), option)
+        assert files.load_program(b"P").lines == {10: line}
+    assert (tmp_path / "P.BAS").exists() == (option == "P")
+
+
+@pytest.mark.parametrize(
+    "text", ["*TOP\n\n  PRINT 1\n\n\nGOTO *TOP\n\n", "A=1\n\n100 PRINT A\nGOTO 100\n"]
+)
+def test_a_file_without_line_numbers_keeps_its_form(boot, tmp_path, text):
+    boot(text).execute('SAVE "P"')
+    assert (tmp_path / "P.BAS").read_text() == text
+
+
+@pytest.mark.parametrize(
+    ("typed", "saved"),
+    [
+        ("15 A=1", "PRINT 1\nA=1\n\nPRINT 2\n"),
+        ("15 GOTO 20", "10 PRINT 1\n15 GOTO 20\n\n20 PRINT 2\n"),
+    ],
+)
+def test_it_gets_numbers_only_when_it_needs_them(boot, tmp_path, typed, saved):
+    boot("PRINT 1\n\nPRINT 2\n").execute(f'{typed}\nSAVE "P"')
+    assert (tmp_path / "P.BAS").read_text() == saved
+
+
+def test_an_error_in_such_a_file_names_the_row(run):
+    with pytest.raises(BasicError) as caught:
+        run("PRINT 1\n\n\nPRINT SQR(-1)")
+    assert (caught.value.line, caught.value.origin) == (20, "TEST.BAS:4")

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -22,7 +23,7 @@ def load(tmp_path):
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("end", ["", "\x1a", '\x1a0\n10 PRINT "old'])
+@pytest.mark.parametrize("end", ["", "\x1a", '\x1a0\nNT "old'])
 @pytest.mark.parametrize(
     "encoding", ["cp932", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
 )
@@ -43,7 +44,6 @@ def test_encodings_and_line_ends(load, encoding, newline, end):
         "list\n" + SOURCE + "Ok\nrun\n",
         "```basic\n" + SOURCE + "```\n",
         SOURCE.replace("\\", "¥"),
-        SOURCE.replace("\\", "￥"),
         SOURCE.replace(" ", "\xa0"),
         SOURCE.replace("20 ", "　20　"),
         SOURCE.replace("20 ", "020\u200b"),
@@ -74,8 +74,8 @@ def test_a_separate_voicing_mark_joins_its_kana(load):
     assert load('10 ?"か\u3099"').lines == {10: '?"が"'.encode("cp932")}
 
 
-def test_a_full_width_yen_in_a_string_is_text(load):
-    assert load('10 ?"￥";9￥2').lines == {10: b'?"\x81\x8f";9\\2'}
+def test_a_full_width_yen_in_a_string_is_text(run):
+    assert run('10 ?"￥";9￥2').text() == "￥ 4"
 
 
 @pytest.mark.parametrize(
@@ -102,14 +102,92 @@ def test_only_a_comment_holds_a_tag(load):
 
 def test_a_foreign_character_in_a_comment_is_noted(load):
     listing = load("10 END\n20 ' café")
-    assert listing.lines[20] == b"' caf?"
-    assert "A.BAS:2: the PC-98 has no character é" in listing.notes[0]
+    assert listing.lines[20] == b"' cafe"
+    assert "A.BAS:2: row 2: took é (U+00E9) as e" in listing.notes[-1]
 
 
-@pytest.mark.parametrize("line", ['PRINT "café"', "DATA 😀", 'PRINT "\'한"'])
-def test_a_foreign_character_elsewhere_is_refused(load, line):
-    with pytest.raises(StorageError, match=r"A\.BAS:2: the PC-98 has no character"):
-        load(f"10 END\n20 {line}")
+def test_foreign_characters_become_lookalikes_and_one_note_lists_them(load):
+    listing = load('10 PRINT "⚫‒–•·▶²≈≤\ufffd"\n20 DATA 😀,한')
+    assert listing.lines == {10: 'PRINT "●--･･>2≒≦?"'.encode("cp932"), 20: b"DATA ?,?"}
+    (note,) = listing.notes
+    assert "rows 1, 2" in note
+    assert all(character in note for character in "⚫‒–•·▶²≈≤\ufffd😀한")
+
+
+@pytest.mark.parametrize("character", "⚫‒–•·▶²≈≤\ufffd")
+def test_so_does_one_alone(load, character):
+    assert any(f"U+{ord(character):04X}" in note for note in load(f'10 ?"{character}"\n').notes)
+
+
+@pytest.mark.parametrize(
+    "title", ["# My game 🎮", "Game, by José", "1985 Space game", "3D maze", "1. Type this", "迷路"]
+)
+@pytest.mark.parametrize("program", ['10 PRINT "♠♥"\n20 END\n', 'PRINT "♠♥"\nEND\n'])
+def test_a_title_is_left_out(load, title, program):
+    listing = load(f"{title}\n\n{program}")
+    assert listing.lines == {10: b'PRINT "\xe8\xe9"', 20: b"END"}
+    assert "row 1: left out" in listing.notes[-1]
+
+
+@pytest.mark.parametrize(
+    "output",
+    ["RUN\n 10\n 20\nOk", "run\n10 A=5\n30 PRINT\nOk", "実行結果\n 10\n 20 \n 30  40", "RUN\n 55"],
+)
+def test_output_below_the_program_is_left_out(load, output):
+    listing = load(f"10 PRINT 10\n20 PRINT 20\n{output}\n")
+    assert listing.lines == {10: b"PRINT 10", 20: b"PRINT 20"}
+    assert "left out" in listing.notes[0]
+
+
+def test_a_line_typed_after_the_run_counts(load):
+    assert load("10 PRINT 1\nRUN\n 1\nOk\n10 PRINT 2\n").lines == {10: b"PRINT 2"}
+
+
+@pytest.mark.parametrize(
+    ("text", "row"), [("10 END\n\x1a20 STOP\n", 2), ("10 END\x1a\n\n20 A=1", 3)]
+)
+@pytest.mark.parametrize("encoding", ["cp932", "utf-16"])
+def test_a_line_after_the_end_mark_is_noted(load, text, row, encoding):
+    listing = load(text.encode(encoding))
+    assert listing.lines == {10: b"END"}
+    assert f"row {row}: after the Ctrl-Z" in listing.notes[0]
+
+
+@pytest.mark.parametrize("text", ["こんにちは", "漢字", "得点は〜", "上：下"])
+@pytest.mark.parametrize("encoding", ["euc-jp", "utf-16"])
+def test_other_encodings(load, text, encoding):
+    listing = load(f'10 PRINT "{text}です。"\n'.encode(encoding))
+    assert listing.lines == {10: f'PRINT "{text}です。"'.encode("cp932")}
+
+
+@pytest.mark.parametrize(
+    ("data", "taken", "other", "otherwise"),
+    [
+        ("ﾐｽ".encode("cp932"), "ﾐｽ", "utf-8", "н"),
+        ("ﾆﾀﾅﾀ".encode("cp932"), "ﾆﾀﾅﾀ", "euc-jp", "得点"),
+        ("°".encode(), "°", "shift-jis", "ﾂｰ"),
+    ],
+)
+def test_two_readings_are_named_and_the_option_settles_it(tmp_path, data, taken, other, otherwise):
+    path = tmp_path / "A"
+    path.write_bytes(b'10 ?"%s"\n' % data)
+    listing = programs.load(path)
+    assert listing.lines[10].decode("cp932") == f'?"{taken}"'
+    assert all(part in listing.notes[0] for part in (taken, otherwise, f"--encoding {other}"))
+    listing = programs.load(path, other)
+    assert (listing.lines[10].decode("cp932"), listing.notes) == (f'?"{otherwise}"', [])
+
+
+@pytest.mark.parametrize("line", ["DATA “A,B”", 'PRINT "A”;B', 'PRINT "A &amp; B"', "DATA &quot;A"])
+def test_marks_that_may_have_been_ascii_are_noted(load, line):
+    assert "row 2: curly quotes or HTML entities" in load(f"10 END\n20 {line}").notes[0]
+
+
+@pytest.mark.parametrize(("own", "merged"), [("漢字", "♠♥"), ("♠♥", "漢字")])
+def test_merging_the_other_kind_of_character_is_noted(boot, tmp_path, capsys, own, merged):
+    (tmp_path / "M.BAS").write_text(f'20 PRINT "{merged}"', "utf-8")
+    boot(f'10 PRINT "{own}"').execute('MERGE "M"')
+    assert "here, in line 20" in capsys.readouterr().err
 
 
 def test_lines_without_numbers_get_them(load):
@@ -135,19 +213,26 @@ def test_the_number_is_digits_only(load):
         ("IF A THEN", "500", "IF A THEN 500"),
         ("IF A=1", "THEN END", "IF A=1 THEN END"),
         ("DATA 1,2,", "30,40", "DATA 1,2,30,40"),
+        ("DATA C9,", "3E", "DATA C9,3E"),
+        ("DATA C9,", "00111100", "DATA C9,00111100"),
+        ("DATA C9,", "15A", "DATA C9,15A"),
+        ("A=1:" * 7 + "GOTO 1234", "5", "A=1:" * 7 + "GOTO 12345"),
+        ("A=1:" * 7 + "IF AAAA=1", "0 GOTO 10", "A=1:" * 7 + "IF AAAA=10 GOTO 10"),
+        ("REM " + "-" * 33, "-----", "REM " + "-" * 38),
         ("A=1:" * 18 + "B=COU", "NT+1", "A=1:" * 18 + "B=COUNT+1"),
     ],
 )
 def test_a_wrapped_line_is_joined_and_named(load, start, rest, whole):
     listing = load(f"10 {start}\n{rest}\n20 END\n")
     assert listing.lines == {10: whole.encode(), 20: b"END"}
-    assert listing.notes[0].endswith("A.BAS:2: no line number; taken as the rest of line 10")
+    assert listing.notes[0].endswith("A.BAS:2: row 2: taken as the rest of the line above")
 
 
 def test_whatever_is_left_out_or_guessed_is_named(load):
     listing = load("My game\n10 A=1\nB=2\n20 A=2\n20 A=3\nOk\nHave fun\n")
     assert listing.lines == {10: b"A=1", 11: b"B=2", 20: b"A=3"}
-    assert [note.split("A.BAS:")[1][0] for note in listing.notes] == ["1", "3", "5", "7"]
+    (note,) = listing.notes
+    assert re.findall(r"rows? ([\d, ]+):", note) == ["1, 7", "3", "5"]
 
 
 @pytest.mark.parametrize(
@@ -157,7 +242,7 @@ def test_whatever_is_left_out_or_guessed_is_named(load):
         (b"65530 END", ":1: line number 65530 is above 65529"),
         (b"1 A=1\nB=1\n2 END", ":2: no line number, and none is free"),
         (b"Dear Sir,\n\nmany thanks.\nYours,\nsomeone\n", "not a BASIC listing"),
-        ("10 END".encode("utf-16")[:-1], "Unicode text that is damaged or cut short"),
+        ("10 END".encode("utf-16")[:-1], "damaged text"),
         (b"PK\x03\x04\x14\0\0\0\x08\0A.BAS", "ZIP archive"),
         (b"\xff\x7a\x12\x0a\x00\x91\x00\x00\x00", "GW-BASIC"),
         (b"\x01\x02\x03\x04" * 400, "not a BASIC program"),

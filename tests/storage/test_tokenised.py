@@ -203,3 +203,35 @@ def test_an_ms_dos_save_holds_any_bytes(lines):
 def test_tokenise_then_list_gives_the_same_program(lines, form):
     listing = read(write(lines, form))
     assert (listing.lines, listing.form) == (lines, form)
+
+
+def with_links(data, dialect, change):
+    start = position = dialect == "pc98"
+    result = bytearray(data)
+    while (link := int.from_bytes(data[position : position + 2], "little")) and link != 0x1A:
+        result[position : position + 2] = change(link, position - start).to_bytes(2, "little")
+        position = link - 1 if dialect == "pc88" else position + link
+    return bytes(result)
+
+
+@pytest.mark.parametrize("dialect", ["pc88", "pc98", "pc98-disk"])
+@pytest.mark.parametrize(
+    "change",
+    [lambda link, at: 0x8000, lambda link, at: link + 1, lambda link, at: link - (at > 0)],
+    ids=["8000h", "one more", "one less"],
+)
+def test_wrong_links_are_rebuilt(dialect, change):
+    lines = {10: b"A=256:B=1.5 ' note", 20: b'FOR I=0 TO 9:PRINT "X":NEXT', 30: b"DATA 1,2:END"}
+    data = programs.serialise(Listing(lines), TokenForm(dialect), Report(""))
+    assert read(with_links(data, dialect, change)).lines == lines
+
+
+@pytest.mark.parametrize(
+    "program",
+    ["0C 00 0A 00 9F 20 2C 2C 2C 12 00", "2C 80 0A 00 A0 20 0F 50 2C 12 00"],
+    ids=["CONSOLE ,,,1", "WIDTH at 8021h"],
+)
+def test_an_n_basic_tape_is_named(program):
+    with pytest.raises(BasicError) as caught:
+        read(b"\xd3" * 10 + b"GAME\0\0" + bytes.fromhex(program) + bytes(11))
+    assert "N-BASIC" in caught.value.detail

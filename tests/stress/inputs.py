@@ -5,8 +5,7 @@ from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
-from n88py import keywords
-from n88py.hardware import charset
+from n88py import charset, keywords
 from n88py.syntax import grammar
 
 NUMBERS = "0 1 2 3 7 8 15 16 80 255 256 399 640 32767 32768 65535 65536 .5 1E38 1E39 1D-38 1E-39"

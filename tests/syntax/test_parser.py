@@ -35,3 +35,9 @@ def test_statements(text, expected):
 def test_a_line_that_is_valid_both_ways_stays_whole_if_alone_or_if_its_name_is_read(run):
     assert run("A=1:B=2:ATOB=7\nFORI=ATOB\nPRINT I").text() == " 0"
     assert run("A=1:B=2:ATOB=7\nFORI=ATOB\nPRINTA\nPRINT FORI").text() == " 1\n 7"
+
+
+@pytest.mark.parametrize("line", [b'PRINTT "A"', b"PRINTT A", b"LPRINTS 1", b"PRINTT CHR$(7)"])
+def test_a_misspelt_keyword_is_not_split(line):
+    (fault,) = keywords.parser().parse(line).faults
+    assert "PRINT?" in fault.detail

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
-from platformdirs import user_data_path
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.document import Document
@@ -17,8 +16,8 @@ from prompt_toolkit.keys import Keys
 from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.validation import ValidationError, Validator
 
+from n88py import charset, folders
 from n88py.frontends.terminal.host import TerminalHost
-from n88py.hardware import charset
 from n88py.hardware.keyboard import CODES, Command
 from n88py.keywords.basic import Basic
 from n88py.runtime.errors import Break, InputEnded, Interruption
@@ -204,7 +203,7 @@ class _Encodable(Validator):
 
 def _history() -> History:
     """Without a folder to write in, it lasts for this run only."""
-    path = user_data_path("n88py", appauthor=False) / "history"
+    path = folders.data() / "history"
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(mode=0o600)

@@ -50,7 +50,7 @@ class WindowHost(Host):
     def attach(self, machine: Machine) -> None:
         """Shows the window, with this machine in it."""
         self._machine = machine
-        self._keys = Keys(machine.pc, self._shortcut, self.notify)
+        self._keys = Keys(machine.pc, self._shortcut)
         self._attached = True
         self._display.open()
         self._draw(1)

@@ -107,11 +107,9 @@ class _Press:
 
 
 class Keys:
-    def __init__(
-        self, pc: Computer, act: Callable[[Shortcut], None], notify: Callable[[str], None]
-    ) -> None:
+    def __init__(self, pc: Computer, act: Callable[[Shortcut], None]) -> None:
         self._pc, self._keyboard = pc, pc.keyboard
-        self._act, self._notify = act, notify
+        self._act = act
         self._stop_key = StopKey(pc)
         self._presses: dict[int, _Press] = {}
         self._latest: int | None = None
@@ -174,10 +172,7 @@ class Keys:
         """The characters of a key, which the system repeats, or from the input method."""
         if self._textless and len(text) == 1:
             return
-        data, problem = typist.to_machine(text, self._pc.text.graphic)
-        if problem:
-            self._notify(problem)
-        self._keyboard.strike(data, repeat=self._held_over and len(data) == 1)
+        typist.strike(self._pc, text, repeat=self._held_over)
 
     def tick(self) -> None:
         """Call it with no event left, so that a key that has come up cannot repeat."""

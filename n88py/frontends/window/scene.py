@@ -4,9 +4,10 @@ import time
 
 import numpy as np
 
+from n88py import charset
 from n88py.frontends.scrolling import ScrollBack
 from n88py.frontends.window.keys import GUIDE
-from n88py.hardware import charset, font, picture
+from n88py.hardware import font, picture
 from n88py.hardware.computer import Computer
 from n88py.hardware.picture import HEIGHT, WIDTH, Cursor, Dots, Palette, TextLayer
 from n88py.hardware.text.cells import STRIDE
@@ -96,7 +97,7 @@ def _highlight(dots: Dots, layer: TextLayer, selection: range) -> None:
 
 def _wrap(text: str) -> list[bytes]:
     lines = [b""]
-    for character in charset.characters(text.encode("cp932", "replace")):
+    for character in charset.characters(charset.encode_lossy(text)):
         lines[-1] += character
         if len(lines[-1]) >= _MESSAGE_COLUMNS:
             head, _, word = lines[-1].rpartition(b" ")

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from pcffont import PcfFont  # type: ignore[import-untyped,import-not-found,unused-ignore]
 
-from n88py.hardware import charset
+from n88py import charset
 from n88py.hardware.font import ANK_BYTES, DATA, JIS_BYTES, KANJI_BYTES
 from n88py.hardware.graphics import bitmaps
 

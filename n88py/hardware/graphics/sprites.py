@@ -7,7 +7,8 @@ from functools import lru_cache
 from operator import and_, or_, xor
 from typing import NamedTuple
 
-from n88py.hardware import charset, font
+from n88py import charset
+from n88py.hardware import font
 from n88py.hardware.graphics import bitmaps
 from n88py.hardware.graphics.canvas import Canvas
 from n88py.hardware.graphics.viewport import Box, Dot

@@ -6,7 +6,7 @@ memory: the high byte is 0 but for kanji, whose right half has the top bit of it
 
 from functools import lru_cache
 
-from n88py.hardware import charset
+from n88py import charset
 
 ROWS = 25
 COLUMNS = 80

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 
-from n88py.hardware.charset import span
+from n88py.charset import span
 from n88py.hardware.text.cells import ENDS, WRAPS, WRAPS_EARLY
 from n88py.hardware.text.screen import TextScreen
 

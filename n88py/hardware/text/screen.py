@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from n88py.hardware import charset
+from n88py import charset
 from n88py.hardware.host import Host
 from n88py.hardware.models import Model
 from n88py.hardware.text import cells, escapes

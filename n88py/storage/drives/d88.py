@@ -12,7 +12,7 @@ HEADER_SIZE = 0x2B0
 _HEADER = struct.Struct("<17s9xBBI")
 _SHORT_HEADER_SIZE = 0x2A0
 _SECTOR_HEADER = struct.Struct("<BBBBHBBB5xH")
-_WRITE_PROTECTED = 0x10
+_MEDIA_BITS, _LAST_MEDIA = 0xF0, 0x4F
 _SINGLE_DENSITY = 0x40
 _GOOD_STATUSES = (0x00, 0x10)
 
@@ -24,7 +24,7 @@ class _Sector(NamedTuple):
 
 
 def has_header(data: bytes) -> bool:
-    if len(data) < _HEADER.size + 4 or data[0x1A] not in (0, _WRITE_PROTECTED) or data[0x1B] & 0x8F:
+    if len(data) < _HEADER.size + 4 or data[0x1B] > _LAST_MEDIA:
         return False
     offsets = data[_HEADER.size : _HEADER.size + 16]
     first = next(filter(None, struct.unpack("<4I", offsets.ljust(16, b"\0"))), 0)
@@ -39,7 +39,8 @@ class Image:
             raise unreadable(name, "not a D88 disk image, or its header is damaged")
         self.data = bytearray(data)
         self._name = name
-        _, protected, self.media, self._size = _HEADER.unpack_from(data)
+        _, protected, media, self._size = _HEADER.unpack_from(data)
+        self.media = media & _MEDIA_BITS
         self.write_protected = bool(protected)
         self.more_disks = has_header(data[self._size : self._size + HEADER_SIZE])
         if len(data) < max(self._size, HEADER_SIZE):
@@ -82,9 +83,11 @@ class Image:
             start = offset + _SECTOR_HEADER.size
             if start > self._size:
                 break
-            _, _, number, _, count, _, _, status, size = _SECTOR_HEADER.unpack_from(
+            _, _, number, size_code, count, _, _, status, size = _SECTOR_HEADER.unpack_from(
                 self.data, offset
             )
+            if not size and status in _GOOD_STATUSES:  # Some tools leave the field empty.
+                size = 128 << (size_code & 7)
             offset = start + size
             if index >= count or offset > self._size:
                 break

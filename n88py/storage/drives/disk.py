@@ -1,6 +1,7 @@
 """A D88 image as a drive. Each change replaces the whole image file."""
 
-from collections.abc import Hashable, Iterator
+import os
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from n88py.storage import host_files
 from n88py.storage.drives import d88
 from n88py.storage.drives.drive import (
     DAMAGED,
+    END_MARK,
     SECTOR,
     SETTABLE,
     Attribute,
@@ -21,15 +23,17 @@ from n88py.storage.drives.drive import (
     not_found,
     refusal,
 )
-from n88py.storage.drives.volume import Slot, Volume, pad
+from n88py.storage.drives.volume import Slot, Volume, pad, padded
 from n88py.storage.errors import host_errors
+from n88py.storage.safety import locks
+from n88py.storage.safety.changes import Changes
 
 
 class Disk(Drive):
-    def __init__(self, path: Path, read_only: bool = False) -> None:
-        super().__init__(path.absolute(), read_only)
+    def __init__(self, path: Path, changes: Changes, read_only: bool = False) -> None:
+        super().__init__(Path(os.path.realpath(path)), read_only)
         self._label = str(path)
-        self._backed_up = False
+        self._changes = changes
         self._stamp: Hashable = None
         self._volume = self.volume()
 
@@ -42,7 +46,7 @@ class Disk(Drive):
 
     def identity(self, name: bytes) -> Hashable:
         slot = self.volume().find(name)
-        return self.path.resolve(), slot.padded_name if slot else fold(pad(name))
+        return self.path, slot.padded_name if slot else fold(pad(name))
 
     def entries(self, folder: bytes = b"") -> list[Entry]:
         volume = self.volume()
@@ -57,25 +61,29 @@ class Disk(Drive):
     def read(self, name: bytes) -> bytes:
         return self.volume().read(self._slot(name))
 
-    def write(self, name: bytes, data: bytes, kind: Attribute = Attribute.NONE) -> None:
+    def write(
+        self, name: bytes, data: bytes, kind: Attribute = Attribute.NONE, by_user: bool = False
+    ) -> None:
+        self.rewrite(name, lambda: data, kind)
+
+    def rewrite(self, name: bytes, contents: Callable[[], bytes], kind: Attribute) -> None:
+        """`contents` is called while no other process can change the image."""
         with self._change() as volume:
+            data = contents()
             old = self._unlocked(name) if volume.find(name) else None
             volume.write(name, data, kind | (old.attributes & SETTABLE if old else 0))
 
     def open(self, name: bytes, mode: Mode) -> Handle:
         existed = mode is Mode.APPEND or self.volume().find(name) is not None
-        if existed:
-            slot = self._slot(name) if mode is Mode.RANDOM else self._unlocked(name)
-        else:
-            self.write(name, b"")
-            slot = self._slot(name)
-        data = b"" if mode is Mode.OUTPUT else self.read(name)
-        if mode is Mode.APPEND:
-            data = data[: len(data) - end_of_text(data[-SECTOR:])]
+        if not existed:
+            with self._change() as volume:
+                if not volume.find(name):
+                    volume.write(name, b"", Attribute.NONE)
+        slot = self._slot(name) if mode is Mode.RANDOM else self._unlocked(name)
         if mode is not Mode.RANDOM:
             self._check_writable()
         kind = Attribute.NONE if mode is Mode.OUTPUT else slot.attributes
-        return DiskFile(self, slot.name, data, kind, replacing=existed and mode is Mode.OUTPUT)
+        return DiskFile(self, slot.name, kind, replacing=existed and mode is Mode.OUTPUT)
 
     def room(self, name: bytes) -> int:
         """How large this file may become, if it may be changed at all."""
@@ -139,20 +147,24 @@ class Disk(Drive):
     @contextmanager
     def _change(self, despite_attribute: bool = False) -> Iterator[Volume]:
         """All of a change reaches the file, or none of it stays in memory."""
-        if not despite_attribute or self._is_sealed():
-            self._check_writable()
-        volume = self.volume()
-        before = bytes(volume.image.data)
-        try:
-            yield volume
-            if volume.image.data == before:
-                return
-            host_files.replace(self.path, bytes(volume.image.data), backup=not self._backed_up)
-        except BaseException:
-            self._stamp = None
-            raise
-        self._backed_up = True
-        self._stamp = self._present_stamp()
+        if self._is_sealed():
+            raise self.protected()
+        with locks.exclusive(self.path):
+            self._stamp = None  # It might miss a change within one tick of the host's clock.
+            if not despite_attribute:
+                self._check_writable()
+            volume = self.volume()
+            before = bytes(volume.image.data)
+            try:
+                yield volume
+                if volume.image.data != before:
+                    self._changes.write_locked(
+                        self.path, bytes(volume.image.data), executable=False
+                    )
+            except BaseException:
+                self._stamp = None
+                raise
+            self._stamp = self._present_stamp()
 
     def _present_stamp(self) -> Hashable:
         with host_errors(self._label):
@@ -161,37 +173,73 @@ class Disk(Drive):
 
 
 class DiskFile(Handle):
-    """Held in memory until it is committed."""
+    """Held in memory until a commit, which lays what was written over the file as it then is."""
 
-    def __init__(
-        self, disk: Disk, name: bytes, data: bytes, kind: Attribute, replacing: bool
-    ) -> None:
-        self._disk = disk
-        self._name = name
-        self._kind = kind
-        self._data = bytearray(data)
-        self._changed = self._replacing = replacing
+    def __init__(self, disk: Disk, name: bytes, kind: Attribute, replacing: bool) -> None:
+        self._disk, self._name, self._kind = disk, name, kind
+        self._replacing = replacing
+        self._stored = b"" if replacing else disk.read(name)
+        """The file on the disk, when it was last seen."""
+        self._data = bytearray(self._stored)
+        self._records: dict[int, bytes] = {}
+        self._appended = bytearray()
+        self._end_mark = END_MARK
         self._room = 0
-        self.size = len(data)
+
+    @property
+    def size(self) -> int:
+        return len(self._data)
+
+    @property
+    def replacing(self) -> bool:
+        return self._replacing
 
     def read(self, offset: int, count: int) -> bytes:
         return bytes(self._data[offset : offset + count])
 
     def write(self, offset: int, data: bytes) -> None:
-        end = offset + len(data)
-        if end > self._room:
-            self._room = self._disk.room(self._name)
-        if end > self._room:
-            # Half of a new file must not replace the whole of an old one.
-            self._changed &= not self._replacing
-            raise self._disk.volume().full()
-        self._data += bytes(max(0, offset - self.size))
-        self._data[offset:end] = data
-        self.size = len(self._data)
-        self._changed |= not self._replacing
+        self._check_room(offset + len(data))
+        _overwrite(self._data, offset, data)
+        self._records[offset] = data
+
+    def append(self, data: bytes) -> None:
+        self._check_room(self.size + len(data))
+        self._data += data
+        self._appended += data
+
+    def drop_end_mark(self, mark: bytes) -> None:
+        self._end_mark = mark
+        del self._data[self.size - end_of_text(bytes(self._data[-SECTOR:]), mark) :]
 
     def commit(self) -> None:
-        if self._changed:
-            self._disk.write(self._name, bytes(self._data), self._kind)
-            self._changed = self._replacing = False
-            self._room = 0
+        if self._replacing or self._records or self._appended:
+            self._disk.rewrite(self._name, self._merged, self._kind)
+            self._stored, self._replacing, self._room = padded(bytes(self._data)), False, 0
+            self._records.clear()
+            self._appended.clear()
+
+    def release(self) -> None:
+        """It holds nothing of the host's."""
+
+    def _merged(self) -> bytes:
+        if self._replacing or not self._disk.volume().find(self._name):
+            return bytes(self._data)
+        if (stored := self._disk.read(self._name)) != self._stored:
+            self._stored, self._data = stored, bytearray(stored)
+            for offset, record in self._records.items():
+                _overwrite(self._data, offset, record)
+            if self._appended:
+                self.drop_end_mark(self._end_mark)
+                self._data += self._appended
+        return bytes(self._data)
+
+    def _check_room(self, size: int) -> None:
+        if size > self._room:
+            self._room = self._disk.room(self._name)
+        if size > self._room:
+            raise self._disk.volume().full()
+
+
+def _overwrite(data: bytearray, offset: int, record: bytes) -> None:
+    data += bytes(max(0, offset - len(data)))
+    data[offset : offset + len(record)] = record

@@ -6,12 +6,13 @@ from enum import Enum, IntFlag
 from pathlib import Path
 from typing import NamedTuple
 
-from n88py.hardware import charset
+from n88py import charset
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.errors import fault
 
 SECTOR = 256
 """The size of a sector, and of a record."""
+END_MARK = b"\x1a"
 DAMAGED = -1
 """The size of a file whose clusters cannot be followed."""
 
@@ -46,20 +47,37 @@ class Entry(NamedTuple):
 class Handle(ABC):
     """A file that is open for writing."""
 
-    size: int
+    @property
+    @abstractmethod
+    def size(self) -> int: ...
 
     @abstractmethod
     def read(self, offset: int, count: int) -> bytes: ...
 
     @abstractmethod
-    def write(self, offset: int, data: bytes) -> None: ...
+    def write(self, offset: int, data: bytes) -> None:
+        """Like `append`, it has no effect if it fails."""
+
+    @abstractmethod
+    def append(self, data: bytes) -> None:
+        """After whatever other processes have appended."""
+
+    @abstractmethod
+    def drop_end_mark(self, mark: bytes) -> None:
+        """Cuts the file at an end mark in its last sector."""
 
     @abstractmethod
     def commit(self) -> None:
-        """Makes what was written so far the file's contents."""
+        """Makes what was written so far the file's contents. It may be tried again."""
 
-    def close(self) -> None:
-        self.commit()
+    @property
+    @abstractmethod
+    def replacing(self) -> bool:
+        """Whether the next commit takes the place of an older file."""
+
+    @abstractmethod
+    def release(self) -> None:
+        """Lets go of the file, and of anything that is not committed."""
 
 
 class Drive(ABC):
@@ -104,8 +122,10 @@ class Drive(ABC):
     def set_attributes(self, name: bytes | None, attributes: Attribute) -> None:
         raise self.protected()
 
-    def write(self, name: bytes, data: bytes, kind: Attribute = Attribute.NONE) -> None:
-        """Replaces a whole file at one stroke, keeping a backup."""
+    def write(
+        self, name: bytes, data: bytes, kind: Attribute = Attribute.NONE, by_user: bool = False
+    ) -> None:
+        """Replaces a whole file at one stroke. It stays executable only if `by_user`."""
         raise self.protected()
 
     def open(self, name: bytes, mode: Mode) -> Handle:
@@ -150,6 +170,7 @@ def sectors(size: int) -> int:
     return -(-size // SECTOR)
 
 
-def end_of_text(tail: bytes) -> int:
+def end_of_text(tail: bytes, mark: bytes = END_MARK) -> int:
     """How many of a file's last bytes are its end mark and what is left over after that."""
-    return len(tail) - len(tail.partition(b"\x1a")[0])
+    starts = range(0, len(tail), len(mark))
+    return next((len(tail) - start for start in starts if tail.startswith(mark, start)), 0)

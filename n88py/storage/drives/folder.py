@@ -8,7 +8,7 @@ from collections.abc import Hashable
 from contextlib import suppress
 from pathlib import Path
 
-from n88py.hardware import charset
+from n88py import charset
 from n88py.runtime.errors import Error
 from n88py.storage import host_files
 from n88py.storage.drives.drive import (
@@ -23,6 +23,7 @@ from n88py.storage.drives.drive import (
 )
 from n88py.storage.drives.folder_file import FolderFile
 from n88py.storage.errors import host_errors
+from n88py.storage.safety.changes import Changes
 
 _CLUSTER = 26 * SECTOR
 _FORBIDDEN = r'[\0-\x1f\x7f<>:"|?*\ufffd]'
@@ -30,10 +31,14 @@ _WINDOWS_DEVICE = r"(?is)(?:CON|CONIN\$|CONOUT\$|PRN|AUX|NUL|CLOCK\$|(?:COM|LPT)
 
 
 class Folder(Drive):
-    def __init__(self, path: Path, read_only: bool = False) -> None:
+    def __init__(self, path: Path, changes: Changes, read_only: bool = False) -> None:
         super().__init__(Path(os.path.realpath(path)), read_only)
+        self._changes = changes
+        self._own = host_files.OwnFolders()
         self._current = self.path
         self._drive_attributes = Attribute.NONE
+        if not read_only and self._reaches(self.path):
+            changes.tidy(self.path)
 
     def locate(self, name: bytes) -> Path:
         """Where a name leads. The file need not exist."""
@@ -75,28 +80,41 @@ class Folder(Drive):
     def read(self, name: bytes) -> bytes:
         return host_files.read(self._existing(name))
 
-    def write(self, name: bytes, data: bytes, kind: Attribute = Attribute.NONE) -> None:
-        host_files.replace(self._writable(self._file(name)), data, backup=True)
+    def write(
+        self, name: bytes, data: bytes, kind: Attribute = Attribute.NONE, by_user: bool = False
+    ) -> None:
+        self._changes.write(self._writable(self._file(name)), data, executable=by_user)
 
     def open(self, name: bytes, mode: Mode) -> Handle:
         path = self._existing(name) if mode is Mode.APPEND else self._file(name)
         with host_errors(path):
             locked = self._is_locked() or host_files.is_protected(path)
             if mode is Mode.RANDOM and locked and path.exists():
-                return FolderFile(path, mode, writable=False)
-            return FolderFile(self._writable(path), mode, writable=True)
+                return FolderFile(path, mode, self._changes, writable=False)
+            return FolderFile(self._writable(path), mode, self._changes)
+
+    def open_log(self, name: bytes) -> Handle:
+        """For appending, to a file that need not exist."""
+        path = self._writable(self._file(name))
+        with host_errors(path):
+            return FolderFile(path, Mode.APPEND, self._changes)
 
     def remove(self, name: bytes) -> None:
         path = self._writable(self._existing(name))
         with host_errors(path):
-            self._link_or(path, name).unlink()
+            path = self._link_or(path, name)
+            self._changes.keep(path, "deleted")
+            path.unlink()
 
     def rename(self, name: bytes, new_name: bytes) -> None:
         old, new = self._writable(self._existing(name)), self._file(new_name)
         with host_errors(new):
             if new.exists():
                 raise refusal(Error.FILE_ALREADY_EXISTS, new_name, "that name is taken")
-            self._link_or(old, name).rename(new)
+            old = self._link_or(old, name)
+            self._changes.keep(old, "renamed")
+            self._changes.keep(new, "replaced")
+            old.rename(new)
 
     def attributes(self, name: bytes | None) -> Attribute:
         if name is None:
@@ -114,6 +132,7 @@ class Folder(Drive):
         path = self._existing(name)
         with host_errors(path):
             mode = stat.S_IMODE(path.stat().st_mode)
+            self._changes.keep(path, "given other permissions")
             path.chmod(mode & ~0o222 if Attribute.READ_ONLY in attributes else mode | stat.S_IWUSR)
 
     def free_clusters(self) -> int:
@@ -139,18 +158,17 @@ class Folder(Drive):
 
     def _reaches(self, path: Path) -> bool:
         """For a path whose links are resolved."""
-        return path.is_relative_to(self.path) and not any(
-            part.startswith(".") for part in path.parts[len(self.path.parts) :]
-        )
+        hidden = any(part.startswith(".") for part in path.parts[len(self.path.parts) :])
+        return path.is_relative_to(self.path) and not hidden and path not in self._own
 
     def _entry(self, child: Path) -> Entry | None:
-        if child.name.startswith("."):
+        if child.name.startswith(".") or child in self._own:
             return None
         if child.is_symlink() and not self._reaches(Path(os.path.realpath(child))):
             return None
         with suppress(OSError):
             status = child.stat()
-            name = unicodedata.normalize("NFC", child.name).encode("cp932", "replace")
+            name = child.name.encode("pc98", "replace")
             return Entry(name, None if stat.S_ISDIR(status.st_mode) else status.st_size)
         return None
 

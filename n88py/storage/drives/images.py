@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from n88py.hardware import charset
+from n88py import charset
 from n88py.runtime.errors import Error
 from n88py.storage import host_files
 from n88py.storage.drives import d88
@@ -11,6 +11,7 @@ from n88py.storage.drives.disk import Disk
 from n88py.storage.drives.drive import Attribute, Drive, Entry
 from n88py.storage.errors import fault
 from n88py.storage.forms import foreign, tape
+from n88py.storage.safety.changes import Changes
 
 
 class Tape(Drive):
@@ -33,13 +34,16 @@ class Tape(Drive):
         return self._files[self.entry(name).name]
 
 
-def mount(path: Path, read_only: bool = False) -> Drive:
+def mount(path: Path, changes: Changes | None = None) -> Drive:
+    """Without `changes` it is only read."""
+    if changes and Path(os.path.realpath(path)) in host_files.OwnFolders():
+        raise fault(Error.BAD_FILE_NAME, path, "no drive can be in n88py's own folders")
     data = host_files.read(path)
     if tape.is_tape(data) and not d88.has_header(data):
         return Tape(path, data)
     if not d88.has_header(data) and (kind := foreign.identify(data)):
         raise fault(Error.FEATURE_NOT_AVAILABLE, path, f"cannot read {kind}")
-    return Disk(path, read_only)
+    return Disk(path, changes or Changes(), read_only=changes is None)
 
 
 def machine_name(name: str) -> bytes:

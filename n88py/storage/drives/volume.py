@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from n88py.hardware import charset
+from n88py import charset
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.drives import d88
-from n88py.storage.drives.drive import SECTOR, Attribute, fold, refusal, sectors
+from n88py.storage.drives.drive import END_MARK, SECTOR, Attribute, fold, refusal, sectors
 from n88py.storage.errors import fault, unreadable
 
 _LAST, _RESERVED, _FREE = 0xC0, 0xFE, 0xFF
@@ -124,8 +124,7 @@ class Volume:
         last = _LAST + count - (len(chain) - 1) * step
         for cluster, following in zip(chain, [*chain[1:], last], strict=True):
             self._table[cluster] = following
-        if len(data) % SECTOR:
-            data += b"\x1a"
+        data = padded(data)
         for index in range(count):
             place = self._place(chain[index // step], index % step)
             self.image.write(*place, data[index * SECTOR : (index + 1) * SECTOR])
@@ -216,6 +215,13 @@ def blank(shape: Geometry) -> bytes:
     table = bytes(_RESERVED if cluster in shape.reserved else _FREE for cluster in range(SECTOR))
     _write_table(image, shape, table)
     return bytes(image.data)
+
+
+def padded(data: bytes) -> bytes:
+    """In whole sectors, as the disk holds it."""
+    return (
+        (data + END_MARK).ljust(sectors(len(data)) * SECTOR, b"\0") if len(data) % SECTOR else data
+    )
 
 
 def pad(name: bytes) -> bytes:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from n88py.hardware import charset
+from n88py import charset
 
 KANJI_RUN = rb"\x1b(?:K|\$[@B])((?:[!-~]{2})*+)(?:\x1b(?:H|\([BJ])|(?![^\r\n]))"
 """KI or ISO 2022's like of it, JIS codes, and KO or the end of the line."""

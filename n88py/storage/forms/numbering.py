@@ -4,141 +4,189 @@ import re
 
 from n88py.runtime.errors import Error
 from n88py.runtime.places import LAST_LINE
-from n88py.storage.forms.tokens import RESERVED
+from n88py.storage.forms.page import Page
+from n88py.storage.forms.rows import PAGE_WIDTHS, Row, ends_in_text, is_statement, is_unfinished
 from n88py.storage.listing import Report
-from n88py.syntax.words import scan
 
-_SPACE = rb"(?:[ \t\f]|\x81\x40)"
-# Digits that run on into `,` or `)` are the rest of a wrapped line.
-_NUMBERED = re.compile(_SPACE + rb"*+(\d{1,20}+)(?![,;)]|\.\d)(?:[ \t]|\x81\x40)?")
-_NOTHING = re.compile(rb"(?:[\x00-\x20\x7f]|\x81\x40)*+(?:(?:Ok|OK|ok|```\w*)[ \t\xff]*)?")
-_COMMAND = re.compile(rb"(?i)\s*(?:L?LIST|RUN|NEW|[-=_*]+)\s*")
-_CONTINUING = frozenset(
-    ["THEN", "ELSE", "TO", "STEP", "AND", "OR", "XOR", "MOD", "USING", "GOTO", "GOSUB"]
-)
+_JOINED = "taken as the rest of the line above"
+_LEFT_OUT = "left out of the program"
+_NUMBERED = "given the next line number"
+_REPEATED = "a line number used before, so the earlier line is replaced"
+_DOUBTFUL = "taken as a line of its own, which it may not be"
 _FEWEST_TO_JUDGE = 4
+_SAVED_LINE = re.compile(rb"(0|[1-9]\d{0,4}) (.*)", re.DOTALL)
 
 
 class Numbering:
     """The lines of a listing, and the row of the file that each came from."""
 
-    def __init__(self, rows: list[bytes], report: Report) -> None:
+    def __init__(self, texts: list[bytes], report: Report) -> None:
         self.lines: dict[int, bytes] = {}
         self.origins: dict[int, int] = {}
+        self.unnumbered: set[int] = set()
+        """The lines with no number, if the file is written so."""
+        self.remarks: dict[str, list[int]] = {}
+        """The rows that each remark is about."""
         self._report = report
         self._last: int | None = None
-        entries = self._entries(rows)
-        self._taken = {number for _, number, _ in entries if number is not None}
-        if not self._taken:
-            self._number_all(entries)
-        else:
-            self._merge(entries)
+        if saved := _as_saved(texts):
+            self._take_all(saved)
+            return
+        rows = [Row(position, text) for position, text in enumerate(texts, 1) if text]
+        rows = [row for row in rows if not row.is_blank]
+        for row in rows:
+            report.check_length(row.position, row.text if row.number is None else row.rest)
+        if any(map(_is_numbered_line, rows)) or (
+            rows and all(row.number is not None for row in rows)
+        ):
+            self._merge(Page(rows))
             self.lines = dict(sorted(self.lines.items()))
+        else:
+            self._number_all(rows)
 
-    def _entries(self, rows: list[bytes]) -> list[tuple[int, int | None, bytes]]:
-        entries: list[tuple[int, int | None, bytes]] = []
-        unnumbered = 0
-        for row, text in enumerate(rows, 1):
-            if match := _NUMBERED.match(text):
-                entries.append((row, int(match[1]), text[match.end() :]))
-            elif text and not _NOTHING.fullmatch(text):
-                self._report.check_length(row, text)
-                entries.append((row, None, text))
-                if (unnumbered := unnumbered + 1) > LAST_LINE:
-                    cause = f"more than {LAST_LINE:,} lines without numbers"
-                    raise self._report.error(None, cause, Error.OUT_OF_MEMORY)
-        return entries
+    def _take_all(self, saved: dict[int, re.Match[bytes]]) -> None:
+        after_full_row = False
+        for position, line in saved.items():
+            if after_full_row and (not is_statement(line[2]) or self._is_unfinished()):
+                self.remarks.setdefault(_DOUBTFUL, []).append(position)
+            self._store(position, int(line[1]), line[2])
+            after_full_row = line.end() in PAGE_WIDTHS
 
-    def _number_all(self, entries: list[tuple[int, int | None, bytes]]) -> None:
-        sample = [text for _, _, text in entries[:40]]
-        noise = re.search(rb"[\0-\x08\x0e-\x1f]", b"".join(sample))
-        hardly_any = sum(map(_is_statement, sample)) * _FEWEST_TO_JUDGE < len(sample)
+    def _number_all(self, rows: list[Row]) -> None:
+        rows = [row for row in rows if row.furniture != "OK" and not row.text.startswith(b"```")]
+        sample = rows[:40]
+        noise = re.search(rb"[\0-\x08\x0e-\x1f]", b"".join(row.text for row in sample))
+        hardly_any = sum(row.is_statement for row in sample) * _FEWEST_TO_JUDGE < len(sample)
         if hardly_any and (noise or len(sample) >= _FEWEST_TO_JUDGE):
             cause = "not a BASIC listing: it has no line numbers and hardly a statement"
             raise self._report.error(None, cause, Error.DIRECT_STATEMENT_IN_FILE)
-        step = 10 if len(entries) * 10 <= LAST_LINE else 1
-        for index, (row, _, text) in enumerate(entries, 1):
-            self._store(row, index * step, text)
-
-    def _merge(self, entries: list[tuple[int, int | None, bytes]]) -> None:
-        numbered = [row for row, number, _ in entries if number is not None]
-        statements = {
-            row
-            for row, number, text in entries
-            if number is None and not _COMMAND.fullmatch(text) and _is_statement(text)
-        }
-        # In such a file numbers are only labels, and a statement needs no remark.
-        free_form = len(statements) >= len(numbered)
-        for row, number, text in entries:
-            inside = numbered[0] < row < numbered[-1]
-            if number is not None:
-                self._take_numbered(row, number, text)
-            elif not free_form and _COMMAND.fullmatch(text):
-                continue
-            elif self._is_unfinished() and not (free_form and row in statements):
-                self._join(row, text)
-            elif free_form and (row in statements or self._last is not None):
-                self._insert(row, text)
-            elif inside and row in statements:
-                self._insert(row, text)
-                self._report.note(row, f"no line number; taken as line {self._last}")
-            elif inside:
-                self._join(row, text)
+        if len(rows) > LAST_LINE:
+            cause = f"more than {LAST_LINE:,} lines without numbers"
+            raise self._report.error(None, cause, Error.OUT_OF_MEMORY)
+        step = 10 if len(rows) * 10 <= LAST_LINE else 1
+        first = next((row.position for row in rows if row.is_statement), 0)
+        for row in rows:
+            if row.position < first or row.number is not None:
+                self._remark(row, _LEFT_OUT)
             else:
-                self._report.note(row, "no line number; left out of the program")
+                self._store(row.position, (len(self.lines) + 1) * step, row.text)
+        self.unnumbered = set(self.lines)
 
-    def _take_numbered(self, row: int, number: int, text: bytes) -> None:
-        last = self._last
-        out_of_place = last is not None and not last < number <= LAST_LINE
-        if (out_of_place or not text) and self._is_unfinished() and not _is_statement(text):
-            self._join(row, b"%d %s" % (number, text) if text else b"%d" % number)
-            return
+    def _merge(self, page: Page) -> None:
+        for row in page.rows:
+            if row in page.output:
+                self._remark(row, _LEFT_OUT)
+            elif self._continues(page, row):
+                self._join(page, row)
+            elif row.number is not None and self._is_line(page, row):
+                self._take_numbered(page, row, row.number)
+            elif not row.furniture or (
+                page.free_form and row.furniture != "OK" and row.is_statement
+            ):
+                self._take_unnumbered(page, row)
+
+    def _continues(self, page: Page, row: Row) -> bool:
+        """Whether a row is surely the rest of a wrapped line."""
+        if self._last is None or row.position - 1 in self.remarks.get(_LEFT_OUT, [])[-1:]:
+            return False
+        cut = page.follows_full_row(row)
+        if row.number is None:
+            if cut and (page.is_inside(row) or not row.furniture):
+                return True
+            ordinary = row.furniture or (page.free_form and row.is_statement)
+            return (cut or not ordinary) and self._is_unfinished()
+        fits = page.fits(row, self._last)
+        if row.is_statement:
+            return not fits and sum([cut, not row.is_set_apart, self._is_unfinished()]) >= 2
+        if cut:
+            return (
+                not (fits and row.is_as_listed and self._is_line(page, row))
+                or self._is_unfinished()
+            )
+        return not (fits and row.is_set_apart and row.rest) and self._is_unfinished()
+
+    def _is_line(self, page: Page, row: Row) -> bool:
+        """A line with a slip in it is still a line, if it stands where one belongs."""
+        if row.is_statement:
+            return True
+        in_place = page.fits(row, self._last) or (page.is_inside(row) and not page.width)
+        if page.is_inside(row):
+            return in_place and (row.is_set_apart or not page.width)
+        return in_place and row.is_as_listed and bool(row.rest.strip())
+
+    def _take_numbered(self, page: Page, row: Row, number: int) -> None:
         if number > LAST_LINE:
             cause = f"line number {number} is above {LAST_LINE}"
-            raise self._report.error(row, cause, Error.SYNTAX)
-        if self.lines.get(number, text) != text:
-            earlier = self.origins[number]
-            self._report.note(row, f"line {number} again; it replaces the one on line {earlier}")
-        self._store(row, number, text)
+            raise self._report.error(row.position, cause, Error.SYNTAX)
+        if self.lines.get(number, row.rest) != row.rest:
+            self._remark(row, _REPEATED)
+        elif self._is_doubtful(page, row):
+            self._remark(row, _DOUBTFUL)
+        self._store(row.position, number, row.rest)
 
-    def _store(self, row: int, number: int, text: bytes) -> None:
-        self._report.check_length(row, text)
-        self.lines[number], self.origins[number], self._last = text, row, number
+    def _is_doubtful(self, page: Page, row: Row) -> bool:
+        if not row.is_statement:
+            return bool(page.width) or not page.is_inside(row)
+        if self._last is None:
+            return False
+        fits = page.fits(row, self._last)
+        if not page.follows_full_row(row):
+            return not (fits and row.is_set_apart) and self._is_unfinished()
+        wraps = _JOINED in self.remarks
+        return not fits or self._is_unfinished() or (wraps and ends_in_text(self.lines[self._last]))
 
-    def _insert(self, row: int, text: bytes) -> None:
+    def _take_unnumbered(self, page: Page, row: Row) -> None:
+        statement = row.number is None and row.is_statement
+        if page.free_form and row.number is None and (statement or self._last is not None):
+            self.unnumbered.add(self._insert(page, row))
+        elif self._last is None or not page.is_inside(row):
+            self._remark(row, _LEFT_OUT)
+        elif statement:
+            self._insert(page, row)
+            self._remark(row, _NUMBERED)
+        else:
+            self._join(page, row)
+
+    def _insert(self, page: Page, row: Row) -> int:
         number = 1 if self._last is None else self._last + 1
-        if number in self._taken or number > LAST_LINE:
+        if number in page.numbers or number > LAST_LINE:
             cause = "no line number, and none is free here; number it or join it to the line above"
-            raise self._report.error(row, cause, Error.DIRECT_STATEMENT_IN_FILE)
-        self._store(row, number, text)
+            raise self._report.error(row.position, cause, Error.DIRECT_STATEMENT_IN_FILE)
+        self._store(row.position, number, row.text)
+        return number
 
-    def _join(self, row: int, text: bytes) -> None:
+    def _join(self, page: Page, row: Row) -> None:
         assert self._last is not None
         start = self.lines[self._last]
-        # A screen wraps anywhere in its last column; anything else wraps at a space, and eats it.
-        cut_anywhere = (len(b"%d " % self._last) + len(start)) % 40 == 0
-        at_space = not cut_anywhere and not start.endswith((b" ", b",")) and text[:1] != b" "
-        self._store(self.origins[self._last], self._last, start + b" " * at_space + text)
-        self._report.note(row, f"no line number; taken as the rest of line {self._last}")
+        gap = page.lost_spaces(row)
+        if gap is None:  # It was wrapped at a space, which that ate.
+            gap = int(not start.endswith((b" ", b",")) and not row.text.startswith(b" "))
+        self._store(self.origins[self._last], self._last, start + b" " * gap + row.text)
+        self._remark(row, _JOINED)
+
+    def _store(self, position: int, number: int, text: bytes) -> None:
+        self._report.check_length(position, text)
+        self.lines[number], self.origins[number], self._last = text, position, number
+
+    def _remark(self, row: Row, remark: str) -> None:
+        self.remarks.setdefault(remark, []).append(row.position)
 
     def _is_unfinished(self) -> bool:
-        """Whether the last line stops where no statement can."""
-        words = [] if self._last is None else scan(self.lines[self._last], RESERVED)
-        if not words:
-            return False
-        kind, text, *_ = words[-1]
-        if kind in ("STRING", "RAW"):
-            return text.count('"') % 2 == 1 or text.rstrip().endswith(",")
-        return text in _CONTINUING or (kind == "MARK" and text not in ");:.")
+        return self._last is not None and is_unfinished(self.lines[self._last])
 
 
-def _is_statement(text: bytes) -> bool:
-    """Whether the text begins as a statement does."""
-    words = scan(text[:80], RESERVED)
-    if not words:
-        return False
-    if words[0].kind == "NAME":
-        return words[0].text == "PLAY" or (len(words) > 1 and words[1].text in ("=", "("))
-    if words[0].kind == "KEYWORD":
-        return words[0].text not in _CONTINUING - {"GOTO", "GOSUB"}
-    return words[0].kind in ("LABEL", "REMARK")
+def _as_saved(texts: list[bytes]) -> dict[int, re.Match[bytes]] | None:
+    """The lines by their rows, if the file is just as SAVE writes it. Then nothing is joined."""
+    lines, last = {}, -1
+    for position, text in enumerate(texts, 1):
+        if (line := _SAVED_LINE.match(text)) and last < int(line[1]) <= LAST_LINE:
+            lines[position], last = line, int(line[1])
+        elif text:
+            return None
+    return lines
+
+
+def _is_numbered_line(row: Row) -> bool:
+    """A number by itself is a label, unless PRINT has put its space before it."""
+    is_label = not row.rest.strip() and not row.text.startswith(b" ")
+    return row.number is not None and (is_label or row.is_statement)

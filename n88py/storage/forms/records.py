@@ -1,5 +1,6 @@
 """The chain of lines in a tokenised program."""
 
+import itertools
 import re
 import struct
 from typing import NamedTuple
@@ -11,11 +12,17 @@ from n88py.storage.listing import MAX_LINE_BYTES
 _HEAD = struct.Struct("<HH")
 _LONGEST_RECORD = 5 * MAX_LINE_BYTES
 """A constant can take more bytes than its text."""
-_PC88_BODY = re.compile(
-    rb"""(?: [\x0b-\x0e\x1c].. | \x0f. | \x1d.{4} | \x1f.{8} | \xff[^\0] | "[^"\0]*+"? | \x8f[^\0]*+
-           | \x84(?:[^":\0]|"[^"\0]*+"?)*+ | [^\0] )*+""",
+_PC88_PART = rb"""
+    [\x0b-\x0e\x1c].. | \x0f. | \x1d.{4} | \x1f.{8} | \xff[^\0] | "[^"\0]*+"? | \x8f[^\0]*+
+  | \x84(?:[^":\0]|"[^"\0]*+"?)*+ | [^\0]
+"""
+_PC88_BODY = re.compile(rb"(?:%s)*+" % _PC88_PART, re.VERBOSE | re.DOTALL)
+_PC98_BODY = re.compile(
+    rb"""(?: [\x0b-\x0e\x1c].. | \x0f. | \x1d.{4} | \x1f.{8} | \xff[^\0] | "[^"\0]*+"?
+           | [A-Z].[\w.]*+ | \x91(?:[^":\0]|"[^"\0]*+"?)*+ | \0(?:'|REM)[^\0]*+ | [^\0] )*+""",
     re.VERBOSE | re.DOTALL,
 )
+_N_BASIC_ADDRESSES = (0x8021, 0xC021)
 
 
 class Chain(NamedTuple):
@@ -60,6 +67,34 @@ def _follow(data: bytes, dialect: Dialect, base: int) -> Chain:
         else:
             return Chain(bodies, "damaged")
     return Chain(bodies, "unmarked")
+
+
+def scan(data: bytes, dialect: Dialect) -> Chain:
+    """Finds the end of each line from its tokens, as the original did when it rebuilt the links."""
+    position = len(MS_DOS_HEADER) if dialect is PC98 else 0
+    bodies: dict[int, bytes] = {}
+    last = -1
+    while head := data[position : position + _HEAD.size]:
+        link, number = _HEAD.unpack(head.ljust(_HEAD.size, b"\0"))
+        if not link or (dialect is PC98 and data[position:].rstrip(b"\0") == b"\x1a"):
+            return Chain(bodies, "marked")
+        body = (_PC88_BODY if dialect is PC88 else _PC98_BODY).match(data, position + _HEAD.size)
+        if not (body and body[0] and last < number <= LAST_LINE) or body.end() >= len(data):
+            break
+        bodies[number], position, last = body[0], body.end() + 1, number
+    return Chain(bodies, "damaged")
+
+
+def is_n_basic(data: bytes, chain: Chain) -> bool:
+    """For a chain in the PC-88's layout, which the PC-8001 shares."""
+    # Its CONSOLE has the token of our ELSE, which starts no line.
+    if any(body.lstrip().startswith(b"\x9f") for body in chain.bodies.values()):
+        return True
+    if _base_address(data) not in _N_BASIC_ADDRESSES:
+        return False
+    # The two languages have the same tokens up to CONT, and for the operators.
+    parts = (re.findall(_PC88_PART, body, re.VERBOSE | re.DOTALL) for body in chain.bodies.values())
+    return any(b"\x9a" <= part < b"\xf0" for part in itertools.chain(*parts))
 
 
 def join(bodies: dict[int, bytes], dialect: Dialect) -> bytes:

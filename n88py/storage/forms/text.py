@@ -3,35 +3,46 @@
 import re
 from itertools import takewhile
 
-from n88py.hardware import charset
+from n88py import charset
 from n88py.runtime.errors import Error
+from n88py.storage import encodings
+from n88py.storage.drives.drive import END_MARK
+from n88py.storage.encodings import Decoded
 from n88py.storage.forms import characters, clues, unicode
 from n88py.storage.forms.numbering import Numbering
+from n88py.storage.forms.rows import Row
+from n88py.storage.forms.tokens import RESERVED
 from n88py.storage.listing import Listing, Report, TextForm
+from n88py.syntax import twins
+from n88py.syntax.faults import is_unclosed
+from n88py.syntax.words import scan
 
-END_MARK = b"\x1a"
 MAX_ROWS = 200_000
 
+_AFTER_LAST = -1
 _BEFORE_END_MARK = rb'(?:[^"\x1a]++|"[^"\r\n]*+"|")*+'
 _HEADER_ROW = re.compile(rb"#!.*|'(?: \{\w{4}\})+")
 _BYTE_ORDER_MARK = "\ufeff"
 _MACHINE_ENCODINGS = ("sjis", "jis")
+_CURLY_QUOTE = rb"\x81[\x67\x68\x8d]"
+_WEB_MARK = re.compile(rb"%s|%s" % (_CURLY_QUOTE, twins.ENTITY))
 
 
-def read(data: bytes, report: Report) -> Listing:
-    whole = data
-    if not unicode.is_utf16(data):
-        data = _before_end_mark(data)
-    encoding = unicode.encoding_of(data)
+def before_stale_bytes(data: bytes) -> bytes:
+    """What follows a Ctrl-Z on a row of its own may be left over, and in no encoding at all."""
+    end = re.search(rb"[\r\n]\x1a", data) if END_MARK in data else None
+    return data[: end.end() - 1] if end else data
+
+
+def read(data: bytes, decoded: Decoded, report: Report) -> Listing:
+    """`decoded` is the part before any stale bytes."""
+    if decoded.doubt:
+        report.note(None, decoded.doubt)
+    whole = decoded.text.encode() + data[len(before_stale_bytes(data)) :] if decoded.codec else data
+    data = _before_end_mark(whole)
     graphic: bool | None = None
-    marked = False
-    if encoding:
-        marked = data.startswith(_BYTE_ORDER_MARK.encode(encoding))
-        whole = data.decode(encoding).encode() + whole[len(data) :]
-        data = _before_end_mark(whole)
+    if encoding := decoded.codec:
         rows, graphic = unicode.to_machine([row.decode() for row in _rows(data, report)], report)
-    elif unicode.is_utf16(data) or data.startswith(_BYTE_ORDER_MARK.encode()):
-        raise report.error(None, "Unicode text that is damaged or cut short")
     else:
         mixed = characters.has_graphics_beside_kanji(data)
         converted = characters.from_jis(data, mixed)
@@ -45,18 +56,69 @@ def read(data: bytes, report: Report) -> Listing:
         graphic = characters.must_be_graphic(program.lines.values()) if tagged is None else tagged
     if model is None and clues.is_for_pc88(program.lines.values()):
         model = "pc88"
+    suspect = [program.origins[n] for n, text in program.lines.items() if _has_web_marks(text)]
+    report.note_rows(
+        {
+            **program.remarks,
+            "curly quotes or HTML entities in a string or in DATA, kept as they are": suspect,
+            "after the Ctrl-Z that ends the file, so left out": _late_rows(whole, len(data)),
+        }
+    )
     newline = re.search(rb"\r\n?|\n", data)
-    form = TextForm(encoding, newline[0] if newline else b"\n", marked, data != whole, header)
+    form = TextForm(
+        encoding, newline[0] if newline else b"\n", decoded.marked, data != whole, header
+    )
+    if program.unnumbered:
+        gaps = _gaps(program.origins, [*header, *rows[len(header) :]])
+        form = form._replace(unnumbered=frozenset(program.unnumbered), gaps=gaps)
     return Listing(program.lines, form, graphic, model, report.notes(), program.origins)
 
 
 def write(listing: Listing, form: TextForm) -> bytes:
-    rows = [*form.header, *(b"%d %s" % line for line in sorted(listing.lines.items()))]
+    """Raises UnicodeEncodeError."""
+    rows, gaps = list(form.header), dict(form.gaps)
+    for number, text in sorted(listing.lines.items()):
+        rows += [b""] * gaps.get(number, 0)
+        rows.append(text if number in form.unnumbered else b"%d %s" % (number, text))
+    rows += [b""] * gaps.get(_AFTER_LAST, 0)
     data = b"".join(row + form.newline for row in rows) + END_MARK * form.end_mark
     if form.encoding in _MACHINE_ENCODINGS:
         return characters.to_jis(data, listing.graphic) if form.encoding == "jis" else data
-    text = _BYTE_ORDER_MARK * form.byte_order_mark + charset.decode(data, listing.graphic)
-    return text.encode(form.encoding)
+    decoded = _BYTE_ORDER_MARK * form.byte_order_mark + charset.decode(data, listing.graphic)
+    return encodings.encode(decoded, form.encoding)
+
+
+def _gaps(origins: dict[int, int], rows: list[bytes]) -> tuple[tuple[int, int], ...]:
+    gaps = []
+    for number, row in [*origins.items(), (_AFTER_LAST, len(rows) + 1)]:
+        above = (rows[index] for index in range(row - 2, -1, -1))
+        if count := len(list(takewhile(lambda text: not text.strip(), above))):
+            gaps.append((number, count))
+    return tuple(gaps)
+
+
+def _has_web_marks(line: bytes) -> bool:
+    """Where they may stand for ASCII, and yet are read as text."""
+    if not _WEB_MARK.search(line):
+        return False
+    for word in scan(line, RESERVED):
+        if word.kind in ("STRING", "RAW"):
+            text = word.text.encode("latin-1")
+            may_be_quote = is_unclosed(word) or (word.kind == "RAW" and b'"' not in text)
+            curly = any(re.fullmatch(_CURLY_QUOTE, c) for c in charset.characters(text))
+            if twins.has_entity(text) or (curly and may_be_quote):
+                return True
+    return False
+
+
+def _late_rows(whole: bytes, end: int) -> list[int]:
+    """The rows after the end mark that look like program lines."""
+    if end == len(whole):
+        return []
+    first = len(whole[: end + 1].splitlines())
+    rows = whole[end + 1 :].split(b"\0")[0].splitlines()[:MAX_ROWS]
+    late = (Row(position, text) for position, text in enumerate(rows, first))
+    return [row.position for row in late if row.is_statement]
 
 
 def _before_end_mark(data: bytes) -> bytes:

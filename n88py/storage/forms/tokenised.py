@@ -13,12 +13,15 @@ _PROTECTABLE = (PC88, PC98_DISK)
 class Reading:
     """One guess at how the bytes are stored."""
 
-    def __init__(self, data: bytes, dialect: Dialect, protected: bool) -> None:
+    def __init__(
+        self, data: bytes, dialect: Dialect, protected: bool, relinked: bool = False
+    ) -> None:
         self.dialect = dialect
         self.protected = protected
-        self.chain = records.split(
-            protection.decipher(data, dialect) if protected else data, dialect
-        )
+        self._relinked = relinked
+        data = protection.decipher(data, dialect) if protected else data
+        self.chain = (records.scan if relinked else records.split)(data, dialect)
+        self._n_basic = dialect is PC88 and not relinked and records.is_n_basic(data, self.chain)
         self.lines: dict[int, bytes] = {}
         self.doubtful: list[int] = []
         lister = Lister(dialect)
@@ -47,6 +50,11 @@ class Reading:
         if not self.chain.whole:
             where = f" after line {max(self.chain.bodies)}" if self.chain.bodies else ""
             raise report.error(None, f"the tokenised program is {self.chain.ending}{where}")
+        if self._n_basic:
+            cause = "a program in N-BASIC (PC-8001), whose tokens differ; save it there as text"
+            raise report.error(None, cause, Error.FEATURE_NOT_AVAILABLE)
+        if self._relinked:
+            report.note(None, "the links between its lines were wrong, and have been rebuilt")
         if self.chain.ending == "unmarked":
             report.note(None, "has no end mark, so later lines may have been cut off")
         for number in self.doubtful:
@@ -65,11 +73,23 @@ class Reading:
 
 def best_reading(data: bytes) -> Reading:
     """No form has a signature, so each is tried."""
-    dialects = [PC98, PC88, PC98_DISK] if data.startswith(MS_DOS_HEADER) else [PC88, PC98_DISK]
-    readings = [Reading(data, dialect, protected=False) for dialect in dialects]
+    readings = [Reading(data, dialect, protected=False) for dialect in _dialects(data)]
     if not any(len(reading.lines) > 1 and not reading.doubtful for reading in readings):
         readings += [Reading(data, dialect, protected=True) for dialect in _PROTECTABLE]
     return max(readings, key=Reading.merit)
+
+
+def relinked(data: bytes) -> Reading | None:
+    """A reading that ignores the links, if every line then makes sense."""
+    readings = (
+        Reading(data, dialect, protected=False, relinked=True) for dialect in _dialects(data)
+    )
+    sound = [reading for reading in readings if reading.lines and not reading.doubtful]
+    return max(sound, key=Reading.merit, default=None)
+
+
+def _dialects(data: bytes) -> list[Dialect]:
+    return [PC98, PC88, PC98_DISK] if data.startswith(MS_DOS_HEADER) else [PC88, PC98_DISK]
 
 
 def write(listing: Listing, form: TokenForm, report: Report) -> bytes:

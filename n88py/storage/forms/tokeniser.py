@@ -9,7 +9,7 @@ from n88py.runtime.numbers import parse_literal
 from n88py.storage.forms import characters, constants
 from n88py.storage.forms.lister import Lister
 from n88py.storage.forms.tokens import PC88, PC98_DISK, RESERVED, Dialect
-from n88py.syntax.words import Word, line_references, scan
+from n88py.syntax.words import Word, line_references, plain_spelling, scan
 
 _NAME = re.compile(r"([A-Z])([A-Z0-9._]{0,255})(.*)")
 _BEFORE_STATEMENT = (":", "THEN", "ELSE")
@@ -28,6 +28,7 @@ class Tokeniser:
 
     def tokenise(self, line: bytes) -> bytes | None:
         """The body, or None if tokens would change the line's meaning."""
+        line = plain_spelling(line, RESERVED)
         words = scan(line, RESERVED)
         if not _has_crunched_data(words):
             with suppress(BasicError):  # A constant is out of range.
@@ -96,7 +97,7 @@ class Tokeniser:
 
     def _spaces(self, gap: bytes) -> bytes:
         """White space in the dialect's way. Anything else is unchanged."""
-        gap = gap.replace(b"\x81\x40", b"  ").replace(b"\t", b" ").replace(b"\n", b" ")
+        gap = gap.replace(b"\t", b" ").replace(b"\n", b" ")
         if self._dialect is PC88 or not gap.isspace():
             return gap
         nines, rest = divmod(len(gap), 9)

@@ -1,16 +1,17 @@
 """Sequential and random files on a drive."""
 
 from n88py.runtime.errors import BasicError, Error, illegal
-from n88py.storage.drives.drive import SECTOR, Handle, sectors
+from n88py.storage.drives.drive import END_MARK, SECTOR, Handle, sectors
+from n88py.storage.forms.data import DataForm
 from n88py.storage.streams.stream import Reader, Stream, Writer
 
 MAX_RECORD = 65000
 
 
 class InputFile(Reader):
-    def __init__(self, data: bytes) -> None:
-        super().__init__(data.partition(b"\x1a")[0])
-        self._size = len(data)
+    def __init__(self, text: bytes, size: int) -> None:
+        super().__init__(text.partition(END_MARK)[0])
+        self._size = size
 
     def at_end(self) -> bool:
         return self._offset >= len(self._data)
@@ -23,28 +24,33 @@ class InputFile(Reader):
 
 
 class OutputFile(Writer):
-    def __init__(self, handle: Handle) -> None:
+    def __init__(self, handle: Handle, form: DataForm, appending: bool) -> None:
         super().__init__()
-        self._handle = handle
+        self._handle, self._form = handle, form
+        self._may_have_end_mark = appending
 
     def position(self) -> int:
-        return (self._handle.size + len(self._line)) // SECTOR
+        return (self._handle.size + len(self._pending)) // SECTOR
 
     def length(self) -> int:
-        return sectors(self._handle.size + len(self._line))
+        return sectors(self._handle.size + len(self._pending))
 
     def flush(self) -> None:
-        self._pass_on()
-        self._handle.commit()
-
-    def close(self) -> None:
-        try:
+        if not self.failed:
             self._pass_on()
-        finally:
-            self._handle.close()
+        # Half of a new file must not replace the whole of an old one.
+        if not (self.failed and self._handle.replacing):
+            self._handle.commit()
+
+    def abandon(self) -> None:
+        self._handle.release()
 
     def _deliver(self, data: bytes) -> None:
-        self._handle.write(self._handle.size, data)
+        data = self._form.encode(data)
+        if self._may_have_end_mark:
+            self._handle.drop_end_mark(self._form.encode(END_MARK))
+            self._may_have_end_mark = False
+        self._handle.append(data)
 
 
 class RandomFile(Stream):
@@ -75,8 +81,8 @@ class RandomFile(Stream):
     def flush(self) -> None:
         self._handle.commit()
 
-    def close(self) -> None:
-        self._handle.close()
+    def abandon(self) -> None:
+        self._handle.release()
 
     def _chosen(self, record: int | None) -> int:
         record = self._record + 1 if record is None else record

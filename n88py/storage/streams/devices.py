@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable
 
-from n88py.hardware import charset
+from n88py import charset
 from n88py.hardware.computer import Computer
 from n88py.runtime.channels import Output
 from n88py.runtime.errors import illegal
-from n88py.storage.drives.drive import SECTOR, Handle, Mode
+from n88py.storage.drives.drive import SECTOR, Handle
 from n88py.storage.drives.folder import Folder
 from n88py.storage.errors import printable
 from n88py.storage.streams.stream import Reader, Stream, Writer
@@ -29,7 +29,10 @@ class OutputDevice(Stream):
         return self.output().column
 
     def put(self, record: int | None) -> None:
-        self.output().write(self.buffer.data[: _byte_count(record)])
+        output = self.output()
+        output.write(self.buffer.data[: _byte_count(record)])
+        if isinstance(output, Writer):
+            output.end_statement()
 
 
 class KeyboardFile(Reader):
@@ -74,19 +77,29 @@ class Printer(Writer):
         self._announced = ""
 
     def flush(self) -> None:
-        self._pass_on()
+        if not self.failed:
+            self._pass_on()
+        self._release()
+
+    def abandon(self) -> None:
+        self._failure = None
+        self._pending.clear()
+        self._before_statement = 0, self.column
+        self._release()
+
+    def _release(self) -> None:
         if self._handle:
-            handle, self._handle = self._handle, None
-            handle.close()
+            self._handle.release()
+            self._handle = None
 
     def _deliver(self, data: bytes) -> None:
         self._handle = handle = self._handle or self._open()
         text = re.sub(_PRINTER_CODES, "", charset.decode(data, self._pc.text.graphic))
-        handle.write(handle.size, text.encode())
+        handle.append(text.encode())
 
     def _open(self) -> Handle:
         folder = self._folder()
-        handle = folder.open(PRINTER_FILE, Mode.RANDOM)
+        handle = folder.open_log(PRINTER_FILE)
         if (path := str(folder.locate(PRINTER_FILE))) != self._announced:
             self._announced = path
             self._pc.host.notify(printable(f"The printer's output goes to {path}"))

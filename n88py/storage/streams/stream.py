@@ -2,11 +2,12 @@
 
 import re
 
-from n88py.hardware import charset
+from n88py import charset
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.types import MAX_STRING
 from n88py.storage.streams.fields import Buffer
 
+_LONGEST_PENDING = 4096
 _NEXT_ITEM = rb" *+(?:,|\r\n?|\n)?"
 _LINE = re.compile(rb"([^\r\n]{0,%d}+)(?:\r\n?|\n)?" % MAX_STRING)
 _NUMBER = re.compile(rb"[ \t\r\n]*+([^ \t,\r\n]{0,%d}+)\t?" % MAX_STRING + _NEXT_ITEM)
@@ -20,6 +21,11 @@ class Stream:
 
     def __init__(self) -> None:
         self.buffer = Buffer()
+
+    @property
+    def failed(self) -> bool:
+        """Whether something that could not be written is still missing."""
+        return False
 
     def at_end(self) -> bool:
         raise illegal("EOF is for a file that is open FOR INPUT")
@@ -40,17 +46,33 @@ class Stream:
         """Makes all that was written safe."""
 
     def close(self) -> None:
+        """If it fails, the file is still open."""
         self.flush()
+        self.abandon()
+
+    def abandon(self) -> None:
+        """Lets go of the file, whatever is still unwritten."""
 
 
 class Writer(Stream):
-    """Counts columns, and wraps lines if it has a width."""
+    """Counts columns, and wraps lines if it has a width.
+
+    A statement whose writing fails has no effect, so RESUME can do it again. Until then anything
+    else fails too, as it would leave a gap.
+    """
 
     def __init__(self) -> None:
         super().__init__()
         self.column = 0
         self.width = 0
-        self._line = bytearray()
+        self._pending = bytearray()
+        self._before_statement = 0, 0
+        """The length of `_pending`, and the column."""
+        self._failure: tuple[bytes, BasicError] | None = None
+
+    @property
+    def failed(self) -> bool:
+        return self._failure is not None
 
     def write(self, data: bytes) -> None:
         if self.width and self.column + len(data) > self.width:
@@ -62,22 +84,45 @@ class Writer(Stream):
             self._add(data)
 
     def newline(self) -> None:
-        self._line += b"\r\n"
+        self._pending += b"\r\n"
         self.column = 0
-        self._pass_on()
+
+    def end_statement(self) -> None:
+        """Writes whole lines at once, so that two processes never mix theirs."""
+        pending = self._pending
+        if self._failure or not self.column or len(pending) > _LONGEST_PENDING:
+            try:
+                if self._failure and pending != self._failure[0]:
+                    raise self._gap()
+                self._pass_on()
+            except BasicError as error:
+                self._failure = self._failure or (bytes(pending), error)
+                length, self.column = self._before_statement
+                del pending[length:]
+                raise
+            self._failure = None
+        self._before_statement = len(pending), self.column
+
+    def close(self) -> None:
+        if self._failure:
+            raise self._gap()
+        super().close()
+
+    def _gap(self) -> BasicError:
+        assert self._failure
+        error = self._failure[1]
+        return BasicError(error.number, f"{error.detail}; what could not be written is missing")
 
     def _add(self, data: bytes) -> None:
-        self._line += data
+        self._pending += data
         start = max(data.rfind(b"\r"), data.rfind(b"\n")) + 1
         self.column = len(data) - start if start else self.column + len(data)
-        if len(self._line) > MAX_STRING:
-            self._pass_on()
 
     def _pass_on(self) -> None:
-        if self._line:
-            data = bytes(self._line)
-            self._line.clear()
-            self._deliver(data)
+        if self._pending:
+            self._deliver(bytes(self._pending))
+            self._pending.clear()
+            self._before_statement = 0, self.column
 
     def _deliver(self, data: bytes) -> None:
         raise NotImplementedError

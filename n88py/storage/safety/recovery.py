@@ -1,21 +1,22 @@
 """Keeps a copy of unsaved edits, so that a closed window or a killed process loses nothing.
 
-Each instance holds a lock on a file beside its copy. The system drops a lock when its process
-dies, in whatever way, so a copy whose lock is free has been left behind.
+An instance claims its copy, so a copy that is not claimed has been left behind. Beside each copy
+that is still to be mentioned lies NAME.lock, which grows by a byte for each reminder.
 """
 
 import os
-import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
 
+from n88py import folders
 from n88py.runtime.errors import BasicError
-from n88py.storage import host_files, programs
+from n88py.storage import programs
 from n88py.storage.errors import host_errors
 from n88py.storage.listing import Listing, Report
+from n88py.storage.safety import drafts
+from n88py.storage.safety.locks import Claim
 
 _REMINDERS = 3
 _REPORTED_AT_ONCE = 3
@@ -26,7 +27,7 @@ class Recovery:
         """`warn` is told, once, if the copy cannot be written."""
         self._warn: Callable[[str], None] | None = warn
         self._name = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}.bas"
-        self._lock: BinaryIO | None = None
+        self._claim: Claim | None = None
         self._kept: dict[int, bytes] = {}
 
     @property
@@ -41,9 +42,11 @@ class Recovery:
             return
         form = programs.UTF8._replace(header=(b"' {8801}",) if listing.model == "pc88" else ())
         try:
-            self._claim()
+            self._begin()
             data, _ = programs.serialise_somehow(listing, form, Report(self._name))
-            host_files.replace(self.path, data, durable=False)
+            with host_errors(self.path), drafts.drafting(self.path) as draft:
+                draft.path.write_bytes(data)
+                draft.commit()
             self._kept = dict(listing.lines)
         except BasicError as error:
             if self._warn:
@@ -59,25 +62,22 @@ class Recovery:
 
     def close(self) -> None:
         """Leaves the copy, if there is one, for the next start to find."""
-        if self._lock:
-            self._lock.close()
-            self._lock = None
+        if self._claim:
             if not self._kept:
                 with suppress(OSError):
-                    _lock_of(self.path).unlink()
+                    _counter_of(self.path).unlink()
+            self._claim.release()
+            self._claim = None
 
-    def _claim(self) -> None:
-        if not self._lock:
-            with host_errors(folder()):
-                folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-                self._lock = _lock_of(self.path).open("ab")
-                _try_lock(self._lock)
+    def _begin(self) -> None:
+        self._claim = self._claim or Claim(self.path)
+        with host_errors(folder()):
+            folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+            _counter_of(self.path).touch()
 
 
 def folder() -> Path:
-    from platformdirs import user_data_path
-
-    return user_data_path("n88py", appauthor=False) / "unsaved"
+    return folders.data() / "unsaved"
 
 
 def leftovers() -> list[Path]:
@@ -87,41 +87,27 @@ def leftovers() -> list[Path]:
     """
     found: list[Path] = []
     with suppress(OSError):
+        for draft in drafts.abandoned(folder()):
+            draft.unlink()
         # The names begin with the time.
-        for lock in sorted(folder().glob("*.lock"), reverse=True):
+        for counter in sorted(folder().glob("*.lock"), reverse=True):
             with suppress(OSError):
-                if len(found) < _REPORTED_AT_ONCE and _remind(lock, lock.with_suffix(".bas")):
-                    found.append(lock.with_suffix(".bas"))
+                if len(found) < _REPORTED_AT_ONCE and _remind(counter.with_suffix(".bas")):
+                    found.append(counter.with_suffix(".bas"))
     return found
 
 
-def _remind(lock: Path, copy: Path) -> bool:
-    """The lock file grows by a byte for each reminder, and goes with the last."""
-    with lock.open("ab") as file:
-        if not _try_lock(file):
-            return False
+def _remind(copy: Path) -> bool:
+    claim, counter = Claim(copy), _counter_of(copy)
+    if not claim.held:
+        return False
+    claim.release()
+    with counter.open("ab") as file:
         file.write(b".")
-    if not copy.exists() or lock.stat().st_size >= _REMINDERS:
-        lock.unlink()
+    if not copy.exists() or counter.stat().st_size >= _REMINDERS:
+        counter.unlink()
     return copy.exists()
 
 
-def _lock_of(copy: Path) -> Path:
+def _counter_of(copy: Path) -> Path:
     return copy.with_suffix(".lock")
-
-
-def _try_lock(file: BinaryIO) -> bool:
-    """Locks the file until it is closed, unless another has."""
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            file.seek(0)
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError:
-        return False
-    return True

@@ -1,0 +1,13 @@
+"""The folders that n88py keeps for the user. No BASIC program may reach them."""
+
+from pathlib import Path
+
+from platformdirs import user_cache_path, user_data_path
+
+
+def data() -> Path:
+    return user_data_path("n88py", appauthor=False)
+
+
+def cache() -> Path:
+    return user_cache_path("n88py", appauthor=False)

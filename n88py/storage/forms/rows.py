@@ -1,0 +1,112 @@
+"""What one row of a text file looks like, taken by itself."""
+
+import re
+from functools import cached_property
+
+from n88py import charset
+from n88py.runtime.places import LAST_LINE
+from n88py.storage.forms.tokens import RESERVED
+from n88py.syntax import twins
+from n88py.syntax.words import Word, scan, split_number
+
+PAGE_WIDTHS = (40, 80)
+
+_BLANK = re.compile(rb"(?:[\x00-\x20\x7f]|\x81\x40|&nbsp;)*+")
+_FURNITURE = re.compile(rb"(?i)\s*(?:(OK)[\s\xff]*|(RUN)\s*|(?:L?LIST|NEW|[-=_*]+|```\w*)\s*)")
+_CONTINUING = frozenset(["THEN", "ELSE", "TO", "STEP", "AND", "OR", "XOR", "MOD", "USING"])
+_NEEDS = {"IF": {"THEN", "GOTO"}, "FOR": {"TO"}, "ON": {"GOTO", "GOSUB"}}
+_CRUNCHED = re.compile(r"PRINT|INPUT|GOTO|GOSUB|NEXT|REM|DATA|READ|DIM|DEF|IF\w+THEN|ON\w+GO")
+
+
+class Row:
+    def __init__(self, position: int, text: bytes) -> None:
+        self.position, self.text = position, text
+        self._digits, self.rest = split_number(text)
+        # Digits that run on into `,` or `)` are the rest of a wrapped line.
+        runs_on = not self._is_spaced and re.match(rb"[,;)]|\.\d", self.rest)
+        self.number = int(self._digits) if self._digits and not runs_on else None
+
+    @property
+    def is_blank(self) -> bool:
+        return self.number is None and bool(_BLANK.fullmatch(self.text))
+
+    @property
+    def is_as_listed(self) -> bool:
+        """Whether it starts as SAVE and LIST start a line."""
+        return self.number is not None and self.text.startswith(b"%d " % self.number)
+
+    @property
+    def is_set_apart(self) -> bool:
+        """Whether a space follows its number."""
+        return self.number is not None and self.number <= LAST_LINE and self._is_spaced
+
+    @cached_property
+    def is_statement(self) -> bool:
+        return is_statement(self.text if self.number is None else self.rest)
+
+    @property
+    def furniture(self) -> str:
+        """OK or RUN, or a space for anything else that surrounds a listing. Else nothing."""
+        match = _FURNITURE.fullmatch(self.text)
+        return (match[1] or match[2] or b" ").decode().upper() if match else ""
+
+    @cached_property
+    def widths(self) -> set[int]:
+        """In columns, and in characters before any were disguised."""
+        if twins.is_plain(self.text):
+            return {len(self.text)}
+        wide = charset.characters(self.text)
+        plain = twins.view(self.text).text
+        return {len(self.text), len(wide), len(plain), len(plain) + plain.count("\ufffd")}
+
+    @property
+    def _is_spaced(self) -> bool:
+        head = twins.view(self.text[: len(self.text) - len(self.rest)]).text
+        return head[-1:] in (" ", "\t")
+
+
+def is_statement(text: bytes) -> bool:
+    """Whether the text begins as a statement does."""
+    words = scan(text[:80], RESERVED)
+    if not words:
+        return False
+    first = words[0]
+    if first.kind == "NAME":
+        assigns = len(words) > 1 and words[1].text in ("=", "(")
+        return assigns or first.text in ("PLAY", "VOICE") or bool(_CRUNCHED.match(first.text))
+    if first.kind == "KEYWORD":
+        return first.text not in _CONTINUING
+    if first.kind == "LABEL":
+        return not words[1:] or words[1].kind != "MARK" or words[1].text == ":"
+    return first.kind == "REMARK"
+
+
+def is_unfinished(line: bytes) -> bool:
+    """Whether a line stops where no statement can."""
+    words = scan(line, RESERVED)
+    if not words or words[-1].kind == "REMARK":
+        return False
+    kind, text, *_ = words[-1]
+    if kind in ("STRING", "RAW") and (text.count('"') % 2 or text.rstrip().endswith(",")):
+        return True
+    if text in {*_CONTINUING, "GOTO", "GOSUB"} or (kind == "MARK" and text not in ");:."):
+        return True
+    return _lacks_a_part(words)
+
+
+def ends_in_text(line: bytes) -> bool:
+    """Whether anything at all could follow: in a comment, or in DATA."""
+    return any(word.kind in ("REMARK", "RAW") for word in scan(line, RESERVED)[-1:])
+
+
+def _lacks_a_part(words: list[Word]) -> bool:
+    needed: set[str] = set()
+    depth, before = 0, ":"
+    for word in words:
+        if before in (":", "THEN", "ELSE"):
+            needed = _NEEDS.get(word.spelling, set())
+        elif word.spelling in needed | {":"}:
+            needed = set()
+        before = word.spelling
+        depth += (word.spelling == "(") - (word.spelling == ")")
+    return depth > 0 or bool(needed)

@@ -1,0 +1,3 @@
+10 DEFFNA(X)=X+1
+20 DEFFNB$(X$)=X$+"!"
+30 PRINT FNA(2);FNB$("A")
