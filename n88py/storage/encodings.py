@@ -24,7 +24,7 @@ _LETTER = "[A-Za-zÀ-ÖØ-öø-ɏЀ-ӿ]"
 # Signs, Greek, kana, full-width forms, emoji, and the letters of other alphabets within a word.
 # Punctuation is usual too, except as every second character.
 _USUAL = (
-    f"[{_PLAIN}\xa0-¿×÷Α-ω\u2000-\u27bf\u3000-\u30ff！-｣ｦ-\uffe5\U0001f300-\U0001faff]+"
+    f"[{_PLAIN}\xa0-¿×÷\u0300-\u036fΑ-ω\u2000-\u27bf\u3000-\u30ff！-｣ｦ-\uffe5\U0001f300-\U0001faff]+"
     f"|(?<={_LETTER}){_LETTER}|{_LETTER}(?={_LETTER})|[､･](?![^､･ -~][､･])"
 )
 _COMMON_KANJI = b"\x88\x9f", b"\x98\x72"
