@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from n88py.runtime.errors import BasicError
 
 if TYPE_CHECKING:
-    from n88py.interpreter import Outcome
+    from n88py.interpreter.outcome import Outcome
     from n88py.machine import Machine
 
 __all__ = ["BasicError", "Machine", "Outcome"]

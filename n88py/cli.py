@@ -80,7 +80,7 @@ class _Commands(click.Group):
             if not isinstance(error, BrokenPipeError):
                 _fail(printable(f"{error.filename or 'n88py'}: {error.strerror or error}"), 2)
         except Exception as error:
-            from n88py.frontends.reports import internal_fault
+            from n88py.interpreter.reports import internal_fault
 
             _fail(internal_fault(error), 70)
 

@@ -4,10 +4,10 @@ import os
 import pytest
 from hypothesis import settings
 
-from n88py import Machine
 from n88py.compiler import native
 from n88py.frontends.headless import StreamHost
 from tests.back_ends import native_everywhere, python_only
+from tests.open_machine import OpenMachine
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
@@ -28,7 +28,7 @@ def boot(tmp_path, tmp_path_factory):
         output = io.StringIO()
         options = {"drives": {1: tmp_path}, **options}
         options.setdefault("host", StreamHost(io.BytesIO(keys.encode()), output))
-        machine = Machine(**options)
+        machine = OpenMachine(**options)
         machine.output = output
         if text:
             path = tmp_path_factory.mktemp("program") / "TEST.BAS"

@@ -1,6 +1,6 @@
 import pytest
 
-from n88py.checking import check
+from n88py.interpreter.checking import check
 from n88py.storage import programs
 
 
@@ -19,11 +19,11 @@ def test_all_faults_are_reported_at_once_with_column_and_cause():
         (20, 10, "Syntax error: a ) is missing"),
         (20, 24, "Undefined line number: there is no line 99"),
         (30, 15, "Syntax error: IF has no THEN; did you mean THEN?"),
-        (40, 4, "Type mismatch: a number stands where a string is needed"),
-        (40, 9, "Syntax error: too few arguments for LEFT$(text$,count)"),
+        (40, 7, "Type mismatch: a number stands where a string is needed"),
+        (40, 11, "Syntax error: too few arguments for LEFT$(text$,count)"),
         (40, 22, "FOR without NEXT: no NEXT closes FOR I"),
         (50, 4, "Duplicate label: *DRAW is on line 30 too"),
-        (50, 10, "Undefined user function: no DEF FNQ has run"),
+        (50, 12, "Undefined user function: no DEF FNQ has run"),
     ]
 
 
@@ -57,7 +57,7 @@ def test_a_sound_program_has_none():
         ('IF A$="Y THEN 10', '"', "this string has no closing quote"),
         ("LINE(0,0)-(9,9),7,BG", "BG", "BG is not an option of LINE"),
         ('OPEN "A" FOR OUTPT AS #1', "OUTPT", "did you mean OUTPUT?"),
-        ("DEF FNA(X)=SIN(X,X)", "DEF", "too many arguments for SIN(radians)"),
+        ("DEF FNA(X)=SIN(X,X+1)", "X+1", "too many arguments for SIN(radians)"),
         ("A=1:*LATE", "*", "a label must be first on its line"),
         ('FNAME$="A"', "FN", "cannot start with FN"),
         ("END IF", "IF", "as an IF ends with its line"),

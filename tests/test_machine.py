@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from n88py import BasicError, Machine
+from tests.open_machine import OpenMachine
 
 
 def test_a_machine_is_suspended_inside_input_and_resumed():
@@ -23,7 +24,7 @@ def test_a_machine_is_suspended_inside_input_and_resumed():
 
 
 def test_a_machine_is_suspended_inside_a_loop_and_resumed(back_end):
-    machine = back_end(Machine())
+    machine = back_end(OpenMachine())
     machine.execute("10 FOR I=1 TO 30000:S#=S#+I:NEXT:PRINT S#+K")
     assert machine.run(seconds=0.01) == "paused"
     assert 1 < machine.evaluate("I") < 30000
@@ -67,7 +68,7 @@ def test_an_error_has_its_number_message_and_line():
         machine.run()
     error = caught.value
     assert (error.number, error.message, error.line) == (9, "Subscript out of range", 10)
-    assert error.source[error.column :] == "PRINT B(11)"
+    assert error.source[error.column :] == "B(11)"
 
 
 def test_evaluate_gives_python_values_and_no_handler_takes_its_errors():
@@ -103,7 +104,7 @@ def test_a_failed_load_leaves_the_program_alone(tmp_path):
 def test_a_file_chooses_the_model_unless_the_caller_has(tmp_path):
     (tmp_path / "OLD.BAS").write_text("10 ' {8801}\n")
     (tmp_path / "NEW.BAS").write_text("10 END\n")
-    free, fixed, models = Machine(), Machine("pc98"), []
+    free, fixed, models = OpenMachine(), OpenMachine("pc98"), []
     for machine, name in ((free, "OLD.BAS"), (free, "NEW.BAS"), (fixed, "OLD.BAS")):
         machine.load(tmp_path / name)
         models.append(machine.pc.model.name)
@@ -128,7 +129,7 @@ def test_a_program_of_9000_lines(run):
     "expression", ["(" * 120 + "1" + ")" * 120, "1" + "*A^0" * 60, "-" * 240 + "1"]
 )
 def test_the_longest_expressions_work(back_end, expression):
-    assert back_end(Machine()).evaluate(expression) == 1
+    assert back_end(OpenMachine()).evaluate(expression) == 1
 
 
 def test_deeper_ones_are_a_basic_error():
@@ -172,3 +173,25 @@ def test_wrong_arguments(tmp_path):
     for seconds in (-1, float("inf"), float("nan")):
         with pytest.raises(ValueError, match="seconds must"):
             Machine().run(seconds)
+
+
+@pytest.mark.parametrize(
+    ("expression", "value"),
+    [
+        ("NOT " * 199 + "A", -1),
+        ("-" * 900 + "(A+1)", 1),
+        ("B(" + "0," * 199 + "0)", 0),
+        ("C(" * 200 + "0" + ")" * 200, 0),
+        ("(" * 400 + "1" + ")" * 400, 1),
+        ("ABS(" * 150 + "A-1" + ")" * 150, 1),
+    ],
+    ids=["NOT", "minus", "subscripts", "elements", "brackets", "calls"],
+)
+def test_deep_nesting_works_or_is_a_basic_error(boot, back_end, expression, value):
+    machine = back_end(boot())
+    try:
+        machine.execute(f"R={expression}")
+    except BasicError as error:
+        assert error.message == "Out of memory"
+    else:
+        assert machine.evaluate("R") == value

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from n88py import checking
 from n88py.commands.options import PATH, encoding_option
+from n88py.interpreter import checking
 from n88py.storage import programs
 from n88py.storage.errors import StorageError, printable
 
@@ -38,5 +38,5 @@ def _check_file(path: Path, encoding: str | None) -> int:
     findings = checking.check(listing)
     for line, column, message, is_note in findings:
         place = f"{path}:{listing.origins.get(line, line)}:{column}"
-        click.echo(printable(f"{place}: {'note: ' * is_note}{message} (line {line})"))
+        click.echo(printable(f"{place}: {'note: ' if is_note else ''}{message} (line {line})"))
     return int(any(not finding.is_note for finding in findings))

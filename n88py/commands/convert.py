@@ -4,13 +4,14 @@ from pathlib import Path
 
 import click
 
+from n88py import keywords
 from n88py.commands.options import PATH, encoding_option
 from n88py.commands.output import command_changes, force_option, write_new
 from n88py.storage import programs
 from n88py.storage.errors import outside_basic
-from n88py.storage.forms.tokens import RESERVED
+from n88py.storage.forms.dialects import RESERVED
 from n88py.storage.listing import Form, Listing, Report, TextForm, TokenForm
-from n88py.syntax.words import plain_spelling
+from n88py.syntax.lexer import plain_spelling
 
 FORMS: dict[str, Form] = {
     "utf8": programs.UTF8,
@@ -43,7 +44,7 @@ def convert(source: Path, target: Path, form: str, force: bool, encoding: str | 
     report = Report(str(target))
     listing = _in_plain_spelling(programs.load(source, encoding), report)
     with outside_basic():
-        data = programs.serialise(listing, FORMS[form], report)
+        data = programs.serialise(listing, FORMS[form], report, keywords.parser())
         _note_lost_settings(listing, programs.parse(data, report.name), report)
         write_new(target, data, force, command_changes())
     for note in (*listing.notes, *report.notes()):

@@ -40,8 +40,8 @@ def ls(image: Path) -> None:
     for entry in entries:
         click.echo(_describe(entry))
     if isinstance(drive, Disk):
-        locked = ", write-protected" * (Attribute.READ_ONLY in drive.attributes(None))
-        files = f"{len(entries)} file" + "s" * (len(entries) != 1)
+        locked = ", write-protected" if Attribute.READ_ONLY in drive.attributes(None) else ""
+        files = "1 file" if len(entries) == 1 else f"{len(entries)} files"
         click.echo(f"{files}, {drive.volume().room(None):,} bytes free{locked}")
         if drive.volume().image.more_disks:
             click.echo(printable(f"{image}: holds several disks; only the first is used"), err=True)

@@ -8,10 +8,11 @@ import click
 
 from n88py.commands import launch
 from n88py.commands.options import PATH, Options, with_options
-from n88py.frontends.prompt import converse
 from n88py.frontends.watch import Watch
 from n88py.frontends.window import NoDisplay, open_window
-from n88py.hardware.host import Host
+from n88py.hardware.computer import Computer
+from n88py.interpreter.frontend import Frontend
+from n88py.interpreter.prompt import Prompt
 from n88py.machine import Machine
 from n88py.runtime.errors import Quit
 from n88py.storage import programs
@@ -19,7 +20,7 @@ from n88py.storage import programs
 _PACKAGE = Path(__file__).parents[1]
 _DEMO_DRIVE = 9
 
-Starter = Callable[[Host], Machine]
+Starter = Callable[[Frontend], Machine]
 
 
 @click.command(hidden=True)
@@ -31,13 +32,8 @@ def window(options: Options, file: Path | None, watch: bool) -> None:
     if watch and not file:
         raise click.UsageError("--watch needs a FILE.")
 
-    def start(host: Host) -> Machine:
-        machine = launch.start(options, host, file)
-        if watch and file:
-            Watch(machine, file).look()
-        return machine
-
-    _in_window(start, options, run_first=bool(file))
+    watched = file if watch else None
+    _in_window(lambda host: launch.start(options, host, file), options, bool(file), watched)
 
 
 @click.command()
@@ -51,11 +47,11 @@ def demo(options: Options, name: str) -> None:
     if not (path := paths.get(name.lower().removesuffix(".bas"))):
         raise click.UsageError(f"There is no demo {name!r}. The names are {', '.join(paths)}.")
 
-    def start(host: Host) -> Machine:
+    def start(host: Frontend) -> Machine:
         machine = launch.start(options, host, None)
         if _DEMO_DRIVE not in options.drives:
-            machine.basic.files.mount(_DEMO_DRIVE, folder, read_only=True)
-        machine.basic.load(programs.load(path), path.name)
+            machine.mount(_DEMO_DRIVE, folder, read_only=True)
+        machine.replace_program(programs.load(path), path.name)
         return machine
 
     _in_window(start, options, run_first=True)
@@ -70,32 +66,37 @@ def repl(options: Options, file: Path | None) -> None:
     _in_terminal(lambda host: launch.start(options, host, file), options, run_first=show_disk)
 
 
-def _in_window(start: Starter, options: Options, run_first: bool) -> None:
+def _in_window(
+    start: Starter, options: Options, run_first: bool, watched: Path | None = None
+) -> None:
     try:
         with open_window() as host:
             machine = start(host)
-            host.attach(machine)
-            with launch.running(machine, options):
-                _limit_time(machine, options)
-                converse(machine, run_first)
+            prompt = machine.prompt(run_first)
+            host.attach(machine, prompt)
+            with launch.running(machine, host.pc, options):
+                _converse(prompt, host.pc, options, watched)
     except NoDisplay as reason:
         notice = f"No display for a window ({reason}), so this runs in the terminal."
-        _in_terminal(start, options, run_first, notice)
+        _in_terminal(start, options, run_first, watched, notice)
 
 
-def _in_terminal(start: Starter, options: Options, run_first: bool, notice: str = "") -> None:
+def _in_terminal(
+    start: Starter, options: Options, run_first: bool, watched: Path | None = None, notice: str = ""
+) -> None:
     with ExitStack() as stack:
+        host: Frontend
         if launch.on_terminal():
             from n88py.frontends.terminal import open_terminal
             from n88py.frontends.terminal.line_reader import LineReader
 
-            host = stack.enter_context(open_terminal())
-            machine = start(host)
-            reader = LineReader(host, machine.basic)
+            host = terminal = stack.enter_context(open_terminal())
+            machine, reader = start(host), LineReader(terminal)
         else:
-            machine, reader = start(launch.stream_host(options)), None
+            host = launch.stream_host(options)
+            machine, reader = start(host), None
         if notice:
-            machine.pc.host.notify(notice)
+            host.notify(notice)
         mentioned = False
 
         def before_ok() -> None:
@@ -103,17 +104,20 @@ def _in_terminal(start: Starter, options: Options, run_first: bool, notice: str 
             if reader:
                 reader.make_room()
             if not mentioned:
-                mentioned = machine.pc.graphics.used
-                launch.mention_graphics(machine, options)
+                mentioned = host.pc.graphics.used
+                launch.mention_graphics(host.pc, options)
 
-        stack.enter_context(launch.running(machine, options))
-        _limit_time(machine, options)
-        converse(machine, run_first, reader.read if reader else None, before_ok)
+        prompt = machine.prompt(run_first, reader.read if reader else None, before_ok)
+        stack.enter_context(launch.running(machine, host.pc, options))
+        _converse(prompt, host.pc, options, watched)
         if not mentioned:
-            launch.mention_graphics(machine, options)
+            launch.mention_graphics(host.pc, options)
 
 
-def _limit_time(machine: Machine, options: Options) -> None:
+def _converse(prompt: Prompt, pc: Computer, options: Options, watched: Path | None) -> None:
+    if watched:
+        Watch(prompt, pc.clock, watched).look()
     if options.seconds is not None:
-        machine.pc.patient = True
-        machine.pc.clock.at(options.seconds, lambda: machine.pc.interrupt(Quit()))
+        pc.has_deadline = True
+        pc.clock.at(options.seconds, lambda: pc.interrupt(Quit()))
+    prompt.converse()

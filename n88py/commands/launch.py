@@ -12,19 +12,20 @@ from n88py.commands.options import Options
 from n88py.commands.output import report_at_exit
 from n88py.frontends import signals
 from n88py.frontends.headless import StreamHost
-from n88py.hardware.host import Host
+from n88py.hardware.computer import Computer
+from n88py.interpreter.frontend import Frontend
 from n88py.machine import Machine
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.errors import outside_basic
 
 
-def start(options: Options, host: Host, file: Path | None) -> Machine:
+def start(options: Options, host: Frontend, file: Path | None) -> Machine:
     """A machine with the file loaded. Raises StorageError."""
     with outside_basic():
         machine = Machine(
             options.machine, options.speed, options.drives, options.clock, host, options.encoding
         )
-        report_at_exit(machine.basic.files.changes)
+        report_at_exit(machine.changes)
         if file:
             try:
                 machine.load(file)
@@ -46,19 +47,19 @@ def _near_name(missing: Path) -> Path | None:
 
 
 @contextmanager
-def running(machine: Machine, options: Options) -> Iterator[None]:
+def running(machine: Machine, pc: Computer, options: Options) -> Iterator[None]:
     """Plays the keys, takes the pictures, and closes the program's files however it ends."""
     with outside_basic(), ExitStack() as stack:
-        stack.enter_context(signals.handled(machine.pc))
+        stack.enter_context(signals.handled(pc))
         if options.record:
             from n88py.frontends.recording import recording
 
-            stack.enter_context(recording(machine.pc, options.record, machine.basic.files.changes))
+            stack.enter_context(recording(pc, options.record, machine.changes))
         if options.screenshot:
             stack.callback(machine.screenshot, options.screenshot)
-        stack.callback(machine.basic.files.close_all)
+        stack.callback(machine.close_files)
         if options.keys:
-            options.keys.play(machine.pc)
+            options.keys.play(pc)
         yield
 
 
@@ -76,8 +77,8 @@ def stream_host(options: Options, unattended: bool = False) -> StreamHost:
     )
 
 
-def mention_graphics(machine: Machine, options: Options) -> None:
+def mention_graphics(pc: Computer, options: Options) -> None:
     """For a front end that shows only text."""
-    if machine.pc.graphics.used and not (options.screenshot or options.record):
+    if pc.graphics.used and not (options.screenshot or options.record):
         advice = "To see them, use the window or add --screenshot F.png"
-        machine.pc.host.notify(f"This drew graphics. {advice}")
+        pc.host.notify(f"This drew graphics. {advice}")

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from n88py.hardware.clock import SPEEDS
 from n88py.hardware.models import MODELS
+from n88py.hardware.pace import SPEEDS
 from n88py.storage import encodings, host_files
 from n88py.storage.errors import StorageError, host_errors, outside_basic, printable
 from n88py.storage.safety.drafts import Draft

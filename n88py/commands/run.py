@@ -10,12 +10,12 @@ import click
 
 from n88py.commands import launch
 from n88py.commands.options import PATH, Options, with_options
-from n88py.frontends import reports
-from n88py.hardware.host import Host
-from n88py.interpreter import Outcome
+from n88py.hardware.clock import Clock
+from n88py.interpreter import reports
+from n88py.interpreter.frontend import Frontend
+from n88py.interpreter.outcome import Outcome
 from n88py.machine import Machine
 from n88py.runtime.errors import BasicError
-from n88py.runtime.watcher import Profile
 from n88py.storage import programs
 
 _STATUSES = {Outcome.WAITING: 3, Outcome.BROKEN: 130}
@@ -26,34 +26,46 @@ _BAR_AFTER, _BAR_STEP = 0.5, 0.2
 @click.argument("file", type=PATH)
 @with_options
 @click.option("--profile", is_flag=True, help="Show the lines where the time went.")
-def run(options: Options, file: Path, profile: bool) -> None:
+@click.option(
+    "--dump",
+    type=click.Choice(["steps", "python", "llvm"], case_sensitive=False),
+    help="Show what the program is compiled to, and do not run it.",
+)
+def run(options: Options, file: Path, profile: bool, dump: str | None) -> None:
     """Run a program with no window.
 
     Its text goes to standard output, and standard input is its keyboard. The exit status is 1 for
     a BASIC error, 2 for a wrong call or a file that cannot be loaded, 3 if the program wants a key
     after the input has ended, and 130 for Ctrl+C.
     """
+    if dump:
+        click.echo(_start(options, launch.stream_host(options), file).dump(dump))
+        return
     with ExitStack() as stack:
-        machine = launch.start(options, _host(options, stack), file)
-        basic = machine.basic
-        if programs.is_disk_image(file):
-            basic.load(programs.load(file, options.encoding), file.name)
-        basic.watcher.profile = Profile() if profile else None
-        with launch.running(machine, options), _progress_bar(machine, options):
+        host = _host(options, stack)
+        machine = _start(options, host, file)
+        end_profile = machine.start_profile() if profile else str
+        with launch.running(machine, host.pc, options), _progress_bar(host.pc.clock, options):
             status, complaint = _run(machine, options.seconds)
             if status == 1:
                 complaint += _close_after_error(machine, complaint)
-            if basic.watcher.profile:
-                basic.watcher.profile.enter(None)
+            timings = end_profile()
         if complaint:
-            machine.pc.host.notify(complaint)
-        launch.mention_graphics(machine, options)
-        if basic.watcher.profile:
-            machine.pc.host.notify(reports.profile(basic.watcher.profile, basic))
+            host.notify(complaint)
+        launch.mention_graphics(host.pc, options)
+        if timings:
+            host.notify(timings)
     sys.exit(status)
 
 
-def _host(options: Options, stack: ExitStack) -> Host:
+def _start(options: Options, host: Frontend, file: Path) -> Machine:
+    machine = launch.start(options, host, file)
+    if programs.is_disk_image(file):
+        machine.replace_program(programs.load(file, options.encoding), file.name)
+    return machine
+
+
+def _host(options: Options, stack: ExitStack) -> Frontend:
     # Such a run is made for its result, which is to be quick and repeatable.
     unattended = options.seconds is not None and any(
         (options.keys, options.record, options.screenshot)
@@ -74,23 +86,23 @@ def _run(machine: Machine, seconds: float | None) -> tuple[int, str]:
         outcome = machine.run(seconds)
     except BasicError as error:
         return 1, reports.basic_error(error)
-    waiting = reports.input_ended(machine.basic) if outcome is Outcome.WAITING else ""
-    return _STATUSES.get(outcome, 0), waiting
+    waiting = f"The input has ended, and line {machine.paused_in} waits for a key."
+    return _STATUSES.get(outcome, 0), waiting if outcome is Outcome.WAITING else ""
 
 
 def _close_after_error(machine: Machine, told: str) -> str:
     """What else went wrong, if anything."""
     try:
-        machine.basic.files.close_all()
+        machine.close_files()
     except BasicError as error:
         return "" if error.detail in told else f"\n{error.detail}"
     return ""
 
 
 @contextmanager
-def _progress_bar(machine: Machine, options: Options) -> Iterator[None]:
-    clock, seconds = machine.pc.clock, options.seconds
-    if not (options.record and seconds and sys.stderr.isatty()) or clock.watched:
+def _progress_bar(clock: Clock, options: Options) -> Iterator[None]:
+    seconds = options.seconds
+    if not (options.record and seconds and sys.stderr.isatty()) or clock.realtime:
         yield
         return
     started = time.monotonic()

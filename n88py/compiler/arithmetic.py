@@ -7,14 +7,15 @@ bounds, rounded to 24 bits: that is the same value, and it prints the same.
 from functools import partial
 
 from n88py.compiler import ir
-from n88py.compiler.ir import EXACT_IN_SINGLE, Expr, Kind
+from n88py.compiler.ir import EXACT_IN_SINGLE, Expr
+from n88py.compiler.primitives import Kind, Op
 from n88py.runtime import numbers
 from n88py.runtime.errors import BasicError, Error, illegal
-from n88py.runtime.state import State
+from n88py.runtime.overflow import Overflow
 from n88py.runtime.types import MAX_STRING, Type
 
 _EXACT_IN_DOUBLE = 2**53
-_RELATIONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "=": "eq", "<>": "ne"}
+_RELATIONS = {"<": Op.LT, "<=": Op.LE, ">": Op.GT, ">=": Op.GE, "=": Op.EQ, "<>": Op.NE}
 
 
 def type_of(value: Expr) -> Type:
@@ -38,12 +39,12 @@ def string(value: Expr) -> Expr:
 
 
 def condition(value: Expr) -> Expr:
-    return value.args[0] if value.op == "truth" else ~number(value).equals(0)
+    return value.args[0] if value.op is Op.TRUTH else ~number(value).equals(0)
 
 
 def integer(value: Expr, low: int = -32768, high: int = 32767) -> Expr:
     """Rounded, or else Overflow."""
-    while value.op in ("narrow", "float", "widen"):
+    while value.op in (Op.NARROW, Op.INT_TO_FLOAT, Op.WIDEN):
         value = value.args[0]
     if number(value).constant and low <= value.data <= high:
         return ir.const(numbers.round_half_away(value.data))
@@ -54,7 +55,7 @@ def integer(value: Expr, low: int = -32768, high: int = 32767) -> Expr:
         inside = (ir.TRUE if value.low >= low else value > low - 0.5) & (
             ir.TRUE if value.high <= high else value < high + 0.5
         )
-        result = ir.nearest(value, bounds)
+        result = ir.round_to_int(value, bounds)
     return ir.guard(inside, result, numbers.to_integer, value, low, high, bounds=bounds)
 
 
@@ -65,12 +66,15 @@ def between(value: Expr, low: int, high: int) -> Expr:
     if value.kind is Kind.INT:
         inside, result = ir.within(value, low, high), value
     else:
-        inside, result = (value > low - 0.5) & (value < high + 0.5), ir.nearest(value, (low, high))
+        inside, result = (
+            (value > low - 0.5) & (value < high + 0.5),
+            ir.round_to_int(value, (low, high)),
+        )
     bounds = (max(low, result.low), min(high, result.high))
     return ir.guard(inside, result, _refuse, value, low, high, bounds=bounds)
 
 
-def address(value: Expr) -> Expr:
+def unsigned(value: Expr) -> Expr:
     return integer(value, -32768, 65535) & 0xFFFF
 
 
@@ -91,27 +95,27 @@ def _too_long(a: bytes, b: bytes) -> bytes:
 class Arithmetic:
     """The operations that can overflow softly, which is the running program's business."""
 
-    def __init__(self, state: State) -> None:
-        self._state = state
+    def __init__(self, overflow: Overflow) -> None:
+        self._overflow = overflow
 
-    def fit(self, exact: Expr, kind: Kind) -> Expr:
-        slow = partial(self._state.fit, type=Type(kind.value))
-        if exact.constant and exact.most <= numbers.LARGEST[Type(kind.value)]:
+    def round_to(self, exact: Expr, kind: Kind) -> Expr:
+        slow = partial(self._overflow.round_to, type=Type(kind.value))
+        if exact.constant and exact.max_abs <= numbers.LARGEST[Type(kind.value)]:
             return ir.const(slow(float(exact.data)), kind)
-        return ir.fit(ir.as_float(exact), kind, slow)
+        return ir.round_to(ir.as_float(exact), kind, slow)
 
     def convert(self, value: Expr, kind: Kind) -> Expr:
         if kind is Kind.STRING:
             return string(value)
         if kind is Kind.INT:
             return integer(value)
-        if kind is Kind.SINGLE and number(value).kind is Kind.DOUBLE:
-            return self.fit(value, kind)
-        return ir.as_float(number(value), kind)
+        if number(value).kind is Kind.FLOAT or (value.kind, kind) == (Kind.DOUBLE, Kind.SINGLE):
+            return self.round_to(value, kind)
+        return ir.as_float(value, kind)
 
     def unary(self, operator: str, value: Expr) -> Expr:
         if operator == "NOT":
-            return ir.truth(~value.args[0]) if value.op == "truth" else ~integer(value)
+            return ir.truth(~value.args[0]) if value.op is Op.TRUTH else ~integer(value)
         return -number(value) if operator == "-" else value
 
     def binary(self, operator: str, a: Expr, b: Expr) -> Expr:
@@ -127,8 +131,8 @@ class Arithmetic:
             case "+" | "-" | "*":
                 exact = a + b if operator == "+" else a - b if operator == "-" else a * b
                 if exact.kind is not Kind.INT:
-                    return self.fit(exact, kind)
-                if exact.most > _EXACT_IN_DOUBLE:
+                    return self.round_to(exact, kind)
+                if exact.max_abs > _EXACT_IN_DOUBLE:
                     return self.binary(operator, ir.as_float(a, kind), b)
                 return _narrowed(exact)
             case "/":
@@ -142,22 +146,22 @@ class Arithmetic:
         return _logic(operator, a, b)
 
     def _divide(self, a: Expr, b: Expr, kind: Kind) -> Expr:
-        slow = partial(self._state.divide_by_zero, type=Type(kind.value))
-        return ir.guard(_nonzero(b), self.fit(a / b, kind), slow, a, bounds=ir.limits(kind))
+        slow = partial(self._overflow.divide_by_zero, type=Type(kind.value))
+        return ir.guard(_nonzero(b), self.round_to(a / b, kind), slow, a, bounds=ir.limits(kind))
 
     def _power(self, a: Expr, b: Expr, kind: Kind) -> Expr:
         if b.constant and b.data == 2:
             base = ir.as_float(a)
-            return self.fit(base * base, kind)
+            return self.round_to(base * base, kind)
         whole = ir.TRUE if b.kind is Kind.INT else ir.floor(b).equals(b)
         defined = (a > 0) | (a < 0) & whole | a.equals(0) & (b >= 0)
 
         def undefined(base: float, exponent: float) -> float:
             if base:
                 raise illegal("a negative number has no fractional power")
-            return self._state.divide_by_zero(1.0, Type(kind.value))
+            return self._overflow.divide_by_zero(1.0, Type(kind.value))
 
-        return ir.guard(defined, self.fit(ir.maths("pow", a, b), kind), undefined, a, b)
+        return ir.guard(defined, self.round_to(ir.maths("pow", a, b), kind), undefined, a, b)
 
 
 def _nonzero(value: Expr) -> Expr:
@@ -165,17 +169,17 @@ def _nonzero(value: Expr) -> Expr:
 
 
 def _narrowed(exact: Expr) -> Expr:
-    if exact.most <= EXACT_IN_SINGLE:
+    if exact.max_abs <= EXACT_IN_SINGLE:
         return exact
     if exact.constant:
         return ir.const(int(numbers.to_single(exact.data)))
     low, high = (int(numbers.to_single(bound)) for bound in exact.bounds)
-    return Expr("narrow", Kind.INT, exact, bounds=(low, high))
+    return Expr(Op.NARROW, Kind.INT, exact, bounds=(low, high))
 
 
 def _logic(operator: str, a: Expr, b: Expr) -> Expr:
     """Between two comparisons it stays a condition, with no detour through -1 and 0."""
-    conditions = a.op == b.op == "truth"
+    conditions = a.op is b.op is Op.TRUTH
     a, b = (a.args[0], b.args[0]) if conditions else (integer(a), integer(b))
     match operator:
         case "AND":

@@ -8,7 +8,7 @@
 The annotations say how each argument is converted and checked:
 
     int                  rounded; Overflow outside 16 bits
-    Byte, Address        likewise, within their ranges; so is Annotated[int, Between(1, 10)]
+    Byte, Unsigned       likewise, within their ranges; so is Annotated[int, Between(1, 10)]
     float                any number
     bytes                a string
     float | bytes        either; so is int | bytes
@@ -21,21 +21,24 @@ The annotations say how each argument is converted and checked:
 
 A function returns int, Single, Double or bytes, or float for a result as precise as its argument.
 
-A first parameter may ask for a part of the machine by its type: Computer, Files or Basic. Only a
-keyword that takes Basic may touch variables or the program, and native code steps out to run it.
-A function that takes none must have no side effect.
+Leading parameters may ask for parts of the machine by their types: Computer, Files, State and the
+others that `interpreter/parts.py` lists. Native code exits to run a keyword that may touch
+variables: one with a Reference, a part that is no device, or the effect ALIASES. A function that
+takes no part must have no side effect.
 
 A first parameter of type Translator makes the keyword inline: it is called while compiling, and
-emits steps or returns an expression. Its arguments are intermediate code, and their annotations
-are those of `compiler.inline`. An argument of type Any is passed as the parser's node.
+emits steps or returns an expression. Its arguments are intermediate code, annotated as in
+`compiler.inline`, or else the parser's own nodes, annotated as in `syntax.tree`.
 """
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from enum import Flag, auto
 from functools import cache, partial
 from types import NoneType
 from typing import Annotated, Any, NamedTuple, TypeVar, get_args
 
+from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.types import MAX_STRING, Type
 from n88py.runtime.variables import Reference
 
@@ -50,22 +53,50 @@ class Between(NamedTuple):
 class Point(NamedTuple):
     x: float
     y: float
-    step: bool = False
+    relative: bool = False
 
 
 Byte = Annotated[int, Between(0, 255)]
 Position = Annotated[int, Between(1, MAX_STRING)]
-Address = Annotated[int, "address"]
+Unsigned = Annotated[int, "unsigned"]
 """From -32768 to 65535, passed on as 0 to 65535."""
 ArrayReference = Annotated[Reference, "array"]
 Single = Annotated[float, Type.SINGLE]
 Double = Annotated[float, Type.DOUBLE]
 
 
-Here = Annotated[int, "here"]
-"""Not an argument: the place of the statement itself."""
-Onward = Annotated[int | None, "onward"]
+OwnAddress = Annotated[CodeAddress, "own"]
+"""Not an argument: the address of the statement itself."""
+NextAddress = Annotated[CodeAddress | None, "next"]
 """Returned by a statement that changes the program or its settings, or jumps: where to go on."""
+
+
+class Effect(Flag):
+    """How a keyword behaves, as far as code that only reads the program must know."""
+
+    NONE = 0
+    JUMPS = auto()
+    """It ends a straight run of statements."""
+    BRANCHES = auto()
+    """It may go elsewhere than to the next statement."""
+    CALLS = auto()
+    """Its targets are subroutines."""
+    LOOPS = auto()
+    """It opens a counted loop."""
+    ASSIGNS = auto()
+    """It gives values to the variables that it names."""
+    ALIASES = auto()
+    """It may read or write variables that it does not name."""
+    POLLS = auto()
+    """It may look at the keys or the mouse, and does not wait for them."""
+    WAITS = auto()
+    """It takes the time that the program asks for, at any speed."""
+    DRAWS = auto()
+    MOVES_CURSOR = auto()
+    FILES = auto()
+    """It moves data to or from a file."""
+    UNPREDICTABLE = auto()
+    """Its result is chance, or the time."""
 
 
 class Parameter(NamedTuple):
@@ -84,7 +115,7 @@ class Keyword(NamedTuple):
     name: str
     """As typed (`LEFT$`, `CMD PAL`), or as the grammar names the form (`GET@`, `ON GOTO`)."""
     kind: str
-    """`statement` or `function`."""
+    """`statement`, `function`, or `command` for what only the prompt takes."""
     syntax: str
     """One form to a line."""
     example: str
@@ -93,6 +124,9 @@ class Keyword(NamedTuple):
     """How many simple statements it was worth on the original."""
     missing: str
     """The feature that it needs, if we do not have that."""
+    effects: Effect
+    idle: Callable[..., int | bytes | None] | None
+    """For a poll, given its arguments if they are constant: the result when nothing is pressed."""
     body: Callable[..., Any]
 
     @property
@@ -102,6 +136,10 @@ class Keyword(NamedTuple):
     @property
     def signature(self) -> Signature:
         return _signature(self.body)
+
+
+Keywords = Mapping[tuple[str, str], Keyword]
+"""By kind and name."""
 
 
 @cache
@@ -128,10 +166,18 @@ def declared(body: object) -> list[Keyword]:
 
 
 def _declare(
-    kind: str, name: str, syntax: str, *, example: str = "", cost: int = 0, missing: str = ""
+    kind: str,
+    name: str,
+    syntax: str,
+    *,
+    example: str = "",
+    cost: int = 0,
+    missing: str = "",
+    effects: Effect = Effect.NONE,
+    idle: Callable[..., int | bytes | None] | None = None,
 ) -> Callable[[_Body], _Body]:
     def decorate(body: _Body) -> _Body:
-        keyword = Keyword(name, kind, syntax, example, cost, missing, body)
+        keyword = Keyword(name, kind, syntax, example, cost, missing, effects, idle, body)
         vars(body)["keywords"] = [keyword, *declared(body)]
         return body
 
@@ -140,3 +186,4 @@ def _declare(
 
 statement = partial(_declare, "statement")
 function = partial(_declare, "function")
+command = partial(_declare, "command")

@@ -1,16 +1,16 @@
-"""Runs a program: compiles each region as it is reached, and the hot ones again, better."""
+"""Runs a program in tiers: cold Python code, warm Python code, and native code for hot loops."""
 
 import time
 
-from n88py.compiler import python
 from n88py.compiler.builder import Context
 from n88py.compiler.lowering import Lowering
-from n88py.compiler.python import Region, Ticker
-from n88py.compiler.translator import Keywords
+from n88py.compiler.python.region import TRANSFER, Region, locate
+from n88py.compiler.steps import Location, Safepoint, StepOp
 from n88py.compiler.unit import Recompile, Unit
 from n88py.hardware.computer import Computer
-from n88py.runtime import places
-from n88py.runtime.state import Settings
+from n88py.runtime import code_address
+from n88py.runtime.code_address import CodeAddress
+from n88py.runtime.settings import Settings
 
 _HOT_SECONDS = 0.03
 _HOT_AGAIN_SECONDS = 0.01
@@ -22,72 +22,78 @@ _MOST_UNITS = 64
 class Stopped(Exception):
     """Something was raised in a step."""
 
-    def __init__(self, cause: Exception, where: int, ticking: bool, onward: int) -> None:
+    def __init__(
+        self, cause: Exception, location: Location, resume_at: CodeAddress, at_safepoint: bool
+    ) -> None:
         self.cause = cause
-        self.where = where
-        self.ticking = ticking
-        """It came between two steps' work, and not in a wait or a fault."""
-        self.onward = onward
+        self.location = location
+        self.resume_at = resume_at
         """Where the program carries on as if nothing had happened."""
+        self.at_safepoint = at_safepoint
+        """Rather than in a wait or a fault."""
 
 
 class Engine:
-    def __init__(self, context: Context, keywords: Keywords, pc: Computer) -> None:
+    def __init__(self, context: Context) -> None:
         self.native_after: float | None = _HOT_SECONDS
         """Busy seconds after which a loop is compiled to native code. None is never."""
         self._context = context
-        self._keywords = keywords
-        self._pc = pc
-        self._ticker = Ticker(pc.clock.work, pc.clock.limit, self._tick)
+        self._pc = pc = context.part(Computer)
+        self.safepoint = Safepoint(pc.clock.work, pc.clock.limit, self._serve)
         self._units: dict[Settings, Unit] = {}
-        self.unit = Unit(self.lowering(), self._ticker)
-        self._edits = self._direct_lines = -1
+        self.unit = Unit(Lowering(context), self.safepoint)
+        self._compiled_for = (-1, -1)
+        self._direct_lines = -1
         self._heat = 0.0
-        self._ticked = self._worked = 0.0
+        self._served_at = self._work_when_served = 0.0
 
-    def lowering(self) -> Lowering:
-        return Lowering(self._context, self._keywords)
-
-    def run(self, where: int) -> None:
+    def run(self, address: CodeAddress, from_safepoint: bool = False) -> None:
         """Runs until the program halts, or raises Stopped."""
-        self._ticked = time.perf_counter()
-        self._pc.clock.hurry()
-        while where != places.HALT:
+        if from_safepoint:
+            try:
+                self._pc.safepoint()
+            except Exception as cause:
+                raise Stopped(cause, Location(address), address, at_safepoint=True) from None
+        else:
+            self._pc.clock.request_safepoint()
+        self._served_at = time.perf_counter()
+        while address != code_address.HALT:
             unit = self._select_unit()
             find, region = unit.code.get, None
             try:
-                while where >= 0:
-                    while region := find(where):
-                        where = region()
-                    if where >= 0:
-                        unit.code[where] = self.compile_at(unit, where)
-                where = ~where
+                while not address & TRANSFER:
+                    while region := find(address):
+                        address = region()
+                    if not address & TRANSFER:
+                        unit.code[address] = self.compile_at(unit, address)
+                address = CodeAddress(address ^ TRANSFER)
             except Exception as cause:
-                where = self._recover(unit, cause, where, region)
+                address = self._recover(unit, cause, address, region)
 
-    def compile_at(self, unit: Unit, where: int) -> Region:
-        if where == places.statement_of(where):
-            self._pc.serve()  # A long program with no loop would otherwise never be looked at.
-        region = unit.python_at(where)
-        self._ticked = time.perf_counter()  # Compiling is no sign of a hot loop.
+    def compile_at(self, unit: Unit, address: CodeAddress) -> Region:
+        if address == code_address.statement_of(address):
+            self._pc.pump_events()  # A long program with no loop reaches no safepoint.
+        region = unit.python_at(address)
+        self._served_at = time.perf_counter()  # Compiling is no sign of a hot loop.
         return region
 
-    def _recover(self, unit: Unit, cause: Exception, entry: int, running: Region | None) -> int:
-        where = python.locate(cause.__traceback__)
-        if where is None:
-            where = getattr(running, "failed_at", entry)
-        step = unit.steps.get(where)
-        ticking = step is not None and step.op == "tick"
-        onward = step.next if step and ticking and step.next is not None else where
+    def _recover(
+        self, unit: Unit, cause: Exception, entry: CodeAddress, running: Region | None
+    ) -> CodeAddress:
+        in_native_code = getattr(running, "failed_at", None)
+        location = in_native_code or locate(cause.__traceback__) or Location(entry)
+        step = unit.steps.get(location.address)
+        after = step.next if step and step.op is StepOp.SAFEPOINT else None
+        resume_at = location.address if after is None else after
         try:
             if not isinstance(cause, Recompile):
                 raise cause
-            self._improve(unit, onward)
+            self._tier_up(unit, resume_at)
         except Exception as error:
-            raise Stopped(error, where, ticking, onward) from None
-        return onward
+            raise Stopped(error, location, resume_at, at_safepoint=after is not None) from None
+        return resume_at
 
-    def _improve(self, unit: Unit, hot: int) -> None:
+    def _tier_up(self, unit: Unit, hot: CodeAddress) -> None:
         if not unit.warm:
             unit.warm_up()
         if hot not in unit.examined and self.native_after is not None:
@@ -95,12 +101,12 @@ class Engine:
 
             works = native.install(unit, hot, self._context.state.stack, self._pc)
             self.native_after = min(self.native_after, _HOT_AGAIN_SECONDS) if works else None
-        self._heat, self._ticked = 0.0, time.perf_counter()
+        self._heat, self._served_at = 0.0, time.perf_counter()
 
     def _select_unit(self) -> Unit:
         state = self._context.state
-        if self._edits != state.program.edits:
-            self._edits = state.program.edits
+        if self._compiled_for != (state.program.edits, self._pc.power_cycles):
+            self._compiled_for = state.program.edits, self._pc.power_cycles
             self._units.clear()
         if self._direct_lines != state.program.direct_lines:
             self._direct_lines = state.program.direct_lines
@@ -109,19 +115,23 @@ class Engine:
         if state.settings not in self._units:
             if len(self._units) >= _MOST_UNITS:
                 del self._units[next(iter(self._units))]
-            self._units[state.settings] = Unit(self.lowering(), self._ticker)
+            self._units[state.settings] = Unit(Lowering(self._context), self.safepoint)
         self.unit = self._units[state.settings]
         return self.unit
 
-    def _tick(self) -> None:
+    def _serve(self) -> None:
         """Serves the machine, and notices a program that keeps the processor busy."""
         started = time.perf_counter()
-        self._pc.attend()
-        now, work = time.perf_counter(), self._ticker.work.cell_contents
+        work = self.safepoint.work.cell_contents
         # Time beyond what the work can explain was a wait for a key. Any wait cools a program down.
-        busy = min(started - self._ticked, (work - self._worked) * _SLOWEST_STATEMENT)
-        self._heat = max(0.0, self._heat + busy - (now - self._ticked - busy))
-        self._ticked, self._worked = now, work
+        busy = min(started - self._served_at, (work - self._work_when_served) * _SLOWEST_STATEMENT)
+        self._heat += busy
+        try:
+            self._pc.safepoint()
+        finally:
+            now = time.perf_counter()
+            self._heat = max(0.0, self._heat - (now - self._served_at - busy))
+            self._served_at, self._work_when_served = now, work
         threshold = self.native_after
         if threshold is None and not self.unit.warm:
             threshold = _HOT_SECONDS

@@ -4,34 +4,38 @@ from collections.abc import Callable
 
 from n88py.compiler import ir
 from n88py.compiler.builder import Builder
-from n88py.compiler.ir import Buffer, Expr, Kind
+from n88py.compiler.ir import Buffer, Expr
+from n88py.compiler.primitives import Kind
 from n88py.runtime import stack
+from n88py.runtime.code_address import CodeAddress
 
 
 class Frames:
     def __init__(self, code: Builder) -> None:
         self._code = code
         frames = code.state.stack
-        self._tags, self._places, self._limits, self._steps = map(Buffer, frames.cells, "qqdd")
+        self._tags, self._addresses, self._limits, self._increments = map(
+            Buffer, frames.cells, "qqdd"
+        )
         self.depth = ir.load(frames.depth, Kind.INT, (0, stack.CAPACITY))
 
     def tag(self, depth: Expr) -> Expr:
         return ir.item(self._tags, depth, ir.WIDE)
 
-    def place(self, depth: Expr) -> Expr:
-        return ir.item(self._places, depth, ir.WIDE)
+    def address(self, depth: Expr) -> Expr:
+        return ir.item(self._addresses, depth, ir.WIDE)
 
     def limit(self) -> Expr:
         return ir.item(self._limits, self.depth)
 
-    def step(self) -> Expr:
-        return ir.item(self._steps, self.depth)
+    def increment(self) -> Expr:
+        return ir.item(self._increments, self.depth)
 
-    def push(self, tag: int, place: int) -> None:
+    def push(self, tag: int, address: CodeAddress) -> None:
         room = self.depth < stack.CAPACITY
         self._code.assign(self.depth, ir.guard(room, self.depth + 1, stack.overflow))
         self._code.assign(self.tag(self.depth), tag)
-        self._code.assign(self.place(self.depth), place)
+        self._code.assign(self.address(self.depth), address)
 
     def pop(self) -> None:
         self._code.assign(self.depth, self.depth - 1)
@@ -42,17 +46,21 @@ class Frames:
         self._code.assign(self.depth, ir.select(self.tag(found).equals(tag), found - 1, self.depth))
 
     def unwind_to(
-        self, tag: int, place: int | None, otherwise: Callable[..., int], *args: object
+        self,
+        tag: int,
+        mark: CodeAddress | None,
+        otherwise: Callable[..., CodeAddress],
+        *args: object,
     ) -> None:
         """Drops abandoned loops above the expected frame. Without that frame, calls `otherwise`."""
         code = self._code
 
         def expected(depth: Expr) -> Expr:
-            return self.tag(depth).equals(tag) if place is None else self.place(depth).equals(place)
+            return self.tag(depth).equals(tag) if mark is None else self.address(depth).equals(mark)
 
-        on_top = code.unless(expected(self.depth))
-        depth = code.hold(ir.seek(self._tags, self.depth, tag))
-        below = code.unless(expected(depth))
+        on_top = code.skip_if(expected(self.depth))
+        depth = code.to_temp(ir.seek(self._tags, self.depth, tag))
+        below = code.skip_if(expected(depth))
         code.transfer(otherwise, *args)
         code.mark(below)
         code.assign(self.depth, depth)

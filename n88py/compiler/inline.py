@@ -1,6 +1,6 @@
 """Argument types for inline keywords: checked as in `declarations`, but passed as expressions."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from n88py.compiler import declarations
 from n88py.compiler.ir import Expr
@@ -10,5 +10,11 @@ Integer = Annotated[Expr, int]
 Number = Annotated[Expr, float]
 String = Annotated[Expr, bytes]
 Byte = Annotated[Expr, declarations.Byte]
-Address = Annotated[Expr, declarations.Address]
+Unsigned = Annotated[Expr, declarations.Unsigned]
 Position = Annotated[Expr, declarations.Position]
+
+
+class Point(NamedTuple):
+    x: Expr
+    y: Expr
+    relative: bool

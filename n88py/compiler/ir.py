@@ -1,40 +1,27 @@
 """The intermediate form's expressions: the few primitives that a back end must know.
 
 None of them can fail. Whatever may go wrong is a `guard`, which names the Python function to call
-instead; native code steps out at that point, so no error is implemented twice. Each number carries
+instead; native code takes a side exit there, so no error is implemented twice. Each number carries
 bounds, by which checks that cannot fail are left out.
 """
 
 import math
 from collections.abc import Callable
-from enum import Enum
 from types import CellType
 from typing import Any, NamedTuple
 
+from n88py.compiler.primitives import NUMBERS, Kind, Op
 from n88py.runtime.numbers import LARGEST, TINY
 from n88py.runtime.types import MAX_STRING, Type
 
-
-class Kind(Enum):
-    BOOL = "?"
-    INT = "%"
-    """64 bits, exact."""
-    SINGLE = "!"
-    DOUBLE = "#"
-    STRING = "$"
-    OBJECT = "*"
-    """Any Python object, on its way from one call to another."""
-
-
-FLOATS = (Kind.SINGLE, Kind.DOUBLE)
-NUMBERS = (Kind.INT, *FLOATS)
 _RANGES = {
     Kind.INT: (-32768, 32767),
     Kind.SINGLE: (-LARGEST[Type.SINGLE], LARGEST[Type.SINGLE]),
     Kind.DOUBLE: (-LARGEST[Type.DOUBLE], LARGEST[Type.DOUBLE]),
+    Kind.FLOAT: (-LARGEST[Type.DOUBLE], LARGEST[Type.DOUBLE]),
     Kind.STRING: (0, MAX_STRING),
 }
-_ELEMENTS = {"f": Kind.SINGLE, "d": Kind.DOUBLE, "$": Kind.STRING}
+_ELEMENTS = {"f": Kind.SINGLE, "#": Kind.DOUBLE, "d": Kind.FLOAT, "$": Kind.STRING}
 EXACT_IN_SINGLE = 2**24
 Bounds = tuple[float, float]
 WIDE: Bounds = (-(2**62), 2**62)
@@ -42,7 +29,7 @@ ANY: Bounds = (-math.inf, math.inf)
 
 
 class Buffer(NamedTuple):
-    """A cell that holds an `array`, a bytearray (typecode B) or a list of strings ($)."""
+    """A cell that holds an `array`, a bytearray (typecode B), doubles (#) or strings ($)."""
 
     cell: CellType
     typecode: str
@@ -52,11 +39,13 @@ class Callee(NamedTuple):
     function: Callable[..., Any]
     pure: bool = True
     """It may be called twice for one result. Any other call is a whole step."""
-    leaves: bool = False
-    """It touches variables, so native code must step out first."""
+    needs_native_exit: bool = False
+    """It touches variables, so native code must exit first."""
+    idle: int | bytes | None = None
+    """For a poll of the keys: what it gives when none is pressed."""
 
 
-class Fit(NamedTuple):
+class Rounding(NamedTuple):
     whole: bool
     rounds: bool
     overflows: bool
@@ -67,46 +56,60 @@ class Fit(NamedTuple):
 class Expr:
     """A node. One that is used twice in a step is evaluated once."""
 
-    __slots__ = ("args", "data", "depth", "high", "kind", "least", "low", "op")
+    __slots__ = ("args", "data", "depth", "high", "kind", "low", "min_nonzero_abs", "offset", "op")
 
     def __init__(
         self,
-        op: str,
+        op: Op,
         kind: Kind,
         *args: "Expr",
         data: Any = None,
         bounds: Bounds | None = None,
-        least: float = 0.0,
+        min_nonzero_abs: float = 0.0,
     ) -> None:
         self.op, self.kind, self.args, self.data = op, kind, args, data
         self.low, self.high = bounds or _RANGES.get(kind, (0, 1))
         """Of the value, or of a string's length."""
-        self.least = 1.0 if kind is Kind.INT else least
+        self.min_nonzero_abs = 1.0 if kind is Kind.INT else min_nonzero_abs
         """No value but zero is smaller than this in size."""
         self.depth: int = 1 + max((arg.depth for arg in args), default=0)
+        self.offset: int | None = None
+        """Where in its line the source is, for the report of an error."""
+
+    def locate(self, offset: int) -> "Expr":
+        """Gives this offset to the nodes that have none yet."""
+        if self.offset is None and self.args:
+            self.offset = offset
+            for arg in self.args:
+                arg.locate(offset)
+        return self
 
     @property
     def bounds(self) -> Bounds:
         return self.low, self.high
 
     @property
-    def most(self) -> float:
+    def max_abs(self) -> float:
         return max(-self.low, self.high)
 
     @property
     def whole(self) -> bool:
         """Whether it is sure to have no fraction."""
-        if self.kind is Kind.INT or self.op in ("floor", "float"):
+        if self.kind is Kind.INT or self.op in (Op.FLOOR, Op.INT_TO_FLOAT):
             return True
-        if self.op == "fit":
+        if self.op is Op.ROUND_TO:
             return bool(self.data.whole)
-        if self.op in ("add", "sub", "mul", "neg", "abs", "widen"):
+        if self.op in (Op.ADD, Op.SUB, Op.MUL, Op.NEG, Op.ABS, Op.WIDEN):
             return all(arg.whole for arg in self.args)
         return self.constant and self.data % 1 == 0
 
     @property
     def constant(self) -> bool:
-        return self.op == "const"
+        return self.op is Op.CONST
+
+    @property
+    def is_widened_single(self) -> bool:
+        return self.op is Op.WIDEN and self.args[0].kind is Kind.SINGLE
 
     # Arithmetic is exact on integers, and otherwise plain IEEE double.
 
@@ -114,85 +117,104 @@ class Expr:
         kind, a, b = _paired(self, other)
         if b.constant and not b.data:
             return a
-        return _arithmetic("add", kind, a, b, (a.low + b.low, a.high + b.high))
+        return _arithmetic(Op.ADD, kind, a, b, (a.low + b.low, a.high + b.high))
 
     def __sub__(self, other: "Operand") -> "Expr":
         kind, a, b = _paired(self, other)
         if b.constant and not b.data:
             return a
-        return _arithmetic("sub", kind, a, b, (a.low - b.high, a.high - b.low))
+        return _arithmetic(Op.SUB, kind, a, b, (a.low - b.high, a.high - b.low))
 
     def __mul__(self, other: "Operand") -> "Expr":
         kind, a, b = _paired(self, other)
         corners = [x * y for x in a.bounds for y in b.bounds]
-        return _arithmetic("mul", kind, a, b, (min(corners), max(corners)), a.least * b.least)
+        return _arithmetic(
+            Op.MUL, kind, a, b, (min(corners), max(corners)), a.min_nonzero_abs * b.min_nonzero_abs
+        )
 
     def __truediv__(self, other: "Operand") -> "Expr":
         kind, a, b = _paired(as_float(self), other)
-        most = a.most / b.least if b.least else math.inf
+        most = a.max_abs / b.min_nonzero_abs if b.min_nonzero_abs else math.inf
         low = 0 if a.low >= 0 and b.low >= 0 else -most
-        return Expr("div", kind, a, b, bounds=(low, most), least=a.least / (b.most or 1))
+        return Expr(
+            Op.DIV,
+            kind,
+            a,
+            b,
+            bounds=(low, most),
+            min_nonzero_abs=a.min_nonzero_abs / (b.max_abs or 1),
+        )
 
     def __neg__(self) -> "Expr":
         if self.constant:
             return const(-self.data, self.kind)
-        return Expr("neg", self.kind, self, bounds=(-self.high, -self.low), least=self.least)
+        return Expr(
+            Op.NEG,
+            self.kind,
+            self,
+            bounds=(-self.high, -self.low),
+            min_nonzero_abs=self.min_nonzero_abs,
+        )
 
     def __abs__(self) -> "Expr":
         if self.low >= 0:
             return self
-        return Expr("abs", self.kind, self, bounds=(0, self.most), least=self.least)
+        return Expr(
+            Op.ABS, self.kind, self, bounds=(0, self.max_abs), min_nonzero_abs=self.min_nonzero_abs
+        )
 
     def __and__(self, other: "Operand") -> "Expr":
         if self.kind is Kind.BOOL and isinstance(other, Expr) and TRUE in (self, other):
             return other if self is TRUE else self
-        return _bitwise("and", self, lift(other))
+        return _bitwise(Op.AND, self, lift(other))
 
     def __or__(self, other: "Operand") -> "Expr":
-        return _bitwise("or", self, lift(other))
+        return _bitwise(Op.OR, self, lift(other))
 
     def __xor__(self, other: "Operand") -> "Expr":
-        return _bitwise("xor", self, lift(other))
+        return _bitwise(Op.XOR, self, lift(other))
 
     def __invert__(self) -> "Expr":
         if self.kind is not Kind.BOOL:
             return self ^ -1
         if self.op in _OPPOSITES:
             return Expr(_OPPOSITES[self.op], Kind.BOOL, *self.args)
-        return self.args[0] if self.op == "not" else Expr("not", Kind.BOOL, self)
+        return self.args[0] if self.op is Op.NOT else Expr(Op.NOT, Kind.BOOL, self)
 
     def __rshift__(self, bits: int) -> "Expr":
         bounds = (int(self.low) >> bits, int(self.high) >> bits)
-        return Expr("shift", Kind.INT, self, const(bits), bounds=bounds)
+        return Expr(Op.SHIFT, Kind.INT, self, const(bits), bounds=bounds)
 
     def __lt__(self, other: "Operand") -> "Expr":
-        return compare("lt", self, other)
+        return compare(Op.LT, self, other)
 
     def __le__(self, other: "Operand") -> "Expr":
-        return compare("le", self, other)
+        return compare(Op.LE, self, other)
 
     def __gt__(self, other: "Operand") -> "Expr":
-        return compare("gt", self, other)
+        return compare(Op.GT, self, other)
 
     def __ge__(self, other: "Operand") -> "Expr":
-        return compare("ge", self, other)
+        return compare(Op.GE, self, other)
 
     def equals(self, other: "Operand") -> "Expr":
-        return compare("eq", self, other)
+        return compare(Op.EQ, self, other)
 
 
 Operand = Expr | int | float | bytes
-TRUE = Expr("const", Kind.BOOL, data=True)
-_OPPOSITES = {"lt": "ge", "ge": "lt", "gt": "le", "le": "gt", "eq": "ne", "ne": "eq"}
-_KINDS = {int: Kind.INT, float: Kind.DOUBLE, bytes: Kind.STRING}
+TRUE, FALSE = (Expr(Op.CONST, Kind.BOOL, data=value) for value in (True, False))
+_OPPOSITES = {Op.LT: Op.GE, Op.GE: Op.LT, Op.GT: Op.LE, Op.LE: Op.GT, Op.EQ: Op.NE, Op.NE: Op.EQ}
+_KINDS = {int: Kind.INT, float: Kind.FLOAT, bytes: Kind.STRING}
 
 
 def const(value: Any, kind: Kind | None = None) -> Expr:
     kind = kind or _KINDS.get(type(value), Kind.OBJECT)
     if kind in NUMBERS:
-        return Expr("const", kind, data=value, bounds=(value, value), least=abs(value) or 1.0)
+        return Expr(
+            Op.CONST, kind, data=value, bounds=(value, value), min_nonzero_abs=abs(value) or 1.0
+        )
     bounds = (len(value), len(value)) if kind is Kind.STRING else None
-    return Expr("const", kind, data=value, bounds=bounds)
+    return Expr(Op.CONST, kind, data=value, bounds=bounds)
 
 
 def limits(kind: Kind) -> Bounds:
@@ -205,25 +227,25 @@ def lift(value: object) -> Expr:
 
 def load(cell: CellType, kind: Kind, bounds: Bounds | None = None) -> Expr:
     """A cell's value. The same node says where an assignment goes."""
-    return Expr("load", kind, data=cell, bounds=bounds)
+    return Expr(Op.LOAD, kind, data=cell, bounds=bounds)
 
 
 def item(buffer: Buffer, index: Operand, bounds: Bounds | None = None) -> Expr:
     """An element, at an index that is known to be inside. It too can be assigned to."""
     kind = _ELEMENTS.get(buffer.typecode, Kind.INT)
-    return Expr("item", kind, lift(index), data=buffer, bounds=bounds)
+    return Expr(Op.ITEM, kind, lift(index), data=buffer, bounds=bounds)
 
 
 def seek(buffer: Buffer, start: Expr, key: int) -> Expr:
     """Walks down from `start` to the first element that is `key` or is not positive."""
-    return Expr("seek", Kind.INT, start, const(key), data=buffer)
+    return Expr(Op.SEEK, Kind.INT, start, const(key), data=buffer)
 
 
 def call(
     function: Callable[..., Any] | Callee, kind: Kind, *args: object, bounds: Bounds | None = None
 ) -> Expr:
     callee = function if isinstance(function, Callee) else Callee(function)
-    return Expr("call", kind, *map(lift, args), data=callee, bounds=bounds)
+    return Expr(Op.CALL, kind, *map(lift, args), data=callee, bounds=bounds)
 
 
 def guard(
@@ -238,7 +260,15 @@ def guard(
         return value
     slow = call(otherwise, value.kind, *args)
     bounds = bounds or value.bounds
-    return Expr("guard", value.kind, condition, value, slow, bounds=bounds, least=value.least)
+    return Expr(
+        Op.GUARD,
+        value.kind,
+        condition,
+        value,
+        slow,
+        bounds=bounds,
+        min_nonzero_abs=value.min_nonzero_abs,
+    )
 
 
 def select(
@@ -250,10 +280,18 @@ def select(
         return a
     assert a.kind is b.kind, (a.kind, b.kind)
     bounds = bounds or (min(a.low, b.low), max(a.high, b.high))
-    return Expr("select", a.kind, condition, a, b, bounds=bounds, least=min(a.least, b.least))
+    return Expr(
+        Op.SELECT,
+        a.kind,
+        condition,
+        a,
+        b,
+        bounds=bounds,
+        min_nonzero_abs=min(a.min_nonzero_abs, b.min_nonzero_abs),
+    )
 
 
-def compare(op: str, a: Expr, b: Operand) -> Expr:
+def compare(op: Op, a: Expr, b: Operand) -> Expr:
     return Expr(op, Kind.BOOL, *((a, lift(b)) if a.kind is Kind.STRING else _paired(a, b)[1:]))
 
 
@@ -272,80 +310,84 @@ def minimum(a: Expr, b: Expr) -> Expr:
 
 def truth(condition: Expr) -> Expr:
     """-1 or 0."""
-    return Expr("truth", Kind.INT, condition, bounds=(-1, 0))
+    return Expr(Op.TRUTH, Kind.INT, condition, bounds=(-1, 0))
 
 
-def as_float(value: Expr, kind: Kind = Kind.DOUBLE) -> Expr:
+def as_float(value: Expr, kind: Kind = Kind.FLOAT) -> Expr:
     """A conversion that is known to be exact."""
     if value.kind is kind:
         return value
     if value.constant:
         return const(float(value.data), kind)
-    if value.op in ("float", "widen"):
+    if value.op in (Op.INT_TO_FLOAT, Op.WIDEN):
         return as_float(value.args[0], kind)
-    op = "float" if value.kind is Kind.INT else "widen"
-    return Expr(op, kind, value, bounds=value.bounds, least=value.least)
+    op = Op.INT_TO_FLOAT if value.kind is Kind.INT else Op.WIDEN
+    return Expr(op, kind, value, bounds=value.bounds, min_nonzero_abs=value.min_nonzero_abs)
 
 
-def fit(exact: Expr, kind: Kind, slow: Callable[[float], float]) -> Expr:
-    """Rounds a double to a float kind. `slow` does the same for values near or past its limits."""
+def round_to(exact: Expr, kind: Kind, slow: Callable[[float], float]) -> Expr:
+    """To a single or a double. `slow` does the same for values near or past its limits."""
     low, high = _RANGES[kind]
     # A tiny sum is exact, and is kept. The margin covers the rounding of the bounds themselves.
-    growing = exact.op in ("add", "sub") or (exact.op == "mul" and any(a.whole for a in exact.args))
-    underflows = exact.least < 8 * TINY and not growing
+    growing = exact.op in (Op.ADD, Op.SUB) or (
+        exact.op is Op.MUL and any(a.whole for a in exact.args)
+    )
+    underflows = exact.min_nonzero_abs < 8 * TINY and not growing
     rounds = kind is Kind.SINGLE and not _keeps_24_bits(exact)
-    overflows = exact.most > high * (1 + 2**-30 if kind is Kind.SINGLE else 1)
+    overflows = exact.max_abs > high * (1 + 2**-30 if kind is Kind.SINGLE else 1)
     margin = 1 + 2**-20
     bounds = (max(low, min(0, exact.low * margin)), min(high, max(0, exact.high * margin)))
-    data = Fit(exact.whole, rounds, overflows, underflows, slow)
-    least = max(TINY if underflows else 0, exact.least / margin)
-    return Expr("fit", kind, exact, data=data, bounds=bounds, least=least)
+    data = Rounding(exact.whole, rounds, overflows, underflows, slow)
+    min_nonzero_abs = max(TINY if underflows else 0, exact.min_nonzero_abs / margin)
+    return Expr(Op.ROUND_TO, kind, exact, data=data, bounds=bounds, min_nonzero_abs=min_nonzero_abs)
 
 
 def _keeps_24_bits(exact: Expr) -> bool:
-    if exact.whole and exact.most <= EXACT_IN_SINGLE:
+    if exact.whole and exact.max_abs <= EXACT_IN_SINGLE:
         return True
-    if exact.op not in ("mul", "div"):
+    if exact.op not in (Op.MUL, Op.DIV):
         return False
     a, b = exact.args
-    pairs = [(a, b), (b, a)] if exact.op == "mul" else [(a, b)]
-    return any(x.op == "widen" and y.constant and math.frexp(y.data)[0] == 0.5 for x, y in pairs)
+    pairs = [(a, b), (b, a)] if exact.op is Op.MUL else [(a, b)]
+    return any(
+        x.is_widened_single and y.constant and math.frexp(y.data)[0] == 0.5 for x, y in pairs
+    )
 
 
 def exactly(value: Expr, kind: Kind) -> Expr:
-    """A double that is known to be a value of a narrower kind."""
-    return Expr("exact", kind, value, bounds=value.bounds, least=value.least)
+    """A host float that is known to be a value of a narrower kind."""
+    return Expr(Op.EXACT, kind, value, bounds=value.bounds, min_nonzero_abs=value.min_nonzero_abs)
 
 
-def nearest(value: Expr, bounds: Bounds) -> Expr:
+def round_to_int(value: Expr, bounds: Bounds) -> Expr:
     """The nearest integer, halves away from zero, for a float that is known to give these."""
-    return Expr("round", Kind.INT, as_float(value), bounds=bounds)
+    return Expr(Op.ROUND_TO_INT, Kind.INT, as_float(value), bounds=bounds)
 
 
 def truncated(value: Expr, bounds: Bounds) -> Expr:
-    """The whole part of a double that is known not to be negative."""
-    return Expr("truncate", Kind.INT, value, bounds=bounds)
+    """The whole part of a float that is known not to be negative."""
+    return Expr(Op.TRUNCATE, Kind.INT, value, bounds=bounds)
 
 
 def floor(value: Expr) -> Expr:
     bounds = (value.low // 1, value.high // 1)
-    return Expr("floor", value.kind, value, bounds=bounds, least=1.0)
+    return Expr(Op.FLOOR, value.kind, value, bounds=bounds, min_nonzero_abs=1.0)
 
 
 def maths(name: str, *args: Expr, bounds: Bounds = ANY) -> Expr:
     """sqrt, sin, cos, tan, atan, exp, log or pow, for arguments in its domain."""
-    return Expr("maths", Kind.DOUBLE, *map(as_float, args), data=name, bounds=bounds)
+    return Expr(Op.MATHS, Kind.FLOAT, *map(as_float, args), data=name, bounds=bounds)
 
 
 def quotient(a: Expr, b: Expr) -> Expr:
     """Of integers, towards zero."""
-    low = 0 if a.low >= 0 and b.low >= 0 else -a.most
-    return Expr("quotient", Kind.INT, a, b, bounds=(low, a.most))
+    low = 0 if a.low >= 0 and b.low >= 0 else -a.max_abs
+    return Expr(Op.QUOTIENT, Kind.INT, a, b, bounds=(low, a.max_abs))
 
 
 def remainder(a: Expr, b: Expr) -> Expr:
-    most = min(a.most, max(b.most - 1, 0))
-    return Expr("remainder", Kind.INT, a, b, bounds=(0 if a.low >= 0 else -most, most))
+    most = min(a.max_abs, max(b.max_abs - 1, 0))
+    return Expr(Op.REMAINDER, Kind.INT, a, b, bounds=(0 if a.low >= 0 else -most, most))
 
 
 # Strings. Each result must be known to fit in 255 bytes.
@@ -354,65 +396,69 @@ def remainder(a: Expr, b: Expr) -> Expr:
 def length(text: Expr) -> Expr:
     if text.constant:
         return const(len(text.data))
-    return Expr("length", Kind.INT, text, bounds=text.bounds)
+    return Expr(Op.LENGTH, Kind.INT, text, bounds=text.bounds)
 
 
 def byte(text: Expr, index: Operand) -> Expr:
-    return Expr("byte", Kind.INT, text, lift(index), bounds=(0, 255))
+    return Expr(Op.BYTE, Kind.INT, text, lift(index), bounds=(0, 255))
 
 
 def character(code: Expr) -> Expr:
     if code.constant and 0 <= code.data <= 255:
         return const(bytes([code.data]))
-    return Expr("character", Kind.STRING, code, bounds=(1, 1))
+    return Expr(Op.CHARACTER, Kind.STRING, code, bounds=(1, 1))
 
 
 def part(text: Expr, start: Operand, stop: Operand) -> Expr:
     """As Python's slice, for bounds that are not negative."""
-    return Expr("slice", Kind.STRING, text, lift(start), lift(stop), bounds=(0, text.high))
+    return Expr(Op.SLICE, Kind.STRING, text, lift(start), lift(stop), bounds=(0, text.high))
 
 
 def join(a: Expr, b: Expr) -> Expr:
-    return Expr("join", Kind.STRING, a, b, bounds=(0, min(MAX_STRING, a.high + b.high)))
+    return Expr(Op.JOIN, Kind.STRING, a, b, bounds=(0, min(MAX_STRING, a.high + b.high)))
 
 
 def repeat(code: Expr, count: Expr) -> Expr:
-    return Expr("repeat", Kind.STRING, code, count)
+    return Expr(Op.REPEAT, Kind.STRING, code, count)
 
 
 def find(text: Expr, sought: Expr, start: Expr) -> Expr:
     """As bytes.find."""
-    return Expr("find", Kind.INT, text, sought, start, bounds=(-1, MAX_STRING))
+    return Expr(Op.FIND, Kind.INT, text, sought, start, bounds=(-1, MAX_STRING))
 
 
 def digits(number: Expr, base: int) -> Expr:
     """Of an integer that is not negative, in base 8, 10 or 16."""
-    return Expr("digits", Kind.STRING, number, data=base, bounds=(1, 22))
+    return Expr(Op.DIGITS, Kind.STRING, number, data=base, bounds=(1, 22))
 
 
 def from_digits(text: Expr) -> Expr:
     """The value of spaces, a minus and 1 to 15 digits with a point among them, or else infinity."""
-    return Expr("from_digits", Kind.DOUBLE, text, bounds=ANY)
+    return Expr(Op.FROM_DIGITS, Kind.FLOAT, text, bounds=ANY)
 
 
 def _paired(a: Expr, other: Operand) -> tuple[Kind, Expr, Expr]:
     b = lift(other)
     if a.kind is Kind.INT and b.kind is Kind.INT:
         return Kind.INT, a, b
-    return Kind.DOUBLE, as_float(a), as_float(b)
+    return Kind.FLOAT, as_float(a), as_float(b)
 
 
-def _arithmetic(op: str, kind: Kind, a: Expr, b: Expr, bounds: Bounds, least: float = 0) -> Expr:
+def _arithmetic(
+    op: Op, kind: Kind, a: Expr, b: Expr, bounds: Bounds, min_nonzero_abs: float = 0
+) -> Expr:
     if a.constant and b.constant:
         return const(bounds[0], kind)
-    return Expr(op, kind, a, b, bounds=bounds, least=least)
+    return Expr(op, kind, a, b, bounds=bounds, min_nonzero_abs=min_nonzero_abs)
 
 
-def _bitwise(op: str, a: Expr, b: Expr) -> Expr:
+def _bitwise(op: Op, a: Expr, b: Expr) -> Expr:
+    if op is Op.AND and a.kind is Kind.INT and a.constant and b.constant:
+        return const(a.data & b.data)
     if a.kind is Kind.BOOL:
         return Expr(op, Kind.BOOL, a, b)
     top = 1 << int(max(a.high, b.high, -a.low - 1, -b.low - 1)).bit_length()
     bounds: Bounds = (0 if a.low >= 0 and b.low >= 0 else -top, top - 1)
-    if op == "and" and (masks := [x.high for x in (a, b) if x.low >= 0]):
+    if op is Op.AND and (masks := [x.high for x in (a, b) if x.low >= 0]):
         bounds = (0, min(masks))
     return Expr(op, Kind.INT, a, b, bounds=bounds)

@@ -5,45 +5,69 @@ done again from its start, and every step is an entry point.
 """
 
 from collections import Counter
+from collections.abc import Callable
+from enum import StrEnum, auto
+from types import CellType
 from typing import NamedTuple
 
 from n88py.compiler.ir import Expr
+from n88py.compiler.primitives import Op
+from n88py.runtime.code_address import CodeAddress
+
+
+class StepOp(StrEnum):
+    ASSIGN = auto()
+    """values[1] goes to values[0], which is a LOAD or an ITEM."""
+    DO = auto()
+    """Calls values[0] for its effect."""
+    BRANCH = auto()
+    """Goes to `target` if values[0]."""
+    JUMP = auto()
+    """Counts its `work`, if any, and goes on."""
+    SAFEPOINT = auto()
+    """Counts its `work`, and serves the machine if that passes the limit."""
+    RETURN = auto()
+    """Goes to the address values[0]."""
+    TRANSFER = auto()
+    """Calls values[0], which may change anything, and goes to the address that it gives."""
 
 
 class Step(NamedTuple):
-    op: str
-    """
-    assign   values[1] goes to values[0], which is a `load` or an `item`
-    do       calls values[0] for its effect
-    branch   goes to `target` if values[0]
-    jump     only goes on
-    tick     adds values[0] to the work done, and calls for attention if the limit is passed
-    return   goes to the place values[0]
-    transfer calls values[0], which may change anything, and goes to the place that it gives
-    """
-    values: tuple[Expr, ...]
-    next: int | None
-    target: int | None = None
-    """For a tick, the place that the subroutine it enters will return to."""
+    op: StepOp
+    values: tuple[Expr, ...] = ()
+    next: CodeAddress | None = None
+    target: CodeAddress | None = None
+    returns_to: CodeAddress | None = None
+    """Where a subroutine that this enters will come back, or where a transfer usually goes."""
+    work: int = 0
+    """In simple statements."""
+    ends_run: bool = False
+    """The pacing pass adds the straight run of statements before it to its work."""
+    rare: bool = False
+    """A branch that is seldom taken."""
 
     @property
-    def successors(self) -> list[int]:
+    def enters_subroutine(self) -> bool:
+        return self.op is StepOp.SAFEPOINT and self.returns_to is not None
+
+    @property
+    def successors(self) -> list[CodeAddress]:
         """Where control can go, staying out of subroutines."""
-        if self.op == "tick" and self.target is not None:
+        if self.enters_subroutine:
             return []
-        return [place for place in (self.next, self.target) if place is not None]
+        return [address for address in (self.next, self.target) if address is not None]
 
     @property
     def operands(self) -> tuple[Expr, ...]:
         """What is evaluated, in order."""
-        if self.op == "assign":
+        if self.op is StepOp.ASSIGN:
             return *self.values[0].args, self.values[1]
         return self.values
 
     @property
-    def leaves(self) -> bool:
+    def needs_native_exit(self) -> bool:
         """Whether only Python code can do it."""
-        return any(value.op == "call" and value.data.leaves for value in self.values)
+        return any(value.op is Op.CALL and value.data.needs_native_exit for value in self.values)
 
     def uses(self) -> Counter[Expr]:
         counts: Counter[Expr] = Counter()
@@ -54,3 +78,22 @@ class Step(NamedTuple):
             if counts[node] == 1:
                 pending += node.args
         return counts
+
+
+Steps = dict[CodeAddress, Step]
+
+
+class Safepoint(NamedTuple):
+    """What a SAFEPOINT step works with."""
+
+    work: CellType
+    limit: CellType
+    serve: Callable[[], None]
+
+
+class Location(NamedTuple):
+    """Where something was raised."""
+
+    address: CodeAddress
+    offset: int | None = None
+    """Of the expression, in its line."""

@@ -3,7 +3,9 @@
 from collections import Counter
 
 from n88py.compiler.lowering import Lowering
-from n88py.compiler.python import Region, Ticker, compile_region
+from n88py.compiler.python.region import Region, compile_region
+from n88py.compiler.steps import Safepoint
+from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import Interruption
 
 _COLD_REGION = 16
@@ -16,33 +18,35 @@ class Recompile(Interruption):
 
 
 class Unit:
-    def __init__(self, steps: Lowering, ticker: Ticker) -> None:
+    def __init__(self, steps: Lowering, safepoint: Safepoint) -> None:
         self.steps = steps
-        self.ticker = ticker
-        self.code: dict[int, Region] = {}
+        self.safepoint = safepoint
+        self.code: dict[CodeAddress, Region] = {}
         """What runs at each entry point."""
-        self.native: dict[int, Region] = {}
-        self.examined: set[int] = set()
-        """Places that native code has covered, or cannot usefully cover."""
-        self.attempts: Counter[int] = Counter()
-        """How often each place has been compiled to native code."""
-        self.proven: set[int] = set()
-        """Places that have run long enough to be worth optimising."""
+        self.native: dict[CodeAddress, Region] = {}
+        self.examined: set[CodeAddress] = set()
+        """Addresses that native code has covered, or cannot usefully cover."""
+        self.attempts: Counter[CodeAddress] = Counter()
+        """How often each address has been compiled to native code."""
+        self.proven: set[CodeAddress] = set()
+        """Addresses that have run long enough to be worth optimising."""
         self.warm = False
-        self._python: dict[int, Region] = {}
+        self._python: dict[CodeAddress, Region] = {}
 
-    def python_at(self, where: int) -> Region:
-        if where not in self._python:
+    def python_at(self, address: CodeAddress) -> Region:
+        if address not in self._python:
             size, foreign = (_WARM_REGION, self.native) if self.warm else (_COLD_REGION, self.code)
-            self._python[where] = compile_region(self.steps, where, size, foreign, self.ticker)
-        return self._python[where]
+            self._python[address] = compile_region(
+                self.steps, address, size, foreign, self.safepoint
+            )
+        return self._python[address]
 
     def warm_up(self) -> None:
         self.warm = True
         self.relink()
 
     def relink(self) -> None:
-        """Python code is compiled afresh, because it must step out where native code starts."""
+        """Python code is compiled afresh, because it must return where native code starts."""
         self._python.clear()
         self.code.clear()
         self.code.update(self.native)
@@ -55,6 +59,6 @@ class Unit:
             self.proven.clear()
             self.native.clear()
             self.relink()
-        for where in stale:
-            self.code.pop(where, None)
-            self._python.pop(where, None)
+        for address in stale:
+            self.code.pop(address, None)
+            self._python.pop(address, None)

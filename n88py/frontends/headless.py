@@ -7,8 +7,8 @@ from collections import deque
 from typing import BinaryIO, TextIO
 
 from n88py.frontends import typist
+from n88py.frontends.blocking import BlockingHost
 from n88py.frontends.pipe import Pipe
-from n88py.hardware.host import Host
 from n88py.storage import encodings
 from n88py.storage.errors import printable
 
@@ -18,7 +18,7 @@ _LONGEST_LEAD = 60.0
 """How much waiting may be skipped, beyond real time, while a program polls a silent pipe."""
 
 
-class StreamHost(Host):
+class StreamHost(BlockingHost):
     def __init__(
         self, keys: BinaryIO, output: TextIO, keys_from: float = 0.0, encoding: str | None = None
     ) -> None:
@@ -91,7 +91,7 @@ class StreamHost(Host):
         lead = self.pc.clock.skipped() - time.monotonic()
         if self._lead_at_key is None:
             self._lead_at_key = lead
-        return not self.pc.patient and lead - self._lead_at_key > _LONGEST_LEAD
+        return not self.pc.has_deadline and lead - self._lead_at_key > _LONGEST_LEAD
 
     def refresh(self) -> None:
         self._output.flush()

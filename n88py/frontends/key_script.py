@@ -54,7 +54,7 @@ class KeyScript:
 
 
 def _duration(stroke: Stroke) -> float:
-    return stroke.seconds + _GAP * bool(stroke.keys or stroke.text)
+    return stroke.seconds + _GAP if stroke.keys or stroke.text else stroke.seconds
 
 
 def _stroke(part: re.Match[str]) -> Stroke:

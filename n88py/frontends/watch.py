@@ -2,14 +2,15 @@
 
 from pathlib import Path
 
-from n88py.machine import Machine
+from n88py.hardware.clock import Clock
+from n88py.interpreter.prompt import Prompt
 
 _INTERVAL = 0.15
 
 
 class Watch:
-    def __init__(self, machine: Machine, path: Path) -> None:
-        self._machine, self._path = machine, path
+    def __init__(self, prompt: Prompt, clock: Clock, path: Path) -> None:
+        self._prompt, self._clock, self._path = prompt, clock, path
         self._ran = self._seen = self._stamp()
 
     def look(self) -> None:
@@ -17,9 +18,8 @@ class Watch:
         before, self._seen = self._seen, self._stamp()
         if self._seen == before and self._seen not in (None, self._ran):
             self._ran = self._seen
-            self._machine.request_restart(self._path)
-        clock = self._machine.pc.clock
-        clock.at(clock.elapsed() + _INTERVAL, self.look)
+            self._prompt.request_restart(self._path)
+        self._clock.at(self._clock.elapsed() + _INTERVAL, self.look)
 
     def _stamp(self) -> tuple[int, int, int] | None:
         try:

@@ -11,6 +11,7 @@ from n88py.hardware.keyboard import Keyboard
 from n88py.hardware.memory import Memory
 from n88py.hardware.models import Model
 from n88py.hardware.mouse import Mouse
+from n88py.hardware.pace import Pace
 from n88py.hardware.sound import Sound
 from n88py.hardware.text import TextScreen
 from n88py.runtime.errors import Break, InputEnded, Interruption, Trapped
@@ -29,33 +30,38 @@ class Computer:
         self, model: Model, host: Host, speed: str = "auto", start: datetime | None = None
     ) -> None:
         self.host = host
-        self.clock = Clock(model.statements_per_second, host.watched, speed, start)
+        self.clock = Clock(host.realtime, start)
+        self.pace = Pace(self.clock, speed)
         self.traps = Traps()
         self.keyboard = Keyboard(self.signal)
-        self.patient = False
+        self.has_deadline = False
         """Whether polling for keys that cannot come may go on, because a timer will end it."""
         self._interruption: Interruption | None = None
         self._refreshed = 0.0
         self._idle_since = 0.0
+        self.power_cycles = 0
+        """Compiled code refers to the devices, and is stale when this has changed."""
         self.power_on(model)
-        host.connect(self)
 
     def power_on(self, model: Model) -> None:
         """Starts afresh as this model. The clock and the keyboard carry on."""
         self.model = model
-        self.clock.rate = model.statements_per_second
+        self.power_cycles += 1
+        self.pace.rate = model.statements_per_second
         self.sound = Sound(model, self.clock)
         self.text = TextScreen(model, self.host, self.sound.bell)
         self.graphics = Graphics(model, self.clock)
         self.mouse = Mouse(self.signal)
-        self.memory = Memory(self)
+        self.memory = Memory(
+            model, self.text, self.graphics, self._read_key_table, self.host.notify
+        )
         self.editor = Editor(self.text, self.keyboard)
 
     def signal(self, event: str) -> bool:
         """Offers an event to its trap, and says whether the trap took it. STOP breaks if not."""
         taken = self.traps.fire(event)
         if taken:
-            self.clock.hurry()
+            self.clock.request_safepoint()
         elif event == "STOP":
             self.interrupt(Break())
         return taken
@@ -63,22 +69,22 @@ class Computer:
     def interrupt(self, reason: Interruption) -> None:
         """Stops the program at its next step. Safe in a signal handler."""
         self._interruption = reason
-        self.clock.hurry()
+        self.clock.request_safepoint()
 
-    def attend(self) -> None:
-        """Between two statements: serves timers, the host and traps, and sits out any wait."""
+    def safepoint(self) -> None:
+        """Between two statements: runs timers, the host and traps, and sits out any wait."""
         clock = self.clock
-        self.serve()
+        self.pump_events()
         while (owed := clock.owed()) > 0:
-            if clock.watched:
+            if clock.realtime:
                 owed = min(max(owed, _SHORTEST_SLEEP), _LONGEST_SLEEP)
             clock.idle(owed, self.host.sleep)
-            self.serve()
+            self.pump_events()
         if self.traps and self.traps.ready():
             raise Trapped
-        clock.grant()
-        if self._interruption:  # It came in a signal, and the grant has just hidden it.
-            clock.hurry()
+        clock.set_budget(self.pace.budget)
+        if self._interruption:  # It came in a signal, and the new budget has just hidden it.
+            clock.request_safepoint()
 
     def await_key(self, deadline: float | None = None, count: int = 1) -> bool:
         """Waits until the key buffer holds `count` bytes, or returns False at `deadline`.
@@ -88,7 +94,7 @@ class Computer:
         """
         clock, buffer = self.clock, self.keyboard.buffer
         while (had := len(buffer)) < count:
-            self.serve()
+            self.pump_events()
             if self.traps.ready() in ("STOP", "HELP"):
                 raise Trapped
             possible = len(buffer) > had or self.host.supply_keys(wait=True)
@@ -100,21 +106,26 @@ class Computer:
             if left < 1e-6:
                 return False
             clock.idle(min(left, _LONGEST_SLEEP), self.host.sleep)
-            clock.forgive()
+            clock.cancel_wait()
         return True
 
     def poll_keys(self) -> None:
         """The program looks at the keyboard without waiting, which is what paces a game."""
-        idle = self.clock.poll()
-        more = self.host.watched if self.keyboard.buffer else self.host.supply_keys(wait=False)
-        if more or self.patient or not idle:
+        idle = self.pace.poll()
+        more = self.host.realtime if self.keyboard.buffer else self.host.supply_keys(wait=False)
+        if more or self.has_deadline or not idle:
             self._idle_since = self.clock.elapsed()
         elif self.clock.elapsed() - self._idle_since > _IDLE_LIMIT:
             self._idle_since = self.clock.elapsed()
             raise InputEnded
 
-    def serve(self) -> None:
+    def _read_key_table(self, address: int, count: int) -> bytes:
+        self.poll_keys()
+        return bytes(map(self.keyboard.bios_byte, range(address, address + count)))
+
+    def pump_events(self) -> None:
         """Runs timers and the host, and raises any interruption."""
+        self.pace.settle()
         self.clock.run_timers()
         if (now := time.monotonic()) - self._refreshed > _REFRESH_SECONDS:
             self._refreshed = now

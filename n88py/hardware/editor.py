@@ -193,9 +193,9 @@ class Editor:
             case "ROLLDOWN":
                 self._roll(-1)
             case _ if key in _ARROWS:
-                text.step(*_ARROWS[key])
+                text.move_cursor(*_ARROWS[key])
                 if not text.cells.characters(text.row, text.width)[text.column]:
-                    text.step(1 if key == "RIGHT" else -1, 0)
+                    text.move_cursor(1 if key == "RIGHT" else -1, 0)
 
     def _roll(self, way: int) -> None:
         """Brings in the program line after the last one on the screen, or before the first."""

@@ -1,28 +1,37 @@
 """What the computer needs from the world outside. Each front end overrides what it has."""
 
-import time
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from typing import TypeVar
 
-if TYPE_CHECKING:
-    from n88py.hardware.computer import Computer
+from n88py.runtime.errors import Pause
+
+_Result = TypeVar("_Result")
 
 
 class Host:
-    """Nobody is watching: machine time advances instead of passing, and no keys come."""
+    """Nobody is watching: machine time advances instead of passing, and no keys come.
 
-    watched = False
+    Only a host may block or start a thread. The rest of the computer never does.
+    """
+
+    realtime = False
     """Someone sees it as it happens, so machine time is real time."""
-
-    def connect(self, pc: "Computer") -> None:
-        """Called once, by the computer that this host serves."""
-        self.pc = pc
 
     def refresh(self) -> None:
         """Takes events and shows the screen. Called every few milliseconds while running."""
 
     def sleep(self, seconds: float) -> None:
-        """Waits, but no longer than until the next event."""
-        time.sleep(seconds)
+        """Waits, but no longer than until the next event. A host that cannot, pauses the run."""
+        raise Pause
+
+    def running(self) -> AbstractContextManager[None]:
+        """Surrounds each run."""
+        return nullcontext()
+
+    def compute(self, job: Callable[[], _Result]) -> _Result:
+        """Does a job that may take a second. A host that can, stays alive meanwhile."""
+        return job()
 
     def supply_keys(self, wait: bool) -> bool:
         """Called when a program wants a key and the buffer is empty.
@@ -30,7 +39,7 @@ class Host:
         A host that reads a stream types the next keys here, blocking only if `wait`.
         Returns False once no key can ever come.
         """
-        return self.watched
+        return self.realtime
 
     def notify(self, message: str) -> None:
         """Tells the user something that is not the program's own output."""

@@ -99,12 +99,14 @@ class Keyboard:
                 self.buffer.clear()
         elif re.fullmatch(r"F\d+", key):
             number = int(key[1:])
-            number += 5 * (shift and number <= 5)
+            if shift and number <= 5:
+                number += 5
             if not self._signal(f"KEY{number}"):
                 self.strike(self.function_keys[number - 1], repeat)
         elif key in CODES:
             if key != "HELP" or not self._signal(key):
-                self._queue([Command(CODES[key] - (shift and key == "HOME"))], repeat)
+                code = CODES[key] - 1 if shift and key == "HOME" else CODES[key]
+                self._queue([Command(code)], repeat)
         elif control and len(key) == 1 and key > "@":
             self.strike(bytes([ord(key) - ord("@")]), repeat)
         elif "GRPH" in self.down and key in _GRAPHIC_CODES:

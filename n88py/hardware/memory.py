@@ -3,14 +3,14 @@
 from bisect import bisect
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from n88py.hardware.graphics import Graphics
 from n88py.hardware.graphics.registers import PLANE_BYTES
-from n88py.runtime.addresses import VariableArea
+from n88py.hardware.models import Model
+from n88py.hardware.text import TextScreen
 from n88py.runtime.errors import unavailable
-
-if TYPE_CHECKING:
-    from n88py.hardware.computer import Computer
+from n88py.runtime.variable_area import VariableArea
 
 DATA_SEGMENT = 0x1000
 """Where DEF SEG starts out, and the first variables are placed."""
@@ -32,34 +32,47 @@ class _Region(NamedTuple):
 
 
 class Memory:
-    def __init__(self, pc: "Computer") -> None:
-        self._pc = pc
+    def __init__(
+        self,
+        model: Model,
+        text: TextScreen,
+        graphics: Graphics,
+        read_keys: Callable[[int, int], bytes],
+        notify: Callable[[str], None],
+    ) -> None:
+        self._model, self._screen, self._graphics = model, text, graphics
+        self._read_keys, self._notify = read_keys, notify
         self._told: set[str] = set()
-        self.segment = DATA_SEGMENT if pc.model.segments else 0
-        self.variables = VariableArea(_PC98_VARIABLES if pc.model.segments else _PC88_VARIABLES)
+        self.segment = DATA_SEGMENT if model.segments else 0
+        """DEF SEG's."""
+        self.variables = VariableArea(_PC98_VARIABLES if model.segments else _PC88_VARIABLES)
         self.switch_plane(None)
+
+    def physical(self, offset: int) -> int:
+        """The address of an offset in DEF SEG's segment."""
+        return self.segment * 16 + offset
 
     def switch_plane(self, plane: int | None) -> None:
         """Puts a graphics plane over the top 16 KB of the PC-8801, or takes it away."""
-        regions = self._pc98_regions() if self._pc.model.segments else self._pc88_regions()
+        regions = self._pc98_regions() if self._model.segments else self._pc88_regions()
         if plane is not None:
             below = [region for region in regions if region.start < _PC88_WINDOW]
             regions = [*below, self._plane(_PC88_WINDOW, plane)]
         self._regions = regions
         self._starts = [region.start for region in regions]
 
-    def read(self, offset: int, count: int) -> bytes:
-        """Bytes of the present segment."""
-        parts = self._parts(offset, count)
+    def read(self, address: int, count: int) -> bytes:
+        """By physical address, as is `write`."""
+        parts = self._parts(address, count)
         return b"".join([region.read(at, size) for region, at, size in parts])
 
-    def write(self, offset: int, data: bytes) -> None:
-        for region, at, size in self._parts(offset, len(data)):
+    def write(self, address: int, data: bytes) -> None:
+        for region, at, size in self._parts(address, len(data)):
             region.write(at, data[:size])
             data = data[size:]
 
-    def _parts(self, offset: int, count: int) -> Iterator[tuple[_Region, int, int]]:
-        address, starts = self.segment * 16 + offset, self._starts
+    def _parts(self, address: int, count: int) -> Iterator[tuple[_Region, int, int]]:
+        starts = self._starts
         while count:
             following = bisect(starts, address)
             region = self._regions[following - 1]
@@ -98,12 +111,12 @@ class Memory:
         ]
 
     def _plane(self, start: int, plane: int) -> _Region:
-        graphics = self._pc.graphics
+        graphics = self._graphics
         read, write = partial(graphics.read_plane, plane), partial(graphics.write_plane, plane)
         return _Region(start, read, write, start)
 
     def _text(self, start: int) -> _Region:
-        text = self._pc.text
+        text = self._screen
 
         def read(offset: int, count: int) -> bytes:
             return bytes(map(text.peek, range(offset, offset + count)))
@@ -137,14 +150,10 @@ class Memory:
         self._tell("The program writes to the system's work area, which changes no setting here.")
         self._write_ram(address, data)
 
-    def _read_keys(self, address: int, count: int) -> bytes:
-        self._pc.poll_keys()
-        return bytes(map(self._pc.keyboard.bios_byte, range(address, address + count)))
-
     def _tell(self, message: str) -> None:
         if message not in self._told:
             self._told.add(message)
-            self._pc.host.notify(message)
+            self._notify(message)
 
 
 def _refuse(feature: str, address: int, data: bytes) -> None:

@@ -67,17 +67,19 @@ def draw_text(layer: TextLayer) -> Dots:
     if margin:
         rows = np.pad(rows, ((0, 0), (0, 0), (margin, margin)))
     hidden = attributes & cells.VISIBLE == 0
-    rows[hidden | (attributes & cells.BLINK * layer.blinked != 0)] = 0
+    if layer.blinked:
+        hidden = hidden | (attributes & cells.BLINK != 0)
+    rows[hidden] = 0
     rows[attributes & cells.UNDERLINE != 0, -1] = 0xFF
     rows[attributes & cells.REVERSE != 0] ^= 0xFF
     if cursor := layer.cursor:
         at = cursor.row, cursor.column
         code = cells.jis_code(low.item(at), high.item(at))
         span = _span(code) if code & 0xFF else 1
-        top = rows.shape[2] // 2 * cursor.half
+        top = rows.shape[2] // 2 if cursor.half else 0
         rows[cursor.row, cursor.column : cursor.column + span, top:] ^= 0xFF
     dots = np.unpackbits(rows.transpose(0, 2, 1), axis=2)
-    dots *= _cell_colours(attributes).repeat(8, axis=1)[:, None, :] * layer.visible
+    dots *= _cell_colours(attributes).repeat(8, axis=1)[:, None, :] if layer.visible else 0
     flat = dots.reshape(HEIGHT, -1)
     return flat if layer.width == cells.COLUMNS else flat.repeat(2, axis=1)
 

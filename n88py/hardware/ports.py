@@ -23,13 +23,18 @@ class _Wiring(NamedTuple):
     writers: Mapping[int, _Writer]
 
 
+def is_key_row(port: float | None) -> bool:
+    """On either machine."""
+    return any(port in wiring.key_rows for wiring in _WIRINGS.values())
+
+
 def read_port(pc: Computer, port: int) -> int:
     wiring = _WIRINGS[pc.model.name]
     if port in wiring.key_rows:
         pc.poll_keys()
         return pc.keyboard.matrix_row(port - wiring.key_rows.start)
     if port in wiring.sync:
-        return wiring.sync[port] | _SYNC * pc.clock.read_sync()
+        return wiring.sync[port] | (_SYNC if pc.pace.read_sync() else 0)
     if port == wiring.scan_code:
         pc.poll_keys()
         return pc.keyboard.last_scan_code
@@ -54,13 +59,13 @@ def await_port(pc: Computer, port: int, mask: int, flip: int) -> None:
         if (wiring.sync[port] ^ flip) & mask:
             return
         if mask & _SYNC:
-            pc.clock.await_sync()
+            pc.pace.await_sync()
             return
     while not (read_port(pc, port) ^ flip) & mask:
         if port not in wiring.key_rows:
             pc.poll_keys()  # It notices a wait that can never end.
         pc.clock.wait(_KEY_POLL_SECONDS)
-        pc.attend()
+        pc.safepoint()
 
 
 def _missing(pc: Computer, port: int) -> BasicError:

@@ -4,10 +4,9 @@ import importlib
 import pkgutil
 from functools import cache
 
-from n88py.compiler.declarations import declared
-from n88py.compiler.translator import Keywords
-from n88py.syntax.grammar import Vocabulary
+from n88py.compiler.declarations import Effect, Keyword, Keywords, declared
 from n88py.syntax.parser import Parser
+from n88py.syntax.terminals import Vocabulary
 
 
 @cache
@@ -27,4 +26,9 @@ def parser() -> Parser:
     statements = {keyword.name for keyword in keywords if keyword.kind == "statement"}
     functions = {k.name: "(" in k.syntax for k in keywords if k.kind == "function"}
     unparsed = {k.name for k in keywords if k.kind == "statement" and k.missing}
-    return Parser(Vocabulary(statements, functions, unparsed))
+    assigning = {k.name.rstrip("#@") for k in keywords if Effect.ASSIGNS in k.effects}
+    return Parser(Vocabulary(statements, functions, unparsed, assigning))
+
+
+def commands() -> dict[str, Keyword]:
+    return {name: keyword for (kind, name), keyword in all_keywords().items() if kind == "command"}

@@ -1,30 +1,32 @@
 """HELP and TRON."""
 
 from n88py import charset
-from n88py.compiler.declarations import Onward, statement
+from n88py.compiler.declarations import NextAddress, statement
+from n88py.hardware.computer import Computer
 from n88py.keywords import manual
-from n88py.keywords.basic import Basic
+from n88py.keywords.line_editing import LineEditing
+from n88py.runtime.state import State
 
 
 @statement("HELP", "HELP [keyword]", example="HELP LINE", cost=500)
-def help_(basic: Basic, topic: str = "") -> None:
+def help_(pc: Computer, editing: LineEditing, topic: str = "") -> None:
     """Explains a keyword. Alone, after an error, it puts the cursor on the fault."""
-    if topic or not basic.offer_fault():
-        for line in manual.explain(topic, basic.pc.text.width - 1).splitlines():
-            basic.say(charset.encode_lossy(line, basic.pc.text.graphic))
+    if topic or not editing.offer_fault():
+        for line in manual.explain(topic, pc.text.width - 1).splitlines():
+            pc.text.say(charset.encode_lossy(line, pc.text.graphic))
 
 
 @statement("TRON", "TRON", example="10 TRON\n20 A=1\n30 TROFF")
-def tron(basic: Basic) -> Onward:
+def tron(state: State) -> NextAddress:
     """Prints the number of each line as it starts."""
-    basic.watcher.tracing = True
-    basic.watch()
+    state.tracer.shows_lines = True
+    state.sync_tracing()
     return None
 
 
 @statement("TROFF", "TROFF", example="10 TRON\n20 A=1\n30 TROFF")
-def troff(basic: Basic) -> Onward:
+def troff(state: State) -> NextAddress:
     """Ends TRON."""
-    basic.watcher.tracing = False
-    basic.watch()
+    state.tracer.shows_lines = False
+    state.sync_tracing()
     return None

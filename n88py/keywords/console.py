@@ -2,24 +2,32 @@
 
 from collections.abc import Iterator
 from operator import getitem
-from typing import Annotated, Any
+from typing import Annotated
 
-from n88py.compiler import arithmetic, ir
-from n88py.compiler.declarations import Between, function, statement
-from n88py.compiler.ir import Expr, Kind
+from n88py.compiler import arithmetic, inline, ir
+from n88py.compiler.declarations import Between, Effect, function, statement
+from n88py.compiler.ir import Callee, Expr
+from n88py.compiler.primitives import Kind
 from n88py.compiler.translator import Translator
 from n88py.hardware.computer import Computer
-from n88py.runtime import numbers, places
+from n88py.runtime import code_address, numbers
 from n88py.runtime.data import read_answers
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.types import MAX_STRING, Type
 from n88py.storage.files import Files
+from n88py.syntax import tree
 
+_Tenths = Annotated[Expr, Annotated[int, Between(0, 32767)]]
 _WRITTEN = 'OPEN "NOTE" FOR OUTPUT AS #1:WRITE #1,"PEAR",3:CLOSE\nOPEN "NOTE" FOR INPUT AS #1\n'
 
 
-@statement("INPUT", 'INPUT ["prompt";|,]variable[,variable...]', example='INPUT "AGE";A:PRINT A*12')
-def input_(code: Translator, prompt: Any, *variables: Any) -> None:
+@statement(
+    "INPUT",
+    'INPUT ["prompt";|,]variable[,variable...]',
+    example='INPUT "AGE";A:PRINT A*12',
+    effects=Effect.ASSIGNS,
+)
+def input_(code: Translator, prompt: tree.Prompt | None, *variables: tree.Variable) -> None:
     """Asks for values, typed on one line between commas. A comma after the prompt drops the ?."""
     _input(code, None, prompt, variables)
 
@@ -28,20 +36,28 @@ def input_(code: Translator, prompt: Any, *variables: Any) -> None:
     "INPUT WAIT",
     'INPUT WAIT tenths,["prompt";|,]variable[,variable...]',
     example='INPUT WAIT 10,"QUICK";A:PRINT "IN TIME"',
+    effects=Effect.ASSIGNS | Effect.BRANCHES | Effect.WAITS,
 )
-def input_wait(code: Translator, tenths: Any, prompt: Any, *variables: Any) -> None:
+def input_wait(
+    code: Translator, tenths: _Tenths, prompt: tree.Prompt | None, *variables: tree.Variable
+) -> None:
     """INPUT with a time limit. When that passes, the rest of the line is skipped."""
     _input(code, _deadline(code, tenths), prompt, variables)
 
 
-@statement("LINE INPUT", 'LINE INPUT ["prompt";]variable$', example='LINE INPUT "NAME: ";N$')
-def line_input(code: Translator, prompt: Any, variable: Any) -> None:
+@statement(
+    "LINE INPUT",
+    'LINE INPUT ["prompt";]variable$',
+    example='LINE INPUT "NAME: ";N$',
+    effects=Effect.ASSIGNS,
+)
+def line_input(code: Translator, prompt: tree.Prompt | None, variable: tree.Variable) -> None:
     """Asks for a whole line, commas and quotes included."""
     _line_input(code, None, prompt, variable)
 
 
-@statement("KINPUT", "KINPUT variable$", example="KINPUT N$:PRINT N$")
-def kinput(code: Translator, variable: Any) -> None:
+@statement("KINPUT", "KINPUT variable$", example="KINPUT N$:PRINT N$", effects=Effect.ASSIGNS)
+def kinput(code: Translator, variable: tree.Variable) -> None:
     """Asks for a line that may hold kanji, which the system's input method supplies."""
     _line_input(code, None, None, variable)
 
@@ -50,8 +66,11 @@ def kinput(code: Translator, variable: Any) -> None:
     "LINE INPUT WAIT",
     'LINE INPUT WAIT tenths,["prompt";]variable$',
     example='LINE INPUT WAIT 10,"QUICK: ";A$',
+    effects=Effect.ASSIGNS | Effect.BRANCHES | Effect.WAITS,
 )
-def line_input_wait(code: Translator, tenths: Any, prompt: Any, variable: Any) -> None:
+def line_input_wait(
+    code: Translator, tenths: _Tenths, prompt: tree.Prompt | None, variable: tree.Variable
+) -> None:
     """LINE INPUT with a time limit. When that passes, the rest of the line is skipped."""
     _line_input(code, _deadline(code, tenths), prompt, variable)
 
@@ -62,16 +81,16 @@ def ask(
     """Asks until the answer has values of these types."""
     again = code.mark()
     line = _read_line(code, question, deadline)
-    answers = code.hold(ir.call(read_answers, Kind.OBJECT, line, types))
-    understood = code.unless(ir.call(len, Kind.INT, answers) > 0)
+    answers = code.to_temp(ir.call(read_answers, Kind.OBJECT, line, types))
+    understood = code.skip_if(ir.call(len, Kind.INT, answers) > 0)
     code.do(_ask_again, code.part(Computer))
-    code.tick(1, again)
+    code.safepoint(again)
     code.mark(understood)
     for index, type in enumerate(types):
         if type is Type.STRING:
             yield ir.call(getitem, Kind.STRING, answers, index)
         else:
-            yield ir.call(getitem, Kind.DOUBLE, answers, index, bounds=ir.ANY)
+            yield ir.call(getitem, Kind.FLOAT, answers, index, bounds=ir.ANY)
 
 
 def _ask_again(pc: Computer) -> None:
@@ -80,35 +99,42 @@ def _ask_again(pc: Computer) -> None:
 
 
 def _input(
-    code: Translator, deadline: Expr | None, prompt: Any, variables: tuple[Any, ...]
+    code: Translator,
+    deadline: Expr | None,
+    prompt: tree.Prompt | None,
+    variables: tuple[tree.Variable, ...],
 ) -> None:
-    question = _prompt(prompt) + (b"" if prompt and prompt.parts[1] == "," else b"? ")
+    question = _prompt(prompt) + (b"" if prompt and prompt.separator == "," else b"? ")
     types = [Type(code.settings.typed(variable.name)[-1]) for variable in variables]
     for variable, answer in zip(variables, ask(code, question, types, deadline), strict=True):
-        code.store_exact(code.variable(variable), answer)
+        code.store(code.variable(variable), answer)
 
 
-def _line_input(code: Translator, deadline: Expr | None, prompt: Any, variable: Any) -> None:
-    target = arithmetic.string(code.pinned(variable))
-    code.assign(target, ir.call(bytes, Kind.STRING, _read_line(code, _prompt(prompt), deadline)))
+def _line_input(
+    code: Translator, deadline: Expr | None, prompt: tree.Prompt | None, variable: tree.Variable
+) -> None:
+    target = arithmetic.string(code.lvalue(variable))
+    code.store(target, ir.call(bytes, Kind.STRING, _read_line(code, _prompt(prompt), deadline)))
 
 
-def _prompt(prompt: Any) -> bytes:
-    return prompt.parts[0].strip('"').encode("latin-1") if prompt else b""
+def _prompt(prompt: tree.Prompt | None) -> bytes:
+    return prompt.text if prompt else b""
 
 
-def _deadline(code: Translator, tenths: Any) -> Expr:
-    now = code.result_of(code.part(Computer).clock.now, Kind.DOUBLE)
-    return code.hold(now + arithmetic.between(code.value(tenths), 0, 32767) / 10)
+def _deadline(code: Translator, tenths: Expr) -> Expr:
+    now = code.result_of(code.part(Computer).clock.now, Kind.FLOAT)
+    return code.to_temp(now + tenths / 10)
 
 
 def _read_line(code: Translator, question: bytes, deadline: Expr | None) -> Expr:
     pc = code.part(Computer)
     code.do(pc.text.write, question)
-    line = code.result_of(_typed_line, Kind.OBJECT, pc, deadline, leaves=True)
+    line = code.result_of(
+        Callee(_typed_line, pure=False, needs_native_exit=True), Kind.OBJECT, pc, deadline
+    )
     if deadline is not None:
         timed_out = ir.call(isinstance, Kind.INT, line, type(None)) > 0
-        code.branch(timed_out, code.program.after_line(places.line_of(code.here)))
+        code.branch(timed_out, code.program.after_line(code_address.line_of(code.here)))
     return line
 
 
@@ -119,17 +145,22 @@ def _typed_line(pc: Computer, deadline: float | None) -> bytes | None:
     return line
 
 
-@statement("INPUT#", "INPUT #file,variable[,variable...]", example=_WRITTEN + "INPUT #1,A$,N")
-def input_file(code: Translator, file: Any, *variables: Any) -> None:
+@statement(
+    "INPUT#",
+    "INPUT #file,variable[,variable...]",
+    example=_WRITTEN + "INPUT #1,A$,N",
+    effects=Effect.ASSIGNS | Effect.FILES,
+)
+def input_file(code: Translator, file: inline.Integer, *variables: tree.Variable) -> None:
     """Reads items from a sequential file."""
-    files, number = code.part(Files), code.hold(arithmetic.integer(code.value(file)))
+    files, number = code.part(Files), code.to_temp(file)
     for node in variables:
-        variable = code.pinned(node)
+        variable = code.lvalue(node)
         if variable.kind is Kind.STRING:
             value = code.result_of(_read_string, Kind.STRING, files, number)
         else:
-            value = code.result_of(_read_number, Kind.DOUBLE, files, number, bounds=ir.ANY)
-        code.store_exact(variable, value)
+            value = code.result_of(_read_number, Kind.FLOAT, files, number, bounds=ir.ANY)
+        code.store(variable, value)
 
 
 def _read_string(files: Files, number: int) -> bytes:
@@ -140,19 +171,30 @@ def _read_number(files: Files, number: int) -> float:
     return numbers.read_number(files.input(number).read_field(True))[0]
 
 
-@statement("LINE INPUT#", "LINE INPUT #file,variable$", example=_WRITTEN + "LINE INPUT #1,A$")
-def line_input_file(code: Translator, file: Any, variable: Any) -> None:
+@statement(
+    "LINE INPUT#",
+    "LINE INPUT #file,variable$",
+    example=_WRITTEN + "LINE INPUT #1,A$",
+    effects=Effect.ASSIGNS | Effect.FILES,
+)
+def line_input_file(code: Translator, file: inline.Integer, variable: tree.Variable) -> None:
     """Reads a line from a sequential file."""
-    number = code.hold(arithmetic.integer(code.value(file)))
-    target = arithmetic.string(code.pinned(variable))
-    code.assign(target, code.result_of(_read_file_line, Kind.STRING, code.part(Files), number))
+    number = code.to_temp(file)
+    target = arithmetic.string(code.lvalue(variable))
+    code.store(target, code.result_of(_read_file_line, Kind.STRING, code.part(Files), number))
 
 
 def _read_file_line(files: Files, number: int) -> bytes:
     return files.input(number).read_line()
 
 
-@function("INKEY$", "INKEY$", example='K$=INKEY$:IF K$="" THEN PRINT "NO KEY"')
+@function(
+    "INKEY$",
+    "INKEY$",
+    example='K$=INKEY$:IF K$="" THEN PRINT "NO KEY"',
+    effects=Effect.POLLS,
+    idle=lambda: b"",
+)
 def inkey(pc: Computer) -> bytes:
     """The next key typed, or "" if there is none. It does not wait."""
     pc.poll_keys()
@@ -161,10 +203,13 @@ def inkey(pc: Computer) -> bytes:
 
 @function("INPUT$", "INPUT$(count[,#file])", example="K$=INPUT$(1):PRINT ASC(K$)")
 def input_bytes(
-    files: Files, count: Annotated[int, Between(1, MAX_STRING)], file: int | None = None
+    pc: Computer,
+    files: Files,
+    count: Annotated[int, Between(1, MAX_STRING)],
+    file: int | None = None,
 ) -> bytes:
     """Waits for so many keys without showing them, or reads so many bytes from a file."""
     if file is not None:
         return files.input(file).read(count)
-    files.pc.await_key(count=count)
-    return bytes(files.pc.keyboard.take() for _ in range(count))
+    pc.await_key(count=count)
+    return bytes(pc.keyboard.take() for _ in range(count))

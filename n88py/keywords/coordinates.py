@@ -5,7 +5,7 @@ from typing import Annotated
 from n88py.compiler.declarations import Between, Point, Single, function, statement
 from n88py.hardware.computer import Computer
 from n88py.hardware.graphics.lines import draw_frame
-from n88py.hardware.graphics.viewport import Box, nearest
+from n88py.hardware.graphics.viewport import Box, to_dots
 from n88py.runtime.errors import BasicError, Error
 
 _Index = Annotated[int, Between(0, 3)]
@@ -14,7 +14,7 @@ _Index = Annotated[int, Between(0, 3)]
 def _corners(first: Point | None, second: Point | None) -> tuple[float, float, float, float]:
     if first is None or second is None:
         raise BasicError(Error.MISSING_OPERAND, "expected (x1,y1)-(x2,y2)")
-    if second.step:
+    if second.relative:
         return first.x, first.y, first.x + second.x, first.y + second.y
     return first.x, first.y, second.x, second.y
 
@@ -34,7 +34,7 @@ def view(
 ) -> None:
     """Confines drawing to a rectangle, whose top left becomes (0,0). The frame lies outside it."""
     graphics = pc.graphics
-    box = Box(*map(nearest, _corners(first, second)))
+    box = Box(*map(to_dots, _corners(first, second)))
     graphics.view.set_box(box)
     if fill is not None:
         graphics.canvas.fill_box(box, graphics.colour(fill))
@@ -69,7 +69,7 @@ def map_(pc: Computer, value: float, conversion: _Index) -> Single:
     viewport = pc.graphics.view
     if conversion < 2:
         return float(viewport.to_screen(value, conversion))
-    return float(viewport.to_world(nearest(value), nearest(value))[conversion - 2])
+    return float(viewport.to_world(to_dots(value), to_dots(value))[conversion - 2])
 
 
 @statement("POINT", "POINT [STEP](x,y)", example="POINT(100,100):LINE-STEP(50,0)")

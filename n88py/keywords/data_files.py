@@ -1,16 +1,15 @@
 """Opening and closing files, and the records of random ones."""
 
-from typing import Any
-
-from n88py.compiler import arithmetic, inline
-from n88py.compiler.declarations import Byte, Single, function, statement
+from n88py.compiler import arithmetic, inline, ir
+from n88py.compiler.declarations import Byte, Effect, Single, function, statement
+from n88py.compiler.primitives import Kind
 from n88py.compiler.translator import Translator
-from n88py.keywords.basic import Basic
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.numbers import to_integer
 from n88py.runtime.types import MAX_STRING, Type
 from n88py.runtime.variables import Reference
 from n88py.storage.files import Files
+from n88py.syntax import tree
 
 _SEQUENTIAL = 'OPEN "NOTE" FOR OUTPUT AS #1:PRINT #1,"HELLO":CLOSE\nOPEN "NOTE" FOR INPUT AS #1\n'
 _RANDOM = 'OPEN "CARDS" AS #1:FIELD #1,8 AS N$\n'
@@ -21,6 +20,7 @@ _RANDOM = 'OPEN "CARDS" AS #1:FIELD #1,8 AS N$\n'
     "OPEN name$ [FOR INPUT|OUTPUT|APPEND] AS [#]file",
     example=_SEQUENTIAL + "LINE INPUT #1,A$:PRINT A$",
     cost=20,
+    effects=Effect.FILES,
 )
 def open_file(files: Files, name: bytes, mode: str | None, number: int) -> None:
     """Gives a file, or SCRN:, KYBD: or LPT1:, a number from 1 to 15. OUTPUT starts the file afresh;
@@ -40,32 +40,48 @@ def close(files: Files, *numbers: int) -> None:
     "FIELD",
     "FIELD [#]file,width AS variable$[,width AS variable$...]",
     example='OPEN "CARDS" AS #1\nFIELD #1,8 AS N$,2 AS A$\nLSET N$="KEN":LSET A$=MKI$(41):PUT #1',
+    effects=Effect.ASSIGNS,
 )
-def field(code: Translator, number: inline.Integer, *layout: Any) -> None:
+def field(code: Translator, number: inline.Integer, *layout: tree.Expression) -> None:
     """Lays string variables over a file's record, from its start. GET fills them, and LSET and RSET
     change them; any other assignment detaches one. File 0 is the sector of DSKI$ and DSKO$."""
     widths = [arithmetic.between(code.value(node), 0, MAX_STRING) for node in layout[::2]]
-    variables = [code.reference(node) for node in layout[1::2]]
-    code.do(_lay_out, code.part(Files), number, *widths, *variables, leaves=True)
+    variables = [node for node in layout[1::2] if isinstance(node, tree.Variable)]
+    references = [code.reference(node, code.variable(node)) for node in variables]
+    fields = [ir.call(_field, Kind.OBJECT, *pair) for pair in zip(widths, references, strict=True)]
+    code.do(_lay_out, code.part(Files), number, *fields, needs_native_exit=True)
 
 
-def _lay_out(files: Files, number: int, *layout: Any) -> None:
-    widths, variables = layout[: len(layout) // 2], layout[len(layout) // 2 :]
-    files.lay_out(number, list(zip(widths, map(_string, variables), strict=True)))
+def _field(width: int, variable: Reference) -> tuple[int, Reference]:
+    return width, _string(variable)
 
 
-@statement("LSET", "LSET variable$=text$", example=_RANDOM + 'LSET N$="LEFT":PRINT "[";N$;"]"')
-def left_set(basic: Basic, variable: Reference, text: bytes) -> None:
+def _lay_out(files: Files, number: int, *fields: tuple[int, Reference]) -> None:
+    files.lay_out(number, list(fields))
+
+
+@statement(
+    "LSET",
+    "LSET variable$=text$",
+    example=_RANDOM + 'LSET N$="LEFT":PRINT "[";N$;"]"',
+    effects=Effect.ASSIGNS,
+)
+def left_set(files: Files, variable: Reference, text: bytes) -> None:
     """Puts text at the left of a field, or of any string, whose length stays the same."""
     width = len(_string(variable).get())
-    basic.files.overwrite(variable, text[:width].ljust(width))
+    files.overwrite(variable, text[:width].ljust(width))
 
 
-@statement("RSET", "RSET variable$=text$", example=_RANDOM + 'RSET N$="RIGHT":PRINT "[";N$;"]"')
-def right_set(basic: Basic, variable: Reference, text: bytes) -> None:
+@statement(
+    "RSET",
+    "RSET variable$=text$",
+    example=_RANDOM + 'RSET N$="RIGHT":PRINT "[";N$;"]"',
+    effects=Effect.ASSIGNS,
+)
+def right_set(files: Files, variable: Reference, text: bytes) -> None:
     """Puts text at the right of a field, or of any string, whose length stays the same."""
     width = len(_string(variable).get())
-    basic.files.overwrite(variable, text[:width].rjust(width))
+    files.overwrite(variable, text[:width].rjust(width))
 
 
 @statement(
@@ -73,11 +89,12 @@ def right_set(basic: Basic, variable: Reference, text: bytes) -> None:
     "GET [#]file[,record]",
     example=_RANDOM + 'LSET N$="FIRST":PUT #1,1:LSET N$=""\nGET #1,1:PRINT N$',
     cost=10,
+    effects=Effect.ALIASES | Effect.FILES,
 )
-def get(basic: Basic, number: int, record: float | None = None) -> None:
+def get(files: Files, number: int, record: float | None = None) -> None:
     """Reads a record of a random file into its fields, by default the next one. From KYBD: the
     second argument is how many keys to take."""
-    basic.files.stream(number).get(_record(record))
+    files.stream(number).get(_record(record))
 
 
 @statement(
@@ -85,6 +102,7 @@ def get(basic: Basic, number: int, record: float | None = None) -> None:
     "PUT [#]file[,record]",
     example=_RANDOM + 'LSET N$="THIRD":PUT #1,3:PRINT LOF(1)',
     cost=10,
+    effects=Effect.FILES,
 )
 def put(files: Files, number: int, record: float | None = None) -> None:
     """Writes the fields as a record from 1 to 65000, by default the next one. To SCRN: and LPT1:

@@ -1,17 +1,17 @@
 """Single dots. These are inline, so that a fractal never has to leave native code."""
 
 from types import CellType
-from typing import Any
 
 from n88py.compiler import arithmetic, inline, ir
 from n88py.compiler.builder import Label
-from n88py.compiler.declarations import Point, function, statement
-from n88py.compiler.ir import Buffer, Expr, Kind
+from n88py.compiler.declarations import Effect, function, statement
+from n88py.compiler.ir import Buffer, Expr
+from n88py.compiler.primitives import Kind
 from n88py.compiler.translator import Translator
 from n88py.hardware.computer import Computer
 from n88py.hardware.graphics import Graphics
 from n88py.hardware.graphics import registers as r
-from n88py.hardware.graphics.viewport import HALF, nearest
+from n88py.hardware.graphics.viewport import HALF, to_dots
 
 
 class _Screen:
@@ -43,29 +43,37 @@ def _whole(value: Expr) -> Expr:
     return ir.truncated(value, (0, 2 * r.BANK_DOTS))
 
 
-@statement("PSET", "PSET [STEP](x,y)[,colour]", example="PSET(320,200),6", cost=2)
-def pset(code: Translator, at: Point, colour: inline.Integer | None = None) -> None:
+@statement(
+    "PSET", "PSET [STEP](x,y)[,colour]", example="PSET(320,200),6", cost=2, effects=Effect.DRAWS
+)
+def pset(code: Translator, at: inline.Point, colour: inline.Integer | None = None) -> None:
     """Sets one dot, by default to the foreground colour."""
     _set_dot(code, at, colour, r.FOREGROUND)
 
 
-@statement("PRESET", "PRESET [STEP](x,y)[,colour]", example="PSET(9,9):PRESET(9,9)", cost=2)
-def preset(code: Translator, at: Point, colour: inline.Integer | None = None) -> None:
+@statement(
+    "PRESET",
+    "PRESET [STEP](x,y)[,colour]",
+    example="PSET(9,9):PRESET(9,9)",
+    cost=2,
+    effects=Effect.DRAWS,
+)
+def preset(code: Translator, at: inline.Point, colour: inline.Integer | None = None) -> None:
     """Sets one dot, by default to the background colour."""
     _set_dot(code, at, colour, r.BACKGROUND)
 
 
-def _set_dot(code: Translator, at: Any, colour: Expr | None, default: int) -> None:
+def _set_dot(code: Translator, at: inline.Point, colour: Expr | None, default: int) -> None:
     screen = _Screen(code)
     x, y = ir.as_float(at.x), ir.as_float(at.y)
-    if at.step:
+    if at.relative:
         x, y = x + screen[r.LAST_X], y + screen[r.LAST_Y]
-    x, y = code.hold(x), code.hold(y)
-    colour = code.hold(screen.whole(default) if colour is None else colour)
-    across = code.hold(x * screen[r.SCALE_X] + screen[r.OFFSET_X])
-    down = code.hold(y * screen[r.SCALE_Y] + screen[r.OFFSET_Y])
+    x, y = code.to_temp(x), code.to_temp(y)
+    colour = code.to_temp(screen.whole(default) if colour is None else colour)
+    across = code.to_temp(x * screen[r.SCALE_X] + screen[r.OFFSET_X])
+    down = code.to_temp(y * screen[r.SCALE_Y] + screen[r.OFFSET_Y])
     plain = screen.shows(across, down) & ir.within(colour, 0) & (colour < screen[r.COLOURS])
-    missed = code.unless(~plain)
+    missed = code.skip_if(~plain)
     code.assign(screen[r.LAST_X], x)
     code.assign(screen[r.LAST_Y], y)
     code.assign(screen[r.USED], 1.0)
@@ -93,8 +101,8 @@ def point(code: Translator, x: inline.Number, y: inline.Number | None = None) ->
     screen = _Screen(code)
     if y is None:
         index = arithmetic.between(x, 0, 3)
-        last = code.result_of(_last_point, Kind.DOUBLE, screen.graphics, index, bounds=ir.ANY)
-        return code.arithmetic.fit(last, Kind.SINGLE)
+        last = code.result_of(_last_point, Kind.FLOAT, screen.graphics, index, bounds=ir.ANY)
+        return code.arithmetic.round_to(last, Kind.SINGLE)
     across, down = x + HALF + screen[r.LEFT], y + HALF + screen[r.TOP]
     planes = screen.dot(screen.position(across, down))
     colour = ir.quotient(planes, screen.whole(r.UNIT)) & screen.whole(r.LARGEST)
@@ -103,7 +111,7 @@ def point(code: Translator, x: inline.Number, y: inline.Number | None = None) ->
 
 
 def _outside(x: float, y: float) -> int:
-    nearest(x), nearest(y)
+    to_dots(x), to_dots(y)
     return -1
 
 

@@ -3,7 +3,8 @@
 from math import tau
 from typing import Annotated
 
-from n88py.compiler.declarations import Between, Point, statement
+from n88py.compiler.declarations import Between, Effect, Point, statement
+from n88py.compiler.evaluator import Evaluator
 from n88py.hardware.computer import Computer
 from n88py.hardware.graphics import Graphics
 from n88py.hardware.graphics.canvas import Fill
@@ -12,8 +13,7 @@ from n88py.hardware.graphics.flood import flood
 from n88py.hardware.graphics.lines import SOLID, as_style, draw_frame, draw_line
 from n88py.hardware.graphics.registers import HEIGHT
 from n88py.hardware.graphics.scripts import Draw, Turtle
-from n88py.hardware.graphics.viewport import Box, nearest
-from n88py.keywords.basic import Basic
+from n88py.hardware.graphics.viewport import Box, to_dots
 from n88py.runtime.errors import BasicError, Error, illegal
 
 _FULL_TURN = 6.2833
@@ -23,7 +23,7 @@ _FULL_TURN = 6.2833
 def _fill(graphics: Graphics, fill: float | bytes | None, default: int) -> Fill:
     if fill is None:
         return default
-    return fill if isinstance(fill, bytes) else graphics.colour(nearest(fill))
+    return fill if isinstance(fill, bytes) else graphics.colour(to_dots(fill))
 
 
 @statement(
@@ -32,6 +32,7 @@ def _fill(graphics: Graphics, fill: float | bytes | None, default: int) -> Fill:
     "LINE [[STEP](x1,y1)]-[STEP](x2,y2),[colour],BF[,fill colour|tile$]",
     example="LINE(0,0)-(99,49),5,,&HF0F0\nLINE-STEP(50,50),2,BF",
     cost=4,
+    effects=Effect.DRAWS,
 )
 def line(
     pc: Computer,
@@ -74,6 +75,7 @@ def line(
     "CIRCLE [STEP](x,y),radius[,colour][,start][,end][,ratio][,F[,fill colour|tile$]]",
     example="CIRCLE(200,200),80,7,,,,F,1\nCIRCLE(400,200),80,6,-.5,-5.8",
     cost=8,
+    effects=Effect.DRAWS,
 )
 def circle(
     pc: Computer,
@@ -103,7 +105,7 @@ def circle(
         raise BasicError(Error.SYNTAX, "expected F")
     radius *= abs(graphics.view.scale[0])
     across, down = (radius, radius * ratio) if ratio <= 1 else (radius / ratio, radius)
-    shape = Ellipse(nearest(across), nearest(down), min(abs(start), tau), min(abs(end), tau))
+    shape = Ellipse(to_dots(across), to_dots(down), min(abs(start), tau), min(abs(end), tau))
     radii = [abs(angle) for angle in (start, end) if angle < 0 or (filled and not shape.whole)]
     inside = _fill(graphics, fill, colour) if filled else None
     draw_ellipse(graphics.canvas, dot, shape, radii, colour, inside)
@@ -114,6 +116,7 @@ def circle(
     "PAINT [STEP](x,y)[,colour|tile$][,border colour]",
     example="CIRCLE(320,200),90,7\nPAINT(320,200),CHR$(&H55)+CHR$(&H33)+CHR$(&HF),7",
     cost=8,
+    effects=Effect.DRAWS,
 )
 def paint(
     pc: Computer,
@@ -135,24 +138,32 @@ def paint(
     flood(graphics.canvas, seed, fill, graphics.colour(border))
 
 
-@statement("DRAW", "DRAW commands$", example='DRAW "BM100,100 C6 R50 D50 L50 U50 BH5 Z2 P"')
-def draw(basic: Basic, commands: bytes) -> None:
+@statement(
+    "DRAW",
+    "DRAW commands$",
+    example='DRAW "BM100,100 C6 R50 D50 L50 U50 BH5 Z2 P"',
+    effects=Effect.DRAWS,
+)
+def draw(pc: Computer, evaluator: Evaluator, commands: bytes) -> None:
     """Draws from the last point: U, D, L, R and the diagonals E, F, G, H take a length.
 
     M goes to a point and W by an offset; Q and T draw a box and a filled box; a B in front only
     moves. A turns, S scales, C, Y and Z set the colour, style and fill, P paints, and X=A$; runs
     another string. Any number may be written as =variable; instead.
     """
-    Draw(basic.pc, basic.value_of).run(commands)
+    Draw(pc.graphics, pc.clock, evaluator.value_of).run(commands)
 
 
 @statement(
-    "CMD TURTLE", "CMD TURTLE commands$", example='CMD TURTLE "PU MV99,99 PD RP4[FD40 RT90]"'
+    "CMD TURTLE",
+    "CMD TURTLE commands$",
+    example='CMD TURTLE "PU MV99,99 PD RP4[FD40 RT90]"',
+    effects=Effect.DRAWS,
 )
-def cmd_turtle(basic: Basic, commands: bytes) -> None:
+def cmd_turtle(pc: Computer, evaluator: Evaluator, commands: bytes) -> None:
     """PC-8801: steers a turtle. FD and BK move it, LT and RT turn it, and HD sets its heading.
 
     MV, SX and SY send it to a position; PU, PD and PC lift, lower and colour the pen; RPn[...]
     repeats. Any number may be written as (variable) instead.
     """
-    Turtle(basic.pc, basic.value_of).run(commands)
+    Turtle(pc.graphics, pc.clock, evaluator.value_of).run(commands)

@@ -5,8 +5,7 @@ from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Annotated
 
 from n88py import charset
-from n88py.compiler.declarations import Between, function, statement
-from n88py.keywords.basic import Basic
+from n88py.compiler.declarations import Between, Effect, function, statement
 from n88py.runtime.channels import Output
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.drives.drive import DAMAGED, Attribute, Drive, Entry, not_found, sectors
@@ -111,11 +110,12 @@ def disk_facts(files: Files, drive: int, fact: Annotated[int, Between(0, 10)] | 
     "DSKI$(drive,side,track,sector)",
     example=_NEEDS_A_DISK.format("PRINT LEFT$(DSKI$(1,0,35,1),9)"),
     cost=20,
+    effects=Effect.ALIASES | Effect.FILES,
 )
-def read_sector(basic: Basic, drive: int, side: int, track: int, sector: int) -> bytes:
+def read_sector(files: Files, drive: int, side: int, track: int, sector: int) -> bytes:
     """Reads a sector of a disk image into the fields of file 0, and gives its first 255 bytes."""
-    data = _disk(basic.files, drive).volume().image.read(_track(side, track), sector)
-    basic.files.sector_buffer.fill(data[:256])
+    data = _disk(files, drive).volume().image.read(_track(side, track), sector)
+    files.sector_buffer.fill(data[:256])
     return data[:255]
 
 
@@ -124,6 +124,7 @@ def read_sector(basic: Basic, drive: int, side: int, track: int, sector: int) ->
     "DSKO$ drive,side,track,sector",
     example=_NEEDS_A_DISK.format("A$=DSKI$(1,0,2,1):DSKO$ 1,0,2,1"),
     cost=20,
+    effects=Effect.FILES,
 )
 def write_sector(files: Files, drive: int, side: int, track: int, sector: int) -> None:
     """Writes the fields of file 0 to a sector of a disk image."""

@@ -1,104 +1,125 @@
 """Listing and changing the stored program."""
 
-from typing import Any
+from collections.abc import Iterator
 
-from n88py.compiler.declarations import Onward, statement
-from n88py.keywords.basic import Basic
-from n88py.runtime import places
+from n88py.compiler import ir
+from n88py.compiler.declarations import Effect, NextAddress, statement
+from n88py.compiler.ir import Expr
+from n88py.compiler.primitives import Kind
+from n88py.compiler.translator import Translator
+from n88py.hardware.computer import Computer
+from n88py.keywords.line_editing import LineEditing
+from n88py.keywords.printing import printer
+from n88py.runtime import code_address
 from n88py.runtime.channels import Output
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.program import Program
 from n88py.runtime.renumbering import new_numbers, renumber
+from n88py.runtime.state import State
 from n88py.storage.listing import MAX_LINE_BYTES
 from n88py.syntax import tree
 
+_Line = tree.Target | None
 _PROGRAM = '10 PRINT "ONE"\n20 GOTO 10\n'
 
 
-def _range(program: Program, lines: tree.Group) -> tuple[int, int]:
-    first, dash, last = lines.parts
-    low = 0 if first is None else program.number_of(first)
-    if first is not None and not dash:
-        return low, low
-    return low, places.LAST_LINE if last is None else program.number_of(last)
+def _range(program: Program, lines: tree.LineRange) -> tuple[int, int]:
+    first = 0 if lines.first is None else program.number_of(lines.first)
+    return first, code_address.LAST_LINE if lines.last is None else program.number_of(lines.last)
 
 
-@statement("LIST", "LIST [first][-[last]]", example=_PROGRAM + "LIST 10-20")
-def list_(basic: Basic, lines: Any) -> Onward:
+@statement("LIST", "LIST [first][-[last]]", example=_PROGRAM + "LIST 10-20", effects=Effect.JUMPS)
+def list_(code: Translator, lines: tree.LineRange) -> None:
     """Shows the program. A line may be given by its label, or as . for the latest."""
-    return _list(basic, lines, basic.pc.text)
+    _list(code, lines, ir.const(code.part(Computer).text))
 
 
-@statement("LLIST", "LLIST [first][-[last]]", example=_PROGRAM + "LLIST")
-def llist(basic: Basic, lines: Any) -> Onward:
+@statement("LLIST", "LLIST [first][-[last]]", example=_PROGRAM + "LLIST", effects=Effect.JUMPS)
+def llist(code: Translator, lines: tree.LineRange) -> None:
     """LIST to the printer, which is a text file whose name is shown."""
-    return _list(basic, lines, basic.files.printer)
+    _list(code, lines, printer(code))
 
 
-def _list(basic: Basic, lines: tree.Group, out: Output) -> int:
-    program, screen = basic.program, basic.pc.text
+def _list(code: Translator, lines: tree.LineRange, out: Expr) -> None:
+    """A line at a time, with a safepoint after each."""
+    pending = code.result_of(_numbers_in, Kind.OBJECT, code.program, lines)
+    again = code.mark()
+    listed = code.result_of(_list_next, Kind.INT, code.program, code.part(Computer), pending, out)
+    done = code.skip_if(listed.equals(0))
+    code.safepoint(again, work=0)
+    code.mark(done)
+    code.terminate(lambda: code_address.HALT)
+
+
+def _numbers_in(program: Program, lines: tree.LineRange) -> Iterator[int]:
+    return iter(program.between(*_range(program, lines)))
+
+
+def _list_next(program: Program, pc: Computer, pending: Iterator[int], out: Output) -> bool:
+    if (number := next(pending, None)) is None:
+        return False
     # Control codes in a string are shown on the screen, not obeyed.
-    write = screen.show if out is screen else out.write
-    for number in program.between(*_range(program, lines)):
-        write(program.listed(number))
-        out.newline()
-        program.current = number
-        basic.pc.attend()
-    return places.HALT
+    write = pc.text.show if out is pc.text else out.write
+    write(program.listed(number))
+    out.newline()
+    program.current = number
+    pc.clock.request_safepoint()
+    return True
 
 
-def existing_lines(program: Program, lines: tree.Group) -> list[int]:
+def existing_lines(program: Program, lines: tree.LineRange) -> list[int]:
     """For deleting, which must not take a slip of the finger for a wide range."""
-    first, dash, last = lines.parts
     low, high = _range(program, lines)
-    if (last if dash else first) is None or high not in program.lines or low > high:
+    if lines.last is None or high not in program.lines or low > high:
         raise illegal("the last line to delete must be given, and must exist")
     return program.between(low, high)
 
 
-@statement("DELETE", "DELETE [first][-last]", example=_PROGRAM + "DELETE 20")
-def delete(basic: Basic, lines: Any) -> Onward:
+@statement("DELETE", "DELETE [first][-last]", example=_PROGRAM + "DELETE 20", effects=Effect.JUMPS)
+def delete(state: State, lines: tree.LineRange) -> NextAddress:
     """Removes lines from the program."""
-    basic.edit(dict.fromkeys(existing_lines(basic.program, lines)))
-    return places.HALT
+    state.edit(dict.fromkeys(existing_lines(state.program, lines)))
+    return code_address.HALT
 
 
-@statement("RENUM", "RENUM [new][,old][,step]", example=_PROGRAM + "RENUM 100,,5")
-def renum(basic: Basic, new: Any, old: Any, step: Any) -> Onward:
+@statement(
+    "RENUM", "RENUM [new][,old][,step]", example=_PROGRAM + "RENUM 100,,5", effects=Effect.JUMPS
+)
+def renum(state: State, pc: Computer, new: _Line, old: _Line, step: _Line) -> NextAddress:
     """Renumbers the lines from old on, starting at new, and corrects every reference to them."""
-    program = basic.program
+    program = state.program
     numbers = new_numbers(program, *_numbers(program, (new, 10), (old, 0), (step, 10)))
     lines, dangling = renumber(program, numbers)
     for number, text in lines.items():
         if len(text) > MAX_LINE_BYTES:
             cause = f"the new line {number} would be longer than {MAX_LINE_BYTES:,} bytes"
             raise BasicError(Error.LINE_BUFFER_OVERFLOW, cause)
-    watcher = basic.watcher
-    watcher.breakpoints = {numbers[line] for line in watcher.breakpoints if line in numbers}
+    tracer = state.tracer
+    tracer.breakpoints = {numbers[line] for line in tracer.breakpoints if line in numbers}
     for target, line in dangling:
-        basic.say(b"Undefined line %d in %d" % (target, line))
-    basic.edit({**dict.fromkeys(program.lines), **lines})
-    return places.HALT
+        pc.text.say(b"Undefined line %d in %d" % (target, line))
+    state.edit({**dict.fromkeys(program.lines), **lines})
+    return code_address.HALT
 
 
-@statement("AUTO", "AUTO [first][,step]", example="AUTO 100,10")
-def auto(basic: Basic, first: Any, step: Any) -> Onward:
+@statement("AUTO", "AUTO [first][,step]", example="AUTO 100,10", effects=Effect.JUMPS)
+def auto(state: State, editing: LineEditing, first: _Line, step: _Line) -> NextAddress:
     """Offers line numbers as you type a program. STOP, or an empty line, ends that."""
-    start, stride = _numbers(basic.program, (first, 10), (step, 10))
-    if not stride or start > places.LAST_LINE:
-        raise illegal(f"the numbers must rise, and stay within {places.LAST_LINE}")
-    basic.auto = start, stride
-    return places.HALT
+    start, increment = _numbers(state.program, (first, 10), (step, 10))
+    if not increment or start > code_address.LAST_LINE:
+        raise illegal(f"the numbers must rise, and stay within {code_address.LAST_LINE}")
+    editing.auto = start, increment
+    return code_address.HALT
 
 
-def _numbers(program: Program, *given: tuple[Any, int]) -> list[int]:
+def _numbers(program: Program, *given: tuple[_Line, int]) -> list[int]:
     return [default if node is None else program.number_of(node) for node, default in given]
 
 
-@statement("EDIT", "EDIT line|*label|.", example=_PROGRAM + "EDIT 10")
-def edit(basic: Basic, target: Any) -> Onward:
+@statement("EDIT", "EDIT line|*label|.", example=_PROGRAM + "EDIT 10", effects=Effect.JUMPS)
+def edit(state: State, editing: LineEditing, target: _Line) -> NextAddress:
     """Puts a line up to be changed. `.` is the line that was last typed, listed or at fault."""
     if target is None:
         raise BasicError(Error.MISSING_OPERAND, "which line?")
-    basic.offer(places.line_of(basic.program.find(target)))
-    return places.HALT
+    editing.offer(code_address.line_of(state.program.find(target)))
+    return code_address.HALT

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from n88py.compiler.declarations import Between, statement
+from n88py.compiler.declarations import Between, Effect, statement
 from n88py.hardware.computer import Computer
 from n88py.hardware.graphics.palette import Palette
 from n88py.hardware.graphics.registers import WIDTH
@@ -77,6 +77,7 @@ def color(
     "COLOR=",
     "COLOR=(palette number,colour code)",
     example="COLOR ,,,,2:COLOR=(8,&H8F0):LINE(0,0)-(99,99),8,BF",
+    effects=Effect.DRAWS,
 )
 def color_equals(pc: Computer, number: int, code: int | None = None) -> None:
     """Changes the colour of a palette number, also where it is already drawn.
@@ -99,7 +100,9 @@ def cls(pc: Computer, layers: Annotated[int, Between(0, 3)] = _TEXT) -> None:
         graphics.view.home()
 
 
-@statement("ROLL", "ROLL [up][,left][,Y|N]", example="CIRCLE(320,200),50:ROLL 100,64")
+@statement(
+    "ROLL", "ROLL [up][,left][,Y|N]", example="CIRCLE(320,200),50:ROLL 100,64", effects=Effect.DRAWS
+)
 def roll(
     pc: Computer,
     up: int = 0,

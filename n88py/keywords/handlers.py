@@ -1,21 +1,22 @@
 """ON ERROR, and the traps for keys, the clock and other events."""
 
 from datetime import timedelta
-from typing import Any
 
 from n88py.compiler import arithmetic
-from n88py.compiler.declarations import Byte, Onward, function, statement
+from n88py.compiler.declarations import Byte, Effect, NextAddress, function, statement
 from n88py.compiler.ir import Expr
 from n88py.compiler.translator import Translator
 from n88py.hardware.computer import Computer
-from n88py.keywords.basic import Basic
-from n88py.keywords.sound import watch_buffer
+from n88py.keywords.sound import set_music_trap
 from n88py.keywords.time import parse_time
-from n88py.runtime import places
+from n88py.runtime import code_address
+from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import BasicError, Error, unavailable
+from n88py.runtime.state import State
 from n88py.syntax import tree
 
-_ZERO = tree.Number("0")
+_Handler = tree.Target | tree.Word
+"""The word is 0, for no line."""
 _NUMBERED = {"KEY": 10, "MOUSE": 5}
 _ABSENT = {"SRQ": "the GP-IB bus", "COM": "the serial port", "PEN": "the light pen"}
 _HANDLED = '10 ON ERROR GOTO 30\n20 ERROR 5:END\n30 PRINT "ERROR";ERR;"IN";ERL:RESUME NEXT'
@@ -23,30 +24,36 @@ _TRAPPED = '10 ON KEY GOSUB 30:KEY(1) ON\n20 END\n30 PRINT "F1":RETURN'
 
 
 @statement("ON ERROR GOTO", "ON ERROR GOTO line|0", example=_HANDLED)
-def on_error_goto(basic: Basic, target: Any) -> None:
+def on_error_goto(state: State, target: _Handler) -> None:
     """Sends later errors to a routine that ends with RESUME.
 
     With 0 errors stop the program again, as does one that is being handled.
     """
-    basic.handler = None if target == _ZERO else basic.program.find(target)
-    if basic.handler is None and basic.failed is not None:
-        raise basic.error
+    run = state.run
+    run.handler = _address(state, target)
+    if run.handler is None and run.failed_at is not None:
+        raise run.error
 
 
-@statement("RESUME", "RESUME [0|NEXT|line]", example=_HANDLED)
-def resume(basic: Basic, target: Any) -> Onward:
+def _address(state: State, target: _Handler) -> CodeAddress | None:
+    return None if isinstance(target, tree.Word) else state.program.find(target)
+
+
+@statement("RESUME", "RESUME [0|NEXT|line]", example=_HANDLED, effects=Effect.JUMPS)
+def resume(state: State, target: _Handler | None) -> NextAddress:
     """Ends an error routine: tries the statement again, or goes on after it or at a line."""
-    where = basic.failed
-    if where is None:
+    program, address = state.program, state.run.failed_at
+    if address is None:
         raise BasicError(Error.RESUME_WITHOUT_ERROR)
-    if target == "NEXT" and basic.program.statement(where).name == "IF":
-        where = basic.program.after_line(places.line_of(where))
-    elif target == "NEXT":
-        where = basic.program.after(where)
-    elif target not in (None, _ZERO):
-        where = basic.program.find(target)
-    basic.failed = None
-    return where
+    match target:
+        case tree.Word("NEXT") if program.statement(address).name == "IF":
+            address = program.after_line(code_address.line_of(address))
+        case tree.Word("NEXT"):
+            address = program.after(address)
+        case tree.LineNumber() | tree.Label():
+            address = program.find(target)
+    state.run.end_handling()
+    return address
 
 
 @statement("ERROR", "ERROR number", example=_HANDLED)
@@ -56,17 +63,17 @@ def error(number: Byte) -> None:
 
 
 @function("ERR", "ERR", example=_HANDLED)
-def err(basic: Basic) -> int:
+def err(state: State) -> int:
     """The number of the latest error."""
-    return basic.error.number
+    return state.run.error.number
 
 
 @function("ERL", "ERL", example=_HANDLED)
-def erl(basic: Basic) -> int:
+def erl(state: State) -> int:
     """The line of the latest error, or 65535 if it was in a direct statement."""
-    if basic.error.line is None:
-        return places.DIRECT if basic.error.number else 0
-    return basic.error.line
+    if state.run.error.line is None:
+        return code_address.DIRECT if state.run.error.number else 0
+    return state.run.error.line
 
 
 @statement(
@@ -75,27 +82,27 @@ def erl(basic: Basic) -> int:
     "ON PLAY(channel,bytes) GOSUB line",
     example=_TRAPPED,
 )
-def on_event_gosub(code: Translator, event: str, numbers: Any, *targets: Any) -> None:
+def on_event_gosub(code: Translator, event: tree.Event, *targets: _Handler | None) -> None:
     """Names the subroutine for a function key, STOP, HELP, the mouse, or music that runs low.
 
     The list's position is the function key's number. The trap must also be switched ON.
     """
-    if event == "PLAY" and numbers is not None and len(numbers.parts) == 2:
-        limits = (arithmetic.between(code.value(part), -32768, 32767) for part in numbers.parts)
-        code.do(watch_buffer, code.part(Computer), *map(code.hold, limits))
-        numbers = None
-    first = _event_number(code, event, numbers)
-    if len(targets) > _NUMBERED.get(event, 1):
-        raise BasicError(Error.SYNTAX, f"ON {event} GOSUB has too many lines")
+    if event.name == "PLAY" and len(event.numbers) == 2:
+        limits = (arithmetic.between(code.value(node), -32768, 32767) for node in event.numbers)
+        code.do(set_music_trap, code.part(Computer), *map(code.to_temp, limits))
+        first = None
+    else:
+        first = _event_number(code, event)
+    if len(targets) > _NUMBERED.get(event.name, 1):
+        raise BasicError(Error.SYNTAX, f"ON {event.name} GOSUB has too many lines")
     for index, target in enumerate(targets):
         if target is not None:
-            where = None if target == _ZERO else code.program.find(target)
             number = index + 1 if first is None else first + index
-            code.do(_aim, code.part(Computer), event, number, where)
+            code.do(_aim, code.part(Computer), event.name, number, _address(code.state, target))
 
 
-def _aim(pc: Computer, event: str, number: int, where: int | None) -> None:
-    pc.traps[f"{event}{number}" if event in _NUMBERED else event].target = where
+def _aim(pc: Computer, event: str, number: int, address: CodeAddress | None) -> None:
+    pc.traps[f"{event}{number}" if event in _NUMBERED else event].target = address
 
 
 @statement(
@@ -104,26 +111,26 @@ def _aim(pc: Computer, event: str, number: int, where: int | None) -> None:
     "MOUSE[(n)] ON|OFF|STOP\nPLAY ON|OFF|STOP",
     example=_TRAPPED,
 )
-def event_switch(code: Translator, event: str, numbers: Any, switch: str) -> None:
+def event_switch(code: Translator, event: tree.Event, switch: str) -> None:
     """Switches a trap. STOP keeps an event until the next ON, and OFF forgets it."""
-    code.do(_switch, code.part(Computer), event, _event_number(code, event, numbers), switch)
+    code.do(_switch, code.part(Computer), event.name, _event_number(code, event), switch)
 
 
 def _switch(pc: Computer, event: str, number: int | None, switch: str) -> None:
     numbers = range(1, _NUMBERED.get(event, 0) + 1) if number is None else [number]
     for name in [f"{event}{number}" for number in numbers] or [event]:
         pc.traps[name].set(switch)
-    pc.clock.hurry()
+    pc.clock.request_safepoint()
 
 
-def _event_number(code: Translator, event: str, numbers: Any) -> Expr | None:
-    if event in _ABSENT:
-        raise unavailable(_ABSENT[event])
-    if numbers is None:
+def _event_number(code: Translator, event: tree.Event) -> Expr | None:
+    if event.name in _ABSENT:
+        raise unavailable(_ABSENT[event.name])
+    if not event.numbers:
         return None
-    if event not in _NUMBERED:
-        raise BasicError(Error.SYNTAX, f"{event} takes no number")
-    return code.hold(arithmetic.between(code.value(numbers.parts[0]), 1, _NUMBERED[event]))
+    if event.name not in _NUMBERED:
+        raise BasicError(Error.SYNTAX, f"{event.name} takes no number")
+    return code.to_temp(arithmetic.between(code.value(event.numbers[0]), 1, _NUMBERED[event.name]))
 
 
 @statement(
@@ -132,12 +139,11 @@ def _event_number(code: Translator, event: str, numbers: Any) -> Expr | None:
     example='10 TIME$="11:59:59":ON TIME$="12:00:00" GOSUB 30:TIME$ ON\n'
     '20 FOR I=1 TO 8000:NEXT:END\n30 PRINT "NOON":RETURN',
 )
-def on_time_gosub(basic: Basic, time: bytes, target: Any) -> None:
+def on_time_gosub(state: State, pc: Computer, time: bytes, target: tree.Target) -> None:
     """Sets an alarm. The trap must also be switched on, with TIME$ ON."""
-    pc = basic.pc
-    alarm = parse_time(time)
-    pc.traps["TIME$"].target = basic.program.find(target)
-    basic.cancel_alarm()
+    alarm, trap = parse_time(time), pc.traps["TIME$"]
+    trap.target = state.program.find(target)
+    trap.cancel_timer()
 
     def check() -> None:
         # It looks once a second, since the program may yet set the clock.
@@ -145,6 +151,6 @@ def on_time_gosub(basic: Basic, time: bytes, target: Any) -> None:
         if now.time().replace(microsecond=0) == alarm:
             pc.signal("TIME$")
         second = timedelta(seconds=1, microseconds=-now.microsecond).total_seconds()
-        basic.cancel_alarm = pc.clock.at(pc.clock.elapsed() + second, check)
+        trap.cancel_timer = pc.clock.at(pc.clock.elapsed() + second, check)
 
-    basic.cancel_alarm = pc.clock.at(pc.clock.elapsed(), check)
+    trap.cancel_timer = pc.clock.at(pc.clock.elapsed(), check)

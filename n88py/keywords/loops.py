@@ -5,190 +5,198 @@ that the text suggests, and checks that this is the one on the stack.
 """
 
 import math
-from types import CellType
-from typing import Any
 
 from n88py.compiler import arithmetic, ir
-from n88py.compiler.declarations import statement
+from n88py.compiler.declarations import Effect, statement
 from n88py.compiler.frames import Frames
-from n88py.compiler.ir import Expr, Kind
+from n88py.compiler.ir import Expr
+from n88py.compiler.primitives import Kind
 from n88py.compiler.translator import Translator
-from n88py.keywords.basic import Basic
-from n88py.runtime import flow, numbers, stack
+from n88py.hardware.computer import Computer
+from n88py.runtime import code_address, numbers, stack, structure
+from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import BasicError, Error
+from n88py.runtime.state import State
 from n88py.runtime.types import Type
 from n88py.syntax import tree
 
-_DELAY_CHUNKS = {True: 32, False: 400}
-"""Passes of an empty loop that are paid for at once, when someone is watching and when not."""
+_ONE = tree.Number("1", offset=0)
 
 
-@statement("FOR", "FOR v=start TO limit [STEP step]", example="FOR I=1 TO 9 STEP 2:PRINT I;:NEXT")
-def for_(code: Translator, variable: Any, start: Any, limit: Any, step: Any) -> None:
+@statement(
+    "FOR",
+    "FOR v=start TO limit [STEP step]",
+    example="FOR I=1 TO 9 STEP 2:PRINT I;:NEXT",
+    effects=Effect.JUMPS | Effect.LOOPS | Effect.ASSIGNS,
+)
+def for_(
+    code: Translator,
+    variable: tree.Variable,
+    start: tree.Expression,
+    limit: tree.Expression,
+    step: tree.Expression | None,
+) -> None:
     """Repeats the statements up to NEXT, counting v from start to limit. It may run no pass."""
     counter, name = _counter(code, variable)
-    closing = flow.closing_next(code.program, code.settings, code.here)
+    closing = structure.closing_next(code.program, code.settings, code.here)
     unclosed = BasicError(Error.FOR_WITHOUT_NEXT, f"no NEXT closes FOR {variable.name}")
-    if closing is None and not flow.has_earlier_next(code.program, code.settings, code.here):
+    if closing is None and not structure.has_earlier_next(code.program, code.settings, code.here):
         raise unclosed
-    first, last, stride = (
-        code.hold(code.arithmetic.convert(code.value(node), counter.kind))
-        for node in (start, limit, step or tree.Number("1"))
+    first, last, increment = (
+        code.to_temp(code.arithmetic.convert(code.value(node), counter.kind))
+        for node in (start, limit, step or _ONE)
     )
     frames, tag = Frames(code), code.state.stack.tag_of(name)
     code.assign(counter, first)
-    code.charge(flow.run_length(code.program, code.here))
+    code.end_run()
     frames.discard(tag)
     # With STEP 0 a loop ends when its body sets the counter to the limit, unless it starts there.
     last = ir.as_float(last)
-    if not (stride.constant and stride.data):
-        last = code.hold(ir.select(stride.equals(0) & first.equals(last), math.inf, last))
-    known = first.constant and last.constant and stride.constant
+    if not (increment.constant and increment.data):
+        last = code.to_temp(ir.select(increment.equals(0) & first.equals(last), math.inf, last))
+    known = first.constant and last.constant and increment.constant
     if closing is None:
-        runs = code.unless(~_finished(first, last, stride))
+        runs = code.skip_if(~_finished(first, last, increment))
         code.fail(unclosed)
         code.mark(runs)
-    elif not known or _is_over(first.data, last.data, stride.data):
-        code.branch(_finished(first, last, stride), code.program.after(closing))
-    frames.push(tag, ~code.here)
+    elif not known or _is_over(first.data, last.data, increment.data):
+        code.branch(_finished(first, last, increment), code.program.after(closing), rare=True)
+    frames.push(tag, stack.loop_mark(code.here))
     code.assign(frames.limit(), last)
-    code.assign(frames.step(), ir.as_float(stride))
+    code.assign(frames.increment(), ir.as_float(increment))
 
 
-@statement("NEXT", "NEXT [v[,v...]]", example="FOR I=1 TO 2:FOR J=1 TO 2:PRINT I;J:NEXT J,I")
-def next_(code: Translator, variable: Any) -> None:
+@statement(
+    "NEXT",
+    "NEXT [v[,v...]]",
+    example="FOR I=1 TO 2:FOR J=1 TO 2:PRINT I;J:NEXT J,I",
+    effects=Effect.JUMPS,
+)
+def next_(code: Translator, variable: tree.Variable | None) -> None:
     """Ends a pass of the FOR loop on v, or of the innermost one."""
     name = None if variable is None else _counter(code, variable)[1]
-    general = (_next_of_any_loop, code.part(Basic), name, code.after)
-    opening = flow.likely_for(code.program, code.settings, code.here)
-    if opening is None:
-        return code.transfer(*general)
-    counted, _, limit, step = code.program.statement(opening).arguments
-    counter = code.variable(counted._replace(subscripts=()))
+    general = (_next_of_any_loop, code.state, code.part(Computer), name, code.after)
+    opening = structure.likely_for(code.program, code.settings, code.here)
+    arguments = () if opening is None else code.program.statement(opening).arguments
+    match arguments:
+        case (tree.Variable(counted), _, limit, step) if opening is not None:
+            counted = code.settings.typed(counted)
+        case _:
+            return code.transfer(*general, usually=code.after)
+    counter = code.variable(tree.Variable(counted, offset=code.offset))
     if counter.kind is Kind.STRING:
-        return code.transfer(*general)
-    frames, body = Frames(code), code.program.after(opening)
-    tag = code.state.stack.tag_of(code.settings.typed(counted.name))
+        return code.transfer(*general, usually=code.after)
+    frames, mark = Frames(code), stack.loop_mark(opening)
     if name is None:
-        expected = code.unless(frames.place(frames.depth).equals(~opening))
+        expected = code.skip_if(frames.address(frames.depth).equals(mark))
         code.transfer(*general)
         code.mark(expected)
     else:
-        frames.unwind_to(tag, ~opening, *general)
-    stride = _literal(code, step or tree.Number("1"), counter.kind) or frames.step()
-    last = (
-        stride.constant and stride.data and _literal(code, limit, counter.kind)
-    ) or frames.limit()
+        frames.unwind_to(code.state.stack.tag_of(counted), mark, *general)
+    increment = _literal(code, step or _ONE, counter.kind) or frames.increment()
+    last = frames.limit()
+    if increment.constant and increment.data:
+        last = _literal(code, limit, counter.kind) or last
     if counter.kind is Kind.INT:
-        code.store(counter, counter + (stride if stride.constant else arithmetic.integer(stride)))
+        code.store(counter, counter + arithmetic.integer(increment))
     else:
-        code.assign(counter, code.arithmetic.fit(counter + stride, counter.kind))
-    empty = flow.past_comments(code.program, body) == code.here
-    unpaid = _count_delay(code) if empty else None
-    done = code.unless(_finished(counter, last, stride))
-    code.tick(flow.run_length(code.program, code.here, body), body)
+        code.assign(counter, code.arithmetic.round_to(counter + increment, counter.kind))
+    done = code.skip_if(_finished(counter, last, increment))
+    code.goto(code.program.after(opening))
     code.mark(done)
-    frames.pop()
-    if unpaid:
-        _pay(code, unpaid)
-    return None
+    return frames.pop()
 
 
-def _count_delay(code: Translator) -> Expr:
-    """An empty loop is there to take time."""
-    unpaid = ir.load(CellType(0), Kind.INT)
-    code.assign(unpaid, unpaid + 1)
-    later = code.unless(unpaid < _DELAY_CHUNKS[code.part(Basic).pc.clock.watched])
-    _pay(code, unpaid)
-    code.mark(later)
-    return unpaid
-
-
-def _pay(code: Translator, unpaid: Expr) -> None:
-    code.do(code.part(Basic).pc.clock.delay, unpaid)
-    code.assign(unpaid, 0)
-
-
-def _next_of_any_loop(basic: Basic, name: str | None, after: int) -> int:
-    frames = basic.stack
+def _next_of_any_loop(
+    state: State, pc: Computer, name: str | None, after: CodeAddress
+) -> CodeAddress:
+    frames = state.stack
     for depth in frames.frames():
         tag = frames.tags[depth]
         if tag <= 0:
             break
         if tag < stack.WHILE and name in (None, frames.counter_of(tag)):
-            counter, step = basic.variables.scalar(frames.counter_of(tag)), frames.steps[depth]
-            value = counter.cell.cell_contents + step
-            integer = counter.type is Type.INTEGER
-            value = numbers.to_integer(value) if integer else basic.fit(value, counter.type)
+            counter = state.variables.scalar(frames.counter_of(tag))
+            value = counter.cell.cell_contents + frames.increments[depth]
+            if counter.type is Type.INTEGER:
+                value = numbers.to_integer(value)
+            else:
+                value = state.overflow.round_to(value, counter.type)
             counter.cell.cell_contents = value
-            over = _is_over(value, frames.limits[depth], step)
-            frames.depth.cell_contents = depth - over
-            basic.pc.clock.spend(1)
-            return after if over else basic.program.after(~frames.places[depth])
+            pc.clock.spend(1)
+            if _is_over(value, frames.limits[depth], frames.increments[depth]):
+                frames.depth.cell_contents = depth - 1
+                return after
+            frames.depth.cell_contents = depth
+            return state.program.after(code_address.statement_of(frames.addresses[depth]))
     raise BasicError(Error.NEXT_WITHOUT_FOR)
 
 
-def _counter(code: Translator, variable: Any) -> tuple[Expr, str]:
-    if not isinstance(variable, tree.Variable) or variable.subscripts:
-        raise BasicError(Error.SYNTAX, "a loop counts with a plain variable")
+def _counter(code: Translator, variable: tree.Variable) -> tuple[Expr, str]:
+    if variable.subscripts:
+        raise BasicError(Error.SYNTAX, "a loop counts with a plain variable", variable.offset)
     return arithmetic.number(code.variable(variable)), code.settings.typed(variable.name)
 
 
-def _literal(code: Translator, node: Any, kind: Kind) -> Expr | None:
-    """A limit or step that need not be read from the stack."""
+def _literal(code: Translator, node: tree.Node | None, kind: Kind) -> Expr | None:
+    """A limit or an increment that need not be read from the stack."""
     match node:
-        case tree.Number() | tree.Operation("-", (tree.Number(),)):
+        case tree.Number() | tree.Unary("-", tree.Number()):
             value = code.arithmetic.convert(code.value(node), kind)
             return value if value.constant else None
     return None
 
 
-def _finished(counter: Expr, limit: Expr, step: Expr) -> Expr:
+def _finished(counter: Expr, limit: Expr, increment: Expr) -> Expr:
     up, down, still = counter > limit, counter < limit, counter.equals(limit)
-    if step.constant:
-        return up if step.data > 0 else down if step.data < 0 else still
-    return ir.select(step > 0, up, ir.select(step < 0, down, still))
+    if increment.constant:
+        return up if increment.data > 0 else down if increment.data < 0 else still
+    return ir.select(increment > 0, up, ir.select(increment < 0, down, still))
 
 
-def _is_over(counter: float, limit: float, step: float) -> bool:
-    return counter > limit if step > 0 else counter < limit if step < 0 else counter == limit
+def _is_over(counter: float, limit: float, increment: float) -> bool:
+    return (
+        counter > limit if increment > 0 else counter < limit if increment < 0 else counter == limit
+    )
 
 
-@statement("WHILE", "WHILE condition", example="WHILE N<3:N=N+1:PRINT N;:WEND")
-def while_(code: Translator, condition: Any) -> None:
+@statement(
+    "WHILE", "WHILE condition", example="WHILE N<3:N=N+1:PRINT N;:WEND", effects=Effect.BRANCHES
+)
+def while_(code: Translator, condition: tree.Expression) -> None:
     """Repeats the statements up to WEND for as long as the condition is not 0."""
-    closing = flow.partner(code.program, code.here)
+    closing = structure.partner(code.program, code.here)
     if closing is None:
         raise BasicError(Error.WHILE_WITHOUT_WEND)
     frames, tag = Frames(code), stack.WHILE | code.here
-    looping = code.unless(frames.tag(frames.depth).equals(tag))
+    looping = code.skip_if(frames.tag(frames.depth).equals(tag))
     frames.discard(tag)
-    frames.push(tag, ~code.here)
+    frames.push(tag, stack.loop_mark(code.here))
     code.mark(looping)
-    holds = code.unless(arithmetic.condition(code.value(condition)))
+    holds = code.skip_if(arithmetic.condition(code.value(condition)))
     frames.pop()
     code.jump(code.program.after(closing))
     code.mark(holds)
 
 
-@statement("WEND", "WEND", example="WHILE N<3:N=N+1:PRINT N;:WEND")
+@statement("WEND", "WEND", example="WHILE N<3:N=N+1:PRINT N;:WEND", effects=Effect.JUMPS)
 def wend(code: Translator) -> None:
     """Ends a pass of a WHILE loop."""
-    opening = flow.partner(code.program, code.here)
-    general = (_wend_of_any_loop, code.part(Basic))
+    opening = structure.partner(code.program, code.here)
+    general = (_wend_of_any_loop, code.state, code.part(Computer))
     if opening is None:
-        return code.transfer(*general)
+        return code.transfer(*general, usually=code.after)
     Frames(code).unwind_to(stack.WHILE | opening, None, *general)
-    return code.tick(flow.run_length(code.program, code.here, opening), opening)
+    return code.goto(opening)
 
 
-def _wend_of_any_loop(basic: Basic) -> int:
-    frames = basic.stack
+def _wend_of_any_loop(state: State, pc: Computer) -> CodeAddress:
+    frames = state.stack
     for depth in frames.frames():
         if frames.tags[depth] <= 0:
             break
         if frames.tags[depth] >= stack.WHILE:
             frames.depth.cell_contents = depth
-            basic.pc.clock.spend(1)
-            return ~frames.places[depth]
+            pc.clock.spend(1)
+            return code_address.statement_of(frames.addresses[depth])
     raise BasicError(Error.WEND_WITHOUT_WHILE)

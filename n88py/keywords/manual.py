@@ -6,16 +6,8 @@ from itertools import groupby
 
 from n88py import keywords
 from n88py.compiler.declarations import Keyword
-from n88py.syntax.faults import nearest
+from n88py.syntax.faults import suggestion
 
-DEBUGGER = {
-    "BREAK [line|*label]": "Stops the program before that line. Alone, it lists the breakpoints.",
-    "UNBREAK [line|*label]": "Removes that breakpoint, or all of them.",
-    "STEP [count]": "Runs one statement, or so many, and shows the next. CONT runs on.",
-    "VARS": "Lists the variables and arrays that hold anything.",
-    "STACK": "Lists the open GOSUBs and loops, innermost first.",
-    "RECOVER [n]": "Brings back edits that were not saved when n88py last ended.",
-}
 OPERATORS = {
     "^": "Power",
     "- +": "Sign",
@@ -54,14 +46,15 @@ def explain(topic: str, width: int = 79) -> str:
         return _wrap(_OVERVIEW, width)
     if topic == "KEYWORDS":
         return _wrap(" ".join(sorted(keywords.parser().reserved | {"PLAY", "VOICE"})), width)
-    if topic == "DEBUG" or any(form.split()[0] == topic != "STEP" for form in DEBUGGER):
-        return _wrap("\n".join(f"{form}\n  {text}" for form, text in DEBUGGER.items()), width)
+    commands = keywords.commands()
+    if topic == "DEBUG" or topic in commands.keys() - keywords.parser().reserved:
+        return _wrap("\n".join(f"{c.syntax}\n  {c.meaning}" for c in commands.values()), width)
     if topic == "OPERATORS" or (topic in OPERATORS and not _named(topic)):
         rows = (f"{signs:<16}{meaning}" for signs, meaning in OPERATORS.items())
         return _wrap("\n".join(["From the tightest to the loosest:", *rows]), width)
     if found := find(topic):
         return "\n\n".join(_entry(keyword, width) for keyword in found)
-    return f"{topic} is not a keyword{nearest(topic, keywords.parser().reserved) or '.'}"
+    return f"{topic} is not a keyword{suggestion(topic, keywords.parser().reserved) or '.'}"
 
 
 def find(topic: str) -> list[Keyword]:
@@ -86,7 +79,7 @@ def reference_page() -> str:
     for topic, members in groupby(sorted(working, key=_topic), _topic):
         page += ["", f"## {topic}"]
         for keyword in members:
-            kind = " (function)" * (keyword.kind == "function")
+            kind = " (function)" if keyword.kind == "function" else ""
             page += ["", f"### {title(keyword)}{kind}", "", "```", keyword.syntax, "```", ""]
             page += [keyword.meaning, "", "```basic", keyword.example, "```"]
     return "\n".join(page) + "\n"
@@ -110,7 +103,8 @@ _GENERATED = "<!-- Generated from the keyword declarations by `python -m tests.w
 
 
 def _sorted() -> list[Keyword]:
-    return sorted(keywords.all_keywords().values(), key=lambda k: (k.name, k.kind == "function"))
+    language = (k for k in keywords.all_keywords().values() if k.kind != "command")
+    return sorted(language, key=lambda k: (k.name, k.kind == "function"))
 
 
 def _named(name: str) -> list[Keyword]:
@@ -135,6 +129,6 @@ def _entry(keyword: Keyword, width: int) -> str:
 
 def _wrap(text: str, width: int) -> str:
     return "\n".join(
-        textwrap.fill(line, width, subsequent_indent="  " * line.startswith(" "))
+        textwrap.fill(line, width, subsequent_indent="  " if line.startswith(" ") else "")
         for line in text.splitlines()
     )

@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 from n88py.compiler import arithmetic, inline, ir
-from n88py.compiler.declarations import function, statement
-from n88py.compiler.ir import Expr, Kind
+from n88py.compiler.declarations import Effect, function, statement
+from n88py.compiler.ir import Expr
+from n88py.compiler.primitives import Kind
 from n88py.compiler.translator import Translator
 from n88py.hardware.computer import Computer
-from n88py.keywords.basic import Basic
 from n88py.keywords.console import ask
 from n88py.runtime.errors import illegal
 from n88py.runtime.random import Random
@@ -103,11 +102,11 @@ def log(code: Translator, x: inline.Number) -> Expr:
 @function("EXP", "EXP(x)", example="PRINT EXP(1)", cost=2)
 def exp(code: Translator, x: inline.Number) -> Expr:
     """e to the power of x."""
-    power, fit = _rounded(code, "exp", x, (0, 1e39)), code.state.fit
+    power, round_to = _rounded(code, "exp", x, (0, 1e39)), code.state.overflow.round_to
     type = arithmetic.type_of(power)
     full_range = (0, ir.limits(power.kind)[1])
     return ir.guard(
-        x <= _LARGEST_EXPONENT, power, lambda _: fit(math.inf, type), x, bounds=full_range
+        x <= _LARGEST_EXPONENT, power, lambda _: round_to(math.inf, type), x, bounds=full_range
     )
 
 
@@ -118,7 +117,7 @@ def _argument(code: Translator, x: Expr) -> Expr:
 
 def _rounded(code: Translator, name: str, x: Expr, bounds: ir.Bounds) -> Expr:
     x = _argument(code, x)
-    return code.arithmetic.fit(ir.maths(name, x, bounds=bounds), x.kind)
+    return code.arithmetic.round_to(ir.maths(name, x, bounds=bounds), x.kind)
 
 
 def _outside(why: str) -> Callable[[float], float]:
@@ -128,32 +127,29 @@ def _outside(why: str) -> Callable[[float], float]:
     return refuse
 
 
-@function("RND", "RND[(x)]", example="PRINT INT(RND*6)+1")
+@function("RND", "RND[(x)]", example="PRINT INT(RND*6)+1", effects=Effect.UNPREDICTABLE)
 def rnd(code: Translator, x: inline.Number = ir.const(1)) -> Expr:  # noqa: B008
     """A random number from 0 up to 1. RND(0) repeats the last, and a negative x starts a sequence.
 
     Every RUN gives the same numbers, unless the program uses RANDOMIZE.
     """
-    basic = code.part(Basic)
-    if basic.pc.model.documented_rnd:
-        return code.result_of(basic.microsoft_random.next, Kind.SINGLE, x, bounds=(0, 1))
-    state = ir.load(basic.random.state, Kind.INT, (0, 2**63 - 1))
+    if code.part(Computer).model.documented_rnd:
+        return code.result_of(code.state.microsoft_random.next, Kind.SINGLE, x, bounds=(0, 1))
+    state = ir.load(code.state.random.state, Kind.INT, (0, 2**63 - 1))
     stepped = (state & 0xFFFFFFFF) * Random.MULTIPLIER + (state >> 32)
     if not (x.constant and x.data > 0):
         reseeded = ir.call(Random.seeded, Kind.INT, x)
         stepped = ir.select(x > 0, stepped, ir.select(x < 0, reseeded, state))
     code.assign(state, stepped)
     fraction = ir.as_float(state >> 8 & 0xFFFFFF, Kind.SINGLE)
-    return code.hold(ir.exactly(fraction * 2.0**-24, Kind.SINGLE))
+    return code.to_temp(ir.exactly(fraction * 2.0**-24, Kind.SINGLE))
 
 
 @statement("RANDOMIZE", "RANDOMIZE [seed]", example="RANDOMIZE VAL(RIGHT$(TIME$,2)):PRINT RND")
-def randomize(code: Translator, seed: Any) -> None:
+def randomize(code: Translator, seed: inline.Number | None) -> None:
     """Starts another sequence of random numbers. Without a seed it asks for one."""
-    basic = code.part(Basic)
     if seed is None:
-        (value,) = ask(code, b"Random number seed (-32768 to 32767)? ", [Type.INTEGER])
-    else:
-        value = code.value(seed)
-    generator = basic.microsoft_random if basic.pc.model.documented_rnd else basic.random
-    code.do(generator.randomize, arithmetic.integer(value), leaves=True)
+        (seed,) = ask(code, b"Random number seed (-32768 to 32767)? ", [Type.INTEGER])
+    documented = code.part(Computer).model.documented_rnd
+    generator = code.state.microsoft_random if documented else code.state.random
+    code.do(generator.randomize, arithmetic.integer(seed), needs_native_exit=True)

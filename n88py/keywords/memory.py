@@ -3,14 +3,14 @@
 import struct
 from typing import Annotated
 
-from n88py.compiler.declarations import Address, Between, Byte, function, statement
+from n88py.compiler.declarations import Between, Byte, Effect, Unsigned, function, statement
 from n88py.hardware import ports
 from n88py.hardware.computer import Computer
 from n88py.hardware.memory import DATA_SEGMENT, FREE_SEGMENT
-from n88py.keywords.basic import Basic
 from n88py.runtime.errors import BasicError, Error, illegal, unavailable
 from n88py.runtime.numbers import to_signed
 from n88py.runtime.variables import Reference
+from n88py.storage.files import Files
 
 _SEGMENT_BYTES = 0x10000
 _BYTES_PER_STATEMENT = 16
@@ -20,7 +20,7 @@ _SECTOR = 256
 
 
 @statement("DEF SEG", "DEF SEG[=segment]", example="DEF SEG=&HA000:POKE 0,65")
-def def_seg(pc: Computer, segment: Address = DATA_SEGMENT) -> None:
+def def_seg(pc: Computer, segment: Unsigned = DATA_SEGMENT) -> None:
     """Chooses the 64 KB, from address segment*16, that PEEK, POKE, BLOAD and BSAVE reach.
 
     The text is at &HA000, its attributes at &HA200, and the graphics planes at &HA800, &HB000,
@@ -31,16 +31,23 @@ def def_seg(pc: Computer, segment: Address = DATA_SEGMENT) -> None:
     pc.memory.segment = segment
 
 
-@function("PEEK", "PEEK(address)", example='PRINT "A":DEF SEG=&HA000:PRINT PEEK(0)')
-def peek(basic: Basic, address: Address) -> int:
+@function(
+    "PEEK",
+    "PEEK(address)",
+    example='PRINT "A":DEF SEG=&HA000:PRINT PEEK(0)',
+    effects=Effect.ALIASES,
+)
+def peek(pc: Computer, address: Unsigned) -> int:
     """The byte at an address in the segment of DEF SEG."""
-    return basic.pc.memory.read(address, 1)[0]
+    return pc.memory.read(pc.memory.physical(address), 1)[0]
 
 
-@statement("POKE", "POKE address,byte", example="DEF SEG=&HA800:POKE 0,&HFF")
-def poke(basic: Basic, address: Address, value: Byte) -> None:
+@statement(
+    "POKE", "POKE address,byte", example="DEF SEG=&HA800:POKE 0,&HFF", effects=Effect.ALIASES
+)
+def poke(pc: Computer, address: Unsigned, value: Byte) -> None:
     """Writes a byte at an address in the segment of DEF SEG."""
-    basic.pc.memory.write(address, bytes([value]))
+    pc.memory.write(pc.memory.physical(address), bytes([value]))
 
 
 @function(
@@ -48,9 +55,9 @@ def poke(basic: Basic, address: Address, value: Byte) -> None:
     "VARPTR(variable[,0|1])",
     example="A%=258:DEF SEG=VARPTR(A%,1):PRINT PEEK(VARPTR(A%))",
 )
-def varptr(basic: Basic, variable: Reference, wants_segment: int = 0) -> int:
+def varptr(pc: Computer, variable: Reference, wants_segment: int = 0) -> int:
     """The address of a variable or an element, or with 1 its segment."""
-    segment, offset = basic.pc.memory.variables.locate(variable)
+    segment, offset = pc.memory.variables.locate(variable)
     return to_signed(segment if wants_segment else offset)
 
 
@@ -60,17 +67,21 @@ def segptr(area: Annotated[int, Between(0, 7)]) -> int:
     return to_signed(FREE_SEGMENT + area * 0x400)
 
 
-@statement("BSAVE", "BSAVE file$,address,length", example='DEF SEG=&HA800:BSAVE "BLUE.BIN",0,32000')
-def bsave(basic: Basic, name: bytes, address: Address, length: Address) -> None:
+@statement(
+    "BSAVE",
+    "BSAVE file$,address,length",
+    example='DEF SEG=&HA800:BSAVE "BLUE.BIN",0,32000',
+    effects=Effect.ALIASES | Effect.FILES,
+)
+def bsave(pc: Computer, files: Files, name: bytes, address: Unsigned, length: Unsigned) -> None:
     """Saves bytes of memory, such as a plane of the picture, to a file."""
-    pc = basic.pc
     if not 0 < length <= _SEGMENT_BYTES - address:
         raise illegal("the length must be at least 1, and end within the segment")
-    data = pc.memory.read(address, length)
+    data = pc.memory.read(pc.memory.physical(address), length)
     # MS-DOS files are bare bytes, which is enough if BLOAD will take them as just that.
     if not pc.model.segments or _split_header(data, False) != (address, data):
         data = _START_AND_END.pack(address, (address + length) % _SEGMENT_BYTES) + data
-    basic.files.write_file(name, data)
+    files.write_file(name, data)
     pc.clock.spend(length / _BYTES_PER_STATEMENT)
 
 
@@ -78,21 +89,23 @@ def bsave(basic: Basic, name: bytes, address: Address, length: Address) -> None:
     "BLOAD",
     "BLOAD file$[,address]",
     example='DEF SEG=&HA800:BSAVE "BLUE.BIN",0,32000\nDEF SEG=&HB000:BLOAD "BLUE.BIN"',
+    effects=Effect.ALIASES | Effect.FILES,
 )
-def bload(basic: Basic, name: bytes, address: Address | None = None, run: str = "") -> None:
+def bload(
+    pc: Computer, files: Files, name: bytes, address: Unsigned | None = None, run: str = ""
+) -> None:
     """Loads what BSAVE saved, by default at the address that it came from."""
-    pc = basic.pc
     if name.lower().lstrip(b"0123456789:").startswith(b"@exst"):
         return  # The PC-8801's file of CMD statements, which are built in here.
     if run == "R":
         raise unavailable("machine code")
     if run:
         raise BasicError(Error.SYNTAX, "expected R")
-    saved_at, data = _split_header(basic.files.read_file(name), padded=not pc.model.segments)
+    saved_at, data = _split_header(files.read_file(name), padded=not pc.model.segments)
     address = saved_at if address is None else address
     if address + len(data) > _SEGMENT_BYTES:
         raise illegal(f"{len(data)} bytes do not fit between that address and the segment's end")
-    pc.memory.write(address, data)
+    pc.memory.write(pc.memory.physical(address), data)
     pc.clock.spend(len(data) / _BYTES_PER_STATEMENT)
 
 
@@ -111,20 +124,31 @@ def _split_header(file: bytes, padded: bool) -> tuple[int, bytes]:
     return 0, file
 
 
-@function("INP", "INP(port)", example='IF (INP(&HE9) AND 64)=0 THEN PRINT "SPACE IS DOWN"')
-def inp(pc: Computer, port: Address) -> int:
+@function(
+    "INP",
+    "INP(port)",
+    example='IF (INP(&HE9) AND 64)=0 THEN PRINT "SPACE IS DOWN"',
+    effects=Effect.POLLS,
+    idle=lambda port: 255 if ports.is_key_row(port) else None,
+)
+def inp(pc: Computer, port: Unsigned) -> int:
     """Reads a port. &HE0 to &HEC are the rows of the keyboard, where a key that is down reads 0."""
     return ports.read_port(pc, port)
 
 
 @statement("OUT", "OUT port,byte", example="OUT &HA4,1:OUT &HA4,0")
-def out(pc: Computer, port: Address, value: Byte) -> None:
+def out(pc: Computer, port: Unsigned, value: Byte) -> None:
     """Writes to a port. Those of the palette, the graphics banks and the sound work."""
     ports.write_port(pc, port, value)
 
 
-@statement("WAIT", "WAIT port,mask[,flip]", example="WAIT &HA0,&H20,&H20:WAIT &HA0,&H20")
-def wait(pc: Computer, port: Address, mask: Byte, flip: Byte = 0) -> None:
+@statement(
+    "WAIT",
+    "WAIT port,mask[,flip]",
+    example="WAIT &HA0,&H20,&H20:WAIT &HA0,&H20",
+    effects=Effect.WAITS,
+)
+def wait(pc: Computer, port: Unsigned, mask: Byte, flip: Byte = 0) -> None:
     """Waits until (INP(port) XOR flip) AND mask is not 0.
 
     The example waits for the next vertical sync, which comes 56.42 times a second.

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from n88py.compiler.declarations import Between, function, statement
+from n88py.compiler.declarations import Between, Effect, function, statement
 from n88py.hardware.computer import Computer
 from n88py.hardware.graphics.registers import HEIGHT, WIDTH
 from n88py.hardware.graphics.viewport import Box
@@ -62,7 +62,13 @@ def mouse(
         device.place(*device.position)
 
 
-@function("MOUSE", "MOUSE(item[,button])", example="MOUSE 0:PRINT MOUSE(0);MOUSE(1);MOUSE(2,1)")
+@function(
+    "MOUSE",
+    "MOUSE(item[,button])",
+    example="MOUSE 0:PRINT MOUSE(0);MOUSE(1);MOUSE(2,1)",
+    effects=Effect.POLLS,
+    idle=lambda item, button: 0 if item == 2 else None,
+)
 def mouse_state(
     pc: Computer, item: Annotated[int, Between(0, 10)], button: Annotated[int, Between(1, 2)] = 1
 ) -> int:

@@ -1,12 +1,12 @@
 """PRINT and WRITE, to the screen, the printer or a file."""
 
 from itertools import groupby
-from typing import Any
 
 from n88py.charset import PAIR
-from n88py.compiler import arithmetic, ir
+from n88py.compiler import arithmetic, inline, ir
 from n88py.compiler.declarations import statement
-from n88py.compiler.ir import Expr, Kind
+from n88py.compiler.ir import Expr
+from n88py.compiler.primitives import Kind
 from n88py.compiler.translator import Translator
 from n88py.hardware.computer import Computer
 from n88py.runtime import printing
@@ -16,7 +16,10 @@ from n88py.runtime.types import Type
 from n88py.runtime.using import format_using
 from n88py.storage.files import Files
 from n88py.storage.streams.stream import Writer
+from n88py.syntax import tree
 
+_Item = tree.Expression | tree.Word | tree.Modifier
+"""The words are the separators."""
 _NO_PAIR = rb"(?!)"
 
 
@@ -26,7 +29,7 @@ _NO_PAIR = rb"(?!)"
     example='PRINT "A";1,TAB(20);"B"\nPRINT USING "& & ##,###.##";"SUM";1234.5',
     cost=4,
 )
-def print_(code: Translator, channel: Any, *items: Any) -> None:
+def print_(code: Translator, channel: inline.Integer | None, *items: _Item) -> None:
     """Shows values. ; joins them, and , goes to the next 14-column zone. TAB(n) goes to column n,
     and SPC(n) prints spaces. A separator at the end keeps the cursor on the line.
 
@@ -37,19 +40,25 @@ def print_(code: Translator, channel: Any, *items: Any) -> None:
 
 
 @statement("LPRINT", "LPRINT [USING format$;][item[;|,]...]", example='LPRINT "REPORT"', cost=4)
-def lprint(code: Translator, channel: Any, *items: Any) -> None:
+def lprint(code: Translator, channel: inline.Integer | None, *items: _Item) -> None:
     """PRINT to the printer, which is a text file whose name is shown."""
     if channel is not None:
         raise BasicError(Error.SYNTAX, "LPRINT takes no file number")
-    _print_items(code, code.result_of(getattr, Kind.OBJECT, code.part(Files), "printer"), items)
+    _print_items(code, printer(code), items)
+
+
+def printer(code: Translator) -> Expr:
+    """Its file is made when it is first wanted."""
+    return code.result_of(getattr, Kind.OBJECT, code.part(Files), "printer")
 
 
 @statement("WRITE", "WRITE [#file,][value[,value...]]", example='WRITE "A",1,-2.5', cost=4)
-def write(code: Translator, channel: Any, *items: Any) -> None:
+def write(code: Translator, channel: inline.Integer | None, *items: _Item) -> None:
     """Prints values as INPUT reads them: between commas, and strings in quotes."""
     out = _output(code, channel)
-    nodes = [item.parts[0] for item in items if item.parts[0] not in (",", ";")]
-    for index, node in enumerate(nodes):
+    for index, node in enumerate(item for item in items if not isinstance(item, tree.Word)):
+        if isinstance(node, tree.Modifier):
+            raise BasicError(Error.SYNTAX, f"WRITE takes no {node.name}", node.offset)
         if index:
             _write(code, out, ir.const(b","))
         value = code.value(node)
@@ -57,33 +66,34 @@ def write(code: Translator, channel: Any, *items: Any) -> None:
     _finish(code, out, newline=True)
 
 
-def _output(code: Translator, channel: Any) -> Expr:
+def _output(code: Translator, channel: Expr | None) -> Expr:
     if channel is None:
         return ir.const(code.part(Computer).text)
-    number = arithmetic.integer(code.value(channel))
-    return code.result_of(code.part(Files).output, Kind.OBJECT, number)
+    return code.result_of(code.part(Files).output, Kind.OBJECT, channel)
 
 
-def _print_items(code: Translator, out: Expr, items: tuple[Any, ...]) -> None:
+def _print_items(code: Translator, out: Expr, items: tuple[_Item, ...]) -> None:
     form: Expr | None = None
-    for kind, group in groupby((item.parts for item in items), _kind_of_item):
-        if kind == "value" and form is not None:
-            _print_using(code, out, form, [parts[0] for parts in group])
+    for are_modifiers, group in groupby(items, lambda item: isinstance(item, tree.Modifier)):
+        if form is not None and not are_modifiers:  # One format serves a whole run of values.
+            _print_using(code, out, form, [i for i in group if isinstance(i, tree.Expression)])
             continue
-        for what, *operands in group:
-            if what == "USING":
-                form = code.hold(arithmetic.string(code.value(operands[0])))
-            elif what in ("TAB", "SPC"):
-                move = printing.tab if what == "TAB" else printing.print_spaces
-                code.do(move, out, arithmetic.integer(code.value(operands[0])))
-            elif what == ",":
-                code.do(printing.next_zone, out)
-            elif what != ";":
-                _print_value(code, out, code.value(what))
-    last = items[-1].parts[0] if items else None
-    if last == "USING":
+        for item in group:
+            match item:
+                case tree.Modifier("USING", node):
+                    form = code.to_temp(arithmetic.string(code.value(node)))
+                case tree.Modifier(name, node):
+                    move = printing.tab if name == "TAB" else printing.print_spaces
+                    code.do(move, out, arithmetic.integer(code.value(node)))
+                case tree.Word(separator):
+                    if separator == ",":
+                        code.do(printing.next_zone, out)
+                case _:
+                    _print_value(code, out, code.value(item))
+    last = items[-1] if items else None
+    if isinstance(last, tree.Modifier) and last.name == "USING":
         raise BasicError(Error.MISSING_OPERAND, "the format needs a value")
-    _finish(code, out, newline=last not in (",", ";", "TAB", "SPC"))
+    _finish(code, out, newline=not isinstance(last, tree.Word | tree.Modifier))
 
 
 def _finish(code: Translator, out: Expr, newline: bool) -> None:
@@ -98,11 +108,6 @@ def _end_statement(out: Output, newline: bool) -> None:
         out.newline()
     if isinstance(out, Writer):
         out.end_statement()
-
-
-def _kind_of_item(parts: tuple[Any, ...]) -> str:
-    """Separators count as values, since one format serves a whole run of them."""
-    return parts[0] if parts[0] in ("USING", "TAB", "SPC") else "value"
 
 
 def _print_value(code: Translator, out: Expr, value: Expr) -> None:
@@ -122,8 +127,8 @@ def _write_to(out: Output, text: bytes) -> None:
     out.write(text)
 
 
-def _print_using(code: Translator, out: Expr, form: Expr, nodes: list[Any]) -> None:
-    if values := [code.value(node) for node in nodes if node not in (",", ";")]:
+def _print_using(code: Translator, out: Expr, form: Expr, nodes: list[tree.Expression]) -> None:
+    if values := [code.value(node) for node in nodes]:
         types = [arithmetic.type_of(value) for value in values]
         code.do(_format, code.part(Computer), out, form, types, *values)
 

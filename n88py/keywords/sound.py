@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from n88py.compiler.declarations import ArrayReference, Between, Byte, statement
+from n88py.compiler.declarations import ArrayReference, Between, Byte, Effect, statement
+from n88py.compiler.evaluator import Evaluator
 from n88py.hardware.computer import Computer
 from n88py.hardware.sound import mml, voices
 from n88py.hardware.sound.device import BEEP_SECONDS
 from n88py.hardware.sound.timeline import BOARD, EXTRA_SSG, FM, SINGER, SSG
-from n88py.keywords.basic import Basic
 from n88py.runtime.errors import BasicError, Error, illegal, unavailable
 from n88py.runtime.types import Type
 from n88py.runtime.variables import Array, Reference
@@ -22,7 +22,9 @@ BufferSize = Annotated[int, Between(0, 32767)]
 _LFO_PARAMETERS = range(2 * voices.ROWS, 8 * voices.ROWS, voices.ROWS)
 
 
-@statement("BEEP", "BEEP [switch]", example="BEEP 1:FOR I=1 TO 200:NEXT:BEEP 0")
+@statement(
+    "BEEP", "BEEP [switch]", example="BEEP 1:FOR I=1 TO 200:NEXT:BEEP 0", effects=Effect.WAITS
+)
 def beep(pc: Computer, switch: Byte | None = None) -> None:
     """Sounds the speaker for half a second. BEEP 1 starts the tone and BEEP 0 ends it."""
     if switch is None:
@@ -37,9 +39,13 @@ def beep(pc: Computer, switch: Byte | None = None) -> None:
     "PLAY [#mode,][music1$][,music2$]...[,music6$]",
     example='PLAY "T140 L8 CDEFG4","O3 C2E4"',
     cost=4,
+    effects=Effect.WAITS,
 )
 def play(
-    basic: Basic, mode: Annotated[int, Between(0, 2)] | None = None, *parts: bytes | None
+    pc: Computer,
+    evaluator: Evaluator,
+    mode: Annotated[int, Between(0, 2)] | None = None,
+    *parts: bytes | None,
 ) -> None:
     """Plays up to six strings of music together: three on FM voices and three as square waves.
 
@@ -48,8 +54,8 @@ def play(
     music plays, and after MF it waits.
     """
     if mode is not None:
-        basic.pc.sound.set_mode(mode)
-    _perform(basic, BOARD, parts, mml.PLAY)
+        pc.sound.set_mode(mode)
+    _perform(pc, evaluator, BOARD, parts, mml.PLAY)
 
 
 @statement(
@@ -57,8 +63,11 @@ def play(
     "CMD PLAY [#mode,][music1$][,music2$]...[,music6$]",
     example='CMD PLAY "L8 CEG"',
     cost=4,
+    effects=Effect.WAITS,
 )
-def cmd_play(basic: Basic, first: int | bytes | None = None, *parts: bytes | None) -> None:
+def cmd_play(
+    pc: Computer, evaluator: Evaluator, first: int | bytes | None = None, *parts: bytes | None
+) -> None:
     """The PC-88's PLAY, which is in the background until CMD BGM 0. Mode 0 is all square waves."""
     mode = 2
     if first is None or isinstance(first, bytes):
@@ -70,30 +79,36 @@ def cmd_play(basic: Basic, first: int | bytes | None = None, *parts: bytes | Non
     if not 0 <= mode <= 4:
         raise illegal("the mode is 0 to 4")
     if mode:
-        basic.pc.sound.set_mode(mode - 2)
-    _perform(basic, BOARD if mode else (*SSG, *EXTRA_SSG), parts, mml.CMD_PLAY)
+        pc.sound.set_mode(mode - 2)
+    _perform(pc, evaluator, BOARD if mode else (*SSG, *EXTRA_SSG), parts, mml.CMD_PLAY)
 
 
-@statement("CMD SING", "CMD SING music$", example='CMD SING "T200 RP2[CEG]"', cost=4)
-def cmd_sing(basic: Basic, music: bytes) -> None:
+@statement(
+    "CMD SING", "CMD SING music$", example='CMD SING "T200 RP2[CEG]"', cost=4, effects=Effect.WAITS
+)
+def cmd_sing(pc: Computer, evaluator: Evaluator, music: bytes) -> None:
     """Plays one voice on the PC-88's speaker, and waits for it. RPn[...] repeats a passage."""
-    _perform(basic, [SINGER], [music], mml.CMD_SING)
+    _perform(pc, evaluator, [SINGER], [music], mml.CMD_SING)
 
 
 def _perform(
-    basic: Basic, channels: Sequence[int], parts: Sequence[bytes | None], dialect: mml.Dialect
+    pc: Computer,
+    evaluator: Evaluator,
+    channels: Sequence[int],
+    parts: Sequence[bytes | None],
+    dialect: mml.Dialect,
 ) -> None:
     if len(parts) > len(channels):
         raise BasicError(Error.SYNTAX, f"there are {len(channels)} channels")
     commands = {
-        channel: mml.parse(part, dialect, basic.value_of)
+        channel: mml.parse(part, dialect, evaluator.value_of)
         for channel, part in zip(channels, parts, strict=False)
         if part
     }
-    basic.pc.sound.music.play(commands, dialect)
+    pc.sound.music.play(commands, dialect)
 
 
-def watch_buffer(pc: Computer, channel: int, bytes_left: int) -> None:
+def set_music_trap(pc: Computer, channel: int, bytes_left: int) -> None:
     """Sets the condition of ON PLAY(channel,bytes_left) GOSUB."""
     if channel > len(BOARD) or bytes_left < 0:
         raise illegal("ON PLAY takes a channel up to 6 and a number of bytes")
@@ -101,7 +116,7 @@ def watch_buffer(pc: Computer, channel: int, bytes_left: int) -> None:
     def run_low() -> None:
         pc.signal("PLAY")
 
-    pc.sound.music.watch(channel, bytes_left, run_low)
+    pc.sound.music.notify_when_low(channel, bytes_left, run_low)
 
 
 @statement("PLAY ALLOC", "PLAY ALLOC [size1][,size2]...[,size6]", example="PLAY ALLOC 255,255")
@@ -137,16 +152,16 @@ _CMD_VOICE_EXAMPLE = 'DIM A%(4,9):CMD VOICE COPY 1,A%\nA%(1,7)=3:CMD VOICE A%\nC
 
 @statement("VOICE", "VOICE number,array%", example=_VOICE_EXAMPLE)
 def voice(
-    basic: Basic, number: Annotated[int, Between(1, voices.LAST_VOICE)], array: ArrayReference
+    pc: Computer, number: Annotated[int, Between(1, voices.LAST_VOICE)], array: ArrayReference
 ) -> None:
     """Replaces an FM voice with the parameters in an array made by DIM A%(4,9)."""
-    basic.pc.sound.music.bank[number] = voices.flipped(_voice_array(array).values())
+    pc.sound.music.bank[number] = voices.flipped(_voice_array(array).values())
 
 
 @statement("VOICE COPY", "VOICE COPY number,array%", example=_VOICE_EXAMPLE)
-def voice_copy(basic: Basic, number: VoiceNumber, array: ArrayReference) -> None:
+def voice_copy(pc: Computer, number: VoiceNumber, array: ArrayReference) -> None:
     """Copies the parameters of an FM voice into an array made by DIM A%(4,9)."""
-    _voice_array(array).store(0, voices.flipped(basic.pc.sound.music.bank[number]))
+    _voice_array(array).store(0, voices.flipped(pc.sound.music.bank[number]))
 
 
 @statement("VOICE INIT", "VOICE INIT", example="VOICE INIT")
@@ -157,7 +172,7 @@ def voice_init(pc: Computer) -> None:
 
 @statement("CMD VOICE", "CMD VOICE [array1%][,array2%][,array3%]", example=_CMD_VOICE_EXAMPLE)
 def cmd_voice(
-    basic: Basic,
+    pc: Computer,
     first: ArrayReference | None = None,
     second: ArrayReference | None = None,
     third: ArrayReference | None = None,
@@ -165,13 +180,13 @@ def cmd_voice(
     """Gives channels 1 to 3 the FM voices in arrays made by DIM A%(4,9)."""
     for channel, array in zip(FM, (first, second, third), strict=True):
         if array is not None:
-            basic.pc.sound.music.channels[channel].set_voice(tuple(_voice_array(array).values()))
+            pc.sound.music.channels[channel].set_voice(tuple(_voice_array(array).values()))
 
 
 @statement("CMD VOICE COPY", "CMD VOICE COPY number,array%", example=_CMD_VOICE_EXAMPLE)
-def cmd_voice_copy(basic: Basic, number: VoiceNumber, array: ArrayReference) -> None:
+def cmd_voice_copy(pc: Computer, number: VoiceNumber, array: ArrayReference) -> None:
     """Copies the parameters of an FM voice into an array, in the form that CMD VOICE takes."""
-    _voice_array(array).store(0, basic.pc.sound.music.bank[number])
+    _voice_array(array).store(0, pc.sound.music.bank[number])
 
 
 def _voice_array(reference: Reference) -> Array:

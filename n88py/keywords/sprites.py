@@ -1,10 +1,9 @@
 """Copying pictures between the screen and arrays, and drawing characters."""
 
-from n88py.compiler.declarations import Address, ArrayReference, Point, statement
+from n88py.compiler.declarations import ArrayReference, Effect, Point, Unsigned, statement
 from n88py.hardware.computer import Computer
 from n88py.hardware.graphics import Graphics, sprites
 from n88py.hardware.graphics.viewport import Box
-from n88py.keywords.basic import Basic
 from n88py.runtime.errors import BasicError, Error, illegal
 
 _USER_ROWS = (0x76, 0x77)
@@ -15,13 +14,14 @@ _USER_ROWS = (0x76, 0x77)
     "GET@(x1,y1)-[STEP](x2,y2),array[(index)]",
     example="DIM A%(49):CIRCLE(7,7),7,4:GET@(0,0)-(15,15),A%",
     cost=8,
+    effects=Effect.ASSIGNS | Effect.DRAWS,
 )
-def get_at(basic: Basic, first: Point, second: Point, array: ArrayReference) -> None:
+def get_at(pc: Computer, first: Point, second: Point, array: ArrayReference) -> None:
     """Copies a rectangle of the screen into an array, for PUT@.
 
     It takes 4+((width+7)\\8)*height*planes bytes, with 3 planes for 8 colours and 4 for 16.
     """
-    graphics = basic.pc.graphics
+    graphics = pc.graphics
     box = Box.between(graphics.view.move_on_screen(*first), graphics.view.move_on_screen(*second))
     array.write_bytes(sprites.capture(graphics.canvas, box))
 
@@ -31,9 +31,10 @@ def get_at(basic: Basic, first: Point, second: Point, array: ArrayReference) -> 
     "PUT@(x,y),array[(index)][,PSET|PRESET|OR|AND|XOR][,foreground,background]",
     example="DIM A%(49):CIRCLE(7,7),7,4:GET@(0,0)-(15,15),A%\nPUT@(100,50),A%,PSET",
     cost=8,
+    effects=Effect.DRAWS,
 )
 def put_at(
-    basic: Basic,
+    pc: Computer,
     corner: Point,
     array: ArrayReference,
     action: str = "XOR",
@@ -45,9 +46,9 @@ def put_at(
     By default it is combined with the screen by XOR, so a second PUT@ removes it. With two colours,
     the array is read as a monochrome picture.
     """
-    graphics = basic.pc.graphics
+    graphics = pc.graphics
     planes = graphics.canvas.planes if foreground is None else 1
-    sprite = sprites.decode(array.read_bytes(), planes)
+    sprite = sprites.decode(array.read_bytes, planes)
     _put(graphics, corner, sprite, action, foreground, background)
 
 
@@ -56,11 +57,12 @@ def put_at(
     "PUT@(x,y),KANJI(code)[,PSET|PRESET|OR|AND|XOR][,foreground,background]",
     example="PUT@(100,50),KANJI(&H3441),PSET,6,0",
     cost=12,
+    effects=Effect.DRAWS,
 )
 def put_kanji(
     pc: Computer,
     corner: Point,
-    code: Address,
+    code: Unsigned,
     action: str = "XOR",
     foreground: int | None = None,
     background: int | None = None,
@@ -78,7 +80,7 @@ def put_kanji(
     "KPLOAD code,array%",
     example="DIM A%(17):A%(0)=16:A%(1)=16:A%(9)=-1\nKPLOAD &H7621,A%:PUT@(0,0),KANJI(&H7621)",
 )
-def kpload(basic: Basic, code: Address, array: ArrayReference) -> None:
+def kpload(pc: Computer, code: Unsigned, array: ArrayReference) -> None:
     """Defines the character of a JIS code from &H7621 to &H767E or from &H7721 to &H777E.
 
     The array holds 16, 16, and then 16 rows with the left 8 dots in the low byte.
@@ -86,10 +88,9 @@ def kpload(basic: Basic, code: Address, array: ArrayReference) -> None:
     row, cell = divmod(code := sprites.as_jis(code), 256)
     if row not in _USER_ROWS or not 0x21 <= cell <= 0x7E:
         raise illegal("only &H7621 to &H767E and &H7721 to &H777E can be defined")
-    data = array.read_bytes()
-    if sprites.decode(data, 1)[:2] != (16, 16):
+    if sprites.decode(array.read_bytes, 1)[:2] != (16, 16):
         raise illegal("the array must start with 16 and 16")
-    basic.pc.text.user_glyphs[code] = data[4:36]
+    pc.text.user_glyphs[code] = array.read_bytes(36)[4:]
 
 
 def _put(

@@ -2,12 +2,13 @@
 
 import math
 import re
-from typing import Any
 
 from n88py.charset import PAIR, from_jis
 from n88py.compiler import arithmetic, inline, ir
-from n88py.compiler.declarations import Double, Single, function, statement
-from n88py.compiler.ir import Expr, Kind
+from n88py.compiler.builder import Label
+from n88py.compiler.declarations import Double, Effect, Single, function, statement
+from n88py.compiler.ir import Expr
+from n88py.compiler.primitives import Kind
 from n88py.compiler.translator import Translator
 from n88py.runtime import mbf, numbers
 from n88py.runtime.errors import BasicError, Error, illegal
@@ -72,21 +73,45 @@ def mid(
     return ir.part(text, start, start + count)
 
 
-@statement("MID=", "MID$(v$,position[,count])=text$", example='A$="PC-88":MID$(A$,4)="9":PRINT A$')
-def replace(code: Translator, variable: Any, position: Any, count: Any, text: Any) -> None:
+@statement(
+    "MID=",
+    "MID$(v$,position[,count])=text$",
+    example='A$="PC-88":MID$(A$,4)="9":PRINT A$',
+    effects=Effect.ASSIGNS,
+)
+def replace(
+    code: Translator,
+    variable: tree.Variable,
+    position: tree.Expression,
+    count: tree.Expression | None,
+    text: tree.Expression,
+) -> None:
     """Overwrites a part of a string variable, whose length stays the same."""
-    whole = arithmetic.string(code.pinned(variable))
+    whole = arithmetic.string(code.lvalue(variable))
     start = arithmetic.between(code.value(position), 1, MAX_STRING) - 1
     most = _ALL if count is None else arithmetic.between(code.value(count), 0, MAX_STRING)
     new, length = arithmetic.string(code.value(text)), ir.length(whole)
     start = ir.guard(start < length, start, _past_the_end, start)
     size = ir.minimum(ir.minimum(ir.length(new), most), length - start)
+    if code.names.get(new) == code.names[whole] and new.op is whole.op:
+        is_itself = new.args[0].equals(whole.args[0]) if new.args else ir.TRUE
+        new = ir.select(is_itself, ir.call(_overlapped, Kind.STRING, whole, start), new)
     head = ir.join(ir.part(whole, 0, start), ir.part(new, 0, size))
     changed = ir.join(head, ir.part(whole, start + size, _ALL))
-    if code.program.mentions(b"FIELD"):  # The variable may be part of a record, and must stay so.
-        code.do(code.part(Files).overwrite, code.reference_to(variable, whole), changed)
-    else:
-        code.assign(whole, changed)
+    files, called_out = code.part(Files), code.calls_out
+    plain = code.skip_if(ir.load(files.has_fields, Kind.INT).equals(0))
+    # The variable may be part of a record, and must stay so.
+    code.do(files.overwrite, code.reference(variable, whole), changed)
+    code.jump(done := Label())
+    code.mark(plain)
+    code.assign(whole, changed)
+    code.mark(done)
+    code.calls_out = called_out
+
+
+def _overlapped(text: bytes, start: int) -> bytes:
+    """The original copies byte by byte, so a string that is copied onto itself repeats its head."""
+    return (text[:start] * len(text))[: len(text)] or text
 
 
 def _past_the_end(start: int) -> int:
@@ -118,13 +143,13 @@ def space(code: Translator, count: inline.Byte) -> Expr:
 
 
 @function("HEX$", "HEX$(n)", example="PRINT HEX$(255)")
-def hex_(code: Translator, number: inline.Address) -> Expr:
+def hex_(code: Translator, number: inline.Unsigned) -> Expr:
     """A 16-bit number in hexadecimal."""
     return ir.digits(number, 16)
 
 
 @function("OCT$", "OCT$(n)", example="PRINT OCT$(8)")
-def oct_(code: Translator, number: inline.Address) -> Expr:
+def oct_(code: Translator, number: inline.Unsigned) -> Expr:
     """A 16-bit number in octal."""
     return ir.digits(number, 8)
 
@@ -136,7 +161,7 @@ def str_(code: Translator, x: inline.Number) -> Expr:
     plain = ir.within(x, -most, most)
     if x.kind is not Kind.INT:
         plain = plain & ir.floor(x).equals(x)
-    size = abs(x) if x.kind is Kind.INT else ir.nearest(abs(x), (0, most))
+    size = abs(x) if x.kind is Kind.INT else ir.round_to_int(abs(x), (0, most))
     digits = ir.join(ir.select(x < 0, b"-", b" "), ir.digits(size, 10))
     general = ir.call(numbers.format_number, Kind.STRING, x, arithmetic.type_of(x), bounds=(2, 23))
     return ir.select(plain, digits, general)
@@ -145,20 +170,18 @@ def str_(code: Translator, x: inline.Number) -> Expr:
 @function("VAL", "VAL(text$)", example='PRINT VAL("1.5")+VAL("&H10")')
 def val(code: Translator, text: inline.String) -> Expr:
     """The number that a string starts with, or 0. It is a double only if it is written as one."""
-    text = code.hold(text)
-    decimal = code.hold(ir.from_digits(text))
+    text = code.to_temp(text)
+    decimal = code.to_temp(ir.from_digits(text))
     plain = decimal < math.inf
-    general = ir.call(_value, Kind.DOUBLE, text, bounds=ir.ANY)
+    general = ir.call(_value, Kind.FLOAT, text, bounds=ir.ANY)
     value = ir.select(plain, decimal, general)
-    statement = code.program.statement(code.here)
-    assigned = statement.arguments[1] if statement.name == "LET" else None
-    uses = sum(node == "VAL" for node in tree.walk(statement.arguments))
-    if isinstance(assigned, tree.Call) and assigned.name == "VAL" and uses == 1:
-        return code.arithmetic.fit(value, Kind.DOUBLE)  # A#=VAL(STR$(A)) sheds a single's noise.
-    value = code.hold(value)
+    if code.assigned_to:  # So A#=VAL(STR$(A)) sheds a single's noise.
+        kind = Kind.SINGLE if code.assigned_to is Kind.SINGLE else Kind.DOUBLE
+        return code.arithmetic.round_to(value, kind)
+    value = code.to_temp(value)
     short = plain & (ir.length(text) <= numbers.SINGLE_LITERAL_DIGITS)
     double = code.fork(ir.select(short, 0, ir.call(_is_double, Kind.INT, text)) > 0)
-    return code.arithmetic.fit(value, Kind.DOUBLE if double else Kind.SINGLE)
+    return code.arithmetic.round_to(value, Kind.DOUBLE if double else Kind.SINGLE)
 
 
 def _value(text: bytes) -> float:

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from n88py.compiler.declarations import Between, Point, function, statement
+from n88py.compiler.declarations import Between, Effect, Point, function, statement
 from n88py.hardware.computer import Computer
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.storage.files import Files
@@ -14,7 +14,12 @@ _HIGHEST_FILE_NUMBER = 15
 _LONGEST_KEY = 15
 
 
-@statement("LOCATE", "LOCATE [column][,row][,cursor]", example='LOCATE 10,5:PRINT "HERE"')
+@statement(
+    "LOCATE",
+    "LOCATE [column][,row][,cursor]",
+    example='LOCATE 10,5:PRINT "HERE"',
+    effects=Effect.MOVES_CURSOR,
+)
 def locate(
     pc: Computer, column: Place | None = None, row: Place | None = None, cursor: int | None = None
 ) -> None:
@@ -96,7 +101,7 @@ def color_at(
 ) -> None:
     """Gives a rectangle of text, and any monochrome graphics under it, a code as in COLOR."""
     text = pc.text
-    if first.step or second.step:
+    if first.relative or second.relative:
         raise BasicError(Error.SYNTAX, "COLOR@ takes no STEP")
     columns, rows = _span(first.x, second.x, text.width), _span(first.y, second.y, text.height)
     text.restyle(columns, rows, code)

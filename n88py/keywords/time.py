@@ -2,7 +2,7 @@
 
 from datetime import datetime, time
 
-from n88py.compiler.declarations import function, statement
+from n88py.compiler.declarations import Effect, function, statement
 from n88py.hardware.computer import Computer
 from n88py.runtime.errors import illegal
 
@@ -27,10 +27,10 @@ def date(pc: Computer) -> bytes:
     return pc.clock.calendar.strftime(_DATE).encode()
 
 
-@function("TIME$", "TIME$", example="PRINT TIME$")
+@function("TIME$", "TIME$", example="PRINT TIME$", effects=Effect.UNPREDICTABLE)
 def time_of_day(pc: Computer) -> bytes:
     """The time, as hh:mm:ss."""
-    pc.clock.watch()
+    pc.pace.read_time()
     return pc.clock.calendar.strftime(_TIME).encode()
 
 

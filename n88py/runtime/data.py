@@ -7,13 +7,15 @@ from contextlib import suppress
 from types import CellType
 from typing import NamedTuple
 
-from n88py.runtime import numbers, places
+from n88py.runtime import code_address, numbers
+from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.program import Program
 from n88py.runtime.types import MAX_STRING, Type
+from n88py.syntax import tree
 
 _ITEM = re.compile(rb'[ \t]*(?:"([^"]*)"?([^,]*)|([^,]*))(,?)')
-_DATA = re.compile(rb"DATA", re.IGNORECASE)
+_DATA = frozenset(["DATA"])
 
 
 class Item(NamedTuple):
@@ -73,16 +75,16 @@ class DataReader:
         self.following = array("q")
         self._program = program
         self._items: list[Item | None] = []
-        self._places: list[int] = []
+        self._addresses: list[int] = []
         """Of each item's statement, or for a gap, where the search for one starts."""
         self._starts: dict[int, int] = {}
         self.entry_at(0)
 
-    def entry_at(self, where: int) -> int:
-        """The entry of the first item from a place on."""
-        if where not in self._starts:
-            self._starts[where] = self._gap(where)
-        return self._starts[where]
+    def entry_at(self, address: int) -> int:
+        """The entry of the first item from an address on."""
+        if address not in self._starts:
+            self._starts[address] = self._gap(address)
+        return self._starts[address]
 
     def restore(self) -> None:
         self.cursor.cell_contents = 0
@@ -95,19 +97,18 @@ class DataReader:
             item.number()  # It may be a number that overflows.
         wanted = "a proper string" if use == self.AS_STRING else "a number"
         error = BasicError(Error.SYNTAX, f"READ wants {wanted}, and this DATA item is not one")
-        error.line = places.line_of(self._places[entry])
+        error.line = code_address.line_of(self._addresses[entry])
         raise error
 
     def _fill(self, entry: int) -> Item:
-        found = self._program.walk(self._places[entry] - 1, _DATA)
-        where, data = next(
-            ((w, s) for w, s in found if s.name == "DATA" and not s.fault), (0, None)
-        )
-        if data is None:
-            raise BasicError(Error.OUT_OF_DATA)
-        items = split_items(data.arguments[0].encode("latin-1"))
+        for address, statement in self._program.walk(self._addresses[entry] - 1, _DATA):
+            if statement.arguments and isinstance(data := statement.arguments[0], tree.String):
+                return self._fill_from(entry, address, split_items(data.value))
+        raise BasicError(Error.OUT_OF_DATA)
+
+    def _fill_from(self, entry: int, address: CodeAddress, items: tuple[Item, ...]) -> Item:
         for count, item in enumerate(items, 1):
-            self._items[entry], self._places[entry] = item, where
+            self._items[entry], self._addresses[entry] = item, address
             if item.text is not None and len(item.text) <= MAX_STRING:
                 self.strings[entry] = item.text
                 self.usable[entry] |= self.AS_STRING
@@ -115,14 +116,14 @@ class DataReader:
                 if (value := item.number()) is not None:
                     self.numbers[entry] = value
                     self.usable[entry] |= self.AS_NUMBER
-            following = self._gap(where) if count < len(items) else self.entry_at(where + 1)
+            following = self._gap(address) if count < len(items) else self.entry_at(address + 1)
             self.following[entry], entry = following, following
         return items[0]
 
-    def _gap(self, where: int) -> int:
+    def _gap(self, address: int) -> int:
         for column in (self.usable, self.numbers, self.following):
             column.append(0)
         self.strings.append(b"")
         self._items.append(None)
-        self._places.append(where)
-        return len(self._places) - 1
+        self._addresses.append(address)
+        return len(self._addresses) - 1

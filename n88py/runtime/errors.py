@@ -72,12 +72,14 @@ MESSAGES = {error.value: error.message for error in Error}
 class BasicError(Exception):
     """An error as a BASIC program sees it. `str()` gives N88's words: `Syntax error in 10`."""
 
-    def __init__(self, number: int, detail: str = "") -> None:
+    def __init__(self, number: int, detail: str = "", offset: int | None = None) -> None:
         super().__init__(number, detail)
         self.number = int(number)
         self.message = MESSAGES.get(number, Error.UNPRINTABLE.message)
         self.detail = detail
         """What exactly is wrong, in plain words, where the message alone does not say."""
+        self.offset = offset
+        """Where the fault is in the stored line's bytes."""
         self.line: int | None = None
         """The program line, or None in direct mode."""
         self.origin = ""

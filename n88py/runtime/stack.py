@@ -6,8 +6,16 @@ Its frames are rows across four flat buffers, because compiled code pushes and p
 from array import array
 from types import CellType
 
+from n88py.runtime.code_address import (
+    DIRECT,
+    END_OF_LINE,
+    CodeAddress,
+    at,
+    line_of,
+    statement_of,
+    with_step,
+)
 from n88py.runtime.errors import BasicError, Error
-from n88py.runtime.places import DIRECT, END_OF_LINE, line_of, place, with_step
 
 CAPACITY = 10_000
 
@@ -25,6 +33,11 @@ def seek(tags: "array[int]", depth: int, tag: int) -> int:
     return depth
 
 
+def loop_mark(address: CodeAddress) -> CodeAddress:
+    """An address inside a FOR or a WHILE. No RETURN goes there, so it tells that loop's frame."""
+    return with_step(address, 1)
+
+
 def overflow() -> int:
     raise BasicError(Error.OUT_OF_MEMORY, f"more than {CAPACITY} GOSUBs and loops are open")
 
@@ -33,11 +46,13 @@ class Stack:
     def __init__(self) -> None:
         self.depth = CellType(0)
         self.tags = array("q", [BOTTOM]) * (CAPACITY + 1)
-        self.places = array("q", [0]) * (CAPACITY + 1)
-        """Where a RETURN goes, or for a loop the complement of its own place."""
+        self.addresses = array("q", [0]) * (CAPACITY + 1)
+        """Where a RETURN goes, or a loop's `loop_mark`."""
         self.limits = array("d", [0.0]) * (CAPACITY + 1)
-        self.steps = array("d", [0.0]) * (CAPACITY + 1)
-        self.cells = [CellType(b) for b in (self.tags, self.places, self.limits, self.steps)]
+        self.increments = array("d", [0.0]) * (CAPACITY + 1)
+        self.cells = [
+            CellType(b) for b in (self.tags, self.addresses, self.limits, self.increments)
+        ]
         self.trap_events: dict[int, str] = {}
         """The event behind each TRAP frame, by depth."""
         self._tags: dict[str, int] = {}
@@ -56,29 +71,28 @@ class Stack:
         """The depths in use, innermost first."""
         return range(self.depth.cell_contents, 0, -1)
 
-    def push_trap(self, event: str, onward: int) -> None:
+    def push_trap(self, event: str, resume_at: CodeAddress) -> None:
         depth = self.depth.cell_contents + 1
         if depth > CAPACITY:
             overflow()
-        self.tags[depth], self.places[depth], self.trap_events[depth] = TRAP, onward, event
+        self.tags[depth], self.addresses[depth], self.trap_events[depth] = TRAP, resume_at, event
         self.depth.cell_contents = depth
 
     def forget_direct_line(self) -> None:
         """A new line was typed, so whatever would go back to the old one ends instead."""
-        end = place(DIRECT, END_OF_LINE)
         for depth in self.frames():
-            looping = self.tags[depth] > 0
-            if line_of(~self.places[depth] if looping else self.places[depth]) == DIRECT:
-                self.places[depth] = ~end if looping else end
+            if line_of(self.addresses[depth]) == DIRECT:
+                end = at(DIRECT, END_OF_LINE)
+                self.addresses[depth] = loop_mark(end) if self.tags[depth] > 0 else end
 
     def retype_counters(self) -> None:
         """After DEFINT or its kin, a NEXT's own idea of the counter may not be its FOR's.
 
-        The open loops get places that no NEXT expects, so that each takes the general path.
+        The open loops get marks that no NEXT expects, so that each takes the general path.
         """
         for depth in self.frames():
             if 0 < self.tags[depth] < WHILE:
-                self.places[depth] = ~with_step(~self.places[depth], 1)
+                self.addresses[depth] = with_step(statement_of(self.addresses[depth]), 2)
 
     def forget_counters(self) -> None:
         """For when the compiled code, which knows their tags, is dropped."""

@@ -1,78 +1,70 @@
-"""Everything that compiled code reads and changes, apart from the hardware."""
+"""Everything that compiled code reads and changes, apart from the hardware and the files."""
 
-import math
-from types import CellType
-from typing import NamedTuple
+from collections.abc import Mapping
 
-from n88py.runtime import numbers
+from n88py.runtime import code_address
+from n88py.runtime.code_address import CodeAddress
+from n88py.runtime.data import DataReader
 from n88py.runtime.errors import BasicError, Error
+from n88py.runtime.overflow import Overflow
 from n88py.runtime.program import Program
+from n88py.runtime.random import MicrosoftRandom, Random
+from n88py.runtime.run_state import RunState
+from n88py.runtime.settings import Settings
 from n88py.runtime.stack import Stack
-from n88py.runtime.types import Type
-from n88py.runtime.variables import Variables
-from n88py.syntax.tree import Expression
-
-
-class UserFunction(NamedTuple):
-    name: str
-    parameters: tuple[str, ...]
-    body: Expression
-
-
-class Settings(NamedTuple):
-    """What code is compiled for. Statements change these, and then other code takes over."""
-
-    suffixes: str = "!" * 26
-    """The type of a bare name, by its first letter."""
-    base: int | None = None
-    functions: frozenset[UserFunction] = frozenset()
-    watched: bool = False
-    """Each statement reports that it starts: for TRON, the debugger and the profiler."""
-
-    def typed(self, name: str) -> str:
-        """The name with its suffix."""
-        return name if name[-1] in "%!#$" else name + self.suffixes[ord(name[0]) - ord("A")]
+from n88py.runtime.tracer import Tracer
+from n88py.runtime.variables import Holder, Variables
 
 
 class State:
-    def __init__(self, program: Program) -> None:
-        self.program = program
+    def __init__(self, program: Program, run: RunState, overflow: Overflow, tracer: Tracer) -> None:
+        self.program, self.run, self.overflow, self.tracer = program, run, overflow, tracer
         self.variables = Variables()
         self.stack = Stack()
         self.settings = Settings()
-        self.handler: int | None = None
-        """Where ON ERROR goes."""
-        self.glances: dict[int, CellType] = {}
-        """For each poll that can only stop the program, the work at which it next looks."""
+        self.data = DataReader(program)
+        self.random = Random()
+        self.microsoft_random = MicrosoftRandom()
 
-    def announce(self, error: Error) -> None:
-        """Tells of an overflow or a division by zero that the program survives."""
-        raise NotImplementedError
+    def clear(self, keep: frozenset[Holder] = frozenset()) -> None:
+        """What CLEAR does, and RUN, and any edit."""
+        self.variables.clear(keep)
+        self.stack.clear()
+        self.data.restore()
+        self.random.restart()
+        self.microsoft_random.restart()
+        self.run.reset()
+        self.settings = Settings(traced=self.tracer.active)
 
-    def glance_interval(self) -> int:
-        """How much work a poll that can only stop the program lets pass between two looks."""
-        raise NotImplementedError
+    def edit(
+        self, lines: Mapping[int, bytes | None], keep: frozenset[Holder] = frozenset()
+    ) -> None:
+        self.program.update(lines)
+        self.data = DataReader(self.program)
+        self.clear(keep)
+        self.stack.forget_counters()
+        self.variables.forget_all_but(keep)
 
-    def finish(self, where: int) -> int:
+    def start(self, address: CodeAddress | None = None) -> CodeAddress:
+        """What RUN does, apart from closing files."""
+        self.clear()
+        for label, (first, second, *_) in self.program.duplicate_labels().items():
+            error = BasicError(Error.DUPLICATE_LABEL, f"*{label} is on lines {first} and {second}")
+            error.line = code_address.DIRECT
+            raise error
+        self.run.enter_program()
+        return self.program.start if address is None else address
+
+    def finish(self, address: CodeAddress) -> CodeAddress:
         """The program, or the direct line, has run off its end."""
-        raise NotImplementedError
+        if code_address.line_of(address) != code_address.DIRECT:
+            self.run.stop(None)
+            if self.run.failed_at is not None:
+                error = BasicError(Error.NO_RESUME)
+                error.line = self.program.numbers[-1]
+                raise error
+        return code_address.HALT
 
-    def statement_starts(self, where: int) -> None:
-        raise NotImplementedError
-
-    def fit(self, value: float, type: Type) -> float:
-        """Brings an exact result into a float type."""
-        if type is Type.SINGLE:
-            value = numbers.to_single(value)
-        if abs(value) < numbers.HUGE:
-            return value if abs(value) >= numbers.TINY else 0.0
-        return self._largest(Error.OVERFLOW, value, type)
-
-    def divide_by_zero(self, dividend: float, type: Type) -> float:
-        return self._largest(Error.DIVISION_BY_ZERO, dividend or 1.0, type)
-
-    def _largest(self, error: Error, sign: float, type: Type) -> float:
-        if self.handler is not None:
-            raise BasicError(error)
-        self.announce(error)
-        return math.copysign(numbers.LARGEST[type], sign)
+    def sync_tracing(self) -> None:
+        """Brings the compiled code into line with what the tracer now needs."""
+        self.settings = self.settings._replace(traced=self.tracer.active)

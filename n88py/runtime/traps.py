@@ -1,16 +1,21 @@
 """Events that interrupt a program: ON KEY, STOP, HELP, TIME$, MOUSE and PLAY GOSUB."""
 
 from collections import defaultdict
+from collections.abc import Callable
+
+from n88py.runtime.code_address import CodeAddress
 
 
 class Trap:
     def __init__(self) -> None:
-        self.target: int | None = None
+        self.target: CodeAddress | None = None
         self.switch = "OFF"
         """ON delivers events, STOP keeps one for the next ON, and OFF forgets them."""
         self.pending = False
         self.busy = False
         """Its routine is running, and RETURN re-arms it."""
+        self.cancel_timer: Callable[[], None] = lambda: None
+        """For an event that comes from the clock."""
 
     def set(self, switch: str) -> None:
         self.switch = switch
@@ -28,6 +33,11 @@ class Traps(defaultdict[str, Trap]):
         """Only a running program is interrupted."""
         self.held = False
         """Events wait while an error is being handled."""
+
+    def clear(self) -> None:
+        for trap in self.values():
+            trap.cancel_timer()
+        super().clear()
 
     def fire(self, event: str) -> bool:
         """Notes an event, and says whether a trap took it."""

@@ -75,10 +75,12 @@ def _field(field: _Number | _String, value: float | bytes, type: Type) -> bytes:
     after = field.trailing and (sign if field.trailing == "+" or value < 0 else " ")
     room = len(field.plus + field.fill + field.whole)
     decimals = max(len(field.fraction) - 1, 0)
-    before += _YEN * (_YEN in field.fill)
+    if _YEN in field.fill:
+        before += _YEN
     if field.exponent:
         signless = not (field.plus or field.trailing)
-        digits = max(room - len(field.plus) - signless - (_YEN in field.fill), int(not decimals))
+        taken = len(field.plus) + (1 if signless else 0) + (1 if _YEN in field.fill else 0)
+        digits = max(room - taken, 0 if decimals else 1)
         size = Context(digits + decimals, ROUND_HALF_UP).plus(size)
         power = size.adjusted() + 1 - digits if size else 0
         size = size.scaleb(-power, _EXACT)
@@ -89,4 +91,6 @@ def _field(field: _Number | _String, value: float | bytes, type: Type) -> bytes:
     if whole == "0" and fraction and len(before) >= room:
         whole = ""
     text = (before + whole).rjust(room, "*" if "*" in field.fill else " ")
-    return ("%" * (len(text) > room) + text + field.fraction[:1] + fraction + after).encode()
+    if len(text) > room:
+        text = "%" + text
+    return (text + field.fraction[:1] + fraction + after).encode()

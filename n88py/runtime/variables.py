@@ -3,7 +3,7 @@
 import math
 import struct
 from array import array
-from collections.abc import Iterator, MutableSequence, Sequence
+from collections.abc import Callable, Iterator, MutableSequence, Sequence
 from types import CellType
 from typing import Any, NamedTuple
 
@@ -18,15 +18,22 @@ DEFAULT_BOUND = 10
 TYPECODES = {Type.INTEGER: "h", Type.SINGLE: "f", Type.DOUBLE: "d"}
 
 
+def arrays_are_full() -> int:
+    cause = f"all arrays together, with their strings, hold {MAX_TOTAL_ARRAY_BYTES:,} bytes"
+    raise BasicError(Error.OUT_OF_MEMORY, cause)
+
+
 class Holder:
     """A row of values of one type, which a program may also see as bytes."""
+
+    cell: CellType
 
     def __init__(self, name: str, type: Type) -> None:
         self.name = name
         """With its suffix."""
         self.type = type
-        self._image = b""
-        self._imaged: Any = ()
+        self._written: dict[int, tuple[float, bytes]] = {}
+        """Bytes that their value does not give back, as a picture in an array has them."""
 
     def values(self) -> MutableSequence[Any]:
         raise NotImplementedError
@@ -34,36 +41,43 @@ class Holder:
     def store(self, index: int, values: Sequence[Any]) -> None:
         raise NotImplementedError
 
-    def image(self) -> bytes:
-        """All the values in the original's format."""
+    @property
+    def size(self) -> int:
+        """In the original's bytes."""
+        return len(self.values()) * self.type.size
+
+    def read(self, offset: int, count: int) -> bytes:
+        """Bytes of the values in the original's format, as far as there are any."""
         if self.type is Type.STRING:
             raise illegal(f"{self.name} holds strings, not bytes")
-        values, size = self.values(), self.type.size
-        if values == self._imaged:
-            return self._image
+        size = self.type.size
+        first, skipped = divmod(offset, size)
+        values = self.values()[first : -(-(offset + count) // size)]
         if self.type is Type.INTEGER:
-            self._image = struct.pack(f"<{len(values)}h", *values)
+            image = struct.pack(f"<{len(values)}h", *values)
         else:
-            # Some byte patterns have no value of their own, so unchanged values keep their bytes.
-            self._image = b"".join(
-                self._image[i * size : (i + 1) * size]
-                if i < len(self._imaged) and value == self._imaged[i]
-                else mbf.encode(value, self.type)
-                for i, value in enumerate(values)
-            )
-        self._imaged = values[:]
-        return self._image
+            image = b"".join(self._encode(*pair) for pair in enumerate(values, first))
+        return image[skipped : skipped + count]
 
-    def patch(self, offset: int, data: bytes) -> None:
-        """Overwrites bytes of the image, which the data must fit inside."""
-        image, size, end = self.image(), self.type.size, offset + len(data)
-        self._image = image = image[:offset] + data + image[end:]
-        starts = range(offset - offset % size, end, size)
+    def _encode(self, index: int, value: float) -> bytes:
+        written, data = self._written.get(index, (None, b""))
+        return data if written == value else mbf.encode(value, self.type)
+
+    def write(self, offset: int, data: bytes) -> None:
+        """Overwrites bytes, which must all be there."""
+        size, end = self.type.size, offset + len(data)
+        first, skipped = divmod(offset, size)
+        image = self.read(offset - skipped, skipped) + data + self.read(end, -end % size)
         if self.type is Type.INTEGER:
-            self.store(offset // size, struct.unpack_from(f"<{len(starts)}h", image, starts.start))
-        else:
-            self.store(offset // size, [mbf.decode(image[i : i + size]) for i in starts])
-        self._imaged = self.values()[:]
+            self.store(first, struct.unpack(f"<{len(image) // size}h", image))
+            return
+        parts = [image[start : start + size] for start in range(0, len(image), size)]
+        values = [mbf.decode(part) for part in parts]
+        self.store(first, values)
+        for index, (value, part) in enumerate(zip(values, parts, strict=True), first):
+            self._written.pop(index, None)
+            if mbf.encode(value, self.type) != part:
+                self._written[index] = value, part
 
 
 class Variable(Holder):
@@ -81,8 +95,9 @@ class Variable(Holder):
 class Array(Holder):
     """Elements in one flat buffer, the first subscript varying fastest."""
 
-    def __init__(self, name: str, type: Type) -> None:
+    def __init__(self, name: str, type: Type, bytes_used: CellType) -> None:
         super().__init__(name, type)
+        self._bytes_used = bytes_used
         self.cell = CellType(self._buffer(0))
         self.shape: tuple[int, ...] = ()
         """How many values each subscript takes. Empty until the array exists."""
@@ -94,8 +109,12 @@ class Array(Holder):
 
     def store(self, index: int, values: Sequence[Any]) -> None:
         buffer = self.values()
-        for offset, value in enumerate(values):
-            buffer[index + offset] = value
+        if isinstance(buffer, array):
+            buffer[index : index + len(values)] = array(buffer.typecode, values)
+            return
+        for position, value in enumerate(values, index):
+            self._bytes_used.cell_contents += len(value) - len(buffer[position])
+            buffer[position] = value
 
     def extents(self, rank: int) -> list[CellType]:
         """The shape, for code that uses `rank` subscripts: zeros unless that is the true rank."""
@@ -105,9 +124,12 @@ class Array(Holder):
         return self._extents[rank]
 
     def reshape(self, shape: tuple[int, ...]) -> None:
+        strings = sum(map(len, self.values())) if self.type is Type.STRING else 0
+        self._bytes_used.cell_contents -= self.size + strings
         self.shape = shape
         self.cell.cell_contents = self._buffer(math.prod(shape) if shape else 0)
-        self._image, self._imaged = b"", ()
+        self._bytes_used.cell_contents += self.size
+        self._written.clear()
         self._publish()
 
     def _publish(self) -> None:
@@ -134,7 +156,7 @@ class Reference(NamedTuple):
 
     @property
     def offset(self) -> int:
-        """Where the value starts in the holder's image."""
+        """Where the value starts in the holder's bytes."""
         return self.position * self.type.size
 
     def get(self) -> Any:
@@ -144,14 +166,14 @@ class Reference(NamedTuple):
         """Stores a value that already has the right type."""
         self.holder.store(self.position, [value])
 
-    def read_bytes(self) -> bytes:
-        """From this value to the end of its array, in the original's format."""
-        return self.holder.image()[self.offset :]
+    def read_bytes(self, count: int) -> bytes:
+        """From this value on, in the original's format, but not past the end of its array."""
+        return self.holder.read(self.offset, count)
 
     def write_bytes(self, data: bytes) -> None:
-        if self.offset + len(data) > len(self.holder.image()):
+        if self.offset + len(data) > self.holder.size:
             raise illegal(f"{self.holder.name} is too small for {len(data)} bytes")
-        self.holder.patch(self.offset, data)
+        self.holder.write(self.offset, data)
 
 
 class Variables:
@@ -161,7 +183,9 @@ class Variables:
         self.scalars: dict[str, Variable] = {}
         self.arrays: dict[str, Array] = {}
         self.erasures = 0
-        self._array_bytes = 0
+        self.on_clear: Callable[[], None] = lambda: None
+        self.array_bytes = CellType(0)
+        """Of all arrays and their strings. Compiled code keeps it up to date too."""
 
     def __iter__(self) -> Iterator[Holder]:
         yield from self.scalars.values()
@@ -174,7 +198,7 @@ class Variables:
 
     def array(self, name: str) -> Array:
         if name not in self.arrays:
-            self.arrays[name] = Array(name, Type(name[-1]))
+            self.arrays[name] = Array(name, Type(name[-1]), self.array_bytes)
         return self.arrays[name]
 
     def dimension(self, array: Array, base: int, *bounds: int) -> None:
@@ -186,14 +210,14 @@ class Variables:
             raise BasicError(Error.SUBSCRIPT_OUT_OF_RANGE, "OPTION BASE 1 has no element 0")
         shape = tuple(bound - base + 1 for bound in bounds)
         size = math.prod(shape) * array.type.size
-        if size > MAX_ARRAY_BYTES or self._array_bytes + size > MAX_TOTAL_ARRAY_BYTES:
+        if self.array_bytes.cell_contents + size > MAX_TOTAL_ARRAY_BYTES >= size:
+            arrays_are_full()
+        if size > MAX_ARRAY_BYTES:
             most = MAX_ARRAY_BYTES // array.type.size
             raise BasicError(Error.OUT_OF_MEMORY, f"such an array holds at most {most} elements")
-        self._array_bytes += size
         array.reshape(shape)
 
     def erase(self, array: Array) -> None:
-        self._array_bytes -= len(array.values()) * array.type.size
         self.erasures += 1
         array.reshape(())
 
@@ -221,6 +245,7 @@ class Variables:
 
     def clear(self, keep: frozenset[Holder] = frozenset()) -> None:
         """Empties everything in place, so that compiled code stays valid."""
+        self.on_clear()
         for scalar in self.scalars.values():
             if scalar not in keep:
                 scalar.cell.cell_contents = scalar.type.zero

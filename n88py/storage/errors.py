@@ -60,3 +60,12 @@ def outside_basic() -> Iterator[None]:
         yield
     except BasicError as error:
         raise StorageError(error.number, error.detail) from error
+
+
+@contextmanager
+def as_basic_error() -> Iterator[None]:
+    """The reverse of `outside_basic`."""
+    try:
+        yield
+    except StorageError as error:
+        raise BasicError(error.number, str(error)) from None

@@ -6,6 +6,7 @@ from collections.abc import Callable, Container, Hashable, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from types import CellType
 from typing import NamedTuple
 
 from n88py import charset
@@ -25,6 +26,7 @@ from n88py.storage.streams.data_files import InputFile, OutputFile, RandomFile
 from n88py.storage.streams.devices import KeyboardFile, OutputDevice, Printer
 from n88py.storage.streams.fields import Buffer
 from n88py.storage.streams.stream import Reader, Stream, Writer
+from n88py.syntax.parser import Parser
 
 MAX_FILES = 15
 
@@ -40,14 +42,18 @@ class Place(NamedTuple):
 class Files:
     """Every method but `mount` raises BasicError."""
 
-    def __init__(self, pc: Computer, drives: Mapping[int, Path], encoding: str | None) -> None:
-        self.pc = pc
+    def __init__(
+        self, pc: Computer, parser: Parser, drives: Mapping[int, Path], encoding: str | None
+    ) -> None:
+        self.pc, self._parser = pc, parser
         self.encoding = encoding
         """What the user says that text is in."""
         self.changes = Changes()
         self.printer = Printer(pc, self._printer_folder)
         self.sector_buffer = Buffer()
         """File 0, which DSKI$ and DSKO$ use."""
+        self.has_fields = CellType(0)
+        """Not 0 once FIELD has run. Compiled code reads it."""
         self._drives: dict[int, Drive] = {}
         self._streams: dict[int, Stream] = {}
         self._places: dict[int, tuple[Place, Hashable]] = {}
@@ -190,6 +196,7 @@ class Files:
     def lay_out(self, number: int, fields: list[tuple[int, Reference]]) -> None:
         buffer = self.stream(number).buffer if number else self.sector_buffer
         buffer.lay_out(fields)
+        self.has_fields.cell_contents = 1
         for other in self._buffers():
             for _, variable in fields if other is not buffer else ():
                 other.release(variable)
@@ -225,7 +232,7 @@ class Files:
         if report.name.lower().endswith((*d88.SUFFIXES, ".t88", ".cmt")):
             raise fault(Error.BAD_FILE_NAME, report.name, "that is a name for an image")
         form = self._form_for(listing.form, option, on_disk=not isinstance(drive, Folder))
-        data, form = programs.serialise_somehow(listing, form, report, self.encoding)
+        data, form = programs.serialise_somehow(listing, form, report, self._parser, self.encoding)
         drive.write(rest, data, programs.attributes_of(form), by_user)
         self._written.pop(drive.identity(rest), None)
         for note in report.notes():

@@ -5,12 +5,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from n88py.runtime.errors import BasicError, Error
+from n88py.runtime.program import Program
 from n88py.storage import encodings, host_files
 from n88py.storage.drives import d88
 from n88py.storage.drives.drive import END_MARK, Attribute
 from n88py.storage.errors import host_errors, outside_basic
 from n88py.storage.forms import foreign, tape, text
-from n88py.storage.forms.tokens import RESERVED
 from n88py.storage.listing import (
     MAX_LINE_BYTES,
     MAX_LISTING_BYTES,
@@ -20,7 +20,7 @@ from n88py.storage.listing import (
     TextForm,
     TokenForm,
 )
-from n88py.syntax.words import line_references, scan
+from n88py.syntax.parser import Parser
 
 UTF8 = TextForm("utf_8", b"\n")
 SHIFT_JIS = TextForm("sjis", b"\r\n")
@@ -90,7 +90,9 @@ def parse(data: bytes, name: str, encoding: str | None = None) -> Listing:
     return text.read(data, decoded, report)
 
 
-def serialise(listing: Listing, form: Form, report: Report, encoding: str | None = None) -> bytes:
+def serialise(
+    listing: Listing, form: Form, report: Report, parser: Parser, encoding: str | None = None
+) -> bytes:
     """Bytes that read back as the same program, with `encoding` or without, or else an error."""
     if not listing.lines:
         return b""
@@ -101,20 +103,24 @@ def serialise(listing: Listing, form: Form, report: Report, encoding: str | None
     if isinstance(form, TokenForm):
         from n88py.storage.forms import tokenised
 
-        data = tokenised.write(listing, form, report)
+        data = tokenised.write(listing, form, report, parser)
         parse(data, report.name)  # Listed again, a line may pass a limit.
         return data
     lines: dict[int, bytes] = {}
     with suppress(BasicError, UnicodeEncodeError):
         data = text.write(listing, form)
         readings = (parse(data, report.name, given).lines for given in {None, encoding})
-        wrong = [read for read in readings if not _is_same(listing.lines, read, form)]
+        wrong = [
+            read for read in readings if not _is_same(Program(parser, listing.lines), read, form)
+        ]
         if not wrong:
             return data
         lines = wrong[0]
     if listing.graphic and form.encoding.startswith("utf") and _GRAPHIC not in form.header:
         # Some graphic characters are kanji too, and Unicode does not tell the two apart.
-        return serialise(listing, form._replace(header=(*form.header, _GRAPHIC)), report, encoding)
+        return serialise(
+            listing, form._replace(header=(*form.header, _GRAPHIC)), report, parser, encoding
+        )
     lost = [number for number, line in listing.lines.items() if lines.get(number) != line]
     what = f"line {lost[0]}" if lines and lost else "this program"
     cause = f"{_ENCODING_NAMES.get(form.encoding, 'Unicode')} text cannot hold every byte of {what}"
@@ -124,7 +130,7 @@ def serialise(listing: Listing, form: Form, report: Report, encoding: str | None
 
 
 def serialise_somehow(
-    listing: Listing, form: Form, report: Report, encoding: str | None = None
+    listing: Listing, form: Form, report: Report, parser: Parser, encoding: str | None = None
 ) -> tuple[bytes, Form]:
     """In that form if it loses nothing, and else in the nearest that does not."""
     candidates: list[Form] = [form, SHIFT_JIS]
@@ -134,28 +140,28 @@ def serialise_somehow(
         candidates.insert(1, form._replace(unnumbered=frozenset()))
     for candidate in dict.fromkeys(candidates):
         try:
-            return serialise(listing, candidate, report, encoding), candidate
+            return serialise(listing, candidate, report, parser, encoding), candidate
         except BasicError as error:
             refusal = error.detail.removeprefix(f"{report.name}: ")
             report.note(None, f"{refusal}, so it is saved in another form")
     anything = TokenForm("pc98")
-    return serialise(listing, anything, report), anything
+    return serialise(listing, anything, report, parser), anything
 
 
-def _is_same(lines: dict[int, bytes], read: dict[int, bytes], form: TextForm) -> bool:
+def _is_same(program: Program, read: dict[int, bytes], form: TextForm) -> bool:
     """Lines that nothing refers to by number may come back with other numbers."""
-    if lines == read:
+    if program.lines == read:
         return True
-    if not form.unnumbered or list(lines.values()) != list(read.values()):
+    if not form.unnumbered or list(program.lines.values()) != list(read.values()):
         return False
-    return not any(line_references(scan(line, RESERVED)) for line in lines.values())
+    return not any(any(program.line_references(number)) for number in program.lines)
 
 
 def attributes_of(form: Form | None) -> Attribute:
     """What a disk's directory says of a file in this form."""
     if not isinstance(form, TokenForm):
         return Attribute.NONE
-    return Attribute.TOKENISED | Attribute.ENCIPHERED * form.protected
+    return Attribute.TOKENISED | Attribute.ENCIPHERED if form.protected else Attribute.TOKENISED
 
 
 def _read_tokenised(data: bytes, report: Report, sure: bool, wide: bool = False) -> Listing | None:

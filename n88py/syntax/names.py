@@ -1,29 +1,28 @@
-"""Which names a line gives a value to, and which it reads, as far as its words alone tell."""
+"""Which names a line gives a value to, and which it reads, as far as its tokens alone tell."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import pairwise
 
-from n88py.syntax.words import Word
+from n88py.syntax.lexer import Token, TokenKind
 
-_COLON = Word("MARK", ":", 0, 0)
-_GIVING_FIRST = {"LET", "FOR", "LSET", "RSET"}
-_GIVING_ALL = {"INPUT", "KINPUT", "READ", "DIM", "SWAP", "FIELD", "COMMON", "DEF", "GET"}
+_COLON = Token(TokenKind.PUNCTUATION, ":", 0, 0)
 
 
-def uses(words: Iterable[Word]) -> Iterator[tuple[Word, bool]]:
+def uses(tokens: Iterable[Token], assigning: Container[str]) -> Iterator[tuple[Token, bool]]:
     """Each name, and whether it may get a value there."""
     first, giving, depth = True, "", 0
-    for word, after in pairwise([*words, _COLON]):
+    for token, after in pairwise([*tokens, _COLON]):
         # A name that starts a statement and is not assigned to, as GOTO100, is no name at all.
-        if word.kind == "NAME" and (not first or after.spelling in ("=", "(")):
-            yield word, first or giving == "DEF" or bool(giving and not depth)
+        if token.kind is TokenKind.NAME and (not first or after.spelling in ("=", "(")):
+            yield token, first or giving == "DEF" or bool(giving and not depth)
         # In IFA=BTHEN IFC=1 a statement starts after a name.
-        if word.spelling == ":" or word.kind == "LABEL" or word.text.endswith(("THEN", "ELSE")):
-            first, giving, depth = True, "", 0
-            continue
-        first = word.spelling in _GIVING_FIRST
-        depth += (word.spelling == "(") - (word.spelling == ")")
-        if word.spelling in _GIVING_ALL:
-            giving = word.spelling
-        elif word.spelling == "=":
+        first = (
+            token.spelling == ":"
+            or token.kind is TokenKind.LABEL
+            or token.text.endswith(("THEN", "ELSE"))
+        )
+        depth = 0 if first else depth + token.nesting
+        if token.spelling == "DEF" or token.spelling in assigning:
+            giving = token.spelling
+        elif first or token.spelling == "=":
             giving = ""

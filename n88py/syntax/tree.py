@@ -1,81 +1,202 @@
-"""What the parser makes of a line."""
+"""What the parser makes of a line. A node is equal only to itself."""
 
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar, dataclass_transform
 
-from n88py.syntax.words import Word
+from n88py.syntax.lexer import Token
+
+_Class = TypeVar("_Class", bound=type)
 
 
-class Number(NamedTuple):
+@dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
+def _node(cls: _Class) -> _Class:
+    # Every method that a dataclass generates slows every start.
+    dataclass(frozen=True, eq=False, repr=False)(cls)
+    return cls
+
+
+@_node
+class Node:
+    """A part of a statement."""
+
+    offset: int = field(kw_only=True)
+    """Where it starts, in the line's bytes."""
+
+    def __repr__(self) -> str:
+        parts = (repr(value) for name, value in vars(self).items() if name != "offset")
+        return f"{type(self).__name__}({', '.join(parts)})"
+
+
+@_node
+class Number(Node):
+    """An unsigned constant, in upper case."""
+
     text: str
 
 
-class String(NamedTuple):
+@_node
+class String(Node):
+    """A constant, without its quotes; or the items of a DATA statement."""
+
     value: bytes
 
 
-class Variable(NamedTuple):
+@_node
+class Variable(Node):
+    """Its name is as typed, so without a suffix if DEFINT or its kin decides the type."""
+
     name: str
-    """As typed, so without a suffix if DEFINT or its kin decides the type."""
     subscripts: "tuple[Expression, ...]" = ()
 
 
-class Call(NamedTuple):
+@_node
+class Call(Node):
+    """Of a keyword, or of FN and a name."""
+
     name: str
-    """A keyword, or FN and a name."""
     arguments: "tuple[Expression, ...]"
 
 
-class Operation(NamedTuple):
+@_node
+class Unary(Node):
+    """A sign, or NOT."""
+
     operator: str
-    operands: "tuple[Expression, ...]"
+    operand: "Expression"
 
 
-Expression = Number | String | Variable | Call | Operation
+@_node
+class Binary(Node):
+    """Any other operator."""
+
+    operator: str
+    left: "Expression"
+    right: "Expression"
 
 
-class Label(NamedTuple):
+@_node
+class LineNumber(Node):
+    """As typed. A full stop stands for the latest line."""
+
+    text: str
+
+
+@_node
+class Label(Node):
+    """Its name has no star."""
+
     name: str
 
 
-class Group(NamedTuple):
-    """A part of a statement that has a rule of its own, such as `point` or `prompt`."""
+@_node
+class Word(Node):
+    """A keyword or a mark that is an option: XOR, NEXT, a semicolon, or 0 for "no line"."""
 
-    rule: str
-    parts: tuple[Any, ...]
+    text: str
+
+
+@_node
+class Point(Node):
+    """(x,y), or STEP(x,y) if it is relative."""
+
+    relative: bool
+    x: "Expression"
+    y: "Expression"
+
+
+@_node
+class LineRange(Node):
+    """An open end is None. A single line is both ends."""
+
+    first: "Target | None"
+    last: "Target | None"
+
+
+@_node
+class Modifier(Node):
+    """TAB(n), SPC(n) or USING format, among the items of PRINT."""
+
+    name: str
+    value: "Expression"
+
+
+@_node
+class Prompt(Node):
+    """INPUT's string, and the semicolon or comma after it."""
+
+    text: bytes
+    separator: str
+
+
+@_node
+class Event(Node):
+    """What a trap is for, such as KEY or PLAY(1,8)."""
+
+    name: str
+    numbers: "tuple[Expression, ...]"
+
+
+@_node
+class Letters(Node):
+    """A range for DEFINT and its kin."""
+
+    first: str
+    last: str
+
+
+@_node
+class Declaration(Node):
+    """A name for DEF FN or COMMON. Without brackets, its parameters are None."""
+
+    name: str
+    parameters: tuple[str, ...] | None
+
+
+Expression = Number | String | Variable | Call | Unary | Binary
+Target = LineNumber | Label
 
 
 class Fault(NamedTuple):
     detail: str
     offset: int
-    """In the line's bytes."""
     missing_operand: bool = False
 
 
-class Statement(NamedTuple):
+@_node
+class Statement(Node):
+    """If it could not be parsed it has a fault, and its name is its first token."""
+
     name: str
-    arguments: tuple[Any, ...]
-    """Expressions, labels, groups, bare words as str, and None for whatever was left out."""
-    offset: int
+    arguments: tuple[Node | None, ...] = ()
+    """None for whatever was left out."""
     fault: Fault | None = None
-    """If it could not be parsed. `name` is then its first word."""
 
 
 class Line(NamedTuple):
     """IF, its THEN part, ELSE and its part are simply consecutive statements."""
 
     statements: tuple[Statement, ...]
-    split: tuple[Word, ...] = ()
-    """Its words, if keywords had to be split out of longer ones."""
+    tokens: tuple[Token, ...] = ()
+    is_split: bool = False
+    """Keywords had to be split out of longer words."""
 
     @property
     def faults(self) -> list[Fault]:
         return [statement.fault for statement in self.statements if statement.fault]
 
+    def tokens_of(self, statement: Statement) -> list[Token]:
+        start = statement.offset
+        end = min((other.offset for other in self.statements if other.offset > start), default=None)
+        return [t for t in self.tokens if start <= t.start and (end is None or t.start < end)]
 
-def walk(node: object) -> "list[Any]":
-    """A node and everything in it."""
-    found = [node]
-    for item in found:
-        if isinstance(item, tuple):
-            found.extend(item)
-    return found
+
+def walk(roots: Iterable[Node | None]) -> Iterator[Node]:
+    """These nodes and everything in them."""
+    pending: list[object] = list(roots)
+    for item in pending:
+        if isinstance(item, Node):
+            yield item
+            pending.extend(vars(item).values())
+        elif isinstance(item, tuple):
+            pending.extend(item)

@@ -21,7 +21,7 @@ def trace(machine, seconds=30):
         ending = str(error), error.detail
     values = {
         (type(holder), holder.name): [value or 0 for value in holder.values()]
-        for holder in machine.basic.variables
+        for holder in machine.parts.state.variables
         if any(holder.values())
     }
     pc = machine.pc
@@ -48,9 +48,9 @@ HOT = """
 
 def test_a_hot_loop_goes_native_and_stops_at_the_same_statement(boot):
     machine = boot(HOT)
-    machine.interpreter.engine.native_after = 0
+    machine.engine.native_after = 0
     assert trace(machine, 0.5) == trace(python_only(boot(HOT)), 0.5)
-    assert machine.interpreter.engine.unit.examined
+    assert machine.engine.unit.examined
 
 
 def test_native_code_lets_the_stop_key_and_traps_in(boot):

@@ -112,7 +112,7 @@ def test_expression(boot, back_end, tree):
         expected = "error", *failure.args
     try:
         machine.run()
-        found = machine.basic.variables.scalar("R#").cell.cell_contents
+        found = machine.parts.state.variables.scalar("R#").cell.cell_contents
     except BasicError as error:
         found = "error", error.number
     assert found == expected

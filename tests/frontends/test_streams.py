@@ -7,7 +7,6 @@ import pytest
 from n88py.frontends.headless import StreamHost
 from n88py.frontends.key_script import KeyScript
 from n88py.frontends.pipe import Pipe
-from n88py.frontends.prompt import converse
 
 CODES = "10 A$=INPUT$(1):PRINT ASC(A$);:GOTO 10"
 
@@ -80,7 +79,7 @@ def test_the_debugger(boot):
     program = "10 FOR I=1 TO 2:GOSUB *S:NEXT:END\n20 *S:A=A+5:B$=STR$(A)\n30 RETURN"
     lines = ["STEP 0", "BREAK *S", "CONT", "STACK", "STEP 2", "VARS", "UNBREAK", "CONT", "?A"]
     machine = boot(program, "\n".join(lines))
-    converse(machine)
+    machine.prompt().converse()
     shown = machine.output.getvalue().splitlines()[1:]
     assert [line for line in shown if line not in (*lines, "Ok")] == [
         *("Break in 10", "10 FOR I=1 TO 2:GOSUB *S:NEXT:END"),

@@ -1,15 +1,16 @@
 """What a bare X server cannot send, posted to a window that nobody sees."""
 
+import gc
+
 import numpy as np
 import pygame
 import pytest
 
-from n88py import Machine
-from n88py.frontends.prompt import converse
 from n88py.frontends.window.audio import Audio
 from n88py.frontends.window.host import WindowHost
 from n88py.frontends.window.scene import Scene
 from n88py.runtime.errors import Pause
+from tests.open_machine import OpenMachine
 
 
 @pytest.fixture(autouse=True)
@@ -18,14 +19,16 @@ def unseen(monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
     pygame.display.init()
     yield
+    gc.collect()  # A window that is freed later would take the next test's with it.
     pygame.quit()
 
 
 @pytest.fixture
 def machine(tmp_path):
     host = WindowHost()
-    machine = Machine(host=host, drives={1: tmp_path})
-    host.attach(machine)
+    machine = OpenMachine(host=host, drives={1: tmp_path})
+    machine.attached_prompt = machine.prompt()
+    host.attach(machine, machine.attached_prompt)
     return machine
 
 
@@ -73,7 +76,7 @@ def test_a_dropped_file_runs(machine, tmp_path):
     path = tmp_path / "DROPPED.BAS"
     path.write_text('10 PRINT "LANDED":SYSTEM')
     pygame.event.post(pygame.Event(pygame.DROPFILE, file=str(path)))
-    converse(machine)
+    machine.attached_prompt.converse()
     assert "LANDED" in machine.text()
 
 
@@ -82,9 +85,9 @@ def test_reset_restores_the_screen_and_keeps_the_program(machine):
     machine.execute('SAVE "KEPT"')
     key_down(machine, "r", pygame.KMOD_CTRL | pygame.KMOD_SHIFT)
     with pytest.raises(Pause):
-        machine.pc.serve()
+        machine.pc.pump_events()
     machine.type("RUN\nSYSTEM\n")
-    converse(machine)
+    machine.attached_prompt.converse()
     assert (machine.pc.text.width, machine.pc.text.colour) == (80, 7)
     assert machine.pc.graphics.displayed()[399 * 640 + 5] == 2
 

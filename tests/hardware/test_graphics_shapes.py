@@ -19,7 +19,7 @@ CENTRE = (320, 200)
 
 
 def blank(view=None):
-    graphics = Graphics(PC98, Clock(4000, False, "max", None))
+    graphics = Graphics(PC98, Clock(realtime=False))
     if view:
         graphics.view.set_box(view)
     return graphics

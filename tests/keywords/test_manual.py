@@ -3,24 +3,40 @@
 import pytest
 
 from n88py import keywords
-from n88py.frontends.prompt import converse
+from n88py.compiler.declarations import Effect
 from n88py.keywords import manual
 from tests import write_docs
+from tests.keywords.example_outputs import OUTPUTS
 
-DECLARED = list(keywords.all_keywords().values())
+DECLARED = [keyword for keyword in keywords.all_keywords().values() if keyword.kind != "command"]
 WORKING = [keyword for keyword in DECLARED if not keyword.missing]
 
 
-@pytest.mark.parametrize("keyword", WORKING, ids=lambda keyword: f"{keyword.kind} {keyword.name}")
-def test_the_example_runs(boot, keyword, tmp_path, monkeypatch):
+each_keyword = pytest.mark.parametrize("keyword", WORKING, ids=lambda k: f"{k.kind} {k.name}")
+
+
+@pytest.fixture
+def tried(boot, keyword, tmp_path, monkeypatch):
+    """A machine on which the keyword's example has run."""
     monkeypatch.chdir(tmp_path)
     assert keyword.meaning and keyword.example
     if keyword.example[0].isdigit() and not keyword.example.splitlines()[-1][0].isdigit():
         machine = boot()  # It is typed at the prompt.
         outcome = machine.execute(keyword.example)
     else:
-        outcome = boot(keyword.example, keys="1\n").run(seconds=60)
+        machine = boot(keyword.example, keys="1\n")
+        outcome = machine.run(seconds=60)
     assert outcome in ("ended", "stopped", "quit")
+    return machine
+
+
+@each_keyword
+def test_the_example(tried, keyword):
+    printed = " ".join(tried.output.getvalue().split())
+    expected = OUTPUTS[keyword.kind].get(keyword.name, "")
+    assert printed == expected if isinstance(expected, str) else expected.fullmatch(printed)
+    if Effect.DRAWS in keyword.effects and keyword.name not in ("COLOR=", "PRESET"):
+        assert any(tried.pc.graphics.vram)
 
 
 @pytest.mark.parametrize("word", sorted(keywords.parser().reserved))
@@ -30,7 +46,7 @@ def test_every_reserved_word_has_help(word):
 
 def test_help_at_the_prompt(boot):
     machine = boot(keys="HELP left$\nhelp PRNT\n")
-    converse(machine)
+    machine.prompt().converse()
     assert "LEFT$(text$,count)" in machine.text()
     assert "did you mean PRINT?" in machine.text()
 

@@ -9,8 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from n88py import BasicError, Machine
+from n88py import BasicError
 from n88py.hardware.sound import Sound
+from tests.back_ends import python_only
+from tests.open_machine import OpenMachine
 
 RATE = Sound.RATE
 
@@ -298,7 +300,7 @@ _PIECES = [*"ACRK&^{}.<>!*_,;-+@", "1", "8", "64", "@W", "@V", "Z", "Y", "S", "M
 @settings(derandomize=True, deadline=None, max_examples=150, database=None)
 @given(st.lists(st.sampled_from(_PIECES), max_size=8).map("".join))
 def test_any_string_plays_or_is_a_basic_error(music):
-    machine = Machine()
+    machine = OpenMachine()
     try:
         machine.execute(f'A=7:S$="C&":PLAY "MB{music}",,,"{music}"')
     except BasicError as error:
@@ -312,8 +314,10 @@ def test_a_listener_that_is_ahead_still_hears_a_whole_pulse(run):
     assert np.count_nonzero(samples) == pytest.approx(RATE / 100, abs=15)
 
 
-def test_memory_stays_flat_with_no_listener(run):
-    machine = run('PLAY "MB":WHILE 1:PLAY "L64V9CD":BEEP 1:BEEP 0:OUT &H18A,1:WEND', seconds=1)
+def test_memory_stays_flat_with_no_listener():
+    machine = python_only(OpenMachine())  # Compiling would count as growth.
+    machine.execute('10 PLAY "MB":WHILE 1:PLAY "L64V9CD":BEEP 1:BEEP 0:OUT &H18A,1:WEND')
+    machine.run(seconds=1)
     tracemalloc.start()
     machine.run(seconds=150)
     before = tracemalloc.get_traced_memory()[0]

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from n88py import BasicError
-from n88py.frontends.prompt import converse
 
 HERE = Path(__file__).parent
 
@@ -33,7 +32,7 @@ def test_program(boot, path, back_end):
     try:
         assert machine.run(seconds=600) in ("ended", "stopped")
     except BasicError as error:
-        machine.basic.say(str(error).encode())
+        machine.pc.text.say(str(error).encode())
     assert trimmed(machine.output.getvalue()) == expected(path)
 
 
@@ -41,7 +40,7 @@ def test_program(boot, path, back_end):
 def test_typed(boot, path, back_end):
     typed = path.read_text("utf-8")
     machine = back_end(boot(keys=typed))
-    converse(machine)
+    machine.prompt().converse()
     banner, *shown = trimmed(machine.output.getvalue())
     assert "n88py" in banner
     echoes = trimmed(typed)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from n88py import Machine
+from tests.open_machine import OpenMachine
 
 NAMES = ["COLLIDE", "PENDULUM", "SWARM", "MANDEL", "SAKURA", "FOURIER"]
 TITLES = ["SPHERES", "PENDULUM", "ＳＷＡＲＭ", "next sight", "さくら", "FOURIER"]
@@ -27,8 +27,8 @@ def test_escape_leaves_a_clean_screen(start, name):
     assert len(np.unique(picture(machine))) > 4
     press(machine, ESC, seconds=2)
     assert not picture(machine).any()
-    assert machine.pc.graphics.palette_rgb()[:8] == Machine().pc.graphics.palette_rgb()[:8]
-    assert machine.text().strip() == Machine().text().strip()
+    assert machine.pc.graphics.palette_rgb()[:8] == OpenMachine().pc.graphics.palette_rgb()[:8]
+    assert machine.text().strip() == OpenMachine().text().strip()
     machine.execute("PSET(0,0),2")
     assert picture(machine)[0, 0] == 2
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import pytest
 
+from n88py import keywords
 from n88py.runtime.errors import BasicError
 from n88py.storage import programs
 from n88py.storage.drives import d88, volume
@@ -26,7 +27,7 @@ FORMS = [
     *(TokenForm(dialect) for dialect in ("pc98", "pc98-disk", "pc88")),
     *(TokenForm(dialect, protected=True) for dialect in ("pc98-disk", "pc88")),
 ]
-PROGRAMS = [programs.serialise(LISTING, form, Report("")) for form in FORMS]
+PROGRAMS = [programs.serialise(LISTING, form, Report(""), keywords.parser()) for form in FORMS]
 CMT = b"\xd3" * 10 + b"NAME\0\0" + PROGRAMS[6] + bytes(9)
 T88 = b"PC-8801 Tape Image(T88)\0" + struct.pack("<HH8xHH", 0x101, len(CMT) + 12, len(CMT), 0) + CMT
 
@@ -51,7 +52,9 @@ def test_programs_and_tapes(index, tmp_path):
         except StorageError as error:
             assert str(error).startswith(str(path)) and str(error).isprintable()
         else:
-            data, _ = programs.serialise_somehow(listing, listing.form, Report(""))
+            data, _ = programs.serialise_somehow(
+                listing, listing.form, Report(""), keywords.parser()
+            )
             assert len(programs.parse(data, "").lines) == len(listing.lines)
 
 

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from n88py.frontends.prompt import converse
+from n88py import keywords
 from n88py.storage import programs
 from n88py.storage.listing import Listing
 from n88py.storage.safety import recovery
@@ -17,7 +17,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def test_two_instances_keep_their_own_copies():
-    first, second = Recovery(), Recovery()
+    first, second = Recovery(keywords.parser()), Recovery(keywords.parser())
     first.keep(Listing({10: b"' one"}, model="pc88"))
     second.keep(Listing({10: b'A$="\r\0"'}))
     assert leftovers() == []
@@ -30,7 +30,7 @@ def test_two_instances_keep_their_own_copies():
 
 
 def test_saved_work_leaves_nothing(folder):
-    instance = Recovery()
+    instance = Recovery(keywords.parser())
     instance.keep(Listing({10: b"END"}))
     instance.discard()
     instance.close()
@@ -38,7 +38,7 @@ def test_saved_work_leaves_nothing(folder):
 
 
 def test_reminders_stop_but_the_copy_stays():
-    instance = Recovery()
+    instance = Recovery(keywords.parser())
     instance.keep(Listing({10: b"END"}))
     instance.close()
     assert [len(leftovers()) for _ in range(5)] == [1, 1, 1, 0, 0]
@@ -51,7 +51,8 @@ def test_a_killed_process(folder):
         from n88py.storage import listing
         from n88py.storage.safety import recovery
         recovery.folder = lambda: pathlib.Path(sys.argv[1])
-        instance = recovery.Recovery()
+        from n88py import keywords
+        instance = recovery.Recovery(keywords.parser())
         instance.keep(listing.Listing({10: b"END"}))
         print(flush=True)
         input()
@@ -68,7 +69,7 @@ def test_a_killed_process(folder):
 def test_an_unusable_folder_is_one_warning(folder):
     folder.write_text("in the way")
     warnings = []
-    instance = Recovery(warnings.append)
+    instance = Recovery(keywords.parser(), warnings.append)
     instance.keep(Listing({10: b"END"}))
     instance.keep(Listing({20: b"END"}))
     instance.close()
@@ -81,8 +82,8 @@ def test_an_empty_file_does_not_take_the_edits_with_it(boot, tmp_path, replace):
     """None is a file that is watched or dropped on the window."""
     (tmp_path / "EMPTY.BAS").touch()
     machine = boot(keys=f"10 PRINT 7\n{replace or 'BEEP'}\nRECOVER\nLIST\n")
-    machine.pc.host.watched = True
+    machine.pc.host.realtime = True
     if not replace:
         machine.pc.clock.at(0.1, lambda: machine.request_restart(tmp_path / "EMPTY.BAS"))
-    converse(machine)
+    machine.prompt().converse()
     assert machine.output.getvalue().endswith("LIST\n10 PRINT 7\nOk\n")

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from n88py import Machine
-from n88py.frontends.prompt import converse
 from n88py.storage import programs
 from n88py.storage.safety import recovery
 
@@ -52,6 +51,6 @@ def test_data_files(stored, drive):
 def test_unsaved_edits(stored, boot, monkeypatch):
     monkeypatch.setattr(recovery, "folder", lambda: stored / "unsaved")
     machine = boot(keys="RECOVER\n")
-    machine.pc.host.watched = True
-    converse(machine)
-    assert texts(machine.basic.listing) == PROGRAM
+    machine.pc.host.realtime = True
+    machine.prompt().converse()
+    assert texts(machine.parts.workspace.listing) == PROGRAM

@@ -8,11 +8,12 @@ import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from n88py import Machine
+from n88py import Machine, keywords
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage import programs
 from n88py.storage.drives import volume
 from n88py.storage.listing import Listing, Report, TextForm, TokenForm
+from tests.open_machine import OpenMachine
 
 FORMS = [
     TextForm("sjis", b"\r\n", end_mark=True),
@@ -29,7 +30,7 @@ KANJI = Listing({10: 'PRINT "漢字"'.encode("cp932")})
 @pytest.fixture
 def files(tmp_path):
     (tmp_path / "D.D88").write_bytes(volume.blank(volume.GEOMETRIES["2d"]))
-    return Machine(drives={1: tmp_path, 2: tmp_path / "D.D88"}).basic.files
+    return OpenMachine(drives={1: tmp_path, 2: tmp_path / "D.D88"}).parts.files
 
 
 def python(script, *arguments):
@@ -39,7 +40,7 @@ def python(script, *arguments):
 
 @pytest.mark.parametrize("form", FORMS)
 def test_save_keeps_the_form(files, tmp_path, form):
-    data = programs.serialise(KANJI, form, Report(""))
+    data = programs.serialise(KANJI, form, Report(""), keywords.parser())
     (tmp_path / "a.bas").write_bytes(data)
     files.save_program(b"B", files.load_program(b"A"), None)
     assert (tmp_path / "B.BAS").read_bytes() == data
@@ -112,7 +113,7 @@ def test_data_files_at_a_crash_and_at_an_exit(tmp_path, ending, old):
     (tmp_path / "OLD").write_bytes(b"old")
     script = f"""if True:
         import os, pathlib, sys, n88py
-        files = n88py.Machine(drives={{1: pathlib.Path(sys.argv[1])}}).basic.files
+        files = n88py.Machine(drives={{1: pathlib.Path(sys.argv[1])}})._parts.files
         for number, name in enumerate([b"OLD", b"NEW"], 1):
             files.open(number, name, "OUTPUT")
             files.output(number).write(b"1")
@@ -140,7 +141,7 @@ def test_renum_cannot_make_a_line_that_nothing_loads(boot):
     with pytest.raises(BasicError, match="Line buffer overflow"):
         machine.execute("RENUM 10000")
     machine.execute('SAVE "P":LOAD "P"')
-    assert list(machine.basic.program.lines) == [1]
+    assert list(machine.parts.program.lines) == [1]
 
 
 @pytest.mark.parametrize(

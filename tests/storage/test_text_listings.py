@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from n88py import keywords
 from n88py.storage import programs
 from n88py.storage.errors import StorageError
 from n88py.storage.listing import Report, TextForm, TokenForm
@@ -312,7 +313,7 @@ def test_the_lowest_block_is_no_lead_byte_and_may_stand_beside_kanji(load):
 @pytest.mark.parametrize("form", [TextForm("jis"), TokenForm("pc98-disk")])
 def test_disk_basic_shows_kanji_beside_graphic_characters(load, run, tmp_path, form):
     line = b'"\x87\x87\x1bK4A$"\x1bH\xe9"'
-    saved = programs.serialise(load(b"10 PRINT " + line), form, Report("B"))
+    saved = programs.serialise(load(b"10 PRINT " + line), form, Report("B"), keywords.parser())
     assert line in saved
     (tmp_path / "B.BAS").write_bytes(saved)
     assert run('RUN "B"').text() == "██漢あ♥"

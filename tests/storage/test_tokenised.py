@@ -4,18 +4,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from n88py import keywords
 from n88py.runtime import mbf
 from n88py.runtime.errors import BasicError
 from n88py.runtime.numbers import parse_literal
 from n88py.runtime.types import Type
 from n88py.storage import programs
-from n88py.storage.forms import constants, tokens
+from n88py.storage.forms import constants, dialects
 from n88py.storage.listing import Listing, Report, TokenForm
+from n88py.syntax.lexer import scan
 
 PC98_LINE = bytes.fromhex("14 00 0A 00 01 41 01 42 25 F1 1C 2C 01 3A A3 01 2A 4C 00 00")
 PC88_LINE = bytes.fromhex("18 00 64 00 82 20 49 F1 11 20 DC 20 0F 14 20 DF 20 1D 00 00 00 80 00")
 PC88_PROGRAM = bytes.fromhex("07 00 0A 00 91 00  0D 00 14 00 81 00  00 00")
-FORMS = [TokenForm(name) for name in tokens.DIALECTS] + [
+FORMS = [TokenForm(name) for name in dialects.DIALECTS] + [
     TokenForm("pc88", protected=True),
     TokenForm("pc98-disk", protected=True),
 ]
@@ -26,7 +28,7 @@ def read(data):
 
 
 def write(lines, form):
-    return programs.serialise(Listing(lines), form, Report("A"))
+    return programs.serialise(Listing(lines), form, Report("A"), keywords.parser())
 
 
 @pytest.mark.parametrize("header", [b"", b"\xfe"])
@@ -154,9 +156,7 @@ def test_a_truncated_tape_says_so():
 @pytest.mark.parametrize(
     "line",
     [
-        b"FORI=1TO9:PRINTI:NEXTI",
-        b"IFA=1THEN100ELSE200",
-        b"DATA1.50,007,abc",
+        b"DATA 1.50,007,abc",
         b"A=1E+99:B=&H12345",
         b"CHDIR A$:DEF FNA(X)=USR0(X)",
         b"A=1:" * 249 + b"END",
@@ -170,14 +170,14 @@ def test_awkward_lines_keep_their_text(line, form):
 @given(st.sampled_from([Type.SINGLE, Type.DOUBLE]), st.binary(min_size=8, max_size=8))
 def test_a_constant_lists_as_the_same_value_and_type(type, data):
     data = data[: type.size - 2] + bytes([data[-2] & 0x7F, data[-1]])
-    token = tokens.SINGLE if type is Type.SINGLE else tokens.DOUBLE
-    text = constants.decode(bytes([token]) + data, tokens.PC88)
+    token = dialects.SINGLE if type is Type.SINGLE else dialects.DOUBLE
+    text = constants.decode(bytes([token]) + data, dialects.PC88)
     assert parse_literal(text) == (mbf.decode(data), type)
 
 
 def lines_of(characters):
     text = st.lists(characters, max_size=12).map(b"".join)
-    words = sorted(tokens.RESERVED - {"REM", "DATA"})
+    words = sorted(dialects.RESERVED - {"REM", "DATA"})
     word = st.one_of(
         st.sampled_from([word.encode() for word in words]),
         st.sampled_from(b"A Z9.X% TOPX$ FORI# 0 9 255 256 32767 .5 1.5E+20 2.5# &HFF".split()),
@@ -222,7 +222,7 @@ def with_links(data, dialect, change):
 )
 def test_wrong_links_are_rebuilt(dialect, change):
     lines = {10: b"A=256:B=1.5 ' note", 20: b'FOR I=0 TO 9:PRINT "X":NEXT', 30: b"DATA 1,2:END"}
-    data = programs.serialise(Listing(lines), TokenForm(dialect), Report(""))
+    data = programs.serialise(Listing(lines), TokenForm(dialect), Report(""), keywords.parser())
     assert read(with_links(data, dialect, change)).lines == lines
 
 
@@ -235,3 +235,18 @@ def test_an_n_basic_tape_is_named(program):
     with pytest.raises(BasicError) as caught:
         read(b"\xd3" * 10 + b"GAME\0\0" + bytes.fromhex(program) + bytes(11))
     assert "N-BASIC" in caught.value.detail
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize(
+    ("crunched", "spaced"),
+    [
+        (b"FORI=1TO9:PRINTI:NEXTI", b"FOR I=1 TO 9:PRINT I:NEXT I"),
+        (b"IFA=1THEN100ELSE200", b"IF A=1 THEN 100 ELSE 200"),
+        (b"DATA1.50,007,abc", b"DATA 1.50,007,abc"),
+    ],
+)
+def test_keywords_that_are_run_together_become_tokens(crunched, spaced, form):
+    stored = read(write({10: crunched}, form)).lines[10]
+    words = [[token.text for token in scan(line, dialects.RESERVED)] for line in (stored, spaced)]
+    assert words[0] == words[1]

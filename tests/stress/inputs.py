@@ -20,7 +20,7 @@ SETUP = '1 DIM B%(99):A$="X=A$;":DEF FNA(A)=A*2:OPEN "F" FOR OUTPUT AS #1:OPEN "
 
 @cache
 def declared():
-    known = keywords.all_keywords().values()
+    known = [keyword for keyword in keywords.all_keywords().values() if keyword.kind != "command"]
     return sorted(known, key=lambda keyword: (keyword.kind, keyword.name))
 
 

@@ -2,8 +2,9 @@
 
 from contextlib import suppress
 
-from n88py import BasicError, Machine
+from n88py import BasicError
 from n88py.runtime.errors import Pause
+from tests.open_machine import OpenMachine
 from tests.stress.inputs import lines_for
 
 SECONDS = 0.01
@@ -11,7 +12,7 @@ SECONDS = 0.01
 
 
 def attempt(seed, folder, back_end):
-    machine = back_end(Machine("pc88" if seed % 10 > 7 else None, "max", {1: folder}))
+    machine = back_end(OpenMachine("pc88" if seed % 10 > 7 else None, "max", {1: folder}))
     pc, interpreter = machine.pc, machine.interpreter
     machine.type('1\nA,"B\n-1E39,2\n')
     for line in lines_for(seed):
@@ -20,7 +21,7 @@ def attempt(seed, folder, back_end):
             if interpreter.store(line) is None:
                 interpreter.direct(line)
         cancel()
-        pc.clock.forgive()
+        pc.clock.cancel_wait()
     with suppress(BasicError):
-        machine.basic.files.close_all()
+        machine.parts.files.close_all()
     return machine

@@ -1,7 +1,7 @@
 """The native back end, for hot loops. It needs llvmlite.
 
-It does only the ordinary path. At a failed check, or a step that it lacks, it leaves with the
-variables as they were at that step's start, and Python code carries on from there.
+It does only the ordinary path. At a failed check, or a step that it cannot do, it takes a side
+exit with the variables as they were at that step's start, and Python code carries on from there.
 """
 
 import platform
@@ -13,6 +13,8 @@ from n88py.compiler.native.region import NativeRegion
 from n88py.compiler.native.selection import hot_cycle, loop_heads
 from n88py.compiler.unit import Unit
 from n88py.hardware.computer import Computer
+from n88py.runtime.code_address import CodeAddress
+from n88py.runtime.errors import Interruption
 from n88py.runtime.stack import Stack
 
 
@@ -26,15 +28,19 @@ def available() -> bool:
     )
 
 
-def install(unit: Unit, hot: int, stack: Stack, pc: Computer) -> bool:
-    """Compiles the loops around a place. Returns False if this host cannot have native code."""
+def install(unit: Unit, hot: CodeAddress, stack: Stack, pc: Computer) -> bool:
+    """Compiles the loops around an address. Returns False if this host cannot have native code."""
     if not available():
         return False
     covered = hot_cycle(unit.steps, hot, stack)
     try:
         if covered:
             NativeRegion(unit, pc, covered, {hot, *loop_heads(unit.steps, covered)} & set(covered))
+    except Interruption:
+        raise
     except (ImportError, OSError):
         return False
+    except Exception:  # Python code gives the same results, so the program need not know.
+        unit.examined.update(covered)
     unit.examined.add(hot)
     return True

@@ -1,15 +1,24 @@
 """The text of an LLVM function as it is written, and the block of memory that it works on."""
 
 import re
+import struct
 from functools import cache
 from pathlib import Path
 from types import CellType
 
-from n88py.compiler.ir import Expr, Kind
+from n88py.compiler.ir import Expr
 from n88py.compiler.native import cpython
+from n88py.compiler.primitives import FLOATS, Kind, Op
+from n88py.compiler.steps import Location
 
-TYPES = {Kind.BOOL: "i1", Kind.INT: "i64", Kind.SINGLE: "float", Kind.DOUBLE: "double"}
-RELATIONS = {"lt": "slt", "le": "sle", "gt": "sgt", "ge": "sge", "eq": "eq", "ne": "ne"}
+TYPES = {
+    Kind.BOOL: "i1",
+    Kind.INT: "i64",
+    Kind.SINGLE: "float",
+    Kind.DOUBLE: "double",
+    Kind.FLOAT: "double",
+}
+RELATIONS = {Op.LT: "slt", Op.LE: "sle", Op.GT: "sgt", Op.GE: "sge", Op.EQ: "eq", Op.NE: "ne"}
 LIKELY = "!prof !0"
 UNLIKELY = "!prof !1"
 SCRATCH_BYTES = 520
@@ -20,9 +29,13 @@ _WEIGHTS = [
 ]
 
 
+def literal(value: float, kind: Kind) -> str:
+    return f"0x{struct.pack('>d', value).hex()}" if kind in FLOATS else str(value).lower()
+
+
 class Assembly:
     """The block has a word for each numeric variable and each buffer's address, after two words
-    of its own: the limit of work, and the place of a call that raised.
+    of its own: the limit of work, and which call raised.
     """
 
     LIMIT, FAILED_AT, _FIRST_VARIABLE = range(3)
@@ -34,6 +47,8 @@ class Assembly:
         """The type of each word that the function changes."""
         self.objects: list[object] = []
         """Whatever the code has the address of."""
+        self.calls: list[Location | None] = [None]
+        """Those that can raise, by the number that FAILED_AT then holds."""
         self.label = "entry"
         self._words: dict[int, int] = {}
         self._lines: list[str] = []
@@ -65,9 +80,9 @@ class Assembly:
         self._lines.append(f"{label}:")
 
     def require(self, condition: str, otherwise: str) -> None:
-        onward = self.name("b")
-        self.emit(f"br i1 {condition}, label %{onward}, label %{otherwise}, {LIKELY}")
-        self.block(onward)
+        passed = self.name("b")
+        self.emit(f"br i1 {condition}, label %{passed}, label %{otherwise}, {LIKELY}")
+        self.block(passed)
 
     def call(self, function: str, result: str, *arguments: str, attributes: str = "") -> str:
         """Of an intrinsic or a function of the C library. Each argument comes with its type."""

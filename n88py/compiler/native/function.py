@@ -1,109 +1,123 @@
 """Writes a region's steps as one LLVM function.
 
-It takes the block and an entry point. It returns the place to go on at, or the complement of a
-place whose step Python code must do.
+It takes the block and an entry point, and returns the address to go on at.
 """
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from types import CellType
 
 from n88py.compiler import ir
-from n88py.compiler.ir import NUMBERS, Expr, Kind
-from n88py.compiler.native import cpython
-from n88py.compiler.native.assembly import TYPES, UNLIKELY, Assembly
-from n88py.compiler.native.numbers import literal
-from n88py.compiler.native.values import Values
-from n88py.compiler.python import Ticker
-from n88py.compiler.steps import Step
+from n88py.compiler.ir import Expr
+from n88py.compiler.native import cpython, memory, numbers, strings
+from n88py.compiler.native.assembly import TYPES, UNLIKELY, Assembly, literal
+from n88py.compiler.native.values import Primitives, Values
+from n88py.compiler.primitives import NUMBERS, Kind, Op
+from n88py.compiler.steps import Safepoint, Step, StepOp, Steps
+from n88py.runtime.code_address import CodeAddress
+
+SIDE_EXIT = 1 << 49
+"""A flag on the returned address: Python code must do the step there."""
+
+PRIMITIVES: Primitives = {
+    Op.CALL: Values.call,
+    Op.GUARD: Values.guard,
+    Op.SELECT: Values.select,
+    **memory.PRIMITIVES,
+    **numbers.PRIMITIVES,
+    **strings.PRIMITIVES,
+}
 
 
 class Function:
     def __init__(
         self,
-        steps: Mapping[int, Step],
-        covered: Collection[int],
-        entries: Collection[int],
-        ticker: Ticker,
-        attend: Callable[[], float],
+        steps: Steps,
+        covered: Collection[CodeAddress],
+        entries: Collection[CodeAddress],
+        safepoint: Safepoint,
+        serve: Callable[[], float],
     ) -> None:
+        """`serve` stands in for that of `safepoint`, and gives the next limit."""
         self.out = out = Assembly()
-        self.covered = {where: steps[where] for where in covered}
-        self._ticker = ticker
-        self._attend = ir.call(attend, Kind.DOUBLE)
+        self.covered = {address: steps[address] for address in covered}
+        self._safepoint = safepoint
+        self._serve = ir.call(serve, Kind.FLOAT)
         self._holders: list[CellType] = []
-        self._exits: set[int] = set()
-        self._work = out.word_of(ticker.work, Kind.DOUBLE)
-        self._returns = {step.target for step in self.covered.values() if step.op == "tick"}
+        self._exits: set[CodeAddress] = set()
+        self._work = out.word_of(safepoint.work, Kind.FLOAT)
+        self._returns = {s.returns_to for s in self.covered.values() if s.enters_subroutine}
         out.will_assign(self._work, "double")
         out.will_assign(Assembly.LIMIT, "double")
         for step in self.covered.values():
-            changed = step.values[0] if step.op == "assign" else None
-            if changed and changed.op == "load" and changed.kind in NUMBERS:
+            changed = step.values[0] if step.op is StepOp.ASSIGN else None
+            if changed and changed.op is Op.LOAD and changed.kind in NUMBERS:
                 out.will_assign(out.variable(changed), TYPES[changed.kind])
         self._dispatch("%start", entries)
-        for where, step in self.covered.items():
-            self._step(where, step)
-        for where in self._exits:
-            out.block(f"to{where}")
-            out.emit(f"ret i64 {where}")
+        for address, step in self.covered.items():
+            self._step(address, step)
+        for address in self._exits:
+            out.block(f"to{address}")
+            out.emit(f"ret i64 {address}")
 
-    def _dispatch(self, place: str, known: Collection[int | None]) -> None:
+    def _dispatch(self, address: str, known: Collection[CodeAddress | None]) -> None:
         cases = " ".join(f"i64 {to}, label %at{to}" for to in known if to in self.covered)
         elsewhere = self.out.name("b")
-        self.out.emit(f"switch i64 {place}, label %{elsewhere} [{cases}]")
+        self.out.emit(f"switch i64 {address}, label %{elsewhere} [{cases}]")
         self.out.block(elsewhere)
-        self.out.emit(f"ret i64 {place}")
+        self.out.emit(f"ret i64 {address}")
 
-    def _label(self, where: int | None) -> str:
-        assert where is not None
-        if where in self.covered:
-            return f"label %at{where}"
-        self._exits.add(where)
-        return f"label %to{where}"
+    def _label(self, address: CodeAddress | None) -> str:
+        assert address is not None
+        if address in self.covered:
+            return f"label %at{address}"
+        self._exits.add(address)
+        return f"label %to{address}"
 
-    def _step(self, where: int, step: Step) -> None:
+    def _step(self, address: CodeAddress, step: Step) -> None:
         out = self.out
-        out.block(f"at{where}")
-        if step.leaves:
-            return out.emit(f"ret i64 {~where}")
-        values = Values(out, f"python{where}", f"raised{where}", self._holders)
-        if step.op in ("branch", "return"):
+        out.block(f"at{address}")
+        if step.needs_native_exit:
+            out.emit(f"ret i64 {address | SIDE_EXIT}")
+            return
+        values = Values(out, PRIMITIVES, address, self._holders)
+        if step.op in (StepOp.BRANCH, StepOp.RETURN):
             value = values.number(step.values[0])
             values.settle()
-            if step.op == "return":
+            if step.op is StepOp.RETURN:
                 self._dispatch(value, self._returns)
             else:
                 out.emit(f"br i1 {value}, {self._label(step.target)}, {self._label(step.next)}")
         else:
             self._effect(step, values)
             out.emit(f"br {self._label(step.next)}")
-        if f"python{where}" in values.exits:
-            out.block(f"python{where}")
-            out.emit(f"ret i64 {~where}")
-        if f"raised{where}" in values.exits:
-            out.block(f"raised{where}")
-            out.emit(f"store i64 {where}, ptr {out.address(Assembly.FAILED_AT)}")
+        if values.side_exit:
+            out.block(values.side_exit)
+            out.emit(f"ret i64 {address | SIDE_EXIT}")
+        for number, label in values.failures.items():
+            out.block(label)
+            out.emit(f"store i64 {number}, ptr {out.address(Assembly.FAILED_AT)}")
             out.emit("ret i64 0")
-        return None
 
     def _effect(self, step: Step, values: Values) -> None:
         out = self.out
-        if step.op == "tick":
-            cost = literal(step.values[0].data, Kind.DOUBLE)
-            work = out.value(f"fadd double {out.read(self._work, 'double')}, {cost}")
-            out.write(self._work, work)
-            due = out.value(f"fcmp ogt double {work}, {out.read(Assembly.LIMIT, 'double')}")
-            attend = out.name("b")
-            out.emit(f"br i1 {due}, label %{attend}, {self._label(step.next)}, {UNLIKELY}")
-            out.block(attend)
-            self._call(self._attend, values)
-            out.write(Assembly.LIMIT, values.number(self._attend))
-        elif step.values and (last := step.values[-1]).op == "call" and not last.data.pure:
+        if step.work:
+            work = literal(step.work, Kind.FLOAT)
+            out.write(
+                self._work, out.value(f"fadd double {out.read(self._work, 'double')}, {work}")
+            )
+        if step.op is StepOp.SAFEPOINT:
+            work, limit = out.read(self._work, "double"), out.read(Assembly.LIMIT, "double")
+            due, serving = out.value(f"fcmp ogt double {work}, {limit}"), out.name("b")
+            out.emit(f"br i1 {due}, label %{serving}, {self._label(step.next)}, {UNLIKELY}")
+            out.block(serving)
+            self._call(self._serve, values)
+            out.write(Assembly.LIMIT, values.number(self._serve))
+        elif step.values and (last := step.values[-1]).op is Op.CALL and not last.data.pure:
             for operand in step.operands[:-1]:
                 values.number(operand)
             self._call(last, values)
-            out.write(Assembly.LIMIT, self._float_in(self._ticker.limit))
-        if step.op == "assign":
+            out.write(Assembly.LIMIT, self._float_in(self._safepoint.limit))
+        if step.op is StepOp.ASSIGN:
             self._assign(step.values[0], step.values[1], values)
 
     def _call(self, node: Expr, values: Values) -> None:
@@ -111,9 +125,9 @@ class Function:
         out = self.out
         call = values.invocation(node)
         work = out.value(f"call ptr @PyFloat_FromDouble(double {out.read(self._work, 'double')})")
-        out.emit(f"call i1 @replace(ptr {out.slot(self._ticker.work)}, ptr {work})")
+        out.emit(f"call i1 @replace(ptr {out.slot(self._safepoint.work)}, ptr {work})")
         result = out.value(call)
-        out.write(self._work, self._float_in(self._ticker.work))
+        out.write(self._work, self._float_in(self._safepoint.work))
         values.receive(node, result)
 
     def _float_in(self, cell: CellType) -> str:
@@ -140,4 +154,4 @@ class Function:
         else:
             owner = out.value(f"call ptr @PyBytes_FromStringAndSize(ptr {start}, i64 {length})")
         slot = address or out.slot(destination.data)
-        return values.succeeded(out.value(f"call i1 @replace(ptr {slot}, ptr {owner})"))
+        return values.succeeded(out.value(f"call i1 @replace(ptr {slot}, ptr {owner})"), source)

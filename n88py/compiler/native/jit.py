@@ -22,6 +22,7 @@ class MachineCode:
         )
         context = llvm.create_context()
         module = llvm.parse_assembly(source, context)
+        module.verify()  # LLVM would end the process on a fault that it met later.
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         options = llvm.create_pipeline_tuning_options()
         _passes(optimised).run(module, llvm.create_pass_builder(machine, options))

@@ -3,21 +3,21 @@
 import ctypes
 import struct
 from collections.abc import Collection
-from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TYPE_CHECKING
 
-from n88py.compiler.ir import Kind
 from n88py.compiler.native import cpython
 from n88py.compiler.native.assembly import Assembly
-from n88py.compiler.native.function import Function
+from n88py.compiler.native.function import SIDE_EXIT, Function
+from n88py.compiler.primitives import Kind
+from n88py.compiler.steps import Location
 from n88py.compiler.unit import Recompile, Unit
 from n88py.hardware.computer import Computer
+from n88py.runtime.code_address import CodeAddress
 
 if TYPE_CHECKING:
     from n88py.compiler.native.jit import MachineCode
 
-_CODES = {Kind.INT: "q", Kind.SINGLE: "f4x", Kind.DOUBLE: "d", None: "Q"}
-_ATTENTION_SECONDS = 0.02
+_CODES = {Kind.INT: "q", Kind.SINGLE: "f4x", Kind.DOUBLE: "d", Kind.FLOAT: "d", None: "Q"}
 
 # Optimising takes ten times as long as plain compiling, and more on a large function. So beyond a
 # small one, it waits until about that much time has been spent in the plain code.
@@ -30,57 +30,65 @@ _REVIEW_AFTER = 1000
 """Entries."""
 _WORTHWHILE = 25
 """Statements done for each entry, below which Python code is quicker."""
-_SMOOTH = 3000
+_MIN_WORK_PER_ENTRY = 3000
 _MOST_ATTEMPTS = 4
 
 
 class NativeRegion:
     def __init__(
-        self, unit: Unit, pc: Computer, covered: Collection[int], entries: Collection[int]
+        self,
+        unit: Unit,
+        pc: Computer,
+        covered: Collection[CodeAddress],
+        entries: Collection[CodeAddress],
     ) -> None:
         """Compiles these steps, and takes over at the entries."""
         self._unit, self._pc, self._covered = unit, pc, set(covered)
-        self._out = out = Function(unit.steps, covered, entries, unit.ticker, self._attend).out
-        optimised = out.size <= (_LARGE if self._covered & unit.proven else _SMALL)
+        self._out = out = Function(unit.steps, covered, entries, unit.safepoint, self._serve).out
+        self.optimised = optimised = out.size <= (_LARGE if self._covered & unit.proven else _SMALL)
         worth_more = not optimised and out.size <= _LARGE
         self._trial = out.size * _WORK_PER_INSTRUCTION if worth_more else None
-        self._code = _in_background(out.module(), optimised, pc)
+        self._code = pc.host.compute(lambda: _machine_code(out.module(), optimised))
         self._changed = [(word, cell) for word, cell, _ in out.words() if word in out.assigned]
         self._layout = struct.Struct("=dq" + "".join(_CODES[kind] for *_, kind in out.words()))
         self._block = (ctypes.c_int64 * (self._layout.size // 8))()
-        self._entries = self._strays = 0
+        self._entries = self._departures = 0
+        """Of those, how many ended by jumping to a step that is not covered."""
         self._work = self._entered_at = 0.0
-        self.failed_at = 0
+        self.failed_at: Location | None = None
+        """The call in which the latest run raised."""
         unit.attempts.update(covered)
         unit.examined.update(covered)
-        unit.native.update({where: _Entry(self, where) for where in entries})
+        unit.native.update({address: _Entry(self, address) for address in entries})
         unit.relink()
 
-    def run(self, start: int) -> int:
+    def run(self, start: CodeAddress) -> CodeAddress:
         clock = self._pc.clock
         self._entered_at = before = clock.work.cell_contents
         values = [
             cell.cell_contents if kind else cpython.elements(cell.cell_contents)
             for cell, kind in self._out.variables
         ]
-        self._layout.pack_into(self._block, 0, clock.limit.cell_contents, start, *values)
+        self._layout.pack_into(self._block, 0, clock.limit.cell_contents, 0, *values)
         try:
-            onward = self._code.run(self._block, start)
+            result = self._code.run(self._block, start)
         finally:
             words = self._layout.unpack_from(self._block)
-            self.failed_at = words[Assembly.FAILED_AT]
+            self.failed_at = self._out.calls[words[Assembly.FAILED_AT]]
             for word, cell in self._changed:
                 cell.cell_contents = words[word]
         self._work += clock.work.cell_contents - before
         self._entries += 1
-        self._strays += onward >= 0
+        address = CodeAddress(result & ~SIDE_EXIT)
+        if not result & SIDE_EXIT:
+            self._departures += 1
         if self._entries == _REVIEW_AFTER:
             self._review(start)
-        return onward if onward >= 0 else self._unit.python_at(~onward)()
+        return self._unit.python_at(address)() if result & SIDE_EXIT else address
 
-    def _attend(self) -> float:
+    def _serve(self) -> float:
         clock = self._pc.clock
-        self._pc.attend()
+        self._pc.safepoint()
         if self._trial is not None:
             self._trial -= clock.work.cell_contents - self._entered_at
             self._entered_at = clock.work.cell_contents
@@ -90,49 +98,39 @@ class NativeRegion:
                 raise Recompile
         return clock.native_limit
 
-    def _review(self, start: int) -> None:
+    def _review(self, start: CodeAddress) -> None:
         """A loop that keeps leaving is compiled again with more in it, or left to Python."""
         each = self._work / self._entries
-        outgrown = self._strays > self._entries // 2
+        outgrown = self._departures > self._entries // 2
         again = outgrown and self._unit.attempts[start] < _MOST_ATTEMPTS
-        self._entries, self._strays, self._work = 0, 0, 0.0
-        if each < (_SMOOTH if again else _WORTHWHILE):
+        self._entries, self._departures, self._work = 0, 0, 0.0
+        if each < (_MIN_WORK_PER_ENTRY if again else _WORTHWHILE):
             self._retire(again)
 
     def _retire(self, again: bool) -> None:
         unit = self._unit
-        for where, entry in list(unit.native.items()):
+        for address, entry in list(unit.native.items()):
             if isinstance(entry, _Entry) and entry.region is self:
-                del unit.native[where]
+                del unit.native[address]
         if again:
             unit.examined -= self._covered
         unit.relink()
 
 
 class _Entry:
-    def __init__(self, region: NativeRegion, where: int) -> None:
+    def __init__(self, region: NativeRegion, address: CodeAddress) -> None:
         self.region = region
-        self._where = where
+        self._address = address
 
     @property
-    def failed_at(self) -> int:
+    def failed_at(self) -> Location | None:
         return self.region.failed_at
 
-    def __call__(self) -> int:
-        return self.region.run(self._where)
+    def __call__(self) -> CodeAddress:
+        return self.region.run(self._address)
 
 
-def _in_background(source: str, optimised: bool, pc: Computer) -> "MachineCode":
-    """LLVM takes a while, and meanwhile the window and the STOP key must stay alive."""
+def _machine_code(source: str, optimised: bool) -> "MachineCode":
+    from n88py.compiler.native.jit import MachineCode
 
-    def compile() -> "MachineCode":
-        from n88py.compiler.native.jit import MachineCode
-
-        return MachineCode(source, optimised)
-
-    worker = ThreadPoolExecutor(1)
-    job = worker.submit(compile)
-    worker.shutdown(wait=False)
-    while wait([job], _ATTENTION_SECONDS).not_done:
-        pc.serve()
-    return job.result()
+    return MachineCode(source, optimised)

@@ -1,56 +1,62 @@
 """Chooses what is worth compiling."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable
 
-from n88py.compiler.steps import Step
-from n88py.runtime import places
+from n88py.compiler.steps import StepOp, Steps
+from n88py.runtime import code_address
+from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.stack import GOSUB, Stack
 
 _MOST_STEPS = 20_000
 
 
-def hot_cycle(steps: Mapping[int, Step], hot: int, stack: Stack) -> list[int]:
-    """The steps that lie on a way from a hot place back to it, among those translated so far."""
-    returns = {stack.places[depth] for depth in stack.frames() if stack.tags[depth] == GOSUB}
-    sources: defaultdict[int, list[int]] = defaultdict(list)
-    returning = []
+def hot_cycle(steps: Steps, hot: CodeAddress, stack: Stack) -> list[CodeAddress]:
+    """The steps that lie on a way from a hot one back to it, among those translated so far."""
+    open_calls = (depth for depth in stack.frames() if stack.tags[depth] == GOSUB)
+    return_points = {CodeAddress(stack.addresses[depth]) for depth in open_calls}
+    sources: defaultdict[CodeAddress, list[CodeAddress]] = defaultdict(list)
+    returns = []
 
-    def onward(where: int) -> list[int]:
-        step = steps[where]
-        if step.op == "return":
-            returning.append(where)
-            return [place for place in returns if place in steps]
-        if step.op == "tick" and step.target is not None:
-            returns.add(step.target)
-        found = [
-            place for place in (step.next, step.target) if place is not None and place in steps
-        ]
-        for place in found:
-            sources[place].append(where)
+    def successors(address: CodeAddress) -> list[CodeAddress]:
+        step = steps[address]
+        if step.op is StepOp.RETURN:
+            returns.append(address)
+            return [point for point in return_points if point in steps]
+        if step.enters_subroutine and step.returns_to is not None:
+            return_points.add(step.returns_to)
+        found = [way for way in (step.next, step.target) if way is not None and way in steps]
+        for way in found:
+            sources[way].append(address)
         return found
+
+    def predecessors(address: CodeAddress) -> list[CodeAddress]:
+        return sources[address] + returns if address in return_points else sources[address]
 
     if hot not in steps:
         return []
-    away = _distances(hot, onward)
-    back = _distances(hot, lambda where: sources[where] + returning * (where in returns))
-    cycle = sorted(back, key=lambda where: away[where] + back[where])[:_MOST_STEPS]
-    return sorted(cycle, key=places.order) if len(cycle) > 1 or sources[hot] else []
+    away, back = _distances(hot, successors), _distances(hot, predecessors)
+    cycle = sorted(back, key=lambda address: away[address] + back[address])[:_MOST_STEPS]
+    return sorted(cycle, key=code_address.order) if len(cycle) > 1 or sources[hot] else []
 
 
-def loop_heads(steps: Mapping[int, Step], covered: Collection[int]) -> set[int]:
-    jumps = ((where, steps[where].next) for where in covered if steps[where].op == "tick")
-    heads = {
-        to for where, to in jumps if to is not None and places.order(to) <= places.order(where)
-    }
+def loop_heads(steps: Steps, covered: Collection[CodeAddress]) -> set[CodeAddress]:
+    heads = set()
+    for address in covered:
+        step = steps[address]
+        head = step.next if step.op is StepOp.SAFEPOINT else None
+        if head is not None and code_address.order(head) <= code_address.order(address):
+            heads.add(head)
     return heads & set(covered)
 
 
-def _distances(start: int, neighbours: Callable[[int], Iterable[int]]) -> dict[int, int]:
+def _distances(
+    start: CodeAddress, neighbours: Callable[[CodeAddress], Iterable[CodeAddress]]
+) -> dict[CodeAddress, int]:
     distances, queue = {start: 0}, [start]
-    for where in queue:
-        for neighbour in neighbours(where):
+    for address in queue:
+        for neighbour in neighbours(address):
             if neighbour not in distances:
-                distances[neighbour] = distances[where] + 1
+                distances[neighbour] = distances[address] + 1
                 queue.append(neighbour)
     return distances

@@ -1,47 +1,77 @@
 """Evaluates the expressions of one step, in LLVM instructions."""
 
+from collections.abc import Callable, Mapping
 from types import CellType
+from typing import NamedTuple
 
-from n88py.compiler.ir import FLOATS, Expr, Kind
-from n88py.compiler.native import numbers, strings
+from n88py.compiler.ir import Expr
+from n88py.compiler.native import cpython
 from n88py.compiler.native.assembly import TYPES, Assembly
-from n88py.compiler.native.strings import Text
+from n88py.compiler.primitives import FLOATS, Kind, Op
+from n88py.compiler.steps import Location
+from n88py.runtime.code_address import CodeAddress
 
-_ELEMENTS = {"B": "i8", "h": "i16", "q": "i64", "f": "float", "d": "double", "$": "ptr"}
+_ELEMENTS = {
+    "B": "i8", "h": "i16", "q": "i64", "f": "float", "d": "double", "#": "double", "$": "ptr",
+}  # fmt: skip
+
+
+class Text(NamedTuple):
+    """A string's bytes. One more byte than its length can always be read."""
+
+    start: str
+    length: str
+    owner: str | None = None
+    """The bytes object that is exactly this string, if there is one."""
+
+
+Primitives = Mapping[Op, Callable[["Values", Expr], str | Text]]
 
 
 class Values:
-    def __init__(self, out: Assembly, give_up: str, raised: str, holders: list[CellType]) -> None:
-        """`give_up` and `raised` label the step's ways out. `holders` keep calls' results alive."""
+    def __init__(
+        self, out: Assembly, primitives: Primitives, address: CodeAddress, holders: list[CellType]
+    ) -> None:
+        """`holders` keep the results of calls alive."""
         self.out = out
-        self.exits: set[str] = set()
-        """Which of the two labels have been used."""
+        self.side_exit: str | None = None
+        """Its label, if the step has needed one."""
+        self.failures: dict[int, str] = {}
+        """The labels at which an exception is pending, by the number of the call."""
         self.checks: list[str] = []
         """Conditions that must hold before the next branch or effect, and share its test."""
-        self._give_up = give_up
-        self._raised = raised
+        self._primitives = primitives
+        self._address = address
         self._holders = holders
         self._held = 0
         self._scratches = 0
         self._known: dict[Expr, str | Text] = {}
 
     def settle(self, *conditions: str) -> None:
-        """Gives up unless these and every check so far have held."""
+        """Takes the side exit unless these and every check so far have held."""
         checks, self.checks = [*self.checks, *conditions], []
         if checks:
             passed = checks.pop()
             for check in checks:
                 passed = self.out.value(f"and i1 {passed}, {check}")
-            self.exits.add(self._give_up)
-            self.out.require(passed, self._give_up)
+            self.side_exit = f"exit{self._address}"
+            self.out.require(passed, self.side_exit)
 
-    def succeeded(self, condition: str) -> None:
+    def succeeded(self, condition: str, node: Expr) -> None:
         """Leaves, with Python's exception pending, unless the condition holds."""
-        self.exits.add(self._raised)
-        self.out.require(condition, self._raised)
+        calls, location = self.out.calls, Location(self._address, node.offset)
+        if calls[-1] != location:
+            calls.append(location)
+        number = len(calls) - 1
+        self.out.require(condition, self.failures.setdefault(number, f"raised{number}"))
+
+    def value(self, node: Expr) -> str | Text:
+        if node not in self._known:
+            self._known[node] = self._primitives[node.op](self, node)
+        return self._known[node]
 
     def number(self, node: Expr) -> str:
-        value = self._value(node)
+        value = self.value(node)
         assert isinstance(value, str)
         return value
 
@@ -49,7 +79,7 @@ class Values:
         return f"{TYPES[node.kind]} {self.number(node)}"
 
     def text(self, node: Expr) -> Text:
-        value = self._value(node)
+        value = self.value(node)
         assert isinstance(value, Text)
         return value
 
@@ -64,7 +94,7 @@ class Values:
         return self.out.read(self.out.word_of(node.data.cell, None), "ptr")
 
     def element(self, node: Expr) -> tuple[str, str]:
-        """The type and address of an `item`."""
+        """The type and address of an ITEM."""
         type, index = _ELEMENTS[node.data.typecode], self.number(node.args[0])
         return type, self.out.value(f"getelementptr {type}, ptr {self.buffer(node)}, i64 {index}")
 
@@ -72,6 +102,10 @@ class Values:
         """Room for a string, to the end of the step."""
         self._scratches += 1
         return self.out.scratch(self._scratches)
+
+    def unpacked(self, owner: str) -> Text:
+        length = self.out.value(f"load i64, ptr {self.out.offset(owner, cpython.CONTENTS)}")
+        return Text(self.out.offset(owner, cpython.BYTES), length, owner)
 
     def invocation(self, node: Expr) -> str:
         """The instruction that calls a Python function, for a new reference or null."""
@@ -82,14 +116,14 @@ class Values:
         listed = [*(f"ptr {pointer}" for pointer in fixed), *(value for _, value in passed)]
         return f"call ptr (ptr, ptr, ...) @_PyObject_CallFunction_SizeT({', '.join(listed)})"
 
-    def receive(self, node: Expr, result: str) -> None:
+    def receive(self, node: Expr, result: str) -> str | Text:
         """Takes what a call returned as the node's value."""
         out = self.out
         if self._held == len(self._holders):
             self._holders.append(CellType(None))
         holder = out.slot(self._holders[self._held])
         self._held += 1
-        self.succeeded(out.value(f"call i1 @replace(ptr {holder}, ptr {result})"))
+        self.succeeded(out.value(f"call i1 @replace(ptr {holder}, ptr {result})"), node)
         value = result
         if node.kind is Kind.STRING:
             out.emit(f"call i64 @PyBytes_Size(ptr {result})")  # It raises for any other type.
@@ -101,8 +135,9 @@ class Values:
             value = out.value(f"fptrunc double {value} to float")
         if node.kind is not Kind.OBJECT:
             error = out.value("call ptr @PyErr_Occurred()")
-            self.succeeded(out.value(f"icmp eq ptr {error}, null"))
-        self._known[node] = strings.unpacked(out, result) if node.kind is Kind.STRING else value
+            self.succeeded(out.value(f"icmp eq ptr {error}, null"), node)
+        self._known[node] = self.unpacked(result) if node.kind is Kind.STRING else value
+        return self._known[node]
 
     def _passed(self, arg: Expr) -> tuple[str, str]:
         """An argument's code in Py_BuildValue's format, and its C values."""
@@ -118,27 +153,16 @@ class Values:
                 return "d", f"double {self.out.value(f'fpext {self.typed(arg)} to double')}"
         return "L" if arg.kind is Kind.INT else "d", self.typed(arg)
 
-    def _value(self, node: Expr) -> str | Text:
-        if node in self._known:
-            return self._known[node]
-        if node.op == "call":
-            self.receive(node, self.out.value(self.invocation(node)))
-        elif node.op == "guard":
-            for operand in node.args[2].args:
-                self._value(operand)
-            self.settle(self.number(node.args[0]))
-            self._known[node] = self._value(node.args[1])
-        elif node.op == "select":
-            self._known[node] = self._select(node)
-        elif node.kind is Kind.STRING:
-            self._known[node] = strings.make(self, node)
-        elif node.args and node.args[0].kind is Kind.STRING:
-            self._known[node] = strings.measure(self, node)
-        else:
-            self._known[node] = numbers.make(self, node)
-        return self._known[node]
+    def call(self, node: Expr) -> str | Text:
+        return self.receive(node, self.out.value(self.invocation(node)))
 
-    def _select(self, node: Expr) -> str | Text:
+    def guard(self, node: Expr) -> str | Text:
+        for operand in node.args[2].args:
+            self.value(operand)
+        self.settle(self.number(node.args[0]))
+        return self.value(node.args[1])
+
+    def select(self, node: Expr) -> str | Text:
         out = self.out
         condition = self.number(node.args[0])
         self.settle()
@@ -147,7 +171,7 @@ class Values:
         for label, side in zip(labels, node.args[1:], strict=True):
             outer, self._known = self._known, dict(self._known)
             out.block(label)
-            value = self._value(side)
+            value = self.value(side)
             self.settle()
             arms.append(([value] if isinstance(value, str) else value[:2], out.label))
             out.emit(f"br label %{join}")

@@ -6,10 +6,10 @@ import time
 from prompt_toolkit.input import Input
 from prompt_toolkit.output import Output
 
+from n88py.frontends.blocking import BlockingHost
 from n88py.frontends.terminal.keys import Keys
 from n88py.frontends.terminal.painter import Painter
 from n88py.hardware.computer import Computer
-from n88py.hardware.host import Host
 
 _FRAME = 1 / 60
 _NAP = 0.025
@@ -17,8 +17,8 @@ _MID_FRAME = 0.06
 """A program that waited so recently is drawing a frame, which is best shown when it next waits."""
 
 
-class TerminalHost(Host):
-    watched = True
+class TerminalHost(BlockingHost):
+    realtime = True
 
     def __init__(self, keys: Input, output: Output) -> None:
         self.input, self.output = keys, output

@@ -16,23 +16,22 @@ from prompt_toolkit.keys import Keys
 from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.validation import ValidationError, Validator
 
-from n88py import charset, folders
+from n88py import charset, folders, keywords
 from n88py.frontends.terminal.host import TerminalHost
+from n88py.hardware.computer import Computer
 from n88py.hardware.keyboard import CODES, Command
-from n88py.keywords.basic import Basic
 from n88py.runtime.errors import Break, InputEnded, Interruption
-from n88py.syntax.words import scan
+from n88py.syntax.lexer import TokenKind, scan
 
-_COMMANDS = {"BREAK", "UNBREAK", "STEP", "VARS", "STACK", "RECOVER"}
 _STYLES = {
-    "KEYWORD": "ansicyan",
-    "STRING": "ansigreen",
-    "NUMBER": "ansiyellow",
-    "LABEL": "ansimagenta",
-    "REMARK": "ansibrightblack",
-    "STRAY": "ansired",
+    TokenKind.KEYWORD: "ansicyan",
+    TokenKind.STRING: "ansigreen",
+    TokenKind.NUMBER: "ansiyellow",
+    TokenKind.LABEL: "ansimagenta",
+    TokenKind.COMMENT: "ansibrightblack",
+    TokenKind.ERROR: "ansired",
 }
-_GLANCE = 0.1
+_SERVING_SECONDS = 0.1
 _END_OF_INPUT = 4
 
 
@@ -41,20 +40,22 @@ class _KeysWaiting(Exception):
 
 
 class LineReader:
-    def __init__(self, host: TerminalHost, basic: Basic) -> None:
-        self._host, self._pc = host, basic.pc
+    def __init__(self, host: TerminalHost) -> None:
+        self._host, self._pc = host, host.pc
         self._for_machine: list[KeyPress] = []
         """Pastes and function keys, which wait until the prompt has let go of the terminal."""
-        reserved = basic.program.parser.reserved
+        reserved = keywords.parser().reserved
         self._session: PromptSession[str] = PromptSession(
             history=_history(),
             lexer=_Colours(reserved),
             completer=WordCompleter(
-                sorted(reserved | _COMMANDS), ignore_case=True, pattern=re.compile(r"[A-Za-z]+\$?")
+                sorted(reserved | keywords.commands().keys()),
+                ignore_case=True,
+                pattern=re.compile(r"[A-Za-z]+\$?"),
             ),
             complete_while_typing=False,
             reserve_space_for_menu=4,
-            validator=_Encodable(basic),
+            validator=_Encodable(host.pc),
             validate_while_typing=False,
             key_bindings=self._bindings(),
             input=host.input,
@@ -137,8 +138,8 @@ class LineReader:
         """Timers and signals reach the machine at the prompt too."""
         try:
             while not self._pc.keyboard.buffer:
-                await asyncio.sleep(_GLANCE)
-                self._pc.serve()
+                await asyncio.sleep(_SERVING_SECONDS)
+                self._pc.pump_events()
         except (Interruption, OSError) as reason:
             self._leave(reason)
         else:
@@ -181,17 +182,17 @@ class _Colours(Lexer):
     def _colour(self, line: str) -> StyleAndTextTuples:
         parts: StyleAndTextTuples = []
         done = 0
-        # One byte for each character, so that the words' offsets fit the line.
-        for word in scan(re.sub(r"[^ -~]", "~", line).encode(), self._reserved):
-            parts.append(("", line[done : word.start]))
-            parts.append((_STYLES.get(word.kind, ""), line[word.start : word.end]))
-            done = word.end
+        # One byte for each character, so that the tokens' offsets fit the line.
+        for token in scan(re.sub(r"[^ -~]", "~", line).encode(), self._reserved):
+            parts.append(("", line[done : token.start]))
+            parts.append((_STYLES.get(token.kind, ""), line[token.start : token.end]))
+            done = token.end
         return [*parts, ("", line[done:])]
 
 
 class _Encodable(Validator):
-    def __init__(self, basic: Basic) -> None:
-        self._pc = basic.pc
+    def __init__(self, pc: Computer) -> None:
+        self._pc = pc
 
     def validate(self, document: Document) -> None:
         try:

@@ -21,7 +21,8 @@ def selected_text(text: TextScreen, view: Cells, selection: range) -> str:
         selection[0] // text.width, min(selection[-1] // text.width, text.last_row) + 1
     ):
         link = view.link(row)
-        cells = view.characters(row, text.width)[: text.width - (link == WRAPS_EARLY)]
+        end = text.width - 1 if link == WRAPS_EARLY else text.width
+        cells = view.characters(row, text.width)[:end]
         chosen = (cell for at, cell in enumerate(cells, row * text.width) if at in selection)
         lines[-1] += "".join(map(as_text, chosen))
         if not link:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pygame
 
+from n88py.frontends.blocking import BlockingHost
 from n88py.frontends.scrolling import TopRow
 from n88py.frontends.window import clipboard
 from n88py.frontends.window.audio import Audio
@@ -13,7 +14,7 @@ from n88py.frontends.window.display import Display
 from n88py.frontends.window.keys import Keys, Shortcut
 from n88py.frontends.window.scene import Scene
 from n88py.hardware import picture
-from n88py.hardware.host import Host
+from n88py.interpreter.prompt import Prompt
 from n88py.machine import Machine
 from n88py.runtime.errors import Quit
 
@@ -34,8 +35,8 @@ _WHEEL_ROWS = 3
 _BUTTONS = {pygame.BUTTON_LEFT: 1, pygame.BUTTON_RIGHT: 2}
 
 
-class WindowHost(Host):
-    watched = True
+class WindowHost(BlockingHost):
+    realtime = True
 
     def __init__(self) -> None:
         self._display = Display()
@@ -47,10 +48,10 @@ class WindowHost(Host):
         self._drawn_at = self._drawing_cost = self._slept_at = self._stirred_at = 0.0
         self._scene.announce("F12 shows the keys")
 
-    def attach(self, machine: Machine) -> None:
+    def attach(self, machine: Machine, prompt: Prompt) -> None:
         """Shows the window, with this machine in it."""
-        self._machine = machine
-        self._keys = Keys(machine.pc, self._shortcut)
+        self._machine, self._prompt = machine, prompt
+        self._keys = Keys(self.pc, self._shortcut)
         self._attached = True
         self._display.open()
         self._draw(1)
@@ -62,7 +63,7 @@ class WindowHost(Host):
         while self._paused:
             self.sleep(_NAP)
             self._take_events()
-            self.pc.clock.forgive()
+            self.pc.clock.cancel_wait()
         if time.monotonic() - self._slept_at > _MID_FRAME:
             self._draw(_BUSY_SHARE)
 
@@ -106,15 +107,15 @@ class WindowHost(Host):
         self._drawn_at, self._drawing_cost = start, min(time.monotonic() - start, 0.03)
 
     def _title(self) -> str:
-        clock = self.pc.clock
+        pc = self.pc
         if self._paused:
             pace = "paused: press any key"
-        elif clock.speed != "auto":
-            pace = "full speed" if clock.speed == "max" else "period speed"
-        elif self.pc.editor.reading or not self.pc.traps.enabled:
+        elif pc.pace.speed != "auto":
+            pace = "full speed" if pc.pace.speed == "max" else "period speed"
+        elif pc.editor.reading or not self._machine.running:
             pace = "auto"
         else:
-            waited = time.monotonic() - max(clock.paced_at, self._slept_at) < _PACE_MEMORY
+            waited = time.monotonic() - max(pc.clock.waited_at, self._slept_at) < _PACE_MEMORY
             pace = "auto: paced" if waited else "auto: flat out"
         return " - ".join(filter(None, (self._machine.name, "n88py", pace)))
 
@@ -148,7 +149,7 @@ class WindowHost(Host):
                 self._scroll(event.y * _WHEEL_ROWS)
             case pygame.DROPFILE:
                 self._paused, scene.scroll_back.distance = False, 0
-                self._machine.request_restart(Path(event.file))
+                self._prompt.request_restart(Path(event.file))
             case pygame.WINDOWEXPOSED | pygame.WINDOWSIZECHANGED:
                 self._display.forget()
                 scene.forget()
@@ -204,15 +205,15 @@ class WindowHost(Host):
                     self.notify(f"Saved the screen as {picture.save_copy(pc)}")
                 except OSError as error:
                     self.notify(f"Cannot save the screen: {error.strerror}")
-            case Shortcut.SPEED if pc.clock.speed == "max":
-                pc.clock.set_speed(self._usual_speed)
+            case Shortcut.SPEED if pc.pace.speed == "max":
+                pc.pace.set_speed(self._usual_speed)
                 scene.announce(f"Speed: {self._usual_speed}")
             case Shortcut.SPEED:
-                self._usual_speed = pc.clock.speed
-                pc.clock.set_speed("max")
+                self._usual_speed = pc.pace.speed
+                pc.pace.set_speed("max")
                 scene.announce("Full speed")
             case Shortcut.RESET:
-                self._machine.request_restart()
+                self._prompt.request_restart()
             case Shortcut.PAGE_BACK:
                 self._scroll(pc.text.last_row)
             case Shortcut.PAGE_ON:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from n88py.hardware.graphics.canvas import Canvas, Fill, Run
 from n88py.hardware.graphics.lines import draw_line
 from n88py.hardware.graphics.registers import WIDTH
-from n88py.hardware.graphics.viewport import Box, Dot, nearest
+from n88py.hardware.graphics.viewport import Box, Dot, to_dots
 
 _QUADRANTS = ((1, -1), (-1, -1), (-1, 1), (1, 1))
 """Their directions on the screen, anticlockwise from 3 o'clock."""
@@ -43,7 +43,7 @@ class Ellipse(NamedTuple):
     def tip(self, angle: float) -> Dot:
         """The dot at an angle, from the centre."""
         x, y = self.across * cos(angle), -self.down * sin(angle)
-        a, b = nearest(abs(x)), nearest(abs(y))
+        a, b = to_dots(abs(x)), to_dots(abs(y))
         return a if x > 0 else -a, b if y > 0 else -b
 
     def reach(self, b: int) -> int:

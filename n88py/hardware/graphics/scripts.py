@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable
 from math import cos, radians, sin
 
-from n88py.hardware.computer import Computer
+from n88py.hardware.clock import Clock
 from n88py.hardware.graphics.canvas import Fill
+from n88py.hardware.graphics.device import Graphics
 from n88py.hardware.graphics.flood import flood
 from n88py.hardware.graphics.lines import as_style, draw_frame, draw_line
 from n88py.hardware.graphics.registers import HEIGHT
-from n88py.hardware.graphics.viewport import Box, nearest
+from n88py.hardware.graphics.viewport import Box, to_dots
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.types import Value
 
@@ -30,10 +31,12 @@ class _Script:
     COMMAND: str
     VARIABLE: str
 
-    def __init__(self, pc: Computer, value_of: Callable[[bytes], Value]) -> None:
-        self.graphics = graphics = pc.graphics
+    def __init__(
+        self, graphics: Graphics, clock: Clock, value_of: Callable[[bytes], Value]
+    ) -> None:
+        self.graphics = graphics
         self.canvas, self.view, self.pen = graphics.canvas, graphics.view, graphics.pen
-        self._value_of, self._work = value_of, pc.clock.work
+        self._value_of, self._work = value_of, clock.work
         self._limit = self._work.cell_contents + _MOST_WORK
         self._text, self._position, self._depth = "", 0, 0
 
@@ -84,7 +87,7 @@ class _Script:
         return default
 
     def whole(self, low: int, high: int) -> int:
-        value = nearest(self.number())
+        value = to_dots(self.number())
         if not low <= value <= high:
             raise illegal(f"the command needs a number from {low} to {high}")
         return value
@@ -114,7 +117,7 @@ class Draw(_Script):
         if letter == "A":
             pen.quarter_turns = self.whole(0, 3)
         elif letter == "C":
-            pen.colour = palette.check(nearest(self.number()))
+            pen.colour = palette.check(to_dots(self.number()))
         elif letter == "S":
             pen.scale = self.number()
         elif letter == "Y":
@@ -123,14 +126,14 @@ class Draw(_Script):
             value = self.argument()
             if value is None:
                 raise self._expected("a colour or a tile")
-            pen.fill = value if isinstance(value, bytes) else palette.check(nearest(value))
+            pen.fill = value if isinstance(value, bytes) else palette.check(to_dots(value))
         elif letter == "X":
             script = self.argument()
             if not isinstance(script, bytes):
                 raise illegal("X needs a string variable, as in X=A$;")
             self.run(script)
         elif letter == "P":
-            border = palette.check(nearest(self.number(colour)))
+            border = palette.check(to_dots(self.number(colour)))
             if "B" not in command:
                 flood(self.canvas, self.view.here(), fill, border)
         else:
@@ -143,7 +146,7 @@ class Draw(_Script):
         if letter == "M":
             end = self.view.move(*self.pair())
         else:
-            end = self.view.move(*self._offset(letter), step=True)
+            end = self.view.move(*self._offset(letter), relative=True)
         if not drawn:
             return
         if letter == "T":

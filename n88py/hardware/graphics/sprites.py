@@ -2,7 +2,7 @@
 
 import struct
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from operator import and_, or_, xor
 from typing import NamedTuple
@@ -39,10 +39,12 @@ def capture(canvas: Canvas, box: Box) -> bytes:
     )
 
 
-def decode(data: bytes, planes: int) -> Sprite:
-    """The picture at the start of the data: one plane of it, if there is too little for all."""
+def decode(read: Callable[[int], bytes], planes: int) -> Sprite:
+    """The picture whose first bytes `read` gives: one plane, if there is too little for all."""
+    data = read(_SIZE.size)
     width, height = _SIZE.unpack_from(data) if len(data) >= _SIZE.size else (0, 0)
     plane_size = bitmaps.row_bytes(width) * height
+    data = read(_SIZE.size + plane_size * planes)
     room = len(data) - _SIZE.size
     if not 0 < plane_size <= room:
         raise illegal("the array does not hold a whole picture")

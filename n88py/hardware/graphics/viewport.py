@@ -59,7 +59,7 @@ class Box(NamedTuple):
         return self.holds(other.left, other.top) and self.holds(other.right, other.bottom)
 
 
-def nearest(value: float) -> int:
+def to_dots(value: float) -> int:
     """Rounds a screen coordinate or a length, which must fit in 16 bits."""
     if not -_REACH <= value + HALF < _REACH:
         raise _too_far()
@@ -114,10 +114,10 @@ class Viewport:
     def home(self) -> None:
         self.last = self.window[:2]
 
-    def move(self, x: float, y: float, step: bool = False) -> Dot:
+    def move(self, x: float, y: float, relative: bool = False) -> Dot:
         """Makes a world point the last point, and gives its physical dot."""
         registers = self._registers
-        if step:
+        if relative:
             x += registers[LAST_X]
             y += registers[LAST_Y]
         across = x * registers[SCALE_X] + registers[OFFSET_X]
@@ -135,18 +135,18 @@ class Viewport:
         """The physical dot of the last point."""
         return self.move(0, 0, True)
 
-    def move_on_screen(self, x: float, y: float, step: bool = False) -> Dot:
+    def move_on_screen(self, x: float, y: float, relative: bool = False) -> Dot:
         """Like `move`, for a point in screen coordinates."""
         left, top = self.box[:2]
-        across, down = self.here() if step else (left, top)
-        across += nearest(x)
-        down += nearest(y)
+        across, down = self.here() if relative else (left, top)
+        across += to_dots(x)
+        down += to_dots(y)
         self.last = self.to_world(across - left, down - top)
         return across, down
 
     def to_screen(self, value: float, axis: int) -> int:
         """Converts a world x (axis 0) or y (axis 1)."""
-        return nearest((value - self.window[axis]) * self.scale[axis])
+        return to_dots((value - self.window[axis]) * self.scale[axis])
 
     def to_world(self, x: float, y: float) -> tuple[float, float]:
         if not self._world:

@@ -14,7 +14,7 @@ _SEPARATE_PITCHES = (0xA8, 0xA9, 0xAA)
 """Channel 3's other operators take these in the effect modes."""
 _OVERSAMPLING = 24
 _SPEAKER_LOUDNESS = 2500
-_LFO_STEPS_PER_HZ = 250
+_LFO_CURSOR_MOVES_PER_HZ = 250
 _LFO_DELAY_SECONDS = 1 / 60
 
 
@@ -79,7 +79,7 @@ class Instrument:
         """Moves the LFO on."""
         self._age += seconds
         if self._age > 0:
-            turn, phase = divmod(self._age * self.common.lfo_speed / _LFO_STEPS_PER_HZ, 1)
+            turn, phase = divmod(self._age * self.common.lfo_speed / _LFO_CURSOR_MOVES_PER_HZ, 1)
             self._swing = _lfo_wave(self.common.lfo_wave, int(turn), phase)
             self.tune()
             if self.common.level_depth:
@@ -90,7 +90,7 @@ class Instrument:
         return self.pitch * math.exp2(depth * ((self.common.coarse_pitch_depth & 15) + 1) / 96)
 
     def _swung(self, depth: int) -> float:
-        return self._swing * self.lfo * max(-1, min(depth / 127, 1))
+        return self._swing * max(-1, min(depth / 127, 1)) if self.lfo else 0.0
 
 
 def _lfo_wave(wave: int, turn: int, phase: float) -> float:
@@ -128,7 +128,8 @@ class FmInstrument(Instrument):
 
     def press(self, down: bool) -> None:
         super().press(down)
-        self._chip.write(waves.KEY, (self.common.operators & 15) * down << 4 | self._index)
+        operators = self.common.operators & 15 if down else 0
+        self._chip.write(waves.KEY, operators << 4 | self._index)
 
     def silence(self) -> None:
         super().silence()
@@ -175,7 +176,7 @@ class SsgInstrument(Instrument):
 
     def set_loudness(self) -> None:
         level = waves.USE_ENVELOPE if self.envelope else self.level
-        self._chip.write(waves.LEVELS + self._index, level * self.down)
+        self._chip.write(waves.LEVELS + self._index, level if self.down else 0)
 
     def _write_word(self, register: int, value: int) -> None:
         self._chip.write(register, value & 255)
@@ -189,4 +190,4 @@ class Speaker(Instrument):
         self._tone = waves.Square()
 
     def generate(self, count: int) -> Samples:
-        return self._tone.generate(self.pitch * self.down, count) * _SPEAKER_LOUDNESS
+        return self._tone.generate(self.pitch if self.down else 0, count) * _SPEAKER_LOUDNESS

@@ -93,7 +93,9 @@ class Channel:
         name, value, fm = command.name, command.value, self.number in FM
         match name:
             case "<" | ">":
-                self._settings["O"] = min(max(self._settings["O"] + (name == ">") * 2 - 1, 1), 8)
+                self._settings["O"] = min(
+                    max(self._settings["O"] + (1 if name == ">" else -1), 1), 8
+                )
             case "V":
                 self._enveloped = False
                 self._level = _fm_level(value) if fm else value
@@ -145,7 +147,7 @@ class Music:
         """None until a program chooses, since the statements differ in their default."""
         self.channels = [Channel(number, timeline, self.bank) for number in range(SINGER + 1)]
         self._clock = timeline.clock
-        self._watched: tuple[int, int, Callable[[], None]] | None = None
+        self._low_water: tuple[int, int, Callable[[], None]] | None = None
         self._cancel_alarm: Callable[[], None] = lambda: None
 
     def play(self, parts: Mapping[int, list[Command]], dialect: Dialect) -> None:
@@ -164,14 +166,14 @@ class Music:
         if until > now:
             self._clock.wait(max(until - self._clock.now(), 0))
 
-    def watch(self, channel: int, bytes_left: int, action: Callable[[], None]) -> None:
+    def notify_when_low(self, channel: int, bytes_left: int, action: Callable[[], None]) -> None:
         """Calls `action` whenever a buffer runs so low. 0 is the fullest and -1 the emptiest."""
-        self._watched = channel, bytes_left // _BYTES_PER_COMMAND, action
+        self._low_water = channel, bytes_left // _BYTES_PER_COMMAND, action
         self._set_alarm()
 
     def _set_alarm(self) -> None:
-        if self._watched is not None:
-            number, left, action = self._watched
+        if self._low_water is not None:
+            number, left, action = self._low_water
             times = [self.channels[index].drained_to(left) for index in BOARD]
             due = times[number - 1] if number > 0 else min(times) if number else max(times)
             self._cancel_alarm()

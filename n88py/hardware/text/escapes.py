@@ -1,11 +1,7 @@
 """The escape sequences of the PC-98's MS-DOS console."""
 
-from typing import TYPE_CHECKING
-
 from n88py.hardware.text import cells
-
-if TYPE_CHECKING:
-    from n88py.hardware.text.screen import TextScreen
+from n88py.hardware.text.screen import Screen
 
 SEQUENCE = rb"\x1b(?:\[[\d;]{0,20}[ABCDHJKfmsu]|\[>[15][hl]|\)[03]|\*|=[ -~]{2})"
 UNFINISHED = rb"\x1b(?:\[[\d;]{0,20}|\[>[15]?|\)|=[ -~]?)?\Z"
@@ -22,7 +18,7 @@ _EFFECTS = {4: cells.UNDERLINE, 5: cells.BLINK, **dict.fromkeys([7, *range(40, 4
 _SECRET = (8, 16)
 
 
-def obey(text: "TextScreen", sequence: bytes) -> None:
+def obey(text: Screen, sequence: bytes) -> None:
     match sequence[1:]:
         case b"*":
             text.clear()
@@ -39,7 +35,7 @@ def obey(text: "TextScreen", sequence: bytes) -> None:
             _obey_numbered(text, sequence[-1:], numbers)
 
 
-def _obey_numbered(text: "TextScreen", command: bytes, numbers: list[int]) -> None:
+def _obey_numbered(text: Screen, command: bytes, numbers: list[int]) -> None:
     first, second, *_ = (*numbers, 0)
     match command:
         case b"H" | b"f":
@@ -60,7 +56,7 @@ def _obey_numbered(text: "TextScreen", command: bytes, numbers: list[int]) -> No
             text.locate(max(text.column + right, 0), max(text.row + down, 0))
 
 
-def _erase(text: "TextScreen", part: int, whole_screen: bool) -> None:
+def _erase(text: Screen, part: int, whole_screen: bool) -> None:
     """Part 0 is from the cursor on, 1 is up to the cursor, and 2 is both."""
     start = 0 if part else text.column
     text.cells.blank(text.row, start, text.column + 1 if part == 1 else text.width)

@@ -4,7 +4,7 @@ from bisect import bisect_left
 
 from n88py.charset import span
 from n88py.hardware.text.cells import ENDS, WRAPS, WRAPS_EARLY
-from n88py.hardware.text.screen import TextScreen
+from n88py.hardware.text.teletype import TextScreen
 
 
 class Line:
@@ -22,7 +22,7 @@ class Line:
         self.characters: list[bytes] = []
         for row in range(self.first, self.last + 1):
             start = margin if row == self.first else 0
-            end = text.width - (link(row) == WRAPS_EARLY)
+            end = text.width - 1 if link(row) == WRAPS_EARLY else text.width
             self.characters += filter(None, text.cells.characters(row, text.width)[start:end])
         cursor = (text.row - self.first) * text.width + text.column
         self.cursor = min(bisect_left(self._places(), cursor), len(self.characters))
@@ -88,7 +88,9 @@ class Line:
         places = [place]
         for character in self.characters:
             cells = span(character)
-            place += cells + (cells == 2 and place % width == width - 1)
+            if cells == 2 and place % width == width - 1:
+                place += 1
+            place += cells
             places.append(place)
         return places
 

@@ -1,24 +1,20 @@
-"""The cursor, the scroll window, and what PRINT does to them."""
+"""The cursor, the scroll window, and putting characters in the cells."""
 
-import re
 from collections.abc import Callable
 
 from n88py import charset
 from n88py.hardware.host import Host
 from n88py.hardware.models import Model
-from n88py.hardware.text import cells, escapes
+from n88py.hardware.text import cells
 from n88py.hardware.text.cells import ENDS, LINK, STRIDE, WRAPS, WRAPS_EARLY, Cells
 from n88py.hardware.text.memory import TextMemory
 
 TAB_STOP = 8
 
-_KANJI_IN, _KANJI_OUT = b"\x1bK", b"\x1bH"
-_CONTROL = rb"(\r\n|[\x00\x07-\x0d\x1c-\x1f]|\x1b[KH]|%s)" % escapes.SEQUENCE
-_STEPS = {b"\b": (-1, 0), b"\x1c": (1, 0), b"\x1d": (-1, 0), b"\x1e": (0, -1), b"\x1f": (0, 1)}
 _LEADS = frozenset(bytes([code]) for code in (*range(0x81, 0xA0), *range(0xE0, 0xFD)))
 
 
-class TextScreen:
+class Screen:
     def __init__(self, model: Model, host: Host, bell: Callable[[], None]) -> None:
         self.bell = bell
         self.cells = Cells()
@@ -54,7 +50,7 @@ class TextScreen:
     @property
     def last_row(self) -> int:
         """The lowest row that the cursor can reach."""
-        return self.height - 1 - self.keys_shown
+        return self.height - (2 if self.keys_shown else 1)
 
     def lines(self) -> list[str]:
         """The rows, without trailing blanks and without the function keys."""
@@ -66,32 +62,6 @@ class TextScreen:
 
     def poke(self, offset: int, byte: int) -> None:
         self._memory.poke(offset, byte, self.width)
-
-    def write(self, data: bytes) -> None:
-        """Prints at the cursor, obeying control codes."""
-        if self.muted or not data:
-            return
-        text = data.decode("latin-1")
-        column, count = self.column, len(data)
-        plain = text.isascii() and text.isprintable() and not (self._held or self._shifted)
-        if plain and column + count < self.width:
-            self.cells.put(self.row, column, data, bytes(count), self.style)
-            self.column = column + count
-            self._host.text_written(text)
-            return
-        data = self._resumed(data)
-        unfinished = re.search(escapes.UNFINISHED, data) if b"\x1b" in data else None
-        parts = re.split(_CONTROL, data[: unfinished.start()] if unfinished else data)
-        for index, part in enumerate(parts):
-            if index % 2:
-                self._obey(part)
-            elif part and self._shifted:
-                self._show_jis(part)
-            elif part:
-                self.show(part)
-        if unfinished:
-            self.flush()
-            self._held = self.column, unfinished[0]
 
     def show(self, data: bytes) -> None:
         """Prints at the cursor, with a glyph for each control code."""
@@ -158,7 +128,7 @@ class TextScreen:
         self.column, self.row = min(column, self.width - 1), min(row, self.last_row)
         self._host.cursor_moved()
 
-    def step(self, right: int, down: int) -> None:
+    def move_cursor(self, right: int, down: int) -> None:
         """Moves as the cursor keys do: round the ends of rows, but not off the screen."""
         row, column = divmod((self.row + down) * self.width + self.column + right, self.width)
         if 0 <= row <= self.last_row:
@@ -214,47 +184,12 @@ class TextScreen:
         self.column, self.row, self._just_wrapped = 0, self.top, False
         self._host.text_cleared()
 
-    def _obey(self, control: bytes) -> None:
-        self.flush()
-        match control:
-            case b"\r\n":
-                self.newline()
-            case b"\a":
-                self.bell()
-            case b"\t":
-                self.show(b" " * (TAB_STOP - self.column % TAB_STOP))
-            case b"\n":
-                column = self.column
-                self.newline()
-                if column:
-                    self.locate(column, self.row)
-            case b"\v":
-                self.locate(0, self.top)
-            case b"\f":
-                self.clear()
-            case b"\r" if self.column:
-                self.locate(0, self.row)
-            case _ if control in _STEPS:
-                self.step(*_STEPS[control])
-            case _ if control in (_KANJI_IN, _KANJI_OUT):
-                self._shifted = control == _KANJI_IN
-            case _ if control.startswith(b"\x1b"):
-                escapes.obey(self, control)
-
     def _resumed(self, data: bytes) -> bytes:
         """Goes back to any bytes that were held, and puts them in front."""
         if not self._held:
             return data
         (self.column, held), self._held = self._held, None
         return held + data
-
-    def _show_jis(self, data: bytes) -> None:
-        """Kanji between KI and KO show in either mode, as in disk BASIC."""
-        codes = re.findall(rb"(?s)[!-~]{2}|%s|." % charset.PAIR, data)
-        half = codes.pop() if re.fullmatch(rb"[!-~]", codes[-1]) else b""
-        self._put_characters([_from_jis(code) for code in codes])
-        if half:
-            self._held = self.column, half
 
     def _put_characters(self, characters: list[bytes]) -> None:
         start, column = 0, self.column
@@ -291,8 +226,3 @@ class TextScreen:
             self.row = row + 1
         self.column = 0
         self._host.line_ended()
-
-
-def _from_jis(code: bytes) -> bytes:
-    """Anything but a JIS code stays as it is: KNJ$ gives Shift-JIS."""
-    return charset.from_jis(int.from_bytes(code)) if len(code) == 2 and code.isascii() else code

@@ -104,7 +104,8 @@ class Disk(Drive):
     def attributes(self, name: bytes | None) -> Attribute:
         if name is not None:
             return self._slot(name).attributes
-        return self.volume().attributes & SETTABLE | Attribute.READ_ONLY * self._is_sealed()
+        attributes = self.volume().attributes & SETTABLE
+        return attributes | Attribute.READ_ONLY if self._is_sealed() else attributes
 
     def set_attributes(self, name: bytes | None, attributes: Attribute) -> None:
         with self._change(despite_attribute=name is None) as volume:

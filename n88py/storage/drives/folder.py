@@ -118,10 +118,10 @@ class Folder(Drive):
 
     def attributes(self, name: bytes | None) -> Attribute:
         if name is None:
-            return self._drive_attributes | Attribute.READ_ONLY * self.read_only
+            return self._drive_attributes | (Attribute.READ_ONLY if self.read_only else 0)
         path = self._existing(name)
         with host_errors(path):
-            return Attribute(Attribute.READ_ONLY * host_files.is_protected(path))
+            return Attribute.READ_ONLY if host_files.is_protected(path) else Attribute(0)
 
     def set_attributes(self, name: bytes | None, attributes: Attribute) -> None:
         if self.read_only or (name is not None and self._is_locked()):

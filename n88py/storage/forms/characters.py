@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection
 
 from n88py import charset
+from n88py.storage.forms.dialects import RESERVED
+from n88py.syntax.lexer import TokenKind, scan
 
 KANJI_RUN = rb"\x1b(?:K|\$[@B])((?:[!-~]{2})*+)(?:\x1b(?:H|\([BJ])|(?![^\r\n]))"
 """KI or ISO 2022's like of it, JIS codes, and KO or the end of the line."""
@@ -48,8 +50,8 @@ def tags(lines: Collection[bytes]) -> tuple[str | None, bool | None]:
     """The model and the graphic mode that tags such as `' {8801} {GRPH}` ask for."""
     found = []
     for line in lines:
-        if b"{" in line and (comment := re.match(rb"""(?i)(?:[^"]|"[^"]*")*?('|REM)""", line)):
-            found += _TAG.findall(line, comment.end())
+        if b"{" in line and (last := scan(line, RESERVED)[-1]).kind is TokenKind.COMMENT:
+            found += _TAG.findall(line, last.start)
     model = next((_TAGGED_MODELS[tag] for tag in found if tag in _TAGGED_MODELS), None)
     graphic = next((tag == b"GRPH" for tag in found if tag not in _TAGGED_MODELS), None)
     return model, graphic

@@ -1,34 +1,81 @@
 """Tells from its statements that a listing with no tag was written for the PC-8801."""
 
-import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 
+from n88py.runtime.errors import BasicError
+from n88py.runtime.numbers import parse_literal
 from n88py.storage.forms import characters
+from n88py.storage.forms.dialects import RESERVED
+from n88py.syntax.lexer import Token, TokenKind, may_have, scan
 
-_NOT_CODE = rb"""(?i)"[^"\n]*"?|(?:'|\bREM\b).*|\bDATA\b[^:\n]*"""
-_ONLY_PC88 = rb"""(?x)
-    \b(?: NEW\ *CMD | CMD\ *(?:PLAY|SING|TURTLE|PAL|VOICE|BGM|TEXT|CLS) | SCREEN\ *4\b
-        | INP\ *\((?:\d|1[01]|&H0?[\dAB]|&H40|64)\)
-        | (?:OUT|WAIT)\ *(?:&H4[045]|&H5[13-9A-E]|64|81)\ *, )
-  | &HF3C8\b | \b62408\b
-"""
-_SETS_UP_SCREEN = rb"\b(?:WIDTH\ *[48]0|CONSOLE|SCREEN\ *[012])\b"
-_ONLY_PC98 = rb"""(?x)
-    \b(?: DEF\ *SEG | SCREEN\ *3\b | PLAY\ *ALLOC | INP\ *\((?:&HE[\dA-C]|22[4-9]|23[0-6])\)
-        | (?:OUT|WAIT)\ *&H[6A][\dA-F]\b )
-"""
+_Phrase = tuple[str | float, ...]
+"""Consecutive tokens, with the values of numbers."""
+
+_TEXT_ADDRESS = 0xF3C8
+_PC88_KEYS = {*range(12), 0x40}
+_PC88_PORTS = {0x40, 0x44, 0x45, 0x51, *range(0x53, 0x5F)}
+_PC98_KEYS = range(0xE0, 0xED)
+_PC98_PORTS = {*range(0x60, 0x70), *range(0xA0, 0xB0)}
+_EXTENSIONS = {"PLAY", "SING", "TURTLE", "PAL", "VOICE", "BGM", "TEXT", "CLS"}
+_PC88_WORDS = frozenset(["CMD", "SCREEN", "INP", "OUT", "WAIT"])
+_OTHER_WORDS = _PC88_WORDS | {"SEG", "ALLOC", "WIDTH", "CONSOLE"}
 
 
 def is_for_pc88(lines: Collection[bytes]) -> bool:
     """One sign could be a mistake, which must get its error. It takes two, and none against."""
-    text = b"\n".join(lines).upper()
-    if not any(word in text for word in (b"CMD", b"SCREEN", b"INP(", b"OUT", b"WAIT", b"POKE")):
-        return False  # Compiling the patterns would slow every start.
-    code = re.sub(_NOT_CODE, b"", text)
-    signs = {sign.replace(b" ", b"") for sign in re.findall(_ONLY_PC88, code)}
-    if not signs or re.search(_ONLY_PC98, code):
+    words = _PC88_WORDS | {f"&H{_TEXT_ADDRESS:X}", str(_TEXT_ADDRESS)}
+    signs = set(filter(None, map(_sign_of_pc88, _phrases(lines, words))))
+    phrases = list(_phrases(lines, _OTHER_WORDS)) if signs else []
+    if not signs or any(map(_is_only_pc98, phrases)):
         return False
     # The PC-8801 shows kanji only in its SCREEN 3 and 4.
-    if b"SCREEN4" not in signs and characters.must_be_kanji(lines):
+    if ("SCREEN", 4) not in signs and characters.must_be_kanji(lines):
         return False
-    return len(signs) > 1 or bool(re.search(_SETS_UP_SCREEN, code))
+    return len(signs) > 1 or any(map(_sets_up_screen, phrases))
+
+
+def _phrases(lines: Collection[bytes], words: frozenset[str]) -> Iterator[_Phrase]:
+    if may_have(b"\n".join(lines), words):
+        for line in lines:
+            if may_have(line, words):
+                parts = tuple(map(_part, scan(line, RESERVED, _OTHER_WORDS | {"DEF", "NEW"})))
+                yield from (parts[start : start + 4] for start in range(len(parts)))
+
+
+def _part(token: Token) -> str | float:
+    if token.kind is TokenKind.NUMBER:
+        with suppress(BasicError):
+            return parse_literal(token.text)[0] % 0x10000
+    return token.text if token.spelling or token.kind is TokenKind.NAME else ""
+
+
+def _sign_of_pc88(phrase: _Phrase) -> _Phrase:
+    match phrase:
+        case ("NEW", "CMD", *_) | ("SCREEN", 4, *_):
+            return phrase[:2]
+        case ("CMD", word, *_) if word in _EXTENSIONS:
+            return phrase[:2]
+        case ("INP", "(", port, ")") if port in _PC88_KEYS:
+            return phrase
+        case ("OUT" | "WAIT", port, ",", *_) if port in _PC88_PORTS:
+            return phrase[:2]
+    return phrase[:1] if phrase[0] == _TEXT_ADDRESS else ()
+
+
+def _is_only_pc98(phrase: _Phrase) -> bool:
+    match phrase:
+        case ("DEF", "SEG", *_) | ("SCREEN", 3, *_) | ("PLAY", "ALLOC", *_):
+            return True
+        case ("INP", "(", port, ")"):
+            return port in _PC98_KEYS
+        case ("OUT" | "WAIT", port, *_):
+            return port in _PC98_PORTS
+    return False
+
+
+def _sets_up_screen(phrase: _Phrase) -> bool:
+    match phrase:
+        case ("WIDTH", 40 | 80, *_) | ("CONSOLE", *_) | ("SCREEN", 0 | 1 | 2, *_):
+            return True
+    return False

@@ -3,33 +3,33 @@
 from itertools import chain
 
 from n88py.runtime import mbf
+from n88py.runtime.code_address import LAST_LINE
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.numbers import HUGE, format_number, parse_literal
-from n88py.runtime.places import LAST_LINE
 from n88py.runtime.types import Type
-from n88py.storage.forms import tokens
-from n88py.storage.forms.tokens import Dialect
+from n88py.storage.forms import dialects
+from n88py.storage.forms.dialects import Dialect
 
 PATTERN = rb"[\x0b-\x0e\x1c]..|\x0f.|[\x10-\x1b]|\x1d.{4}|\x1f.{8}"
 
-_RADIX_FORMATS = {tokens.OCTAL: "&O{:o}", tokens.HEXADECIMAL: "&H{:X}"}
-_FLOAT_TOKENS = {Type.SINGLE: tokens.SINGLE, Type.DOUBLE: tokens.DOUBLE}
+_RADIX_FORMATS = {dialects.OCTAL: "&O{:o}", dialects.HEXADECIMAL: "&H{:X}"}
+_FLOAT_TOKENS = {Type.SINGLE: dialects.SINGLE, Type.DOUBLE: dialects.DOUBLE}
 
 
 def encode(text: str, dialect: Dialect, is_line_number: bool = False) -> bytes:
     if is_line_number and int(text) <= LAST_LINE:
-        return bytes([tokens.LINE_NUMBER]) + int(text).to_bytes(2, "little")
+        return bytes([dialects.LINE_NUMBER]) + int(text).to_bytes(2, "little")
     value, type = parse_literal(text)
     if value >= HUGE:
         raise BasicError(Error.OVERFLOW)
     data = mbf.encode(value, type)
     if text.startswith("&"):
-        return bytes([tokens.HEXADECIMAL if text[1] == "H" else tokens.OCTAL]) + data
+        return bytes([dialects.HEXADECIMAL if text[1] == "H" else dialects.OCTAL]) + data
     if type is not Type.INTEGER:
         return bytes([_FLOAT_TOKENS[type]]) + data
     if value < 10:
         return bytes([dialect.zero + data[0]])
-    return bytes([tokens.BYTE, data[0]]) if value < 256 else bytes([tokens.INTEGER]) + data
+    return bytes([dialects.BYTE, data[0]]) if value < 256 else bytes([dialects.INTEGER]) + data
 
 
 def decode(data: bytes, dialect: Dialect) -> str:
@@ -37,11 +37,11 @@ def decode(data: bytes, dialect: Dialect) -> str:
     token, rest = data[0], data[1:]
     if not rest:
         return str(abs(token - dialect.zero))
-    if token in (tokens.SINGLE, tokens.DOUBLE):
+    if token in (dialects.SINGLE, dialects.DOUBLE):
         value = mbf.decode(rest)
-        type = Type.DOUBLE if token == tokens.DOUBLE else Type.SINGLE
-        return "-" * (value < 0) + _spell(abs(value), type)
-    number = int.from_bytes(rest, "little", signed=token == tokens.INTEGER)
+        type = Type.DOUBLE if token == dialects.DOUBLE else Type.SINGLE
+        return ("-" if value < 0 else "") + _spell(abs(value), type)
+    number = int.from_bytes(rest, "little", signed=token == dialects.INTEGER)
     return _RADIX_FORMATS.get(token, "{}").format(number)
 
 

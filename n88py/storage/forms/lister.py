@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from n88py.storage.forms import characters, constants
-from n88py.storage.forms.tokens import PC88, PC98_DISK, Dialect
+from n88py.storage.forms.dialects import PC88, PC98_DISK, Dialect
 
 _STRING = rb'"(?:' + characters.KANJI_RUN + rb'|[^"])*+"?'
 _PLAIN_STRING = rb'"[^"]*+"?'
@@ -99,4 +99,4 @@ def _would_join(word: bytes, following: bytes) -> bool:
 
 
 def _followed(keyword: bytes, text: bytes) -> bytes:
-    return keyword + b" " * bool(_JOINS_A_NAME.match(text)) + text
+    return keyword + b" " + text if _JOINS_A_NAME.match(text) else keyword + text

@@ -2,8 +2,8 @@
 
 import re
 
+from n88py.runtime.code_address import LAST_LINE
 from n88py.runtime.errors import Error
-from n88py.runtime.places import LAST_LINE
 from n88py.storage.forms.page import Page
 from n88py.storage.forms.rows import PAGE_WIDTHS, Row, ends_in_text, is_statement, is_unfinished
 from n88py.storage.listing import Report

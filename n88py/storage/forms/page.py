@@ -3,7 +3,7 @@
 from bisect import bisect_right
 
 from n88py import charset
-from n88py.runtime.places import LAST_LINE
+from n88py.runtime.code_address import LAST_LINE
 from n88py.storage.forms.rows import PAGE_WIDTHS, Row
 
 
@@ -61,7 +61,7 @@ class Page:
             return None
         room = self.width - max((w for w in above.widths if w <= self.width), default=self.width)
         starts_wide = len(charset.characters(row.text[:2])[0]) == 2
-        return max(0, room - starts_wide)
+        return max(0, room - 1 if starts_wide else room)
 
     def _width(self, last: int) -> int:
         rows = [row for row in self.rows if self._first <= row.position <= last]

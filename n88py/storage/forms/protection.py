@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from n88py.storage.forms.tokens import PC88, Dialect
+from n88py.storage.forms.dialects import PC88, Dialect
 
 _PC88_KEY = bytes.fromhex("""
     C0 CF CC 85 62 81 0C 42 C3 04 E5 E6 CD  11 75 B6 90 E4 97 35 ED B2 FC 6E 37 77

@@ -5,8 +5,8 @@ import re
 import struct
 from typing import NamedTuple
 
-from n88py.runtime.places import LAST_LINE
-from n88py.storage.forms.tokens import MS_DOS_HEADER, PC88, PC98, Dialect
+from n88py.runtime.code_address import LAST_LINE
+from n88py.storage.forms.dialects import MS_DOS_HEADER, PC88, PC98, Dialect
 from n88py.storage.listing import MAX_LINE_BYTES
 
 _HEAD = struct.Struct("<HH")

@@ -4,10 +4,10 @@ import re
 from functools import cached_property
 
 from n88py import charset
-from n88py.runtime.places import LAST_LINE
-from n88py.storage.forms.tokens import RESERVED
+from n88py.runtime.code_address import LAST_LINE
+from n88py.storage.forms.dialects import RESERVED
 from n88py.syntax import twins
-from n88py.syntax.words import Word, scan, split_number
+from n88py.syntax.lexer import Token, TokenKind, scan, split_number
 
 PAGE_WIDTHS = (40, 80)
 
@@ -67,46 +67,53 @@ class Row:
 
 def is_statement(text: bytes) -> bool:
     """Whether the text begins as a statement does."""
-    words = scan(text[:80], RESERVED)
-    if not words:
+    tokens = scan(text[:80], RESERVED)
+    if not tokens:
         return False
-    first = words[0]
-    if first.kind == "NAME":
-        assigns = len(words) > 1 and words[1].text in ("=", "(")
+    first = tokens[0]
+    if first.kind == TokenKind.NAME:
+        assigns = len(tokens) > 1 and tokens[1].text in ("=", "(")
         return assigns or first.text in ("PLAY", "VOICE") or bool(_CRUNCHED.match(first.text))
-    if first.kind == "KEYWORD":
+    if first.kind == TokenKind.KEYWORD:
         return first.text not in _CONTINUING
-    if first.kind == "LABEL":
-        return not words[1:] or words[1].kind != "MARK" or words[1].text == ":"
-    return first.kind == "REMARK"
+    if first.kind == TokenKind.LABEL:
+        return not tokens[1:] or tokens[1].kind != TokenKind.PUNCTUATION or tokens[1].text == ":"
+    return first.kind == TokenKind.COMMENT
 
 
 def is_unfinished(line: bytes) -> bool:
     """Whether a line stops where no statement can."""
-    words = scan(line, RESERVED)
-    if not words or words[-1].kind == "REMARK":
+    tokens = scan(line, RESERVED)
+    if not tokens or tokens[-1].kind == TokenKind.COMMENT:
         return False
-    kind, text, *_ = words[-1]
-    if kind in ("STRING", "RAW") and (text.count('"') % 2 or text.rstrip().endswith(",")):
+    kind, text, *_ = tokens[-1]
+    if kind in (TokenKind.STRING, TokenKind.DATA_ITEMS) and (
+        text.count('"') % 2 or text.rstrip().endswith(",")
+    ):
         return True
-    if text in {*_CONTINUING, "GOTO", "GOSUB"} or (kind == "MARK" and text not in ");:."):
+    if text in {*_CONTINUING, "GOTO", "GOSUB"} or (
+        kind == TokenKind.PUNCTUATION and text not in ");:."
+    ):
         return True
-    return _lacks_a_part(words)
+    return _lacks_a_part(tokens)
 
 
 def ends_in_text(line: bytes) -> bool:
     """Whether anything at all could follow: in a comment, or in DATA."""
-    return any(word.kind in ("REMARK", "RAW") for word in scan(line, RESERVED)[-1:])
+    return any(
+        token.kind in (TokenKind.COMMENT, TokenKind.DATA_ITEMS)
+        for token in scan(line, RESERVED)[-1:]
+    )
 
 
-def _lacks_a_part(words: list[Word]) -> bool:
+def _lacks_a_part(tokens: list[Token]) -> bool:
     needed: set[str] = set()
     depth, before = 0, ":"
-    for word in words:
+    for token in tokens:
         if before in (":", "THEN", "ELSE"):
-            needed = _NEEDS.get(word.spelling, set())
-        elif word.spelling in needed | {":"}:
+            needed = _NEEDS.get(token.spelling, set())
+        elif token.spelling in needed | {":"}:
             needed = set()
-        before = word.spelling
-        depth += (word.spelling == "(") - (word.spelling == ")")
+        before = token.spelling
+        depth += token.nesting
     return depth > 0 or bool(needed)

@@ -9,13 +9,13 @@ from n88py.storage import encodings
 from n88py.storage.drives.drive import END_MARK
 from n88py.storage.encodings import Decoded
 from n88py.storage.forms import characters, clues, unicode
+from n88py.storage.forms.dialects import RESERVED
 from n88py.storage.forms.numbering import Numbering
 from n88py.storage.forms.rows import Row
-from n88py.storage.forms.tokens import RESERVED
 from n88py.storage.listing import Listing, Report, TextForm
 from n88py.syntax import twins
 from n88py.syntax.faults import is_unclosed
-from n88py.syntax.words import scan
+from n88py.syntax.lexer import TokenKind, scan
 
 MAX_ROWS = 200_000
 
@@ -81,10 +81,12 @@ def write(listing: Listing, form: TextForm) -> bytes:
         rows += [b""] * gaps.get(number, 0)
         rows.append(text if number in form.unnumbered else b"%d %s" % (number, text))
     rows += [b""] * gaps.get(_AFTER_LAST, 0)
-    data = b"".join(row + form.newline for row in rows) + END_MARK * form.end_mark
+    data = b"".join(row + form.newline for row in rows) + (END_MARK if form.end_mark else b"")
     if form.encoding in _MACHINE_ENCODINGS:
         return characters.to_jis(data, listing.graphic) if form.encoding == "jis" else data
-    decoded = _BYTE_ORDER_MARK * form.byte_order_mark + charset.decode(data, listing.graphic)
+    decoded = (_BYTE_ORDER_MARK if form.byte_order_mark else "") + charset.decode(
+        data, listing.graphic
+    )
     return encodings.encode(decoded, form.encoding)
 
 
@@ -101,10 +103,12 @@ def _has_web_marks(line: bytes) -> bool:
     """Where they may stand for ASCII, and yet are read as text."""
     if not _WEB_MARK.search(line):
         return False
-    for word in scan(line, RESERVED):
-        if word.kind in ("STRING", "RAW"):
-            text = word.text.encode("latin-1")
-            may_be_quote = is_unclosed(word) or (word.kind == "RAW" and b'"' not in text)
+    for token in scan(line, RESERVED):
+        if token.kind in (TokenKind.STRING, TokenKind.DATA_ITEMS):
+            text = token.text.encode("latin-1")
+            may_be_quote = is_unclosed(token) or (
+                token.kind == TokenKind.DATA_ITEMS and b'"' not in text
+            )
             curly = any(re.fullmatch(_CURLY_QUOTE, c) for c in charset.characters(text))
             if twins.has_entity(text) or (curly and may_be_quote):
                 return True

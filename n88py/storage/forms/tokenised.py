@@ -1,11 +1,22 @@
 """Reads and writes tokenised programs, plain or protected."""
 
 from n88py.runtime.errors import Error
+from n88py.runtime.program import Program
 from n88py.storage.forms import characters, protection, records
+from n88py.storage.forms.dialects import (
+    DIALECTS,
+    MS_DOS_HEADER,
+    PC88,
+    PC98,
+    PC98_DISK,
+    RESERVED,
+    Dialect,
+)
 from n88py.storage.forms.lister import Lister
 from n88py.storage.forms.tokeniser import Tokeniser
-from n88py.storage.forms.tokens import DIALECTS, MS_DOS_HEADER, PC88, PC98, PC98_DISK, Dialect
 from n88py.storage.listing import Listing, Report, TokenForm
+from n88py.syntax.lexer import plain_spelling
+from n88py.syntax.parser import Parser
 
 _PROTECTABLE = (PC88, PC98_DISK)
 
@@ -92,12 +103,14 @@ def _dialects(data: bytes) -> list[Dialect]:
     return [PC98, PC88, PC98_DISK] if data.startswith(MS_DOS_HEADER) else [PC88, PC98_DISK]
 
 
-def write(listing: Listing, form: TokenForm, report: Report) -> bytes:
+def write(listing: Listing, form: TokenForm, report: Report, parser: Parser) -> bytes:
     dialect = DIALECTS[form.dialect]
     tokeniser = Tokeniser(dialect, listing.graphic)
     bodies = {}
+    plain = {number: plain_spelling(line, RESERVED) for number, line in listing.lines.items()}
+    program = Program(parser, plain)
     for number, line in listing.lines.items():
-        body = tokeniser.tokenise(line)
+        body = tokeniser.tokenise(program, number)
         if body is None:
             body = tokeniser.verbatim(line)
             report.note(None, f"line {number} is stored as text, which only n88py will run")

@@ -2,10 +2,10 @@
 
 from n88py import charset
 from n88py.storage.forms import characters
-from n88py.storage.forms.tokens import RESERVED
+from n88py.storage.forms.dialects import RESERVED
 from n88py.storage.listing import MAX_LINE_BYTES, Report
 from n88py.syntax import twins
-from n88py.syntax.words import scan, split_number
+from n88py.syntax.lexer import TokenKind, scan, split_number
 
 _GRAPHICS = frozenset(charset.GRAPHICS.values())
 _QUOTES = dict.fromkeys(map(ord, "“”„″＂"), '"')
@@ -53,5 +53,5 @@ def _loses_from_statement(row: str, graphic: bool) -> bool:
     if start is None:
         return False
     before = scan(split_number(charset.encode_lossy(row[:start], graphic))[1], RESERVED)
-    is_title = all(word.kind in ("NAME", "STRAY") for word in before)
-    return not is_title and before[-1].kind != "REMARK"
+    is_title = all(token.kind in (TokenKind.NAME, TokenKind.ERROR) for token in before)
+    return not is_title and before[-1].kind != TokenKind.COMMENT

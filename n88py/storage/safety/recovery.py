@@ -17,14 +17,16 @@ from n88py.storage.errors import host_errors
 from n88py.storage.listing import Listing, Report
 from n88py.storage.safety import drafts
 from n88py.storage.safety.locks import Claim
+from n88py.syntax.parser import Parser
 
 _REMINDERS = 3
 _REPORTED_AT_ONCE = 3
 
 
 class Recovery:
-    def __init__(self, warn: Callable[[str], None] = lambda message: None) -> None:
+    def __init__(self, parser: Parser, warn: Callable[[str], None] = lambda message: None) -> None:
         """`warn` is told, once, if the copy cannot be written."""
+        self._parser = parser
         self._warn: Callable[[str], None] | None = warn
         self._name = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}.bas"
         self._claim: Claim | None = None
@@ -43,7 +45,7 @@ class Recovery:
         form = programs.UTF8._replace(header=(b"' {8801}",) if listing.model == "pc88" else ())
         try:
             self._begin()
-            data, _ = programs.serialise_somehow(listing, form, Report(self._name))
+            data, _ = programs.serialise_somehow(listing, form, Report(self._name), self._parser)
             with host_errors(self.path), drafts.drafting(self.path) as draft:
                 draft.path.write_bytes(data)
                 draft.commit()

@@ -1,29 +1,27 @@
-"""The prompt's care for unsaved edits, and its RECOVER command, which is no keyword."""
+"""Keeps the copy of unsaved edits up to date, and tells of those that were left."""
 
 import os
-import re
 import time
 from contextlib import suppress
 from pathlib import Path
 
-from n88py.keywords.basic import Basic
-from n88py.machine import as_basic_error
+from n88py.hardware.computer import Computer
 from n88py.runtime.errors import BasicError, Error
+from n88py.runtime.program import Program
 from n88py.storage import programs
-from n88py.storage.errors import printable
+from n88py.storage.errors import as_basic_error, printable
 from n88py.storage.listing import Listing
 from n88py.storage.safety import recovery
-
-_RECOVER = re.compile(rb"\s*RECOVER\s*(\d{1,3})?\s*", re.IGNORECASE)
+from n88py.storage.workspace import Workspace
 
 
 class UnsavedEdits:
-    def __init__(self, basic: Basic) -> None:
-        self._basic, self._host = basic, basic.pc.host
-        self._recovery = recovery.Recovery(self._host.notify)
+    def __init__(self, workspace: Workspace, program: Program, pc: Computer) -> None:
+        self._workspace, self._program, self._pc, self._host = workspace, program, pc, pc.host
+        self._recovery = recovery.Recovery(self._program.parser, self._host.notify)
         self._kept: Listing | None = None
         """What the copy holds."""
-        self._edits, self._origin = -1, basic.origin
+        self._edits, self._origin = -1, workspace.origin
         """How the program stood when the copy was last brought up to date."""
         self._leftovers: list[Path] = []
         """RECOVER's number is a place in this, from 1."""
@@ -31,25 +29,25 @@ class UnsavedEdits:
 
     def keep(self) -> None:
         """Brings the copy up to date. Piped lines need none."""
-        basic = self._basic
-        if not self._host.watched:
+        workspace = self._workspace
+        if not self._host.realtime:
             return
         if self._was_replaced() and (path := self._leave_copy()):
             self._leftovers.append(path)
             command = _command(len(self._leftovers))
             self._host.notify(f"That replaced unsaved edits: {command} brings them back.")
-        if not basic.unsaved:
+        if not workspace.unsaved:
             self._recovery.discard()
             self._kept = None
-        elif self._edits != basic.program.edits or not self._kept:
-            self._kept = basic.listing
+        elif self._edits != self._program.edits or not self._kept:
+            self._kept = workspace.listing
             self._recovery.keep(self._kept)
-        self._edits, self._origin = basic.program.edits, basic.origin
+        self._edits, self._origin = self._program.edits, workspace.origin
 
     def _was_replaced(self) -> bool:
         """By another program. SAVE and NEW give a new origin too, but the user means those."""
-        origin, kept = self._basic.origin, self._kept
-        from_file = bool(self._basic.name or origin.lines)
+        origin, kept = self._workspace.origin, self._kept
+        from_file = bool(self._workspace.name or origin.lines)
         return (
             origin is not self._origin and from_file and bool(kept and kept.lines != origin.lines)
         )
@@ -62,7 +60,7 @@ class UnsavedEdits:
 
     def remind(self) -> None:
         """Tells of the copies that earlier starts have left, once."""
-        if self._reminded or not self._host.watched:
+        if self._reminded or not self._host.realtime:
             return
         self._reminded = True
         self._leftovers += [path for path in recovery.leftovers() if path not in self._leftovers]
@@ -70,34 +68,29 @@ class UnsavedEdits:
             with suppress(OSError):
                 when = time.strftime("%Y-%m-%d %H:%M", time.localtime(path.stat().st_mtime))
                 reminder = f"Unsaved edits of {when}: {_command(number)} brings them back."
-                self._basic.say(reminder.encode())
+                self._pc.text.say(reminder.encode())
 
-    def obey(self, line: bytes) -> bool:
-        """Says whether the line was RECOVER."""
-        if not (match := _RECOVER.fullmatch(line)):
-            return False
-        index = int(match[1] or 1) - 1
-        if index not in range(len(self._leftovers)):
+    def recover(self, number: int) -> None:
+        if number - 1 not in range(len(self._leftovers)):
             raise BasicError(Error.FILE_NOT_FOUND, f"any older copies are in {recovery.folder()}")
-        self._recover(self._leftovers[index])
-        return True
-
-    def _recover(self, path: Path) -> None:
-        basic = self._basic
+        path, workspace = self._leftovers[number - 1], self._workspace
         with as_basic_error():
             listing = programs.load(path)
-        basic.load(listing, "")
+        workspace.replace(listing, "")
         self.keep()
-        basic.origin = Listing({}, graphic=listing.graphic)  # It is still unsaved.
+        workspace.origin = Listing({}, graphic=listing.graphic)  # It is still unsaved.
         self.keep()
         if os.path.lexists(self._recovery.path):
             path.unlink(missing_ok=True)
-        basic.say(b'The program is back. SAVE "NAME" keeps it for good.')
+        self._pc.text.say(b'The program is back. SAVE "NAME" keeps it for good.')
 
     def _leave_copy(self) -> Path | None:
         left, kept = self._recovery, self._kept is not None
         left.close()
-        self._recovery, self._kept = recovery.Recovery(self._host.notify), None
+        self._recovery, self._kept = (
+            recovery.Recovery(self._program.parser, self._host.notify),
+            None,
+        )
         return left.path if kept and os.path.lexists(left.path) else None
 
 

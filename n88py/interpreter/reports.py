@@ -5,10 +5,9 @@ from pathlib import Path
 from unicodedata import east_asian_width
 
 from n88py import __version__, charset
-from n88py.keywords.basic import Basic
-from n88py.runtime import places
 from n88py.runtime.errors import BasicError
-from n88py.runtime.watcher import Profile
+from n88py.runtime.program import Program
+from n88py.runtime.tracer import Profile
 from n88py.storage.errors import printable
 
 _PROFILE_ROWS, _PROFILE_COLUMNS = 15, 50
@@ -20,7 +19,7 @@ def basic_error(error: BasicError) -> str:
     indent = ""
     if error.source:
         source = printable(error.source.replace("\t", " "))
-        width = sum(1 + (east_asian_width(c) in "WF") for c in source[: error.column])
+        width = sum(2 if east_asian_width(c) in "WF" else 1 for c in source[: error.column])
         lines.append(f"  {source}")
         indent = " " * width + "^ "
     lines.append(f"  {indent}{printable(error.detail)}".rstrip())
@@ -29,18 +28,13 @@ def basic_error(error: BasicError) -> str:
     return "\n".join(filter(None, lines))
 
 
-def input_ended(basic: Basic) -> str:
-    line = places.line_of(basic.onward or 0)
-    return f"The input has ended, and line {line} waits for a key."
-
-
-def profile(measured: Profile, basic: Basic) -> str:
+def profile(measured: Profile, program: Program, graphic: bool) -> str:
     """The lines that took longest."""
     total = sum(measured.seconds.values()) or 1.0
     rows = [" time  seconds   statements  line"]
     slowest = sorted(measured.seconds.items(), key=lambda item: -item[1])
-    for line, seconds in [item for item in slowest if item[0] <= places.LAST_LINE][:_PROFILE_ROWS]:
-        source = charset.decode(basic.program.listed(line), basic.pc.text.graphic)
+    for line, seconds in [item for item in slowest if item[0] in program.lines][:_PROFILE_ROWS]:
+        source = charset.decode(program.listed(line), graphic)
         figures = f"{seconds / total:5.0%} {seconds:8.3f} {measured.statements[line]:12,}"
         rows.append(f"{figures}  {printable(source):.{_PROFILE_COLUMNS}}")
     return "\n".join(rows)

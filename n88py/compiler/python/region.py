@@ -1,4 +1,4 @@
-"""The Python back end: a region of steps becomes one function, which returns the place to go on at.
+"""A region of steps becomes one function, which returns the address to go on at.
 
 Jumps become `while` and `if` where they nest. Any other jump simply returns its target, from which
 another region starts. Variables are closure cells, and a program's text is only ever a constant.
@@ -9,23 +9,18 @@ from collections.abc import Callable, Container
 from types import CellType, CodeType, FunctionType, TracebackType
 from typing import NamedTuple
 
-from n88py.compiler.lowering import Lowering
-from n88py.compiler.python_expressions import Writer
-from n88py.compiler.steps import Step
-from n88py.runtime import places
+from n88py.compiler.python.writer import Writer
+from n88py.compiler.steps import Location, Safepoint, Step, StepOp, Steps
+from n88py.runtime import code_address
+from n88py.runtime.code_address import CodeAddress
 
-Region = Callable[[], int]
-"""Returns a place, or its complement after a transfer."""
+Region = Callable[[], CodeAddress]
+TRANSFER = 1 << 48
+"""A flag on the address that a region returns: the program or its settings may have changed."""
 
-_PLACES = "places of the lines"
+_LOCATIONS = "locations of the lines"
 _MAX_INDENT = 16
 """Python allows 20 nested loops."""
-
-
-class Ticker(NamedTuple):
-    work: CellType
-    limit: CellType
-    attend: Callable[[], None]
 
 
 class _Loop(NamedTuple):
@@ -34,87 +29,95 @@ class _Loop(NamedTuple):
 
 
 def compile_region(
-    steps: Lowering, entry: int, size: int, foreign: Container[int], ticker: Ticker
+    steps: Steps, entry: CodeAddress, size: int, foreign: Container[int], safepoint: Safepoint
 ) -> Region:
-    """Covers about `size` statements from `entry` on. Places in `foreign` have their own code."""
-    return _Region(steps, _gather(steps, entry, size, foreign), foreign, ticker).build()
+    """Covers about `size` statements from `entry` on. Addresses in `foreign` have other code."""
+    return RegionWriter(steps, gather(steps, entry, size, foreign), foreign, safepoint).build()
 
 
-def locate(traceback: TracebackType | None) -> int | None:
-    """The step in which an exception arose."""
+def locate(traceback: TracebackType | None) -> Location | None:
+    """Where an exception arose, in the outermost region that it passed through."""
     while traceback:
-        if table := traceback.tb_frame.f_globals.get(_PLACES):
-            where: int = table[traceback.tb_lineno]
-            return where
+        if table := traceback.tb_frame.f_globals.get(_LOCATIONS):
+            location: Location = table[traceback.tb_lineno]
+            return location
         traceback = traceback.tb_next
     return None
 
 
-def _gather(steps: Lowering, entry: int, size: int, foreign: Container[int]) -> list[int]:
-    found: list[int] = []
-    seen, pending = {entry}, [places.order(entry)]
+def gather(
+    steps: Steps, entry: CodeAddress, size: int, foreign: Container[int]
+) -> list[CodeAddress]:
+    found: list[CodeAddress] = []
+    seen, pending = {entry}, [code_address.order(entry)]
     while pending:
-        statement, where = heapq.heappop(pending)
-        size -= statement == where
-        if size < 0 and statement == where and not places.index_of(where):
+        statement, address = heapq.heappop(pending)
+        size -= statement == address
+        if size < 0 and statement == address and not code_address.index_of(address):
             break  # Ending only between lines keeps regions from overlapping.
-        found.append(where)
-        for successor in steps[where].successors:
-            key = places.order(successor)
-            if successor not in seen and successor not in foreign and key > (statement, where):
+        found.append(address)
+        for successor in steps[address].successors:
+            key = code_address.order(successor)
+            if successor not in seen and successor not in foreign and key > (statement, address):
                 seen.add(successor)
                 heapq.heappush(pending, key)
     return found
 
 
-class _Region:
+class RegionWriter:
     def __init__(
-        self, steps: Lowering, order: list[int], foreign: Container[int], ticker: Ticker
+        self, steps: Steps, order: list[CodeAddress], foreign: Container[int], safepoint: Safepoint
     ) -> None:
         self._order = order
-        self._steps = [steps[where] for where in order]
-        self._index = {where: i for i, where in enumerate(order) if where not in foreign}
+        self._steps = [steps[address] for address in order]
+        self._index: dict[int, int] = {
+            address: i for i, address in enumerate(order) if address not in foreign
+        }
         self._sources: dict[int, list[int]] = {}
         """For each loop head, the steps that jump back to it."""
         for i, step in enumerate(self._steps):
             for successor in step.successors:
                 if self._index.get(successor, i + 1) <= i:
                     self._sources.setdefault(self._index[successor], []).append(i)
-        self._ticker = ticker
+        self._safepoint = safepoint
         self._out = Writer()
+        self._block(0, len(order), None, None)
+
+    @property
+    def lines(self) -> list[tuple[Location, str]]:
+        return self._out.lines
 
     def build(self) -> Region:
         out = self._out
-        self._block(0, len(self._order), None, None)
         names = ",".join(out.cells) or "_"
         header = [f"def outer({names}):", " def region():", f"  nonlocal {names}"]
         source = "\n".join([*header, *(f"  {text}" for _, text in out.lines)])
-        table = [0] * (len(header) + 1) + [where for where, _ in out.lines]
+        table = dict(enumerate((location for location, _ in out.lines), len(header) + 1))
         code = _inner(_inner(compile(source, "<BASIC>", "exec")))
         closure = tuple(out.cells.get(name, CellType()) for name in code.co_freevars)
-        return FunctionType(code, {**out.constants, _PLACES: table}, closure=closure)
+        return FunctionType(code, {**out.constants, _LOCATIONS: table}, closure=closure)
 
     def _block(self, i: int, end: int, follow: int | None, loop: _Loop | None) -> None:
-        """Writes steps i to end. Falling off their end goes to the place `follow`."""
+        """Writes steps i to end. Falling off their end goes to the address `follow`."""
         out = self._out
         start = len(out.lines)
-        onward: int | None = self._order[i] if i < end else follow
-        while onward is not None:
-            index = self._index.get(onward, -1) if i else 0
+        control: int | None = self._order[i] if i < end else follow
+        while control is not None:
+            index = self._index.get(control, -1) if i else 0
             if not i <= index < end:
-                if onward != follow:
-                    out.line(self._leave(onward, loop))
+                if control != follow:
+                    out.line(self._leave(control, loop))
                 break
             i = index
             last = max((j for j in self._sources.get(i, ()) if j < end), default=None)
-            opened = loop is not None and loop.head == onward
+            opened = loop is not None and loop.head == control
             if last is not None and not opened and out.indent < _MAX_INDENT:
                 exit = self._order[last + 1] if last + 1 < end else follow
                 with out.nested("while True:"):
-                    self._block(i, last + 1, onward, _Loop(onward, exit))
-                i, onward = last + 1, exit
+                    self._block(i, last + 1, control, _Loop(control, exit))
+                i, control = last + 1, exit
             else:
-                i, onward = self._step(i, end, follow, loop)
+                i, control = self._step(i, end, follow, loop)
         if len(out.lines) == start:
             out.line("pass")
 
@@ -125,25 +128,30 @@ class _Region:
         out, step = self._out, self._steps[i]
         out.begin(self._order[i], step)
         match step.op:
-            case "assign":
+            case StepOp.ASSIGN:
                 out.assign(*step.values)
-            case "do":
+            case StepOp.DO:
                 out.evaluate(step.values[0])
-            case "return":
+            case StepOp.RETURN:
                 out.line(f"return {out.text(step.values[0])}")
-            case "transfer":
-                out.line(f"return ~{out.text(step.values[0])}")
-            case "tick":
-                work, limit = out.cell(self._ticker.work), out.cell(self._ticker.limit)
-                if step.values[0].data:
-                    out.line(f"{work}+={step.values[0].data}")
-                out.line(f"if {work}>{limit}: {out.constant(self._ticker.attend)}()")
-                if step.target is not None:
+            case StepOp.TRANSFER:
+                out.line(f"return {out.text(step.values[0])}|{TRANSFER}")
+            case StepOp.BRANCH:
+                return self._branch(i, step, end, follow, loop)
+            case StepOp.JUMP:
+                self._count(step)
+            case StepOp.SAFEPOINT:
+                self._count(step)
+                work, limit, serve = self._safepoint
+                out.line(f"if {out.cell(work)}>{out.cell(limit)}: {out.constant(serve)}()")
+                if step.enters_subroutine:
                     out.line(f"return {step.next}")
                     return i + 1, None
-            case "branch":
-                return self._branch(i, step, end, follow, loop)
         return i + 1, step.next
+
+    def _count(self, step: Step) -> None:
+        if step.work:
+            self._out.line(f"{self._out.cell(self._safepoint.work)}+={float(step.work)}")
 
     def _branch(
         self, i: int, step: Step, end: int, follow: int | None, loop: _Loop | None
@@ -168,7 +176,7 @@ class _Region:
         return join_at, join[0]
 
     def _reach(self, target: int, first: int, end: int, follow: int | None) -> int | None:
-        """The index at which the present block gets to a place by itself."""
+        """The index at which the present block gets to an address by itself."""
         index = self._index.get(target, -1)
         return index if first <= index < end else end if target == follow else None
 

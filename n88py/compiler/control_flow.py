@@ -1,0 +1,153 @@
+"""The one model of where control can go: a graph of statements, read off their steps."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+from n88py.compiler.builder import Context
+from n88py.compiler.declarations import Effect
+from n88py.compiler.steps import Step, StepOp, Steps
+from n88py.compiler.translator import Translator
+from n88py.runtime import code_address
+from n88py.runtime.code_address import CodeAddress
+from n88py.runtime.errors import BasicError
+from n88py.syntax import tree
+
+HORIZON = 200
+"""How many statements a search looks at."""
+_ONLY_GOING_ON = (StepOp.JUMP, StepOp.SAFEPOINT)
+
+
+class Block:
+    """One statement, translated."""
+
+    def __init__(self, context: Context, address: CodeAddress) -> None:
+        code, state = Translator(context, address), context.state
+        self.address, self.after = address, code.after
+        self.statement = state.program.statement(address)
+        line = code_address.line_of(address)
+        if line == code_address.END_OF_PROGRAM or code.after == address:
+            code.terminate(state.finish, address)
+        elif state.settings.traced and line != code_address.DIRECT:
+            code.do(state.tracer.statement_starts, address, needs_native_exit=True)
+        self._first = code.step_count
+        self.steps: Steps = code.build(lambda: code.statement(self.statement))
+        self.effects, self.faults, self._names = code.effects, code.faults, code.names
+        self.settings_after = code.settings_after
+
+    @cached_property
+    def exits(self) -> list[Step]:
+        """The steps by which control usually leaves, each with that way as its `next`."""
+        exits, reached = [], [self.address]
+        for address in reached:
+            step = self.steps[address]
+            if step.op in (StepOp.RETURN, StepOp.TRANSFER):
+                if step.op is StepOp.RETURN or step.returns_to is not None:
+                    exits.append(Step(step.op, next=step.returns_to))
+                continue
+            for way in (step.next, None if step.rare else step.target):
+                if way is None:
+                    continue
+                if way == code_address.statement_of(way):
+                    exits.append(step._replace(next=way))
+                elif way not in reached:
+                    reached.append(way)
+        return exits
+
+    @cached_property
+    def reads(self) -> set[str]:
+        nodes = (node for step in self.steps.values() for node in step.uses())
+        return {self._names[node] for node in nodes if node in self._names}
+
+    @cached_property
+    def writes(self) -> set[str]:
+        nodes = (step.values[0] for step in self.steps.values() if step.op is StepOp.ASSIGN)
+        return {self._names[node] for node in nodes if node in self._names}
+
+    @property
+    def only_goes_on(self) -> bool:
+        return all(step.op in _ONLY_GOING_ON for step in list(self.steps.values())[self._first :])
+
+
+class Stage(NamedTuple):
+    """A statement, as it is reached along one route."""
+
+    address: CodeAddress
+    returns: tuple[CodeAddress, ...] = ()
+    """For the subroutines entered on the way."""
+
+
+class ControlFlow(dict[CodeAddress, Block]):
+    """Each statement is translated when it is first asked for."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.context = context
+        self.program = context.state.program
+        self._direct: list[CodeAddress] = []
+
+    def __missing__(self, address: CodeAddress) -> Block:
+        self[address] = Block(self.context, address)
+        if code_address.line_of(address) == code_address.DIRECT:
+            self._direct.append(address)
+        return self[address]
+
+    def forget_direct_line(self) -> None:
+        while self._direct:
+            del self[self._direct.pop()]
+
+    def declared_effects(self, statement: tree.Statement) -> Effect:
+        """Of its own keyword, which is known without translating it."""
+        keyword = self.context.keywords.get(("statement", statement.name))
+        return keyword.effects if keyword else Effect.NONE
+
+    def ways(self, stage: Stage) -> list[Stage]:
+        """The stages that can come next. Going on to the following statement is the first."""
+        block, returns = self[stage.address], stage.returns
+        ways: list[Stage] = []
+        for step in block.exits:
+            if step.next is None:
+                ways += self._returns(stage)
+            else:
+                calls = (*returns, block.after) if step.enters_subroutine else returns
+                ways.append(Stage(step.next, calls))
+        return sorted(dict.fromkeys(ways), key=lambda way: way.address != block.after)
+
+    def _returns(self, stage: Stage) -> list[Stage]:
+        if stage.returns:
+            return [Stage(stage.returns[-1], stage.returns[:-1])]
+        starts = (start for start in self._callers if start <= stage.address)
+        calls = self._callers.get(max(starts, default=code_address.HALT), [])
+        return [Stage(self.program.after(call)) for call in calls]
+
+    @cached_property
+    def _callers(self) -> dict[CodeAddress, list[CodeAddress]]:
+        """By the start of each subroutine."""
+        keywords = self.context.keywords.values()
+        calling = frozenset(keyword.name for keyword in keywords if Effect.CALLS in keyword.effects)
+        callers = defaultdict(list)
+        for address, statement in self.program.walk(names=calling):
+            for target in statement.arguments:
+                if isinstance(target, tree.Target):
+                    with suppress(BasicError):  # It is reported when it is reached.
+                        callers[self.program.find(target)].append(address)
+        return callers
+
+
+def search(
+    starts: list[Stage], ways: Callable[[Stage], list[Stage]]
+) -> Iterator[list[CodeAddress]]:
+    """The shortest route to each stage within the horizon, nearest first."""
+    routes = deque((stage, [stage.address]) for stage in starts)
+    seen = set(starts)
+    for _ in range(HORIZON):
+        if not routes:
+            return
+        stage, route = routes.popleft()
+        yield route
+        for following in ways(stage):
+            if following not in seen:
+                seen.add(following)
+                routes.append((following, [*route, following.address]))

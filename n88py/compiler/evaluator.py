@@ -1,0 +1,73 @@
+"""Evaluates one expression by itself: for DRAW and PLAY, and for the Python API."""
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+from types import CellType
+
+from n88py.compiler.builder import Context
+from n88py.compiler.python.region import TRANSFER, Region, compile_region
+from n88py.compiler.steps import Safepoint
+from n88py.compiler.translator import Translator
+from n88py.hardware.computer import Computer
+from n88py.runtime import code_address
+from n88py.runtime.code_address import CodeAddress
+from n88py.runtime.errors import BasicError, Error, illegal
+from n88py.runtime.types import Value
+from n88py.syntax import tree
+
+_START = code_address.at(code_address.EXPRESSION)
+_NO_SAFEPOINTS = Safepoint(CellType(0.0), CellType(math.inf), lambda: None)
+_MOST_KEPT = 1000
+
+
+class Evaluator:
+    """It may be called in the middle of a statement, and takes no machine time."""
+
+    def __init__(self, context: Context) -> None:
+        self._context, self._state, self._pc = context, context.state, context.part(Computer)
+        self._compiled = lru_cache(_MOST_KEPT)(self._compile)
+
+    def evaluate(self, text: bytes) -> Value:
+        return self._compiled(text, False, self._validity)()
+
+    def value_of(self, name: bytes) -> Value:
+        """A variable or an element that is named in a string."""
+        try:
+            return self._compiled(name, True, self._validity)()
+        except BasicError as error:
+            error.offset = None
+            raise
+
+    @property
+    def _validity(self) -> object:
+        return self._state.program.edits, self._state.settings, self._pc.power_cycles
+
+    def _compile(self, text: bytes, is_name: bool, _validity: object) -> Callable[[], Value]:
+        node, results = self._parse(text, is_name), list[Value]()
+        code = Translator(self._context, _START)
+
+        def keep(value: Value) -> CodeAddress:
+            results.append(value)
+            return code_address.HALT
+
+        steps = code.build(lambda: code.terminate(keep, code.value(node)))
+        regions: dict[int, Region] = {}
+
+        def run() -> Value:
+            address = _START
+            while not address & TRANSFER:
+                if address not in regions:
+                    regions[address] = compile_region(steps, address, 1, (), _NO_SAFEPOINTS)
+                address = regions[address]()
+            return results.pop()
+
+        return run
+
+    def _parse(self, text: bytes, is_name: bool) -> tree.Expression:
+        node = self._state.program.parser.parse_expression(text)
+        if is_name and not isinstance(node, tree.Variable):
+            raise illegal("a variable's name is needed after =")
+        if isinstance(node, tree.Fault):
+            raise BasicError(Error.SYNTAX, node.detail)
+        return node

@@ -1,0 +1,120 @@
+"""The pass that makes a statement's steps tell the clock what the program is doing.
+
+How long any of it takes is the policy of `hardware/pace.py`.
+"""
+
+from itertools import islice
+from types import CellType
+
+from n88py.compiler import ir
+from n88py.compiler.control_flow import Block, ControlFlow
+from n88py.compiler.declarations import Effect
+from n88py.compiler.ir import Callee, Expr
+from n88py.compiler.pacing.loops import can_only_stop, is_delay
+from n88py.compiler.primitives import Kind, Op
+from n88py.compiler.steps import Step, StepOp, Steps
+from n88py.hardware.computer import Computer
+from n88py.runtime import code_address, structure
+from n88py.runtime.code_address import CodeAddress
+
+_LONGEST_RUN = 40
+_SHORT_HOP = 3
+"""A jump forwards after so few statements is not worth the counting."""
+
+
+def paced(flow: ControlFlow, block: Block) -> Steps:
+    steps = _Rewriter(block, flow.context.part(Computer))
+    for address, step in reversed(block.steps.items()):  # An insertion moves only later steps.
+        if step.ends_run:
+            steps[address] = steps[address]._replace(
+                work=step.work + _run_length(flow, block, step)
+            )
+        elif _is_poll(step) and can_only_stop(flow, block):
+            steps.poll_rarely(address)
+    if is_delay(flow, block):
+        steps.count_delay()
+    return steps
+
+
+def _run_length(flow: ControlFlow, block: Block, step: Step) -> int:
+    """About how many statements have run since the last one that counted them.
+
+    Only jumps count work, so each pays for the straight run that leads to it.
+    """
+    program, here = flow.program, block.address
+    if step.enters_subroutine and structure.is_conditional(program, here):
+        return 1
+    is_goto = step.next is not None and step.next not in block.steps.keys() - {here}
+    start = step.next if is_goto and not step.enters_subroutine else None
+    count = 1
+    for found, statement in islice(program.walk(here, backwards=True), _LONGEST_RUN):
+        if start is not None and found < start <= here:
+            break
+        in_line = code_address.line_of(found) == code_address.line_of(here)
+        if in_line or not structure.is_conditional(program, found):
+            if Effect.JUMPS in flow.declared_effects(statement):
+                break
+            count += 1
+    return 0 if is_goto and step.op is StepOp.JUMP and count <= _SHORT_HOP else count
+
+
+def _is_poll(step: Step) -> bool:
+    if step.op is not StepOp.ASSIGN:
+        return False
+    return step.values[1].op is Op.CALL and step.values[1].data.idle is not None
+
+
+class _Rewriter(Steps):
+    """Keeps the steps in order, so that the back ends see no cycle where there is none."""
+
+    def __init__(self, block: Block, pc: Computer) -> None:
+        super().__init__(block.steps)
+        self._block, self._pace = block, pc.pace
+        self._work = ir.load(pc.clock.work, Kind.FLOAT)
+
+    def poll_rarely(self, address: CodeAddress) -> None:
+        """Looks at the keys only now and then, so seldom that it never counts as a game's frame."""
+        seen, call = self[address].values
+        due = ir.load(self._pace.next_poll_at(self._block.address), Kind.FLOAT)
+        interval = ir.call(self._pace.rare_poll_interval, Kind.INT, bounds=ir.WIDE)
+        self._insert(
+            address,
+            _assign(seen, ir.const(call.data.idle)),
+            Step(StepOp.BRANCH, (self._work < due,), target=_later(address, 4)),
+            _assign(due, self._work + interval),
+        )
+
+    def count_delay(self) -> None:
+        """An empty loop is there to take time. Its passes are paid for in batches."""
+        start, unpaid = self._block.address, ir.load(CellType(0), Kind.INT)
+        delay = ir.call(Callee(self._pace.delay, pure=False), Kind.OBJECT, unpaid)
+        pay = Step(StepOp.DO, (delay,)), _assign(unpaid, ir.const(0))
+        last = max(self)
+        self[last] = self[last]._replace(op=StepOp.SAFEPOINT)
+        self._insert(last, *pay)
+        early = Step(StepOp.BRANCH, (unpaid < self._pace.delay_batch,), target=_later(start, 4))
+        self._insert(start, _assign(unpaid, unpaid + 1), early, *pay)
+
+    def _insert(self, before: CodeAddress, *new: Step) -> None:
+        """Whatever went to the step at that address now goes to the first of these."""
+        old = dict(self)
+
+        def moved(address: CodeAddress | None) -> CodeAddress | None:
+            if address is not None and address in old and address > before:
+                return _later(address, len(new))
+            return address
+
+        self.clear()
+        for address, step in old.items():
+            at = _later(address, len(new)) if address >= before else address
+            self[at] = step._replace(next=moved(step.next), target=moved(step.target))
+        for index, step in enumerate(new):
+            self[_later(before, index)] = step._replace(next=_later(before, index + 1))
+
+
+def _later(address: CodeAddress, steps: int) -> CodeAddress:
+    return CodeAddress(address + code_address.with_step(CodeAddress(0), steps))
+
+
+def _assign(destination: Expr, value: Expr) -> Step:
+    return Step(StepOp.ASSIGN, (destination, value))

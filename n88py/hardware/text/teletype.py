@@ -1,0 +1,91 @@
+"""The screen as PRINT sees it: a stream of text, control codes and escape sequences."""
+
+import re
+
+from n88py import charset
+from n88py.hardware.text import escapes
+from n88py.hardware.text.screen import TAB_STOP, Screen
+
+_KANJI_IN, _KANJI_OUT = b"\x1bK", b"\x1bH"
+_CONTROL = rb"(\r\n|[\x00\x07-\x0d\x1c-\x1f]|\x1b[KH]|%s)" % escapes.SEQUENCE
+_CURSOR_MOVES = {
+    b"\b": (-1, 0),
+    b"\x1c": (1, 0),
+    b"\x1d": (-1, 0),
+    b"\x1e": (0, -1),
+    b"\x1f": (0, 1),
+}
+
+
+class TextScreen(Screen):
+    def write(self, data: bytes) -> None:
+        """Prints at the cursor, obeying control codes."""
+        if self.muted or not data:
+            return
+        text = data.decode("latin-1")
+        column, count = self.column, len(data)
+        plain = text.isascii() and text.isprintable() and not (self._held or self._shifted)
+        if plain and column + count < self.width:
+            self.cells.put(self.row, column, data, bytes(count), self.style)
+            self.column = column + count
+            self._host.text_written(text)
+            return
+        data = self._resumed(data)
+        unfinished = re.search(escapes.UNFINISHED, data) if b"\x1b" in data else None
+        parts = re.split(_CONTROL, data[: unfinished.start()] if unfinished else data)
+        for index, part in enumerate(parts):
+            if index % 2:
+                self._obey(part)
+            elif part and self._shifted:
+                self._show_jis(part)
+            elif part:
+                self.show(part)
+        if unfinished:
+            self.flush()
+            self._held = self.column, unfinished[0]
+
+    def say(self, message: bytes) -> None:
+        """Prints on a line of its own."""
+        self.fresh_line()
+        self.write(message)
+        self.newline()
+
+    def _obey(self, control: bytes) -> None:
+        self.flush()
+        match control:
+            case b"\r\n":
+                self.newline()
+            case b"\a":
+                self.bell()
+            case b"\t":
+                self.show(b" " * (TAB_STOP - self.column % TAB_STOP))
+            case b"\n":
+                column = self.column
+                self.newline()
+                if column:
+                    self.locate(column, self.row)
+            case b"\v":
+                self.locate(0, self.top)
+            case b"\f":
+                self.clear()
+            case b"\r" if self.column:
+                self.locate(0, self.row)
+            case _ if control in _CURSOR_MOVES:
+                self.move_cursor(*_CURSOR_MOVES[control])
+            case _ if control in (_KANJI_IN, _KANJI_OUT):
+                self._shifted = control == _KANJI_IN
+            case _ if control.startswith(b"\x1b"):
+                escapes.obey(self, control)
+
+    def _show_jis(self, data: bytes) -> None:
+        """Kanji between KI and KO show in either mode, as in disk BASIC."""
+        codes = re.findall(rb"(?s)[!-~]{2}|%s|." % charset.PAIR, data)
+        half = codes.pop() if re.fullmatch(rb"[!-~]", codes[-1]) else b""
+        self._put_characters([_from_jis(code) for code in codes])
+        if half:
+            self._held = self.column, half
+
+
+def _from_jis(code: bytes) -> bytes:
+    """Anything but a JIS code stays as it is: KNJ$ gives Shift-JIS."""
+    return charset.from_jis(int.from_bytes(code)) if len(code) == 2 and code.isascii() else code

@@ -1,0 +1,1 @@
+"""Puts the parts together, and takes lines: from the API, the prompt, or `check`."""

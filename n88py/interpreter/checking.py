@@ -1,0 +1,127 @@
+"""Finds the faults in a listing without running it, by compiling every statement."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from n88py import charset
+from n88py.compiler.control_flow import Block
+from n88py.compiler.declarations import OwnAddress
+from n88py.compiler.translator import Translator, parts_of
+from n88py.interpreter.parts import with_program
+from n88py.runtime import code_address
+from n88py.runtime.code_address import CodeAddress
+from n88py.runtime.errors import BasicError, Error
+from n88py.runtime.settings import Settings, UserFunction
+from n88py.storage.listing import Listing
+from n88py.syntax import tree
+from n88py.syntax.faults import suggestion
+from n88py.syntax.proofreading import Proofreader, Remark
+
+_CERTAIN = {Error.SYNTAX, Error.MISSING_OPERAND, Error.FOR_WITHOUT_NEXT, Error.WHILE_WITHOUT_WEND}
+_TYPING = frozenset(["DEFINT", "DEFSNG", "DEFDBL", "DEFSTR"])
+_NOT_JUMPS = {"AUTO", "CHAIN", "DELETE", "EDIT", "LIST", "LLIST", "RENUM"}
+"""The lines that these name need not be in the program."""
+
+
+class Finding(NamedTuple):
+    line: int
+    column: int
+    """In the line as it is listed, from 1."""
+    message: str
+    is_note: bool = False
+    """Worth knowing, but no fault."""
+
+
+def check(listing: Listing) -> list[Finding]:
+    checker = _Checker(listing)
+    findings = set()
+    for number, text in listing.lines.items():
+        for offset, message, is_note in checker.examine(number):
+            before = b"%d %s" % (number, text[:offset])
+            column = len(charset.decode(before, listing.graphic)) + 1
+            findings.add(Finding(number, column, message, is_note))
+    for label, (first, *others) in checker.program.duplicate_labels().items():
+        message = f"Duplicate label: *{label} is on line {first} too"
+        findings |= {Finding(number, len(str(number)) + 2, message) for number in others}
+    return sorted(findings)
+
+
+class _Checker:
+    def __init__(self, listing: Listing) -> None:
+        parts = with_program(listing)
+        self.program = program = parts.program
+        self._context = parts.context
+        definitions = [statement for _, statement in program.walk(names=_TYPING | {"DEF FN"})]
+        parts.state.settings = Settings(functions=frozenset(_functions(definitions)))
+        # Once DEFSTR or its kin may have run, the text alone no longer tells a name's type.
+        defining = {statement.name for statement in definitions}
+        self._reported = _CERTAIN | (set() if "DEFSTR" in defining else {Error.TYPE_MISMATCH})
+        if not defining & _TYPING:
+            self._reported.add(Error.UNDEFINED_FUNCTION)
+        lines = {number: (text, program.line(number)) for number, text in program.lines.items()}
+        self._proofreader = Proofreader(lines, program.parser)
+
+    def examine(self, number: int) -> Iterator[Remark]:
+        remarks = list(self._proofreader.remarks(number))
+        yield from remarks
+        mistyped = {remark.offset for remark in remarks if not remark.is_note}
+        for index, statement in enumerate(self.program.line(number).statements):
+            if statement.offset not in mistyped:
+                yield from self._compile(code_address.at(number, index))
+                yield from self._missing_targets(statement)
+                yield from self._unknown_options(statement)
+
+    def _compile(self, address: CodeAddress) -> Iterator[Remark]:
+        block = Block(self._context, address)
+        for fault in [*block.faults, *self._faults_in_definition(block)]:
+            lacking = fault.number == Error.FEATURE_NOT_AVAILABLE
+            if lacking or fault.number in self._reported:
+                offset = block.statement.offset if fault.offset is None else fault.offset
+                yield Remark(offset, _message(fault), lacking)
+
+    def _faults_in_definition(self, block: Block) -> list[BasicError]:
+        code = Translator(self._context, block.address)
+        match block.statement:
+            case tree.Statement("DEF FN", (_, body)) if isinstance(body, tree.Expression):
+                code.build(lambda: code.value(body))
+        return code.faults
+
+    def _missing_targets(self, statement: tree.Statement) -> Iterator[Remark]:
+        for target in () if statement.name in _NOT_JUMPS else statement.arguments:
+            if isinstance(target, tree.Target):
+                try:
+                    self.program.find(target)
+                except BasicError as error:
+                    yield Remark(target.offset, _message(error))
+
+    def _unknown_options(self, statement: tree.Statement) -> Iterator[Remark]:
+        """A bare word, such as LINE's BF, must be one that the statement's syntax shows."""
+        keyword = self._context.keywords.get(("statement", statement.name))
+        if keyword is None:
+            return
+        options = re.findall("[A-Z]+", keyword.syntax)
+        parameters = keyword.signature.parameters[len(parts_of(keyword, self._context)) :]
+        parameters = tuple(p for p in parameters if p.annotation is not OwnAddress)
+        for parameter, node in zip(parameters, statement.arguments, strict=False):
+            match node:
+                case tree.Variable(word, ()) | tree.Word(word) if word not in options:
+                    if parameter.annotation in (str, str | None) and statement.name != "HELP":
+                        hint = suggestion(word, options)
+                        cause = f"{word} is not an option of {keyword.name}{hint}"
+                        yield Remark(node.offset, f"{Error.SYNTAX.message}: {cause}")
+
+
+def _functions(statements: Iterable[tree.Statement]) -> Iterator[UserFunction]:
+    for statement in statements:
+        match statement:
+            case tree.Statement("DEF FN", (tree.Declaration(name, parameters), _)):
+                typed = Settings().typed(name)
+                body = (
+                    tree.String(b"", offset=0) if typed[-1] == "$" else tree.Number("0", offset=0)
+                )
+                yield UserFunction(typed, parameters or (), body)
+
+
+def _message(error: BasicError) -> str:
+    return f"{error.message}: {error.detail}" if error.detail else error.message

@@ -1,0 +1,194 @@
+"""Takes lines, runs them, and decides what happens when a program is stopped."""
+
+import sys
+
+from n88py import charset
+from n88py.compiler.engine import Engine, Stopped
+from n88py.interpreter.outcome import Outcome
+from n88py.interpreter.parts import Parts
+from n88py.runtime import code_address
+from n88py.runtime.code_address import CodeAddress
+from n88py.runtime.errors import BasicError, Break, Error, InputEnded, Pause, Quit, Stop, Trapped
+from n88py.runtime.tracer import Breakpoint
+from n88py.runtime.types import Value
+from n88py.storage.listing import MAX_LINE_BYTES
+from n88py.syntax.lexer import split_number
+
+
+class Interpreter:
+    def __init__(self, parts: Parts) -> None:
+        self.parts = parts
+        self.engine = Engine(parts.context)
+        self._pc, self._state, self._files = parts.pc, parts.state, parts.files
+        self._program, self._run = parts.program, parts.run
+        self._suspended_under: object = None
+        self._suspended_at_safepoint = False
+
+    def store(self, line: bytes) -> int | None:
+        """Stores or deletes a numbered line, and returns its number. Leaves any other alone."""
+        if len(line) > MAX_LINE_BYTES:
+            raise BasicError(Error.LINE_BUFFER_OVERFLOW, f"a line holds {MAX_LINE_BYTES} bytes")
+        digits, rest = split_number(line)
+        if not digits:
+            return None
+        number, text = int(digits), rest if rest.strip() else None
+        if number > code_address.LAST_LINE:
+            raise BasicError(Error.SYNTAX, f"line numbers go up to {code_address.LAST_LINE}")
+        if text is None:
+            self._program.find(number)
+        self._state.edit({number: text})
+        self._program.current = number
+        return number
+
+    def direct(self, line: bytes) -> Outcome:
+        self._program.set_direct(line)
+        self._state.stack.forget_direct_line()
+        self._run.forget_direct_line()
+        typed, name = charset.decode(line, self._pc.text.graphic).strip(), self.parts.workspace.name
+        self._files.changes.actor = f"{typed:.40} ({name})" if name else f"{typed:.40}"
+        return self._go(code_address.at(code_address.DIRECT))
+
+    def evaluate(self, text: bytes) -> Value:
+        """Leaves the run as it is: no error routine hears of a fault."""
+        handler, self._run.handler = self._run.handler, None
+        try:
+            return self.parts.evaluator.evaluate(text)
+        except InputEnded:
+            raise BasicError(Error.INPUT_PAST_END, "the expression waits for a key") from None
+        except BasicError as error:
+            error.message = self._pc.model.messages.get(error.number, error.message)
+            error.source = charset.decode(text, self._pc.text.graphic)
+            error.column = len(charset.decode(text[: error.offset or 0], self._pc.text.graphic))
+            raise error.with_traceback(None) from None
+        finally:
+            self._run.handler = handler
+
+    def run(self) -> Outcome:
+        """Carries on with a suspended program, or else starts the program."""
+        if not self._run.suspended:
+            return self.direct(b"RUN")
+        self._pc.pace.poll_soon()
+        return self.resume()
+
+    def resume(self) -> Outcome:
+        """Carries on with a suspended program."""
+        address = self._run.resume()
+        # What a statement has worked out so far is void if a type or an array has changed since.
+        if self._suspended_under != self._resume_key():
+            address = code_address.statement_of(address)
+        return self._go(address, self._suspended_at_safepoint)
+
+    def _resume_key(self) -> object:
+        return self._state.settings, self._state.variables.erasures
+
+    def _go(self, address: CodeAddress, from_safepoint: bool = False) -> Outcome:
+        try:
+            with self._pc.host.running():
+                while True:
+                    try:
+                        self.engine.run(address, from_safepoint)
+                        return Outcome.ENDED
+                    except Stopped as stop:
+                        result = self._handle(stop)
+                    if isinstance(result, Outcome):
+                        return result
+                    address, from_safepoint = result, False
+        finally:
+            self._run.leave_program()
+            self._wind_up()
+
+    def _wind_up(self) -> None:
+        in_flight = sys.exception()
+        try:
+            self._files.flush()
+        except BasicError:
+            if in_flight is None:  # Otherwise that comes first, and closing will report this.
+                raise
+        finally:
+            if not self._run.suspended:
+                self._files.end_run()
+                self._state.tracer.statements_left = None
+                self._state.sync_tracing()
+                self._pc.pace.poll_soon()
+
+    def _handle(self, stop: Stopped) -> CodeAddress | Outcome:
+        cause, statement = stop.cause, code_address.statement_of(stop.location.address)
+        if isinstance(cause, Pause | InputEnded):
+            self._run.suspend(stop.resume_at)
+            self._suspended_under = self._resume_key()
+            self._suspended_at_safepoint = stop.at_safepoint
+            return Outcome.PAUSED if isinstance(cause, Pause) else Outcome.WAITING
+        between = stop.at_safepoint and code_address.statement_of(stop.resume_at) == stop.resume_at
+        restart = stop.resume_at if between else statement
+        self._pc.editor.abandon()
+        match cause:
+            case Trapped():
+                return self._enter_trap(restart, statement)
+            case Break():
+                return self._break(cause, statement, restart)
+            case Quit():
+                return Outcome.QUIT
+            case BasicError():
+                if cause.offset is None:
+                    cause.offset = stop.location.offset
+                return self._fail(cause, statement)
+        raise cause
+
+    def _enter_trap(self, resume_at: CodeAddress, statement: CodeAddress) -> CodeAddress:
+        traps = self._pc.traps
+        event = traps.ready()
+        trap = traps[event or ""]
+        trap.pending = False
+        if event is None or trap.target is None:
+            return resume_at
+        trap.busy = True
+        try:
+            self._state.stack.push_trap(event, resume_at)
+        except BasicError as error:
+            return self._fail(error, statement)
+        return trap.target
+
+    def _break(self, cause: Break, statement: CodeAddress, restart: CodeAddress) -> Outcome:
+        program, text, line = self._program, self._pc.text, code_address.line_of(statement)
+        self._pc.clock.cancel_wait()
+        by_key = not isinstance(cause, Stop | Breakpoint)
+        if by_key:
+            self._pc.sound.stop()
+        if line in program.lines:
+            self._run.stop(program.after(statement) if isinstance(cause, Stop) else restart)
+            program.current = line
+        text.say(b"Break in %d" % line if line in program.lines else b"Break")
+        if isinstance(cause, Breakpoint):
+            text.say(program.listed(line, code_address.index_of(statement)))
+        return Outcome.BROKEN if by_key else Outcome.STOPPED
+
+    def _fail(self, error: BasicError, statement: CodeAddress) -> CodeAddress:
+        run = self._run
+        if error is not run.error:
+            self._describe(error, statement)
+        run.error = error
+        if run.handler is not None and run.failed_at is None:
+            run.begin_handling(statement)
+            self._pc.clock.spend(1)
+            return run.handler
+        if code_address.line_of(statement) != code_address.DIRECT:
+            run.stop(None)
+            run.end_handling()
+        if error.line is not None:
+            self._program.current = error.line
+        self._files.drop_failed()
+        raise error.with_traceback(None)
+
+    def _describe(self, error: BasicError, statement: CodeAddress) -> None:
+        """Adds where it happened, unless the error names another line."""
+        program, line, offset = self._program, code_address.line_of(statement), error.offset
+        if error.line is not None:
+            line, offset = error.line, 0
+        elif offset is None:
+            offset = program.statement(statement).offset
+        error.line = line if line in program.lines else None
+        error.message = self._pc.model.messages.get(error.number, error.message)
+        error.origin = self.parts.workspace.origin_of(line)
+        prefix, graphic = b"" if error.line is None else b"%d " % line, self._pc.text.graphic
+        error.source = charset.decode(prefix + program.folded(line), graphic)
+        error.column = len(charset.decode(prefix + program.folded(line, offset), graphic))

@@ -1,0 +1,119 @@
+"""Shows what a program becomes, without running it."""
+
+from collections.abc import Callable, Iterator
+from types import CellType
+
+from n88py import charset
+from n88py.compiler.engine import Engine
+from n88py.compiler.ir import Expr
+from n88py.compiler.lowering import Lowering
+from n88py.compiler.native.function import Function
+from n88py.compiler.primitives import Kind, Op
+from n88py.compiler.python.region import RegionWriter, gather
+from n88py.compiler.steps import Step, StepOp, Steps
+from n88py.interpreter.parts import Parts
+from n88py.runtime import code_address
+from n88py.runtime.code_address import CodeAddress, show
+from n88py.storage.errors import printable
+
+
+class Dump:
+    """Each statement is taken under the DEF FN and DEFINT that stand above it."""
+
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+        self._safepoint = Engine(parts.context).safepoint
+        self._steps: Steps = {}
+        state, lowering = parts.state, Lowering(parts.context)
+        before = state.settings
+        for statement, _ in parts.program.walk():
+            self._steps |= lowering.statement(statement)
+            if (settings := lowering.settings_after(statement)) != state.settings:
+                state.settings, lowering = settings, Lowering(parts.context)
+        state.settings = before
+        self._names = {id(cell): name for name, cell in self._cells()}
+        self._temporaries: dict[int, str] = {}
+        self._shared: dict[Expr, str] = {}
+
+    def steps(self) -> str:
+        return self._annotated([(a, self._step(a, step)) for a, step in self._steps.items()], ";")
+
+    def python(self) -> str:
+        """In regions, as it runs: each starts at a step that no earlier one has covered."""
+        rows: list[tuple[CodeAddress, str]] = []
+        steps, covered = self._steps, {code_address.at(code_address.END_OF_PROGRAM)}
+        for entry in steps:
+            if entry not in covered and entry == code_address.statement_of(entry):
+                order = gather(steps, entry, len(steps), covered)
+                region = RegionWriter(steps, order, covered, self._safepoint)
+                rows.append((entry, f"def region_at_{entry}():"))
+                rows += [(at.address, f" {text}") for at, text in region.lines]
+                covered.update(order)
+        return self._annotated(rows, "#")
+
+    def llvm(self) -> str:
+        entries = list(self._steps)[:1]
+        return Function(self._steps, self._steps, entries, self._safepoint, float).out.module()
+
+    def _annotated(self, rows: list[tuple[CodeAddress, str]], comment: str) -> str:
+        lines, shown = [], None
+        for address, text in rows:
+            if (number := code_address.line_of(address)) != shown:
+                source = charset.decode(
+                    self._parts.program.listed(number), self._parts.pc.text.graphic
+                )
+                lines.append(f"{comment} {printable(source)}")
+                shown = number
+            lines.append(text)
+        return "\n".join(lines)
+
+    def _cells(self) -> Iterator[tuple[str, CellType]]:
+        state = self._parts.state
+        yield "work", self._parts.pc.clock.work
+        yield "depth", state.stack.depth
+        yield from zip(("tags", "marks", "limits", "increments"), state.stack.cells, strict=True)
+        for holder in state.variables:
+            yield holder.name, holder.cell
+
+    def _step(self, address: CodeAddress, step: Step) -> str:
+        uses, self._shared = step.uses(), {}
+        text = " = ".join(self._expression(value, uses.__getitem__) for value in step.values)
+        notes = [f"{step.op:<9}", text]
+        if step.work:
+            notes.append(f"work {step.work}")
+        if step.target is not None:
+            notes.append(f"then {show(step.target)}")
+        if step.next is not None and step.op in (StepOp.JUMP, StepOp.SAFEPOINT):
+            notes.append(f"to {show(step.next)}")
+        if step.enters_subroutine and step.returns_to is not None:
+            notes.append(f"and back to {show(step.returns_to)}")
+        return f"{show(address):<10} {' '.join(filter(None, notes))}"
+
+    def _expression(self, node: Expr, uses: Callable[[Expr], int]) -> str:
+        if node in self._shared:
+            return self._shared[node]
+        args = ", ".join(self._expression(arg, uses) for arg in node.args)
+        match node.op:
+            case Op.CONST:
+                plain = node.kind is not Kind.OBJECT or isinstance(node.data, str | bool | None)
+                return repr(node.data) if plain else f"<{type(node.data).__name__}>"
+            case Op.LOAD:
+                return self._name(node.data)
+            case Op.ITEM:
+                text = f"{self._name(node.data.cell)}[{args}]"
+            case Op.CALL:
+                text = f"{getattr(node.data.function, '__name__', 'call')}({args})"
+            case Op.MATHS:
+                text = f"{node.data}({args})"
+            case Op.ROUND_TO:
+                text = f"round_to_{node.kind.name.lower()}({args})"
+            case _:
+                text = f"{node.op}({args})"
+        if uses(node) > 1:
+            self._shared[node] = f"e{len(self._shared) + 1}"
+            return f"({self._shared[node]} := {text})"
+        return text
+
+    def _name(self, cell: CellType) -> str:
+        temporary = f"t{len(self._temporaries) + 1}"
+        return self._names.get(id(cell)) or self._temporaries.setdefault(id(cell), temporary)

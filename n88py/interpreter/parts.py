@@ -1,0 +1,50 @@
+"""The parts of one machine, wired together."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from n88py import keywords
+from n88py.compiler.builder import Context
+from n88py.compiler.evaluator import Evaluator
+from n88py.hardware.computer import Computer
+from n88py.hardware.host import Host
+from n88py.hardware.models import MODELS
+from n88py.keywords.line_editing import LineEditing
+from n88py.runtime.overflow import Overflow
+from n88py.runtime.program import Program
+from n88py.runtime.run_state import RunState
+from n88py.runtime.state import State
+from n88py.runtime.tracer import Tracer
+from n88py.storage.files import Files
+from n88py.storage.listing import Listing
+from n88py.storage.safety.unsaved import UnsavedEdits
+from n88py.storage.workspace import Workspace
+
+
+class Parts:
+    def __init__(
+        self, pc: Computer, drives: Mapping[int, Path], encoding: str | None, fixed_model: bool
+    ) -> None:
+        self.pc = pc
+        self.program = Program(keywords.parser())
+        self.run = RunState(pc.traps, pc.clock.request_safepoint)
+        overflow = Overflow(self.run, lambda error: pc.text.say(pc.model.notices[error]))
+        tracer = Tracer(lambda text: pc.text.write(text))
+        self.state = State(self.program, self.run, overflow, tracer)
+        self.state.variables.on_clear = lambda: pc.memory.variables.clear()
+        self.files = Files(pc, self.program.parser, {1: Path.cwd(), **drives}, encoding)
+        self.workspace = Workspace(self.state, self.files, fixed_model, fixed_drive=1 in drives)
+        self.editing = LineEditing(self.state, pc)
+        self.edits = UnsavedEdits(self.workspace, self.program, pc)
+        # What a keyword can ask for.
+        offered = (pc, self.files, self.state, self.workspace, self.editing, self.edits)
+        by_type: dict[type, object] = {type(part): part for part in offered}
+        self.context = Context(keywords.all_keywords(), by_type)
+        by_type[Evaluator] = self.evaluator = Evaluator(self.context)
+
+
+def with_program(listing: Listing) -> Parts:
+    """For looking at a program without running it."""
+    parts = Parts(Computer(MODELS["pc98"], Host()), {}, None, fixed_model=False)
+    parts.workspace.replace(listing, "")
+    return parts

@@ -1,0 +1,224 @@
+"""The Ok prompt, which every front end shares."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from n88py import __version__, charset, keywords
+from n88py.compiler.translator import parts_of
+from n88py.interpreter.core import Interpreter
+from n88py.interpreter.outcome import Outcome
+from n88py.interpreter.reports import internal_fault
+from n88py.runtime import code_address
+from n88py.runtime.errors import BasicError, Break, InputEnded, Pause, Quit
+from n88py.storage.errors import printable
+from n88py.syntax import lexer, tree
+from n88py.syntax.lexer import TokenKind
+
+Read = Callable[[Callable[[], None]], bytes]
+"""Reads a line at the prompt. It is given something to call before it has to wait."""
+_Action = Callable[[], Outcome | None]
+"""It gives None if no Ok is due."""
+
+_BANNER = f"n88py {__version__}: N88-BASIC(86). Type HELP to get started.".encode()
+
+
+class Prompt:
+    """It waits only where its host does. With a host that cannot, `step` returns instead."""
+
+    def __init__(
+        self,
+        interpreter: Interpreter,
+        run_first: bool = False,
+        read: Read | None = None,
+        before_ok: Callable[[], None] = lambda: None,
+    ) -> None:
+        self._interpreter, self._parts = interpreter, interpreter.parts
+        self._pc, self._program = self._parts.pc, self._parts.program
+        self._editing, self._edits = self._parts.editing, self._parts.edits
+        self._read: Read = read or self._read_on_screen
+        self._before_ok = before_ok
+        self._next: _Action | None = self._begin if run_first else self._greet
+        self._restart: _Action | None = None
+        self._reading = False
+
+    def converse(self) -> None:
+        """Takes lines until the user quits or input ends."""
+        try:
+            while self.step():
+                pass
+        finally:
+            self.close()
+
+    def step(self) -> bool:
+        """Takes a line, or goes on with one, and reports on it. Returns False once all is over."""
+        action = self._restart or self._next or self._take_line
+        self._restart = self._next = None
+        outcome = self._attempt(action)
+        if outcome in (Outcome.QUIT, Outcome.WAITING):
+            return False
+        if outcome is Outcome.PAUSED:
+            self._next = self._interpreter.resume
+        elif outcome and not (self._restart or self._editing.auto):
+            self._say_ok()
+        return True
+
+    def close(self) -> None:
+        self._edits.close()
+
+    def request_restart(self, path: Path | None = None) -> None:
+        """Drops what is going on, resets the devices, and runs any file."""
+        self._restart = partial(self._reset, path)
+        self._pc.interrupt(Pause())
+
+    def _greet(self) -> Outcome:
+        self._pc.text.say(_BANNER)
+        return Outcome.ENDED
+
+    def _begin(self) -> Outcome:
+        """With no program, the file was a disk image."""
+        return self._interpreter.direct(b"RUN" if self._parts.workspace.name else b"FILES")
+
+    def _attempt(self, action: _Action) -> Outcome | None:
+        self._reading = False
+        try:
+            return action()
+        except (Quit, InputEnded):
+            return Outcome.QUIT
+        except Pause:
+            return None
+        except Break:
+            self._pc.editor.abandon()
+            self._pc.sound.stop()
+            self._pc.text.fresh_line()
+            was_auto, self._editing.auto = self._editing.auto, None
+            return Outcome.ENDED if was_auto else None
+        except BasicError as error:
+            self._report(error)
+        except OSError:  # The terminal or the pipe has gone.
+            raise
+        except Exception as error:
+            if self._reading:  # With no way to take a line, carrying on would only repeat this.
+                raise
+            self._pc.text.say(b"Internal error. Your program is still here.")
+            self._pc.host.notify(internal_fault(error))
+        return Outcome.ENDED
+
+    def _say_ok(self) -> None:
+        self._pc.text.visible = True
+        self._edits.keep()
+        self._before_ok()
+        self._edits.remind()
+        if changes := self._parts.files.changes.report():
+            (self._say if self._pc.host.realtime else self._pc.host.notify)(changes)
+        self._pc.text.say(b"Ok")
+
+    def _take_line(self) -> Outcome | None:
+        auto = self._editing.auto
+        if auto and not self._pc.editor.reading:
+            offer = b"%d%s" % (auto[0], b"*" if auto[0] in self._program.lines else b" ")
+            self._pc.editor.offer(offer, len(offer))
+        self._reading = True
+        line = self._read(self._edits.keep)
+        self._reading = False
+        if auto:
+            return self._take_auto_line(line, *auto)
+        if not line.strip() or self._interpreter.store(line) is not None:
+            return None
+        return self._obey(line)
+
+    def _obey(self, line: bytes) -> Outcome:
+        self._edits.keep()
+        statement: bytes | None = line
+        if command := self._as_command(line):
+            statement = command()
+            self._parts.state.sync_tracing()
+        return self._interpreter.direct(statement) if statement else Outcome.ENDED
+
+    def _as_command(self, line: bytes) -> Callable[[], bytes | None] | None:
+        commands, context = keywords.commands(), self._parts.context
+        tokens = lexer.scan(line, commands, frozenset(commands))
+        if not tokens or tokens[0].spelling not in commands:
+            return None
+        command, rest = commands[tokens[0].spelling], lexer.scan(line[tokens[0].end :], ())
+        types = parts_of(command, context)
+        arguments: list[object] = [context.part(type) for type in types]
+        match rest, [p.annotation is int for p in command.signature.parameters[len(types) :]]:
+            case [], _:
+                pass
+            case [token], [is_count] if token.kind is TokenKind.NUMBER and token.text.isdigit():
+                number = tree.LineNumber(token.text, offset=0)
+                arguments.append(int(token.text) if is_count else number)
+            case [token], [False] if token.kind is TokenKind.LABEL:
+                arguments.append(tree.Label(token.text, offset=0))
+            case _:
+                return None
+        return partial(command.body, *arguments)
+
+    def _take_auto_line(self, line: bytes, offered: int, increment: int) -> Outcome | None:
+        self._editing.auto = None
+        line = re.sub(rb"^%d\*" % offered, b"%d " % offered, line)
+        if line.strip() == b"%d" % offered:
+            if offered not in self._program.lines:
+                return Outcome.ENDED
+            number: int | None = offered  # RETURN alone leaves a line that exists as it is.
+        else:
+            number = self._interpreter.store(line)
+        if number is None:
+            return self._obey(line)
+        if number + increment > code_address.LAST_LINE:
+            return Outcome.ENDED
+        self._editing.auto = number + increment, increment
+        return None
+
+    def _read_on_screen(self, before_waiting: Callable[[], None]) -> bytes:
+        def await_key() -> bool:
+            before_waiting()
+            return self._pc.await_key()
+
+        editor = self._pc.editor
+        editor.listing, editor.on_help = self._neighbour, self._on_help
+        return editor.read_line(await_key, whole_screen=True) or b""
+
+    def _neighbour(self, number: int | None, way: int) -> tuple[int, bytes] | None:
+        program = self._program
+        if number is None:
+            number = program.current - way if program.current else -way * code_address.DIRECT
+        if way > 0:
+            found = program.between(number + 1, code_address.LAST_LINE)[:1]
+        else:
+            found = program.between(0, number - 1)[-1:]
+        return (found[0], program.listed(found[0])) if found else None
+
+    def _on_help(self) -> None:
+        self._editing.offer_fault()
+
+    def _reset(self, path: Path | None) -> Outcome:
+        """A file was dropped on the window or saved by an editor, or the user asked for a reset."""
+        pc, workspace = self._pc, self._parts.workspace
+        self._editing.auto = None
+        if self._parts.run.suspended:
+            self._parts.run.stop(None)
+        pc.editor.abandon()
+        pc.sound.stop()
+        pc.clock.cancel_wait()
+        self._edits.keep()
+        if path is None:
+            self._parts.state.clear()
+        elif not workspace.open(path):
+            return self._interpreter.direct(b"FILES")
+        self._edits.keep()
+        pc.power_on(pc.model)
+        pc.text.graphic |= workspace.origin.graphic
+        return self._interpreter.direct(b"RUN") if path else Outcome.ENDED
+
+    def _report(self, error: BasicError) -> None:
+        self._editing.auto = None
+        self._pc.text.say(str(error).encode())
+        hint = ": ".join(filter(None, (error.origin, error.detail)))
+        if hint and self._pc.host.realtime:
+            self._say(f"({hint})")
+
+    def _say(self, text: str) -> None:
+        self._pc.text.say(charset.encode_lossy(printable(text), self._pc.text.graphic))

@@ -1,0 +1,28 @@
+"""The lines that the prompt puts up to be typed over."""
+
+from n88py.hardware.computer import Computer
+from n88py.runtime.state import State
+
+
+class LineEditing:
+    def __init__(self, state: State, pc: Computer) -> None:
+        self._state, self._pc = state, pc
+        self.auto: tuple[int, int] | None = None
+        """AUTO's next line number, and its increment."""
+
+    def offer(self, number: int, column: int | None = None) -> None:
+        """Puts a line up for editing, with the cursor on a character or after the number."""
+        program = self._state.program
+        line = program.listed(number)
+        characters = self._pc.text.split(line)
+        cursor = len(b"%d " % number) if column is None else len(b"".join(characters[:column]))
+        program.current = number
+        self._pc.editor.offer(line, cursor)
+
+    def offer_fault(self) -> bool:
+        """Puts up the line of the latest error, if there is one."""
+        error = self._state.run.error
+        if error.line is None or error.line not in self._state.program.lines:
+            return False
+        self.offer(error.line, error.column)
+        return True

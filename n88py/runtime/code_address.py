@@ -1,0 +1,53 @@
+"""A place in a program, as one integer: a line, a statement in it, and a step in that.
+
+The step has the highest bits, so that the addresses of statements stay small enough for Python to
+compare quickly.
+"""
+
+from typing import NewType
+
+CodeAddress = NewType("CodeAddress", int)
+
+LAST_LINE = 65529
+EXPRESSION = 65532
+"""The line number of an expression that is evaluated by itself."""
+END_OF_PROGRAM = 65534
+DIRECT = 65535
+"""The line number of what is typed at the prompt, as ERL gives it."""
+
+_STATEMENT_BITS = 10
+_STEP_SHIFT = _STATEMENT_BITS + 16
+END_OF_LINE = (1 << _STATEMENT_BITS) - 1
+HALT = CodeAddress(65533 << _STATEMENT_BITS)
+"""Where a program goes when it is over."""
+
+
+def at(line: int, statement: int = 0) -> CodeAddress:
+    return CodeAddress(line << _STATEMENT_BITS | statement)
+
+
+def with_step(statement: CodeAddress, step: int) -> CodeAddress:
+    return CodeAddress(step << _STEP_SHIFT | statement)
+
+
+def statement_of(address: int) -> CodeAddress:
+    """The address of the statement that holds this one."""
+    return CodeAddress(address & (1 << _STEP_SHIFT) - 1)
+
+
+def line_of(address: int) -> int:
+    return (address & (1 << _STEP_SHIFT) - 1) >> _STATEMENT_BITS
+
+
+def index_of(address: CodeAddress) -> int:
+    return address & END_OF_LINE
+
+
+def order(address: CodeAddress) -> tuple[CodeAddress, CodeAddress]:
+    """A key that sorts addresses as they stand in the text."""
+    return statement_of(address), address
+
+
+def show(address: CodeAddress) -> str:
+    """As line:statement.step."""
+    return f"{line_of(address)}:{index_of(address)}.{address >> _STEP_SHIFT}"

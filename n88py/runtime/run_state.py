@@ -1,0 +1,82 @@
+"""Whether a program is running, where it would go on, and the error that it is handling."""
+
+from collections.abc import Callable
+
+from n88py.runtime.code_address import DIRECT, CodeAddress, line_of
+from n88py.runtime.errors import BasicError, Error
+from n88py.runtime.traps import Traps
+
+
+class RunState:
+    """Only this class changes these facts, and it keeps the traps in step with them."""
+
+    def __init__(self, traps: Traps, request_safepoint: Callable[[], None]) -> None:
+        self._traps, self._request_safepoint = traps, request_safepoint
+        self._resume_at: CodeAddress | None = None
+        self._suspended = False
+        self._failed_at: CodeAddress | None = None
+        self.handler: CodeAddress | None = None
+        """Where ON ERROR goes."""
+        self.error = BasicError(0)
+        """The latest, for ERR and ERL."""
+
+    @property
+    def in_program(self) -> bool:
+        """Rather than at the prompt, or in a direct statement."""
+        return self._traps.enabled
+
+    @property
+    def resume_at(self) -> CodeAddress | None:
+        """Where CONT goes."""
+        return self._resume_at
+
+    @property
+    def suspended(self) -> bool:
+        """The program did not stop of its own accord, so running it means carrying on."""
+        return self._suspended
+
+    @property
+    def failed_at(self) -> CodeAddress | None:
+        """The statement that RESUME goes back to, while an error is being handled."""
+        return self._failed_at
+
+    def enter_program(self) -> None:
+        self._traps.enabled = True
+
+    def leave_program(self) -> None:
+        self._traps.enabled = False
+
+    def stop(self, resume_at: CodeAddress | None) -> None:
+        """The program has ended or been broken off. With None, it cannot go on."""
+        self._resume_at, self._suspended = resume_at, False
+
+    def suspend(self, resume_at: CodeAddress) -> None:
+        self._resume_at, self._suspended = resume_at, True
+
+    def resume(self) -> CodeAddress:
+        address = self._resume_at
+        if address is None:
+            raise BasicError(Error.CANT_CONTINUE)
+        self.stop(None)
+        self._traps.enabled = line_of(address) != DIRECT
+        return address
+
+    def forget_direct_line(self) -> None:
+        """A new line was typed, so the old one cannot be carried on with."""
+        self.leave_program()
+        if self._resume_at is not None and line_of(self._resume_at) == DIRECT:
+            self.stop(None)
+
+    def begin_handling(self, statement: CodeAddress) -> None:
+        self._failed_at, self._traps.held = statement, True
+
+    def end_handling(self) -> None:
+        self._failed_at, self._traps.held = None, False
+        if self._traps.ready():
+            self._request_safepoint()
+
+    def reset(self) -> None:
+        self._traps.clear()
+        self.stop(None)
+        self.end_handling()
+        self.handler, self.error = None, BasicError(0)

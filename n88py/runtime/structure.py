@@ -1,0 +1,87 @@
+"""How the text of a program nests: which NEXT ends a FOR, and where an IF's ELSE is."""
+
+from n88py.runtime.code_address import LAST_LINE, CodeAddress, at, index_of, line_of
+from n88py.runtime.program import Program
+from n88py.runtime.settings import Settings
+from n88py.syntax import tree
+
+_COUNTED = frozenset(["FOR", "NEXT"])
+_CONDITIONAL = frozenset(["WHILE", "WEND"])
+
+
+def counter(statement: tree.Statement, settings: Settings) -> str | None:
+    """The variable that a FOR or a NEXT names."""
+    named = statement.arguments[0] if statement.arguments else None
+    return settings.typed(named.name) if isinstance(named, tree.Variable) else None
+
+
+def closing_next(program: Program, settings: Settings, address: CodeAddress) -> CodeAddress | None:
+    """The NEXT after which a FOR goes on when it has no pass to make."""
+    own = counter(program.statement(address), settings)
+    inner: list[str | None] = []
+    for found, statement in program.walk(address, _COUNTED):
+        name = counter(statement, settings)
+        if statement.name == "FOR":
+            if name != own:
+                inner.append(name)
+        elif name == own or not (name or inner):
+            return found
+        elif name is None:
+            inner.pop()
+        elif name in inner:
+            del inner[inner.index(name) :]
+    return None
+
+
+def has_earlier_next(program: Program, settings: Settings, address: CodeAddress) -> bool:
+    own = counter(program.statement(address), settings)
+    return any(
+        statement.name == "NEXT" and counter(statement, settings) == own
+        for _, statement in program.walk(address, _COUNTED, backwards=True)
+    )
+
+
+def likely_for(program: Program, settings: Settings, address: CodeAddress) -> CodeAddress | None:
+    """The FOR that a NEXT will usually find on the stack. Only speed depends on the guess."""
+    own = counter(program.statement(address), settings)
+    latest, closed = None, 0
+    for found, statement in program.walk(address, _COUNTED, backwards=True):
+        if statement.name == "NEXT":
+            closed += 1
+        elif not statement.fault:
+            if counter(statement, settings) == own or not (own or closed):
+                return found
+            latest, closed = latest or found, closed - 1
+    return None if own else latest
+
+
+def partner(program: Program, address: CodeAddress) -> CodeAddress | None:
+    """The WEND of a WHILE, or the WHILE of a WEND."""
+    own, depth = program.statement(address).name, 0
+    for found, statement in program.walk(address, _CONDITIONAL, backwards=own == "WEND"):
+        depth += 1 if statement.name == own else -1
+        if depth < 0:
+            return found
+    return None
+
+
+def else_part(program: Program, address: CodeAddress) -> CodeAddress:
+    """Where an IF goes when its condition is false."""
+    line, depth = line_of(address), 0
+    for index, statement in enumerate(program.line(line).statements):
+        if index > index_of(address):
+            depth += {"IF": 1, "ELSE": -1}.get(statement.name, 0)
+            if depth < 0:
+                return program.after(at(line, index))
+    return program.after_line(line)
+
+
+def is_conditional(program: Program, address: CodeAddress) -> bool:
+    before = program.line(line_of(address)).statements[: index_of(address)]
+    return any(statement.name == "IF" for statement in before)
+
+
+def past_comments(program: Program, address: CodeAddress) -> CodeAddress:
+    while program.statement(address).name == "REM" and line_of(address) <= LAST_LINE:
+        address = program.after(address)
+    return address

@@ -1,0 +1,79 @@
+"""The program in memory as a document: its name, its file, and whether it has unsaved edits."""
+
+from pathlib import Path
+
+from n88py import charset
+from n88py.hardware.models import MODELS
+from n88py.runtime.state import State
+from n88py.runtime.variables import Holder
+from n88py.storage import programs
+from n88py.storage.errors import as_basic_error
+from n88py.storage.files import Files
+from n88py.storage.forms.characters import must_be_kanji
+from n88py.storage.listing import Listing, TextForm
+
+
+class Workspace:
+    def __init__(self, state: State, files: Files, fixed_model: bool, fixed_drive: bool) -> None:
+        """What the user has fixed, no program may choose: the machine, or drive 1."""
+        self._state, self._files, self._pc = state, files, files.pc
+        self._fixed_model, self._fixed_drive = fixed_model, fixed_drive
+        self.name = ""
+        self.origin = Listing({})
+        """The program as it was last loaded or saved."""
+
+    @property
+    def listing(self) -> Listing:
+        program = self._state.program
+        lines = {number: program.lines[number] for number in program.numbers}
+        origins = self.origin.origins if lines == self.origin.lines else {}
+        graphic, model = self._pc.text.graphic, self._pc.model.name
+        return Listing(lines, self.origin.form, graphic, model, (), origins)
+
+    @property
+    def unsaved(self) -> bool:
+        lines = self._state.program.lines
+        return bool(lines) and lines != self.origin.lines
+
+    def origin_of(self, line: int) -> str:
+        """The file and the row of a line that has no number there."""
+        form, origins = self.origin.form, self.origin.origins
+        unnumbered = isinstance(form, TextForm) and line in form.unnumbered and line in origins
+        if unnumbered and self._state.program.lines.get(line) == self.origin.lines[line]:
+            return f"{self.name}:{origins[line]}"
+        return ""
+
+    def open(self, path: Path) -> bool:
+        """Loads a file of the host. Returns False for a disk image, which becomes drive 1."""
+        with as_basic_error():
+            if programs.is_disk_image(path):
+                self._files.mount(1, path)
+                return False
+            listing = programs.load(path, self._files.encoding)
+            self._files.close_all()
+            if not self._fixed_drive:
+                self._files.mount(1, path.absolute().parent)
+        self.replace(listing._replace(model=listing.model or "pc98"), path.name)
+        return True
+
+    def load(self, name: bytes, keep: frozenset[Holder] = frozenset()) -> None:
+        """From a drive."""
+        self.replace(self._files.load_program(name), charset.decode(name), keep)
+
+    def save(self, name: bytes, option: str | None, by_user: bool) -> None:
+        listing = self.listing
+        self._files.save_program(name, listing, option, by_user)
+        self.origin, self.name = listing, charset.decode(name)
+
+    def replace(self, listing: Listing, name: str, keep: frozenset[Holder] = frozenset()) -> None:
+        pc, state = self._pc, self._state
+        if not self._fixed_model and listing.model and listing.model != pc.model.name:
+            pc.power_on(MODELS[listing.model])
+        leaves_graphics = pc.text.graphic and must_be_kanji(listing.lines.values())
+        if listing.graphic or self.origin.graphic or leaves_graphics:
+            pc.text.graphic = listing.graphic
+        state.tracer.shows_lines = False
+        state.edit({**dict.fromkeys(state.program.lines), **listing.lines}, keep)
+        self.origin, self.name = listing, name
+        for note in listing.notes:
+            pc.host.notify(note)

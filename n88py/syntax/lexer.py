@@ -1,0 +1,220 @@
+"""Cuts the text of a line into tokens."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Container, Sequence
+from enum import StrEnum
+from functools import cache
+from typing import NamedTuple
+
+from n88py.syntax import twins
+
+
+class TokenKind(StrEnum):
+    KEYWORD = "KEYWORD"
+    NAME = "NAME"
+    LABEL = "LABEL"
+    NUMBER = "NUMBER"
+    STRING = "STRING"
+    PUNCTUATION = "PUNCTUATION"
+    COMMENT = "COMMENT"
+    DATA_ITEMS = "DATA_ITEMS"
+    ERROR = "ERROR"
+    """A character that has no place in a statement."""
+
+
+class Token(NamedTuple):
+    kind: TokenKind
+    text: str
+    """In upper case, without spaces. Strings, comments and DATA keep their bytes, as Latin-1."""
+    start: int
+    end: int
+
+    @property
+    def spelling(self) -> str:
+        """The text of a keyword or of punctuation. Any other token has none."""
+        return self.text if self.kind in _SPELT else ""
+
+    @property
+    def nesting(self) -> int:
+        """How it changes the count of open brackets."""
+        return {"(": 1, ")": -1}.get(self.spelling, 0)
+
+
+RELATIONS = frozenset(["=", "<", ">", "<=", ">=", "<>"])
+BEFORE_TARGET = frozenset(
+    ["GOTO", "GOSUB", "THEN", "ELSE", "RESTORE", "RETURN", "RESUME", "RUN", "LIST", "LLIST",
+     "DELETE", "EDIT", "AUTO", "RENUM"]
+)  # fmt: skip
+"""The keywords that a line number or a label may follow. A test holds this to the grammar."""
+
+_BEFORE_LABEL = BEFORE_TARGET | {",", "-", ":"}
+_SPELT = (TokenKind.KEYWORD, TokenKind.PUNCTUATION)
+_VERBATIM = (TokenKind.STRING, TokenKind.DATA_ITEMS, TokenKind.COMMENT)
+_KINDS = {kind.value: kind for kind in TokenKind}
+_FORMS = r"""
+    (?P<STRING>"[^"]*"?|“[^"“]*["“]?)
+  | (?P<NUMBER>(?:\d+\.?\d*|\.\d+)(?:[ED][-+]?\d+)?[%!#]?|&H[0-9A-F]+|&O?[0-7]+)
+  | (?P<PUNCTUATION><\ *[=>]|>\ *[=<]|=\ *[<>]|[-+*/\\^=<>(),;:\#@\[\].])
+  | (?P<COMMENT>'.*)
+  | (?P<KEYWORD>\?|L\?|GO\ +(?:TO|SUB)(?![A-Z]))
+  | (?P<NAME>[A-Z][A-Z0-9._]*[%!#$]?)
+  | (?P<ERROR>.)
+"""
+_FLAGS = re.VERBOSE | re.IGNORECASE | re.DOTALL | re.ASCII
+_SPACE = r"[\ \t\n]*+"
+_TOKEN = re.compile(f"{_SPACE}(?:{_FORMS})", _FLAGS)
+_LABEL = re.compile(r"\*\ *([A-Z][A-Z0-9._]*)", _FLAGS)
+_SPACED_NUMBER = re.compile(
+    r"\d(?:\ *\d)*(?:\ *\.(?:\ *\d)*)?(?:\ *[ED]\ *[-+]?(?:\ *\d)+)?[%!#]?", _FLAGS
+)
+_DATA_ITEMS = re.compile(rb'(?:[^":]|"[^"]*"?)*')
+_LETTERS = re.compile(rb"[A-Za-z]*")
+_LINE_NUMBER = re.compile(r"[ \t\f]*+(\d{1,20}+)[ \t]?", re.ASCII)
+_SPELLINGS = {"?": "PRINT", "L?": "LPRINT", "=<": "<=", "=>": ">=", "><": "<>", "[": "(", "]": ")"}
+
+
+def scan(
+    line: bytes,
+    reserved: Container[str],
+    crunched: frozenset[str] = frozenset(),
+    start: int = 0,
+    is_variable: Callable[[str], bool] = lambda name: False,
+) -> list[Token]:
+    """The tokens of a line that has no line number.
+
+    Words are read whole, except that those in `crunched` are also found inside names that are not
+    known as variables, and then a number may have spaces in it.
+    """
+    text, offsets = twins.view(line)
+    tokens: list[Token] = []
+    position = bisect_left(offsets, start)
+    while match := _TOKEN.match(text, position):
+        kind = _KINDS[match.lastgroup or ""]
+        start, position = match.span(kind)
+        spelling = match[kind]
+        if kind is TokenKind.NAME:
+            if offsets[position] - offsets[start] > len(spelling):  # As in DATAＡ.
+                plain = _LETTERS.match(line, offsets[start])
+                if plain and plain[0].upper().decode() in reserved:
+                    spelling = plain[0].decode()
+            kind, spelling = _classify(spelling.upper(), reserved, crunched, is_variable)
+            position = start + len(spelling)
+            if tokens and tokens[-1].spelling == "FN":  # As in FNLOG.
+                kind = TokenKind.NAME
+            elif kind is TokenKind.KEYWORD and spelling.startswith("USR"):
+                spelling = "USR"
+            elif kind is TokenKind.KEYWORD and spelling == "REM":
+                spelling = text[start:position] + line[offsets[position] :].decode("latin-1")
+                kind, position = TokenKind.COMMENT, len(text)
+        elif crunched and (number := _SPACED_NUMBER.match(text, start)):
+            spelling, position = number[0].upper().replace(" ", ""), number.end()
+        elif spelling == "*" and (not tokens or tokens[-1].spelling in _BEFORE_LABEL):
+            if label := _LABEL.match(text, start):
+                kind, spelling, position = TokenKind.LABEL, label[1].upper(), label.end()
+        elif kind is TokenKind.STRING:
+            closed = len(spelling) > 1 and spelling[-1] in ('"', spelling[0])
+            inside = line[offsets[start + 1] : offsets[position - 1 if closed else position]]
+            if spelling[0] == twins.QUOTE:
+                inside = twins.string_contents(inside)
+            spelling = '"' + inside.decode("latin-1") + ('"' if closed else "")
+        elif kind is TokenKind.COMMENT:
+            spelling = "'" + line[offsets[start + 1] :].decode("latin-1")
+        elif kind is not TokenKind.ERROR:
+            spelling = spelling.upper().replace(" ", "")
+            spelling = _SPELLINGS.get(spelling, spelling)
+        end = offsets[position]
+        tokens.append(Token(kind, spelling, offsets[start], end))
+        is_data = spelling == "DATA" and kind is TokenKind.KEYWORD
+        if is_data and (items := _DATA_ITEMS.match(line, end)):
+            tokens.append(Token(TokenKind.DATA_ITEMS, items[0].decode("latin-1"), end, items.end()))
+            position = bisect_left(offsets, items.end())
+    return tokens
+
+
+def may_have(line: bytes, spellings: frozenset[str]) -> bool:
+    """False if no reading of the line has any of these tokens. It only saves scanning."""
+    return holds_any(twins.view(line).text.upper().replace(" ", ""), spellings)
+
+
+def holds_any(name: str, spellings: frozenset[str]) -> bool:
+    return _any_of(spellings).search(name) is not None
+
+
+def leading_label(line: bytes) -> str | None:
+    """The first token, if that is a label."""
+    if line[:1].isalpha():
+        return None
+    label = _LABEL.match(twins.view(line).text.lstrip(" \t\n"))
+    return label[1].upper() if label else None
+
+
+def split_number(line: bytes) -> tuple[str, bytes]:
+    """The digits that a line starts with, if any, and what follows them and one space."""
+    text, offsets = twins.view(line)
+    match = _LINE_NUMBER.match(text)
+    return (match[1], line[offsets[match.end()] :]) if match else ("", line)
+
+
+def plain_spelling(line: bytes, reserved: Container[str]) -> bytes:
+    """The line in ASCII, outside its strings, DATA and comments."""
+    if twins.is_plain(line):
+        return line
+    text, offsets = twins.view(line)
+    parts, done = [], 0
+    for token in scan(line, reserved):
+        if token.kind in _VERBATIM:
+            own = token.text.encode("latin-1")
+        elif token.kind is TokenKind.ERROR:
+            own = line[token.start : token.end]
+        else:
+            continue
+        parts += [text[done : bisect_left(offsets, token.start)].encode(), own]
+        done = bisect_left(offsets, token.end)
+    return b"".join([*parts, text[done:].encode()])
+
+
+def fold(line: bytes, tokens: Sequence[Token]) -> bytes:
+    """As LIST shows it: in upper case outside strings, comments and DATA, and ? spelled out."""
+    folded = bytearray(line)
+    for token in reversed(tokens):
+        typed = line[token.start : token.end]
+        if token.kind is TokenKind.COMMENT and typed[:3].upper() == b"REM":
+            typed = b"REM" + typed[3:]
+        elif token.kind is TokenKind.KEYWORD and typed.endswith(b"?"):
+            typed = token.text.encode()
+            if line[token.start - 1 : token.start].isalnum():
+                typed = b" " + typed
+            if line[token.end : token.end + 1] not in b' ":':
+                typed += b" "
+        elif token.kind not in _VERBATIM and twins.is_plain(typed):
+            typed = typed.upper()
+        folded[token.start : token.end] = typed
+    return bytes(folded)
+
+
+def _classify(
+    name: str,
+    reserved: Container[str],
+    crunched: frozenset[str],
+    is_variable: Callable[[str], bool],
+) -> tuple[TokenKind, str]:
+    """The kind and spelling of the first token in a run of letters and digits."""
+    if name in reserved:
+        return TokenKind.KEYWORD, name
+    if name[-1] == "#" and name[:-1] in reserved:
+        return TokenKind.KEYWORD, name[:-1]
+    if name.startswith("FN"):
+        return TokenKind.KEYWORD, "FN"
+    if name[:-1] == "USR" and name[-1].isdigit():
+        return TokenKind.KEYWORD, name
+    if crunched and (found := _any_of(crunched).search(name)) and not is_variable(name):
+        if found.start():
+            return TokenKind.NAME, name[: found.start()]
+        return TokenKind.KEYWORD if found[0] in reserved else TokenKind.NAME, found[0]
+    return TokenKind.NAME, name
+
+
+@cache
+def _any_of(spellings: frozenset[str]) -> re.Pattern[str]:
+    return re.compile("|".join(map(re.escape, sorted(spellings, key=len, reverse=True))))

@@ -1,0 +1,123 @@
+"""Code is compiled again as it gets hot, and dropped when that does not pay."""
+
+import pytest
+
+from n88py import BasicError
+from n88py.compiler import native
+from n88py.compiler.native import function, region
+from n88py.compiler.primitives import Op
+from n88py.compiler.python import writer
+
+needs_llvm = pytest.mark.skipif(not native.available(), reason="the extra `fast` is not installed")
+SUM = "10 FOR I=1 TO 30000:S#=S#+I:NEXT:PRINT S#"
+
+
+@pytest.fixture
+def regions(monkeypatch):
+    """Every native region that is made."""
+    made = []
+
+    class Recorded(region.NativeRegion):
+        def __init__(self, *args):
+            super().__init__(*args)
+            made.append(self)
+
+    monkeypatch.setattr(native, "NativeRegion", Recorded)
+    return made
+
+
+@pytest.fixture
+def eager(boot):
+    """Takes every safepoint for a sign of heat, so that no test depends on the time."""
+
+    def eager(text):
+        machine = boot(text)
+        machine.engine.native_after = 0
+        return machine
+
+    return eager
+
+
+@pytest.mark.parametrize("back_end", [writer, function])
+def test_a_back_end_has_every_primitive(back_end):
+    assert set(back_end.PRIMITIVES) == set(Op)
+
+
+def test_a_short_program_stays_cold(run):
+    unit = run("FOR I=1 TO 10:PRINT I:NEXT").engine.unit
+    assert not (unit.warm or unit.native)
+
+
+@needs_llvm
+def test_a_hot_loop_becomes_native(eager, regions):
+    machine = eager(SUM)
+    machine.run()
+    assert machine.text() == f" {30000 * 30001 // 2}"
+    assert machine.engine.unit.warm and regions[0].optimised and machine.engine.unit.native
+
+
+@needs_llvm
+def test_a_large_region_is_optimised_once_it_has_run_long_enough(eager, regions, monkeypatch):
+    monkeypatch.setattr(region, "_SMALL", 0)
+    monkeypatch.setattr(region, "_WORK_PER_INSTRUCTION", 10)
+    machine = eager("10 FOR J=1 TO 100:FOR I=1 TO 30000:S#=S#+I:NEXT I,J:PRINT S#")
+    machine.run()
+    assert machine.text() == f" {100 * 30000 * 30001 // 2}"
+    assert not regions[0].optimised and any(made.optimised for made in regions)
+
+
+@needs_llvm
+def test_a_region_that_keeps_being_left_is_compiled_again_with_more_in_it(eager, regions):
+    machine = eager(
+        "10 FOR I=1 TO 30000:IF I>10000 THEN GOSUB 30\n20 NEXT:PRINT A:END\n30 A=A+1:RETURN"
+    )
+    machine.run()
+    assert machine.text() == " 20000"
+    assert max(machine.engine.unit.attempts.values()) == 2
+    assert regions[0] not in {entry.region for entry in machine.engine.unit.native.values()}
+
+
+@needs_llvm
+def test_a_region_that_keeps_exiting_is_retired(eager, regions):
+    machine = eager("10 FOR I=1 TO 9000:POKE 0,I AND 255:S=S+PEEK(0):NEXT:PRINT CDBL(S)")
+    machine.run()
+    assert machine.text() == f" {sum(i & 255 for i in range(1, 9001))}"
+    assert regions and not machine.engine.unit.native
+
+
+@needs_llvm
+@pytest.mark.parametrize("broken", [None, lambda values, node: "%nothing"], ids=["absent", "wrong"])
+def test_the_program_carries_on_if_native_compiling_fails(eager, regions, monkeypatch, broken):
+    monkeypatch.setitem(function.PRIMITIVES, Op.GT, broken)
+    machine = eager(SUM)
+    machine.run()
+    assert (machine.text(), regions) == (f" {30000 * 30001 // 2}", [])
+
+
+def test_code_is_not_kept_over_a_power_cycle(boot, back_end):
+    machine = back_end(boot('PSET(3,4),5:PRINT "HELLO"'))
+    machine.run()
+    machine.pc.power_on(machine.pc.model)
+    machine.run()
+    assert (machine.text(), machine.evaluate("POINT(3,4)")) == ("HELLO", 5)
+
+
+@pytest.mark.parametrize(
+    ("line", "culprit"),
+    [
+        ("A=1+SQR(-1)*2", "SQR"),
+        ("PRINT 1;LEFT$(A$,-1)", "-1"),
+        ('A=1:B=2+("X"*3)', '"X"'),
+        ("A=B(1)+C(11)+D(1)", "C(11"),
+        ("A%=1+40000", "1+"),
+        ('PRINT "A";KNJ$("Z");1', "KNJ$"),
+        ("LOCATE 1,-5", "-5"),
+        ("DEF FNA(X)=LOG(X):PRINT 1+FNA(0)", "FNA(0"),
+        ("ON 2 GOTO 10,999", "999"),
+        ("A=1:KEY 1,2", "2"),
+    ],
+)
+def test_an_error_points_at_the_expression(boot, back_end, line, culprit):
+    with pytest.raises(BasicError) as caught:
+        back_end(boot(f"10 {line}")).run()
+    assert caught.value.source[caught.value.column :].startswith(culprit)

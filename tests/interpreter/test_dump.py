@@ -1,0 +1,38 @@
+import subprocess
+import sys
+
+import pytest
+
+from n88py.compiler import native
+
+PROGRAM = (
+    "10 DEFINT I:DEF FNA(X)=X*2\n20 FOR I=1 TO 3:GOSUB 40:NEXT\n30 END\n40 PRINT FNA(I):RETURN"
+)
+
+
+def test_steps_follow_the_types_and_functions_above_them(boot):
+    shown = boot(PROGRAM).dump("steps")
+    assert "; 40 PRINT FNA(I):RETURN" in shown
+    assert "I% = " in shown and "_raise" not in shown
+
+
+def test_the_python_is_python(boot):
+    shown = boot(PROGRAM).dump("python")
+    assert "# 20 FOR" in shown
+    assert compile(shown, "dump", "exec").co_names
+
+
+@pytest.mark.skipif(not native.available(), reason="the extra `fast` is not installed")
+def test_llvm_takes_the_llvm(boot):
+    from n88py.compiler.native.jit import MachineCode
+
+    assert MachineCode(boot(PROGRAM).dump("llvm"), optimised=False).run
+
+
+@pytest.mark.parametrize("stage", ["steps", "python", "llvm"])
+def test_the_command_does_not_run_the_program(tmp_path, stage):
+    (tmp_path / "P.BAS").write_text('10 OPEN "MADE" FOR OUTPUT AS 1\n20 PRINT (\n')
+    command = [sys.executable, "-m", "n88py", "run", "P.BAS", "--dump", stage]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert done.stdout and not done.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["P.BAS"]

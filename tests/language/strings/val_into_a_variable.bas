@@ -1,0 +1,3 @@
+10 B#(VAL("1"))=VAL(".1"):PRINT B#(1)
+20 A#=VAL(".1")+0:PRINT A#
+30 V=VAL("5E40"):PRINT V
