@@ -38,8 +38,7 @@ class Pipe:
                 break
             data += chunk
         # Only a full buffer is likely to end in the middle of a character.
-        whole = re.match(rb"(?s).*\n\0?", data) if len(data) >= _CHUNK else None
-        end = whole.end() if whole else len(data)
+        end = _last_line_end(data) if len(data) >= _CHUNK else len(data)
         lines = bytes(data[:end])
         del data[:end]
         return lines
@@ -77,6 +76,12 @@ class Pipe:
             return self._stream.read(_CHUNK) or b""
         except OSError:
             return b""
+
+
+def _last_line_end(data: bytearray) -> int:
+    """After an even count of bytes if possible, since UTF-16 comes in pairs."""
+    whole = re.match(rb"(?s)(?:..)*(?:.\n|\n\0)|.*\n", data)
+    return whole.end() if whole else len(data)
 
 
 def _never_blocks(stream: BinaryIO) -> bool:

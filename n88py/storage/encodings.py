@@ -5,6 +5,7 @@ always do, so the reading with the fewest characters that are unusual on a PC-98
 """
 
 import codecs
+import math
 import re
 from collections import Counter
 from contextlib import suppress
@@ -27,8 +28,7 @@ _USUAL = (
     f"[{_PLAIN}\xa0-¿×÷\u0300-\u036fΑ-ω\u2000-\u27bf\u3000-\u30ff！-｣ｦ-\uffe5\U0001f300-\U0001faff]+"
     f"|(?<={_LETTER}){_LETTER}|{_LETTER}(?={_LETTER})|[､･](?![^､･ -~][､･])"
 )
-_COMMON_KANJI = b"\x88\x9f", b"\x98\x72"
-"""The first and the last of JIS level 1."""
+_LEVEL_1, _LEVEL_2, _LAST_KANJI = b"\x88\x9f", b"\x98\x9f", b"\xea\xa4"
 _EUC_FORMS = str.maketrans("～∥－￠￡￢", "〜‖−¢£¬")
 
 
@@ -88,38 +88,76 @@ def _choose(readings: list[Decoded], preferred: str | None, may_be_binary: bool)
     own, *others = readings
     unusual = {reading: _count_unusual(reading.text) for reading in readings}
     sensible = [r for r in others if _is_text(r, unusual[r], own, may_be_binary)]
-    if marked := [reading for reading in sensible if reading.marked]:
-        return marked[0]
+    # A program can write any bytes, but it ends no line with a bare LF.
+    may_be_written = may_be_binary and not re.search("(?<!\r)\n", own.text)
+    for reading in sensible:
+        if reading.marked:
+            # FFh FEh may also start a row of MKI$ values.
+            sure = (
+                reading.encoding in ("utf-8", preferred)
+                or not may_be_binary
+                or "\n" in reading.text
+            )
+            return reading if sure else own._replace(doubt=_doubt(own, [reading]))
     # Any bytes fit UTF-16, so it must also make sense.
     eligible = [r for r in readings if r in sensible or r.encoding != "utf-16"]
     if chosen := [reading for reading in eligible if reading.encoding == preferred]:
         return min(chosen, key=unusual.__getitem__)
-    # A program can write any bytes, but it ends no line with a bare LF.
-    benefit = 1.5 if may_be_binary and not re.search("(?<!\r)\n", own.text) else 0.5 * may_be_binary
 
     def rank(reading: Decoded) -> tuple[float, int]:
-        count = unusual[reading] - (benefit if reading is own else 0)
-        return count, ENCODINGS.index(reading.encoding)
+        if reading is own:
+            credit = 1.5 if may_be_written else 0.5 if may_be_binary else 0
+        elif reading.encoding == "utf-8":
+            credit = 2 * _count_telling(reading.text)
+        else:
+            credit = -math.inf if may_be_written and _may_be_own(own, reading) else 0
+        return unusual[reading] - credit, ENCODINGS.index(reading.encoding)
 
     best, *rest = sorted([own, *sensible], key=rank)
     # Bytes seldom fit UTF-8 by chance, so that is always worth a mention.
-    rivals = [r for r in rest if unusual[r] <= unusual[best] or r.encoding == "utf-8"]
+    rivals = [r for r in rest if unusual[r] < unusual[best] + 1 or r.encoding == "utf-8"]
+    if may_be_written and best.encoding == "euc-jp" and own not in rivals:
+        rivals.append(own)
     return best._replace(doubt=_doubt(best, rivals)) if rivals else best
 
 
-def _is_text(reading: Decoded, unusual: int, own: Decoded, may_be_binary: bool) -> bool:
+def _is_text(reading: Decoded, unusual: float, own: Decoded, may_be_binary: bool) -> bool:
     if may_be_binary and reading.encoding == "utf-16" and not reading.marked:
         return False  # A row of MKI$ values looks the same.
     keeps_ascii = re.search(f"[{_PLAIN}]", reading.text) or not re.search(f"[{_PLAIN}]", own.text)
     return bool(keeps_ascii) and 2 * unusual <= min(len(reading.text), _SAMPLE)
 
 
-def _count_unusual(text: str) -> int:
+def _may_be_own(own: Decoded, other: Decoded) -> bool:
+    """Whether the bytes are good Shift-JIS, or else are graphic characters and no other text."""
+    return "\ufffd" not in own.text or 2 * _count_unusual(other.text) >= len(_foreign(other.text))
+
+
+def _count_unusual(text: str) -> float:
+    """A kanji of JIS level 2 counts half, since names have them."""
+    counts = Counter(re.sub(_USUAL, "", _sample(text)))
+    return sum(count * _oddness(character) for character, count in counts.items())
+
+
+def _oddness(character: str) -> float:
+    code = character.encode("cp932", "ignore")
+    return 0 if _LEVEL_1 <= code < _LEVEL_2 else 0.5 if _LEVEL_2 <= code <= _LAST_KANJI else 1
+
+
+def _count_telling(text: str) -> int:
+    """Characters whose UTF-8 hardly comes by chance: Japanese, and accents in a Latin word."""
+    japanese = [c for c in _foreign(text) if c >= "\u3000" and c.encode("cp932", "ignore")]
+    return len(japanese) + len(re.findall("(?<=[a-z])[à-ÿ]|[À-ÿ](?=[a-z])", _sample(text)))
+
+
+def _foreign(text: str) -> str:
+    return re.sub(f"[{_PLAIN}]", "", _sample(text))
+
+
+def _sample(text: str) -> str:
     first = re.search(f"[^{_PLAIN}]", text)
     start = max(0, first.start() - 1) if first else 0
-    rest = Counter(re.sub(_USUAL, "", text[start : start + _SAMPLE]))
-    low, high = _COMMON_KANJI
-    return sum(n for c, n in rest.items() if not low <= c.encode("cp932", "ignore") <= high)
+    return text[start : start + _SAMPLE]
 
 
 def _doubt(taken: Decoded, others: list[Decoded]) -> str:

@@ -148,6 +148,10 @@ class Files:
             if stream.failed and (not numbers or number in numbers):
                 with suppress(BasicError):
                     stream.flush()
+                if place := self.place_of(number):
+                    self._tell(
+                        place.name, "given up after the error, so it may lack what was written"
+                    )
                 self._forget(number).abandon()
 
     def flush(self) -> None:
@@ -280,6 +284,7 @@ class Files:
 
     def _unshared(self, place: Place, reading: bool = False) -> Place:
         """Many may read a file at once, but one that is written has to be alone."""
+        self.printer.flush()  # That lets go of its file, which this may be.
         identity = self._places and place.drive.identity(place.name)
         for number, (_, other) in self._places.items():
             if other == identity and not (reading and isinstance(self._streams[number], Reader)):

@@ -82,7 +82,10 @@ def parse(data: bytes, name: str, encoding: str | None = None) -> Listing:
             return listing
         raise report.error(None, f"cannot read {kind}", Error.FEATURE_NOT_AVAILABLE)
     decoded = encodings.decode(text.before_stale_bytes(data), encoding)
-    wide = decoded.encoding == "utf-16"
+    # Tokens may fit UTF-16 too, but not with a line number or a keyword in it.
+    wide = decoded.encoding == "utf-16" and bool(
+        decoded.marked or re.search("[ -~]{3}", decoded.text)
+    )
     binary = not wide and _is_binary(data)
     may_be_tokens = binary or not _PLAINLY_TEXT.match(data)
     if may_be_tokens and (listing := _read_tokenised(data, report, sure=binary, wide=wide)):

@@ -112,3 +112,44 @@ def test_a_listing_cut_at_a_column_comes_back_byte_for_byte(source, width):
     rows = [part for row in SOURCES[source].splitlines() for part in cut_at(width, row)]
     listing = programs.parse("\n".join(rows).encode(), "A")
     assert listing.lines == programs.parse(SOURCES[source].encode(), "A").lines
+
+
+@pytest.mark.parametrize(
+    ("brought", "clean"),
+    [
+        ('10 PRINT "薔薇"\n', '10 PRINT "薔薇"\n'.encode("cp932")),
+        (
+            "10 IF A THEN\nPRINT 1\n20 IF B THEN\nPRINT 2\n",
+            b"10 IF A THEN PRINT 1\n20 IF B THEN PRINT 2",
+        ),
+        ("  10 PRINT 1\n 100 COLOR7:PRINT 2\n", b"10 PRINT 1\n100 COLOR7:PRINT 2"),
+        ("5CLS3\n10PRINT1\n50LOCATEX,Y\n", b"5 CLS3\n10 PRINT1\n50 LOCATEX,Y"),
+        ("COLOR1\nLOCATE1,1\nPRINT 3\n", b"10 COLOR1\n20 LOCATE1,1\n30 PRINT 3"),
+        ('10 PRINT "♠"\n20 PRINT “A”;"B"\n', '10 PRINT "♠"\n20 PRINT "A";"B"\n'.encode()),
+        ("8 Queens\n\n10 PRINT 1\n20 END\n", b"10 PRINT 1\n20 END"),
+        ("10 PRINT 1\n20 END\n\n100 yen\n200 yen\n", b"10 PRINT 1\n20 END"),
+        (
+            bytes.fromhex(
+                "00800a0091201200 0080140091201300 00801e0089200e0a0000 008028008100 0000"
+            ),
+            b"10 PRINT 1\n20 PRINT 2\n30 GOTO 10\n40 END",
+        ),
+    ],
+)
+def test_it_gives_the_clean_program(brought, clean):
+    data = brought.encode() if isinstance(brought, str) else brought
+    assert programs.parse(data, "A").lines == programs.parse(clean, "B").lines
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b'10 PRINT "Your score is now more than a\n100 points"\n200 END\n',
+        '10 PRINT "A”:PRINT “B"\n'.encode(),
+        '10 PRINT “a";"b”;"c"\n'.encode(),
+        '10 PRINT "澤田"\n'.encode("euc-jp"),
+        '10 PRINT "廣瀬"\n'.encode("euc-jp"),
+    ],
+)
+def test_what_is_in_doubt_gets_a_note(data):
+    assert programs.parse(data, "A").notes

@@ -1,8 +1,11 @@
 """Text data files from elsewhere are converted. What a program wrote never is."""
 
+import io
+
 import pytest
 
 from n88py import BasicError
+from n88py.frontends.headless import StreamHost
 from n88py.storage.drives import volume
 from n88py.storage.drives.disk import Disk
 from n88py.storage.safety.changes import Changes
@@ -32,6 +35,9 @@ def test_even_one_short_row(run, tmp_path, text):
     [
         *(text.encode("cp932") + b"\r\n" for text in ("ﾐｽ", "ｽｽﾞｷ", "ﾂｰ", "ﾃｽ,ﾈｺ", "漢字")),
         b"\xbd\xe8\r\n",
+        "ｱ､ｲ､ｳ､\r\n".encode("cp932"),
+        b"\xeb\xeb\xeb\xeb\r\n",
+        b"\xff\xfed\0002\0F\0",
         b"A\0B\0\n\0C\0",
         b"\xff\xfe\x01\x02",
         bytes(40),
@@ -82,3 +88,43 @@ def test_on_a_disk_image(run, tmp_path, stored, added):
     machine = run(f"{READ}:{APPEND}", drives={1: path})
     assert machine.evaluate('A$="漢字" AND B$="あ"') == -1
     assert Disk(path, Changes()).read(b"T").startswith(stored + added + b"\x1a")
+
+
+@pytest.mark.parametrize("name", ["佐藤", "吉田", "森", "男", "名前", "得点", "薔薇", "澤田"])
+def test_one_word_of_utf_8_is_enough(run, tmp_path, name):
+    (tmp_path / "T").write_bytes(f"100,{name}\r\n".encode())
+    assert run(f'OPEN "T" FOR INPUT AS 1:INPUT #1,A,A$:CLOSE:{APPEND}').evaluate("A$") == name
+    assert (tmp_path / "T").read_text("utf-8") == f"100,{name}\n300,鈴木\n"
+
+
+def test_accents_are_no_katakana(run, tmp_path):
+    (tmp_path / "T").write_bytes("José,100\r\n".encode())
+    assert run('OPEN "T" FOR INPUT AS 1:INPUT #1,A$').evaluate("LEN(A$)") == 4
+
+
+def test_a_byte_with_no_character_is_not_appended_as_a_space(run, tmp_path):
+    (tmp_path / "T").write_bytes(ROWS.encode())
+    with pytest.raises(BasicError):
+        run('OPEN "T" FOR APPEND AS 1:PRINT #1,CHR$(255)')
+
+
+def test_the_option_keeps_ki_and_ko_on_a_disk_image(run, tmp_path):
+    path = tmp_path / "D.D88"
+    path.write_bytes(volume.blank(volume.GEOMETRIES["2d"]))
+    Disk(path, Changes()).write(b"T", b"\x1bK4A;z\x1bH\r\n")
+    machine = run('OPEN "T" FOR INPUT AS 1:INPUT #1,A$', drives={1: path}, encoding="shift-jis")
+    assert machine.evaluate("LEN(A$)") == 8
+
+
+@pytest.mark.parametrize("line", ["ab", "上田"])
+@pytest.mark.parametrize("codec", ["utf-16-le", "utf-16-be"])
+def test_a_long_pipe_in_utf_16(run, line, codec):
+    host = StreamHost(io.BytesIO(("\ufeff" + f"{line}\r\n" * 9000).encode(codec)), io.StringIO())
+    machine = run(f'FOR I=1 TO 9000:INPUT A$:N=N-(A$="{line}"):NEXT', host=host)
+    assert machine.evaluate("N") == 9000
+
+
+@pytest.mark.parametrize("change", ['KILL "PRINTER.TXT"', 'NAME "PRINTER.TXT" AS "OLD"'])
+def test_the_printer_starts_a_new_file_when_its_own_is_gone(run, tmp_path, change):
+    run(f'LPRINT "a":{change}:LPRINT "b"')
+    assert (tmp_path / "PRINTER.TXT").read_text("utf-8") == "b\n"

@@ -35,7 +35,7 @@ class DataForm(NamedTuple):
         if not self.codec:
             return characters.to_jis(data, self.graphic) if self.jis else data
         text = charset.decode(data, self.graphic)
-        if "\ufffd" not in text:
+        if "\ufffd" not in text and charset.encode_lossy(text, self.graphic) == data:
             with suppress(UnicodeEncodeError):
                 return encodings.encode(text, self.codec)
         name = self.codec.upper().replace("_", "-")
@@ -45,7 +45,7 @@ class DataForm(NamedTuple):
 def find_form(data: bytes, preferred: str | None, on_disk: bool) -> tuple[DataForm, str]:
     """The form of a file, and any doubt about it."""
     data = before_stale_bytes(data)
-    if on_disk and re.search(characters.KANJI_RUN, data):
+    if on_disk and preferred != encodings.OWN and re.search(characters.KANJI_RUN, data):
         return DataForm(jis=True), ""
     decoded = encodings.decode(data, preferred, may_be_binary=True)
     return DataForm(decoded.codec), decoded.doubt

@@ -45,12 +45,14 @@ class Numbering:
             self._number_all(rows)
 
     def _take_all(self, saved: dict[int, re.Match[bytes]]) -> None:
+        longest = max(line.end() for line in saved.values())
+        width = next((width for width in PAGE_WIDTHS if longest <= width), 0)
         after_full_row = False
         for position, line in saved.items():
             if after_full_row and (not is_statement(line[2]) or self._is_unfinished()):
                 self.remarks.setdefault(_DOUBTFUL, []).append(position)
             self._store(position, int(line[1]), line[2])
-            after_full_row = line.end() in PAGE_WIDTHS
+            after_full_row = line.end() in (width, width - 1)
 
     def _number_all(self, rows: list[Row]) -> None:
         rows = [row for row in rows if row.furniture != "OK" and not row.text.startswith(b"```")]
@@ -93,8 +95,9 @@ class Numbering:
         if row.number is None:
             if cut and (page.is_inside(row) or not row.furniture):
                 return True
-            ordinary = row.furniture or (page.free_form and row.is_statement)
-            return (cut or not ordinary) and self._is_unfinished()
+            if page.free_form and row.is_statement and not (cut or row.furniture):
+                return is_unfinished(self.lines[self._last], text_may_be_open=True)
+            return (cut or not row.furniture) and self._is_unfinished()
         fits = page.fits(row, self._last)
         if row.is_statement:
             return not fits and sum([cut, not row.is_set_apart, self._is_unfinished()]) >= 2
@@ -112,7 +115,7 @@ class Numbering:
         in_place = page.fits(row, self._last) or (page.is_inside(row) and not page.width)
         if page.is_inside(row):
             return in_place and (row.is_set_apart or not page.width)
-        return in_place and row.is_as_listed and bool(row.rest.strip())
+        return in_place and row.is_as_listed and bool(row.rest.strip()) and page.adjoins(row)
 
     def _take_numbered(self, page: Page, row: Row, number: int) -> None:
         if number > LAST_LINE:
@@ -183,6 +186,10 @@ def _as_saved(texts: list[bytes]) -> dict[int, re.Match[bytes]] | None:
             lines[position], last = line, int(line[1])
         elif text:
             return None
+    # SAVE writes no blank row, so one may set off a title or some output.
+    first, last = min(lines, default=0), max(lines, default=0)
+    if last - first >= len(lines) > 0 and not all(is_statement(lines[r][2]) for r in (first, last)):
+        return None
     return lines
 
 

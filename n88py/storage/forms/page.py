@@ -34,6 +34,11 @@ class Page:
     def is_inside(self, row: Row) -> bool:
         return self._first < row.position < self._last
 
+    def adjoins(self, row: Row) -> bool:
+        """Whether no blank row sets it off from the listing, outside which it lies."""
+        between = range(min(row.position, self._last), max(row.position, self._first))
+        return all(position in self._at for position in between)
+
     def fits(self, row: Row, last: int | None) -> bool:
         """Whether its number lies between the last line's and the next sure one."""
         index = bisect_right(self._sure, row.position, key=lambda line: line.position)

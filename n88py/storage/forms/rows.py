@@ -73,7 +73,7 @@ def is_statement(text: bytes) -> bool:
     first = tokens[0]
     if first.kind == TokenKind.NAME:
         assigns = len(tokens) > 1 and tokens[1].text in ("=", "(")
-        return assigns or first.text in ("PLAY", "VOICE") or bool(_CRUNCHED.match(first.text))
+        return assigns or first.text in ("PLAY", "VOICE") or _is_crunched(tokens)
     if first.kind == TokenKind.KEYWORD:
         return first.text not in _CONTINUING
     if first.kind == TokenKind.LABEL:
@@ -81,8 +81,18 @@ def is_statement(text: bytes) -> bool:
     return first.kind == TokenKind.COMMENT
 
 
-def is_unfinished(line: bytes) -> bool:
-    """Whether a line stops where no statement can."""
+def _is_crunched(tokens: list[Token]) -> bool:
+    """Whether the first name is rather a keyword and its argument, as COLOR7 or LOCATEX,Y."""
+    name, listed = tokens[0].text, len(tokens) > 1 and tokens[1].text in (",", ":")
+    for size in range(3, len(name)):
+        is_keyword = name[:size] in RESERVED and name[:size] not in _CONTINUING
+        if is_keyword and (name[size].isdigit() or (listed and len(name) - size <= 2)):
+            return True
+    return bool(_CRUNCHED.match(name))
+
+
+def is_unfinished(line: bytes, text_may_be_open: bool = False) -> bool:
+    """Whether a line stops where no statement can, or in a string or a list of DATA."""
     tokens = scan(line, RESERVED)
     if not tokens or tokens[-1].kind == TokenKind.COMMENT:
         return False
@@ -90,7 +100,7 @@ def is_unfinished(line: bytes) -> bool:
     if kind in (TokenKind.STRING, TokenKind.DATA_ITEMS) and (
         text.count('"') % 2 or text.rstrip().endswith(",")
     ):
-        return True
+        return not text_may_be_open
     if text in {*_CONTINUING, "GOTO", "GOSUB"} or (
         kind == TokenKind.PUNCTUATION and text not in ");:."
     ):

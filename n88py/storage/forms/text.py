@@ -25,6 +25,7 @@ _HEADER_ROW = re.compile(rb"#!.*|'(?: \{\w{4}\})+")
 _BYTE_ORDER_MARK = "\ufeff"
 _MACHINE_ENCODINGS = ("sjis", "jis")
 _CURLY_QUOTE = rb"\x81[\x67\x68\x8d]"
+_CURLY_PAIR = rb"\x81\x67.*?\x81\x68"
 _WEB_MARK = re.compile(rb"%s|%s" % (_CURLY_QUOTE, twins.ENTITY))
 
 
@@ -106,8 +107,10 @@ def _has_web_marks(line: bytes) -> bool:
     for token in scan(line, RESERVED):
         if token.kind in (TokenKind.STRING, TokenKind.DATA_ITEMS):
             text = token.text.encode("latin-1")
-            may_be_quote = is_unclosed(token) or (
-                token.kind == TokenKind.DATA_ITEMS and b'"' not in text
+            may_be_quote = (
+                is_unclosed(token)
+                or (token.kind == TokenKind.DATA_ITEMS and b'"' not in text)
+                or re.search(rb"\x81\x68 *[:;,+)]", re.sub(_CURLY_PAIR, b"", text))
             )
             curly = any(re.fullmatch(_CURLY_QUOTE, c) for c in charset.characters(text))
             if twins.has_entity(text) or (curly and may_be_quote):

@@ -1,5 +1,7 @@
 """Listings that a modern editor or a web page has made Unicode."""
 
+import re
+
 from n88py import charset
 from n88py.storage.forms import characters
 from n88py.storage.forms.dialects import RESERVED
@@ -8,7 +10,8 @@ from n88py.syntax import twins
 from n88py.syntax.lexer import TokenKind, scan, split_number
 
 _GRAPHICS = frozenset(charset.GRAPHICS.values())
-_QUOTES = dict.fromkeys(map(ord, "“”„″＂"), '"')
+_QUOTES = "“”„″＂"
+_QUOTED = f'"[^"]*"|["{_QUOTES}][^"{_QUOTES}]*["{_QUOTES}]?'
 
 
 def to_machine(rows: list[str], report: Report) -> tuple[list[bytes], bool]:
@@ -17,12 +20,17 @@ def to_machine(rows: list[str], report: Report) -> tuple[list[bytes], bool]:
     if graphic is None:
         graphic = _is_graphic([row for row in rows if not row.isascii()])
     if graphic:  # That mode has no twins of the quotes for the scanner to see.
-        rows = [row if '"' in row else row.translate(_QUOTES) for row in rows]
+        rows = [re.sub(_QUOTED, _straightened, row) for row in rows]
     lacking = charset.lacking("".join(rows), graphic)
     missing = frozenset(lacking)
     changed = [number for number, row in enumerate(rows, 1) if not missing.isdisjoint(row)]
     report.note_rows({charset.describe_lacking(lacking, graphic): changed})
     return [_encode(row, graphic) for row in rows], graphic
+
+
+def _straightened(string: re.Match[str]) -> str:
+    """The quotes around a string, and not those inside a straight pair."""
+    return re.sub(f"^[{_QUOTES}]|[{_QUOTES}]$", '"', string[0])
 
 
 def _encode(row: str, graphic: bool) -> bytes:

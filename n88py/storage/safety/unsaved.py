@@ -3,6 +3,7 @@
 import os
 import time
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from n88py.hardware.computer import Computer
@@ -23,8 +24,8 @@ class UnsavedEdits:
         """What the copy holds."""
         self._edits, self._origin = -1, workspace.origin
         """How the program stood when the copy was last brought up to date."""
-        self._leftovers: list[Path] = []
-        """RECOVER's number is a place in this, from 1."""
+        self._leftovers: dict[int, Path] = {}
+        """By RECOVER's number."""
         self._reminded = False
 
     def keep(self) -> None:
@@ -33,8 +34,7 @@ class UnsavedEdits:
         if not self._host.realtime:
             return
         if self._was_replaced() and (path := self._leave_copy()):
-            self._leftovers.append(path)
-            command = _command(len(self._leftovers))
+            command = _command(self._offer(path))
             self._host.notify(f"That replaced unsaved edits: {command} brings them back.")
         if not workspace.unsaved:
             self._recovery.discard()
@@ -63,17 +63,19 @@ class UnsavedEdits:
         if self._reminded or not self._host.realtime:
             return
         self._reminded = True
-        self._leftovers += [path for path in recovery.leftovers() if path not in self._leftovers]
-        for number, path in enumerate(self._leftovers, 1):
+        for path in recovery.leftovers():
+            if path not in self._leftovers.values():
+                self._offer(path)
+        for number, path in self._leftovers.items():
             with suppress(OSError):
                 when = time.strftime("%Y-%m-%d %H:%M", time.localtime(path.stat().st_mtime))
                 reminder = f"Unsaved edits of {when}: {_command(number)} brings them back."
                 self._pc.text.say(reminder.encode())
 
     def recover(self, number: int) -> None:
-        if number - 1 not in range(len(self._leftovers)):
+        if number not in self._leftovers:
             raise BasicError(Error.FILE_NOT_FOUND, f"any older copies are in {recovery.folder()}")
-        path, workspace = self._leftovers[number - 1], self._workspace
+        path, workspace = self._leftovers[number], self._workspace
         with as_basic_error():
             listing = programs.load(path)
         workspace.replace(listing, "")
@@ -82,7 +84,13 @@ class UnsavedEdits:
         self.keep()
         if os.path.lexists(self._recovery.path):
             path.unlink(missing_ok=True)
+            del self._leftovers[number]
         self._pc.text.say(b'The program is back. SAVE "NAME" keeps it for good.')
+
+    def _offer(self, path: Path) -> int:
+        number = next(number for number in count(1) if number not in self._leftovers)
+        self._leftovers[number] = path
+        return number
 
     def _leave_copy(self) -> Path | None:
         left, kept = self._recovery, self._kept is not None
