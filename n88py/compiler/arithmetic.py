@@ -4,17 +4,18 @@ An integer sum or product that leaves 16 bits is a single in BASIC. Here it stay
 bounds, rounded to 24 bits: that is the same value, and it prints the same.
 """
 
-from functools import partial
+import math
+from collections.abc import Callable
 
 from n88py.compiler import ir
-from n88py.compiler.ir import EXACT_IN_SINGLE, Expr
+from n88py.compiler.ir import EXACT_IN_SINGLE, Callee, Expr
 from n88py.compiler.primitives import Kind, Op
-from n88py.runtime import numbers
+from n88py.runtime import double_maths, doubles, numbers, reading
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.overflow import Overflow
 from n88py.runtime.types import MAX_STRING, Type
 
-_EXACT_IN_DOUBLE = 2**53
+_EXACT_IN_FLOAT = 2**53
 _RELATIONS = {"<": Op.LT, "<=": Op.LE, ">": Op.GT, ">=": Op.GE, "=": Op.EQ, "<>": Op.NE}
 
 
@@ -32,6 +33,11 @@ def number(value: Expr) -> Expr:
     return value
 
 
+def host_number(value: Expr) -> Expr:
+    """An int or a float, as Python code expects."""
+    return ir.as_float(value) if number(value).kind is Kind.DOUBLE else value
+
+
 def string(value: Expr) -> Expr:
     if value.kind is not Kind.STRING:
         raise BasicError(Error.TYPE_MISMATCH, "a number stands where a string is needed")
@@ -44,9 +50,10 @@ def condition(value: Expr) -> Expr:
 
 def integer(value: Expr, low: int = -32768, high: int = 32767) -> Expr:
     """Rounded, or else Overflow."""
+    value = host_number(value)
     while value.op in (Op.NARROW, Op.INT_TO_FLOAT, Op.WIDEN):
         value = value.args[0]
-    if number(value).constant and low <= value.data <= high:
+    if value.constant and low <= value.data <= high:
         return ir.const(numbers.round_half_away(value.data))
     bounds = (max(low, value.low // 1), min(high, -(-value.high // 1)))
     if value.kind is Kind.INT:
@@ -61,7 +68,8 @@ def integer(value: Expr, low: int = -32768, high: int = 32767) -> Expr:
 
 def between(value: Expr, low: int, high: int) -> Expr:
     """Rounded, or else Illegal function call."""
-    if number(value).kind is not Kind.INT and (value.constant or low < 0):
+    value = host_number(value)
+    if value.kind is not Kind.INT and (value.constant or low < 0):
         value = integer(value, min(low, -32768), max(high, 32767))
     if value.kind is Kind.INT:
         inside, result = ir.within(value, low, high), value
@@ -98,20 +106,44 @@ class Arithmetic:
     def __init__(self, overflow: Overflow) -> None:
         self._overflow = overflow
 
-    def round_to(self, exact: Expr, kind: Kind) -> Expr:
-        slow = partial(self._overflow.round_to, type=Type(kind.value))
-        if exact.constant and exact.max_abs <= numbers.LARGEST[Type(kind.value)]:
-            return ir.const(slow(float(exact.data)), kind)
-        return ir.round_to(ir.as_float(exact), kind, slow)
+    def to_single(self, exact: Expr) -> Expr:
+        exact = ir.as_float(exact)
+        if exact.constant and exact.max_abs <= numbers.LARGEST_SINGLE:
+            return ir.const(self._overflow.to_single(exact.data), Kind.SINGLE)
+        return ir.to_single(exact, self._overflow.to_single)
+
+    def double(self, operation: Callable[..., int], *args: Expr) -> Expr:
+        """Calls a kernel whose last argument is what to do on overflow."""
+        if (folded := ir.call(operation, Kind.DOUBLE, *args, doubles.refuse)).constant:
+            return folded
+        return self.unfolded(operation, *args)
+
+    def unfolded(self, operation: Callable[..., int], *args: Expr) -> Expr:
+        """The same, for one that is under a guard."""
+        return Expr(
+            Op.CALL, Kind.DOUBLE, *args, ir.const(self._overflow.of_double), data=Callee(operation)
+        )
 
     def convert(self, value: Expr, kind: Kind) -> Expr:
         if kind is Kind.STRING:
             return string(value)
         if kind is Kind.INT:
             return integer(value)
-        if number(value).kind is Kind.FLOAT or (value.kind, kind) == (Kind.DOUBLE, Kind.SINGLE):
-            return self.round_to(value, kind)
+        if kind is Kind.DOUBLE:
+            return ir.as_double(number(value))
+        if number(value).kind in (Kind.FLOAT, Kind.DOUBLE):
+            return self.to_single(value)
         return ir.as_float(value, kind)
+
+    def read(self, text: Expr, kind: Kind) -> Expr:
+        """The value in a text, for a variable of this kind. It may be out of that one's range."""
+        if kind is Kind.STRING:
+            return text
+        if kind is Kind.DOUBLE:
+            return self.double(reading.read_double, text)
+        plain = ir.from_digits(text)
+        general = ir.call(reading.read_float, Kind.FLOAT, text, bounds=ir.ANY)
+        return ir.select(plain < math.inf, plain, general)
 
     def unary(self, operator: str, value: Expr) -> Expr:
         if operator == "NOT":
@@ -123,45 +155,75 @@ class Arithmetic:
             raise BasicError(Error.TYPE_MISMATCH, f"{operator} has a string and a number")
         if operator in _RELATIONS:
             return ir.truth(ir.compare(_RELATIONS[operator], a, b))
+        if operator == "<=>":  # It holds whichever is the greater.
+            return ir.truth((a <= b) | (a > b))
         if operator == "+" and a.kind is Kind.STRING:
             fits = ir.within(ir.length(a) + ir.length(b), high=MAX_STRING)
             return ir.guard(fits, ir.join(a, b), _too_long, a, b)
-        kind = Kind.DOUBLE if Kind.DOUBLE in (number(a).kind, b.kind) else Kind.SINGLE
-        match operator:
-            case "+" | "-" | "*":
-                exact = a + b if operator == "+" else a - b if operator == "-" else a * b
-                if exact.kind is not Kind.INT:
-                    return self.round_to(exact, kind)
-                if exact.max_abs > _EXACT_IN_DOUBLE:
-                    return self.binary(operator, ir.as_float(a, kind), b)
-                return _narrowed(exact)
-            case "/":
-                return self._divide(a, b, kind)
-            case "^":
-                return self._power(a, b, kind)
-            case "\\" | "MOD":
-                a, b = integer(a), integer(b)
-                result = ir.remainder(a, b) if operator == "MOD" else ir.quotient(a, b)
-                return ir.guard(_nonzero(b), result, _no_divisor, a)
-        return _logic(operator, a, b)
+        if operator in ("\\", "MOD"):
+            a, b = integer(a), integer(b)
+            result = ir.remainder(a, b) if operator == "MOD" else ir.quotient(a, b)
+            return ir.guard(_nonzero(b), result, _no_divisor, a)
+        if operator not in ("+", "-", "*", "/", "^"):
+            return _logic(operator, a, b)
+        if Kind.DOUBLE in (number(a).kind, b.kind):
+            return self._of_doubles(operator, ir.as_double(a), ir.as_double(b))
+        return self._of_singles(operator, a, b)
 
-    def _divide(self, a: Expr, b: Expr, kind: Kind) -> Expr:
-        slow = partial(self._overflow.divide_by_zero, type=Type(kind.value))
-        return ir.guard(_nonzero(b), self.round_to(a / b, kind), slow, a, bounds=ir.limits(kind))
+    def _of_singles(self, operator: str, a: Expr, b: Expr) -> Expr:
+        by_zero = self._overflow.single_by_zero
+        if operator == "/":
+            return ir.guard(
+                _nonzero(b), self.to_single(a / b), by_zero, a, bounds=ir.limits(Kind.SINGLE)
+            )
+        if operator == "^":
+            if b.constant and b.low == 2:
+                return self.to_single(ir.as_float(a) * ir.as_float(a))
+            return _where_defined(a, b, self.to_single(ir.maths("pow", a, b)), by_zero)
+        exact = a + b if operator == "+" else a - b if operator == "-" else a * b
+        if exact.kind is not Kind.INT:
+            return self.to_single(exact)
+        if exact.max_abs > _EXACT_IN_FLOAT:
+            return self._of_singles(operator, ir.as_float(a, Kind.SINGLE), b)
+        return _narrowed(exact)
 
-    def _power(self, a: Expr, b: Expr, kind: Kind) -> Expr:
-        if b.constant and b.data == 2:
-            base = ir.as_float(a)
-            return self.round_to(base * base, kind)
-        whole = ir.TRUE if b.kind is Kind.INT else ir.floor(b).equals(b)
-        defined = (a > 0) | (a < 0) & whole | a.equals(0) & (b >= 0)
+    def _of_doubles(self, operator: str, a: Expr, b: Expr) -> Expr:
+        by_zero = self._overflow.double_by_zero
+        if operator == "*" and _is_power_of_two(a):
+            a, b = b, a
+        if operator in ("*", "/") and _is_power_of_two(b):
+            twos = math.frexp(b.low)[1] - 1
+            return self.double(doubles.scale, a, ir.const(twos if operator == "*" else -twos))
+        if operator == "/":
+            if b.constant and not b.data:
+                return ir.call(by_zero, Kind.DOUBLE, a)
+            return ir.guard(_nonzero(b), self.double(doubles.divide, a, b), by_zero, a)
+        if operator == "^":
+            if b.constant and b.low == 2:
+                return self.double(doubles.multiply, a, a)
+            power = self.unfolded(double_maths.power, a, b)
+            return _where_defined(a, b, power, by_zero)
+        if operator == "*":
+            return self.double(doubles.multiply, a, b)
+        return self.double(doubles.add, a, b if operator == "+" else -b)
 
-        def undefined(base: float, exponent: float) -> float:
-            if base:
-                raise illegal("a negative number has no fractional power")
-            return self._overflow.divide_by_zero(1.0, Type(kind.value))
 
-        return ir.guard(defined, self.round_to(ir.maths("pow", a, b), kind), undefined, a, b)
+def _is_power_of_two(double: Expr) -> bool:
+    return double.constant and double.data > 0 and not double.data & doubles.FRACTION
+
+
+def _where_defined(
+    base: Expr, exponent: Expr, power: Expr, by_zero: Callable[[int], float]
+) -> Expr:
+    whole = ir.TRUE if exponent.kind is Kind.INT else ir.floor(exponent).equals(exponent)
+    defined = (base > 0) | (base < 0) & whole | base.equals(0) & (exponent >= 0)
+
+    def undefined(base: float, exponent: float) -> float:
+        if base:
+            raise illegal("a negative number has no fractional power")
+        return by_zero(1)
+
+    return ir.guard(defined, power, undefined, base, exponent)
 
 
 def _nonzero(value: Expr) -> Expr:

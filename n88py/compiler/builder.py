@@ -18,7 +18,7 @@ from n88py.runtime.settings import Settings
 from n88py.runtime.state import State
 
 _Part = TypeVar("_Part")
-_EMPTY = {Kind.INT: 0, Kind.SINGLE: 0.0, Kind.DOUBLE: 0.0, Kind.FLOAT: 0.0, Kind.STRING: b""}
+_EMPTY = {Kind.INT: 0, Kind.SINGLE: 0.0, Kind.DOUBLE: 0, Kind.FLOAT: 0.0, Kind.STRING: b""}
 
 
 class Label:

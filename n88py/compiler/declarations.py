@@ -19,12 +19,12 @@ The annotations say how each argument is converted and checked:
     X | None = None      may be left out; so may any argument with a default
     *more: X             any number of them
 
-A function returns int, Single, Double or bytes, or float for a result as precise as its argument.
+A function returns int, Single, bytes or Double, which is packed as `runtime/doubles.py` says.
 
 Leading parameters may ask for parts of the machine by their types: Computer, Files, State and the
 others that `interpreter/parts.py` lists. Native code exits to run a keyword that may touch
-variables: one with a Reference, a part that is no device, or the effect ALIASES. A function that
-takes no part must have no side effect.
+variables: one with a plain Reference, a part that is no device, or the effect ALIASES. A function
+that takes no part must have no side effect.
 
 A first parameter of type Translator makes the keyword inline: it is called while compiling, and
 emits steps or returns an expression. Its arguments are intermediate code, annotated as in

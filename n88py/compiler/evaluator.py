@@ -5,15 +5,16 @@ from collections.abc import Callable
 from functools import lru_cache
 from types import CellType
 
+from n88py.compiler import arithmetic
 from n88py.compiler.builder import Context
 from n88py.compiler.python.region import TRANSFER, Region, compile_region
 from n88py.compiler.steps import Safepoint
 from n88py.compiler.translator import Translator
 from n88py.hardware.computer import Computer
-from n88py.runtime import code_address
+from n88py.runtime import code_address, doubles
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import BasicError, Error, illegal
-from n88py.runtime.types import Value
+from n88py.runtime.types import Type, Value
 from n88py.syntax import tree
 
 _START = code_address.at(code_address.EXPRESSION)
@@ -22,7 +23,8 @@ _MOST_KEPT = 1000
 
 
 class Evaluator:
-    """It may be called in the middle of a statement, and takes no machine time."""
+    """It may be called in the middle of a statement, and takes no machine time. A double
+    comes as the nearest float."""
 
     def __init__(self, context: Context) -> None:
         self._context, self._state, self._pc = context, context.state, context.part(Computer)
@@ -47,11 +49,15 @@ class Evaluator:
         node, results = self._parse(text, is_name), list[Value]()
         code = Translator(self._context, _START)
 
-        def keep(value: Value) -> CodeAddress:
-            results.append(value)
+        def keep(value: Value, type: Type) -> CodeAddress:
+            results.append(doubles.to_float(int(value)) if type is Type.DOUBLE else value)
             return code_address.HALT
 
-        steps = code.build(lambda: code.terminate(keep, code.value(node)))
+        def body() -> None:
+            value = code.value(node)
+            code.terminate(keep, value, arithmetic.type_of(value))
+
+        steps = code.build(body)
         regions: dict[int, Region] = {}
 
         def run() -> Value:

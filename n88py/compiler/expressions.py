@@ -7,7 +7,8 @@ from n88py.compiler.arithmetic import kind_of
 from n88py.compiler.builder import Builder, Context
 from n88py.compiler.ir import Buffer, Expr
 from n88py.compiler.primitives import Kind, Op
-from n88py.runtime import numbers, variables
+from n88py.hardware.computer import Computer
+from n88py.runtime import reading, variables
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.types import MAX_STRING, Type
@@ -54,6 +55,7 @@ class ExpressionTranslator(Builder, ABC):
         name = self.settings.typed(node.name)
         if node.subscripts:
             array = self.array(node)
+            self.cost += self.part(Computer).model.costs.element
             position = self._position(array, node.subscripts)
             variable = ir.item(Buffer(array.cell, _TYPECODES[array.type]), position)
             variable.locate(self.offset if self._expanding else node.offset)
@@ -80,7 +82,9 @@ class ExpressionTranslator(Builder, ABC):
         """Assigns as BASIC does: the value is converted, and a string takes room in its array."""
         value = self.arithmetic.convert(value, variable.kind)
         if variable.kind is Kind.STRING and variable.args:
-            variable, value = self._fixed(variable), self.to_temp(value)
+            variable = self._fixed(variable)
+            if value.op not in (Op.LOAD, Op.ITEM):
+                value = self.to_temp(value)
             used = ir.load(self.state.variables.array_bytes, Kind.INT, ir.WIDE)
             grown = used + ir.length(value) - ir.length(variable)
             room = grown <= variables.MAX_TOTAL_ARRAY_BYTES
@@ -101,10 +105,7 @@ class ExpressionTranslator(Builder, ABC):
     def _value(self, node: tree.Expression) -> Expr:
         match node:
             case tree.Number(text):
-                value, type = numbers.parse_literal(text)
-                if value >= numbers.HUGE:
-                    return self.arithmetic.round_to(ir.const(value), kind_of(type))
-                return ir.const(value, kind_of(type))
+                return self._number(text.encode())
             case tree.String(text):
                 if len(text) > MAX_STRING:
                     raise BasicError(Error.STRING_TOO_LONG)
@@ -119,7 +120,30 @@ class ExpressionTranslator(Builder, ABC):
                 return self._call(node)
             case tree.Unary(operator, operand):
                 return self.arithmetic.unary(operator, self.value(operand))
+            case tree.Implications():
+                return self._ranked(node)
         return self._chain(node)
+
+    def _number(self, text: bytes) -> Expr:
+        if reading.is_double(text):
+            return self.arithmetic.read(ir.const(text), Kind.DOUBLE)
+        value, is_integer, _ = reading.read_number(text)
+        return ir.const(value) if is_integer else self.arithmetic.to_single(ir.const(value))
+
+    def _ranked(self, node: tree.Implications) -> Expr:
+        tighter = self.part(Computer).model.tighter_logic
+        operands, looser = [self.value(node.operands[0])], []
+        for operator, operand in zip(node.operators, node.operands[1:], strict=True):
+            value = self.value(operand)
+            if operator == tighter:
+                value = self._located(self.arithmetic.binary(operator, operands.pop(), value))
+            else:
+                looser.append(operator)
+            operands.append(value)
+        result = operands[0]
+        for operator, value in zip(looser, operands[1:], strict=True):
+            result = self._located(self.arithmetic.binary(operator, result, value))
+        return result
 
     def _chain(self, node: tree.Expression) -> Expr:
         """A long sum leans to the left, and needs no recursion."""
@@ -134,7 +158,7 @@ class ExpressionTranslator(Builder, ABC):
         return result
 
     def _position(self, array: Array, nodes: tuple[tree.Expression, ...]) -> Expr:
-        subscripts = [arithmetic.number(self.value(node)) for node in nodes]
+        subscripts = [arithmetic.host_number(self.value(node)) for node in nodes]
         key = (array, *map(_identity, subscripts))
         if key not in self._shared:
             inside, position = self._inside(array, subscripts)

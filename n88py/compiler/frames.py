@@ -14,9 +14,7 @@ class Frames:
     def __init__(self, code: Builder) -> None:
         self._code = code
         frames = code.state.stack
-        self._tags, self._addresses, self._limits, self._increments = map(
-            Buffer, frames.cells, "qqdd"
-        )
+        self._tags, self._addresses = (Buffer(cell, "q") for cell in frames.cells[:2])
         self.depth = ir.load(frames.depth, Kind.INT, (0, stack.CAPACITY))
 
     def tag(self, depth: Expr) -> Expr:
@@ -25,11 +23,14 @@ class Frames:
     def address(self, depth: Expr) -> Expr:
         return ir.item(self._addresses, depth, ir.WIDE)
 
-    def limit(self) -> Expr:
-        return ir.item(self._limits, self.depth)
-
-    def increment(self) -> Expr:
-        return ir.item(self._increments, self.depth)
+    def bounds(self, counter: Kind) -> tuple[Expr, Expr]:
+        """The limit and the increment of the innermost loop."""
+        stack = self._code.state.stack
+        cells, typecode = (
+            (stack.double_cells, "#") if counter is Kind.DOUBLE else (stack.cells[2:], "d")
+        )
+        limit, increment = (ir.item(Buffer(cell, typecode), self.depth) for cell in cells)
+        return limit, increment
 
     def push(self, tag: int, address: CodeAddress) -> None:
         room = self.depth < stack.CAPACITY

@@ -7,7 +7,9 @@ from n88py.compiler.ir import Expr
 
 Value = Expr
 Integer = Annotated[Expr, int]
-Number = Annotated[Expr, float]
+Number = Annotated[Expr, Annotated[float, "any type"]]
+Float = Annotated[Expr, float]
+"""An integer or a host float, never a packed double."""
 String = Annotated[Expr, bytes]
 Byte = Annotated[Expr, declarations.Byte]
 Unsigned = Annotated[Expr, declarations.Unsigned]

@@ -7,18 +7,22 @@ bounds, by which checks that cannot fail are left out.
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from types import CellType
 from typing import Any, NamedTuple
 
 from n88py.compiler.primitives import NUMBERS, Kind, Op
-from n88py.runtime.numbers import LARGEST, TINY
-from n88py.runtime.types import MAX_STRING, Type
+from n88py.runtime import doubles
+from n88py.runtime.errors import BasicError
+from n88py.runtime.kernels import is_kernel
+from n88py.runtime.numbers import HUGE, LARGEST_SINGLE, TINY
+from n88py.runtime.types import MAX_STRING
 
 _RANGES = {
     Kind.INT: (-32768, 32767),
-    Kind.SINGLE: (-LARGEST[Type.SINGLE], LARGEST[Type.SINGLE]),
-    Kind.DOUBLE: (-LARGEST[Type.DOUBLE], LARGEST[Type.DOUBLE]),
-    Kind.FLOAT: (-LARGEST[Type.DOUBLE], LARGEST[Type.DOUBLE]),
+    Kind.SINGLE: (-LARGEST_SINGLE, LARGEST_SINGLE),
+    Kind.DOUBLE: (-HUGE, HUGE),
+    Kind.FLOAT: (-HUGE, HUGE),
     Kind.STRING: (0, MAX_STRING),
 }
 _ELEMENTS = {"f": Kind.SINGLE, "#": Kind.DOUBLE, "d": Kind.FLOAT, "$": Kind.STRING}
@@ -97,19 +101,15 @@ class Expr:
         """Whether it is sure to have no fraction."""
         if self.kind is Kind.INT or self.op in (Op.FLOOR, Op.INT_TO_FLOAT):
             return True
-        if self.op is Op.ROUND_TO:
+        if self.op is Op.TO_SINGLE:
             return bool(self.data.whole)
         if self.op in (Op.ADD, Op.SUB, Op.MUL, Op.NEG, Op.ABS, Op.WIDEN):
             return all(arg.whole for arg in self.args)
-        return self.constant and self.data % 1 == 0
+        return self.constant and self.low % 1 == 0
 
     @property
     def constant(self) -> bool:
         return self.op is Op.CONST
-
-    @property
-    def is_widened_single(self) -> bool:
-        return self.op is Op.WIDEN and self.args[0].kind is Kind.SINGLE
 
     # Arithmetic is exact on integers, and otherwise plain IEEE double.
 
@@ -209,6 +209,9 @@ _KINDS = {int: Kind.INT, float: Kind.FLOAT, bytes: Kind.STRING}
 
 def const(value: Any, kind: Kind | None = None) -> Expr:
     kind = kind or _KINDS.get(type(value), Kind.OBJECT)
+    if kind is Kind.DOUBLE:
+        near = doubles.narrowed(value)
+        return Expr(Op.CONST, kind, data=value, bounds=(near, near))
     if kind in NUMBERS:
         return Expr(
             Op.CONST, kind, data=value, bounds=(value, value), min_nonzero_abs=abs(value) or 1.0
@@ -244,8 +247,14 @@ def seek(buffer: Buffer, start: Expr, key: int) -> Expr:
 def call(
     function: Callable[..., Any] | Callee, kind: Kind, *args: object, bounds: Bounds | None = None
 ) -> Expr:
+    """A pure kernel must depend on its arguments alone, since it may be called at once."""
     callee = function if isinstance(function, Callee) else Callee(function)
-    return Expr(Op.CALL, kind, *map(lift, args), data=callee, bounds=bounds)
+    operands = [lift(arg) for arg in args]
+    if callee.pure and is_kernel(callee.function) and all(arg.constant for arg in operands):
+        with suppress(BasicError):  # It is for the run to raise.
+            result = callee.function(*(arg.data for arg in operands))
+            return const(int(result) if kind is Kind.INT else result, kind)
+    return Expr(Op.CALL, kind, *operands, data=callee, bounds=bounds)
 
 
 def guard(
@@ -292,7 +301,12 @@ def select(
 
 
 def compare(op: Op, a: Expr, b: Operand) -> Expr:
-    return Expr(op, Kind.BOOL, *((a, lift(b)) if a.kind is Kind.STRING else _paired(a, b)[1:]))
+    b = lift(b)
+    if Kind.DOUBLE in (a.kind, b.kind):
+        a, b = as_double(a), as_double(b)
+    elif a.kind is not Kind.STRING:
+        _, a, b = _paired(a, b)
+    return Expr(op, Kind.BOOL, a, b)
 
 
 def within(value: Expr, low: float = -math.inf, high: float = math.inf) -> Expr:
@@ -314,9 +328,11 @@ def truth(condition: Expr) -> Expr:
 
 
 def as_float(value: Expr, kind: Kind = Kind.FLOAT) -> Expr:
-    """A conversion that is known to be exact."""
+    """A conversion that is known to be exact, or of a double, one that rounds as it would."""
     if value.kind is kind:
         return value
+    if value.kind is Kind.DOUBLE:
+        return call(doubles.narrowed, Kind.FLOAT, value, bounds=value.bounds)
     if value.constant:
         return const(float(value.data), kind)
     if value.op in (Op.INT_TO_FLOAT, Op.WIDEN):
@@ -325,21 +341,31 @@ def as_float(value: Expr, kind: Kind = Kind.FLOAT) -> Expr:
     return Expr(op, kind, value, bounds=value.bounds, min_nonzero_abs=value.min_nonzero_abs)
 
 
-def round_to(exact: Expr, kind: Kind, slow: Callable[[float], float]) -> Expr:
-    """To a single or a double. `slow` does the same for values near or past its limits."""
-    low, high = _RANGES[kind]
+def as_double(value: Expr) -> Expr:
+    """Of a number in the range of doubles, which is exact."""
+    if value.kind is Kind.DOUBLE:
+        return value
+    convert = doubles.from_integer if value.kind is Kind.INT else doubles.from_float
+    return call(convert, Kind.DOUBLE, value)
+
+
+def to_single(exact: Expr, slow: Callable[[float], float]) -> Expr:
+    """Rounds a float. `slow` does the same for values near or past its limits."""
+    low, high = _RANGES[Kind.SINGLE]
     # A tiny sum is exact, and is kept. The margin covers the rounding of the bounds themselves.
     growing = exact.op in (Op.ADD, Op.SUB) or (
         exact.op is Op.MUL and any(a.whole for a in exact.args)
     )
     underflows = exact.min_nonzero_abs < 8 * TINY and not growing
-    rounds = kind is Kind.SINGLE and not _keeps_24_bits(exact)
-    overflows = exact.max_abs > high * (1 + 2**-30 if kind is Kind.SINGLE else 1)
+    rounds = not _keeps_24_bits(exact)
+    overflows = exact.max_abs > high * (1 + 2**-30)
     margin = 1 + 2**-20
     bounds = (max(low, min(0, exact.low * margin)), min(high, max(0, exact.high * margin)))
     data = Rounding(exact.whole, rounds, overflows, underflows, slow)
     min_nonzero_abs = max(TINY if underflows else 0, exact.min_nonzero_abs / margin)
-    return Expr(Op.ROUND_TO, kind, exact, data=data, bounds=bounds, min_nonzero_abs=min_nonzero_abs)
+    return Expr(
+        Op.TO_SINGLE, Kind.SINGLE, exact, data=data, bounds=bounds, min_nonzero_abs=min_nonzero_abs
+    )
 
 
 def _keeps_24_bits(exact: Expr) -> bool:
@@ -349,9 +375,7 @@ def _keeps_24_bits(exact: Expr) -> bool:
         return False
     a, b = exact.args
     pairs = [(a, b), (b, a)] if exact.op is Op.MUL else [(a, b)]
-    return any(
-        x.is_widened_single and y.constant and math.frexp(y.data)[0] == 0.5 for x, y in pairs
-    )
+    return any(x.op is Op.WIDEN and y.constant and math.frexp(y.data)[0] == 0.5 for x, y in pairs)
 
 
 def exactly(value: Expr, kind: Kind) -> Expr:
@@ -370,6 +394,8 @@ def truncated(value: Expr, bounds: Bounds) -> Expr:
 
 
 def floor(value: Expr) -> Expr:
+    if value.kind is Kind.DOUBLE:
+        return call(doubles.floor, Kind.DOUBLE, value)
     bounds = (value.low // 1, value.high // 1)
     return Expr(Op.FLOOR, value.kind, value, bounds=bounds, min_nonzero_abs=1.0)
 

@@ -11,6 +11,7 @@ class Kind(Enum):
     """64 bits, exact."""
     SINGLE = "!"
     DOUBLE = "#"
+    """Packed, as `runtime/doubles.py` has it. It can be compared and negated; the rest is calls."""
     FLOAT = "~"
     """The host's double: a result before it is rounded, a coordinate, a time."""
     STRING = "$"
@@ -57,7 +58,7 @@ class Op(StrEnum):
     INT_TO_FLOAT = auto()
     WIDEN = auto()
     EXACT = auto()
-    ROUND_TO = auto()
+    TO_SINGLE = auto()
     ROUND_TO_INT = auto()
     TRUNCATE = auto()
     NARROW = auto()
@@ -73,5 +74,7 @@ class Op(StrEnum):
     FROM_DIGITS = auto()
 
 
-FLOATS = (Kind.SINGLE, Kind.DOUBLE, Kind.FLOAT)
-NUMBERS = (Kind.INT, *FLOATS)
+FLOATS = (Kind.SINGLE, Kind.FLOAT)
+INTEGERS = (Kind.INT, Kind.DOUBLE)
+"""The kinds that the host holds as integers."""
+NUMBERS = (*INTEGERS, *FLOATS)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from n88py.compiler.ir import Expr
 from n88py.compiler.primitives import Op
 from n88py.runtime.code_address import CodeAddress
+from n88py.runtime.kernels import is_kernel
 
 
 class StepOp(StrEnum):
@@ -67,7 +68,8 @@ class Step(NamedTuple):
     @property
     def needs_native_exit(self) -> bool:
         """Whether only Python code can do it."""
-        return any(value.op is Op.CALL and value.data.needs_native_exit for value in self.values)
+        calls = (value.data for value in self.values if value.op is Op.CALL)
+        return any(call.needs_native_exit and not is_kernel(call.function) for call in calls)
 
     def uses(self) -> Counter[Expr]:
         counts: Counter[Expr] = Counter()

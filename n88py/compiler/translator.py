@@ -72,7 +72,9 @@ class Translator(ExpressionTranslator):
         touches_variables = (
             Effect.ALIASES in keyword.effects
             or any(part not in _DEVICES for part in parts)
-            or any(_choices(p.annotation)[0][0] is Reference for p in keyword.signature.parameters)
+            or any(
+                _choices(p.annotation)[0] == (Reference, None) for p in keyword.signature.parameters
+            )
         )
         callee = Callee(keyword.body, not parts, touches_variables, _idle(keyword, arguments))
         arguments = [*map(self.part, parts), *arguments]
@@ -87,14 +89,10 @@ class Translator(ExpressionTranslator):
 
     def _result(self, keyword: Keyword, callee: Callee, arguments: list[object]) -> Expr:
         returns, type = _unwrap(keyword.signature.returns)
-        kind, bounds = _RESULTS[returns]
+        kind, bounds = (Kind.DOUBLE, None) if type is Type.DOUBLE else _RESULTS[returns]
         call = ir.call if callee.pure else self.result_of
         result = call(callee, kind, *arguments, bounds=bounds)
-        if kind is not Kind.FLOAT:
-            return result
-        precise = any(isinstance(a, Expr) and a.kind is Kind.DOUBLE for a in arguments)
-        double = type is Type.DOUBLE or (type is None and precise)
-        return self.arithmetic.round_to(result, Kind.DOUBLE if double else Kind.SINGLE)
+        return self.arithmetic.to_single(result) if kind is Kind.FLOAT else result
 
     def _arguments(
         self, keyword: Keyword, nodes: tuple[tree.Node | None, ...], skip: int, is_inline: bool
@@ -146,7 +144,7 @@ class Translator(ExpressionTranslator):
             choices = choices[1:]
         elif wanted in (Point, inline.Point):
             assert isinstance(node, tree.Point)
-            x, y = arithmetic.number(self.value(node.x)), arithmetic.number(self.value(node.y))
+            x, y = (arithmetic.host_number(self.value(axis)) for axis in (node.x, node.y))
             if wanted is inline.Point:
                 return inline.Point(x, y, node.relative)
             return ir.call(Point, Kind.OBJECT, x, y, node.relative)
@@ -164,7 +162,11 @@ class Translator(ExpressionTranslator):
             return arithmetic.between(value, *mark)
         if wanted is int:
             return arithmetic.unsigned(value) if mark == "unsigned" else arithmetic.integer(value)
-        return self.arithmetic.convert(value, kind_of(mark)) if mark else arithmetic.number(value)
+        if mark == "any type":
+            return arithmetic.number(value)
+        return (
+            self.arithmetic.convert(value, kind_of(mark)) if mark else arithmetic.host_number(value)
+        )
 
     def _reference(self, node: tree.Node, whole_array: bool) -> Expr:
         if isinstance(node, tree.Number):

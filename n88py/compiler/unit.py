@@ -30,6 +30,8 @@ class Unit:
         """How often each address has been compiled to native code."""
         self.proven: set[CodeAddress] = set()
         """Addresses that have run long enough to be worth optimising."""
+        self.kernels: object = None
+        """The native back end keeps its library here."""
         self.warm = False
         self._python: dict[CodeAddress, Region] = {}
 

@@ -12,6 +12,8 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from types import CellType
 
+from n88py.runtime.kernels import Fixed, kernel
+
 TICKS = 1_000_000
 """To the second. Unless in real time, free work costs one tick a statement."""
 
@@ -22,6 +24,8 @@ _NATIVE_BUDGET = 2_000_000
 
 
 class Clock:
+    work: Fixed[CellType]
+
     def __init__(self, realtime: bool, start: datetime | None = None) -> None:
         self.realtime = realtime
         self.work = CellType(0.0)
@@ -92,6 +96,7 @@ class Clock:
         self.limit.cell_contents = work + min(room, _BUDGET)
         self.native_limit = work + min(room, _NATIVE_BUDGET)
 
+    @kernel
     def spend(self, statements: float) -> None:
         """Counts work whose size is only known at run time, such as the dots of a fill."""
         self.work.cell_contents += math.ceil(statements)

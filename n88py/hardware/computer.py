@@ -15,6 +15,7 @@ from n88py.hardware.pace import Pace
 from n88py.hardware.sound import Sound
 from n88py.hardware.text import TextScreen
 from n88py.runtime.errors import Break, InputEnded, Interruption, Trapped
+from n88py.runtime.kernels import Fixed
 from n88py.runtime.traps import Traps
 
 _REFRESH_SECONDS = 0.004
@@ -26,6 +27,10 @@ _IDLE_LIMIT = 60.0
 
 
 class Computer:
+    model: Fixed[Model]
+    clock: Fixed[Clock]
+    graphics: Fixed[Graphics]
+
     def __init__(
         self, model: Model, host: Host, speed: str = "auto", start: datetime | None = None
     ) -> None:

@@ -35,8 +35,13 @@ class Editor:
         self._by_hand = False
         self._pasted = bytearray()
 
-    def read_line(self, await_key: Callable[[], bool], *, whole_screen: bool) -> bytes | None:
-        """Returns None if `await_key` gives up. If it raises, the next call carries on."""
+    def read_line(
+        self, await_key: Callable[[], bool], *, whole_screen: bool, stay: bool = False
+    ) -> bytes | None:
+        """Returns None if `await_key` gives up. If it raises, the next call carries on.
+
+        With `stay`, RETURN leaves the cursor at the end of the line.
+        """
         if not self.reading or whole_screen != self.whole_screen:
             self._begin(whole_screen)
         buffer = self._keyboard.buffer
@@ -48,7 +53,7 @@ class Editor:
             if buffer[0] == _RETURN:
                 self._by_hand |= isinstance(buffer[0], Command) and not self._pasted
                 self._keyboard.take()
-                return self._finish()
+                return self._finish(stay)
             if isinstance(buffer[0], Command):
                 self._by_hand = True
                 self._obey(_KEY_NAMES[self._keyboard.take()])
@@ -79,17 +84,19 @@ class Editor:
         self._margin = 0 if whole_screen else text.column
         text.start_line()
 
-    def _finish(self) -> bytes:
-        text = self._text
+    def _finish(self, stay: bool = False) -> bytes:
+        text, typed = self._text, bytes(self._pasted)
         self.reading = self.inserting = False
-        if not self._by_hand:
+        if self._by_hand:
+            line = self._line()
+            typed = bytes(line)
+            if stay:
+                line.move(line.end)
+            elif text.row != line.last:
+                text.locate(0, line.last)
+        if not stay:
             text.newline()
-            return bytes(self._pasted)
-        line = self._line()
-        if text.row != line.last:
-            text.locate(0, line.last)
-        text.newline()
-        return bytes(line)
+        return typed
 
     def _line(self) -> Line:
         return Line(self._text, self._margin)

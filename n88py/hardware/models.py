@@ -4,16 +4,34 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 
+class Costs(NamedTuple):
+    """In simple statements."""
+
+    element: int
+    line_dot: float
+    row: float
+    """Of a filled box."""
+    filled_dot: float
+    painted_dot: float
+    moved_row: float
+    """By PUT@ or ROLL."""
+
+
 class Model(NamedTuple):
     name: str
     statements_per_second: int
-    """The period speed: an estimate."""
+    """The period speed."""
     messages: Mapping[int, str]
     """Error messages that are not the PC-98's."""
     notices: Mapping[int, bytes]
     """What an overflow (6) or a division by zero (11) prints before the program goes on."""
-    double_maths: bool
-    """SIN, SQR and their kin give a double for a double."""
+    costs: Costs
+    tighter_logic: str
+    """Which of IMP and EQV ranks above the other."""
+    array_too_large: int
+    """The error for an array of more than 64 KB."""
+    tile_background: bool
+    """PAINT refuses a tile with three rows on end that are the background's."""
     documented_rnd: bool
     unbroken_strings: bool
     """PRINT moves a string that does not fit to the next line, as both machines do a number."""
@@ -44,7 +62,12 @@ PC98 = Model(
     statements_per_second=4000,
     messages={},
     notices={6: b"OV", 11: b"/0"},
-    double_maths=True,
+    costs=Costs(
+        element=0, line_dot=1 / 16, row=0.25, filled_dot=1 / 500, painted_dot=1 / 100, moved_row=0.5
+    ),
+    tighter_logic="IMP",
+    array_too_large=7,
+    tile_background=False,
     documented_rnd=False,
     unbroken_strings=False,
     screen_modes=(0, 1, 2, 3),
@@ -61,7 +84,7 @@ PC98 = Model(
 )
 PC88 = Model(
     name="pc88",
-    statements_per_second=800,
+    statements_per_second=750,
     messages={
         11: "Division by zero",
         27: "Tape read ERROR",
@@ -76,7 +99,13 @@ PC88 = Model(
         **dict.fromkeys((24, 25, 28, 66), "?"),
     },
     notices={6: b"Overflow", 11: b"Division by zero"},
-    double_maths=False,
+    # Fitted to timings of the ROM, which tests/hardware/test_pace.py lists.
+    costs=Costs(
+        element=1, line_dot=1 / 25, row=0.1, filled_dot=1 / 2000, painted_dot=1 / 60, moved_row=1.1
+    ),
+    tighter_logic="EQV",
+    array_too_large=9,
+    tile_background=True,
     documented_rnd=True,
     unbroken_strings=True,
     screen_modes=(0, 1, 2, 0, 2),

@@ -8,12 +8,15 @@ from n88py.compiler.engine import Engine
 from n88py.compiler.ir import Expr
 from n88py.compiler.lowering import Lowering
 from n88py.compiler.native.function import Function
+from n88py.compiler.native.kernels.library import Library
 from n88py.compiler.primitives import Kind, Op
 from n88py.compiler.python.region import RegionWriter, gather
 from n88py.compiler.steps import Step, StepOp, Steps
 from n88py.interpreter.parts import Parts
 from n88py.runtime import code_address
 from n88py.runtime.code_address import CodeAddress, show
+from n88py.runtime.formatting import format_number
+from n88py.runtime.types import Type
 from n88py.storage.errors import printable
 
 
@@ -53,7 +56,9 @@ class Dump:
 
     def llvm(self) -> str:
         entries = list(self._steps)[:1]
-        return Function(self._steps, self._steps, entries, self._safepoint, float).out.module()
+        return Function(
+            self._steps, self._steps, entries, self._safepoint, float, Library()
+        ).module()
 
     def _annotated(self, rows: list[tuple[CodeAddress, str]], comment: str) -> str:
         lines, shown = [], None
@@ -94,6 +99,8 @@ class Dump:
             return self._shared[node]
         args = ", ".join(self._expression(arg, uses) for arg in node.args)
         match node.op:
+            case Op.CONST if node.kind is Kind.DOUBLE:
+                return f"{format_number(node.data, Type.DOUBLE).decode().strip()}#"
             case Op.CONST:
                 plain = node.kind is not Kind.OBJECT or isinstance(node.data, str | bool | None)
                 return repr(node.data) if plain else f"<{type(node.data).__name__}>"
@@ -105,8 +112,6 @@ class Dump:
                 text = f"{getattr(node.data.function, '__name__', 'call')}({args})"
             case Op.MATHS:
                 text = f"{node.data}({args})"
-            case Op.ROUND_TO:
-                text = f"round_to_{node.kind.name.lower()}({args})"
             case _:
                 text = f"{node.op}({args})"
         if uses(node) > 1:

@@ -32,6 +32,7 @@ class Parts:
         tracer = Tracer(lambda text: pc.text.write(text))
         self.state = State(self.program, self.run, overflow, tracer)
         self.state.variables.on_clear = lambda: pc.memory.variables.clear()
+        self.state.variables.too_large = lambda: pc.model.array_too_large
         self.files = Files(pc, self.program.parser, {1: Path.cwd(), **drives}, encoding)
         self.workspace = Workspace(self.state, self.files, fixed_model, fixed_drive=1 in drives)
         self.editing = LineEditing(self.state, pc)

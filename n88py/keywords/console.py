@@ -1,35 +1,42 @@
 """Reading the keyboard, or a file in its place."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 from operator import getitem
 from typing import Annotated
 
 from n88py.compiler import arithmetic, inline, ir
+from n88py.compiler.arithmetic import kind_of
 from n88py.compiler.declarations import Between, Effect, function, statement
 from n88py.compiler.ir import Callee, Expr
 from n88py.compiler.primitives import Kind
 from n88py.compiler.translator import Translator
 from n88py.hardware.computer import Computer
-from n88py.runtime import code_address, numbers
+from n88py.runtime import code_address
 from n88py.runtime.data import read_answers
-from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.types import MAX_STRING, Type
 from n88py.storage.files import Files
 from n88py.syntax import tree
 
 _Tenths = Annotated[Expr, Annotated[int, Between(0, 32767)]]
+_LONGEST_ANSWER = 254
 _WRITTEN = 'OPEN "NOTE" FOR OUTPUT AS #1:WRITE #1,"PEAR",3:CLOSE\nOPEN "NOTE" FOR INPUT AS #1\n'
 
 
 @statement(
     "INPUT",
-    'INPUT ["prompt";|,]variable[,variable...]',
+    'INPUT[;] ["prompt";|,]variable[,variable...]',
     example='INPUT "AGE";A:PRINT A*12',
     effects=Effect.ASSIGNS,
 )
-def input_(code: Translator, prompt: tree.Prompt | None, *variables: tree.Variable) -> None:
-    """Asks for values, typed on one line between commas. A comma after the prompt drops the ?."""
-    _input(code, None, prompt, variables)
+def input_(
+    code: Translator, stay: str | None, prompt: tree.Prompt | None, *variables: tree.Variable
+) -> None:
+    """Asks for values, typed on one line between commas. A comma after the prompt drops the ?.
+
+    After INPUT; the cursor stays at the end of the answer.
+    """
+    _input(code, None, prompt, variables, bool(stay))
 
 
 @statement(
@@ -47,13 +54,15 @@ def input_wait(
 
 @statement(
     "LINE INPUT",
-    'LINE INPUT ["prompt";]variable$',
+    'LINE INPUT[;] ["prompt";]variable$',
     example='LINE INPUT "NAME: ";N$',
     effects=Effect.ASSIGNS,
 )
-def line_input(code: Translator, prompt: tree.Prompt | None, variable: tree.Variable) -> None:
+def line_input(
+    code: Translator, stay: str | None, prompt: tree.Prompt | None, variable: tree.Variable
+) -> None:
     """Asks for a whole line, commas and quotes included."""
-    _line_input(code, None, prompt, variable)
+    _line_input(code, None, prompt, variable, bool(stay))
 
 
 @statement("KINPUT", "KINPUT variable$", example="KINPUT N$:PRINT N$", effects=Effect.ASSIGNS)
@@ -76,26 +85,26 @@ def line_input_wait(
 
 
 def ask(
-    code: Translator, question: bytes, types: list[Type], deadline: Expr | None = None
+    code: Translator,
+    question: bytes,
+    types: list[Type],
+    deadline: Expr | None = None,
+    stay: bool = False,
 ) -> Iterator[Expr]:
     """Asks until the answer has values of these types."""
     again = code.mark()
-    line = _read_line(code, question, deadline)
+    line = _read_line(code, question, deadline, stay)
     answers = code.to_temp(ir.call(read_answers, Kind.OBJECT, line, types))
     understood = code.skip_if(ir.call(len, Kind.INT, answers) > 0)
     code.do(_ask_again, code.part(Computer))
     code.safepoint(again)
     code.mark(understood)
     for index, type in enumerate(types):
-        if type is Type.STRING:
-            yield ir.call(getitem, Kind.STRING, answers, index)
-        else:
-            yield ir.call(getitem, Kind.FLOAT, answers, index, bounds=ir.ANY)
+        yield code.arithmetic.read(ir.call(getitem, Kind.STRING, answers, index), kind_of(type))
 
 
 def _ask_again(pc: Computer) -> None:
-    pc.text.write(b"?Redo from start")
-    pc.text.newline()
+    pc.text.say(b"?Redo from start")
 
 
 def _input(
@@ -103,18 +112,25 @@ def _input(
     deadline: Expr | None,
     prompt: tree.Prompt | None,
     variables: tuple[tree.Variable, ...],
+    stay: bool = False,
 ) -> None:
     question = _prompt(prompt) + (b"" if prompt and prompt.separator == "," else b"? ")
     types = [Type(code.settings.typed(variable.name)[-1]) for variable in variables]
-    for variable, answer in zip(variables, ask(code, question, types, deadline), strict=True):
+    for variable, answer in zip(variables, ask(code, question, types, deadline, stay), strict=True):
         code.store(code.variable(variable), answer)
 
 
 def _line_input(
-    code: Translator, deadline: Expr | None, prompt: tree.Prompt | None, variable: tree.Variable
+    code: Translator,
+    deadline: Expr | None,
+    prompt: tree.Prompt | None,
+    variable: tree.Variable,
+    stay: bool = False,
 ) -> None:
     target = arithmetic.string(code.lvalue(variable))
-    code.store(target, ir.call(bytes, Kind.STRING, _read_line(code, _prompt(prompt), deadline)))
+    code.store(
+        target, ir.call(bytes, Kind.STRING, _read_line(code, _prompt(prompt), deadline, stay))
+    )
 
 
 def _prompt(prompt: tree.Prompt | None) -> bytes:
@@ -126,11 +142,11 @@ def _deadline(code: Translator, tenths: Expr) -> Expr:
     return code.to_temp(now + tenths / 10)
 
 
-def _read_line(code: Translator, question: bytes, deadline: Expr | None) -> Expr:
+def _read_line(code: Translator, question: bytes, deadline: Expr | None, stay: bool) -> Expr:
     pc = code.part(Computer)
     code.do(pc.text.write, question)
     line = code.result_of(
-        Callee(_typed_line, pure=False, needs_native_exit=True), Kind.OBJECT, pc, deadline
+        Callee(_typed_line, pure=False, needs_native_exit=True), Kind.OBJECT, pc, deadline, stay
     )
     if deadline is not None:
         timed_out = ir.call(isinstance, Kind.INT, line, type(None)) > 0
@@ -138,11 +154,19 @@ def _read_line(code: Translator, question: bytes, deadline: Expr | None) -> Expr
     return line
 
 
-def _typed_line(pc: Computer, deadline: float | None) -> bytes | None:
-    line = pc.editor.read_line(lambda: pc.await_key(deadline), whole_screen=False)
-    if line is not None and len(line) > MAX_STRING:
-        raise BasicError(Error.LINE_BUFFER_OVERFLOW, f"an answer holds up to {MAX_STRING} bytes")
-    return line
+def _typed_line(pc: Computer, deadline: float | None, stay: bool) -> bytes | None:
+    line = pc.editor.read_line(lambda: pc.await_key(deadline), whole_screen=False, stay=stay)
+    if line is None:
+        return None
+    characters = pc.text.split(line.rstrip(b" "))
+    kept = [
+        c
+        for c, end in zip(characters, accumulate(map(len, characters)), strict=True)
+        if end <= _LONGEST_ANSWER
+    ]
+    if kept != characters:
+        pc.host.notify(f"An answer holds {_LONGEST_ANSWER} bytes, so the rest was left out.")
+    return b"".join(kept)
 
 
 @statement(
@@ -156,19 +180,14 @@ def input_file(code: Translator, file: inline.Integer, *variables: tree.Variable
     files, number = code.part(Files), code.to_temp(file)
     for node in variables:
         variable = code.lvalue(node)
-        if variable.kind is Kind.STRING:
-            value = code.result_of(_read_string, Kind.STRING, files, number)
-        else:
-            value = code.result_of(_read_number, Kind.FLOAT, files, number, bounds=ir.ANY)
-        code.store(variable, value)
+        text = code.result_of(
+            _read_item, Kind.STRING, files, number, variable.kind is not Kind.STRING
+        )
+        code.store(variable, code.arithmetic.read(text, variable.kind))
 
 
-def _read_string(files: Files, number: int) -> bytes:
-    return files.input(number).read_field(False)
-
-
-def _read_number(files: Files, number: int) -> float:
-    return numbers.read_number(files.input(number).read_field(True))[0]
+def _read_item(files: Files, number: int, numeric: bool) -> bytes:
+    return files.input(number).read_field(numeric)
 
 
 @statement(

@@ -30,10 +30,13 @@ def read(code: Translator, first: tree.Variable, *more: tree.Variable) -> None:
         variable = code.lvalue(node)
         if variable.kind is Kind.STRING:
             use, item = reader.AS_STRING, at_cursor(reader.strings, "$")
+        elif variable.kind is Kind.DOUBLE:
+            use, item = reader.AS_DOUBLE, at_cursor(reader.doubles, "#")
         else:
             use, item = reader.AS_NUMBER, at_cursor(reader.numbers, "d", ir.ANY)
         usable = (at_cursor(reader.usable, "B") & use) > 0
-        value = code.to_temp(ir.guard(usable, item, reader.fetch, cursor, use))
+        overflow = code.state.overflow.of_double
+        value = code.to_temp(ir.guard(usable, item, reader.fetch, cursor, use, overflow))
         code.assign(cursor, at_cursor(reader.following, "q", ir.WIDE))
         code.store(variable, value)
 

@@ -7,7 +7,7 @@ from n88py import charset
 from n88py.compiler.declarations import command
 from n88py.hardware.computer import Computer
 from n88py.runtime import code_address, stack
-from n88py.runtime.numbers import format_number
+from n88py.runtime.formatting import format_number
 from n88py.runtime.state import State
 from n88py.runtime.types import Type, Value
 from n88py.storage.safety.unsaved import UnsavedEdits
@@ -86,7 +86,7 @@ def _frame(state: State, depth: int) -> bytes:
         return b"WHILE in " + at
     if tag > 0:
         counter = state.variables.scalar(frames.counter_of(tag))
-        values = (counter.cell.cell_contents, frames.limits[depth], frames.increments[depth])
+        values = (counter.cell.cell_contents, *frames.bounds(depth, counter.type))
         shown = [_shown(value, counter.type) for value in values]
         return b"FOR %s =%s TO%s STEP%s in %s" % (counter.name.encode(), *shown, at)
     kind = "GOSUB" if tag == stack.GOSUB else f"ON {frames.trap_events[depth]} GOSUB"

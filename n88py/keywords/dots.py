@@ -19,21 +19,22 @@ class _Screen:
 
     def __init__(self, code: Translator) -> None:
         self.graphics = graphics = code.part(Computer).graphics
-        self._registers = Buffer(CellType(graphics.registers), "d")
+        self._registers = Buffer(CellType(graphics.registers), "q")
+        self._mapping = Buffer(CellType(graphics.view.mapping), "d")
         self._vram = Buffer(CellType(graphics.vram), "B")
 
     def __getitem__(self, register: int) -> Expr:
-        return ir.item(self._registers, register)
+        return ir.item(self._registers, register, (0, 2 * r.BANK_DOTS))
 
-    def whole(self, register: int) -> Expr:
-        return _whole(self[register])
+    def mapping(self, register: int) -> Expr:
+        return ir.item(self._mapping, register)
 
     def shows(self, x: Expr, y: Expr) -> Expr:
         across = (x >= self[r.LEFT]) & (x < self[r.RIGHT] + 1)
         return across & (y >= self[r.TOP]) & (y < self[r.BOTTOM] + 1)
 
     def position(self, x: Expr, y: Expr) -> Expr:
-        return self.whole(r.PAGE) + _whole(y) * r.WIDTH + _whole(x)
+        return self[r.PAGE] + _whole(y) * r.WIDTH + _whole(x)
 
     def dot(self, position: Expr) -> Expr:
         return ir.item(self._vram, position, (0, 255))
@@ -67,19 +68,19 @@ def _set_dot(code: Translator, at: inline.Point, colour: Expr | None, default: i
     screen = _Screen(code)
     x, y = ir.as_float(at.x), ir.as_float(at.y)
     if at.relative:
-        x, y = x + screen[r.LAST_X], y + screen[r.LAST_Y]
+        x, y = x + screen.mapping(r.LAST_X), y + screen.mapping(r.LAST_Y)
     x, y = code.to_temp(x), code.to_temp(y)
-    colour = code.to_temp(screen.whole(default) if colour is None else colour)
-    across = code.to_temp(x * screen[r.SCALE_X] + screen[r.OFFSET_X])
-    down = code.to_temp(y * screen[r.SCALE_Y] + screen[r.OFFSET_Y])
+    colour = code.to_temp(screen[default] if colour is None else colour)
+    across = code.to_temp(x * screen.mapping(r.SCALE_X) + screen.mapping(r.OFFSET_X))
+    down = code.to_temp(y * screen.mapping(r.SCALE_Y) + screen.mapping(r.OFFSET_Y))
     plain = screen.shows(across, down) & ir.within(colour, 0) & (colour < screen[r.COLOURS])
     missed = code.skip_if(~plain)
-    code.assign(screen[r.LAST_X], x)
-    code.assign(screen[r.LAST_Y], y)
-    code.assign(screen[r.USED], 1.0)
+    code.assign(screen.mapping(r.LAST_X), x)
+    code.assign(screen.mapping(r.LAST_Y), y)
+    code.assign(screen[r.USED], 1)
     dot = screen.dot(screen.position(across, down))
-    ink = ir.minimum(colour, screen.whole(r.LARGEST)) * screen.whole(r.UNIT)
-    code.assign(dot, dot & screen.whole(r.KEEP) | ink)
+    ink = ir.minimum(colour, screen[r.LARGEST]) * screen[r.UNIT]
+    code.assign(dot, dot & screen[r.KEEP] | ink)
     code.jump(done := Label())
     code.mark(missed)
     code.do(_miss, screen.graphics, x, y, colour)
@@ -93,7 +94,7 @@ def _miss(graphics: Graphics, x: float, y: float, colour: int) -> None:
 
 
 @function("POINT", "POINT(x,y)\nPOINT(0|1|2|3)", example="PSET(5,9),4:PRINT POINT(5,9);POINT(1)")
-def point(code: Translator, x: inline.Number, y: inline.Number | None = None) -> Expr:
+def point(code: Translator, x: inline.Float, y: inline.Float | None = None) -> Expr:
     """The palette number at a screen position, or -1 outside the viewport.
 
     With one argument, the last point: its world x (0) or y (1), or its screen x (2) or y (3).
@@ -102,10 +103,10 @@ def point(code: Translator, x: inline.Number, y: inline.Number | None = None) ->
     if y is None:
         index = arithmetic.between(x, 0, 3)
         last = code.result_of(_last_point, Kind.FLOAT, screen.graphics, index, bounds=ir.ANY)
-        return code.arithmetic.round_to(last, Kind.SINGLE)
+        return code.arithmetic.to_single(last)
     across, down = x + HALF + screen[r.LEFT], y + HALF + screen[r.TOP]
     planes = screen.dot(screen.position(across, down))
-    colour = ir.quotient(planes, screen.whole(r.UNIT)) & screen.whole(r.LARGEST)
+    colour = ir.quotient(planes, screen[r.UNIT]) & screen[r.LARGEST]
     outside = ir.call(_outside, Kind.INT, x, y, bounds=(-1, -1))
     return ir.select(screen.shows(across, down), colour, outside)
 
@@ -117,4 +118,14 @@ def _outside(x: float, y: float) -> int:
 
 def _last_point(graphics: Graphics, index: int) -> float:
     view, axis = graphics.view, index % 2
-    return view.last[axis] if index < 2 else view.here()[axis] - view.box[axis]
+    return view.last[axis] if index < 2 and view.has_window else view.here()[axis] - view.box[axis]
+
+
+def move_to(code: Translator, point: inline.Point) -> None:
+    """The last point moves, even if a later argument is at fault."""
+    code.do(code.part(Computer).graphics.view.move, *point)
+
+
+def last_point(code: Translator) -> tuple[Expr, Expr]:
+    screen = _Screen(code)
+    return code.to_temp(screen.mapping(r.LAST_X)), code.to_temp(screen.mapping(r.LAST_Y))

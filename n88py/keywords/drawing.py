@@ -1,29 +1,40 @@
 """Lines, circles and fills."""
 
-from math import tau
 from typing import Annotated
 
-from n88py.compiler.declarations import Between, Effect, Point, statement
+from n88py.compiler import arithmetic, inline
+from n88py.compiler.declarations import Between, Effect, statement
 from n88py.compiler.evaluator import Evaluator
+from n88py.compiler.ir import Expr
+from n88py.compiler.primitives import Kind
+from n88py.compiler.translator import Translator
 from n88py.hardware.computer import Computer
 from n88py.hardware.graphics import Graphics
 from n88py.hardware.graphics.canvas import Fill
-from n88py.hardware.graphics.ellipses import Ellipse, draw_ellipse
+from n88py.hardware.graphics.ellipses import NO_END, Arc, dot_number, draw_ellipse, ellipse
 from n88py.hardware.graphics.flood import flood
 from n88py.hardware.graphics.lines import SOLID, as_style, draw_frame, draw_line
-from n88py.hardware.graphics.registers import HEIGHT
+from n88py.hardware.graphics.registers import HEIGHT, SCALE_X
 from n88py.hardware.graphics.scripts import Draw, Turtle
-from n88py.hardware.graphics.viewport import Box, to_dots
+from n88py.hardware.graphics.viewport import box_between, to_dots
+from n88py.keywords.dots import last_point, move_to
 from n88py.runtime.errors import BasicError, Error, illegal
+from n88py.runtime.kernels import kernel
 
 _FULL_TURN = 6.2833
 """A little over 2 pi, for programs that take pi as 3.1416."""
 
 
+@kernel
 def _fill(graphics: Graphics, fill: float | bytes | None, default: int) -> Fill:
     if fill is None:
         return default
     return fill if isinstance(fill, bytes) else graphics.colour(to_dots(fill))
+
+
+def _pattern(value: Expr | None) -> Expr | None:
+    """A colour, a style or a tile."""
+    return value if value is None or value.kind is Kind.STRING else arithmetic.host_number(value)
 
 
 @statement(
@@ -35,24 +46,38 @@ def _fill(graphics: Graphics, fill: float | bytes | None, default: int) -> Fill:
     effects=Effect.DRAWS,
 )
 def line(
-    pc: Computer,
-    first: Point | None,
-    second: Point,
-    colour: int | None = None,
+    code: Translator,
+    first: inline.Point | None,
+    second: inline.Point,
+    colour: inline.Integer | None = None,
     shape: str | None = None,
-    pattern: float | bytes | None = None,
+    pattern: inline.Value | None = None,
 ) -> None:
     """Draws a line, a box (B) or a filled box (BF). Without a first point it goes on from the last.
 
     The style is a repeating pattern of 16 bits, in which a 0 leaves the dot alone.
     """
+    if first:
+        move_to(code, first)
+    x, y = last_point(code)
+    move_to(code, second)
+    code.do(_line, code.part(Computer), x, y, colour, shape, _pattern(pattern))
+
+
+@kernel
+def _line(
+    pc: Computer,
+    x: float,
+    y: float,
+    colour: int | None,
+    shape: str | None,
+    pattern: float | bytes | None,
+) -> None:
     graphics = pc.graphics
-    canvas, view = graphics.canvas, graphics.view
-    start = view.move(*first) if first else view.here()
-    end = view.move(*second)
+    canvas, start, end = graphics.canvas, graphics.view.dot(x, y), graphics.view.here()
     colour = graphics.colour(colour)
     if shape == "BF":
-        box = Box.between(start, end)
+        box = box_between(start, end)
         canvas.fill_box(box, _fill(graphics, pattern, colour))
         if pattern is not None and not isinstance(pattern, bytes):
             draw_frame(canvas, box, colour)
@@ -61,7 +86,7 @@ def line(
         raise BasicError(Error.TYPE_MISMATCH, "only BF takes a tile")
     style = SOLID if pattern is None else as_style(pattern)
     if shape == "B":
-        draw_frame(canvas, Box.between(start, end), colour, style)
+        draw_frame(canvas, box_between(start, end), colour, style)
     elif shape is not None:
         raise BasicError(Error.SYNTAX, "expected B or BF")
     elif pc.model.level_lines_backwards:
@@ -78,37 +103,60 @@ def line(
     effects=Effect.DRAWS,
 )
 def circle(
-    pc: Computer,
-    centre: Point,
-    radius: float,
-    colour: int | None = None,
-    start: float = 0.0,
-    end: float = tau,
-    ratio: float | None = None,
+    code: Translator,
+    centre: inline.Point,
+    radius: inline.Float,
+    colour: inline.Integer | None = None,
+    start: inline.Float | None = None,
+    end: inline.Float | None = None,
+    ratio: inline.Float | None = None,
     filled: str | None = None,
-    fill: float | bytes | None = None,
+    fill: inline.Value | None = None,
 ) -> None:
     """Draws a circle, or with F fills it. The ratio of height to width makes an ellipse.
 
     An arc goes anticlockwise from the start to the end, in radians from 3 o'clock. A negative angle
     counts as positive, and also draws the radius there.
     """
-    graphics = pc.graphics
-    dot = graphics.view.move(*centre)
-    colour = graphics.colour(colour)
-    ratio = graphics.height / HEIGHT if ratio is None else ratio
-    if radius < 0 or ratio < 0:
-        raise illegal("the radius and the ratio cannot be negative")
-    if max(abs(start), abs(end)) > _FULL_TURN:
-        raise illegal("angles go from -6.283 to 6.283")
     if filled not in (None, "F") or (fill is not None and not filled):
         raise BasicError(Error.SYNTAX, "expected F")
-    radius *= abs(graphics.view.scale[0])
-    across, down = (radius, radius * ratio) if ratio <= 1 else (radius / ratio, radius)
-    shape = Ellipse(to_dots(across), to_dots(down), min(abs(start), tau), min(abs(end), tau))
-    radii = [abs(angle) for angle in (start, end) if angle < 0 or (filled and not shape.whole)]
-    inside = _fill(graphics, fill, colour) if filled else None
-    draw_ellipse(graphics.canvas, dot, shape, radii, colour, inside)
+    move_to(code, centre)
+    graphics = code.part(Computer).graphics
+    code.do(_circle, graphics, radius, colour, start, end, ratio, bool(filled), _pattern(fill))
+
+
+@kernel
+def _circle(
+    graphics: Graphics,
+    size: float,
+    colour: int | None,
+    start: float | None,
+    end: float | None,
+    ratio: float | None,
+    filled: bool,
+    fill: float | bytes | None,
+) -> None:
+    colour = graphics.colour(colour)
+    if size < 0:
+        raise illegal("the radius cannot be negative")
+    radius = to_dots(size * abs(graphics.view.mapping[SCALE_X]))
+    (first, from_centre), (last, to_centre) = _end(radius, start, 0), _end(radius, end, NO_END)
+    shape = ellipse(radius, graphics.height / HEIGHT if ratio is None else ratio)
+    arc, inside = (
+        Arc(first, last, from_centre, to_centre),
+        _fill(graphics, fill, colour) if filled else None,
+    )
+    draw_ellipse(graphics.canvas, graphics.view.here(), shape, arc, colour, inside)
+
+
+@kernel
+def _end(radius: int, angle: float | None, default: int) -> tuple[int, bool]:
+    """The number of an arc's end, and whether it has a radius."""
+    if angle is None:
+        return default, False
+    if abs(angle) > _FULL_TURN:
+        raise illegal("angles go from -6.283 to 6.283")
+    return dot_number(radius, angle), angle < 0
 
 
 @statement(
@@ -119,23 +167,39 @@ def circle(
     effects=Effect.DRAWS,
 )
 def paint(
-    pc: Computer,
-    at: Point,
-    colour: float | bytes | None = None,
-    border: Annotated[int, Between(0, 15)] | None = None,
-    pc88_background: bytes = b"",
+    code: Translator,
+    at: inline.Point,
+    colour: inline.Value | None = None,
+    border: Annotated[Expr, Annotated[int, Between(0, 15)]] | None = None,
+    pc88_background: inline.String | None = None,
 ) -> None:
     """Fills outwards from a point until it meets the border colour, by default the same colour.
 
     A tile is a pattern 8 dots wide. Each row has a byte for each plane: blue, red, green, and with
     16 colours the fourth.
     """
-    graphics = pc.graphics
-    seed = graphics.view.move(*at)
-    fill = _fill(graphics, colour, graphics.foreground)
+    move_to(code, at)
+    pc = code.part(Computer)
+    if pc.model.tile_background and colour and colour.kind is Kind.STRING:
+        code.do(_check_tile, pc.graphics, colour, pc88_background)
+    code.do(_paint, pc.graphics, _pattern(colour), border)
+
+
+def _check_tile(graphics: Graphics, tile: bytes, background: bytes | None) -> None:
+    size = graphics.canvas.planes
+    three_rows = (background or b"")[:size].ljust(size, b"\0") * 3
+    if any(tile.startswith(three_rows, at) for at in range(0, len(tile), size)):
+        raise illegal(
+            "three rows on end of the tile are the background; name another after the border"
+        )
+
+
+@kernel
+def _paint(graphics: Graphics, colour: float | bytes | None, border: int | None) -> None:
+    fill = _fill(graphics, colour, graphics.colour(None))
     if border is None and isinstance(fill, int):
         border = fill
-    flood(graphics.canvas, seed, fill, graphics.colour(border))
+    flood(graphics.canvas, graphics.view.here(), fill, graphics.colour(border))
 
 
 @statement(

@@ -13,7 +13,7 @@ from n88py.compiler.ir import Expr
 from n88py.compiler.primitives import Kind
 from n88py.compiler.translator import Translator
 from n88py.hardware.computer import Computer
-from n88py.runtime import code_address, numbers, stack, structure
+from n88py.runtime import code_address, doubles, numbers, stack, structure
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.state import State
@@ -51,9 +51,11 @@ def for_(
     code.end_run()
     frames.discard(tag)
     # With STEP 0 a loop ends when its body sets the counter to the limit, unless it starts there.
-    last = ir.as_float(last)
+    kept_limit, kept_increment = frames.bounds(counter.kind)
+    last = last if counter.kind is Kind.DOUBLE else ir.as_float(last)
     if not (increment.constant and increment.data):
-        last = code.to_temp(ir.select(increment.equals(0) & first.equals(last), math.inf, last))
+        never = ir.const(doubles.LARGEST if counter.kind is Kind.DOUBLE else math.inf, last.kind)
+        last = code.to_temp(ir.select(increment.equals(0) & first.equals(last), never, last))
     known = first.constant and last.constant and increment.constant
     if closing is None:
         runs = code.skip_if(~_finished(first, last, increment))
@@ -62,8 +64,8 @@ def for_(
     elif not known or _is_over(first.data, last.data, increment.data):
         code.branch(_finished(first, last, increment), code.program.after(closing), rare=True)
     frames.push(tag, stack.loop_mark(code.here))
-    code.assign(frames.limit(), last)
-    code.assign(frames.increment(), ir.as_float(increment))
+    code.assign(kept_limit, last)
+    code.assign(kept_increment, ir.as_float(increment, kept_increment.kind))
 
 
 @statement(
@@ -93,14 +95,14 @@ def next_(code: Translator, variable: tree.Variable | None) -> None:
         code.mark(expected)
     else:
         frames.unwind_to(code.state.stack.tag_of(counted), mark, *general)
-    increment = _literal(code, step or _ONE, counter.kind) or frames.increment()
-    last = frames.limit()
+    last, increment = frames.bounds(counter.kind)
+    increment = _literal(code, step or _ONE, counter.kind) or increment
     if increment.constant and increment.data:
         last = _literal(code, limit, counter.kind) or last
     if counter.kind is Kind.INT:
         code.store(counter, counter + arithmetic.integer(increment))
     else:
-        code.assign(counter, code.arithmetic.round_to(counter + increment, counter.kind))
+        code.assign(counter, code.arithmetic.binary("+", counter, increment))
     done = code.skip_if(_finished(counter, last, increment))
     code.goto(code.program.after(opening))
     code.mark(done)
@@ -117,14 +119,19 @@ def _next_of_any_loop(
             break
         if tag < stack.WHILE and name in (None, frames.counter_of(tag)):
             counter = state.variables.scalar(frames.counter_of(tag))
-            value = counter.cell.cell_contents + frames.increments[depth]
+            value, (limit, increment) = (
+                counter.cell.cell_contents,
+                frames.bounds(depth, counter.type),
+            )
             if counter.type is Type.INTEGER:
-                value = numbers.to_integer(value)
+                value = numbers.to_integer(value + increment)
+            elif counter.type is Type.SINGLE:
+                value = state.overflow.to_single(value + increment)
             else:
-                value = state.overflow.round_to(value, counter.type)
+                value = doubles.add(value, int(increment), state.overflow.of_double)
             counter.cell.cell_contents = value
             pc.clock.spend(1)
-            if _is_over(value, frames.limits[depth], frames.increments[depth]):
+            if _is_over(value, limit, increment):
                 frames.depth.cell_contents = depth - 1
                 return after
             frames.depth.cell_contents = depth

@@ -5,15 +5,24 @@ from collections.abc import Callable
 
 from n88py.compiler import arithmetic, inline, ir
 from n88py.compiler.declarations import Effect, function, statement
-from n88py.compiler.ir import Expr
-from n88py.compiler.primitives import Kind
+from n88py.compiler.ir import Callee, Expr
+from n88py.compiler.primitives import Kind, Op
 from n88py.compiler.translator import Translator
 from n88py.hardware.computer import Computer
 from n88py.keywords.console import ask
+from n88py.runtime import double_maths, doubles
 from n88py.runtime.errors import illegal
 from n88py.runtime.random import Random
 from n88py.runtime.types import Type
 
+_OF_DOUBLES = {
+    "sin": double_maths.sin,
+    "cos": double_maths.cos,
+    "tan": double_maths.tan,
+    "atan": double_maths.atan,
+    "log": double_maths.log,
+    "sqrt": doubles.square_root,
+}
 _LARGEST_EXPONENT = 89
 """Past this a power is sure to overflow, and may be too much even for the host."""
 
@@ -63,61 +72,58 @@ def cdbl(code: Translator, x: inline.Number) -> Expr:
 @function("SIN", "SIN(radians)", example="PRINT SIN(1)", cost=2)
 def sin(code: Translator, x: inline.Number) -> Expr:
     """The sine."""
-    return _rounded(code, "sin", x, (-1, 1))
+    return _function(code, "sin", x, (-1, 1))
 
 
 @function("COS", "COS(radians)", example="PRINT COS(1)", cost=2)
 def cos(code: Translator, x: inline.Number) -> Expr:
     """The cosine."""
-    return _rounded(code, "cos", x, (-1, 1))
+    return _function(code, "cos", x, (-1, 1))
 
 
 @function("TAN", "TAN(radians)", example="PRINT TAN(1)", cost=2)
 def tan(code: Translator, x: inline.Number) -> Expr:
     """The tangent."""
-    return _rounded(code, "tan", x, (-1e30, 1e30))
+    return _function(code, "tan", x, (-1e30, 1e30))
 
 
 @function("ATN", "ATN(x)", example="PRINT 4*ATN(1#)", cost=2)
 def atn(code: Translator, x: inline.Number) -> Expr:
     """The arc tangent, in radians."""
-    return _rounded(code, "atan", x, (-2, 2))
+    return _function(code, "atan", x, (-2, 2))
 
 
 @function("SQR", "SQR(x)", example="PRINT SQR(2)", cost=2)
 def sqr(code: Translator, x: inline.Number) -> Expr:
     """The square root."""
-    root = _rounded(code, "sqrt", x, (0, 1.4e19))
+    root = _function(code, "sqrt", x, (0, 1.4e19))
     return ir.guard(ir.within(x, 0), root, _outside("a negative number has no square root"), x)
 
 
 @function("LOG", "LOG(x)", example="PRINT LOG(10)", cost=2)
 def log(code: Translator, x: inline.Number) -> Expr:
     """The natural logarithm."""
-    x = _argument(code, x)
-    logarithm = _rounded(code, "log", x, (-200, 100))
+    logarithm = _function(code, "log", x, (-200, 100))
     return ir.guard(x > 0, logarithm, _outside("only a positive number has a logarithm"), x)
 
 
 @function("EXP", "EXP(x)", example="PRINT EXP(1)", cost=2)
 def exp(code: Translator, x: inline.Number) -> Expr:
     """e to the power of x."""
-    power, round_to = _rounded(code, "exp", x, (0, 1e39)), code.state.overflow.round_to
-    type = arithmetic.type_of(power)
+    if x.kind is Kind.DOUBLE:
+        return code.arithmetic.double(double_maths.exp, x)
+    power, to_single = _function(code, "exp", x, (0, 1e39)), code.state.overflow.to_single
     full_range = (0, ir.limits(power.kind)[1])
     return ir.guard(
-        x <= _LARGEST_EXPONENT, power, lambda _: round_to(math.inf, type), x, bounds=full_range
+        x <= _LARGEST_EXPONENT, power, lambda _: to_single(math.inf), x, bounds=full_range
     )
 
 
-def _argument(code: Translator, x: Expr) -> Expr:
-    double = x.kind is Kind.DOUBLE and code.part(Computer).model.double_maths
-    return x if double else code.arithmetic.convert(x, Kind.SINGLE)
-
-
-def _rounded(code: Translator, name: str, x: Expr, bounds: ir.Bounds) -> Expr:
-    x = _argument(code, x)
-    return code.arithmetic.round_to(ir.maths(name, x, bounds=bounds), x.kind)
+def _function(code: Translator, name: str, x: Expr, bounds: ir.Bounds) -> Expr:
+    """A double for a double, and otherwise a single."""
+    if x.kind is Kind.DOUBLE:
+        return Expr(Op.CALL, Kind.DOUBLE, x, data=Callee(_OF_DOUBLES[name]))
+    return code.arithmetic.to_single(ir.maths(name, x, bounds=bounds))
 
 
 def _outside(why: str) -> Callable[[float], float]:
@@ -128,7 +134,7 @@ def _outside(why: str) -> Callable[[float], float]:
 
 
 @function("RND", "RND[(x)]", example="PRINT INT(RND*6)+1", effects=Effect.UNPREDICTABLE)
-def rnd(code: Translator, x: inline.Number = ir.const(1)) -> Expr:  # noqa: B008
+def rnd(code: Translator, x: inline.Float = ir.const(1)) -> Expr:  # noqa: B008
     """A random number from 0 up to 1. RND(0) repeats the last, and a negative x starts a sequence.
 
     Every RUN gives the same numbers, unless the program uses RANDOMIZE.

@@ -5,7 +5,7 @@ from typing import Annotated
 from n88py.compiler.declarations import Between, Effect, function, statement
 from n88py.hardware.computer import Computer
 from n88py.hardware.graphics.registers import HEIGHT, WIDTH
-from n88py.hardware.graphics.viewport import Box
+from n88py.hardware.graphics.viewport import Box, box_between
 from n88py.hardware.mouse import Mouse
 from n88py.runtime.errors import BasicError, Error, illegal
 
@@ -55,7 +55,7 @@ def mouse(
         x1, y1, x2, y2 = _numbers(arguments, 4)
         if x1 is None or y1 is None or x2 is None or y2 is None:
             raise BasicError(Error.MISSING_OPERAND, "expected x1,y1,x2,y2")
-        box = Box.between((x1, y1 * row_height), (x2, y2 * row_height))
+        box = box_between((x1, y1 * row_height), (x2, y2 * row_height))
         if not Box.sized(0, 0, WIDTH, HEIGHT).encloses(box):
             raise illegal("the rectangle must be on the screen")
         device.range = box

@@ -2,25 +2,21 @@
 
 from itertools import groupby
 
-from n88py.charset import PAIR
 from n88py.compiler import arithmetic, inline, ir
 from n88py.compiler.declarations import statement
 from n88py.compiler.ir import Expr
 from n88py.compiler.primitives import Kind
 from n88py.compiler.translator import Translator
 from n88py.hardware.computer import Computer
-from n88py.runtime import printing
+from n88py.runtime import printing, using
 from n88py.runtime.channels import Output
 from n88py.runtime.errors import BasicError, Error
-from n88py.runtime.types import Type
-from n88py.runtime.using import format_using
 from n88py.storage.files import Files
 from n88py.storage.streams.stream import Writer
 from n88py.syntax import tree
 
 _Item = tree.Expression | tree.Word | tree.Modifier
 """The words are the separators."""
-_NO_PAIR = rb"(?!)"
 
 
 @statement(
@@ -120,6 +116,8 @@ def _print_value(code: Translator, out: Expr, value: Expr) -> None:
 
 
 def _write(code: Translator, out: Expr, text: Expr) -> None:
+    if text.constant and not text.data:
+        return
     code.do(*((out.data.write,) if out.constant else (_write_to, out)), text)
 
 
@@ -128,13 +126,25 @@ def _write_to(out: Output, text: bytes) -> None:
 
 
 def _print_using(code: Translator, out: Expr, form: Expr, nodes: list[tree.Expression]) -> None:
-    if values := [code.value(node) for node in nodes]:
-        types = [arithmetic.type_of(value) for value in values]
-        code.do(_format, code.part(Computer), out, form, types, *values)
+    """Of a constant format, all but the values is worked out now."""
+    if not nodes:
+        return
+    is_ascii = form.constant and form.data.isascii()
+    kanji = ir.const(0) if is_ascii else code.result_of(_has_kanji, Kind.INT, code.part(Computer))
+    at = ir.const(0)
+    for node in nodes:
+        value = code.to_temp(code.value(node))
+        _write(code, out, ir.call(using.text_before_field, Kind.STRING, form, at, kanji))
+        at = code.to_temp(ir.call(using.next_field, Kind.INT, form, at, kanji))
+        if value.kind is Kind.STRING:
+            text = ir.call(using.string_field, Kind.STRING, form, at, value)
+        else:
+            field = ir.call(using.number_field, Kind.OBJECT, form, at)
+            text = ir.call(using.format_field, Kind.STRING, field, value, arithmetic.type_of(value))
+        _write(code, out, text)
+        at = code.to_temp(ir.call(using.field_end, Kind.INT, form, at))
+    _write(code, out, ir.call(using.text_after_values, Kind.STRING, form, at, kanji))
 
 
-def _format(
-    pc: Computer, out: Output, form: bytes, types: list[Type], *values: float | bytes
-) -> None:
-    for piece in format_using(form, values, types, _NO_PAIR if pc.text.graphic else PAIR):
-        out.write(piece)
+def _has_kanji(pc: Computer) -> bool:
+    return not pc.text.graphic

@@ -3,7 +3,7 @@
 from n88py.compiler.declarations import ArrayReference, Effect, Point, Unsigned, statement
 from n88py.hardware.computer import Computer
 from n88py.hardware.graphics import Graphics, sprites
-from n88py.hardware.graphics.viewport import Box
+from n88py.hardware.graphics.viewport import box_between
 from n88py.runtime.errors import BasicError, Error, illegal
 
 _USER_ROWS = (0x76, 0x77)
@@ -22,7 +22,7 @@ def get_at(pc: Computer, first: Point, second: Point, array: ArrayReference) -> 
     It takes 4+((width+7)\\8)*height*planes bytes, with 3 planes for 8 colours and 4 for 16.
     """
     graphics = pc.graphics
-    box = Box.between(graphics.view.move_on_screen(*first), graphics.view.move_on_screen(*second))
+    box = box_between(graphics.view.move_on_screen(*first), graphics.view.move_on_screen(*second))
     array.write_bytes(sprites.capture(graphics.canvas, box))
 
 

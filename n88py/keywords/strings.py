@@ -10,8 +10,9 @@ from n88py.compiler.declarations import Double, Effect, Single, function, statem
 from n88py.compiler.ir import Expr
 from n88py.compiler.primitives import Kind
 from n88py.compiler.translator import Translator
-from n88py.runtime import mbf, numbers
+from n88py.runtime import mbf, reading
 from n88py.runtime.errors import BasicError, Error, illegal
+from n88py.runtime.formatting import PLAIN, format_number
 from n88py.runtime.types import MAX_STRING, Type
 from n88py.storage.files import Files
 from n88py.syntax import tree
@@ -157,39 +158,23 @@ def oct_(code: Translator, number: inline.Unsigned) -> Expr:
 @function("STR$", "STR$(x)", example='PRINT "["+STR$(1.5)+"]"')
 def str_(code: Translator, x: inline.Number) -> Expr:
     """A number as PRINT shows it, with a space or a minus in front."""
-    most = numbers.PLAIN_DOUBLE if x.kind is Kind.DOUBLE else numbers.PLAIN
-    plain = ir.within(x, -most, most)
-    if x.kind is not Kind.INT:
-        plain = plain & ir.floor(x).equals(x)
-    size = abs(x) if x.kind is Kind.INT else ir.round_to_int(abs(x), (0, most))
-    digits = ir.join(ir.select(x < 0, b"-", b" "), ir.digits(size, 10))
-    general = ir.call(numbers.format_number, Kind.STRING, x, arithmetic.type_of(x), bounds=(2, 23))
-    return ir.select(plain, digits, general)
+    general = ir.call(format_number, Kind.STRING, x, arithmetic.type_of(x), bounds=(2, 23))
+    if x.kind is not Kind.INT or x.constant:
+        return general
+    digits = ir.join(ir.select(x < 0, b"-", b" "), ir.digits(abs(x), 10))
+    return ir.select(ir.within(x, -PLAIN, PLAIN), digits, general)
 
 
 @function("VAL", "VAL(text$)", example='PRINT VAL("1.5")+VAL("&H10")')
 def val(code: Translator, text: inline.String) -> Expr:
     """The number that a string starts with, or 0. It is a double only if it is written as one."""
     text = code.to_temp(text)
-    decimal = code.to_temp(ir.from_digits(text))
-    plain = decimal < math.inf
-    general = ir.call(_value, Kind.FLOAT, text, bounds=ir.ANY)
-    value = ir.select(plain, decimal, general)
-    if code.assigned_to:  # So A#=VAL(STR$(A)) sheds a single's noise.
-        kind = Kind.SINGLE if code.assigned_to is Kind.SINGLE else Kind.DOUBLE
-        return code.arithmetic.round_to(value, kind)
-    value = code.to_temp(value)
-    short = plain & (ir.length(text) <= numbers.SINGLE_LITERAL_DIGITS)
-    double = code.fork(ir.select(short, 0, ir.call(_is_double, Kind.INT, text)) > 0)
-    return code.arithmetic.round_to(value, Kind.DOUBLE if double else Kind.SINGLE)
-
-
-def _value(text: bytes) -> float:
-    return numbers.read_number(text)[0]
-
-
-def _is_double(text: bytes) -> int:
-    return numbers.read_number(text)[1] is Type.DOUBLE
+    kind = code.assigned_to  # So A#=VAL(STR$(A)) sheds a single's noise.
+    if kind not in (Kind.SINGLE, Kind.DOUBLE):
+        short = (ir.from_digits(text) < math.inf) & (ir.length(text) <= reading.SINGLE_DIGITS)
+        double = code.fork(ir.select(short, 0, ir.call(reading.is_double, Kind.INT, text)) > 0)
+        kind = Kind.DOUBLE if double else Kind.SINGLE
+    return code.arithmetic.convert(code.arithmetic.read(text, kind), kind)
 
 
 @function("MKI$", "MKI$(n)", example="PRINT CVI(MKI$(300))")

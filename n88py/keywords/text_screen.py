@@ -2,12 +2,11 @@
 
 from typing import Annotated
 
-from n88py.compiler.declarations import Between, Effect, Point, function, statement
+from n88py.compiler.declarations import Between, Byte, Effect, Point, function, statement
 from n88py.hardware.computer import Computer
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.storage.files import Files
 
-Switch = Annotated[int, Between(0, 1)]
 Place = Annotated[int, Between(0, 32767)]
 
 _HIGHEST_FILE_NUMBER = 15
@@ -52,13 +51,13 @@ def console(
     pc: Computer,
     top: Annotated[int, Between(0, 24)] | None = None,
     rows: Annotated[int, Between(1, 25)] | None = None,
-    keys: Switch | None = None,
-    colour: Switch | None = None,
-    graphic: Switch | None = None,
+    keys: Byte | None = None,
+    colour: Byte | None = None,
+    graphic: Byte | None = None,
 ) -> None:
-    """Sets which rows scroll. The switches are 1 or 0: the function keys shown or hidden, colour or
-    monochrome text (which clears it), and one-byte graphic characters or kanji. An empty slot
-    keeps its value."""
+    """Sets which rows scroll. The switches are on unless 0: the function keys shown or hidden,
+    colour or monochrome text (which clears it), and one-byte graphic characters or kanji. An empty
+    slot keeps its value."""
     text = pc.text
     if keys is not None:
         text.show_keys(bool(keys))

@@ -7,11 +7,12 @@ from contextlib import suppress
 from types import CellType
 from typing import NamedTuple
 
-from n88py.runtime import code_address, numbers
+from n88py.runtime import code_address, doubles, reading
 from n88py.runtime.code_address import CodeAddress
+from n88py.runtime.doubles import OnOverflow
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.program import Program
-from n88py.runtime.types import MAX_STRING, Type
+from n88py.runtime.types import MAX_STRING, Type, Value
 from n88py.syntax import tree
 
 _ITEM = re.compile(rb'[ \t]*(?:"([^"]*)"?([^,]*)|([^,]*))(,?)')
@@ -23,11 +24,12 @@ class Item(NamedTuple):
     """None if something follows its closing quote."""
     quoted: bool
 
-    def number(self) -> float | None:
-        if self.quoted or self.text is None:
-            return None
-        value, _, complete = numbers.read_number(self.text)
-        return value if complete else None
+    @property
+    def is_number(self) -> bool:
+        """Raises Overflow for one such as &H12345."""
+        return (
+            not self.quoted and self.text is not None and reading.read_number(self.text).is_complete
+        )
 
 
 def split_items(line: bytes) -> tuple[Item, ...]:
@@ -43,20 +45,15 @@ def split_items(line: bytes) -> tuple[Item, ...]:
     return tuple(items)
 
 
-def read_answers(line: bytes, types: Sequence[Type]) -> list[float | bytes]:
-    """The values in an answer to INPUT, or none if it must be typed again."""
+def read_answers(line: bytes, types: Sequence[Type]) -> list[bytes]:
+    """The items in an answer to INPUT, or none if it must be typed again."""
     items = split_items(line)
-    values: list[float | bytes] = []
-    for item, type in zip(items, types, strict=False):
-        try:
-            value = item.text if type is Type.STRING else item.number()
-        except BasicError:
-            return []
-        limit = 32767.5 if type is Type.INTEGER else numbers.LARGEST[Type.DOUBLE]
-        if value is None or not (isinstance(value, bytes) or -limit - 1 < value < limit):
-            return []
-        values.append(value)
-    return values if len(items) == len(types) else []
+    texts = [
+        item.text
+        for item, type in zip(items, types, strict=False)
+        if item.text is not None and (type is Type.STRING or item.is_number)
+    ]
+    return texts if len(texts) == len(items) == len(types) else []
 
 
 class DataReader:
@@ -65,12 +62,13 @@ class DataReader:
     An entry starts as a gap that is usable as nothing. READ then calls `fetch`, which fills it.
     """
 
-    AS_STRING, AS_NUMBER = 1, 2
+    AS_STRING, AS_NUMBER, AS_DOUBLE = 1, 2, 4
 
     def __init__(self, program: Program) -> None:
         self.cursor = CellType(0)
         self.usable = array("B")
         self.numbers = array("d")
+        self.doubles = array("q")
         self.strings: list[bytes] = []
         self.following = array("q")
         self._program = program
@@ -89,12 +87,18 @@ class DataReader:
     def restore(self) -> None:
         self.cursor.cell_contents = 0
 
-    def fetch(self, entry: int, use: int) -> float | bytes:
+    def fetch(self, entry: int, use: int, overflow: OnOverflow) -> Value:
         item = self._items[entry] or self._fill(entry)
-        if self.usable[entry] & use:
-            return self.strings[entry] if use == self.AS_STRING else self.numbers[entry]
-        if use == self.AS_NUMBER:
-            item.number()  # It may be a number that overflows.
+        if use == self.AS_STRING:
+            if self.usable[entry] & use:
+                return self.strings[entry]
+        elif item.is_number and item.text is not None:
+            if use == self.AS_NUMBER:
+                return self.numbers[entry]
+            self.doubles[entry] = reading.read_double(item.text, overflow)
+            if abs(self.doubles[entry]) < doubles.LARGEST:
+                self.usable[entry] |= use
+            return self.doubles[entry]
         wanted = "a proper string" if use == self.AS_STRING else "a number"
         error = BasicError(Error.SYNTAX, f"READ wants {wanted}, and this DATA item is not one")
         error.line = code_address.line_of(self._addresses[entry])
@@ -113,15 +117,15 @@ class DataReader:
                 self.strings[entry] = item.text
                 self.usable[entry] |= self.AS_STRING
             with suppress(BasicError):
-                if (value := item.number()) is not None:
-                    self.numbers[entry] = value
+                if item.is_number:
+                    self.numbers[entry] = reading.read_float(item.text or b"")
                     self.usable[entry] |= self.AS_NUMBER
             following = self._gap(address) if count < len(items) else self.entry_at(address + 1)
             self.following[entry], entry = following, following
         return items[0]
 
     def _gap(self, address: int) -> int:
-        for column in (self.usable, self.numbers, self.following):
+        for column in (self.usable, self.numbers, self.doubles, self.following):
             column.append(0)
         self.strings.append(b"")
         self._items.append(None)

@@ -3,29 +3,37 @@
 import math
 from collections.abc import Callable
 
-from n88py.runtime import numbers
+from n88py.runtime import doubles, numbers
+from n88py.runtime.doubles import Double
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.run_state import RunState
-from n88py.runtime.types import Type
 
 
 class Overflow:
     def __init__(self, run: RunState, announce: Callable[[Error], None]) -> None:
         self._run, self._announce = run, announce
 
-    def round_to(self, value: float, type: Type) -> float:
-        """Brings an exact result into a float type."""
-        if type is Type.SINGLE:
-            value = numbers.to_single(value)
+    def to_single(self, value: float) -> float:
+        """Brings an exact result into a single's precision and range."""
+        value = numbers.to_single(value)
         if abs(value) < numbers.HUGE:
             return value if abs(value) >= numbers.TINY else 0.0
-        return self._largest(Error.OVERFLOW, value, type)
+        self._report(Error.OVERFLOW)
+        return math.copysign(numbers.LARGEST_SINGLE, value)
 
-    def divide_by_zero(self, dividend: float, type: Type) -> float:
-        return self._largest(Error.DIVISION_BY_ZERO, dividend or 1.0, type)
+    def single_by_zero(self, dividend: float) -> float:
+        self._report(Error.DIVISION_BY_ZERO)
+        return math.copysign(numbers.LARGEST_SINGLE, dividend or 1.0)
 
-    def _largest(self, error: Error, sign: float, type: Type) -> float:
+    def of_double(self, sign: int) -> Double:
+        self._report(Error.OVERFLOW)
+        return doubles.largest(sign)
+
+    def double_by_zero(self, dividend: Double) -> Double:
+        self._report(Error.DIVISION_BY_ZERO)
+        return doubles.largest(dividend)
+
+    def _report(self, error: Error) -> None:
         if self._run.handler is not None:
             raise BasicError(error)
         self._announce(error)
-        return math.copysign(numbers.LARGEST[type], sign)

@@ -1,7 +1,7 @@
 """How PRINT lays its items out on a line."""
 
 from n88py.runtime.channels import Output
-from n88py.runtime.numbers import format_number
+from n88py.runtime.formatting import format_number
 from n88py.runtime.types import Type
 
 ZONE = 14

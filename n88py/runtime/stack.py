@@ -16,6 +16,7 @@ from n88py.runtime.code_address import (
     with_step,
 )
 from n88py.runtime.errors import BasicError, Error
+from n88py.runtime.types import Type
 
 CAPACITY = 10_000
 
@@ -53,6 +54,11 @@ class Stack:
         self.cells = [
             CellType(b) for b in (self.tags, self.addresses, self.limits, self.increments)
         ]
+        self.double_limits, self.double_increments = (
+            memoryview(floats).cast("B").cast("q") for floats in (self.limits, self.increments)
+        )
+        """The same memory, for a loop that counts with a double."""
+        self.double_cells = [CellType(self.double_limits), CellType(self.double_increments)]
         self.trap_events: dict[int, str] = {}
         """The event behind each TRAP frame, by depth."""
         self._tags: dict[str, int] = {}
@@ -66,6 +72,12 @@ class Stack:
 
     def counter_of(self, tag: int) -> str:
         return self._counters[tag - 1]
+
+    def bounds(self, depth: int, type: Type) -> tuple[float, float]:
+        """The limit and the increment of a loop whose counter has this type."""
+        if type is Type.DOUBLE:
+            return self.double_limits[depth], self.double_increments[depth]
+        return self.limits[depth], self.increments[depth]
 
     def frames(self) -> range:
         """The depths in use, innermost first."""

@@ -3,6 +3,7 @@
 from enum import Enum
 
 Value = int | float | bytes
+"""A double is a packed int, so only its type tells it from an integer."""
 
 MAX_STRING = 255
 
@@ -17,7 +18,7 @@ class Type(Enum):
 
     @property
     def zero(self) -> Value:
-        return b"" if self is Type.STRING else 0 if self is Type.INTEGER else 0.0
+        return b"" if self is Type.STRING else 0.0 if self is Type.SINGLE else 0
 
     @property
     def size(self) -> int:

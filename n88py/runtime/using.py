@@ -1,96 +1,191 @@
-"""The formats of PRINT USING."""
+"""The formats of PRINT USING. A position is an offset in the format.
 
-import re
-from collections.abc import Iterator, Sequence
-from decimal import ROUND_HALF_UP, Context, Decimal
-from functools import lru_cache
+Where `kanji` is true, a byte that starts a kanji takes the next with it, and neither is a field.
+"""
+
 from typing import NamedTuple
 
 from n88py.runtime.errors import BasicError, Error, illegal
-from n88py.runtime.numbers import scientific
+from n88py.runtime.formatting import TENS, power_of_ten, significant
+from n88py.runtime.kernels import kernel
 from n88py.runtime.types import Type
 
-_FIELDS = rb"""
-    _(?P<escaped>.)
-  | (?P<string>[!@]|&\ *&)
-  | (?P<plus>\+)? (?=\#|\.\#|\*\*|\\\\) (?P<fill>\*\*\\?|\\\\)? (?P<whole>[\#,]*)
-    (?P<fraction>\.\#*)? (?P<exponent>\^\^\^\^)? (?(plus)|(?P<trailing>[-+])?)
-"""
-_EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
-_YEN = "\\"
+_DIGIT, _POINT, _COMMA, _PLUS, _STAR, _YEN, _SPACE = b"#.,+*\\ "
+_FIRST, _WHOLE_STRING, _BRACKET, _ESCAPE = b"!@&_"
 
 
-class _Number(NamedTuple):
-    plus: str
-    fill: str
-    whole: str
-    fraction: str
-    exponent: str
-    trailing: str
+class NumberField(NamedTuple):
+    plus: bool
+    stars: bool
+    yen: bool
+    grouped: bool
+    room: int
+    """Before the point."""
+    point: bool
+    decimals: int
+    scientific: bool
+    trailing: int
+    """The code of a sign at the end, or 0."""
+    end: int
 
 
-class _String(NamedTuple):
-    width: int | None
+@kernel
+def text_before_field(form: bytes, at: int, kanji: bool) -> bytes:
+    """Up to the next field. At the end of the format, that is its first."""
+    text, found = _text(form, at, kanji)
+    return text + _text(form, 0, kanji)[0] if at and found == len(form) else text
 
 
-def format_using(
-    form: bytes, values: Sequence[float | bytes], types: Sequence[Type], pair: bytes
-) -> Iterator[bytes]:
-    """The pieces of the output. `pair` matches a two-byte character, which holds no field."""
-    parts = _parse(form, pair)
-    if all(isinstance(part, bytes) for part in parts):
+@kernel
+def next_field(form: bytes, at: int, kanji: bool) -> int:
+    found = _text(form, at, kanji)[1]
+    if found == len(form):
+        found = _text(form, 0, kanji)[1]
+    if found == len(form):
         raise illegal("the format has no field")
-    pending = list(zip(values, types, strict=True))[::-1]
-    while pending:
-        for part in parts:
-            if isinstance(part, bytes):
-                yield part
-            elif pending:
-                yield _field(part, *pending.pop())
-            elif part != _String(None):
-                return
+    return found
 
 
-@lru_cache(maxsize=256)
-def _parse(form: bytes, pair: bytes) -> tuple[bytes | _Number | _String, ...]:
-    parts: list[bytes | _Number | _String] = []
-    for match in re.finditer(b"%s|(?P<text>%s|.)" % (_FIELDS, pair), form, re.VERBOSE | re.DOTALL):
-        if text := match["escaped"] or match["text"]:
-            parts.append(text)
-        elif field := match["string"]:
-            parts.append(_String(None if field == b"@" else len(field)))
+@kernel
+def text_after_values(form: bytes, at: int, kanji: bool) -> bytes:
+    """Up to a field that needs a value, which @ does not."""
+    text, at = _text(form, at, kanji)
+    while _at(form, at) == _WHOLE_STRING:
+        more, at = _text(form, at + 1, kanji)
+        text += more
+    return text
+
+
+@kernel
+def field_end(form: bytes, at: int) -> int:
+    """The position itself, if no field starts there."""
+    first = _at(form, at)
+    if first in (_FIRST, _WHOLE_STRING):
+        return at + 1
+    if first == _BRACKET:
+        end = at + 1
+        while _at(form, end) == _SPACE:
+            end += 1
+        return end + 1 if _at(form, end) == _BRACKET else at
+    return _parse_number(form, at).end if _starts_number(form, at) else at
+
+
+@kernel
+def string_field(form: bytes, at: int, value: bytes) -> bytes:
+    if _starts_number(form, at):
+        raise _mismatch()
+    if form[at] == _WHOLE_STRING:
+        return value
+    width = field_end(form, at) - at
+    return value[:width].ljust(width)
+
+
+@kernel
+def number_field(form: bytes, at: int) -> NumberField:
+    if not _starts_number(form, at):
+        raise _mismatch()
+    return _parse_number(form, at)
+
+
+@kernel
+def format_field(field: NumberField, value: float | int, type: Type) -> bytes:
+    plus, stars, yen, grouped, room, point, decimals, scientific, trailing, _ = field
+    negative, digits, unit = value < 0, 0, 0
+    if value:
+        digits, exponent = significant(abs(value), type, 7)
+        unit = exponent - (15 if type is Type.DOUBLE else 6)
+    sign = b"-" if negative else b"+"
+    before = sign if plus or (negative and not trailing) else b""
+    after = (sign if trailing == _PLUS or negative else b" ") if trailing else b""
+    if yen:
+        before += b"\\"
+    if scientific:
+        taken = (0 if trailing else 1) + (1 if yen else 0)
+        places = max(room - taken, 0 if decimals else 1)
+        digits, unit = _rounded(digits, unit, unit + len(b"%d" % digits) - places - decimals)
+        power = unit + len(b"%d" % digits) - places if digits else 0
+        unit -= power
+        after = power_of_ten(power, type) + after
+    digits, unit = _rounded(digits, unit, -decimals)
+    text = (b"%d" % digits + b"0" * (unit + decimals) if digits else b"").rjust(decimals + 1, b"0")
+    whole, fraction = text[: len(text) - decimals], text[len(text) - decimals :]
+    if grouped and not scientific:
+        for comma in range(len(whole) - 3, 0, -3):
+            whole = whole[:comma] + b"," + whole[comma:]
+    if decimals and len(before) >= room and whole == b"0":
+        whole = b""
+    text = (before + whole).rjust(room, b"*" if stars else b" ")
+    return (b"%" if len(text) > room else b"") + text + (b"." if point else b"") + fraction + after
+
+
+@kernel
+def _rounded(digits: int, unit: int, wanted: int) -> tuple[int, int]:
+    """To a unit of at least that power of ten."""
+    dropped = wanted - unit
+    if dropped <= 0:
+        return digits, unit
+    return (digits + TENS[dropped] // 2) // TENS[dropped] if dropped < 18 else 0, wanted
+
+
+@kernel
+def _at(form: bytes, at: int) -> int:
+    return form[at] if at < len(form) else 0
+
+
+@kernel
+def _text(form: bytes, at: int, kanji: bool) -> tuple[bytes, int]:
+    """The plain text from a position on, and where it ends."""
+    text, start = b"", at
+    while at < len(form) and not (form[at] in b"!@&+#.*\\" and _starts_field(form, at)):
+        if form[at] == _ESCAPE and at + 1 < len(form):
+            text, start, at = text + form[start:at], at + 1, at + 2
         else:
-            parts.append(_Number(*((match[name] or b"").decode() for name in _Number._fields)))
-    return tuple(parts)
+            at += 2 if kanji and is_lead(form[at]) and at + 1 < len(form) else 1
+    return text + form[start:at], at
 
 
-def _field(field: _Number | _String, value: float | bytes, type: Type) -> bytes:
-    if isinstance(field, _String) and isinstance(value, bytes):
-        return value[: field.width].ljust(field.width or 0)
-    if isinstance(field, _String) or isinstance(value, bytes):
-        raise BasicError(Error.TYPE_MISMATCH, "a value does not suit its field")
-    size = Decimal(scientific(abs(value), type, single_digits=7))
-    sign = "-" if value < 0 else "+"
-    before = sign if field.plus or (value < 0 and not field.trailing) else ""
-    after = field.trailing and (sign if field.trailing == "+" or value < 0 else " ")
-    room = len(field.plus + field.fill + field.whole)
-    decimals = max(len(field.fraction) - 1, 0)
-    if _YEN in field.fill:
-        before += _YEN
-    if field.exponent:
-        signless = not (field.plus or field.trailing)
-        taken = len(field.plus) + (1 if signless else 0) + (1 if _YEN in field.fill else 0)
-        digits = max(room - taken, 0 if decimals else 1)
-        size = Context(digits + decimals, ROUND_HALF_UP).plus(size)
-        power = size.adjusted() + 1 - digits if size else 0
-        size = size.scaleb(-power, _EXACT)
-        after = f"{'D' if type is Type.DOUBLE else 'E'}{power:+03}{after}"
-    rounded = size.quantize(Decimal(1).scaleb(-decimals), context=_EXACT)
-    grouped = "," in field.whole and not field.exponent
-    whole, _, fraction = format(rounded, ",f" if grouped else "f").partition(".")
-    if whole == "0" and fraction and len(before) >= room:
-        whole = ""
-    text = (before + whole).rjust(room, "*" if "*" in field.fill else " ")
-    if len(text) > room:
-        text = "%" + text
-    return (text + field.fraction[:1] + fraction + after).encode()
+@kernel
+def is_lead(code: int) -> bool:
+    return 0x81 <= code <= 0x9F or 0xE0 <= code <= 0xFC
+
+
+@kernel
+def _starts_field(form: bytes, at: int) -> bool:
+    return _starts_number(form, at) or field_end(form, at) > at
+
+
+@kernel
+def _starts_number(form: bytes, at: int) -> bool:
+    if form[at] == _PLUS:
+        at += 1
+    first, second = _at(form, at), _at(form, at + 1)
+    doubled = first == second and first in (_STAR, _YEN)
+    return first == _DIGIT or (first == _POINT and second == _DIGIT) or doubled
+
+
+@kernel
+def _parse_number(form: bytes, start: int) -> NumberField:
+    plus = form[start] == _PLUS
+    at = start + 1 if plus else start
+    stars, yen, grouped = form[at] == _STAR, form[at] == _YEN, False
+    if stars or yen:
+        at += 2
+    if stars and _at(form, at) == _YEN:
+        yen, at = True, at + 1
+    while at < len(form) and form[at] in b"#,":
+        grouped, at = grouped or form[at] == _COMMA, at + 1
+    room, point, decimals = at - start, _at(form, at) == _POINT, 0
+    if point:
+        at += 1
+        while _at(form, at) == _DIGIT:
+            at, decimals = at + 1, decimals + 1
+    scientific = form[at : at + 4] == b"^^^^"
+    if scientific:
+        at += 4
+    trailing = _at(form, at) if not plus and _at(form, at) in b"+-" else 0
+    end = at + 1 if trailing else at
+    return NumberField(plus, stars, yen, grouped, room, point, decimals, scientific, trailing, end)
+
+
+def _mismatch() -> BasicError:
+    return BasicError(Error.TYPE_MISMATCH, "a value does not suit its field")

@@ -15,7 +15,7 @@ from n88py.runtime.types import Type, Value
 MAX_ARRAY_BYTES = 65535
 MAX_TOTAL_ARRAY_BYTES = 16_000_000
 DEFAULT_BOUND = 10
-TYPECODES = {Type.INTEGER: "h", Type.SINGLE: "f", Type.DOUBLE: "d"}
+TYPECODES = {Type.INTEGER: "h", Type.SINGLE: "f", Type.DOUBLE: "q"}
 
 
 def arrays_are_full() -> int:
@@ -184,6 +184,8 @@ class Variables:
         self.arrays: dict[str, Array] = {}
         self.erasures = 0
         self.on_clear: Callable[[], None] = lambda: None
+        self.too_large: Callable[[], int] = lambda: Error.OUT_OF_MEMORY
+        """The error for one array, which depends on the model."""
         self.array_bytes = CellType(0)
         """Of all arrays and their strings. Compiled code keeps it up to date too."""
 
@@ -210,11 +212,11 @@ class Variables:
             raise BasicError(Error.SUBSCRIPT_OUT_OF_RANGE, "OPTION BASE 1 has no element 0")
         shape = tuple(bound - base + 1 for bound in bounds)
         size = math.prod(shape) * array.type.size
-        if self.array_bytes.cell_contents + size > MAX_TOTAL_ARRAY_BYTES >= size:
-            arrays_are_full()
         if size > MAX_ARRAY_BYTES:
             most = MAX_ARRAY_BYTES // array.type.size
-            raise BasicError(Error.OUT_OF_MEMORY, f"such an array holds at most {most} elements")
+            raise BasicError(self.too_large(), f"such an array holds at most {most} elements")
+        if self.array_bytes.cell_contents + size > MAX_TOTAL_ARRAY_BYTES:
+            arrays_are_full()
         array.reshape(shape)
 
     def erase(self, array: Array) -> None:

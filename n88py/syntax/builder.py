@@ -50,6 +50,11 @@ class Builder(Transformer[Token, Any]):
         left, operator, right = parts
         return tree.Binary(str(operator), left, right, offset=left.offset)
 
+    def implications(self, parts: Parts) -> Node:
+        return tree.Implications(
+            tuple(map(str, parts[1::2])), tuple(parts[::2]), offset=parts[0].offset
+        )
+
     def line_number(self, parts: Parts) -> Node:
         return tree.LineNumber(str(parts[0]), offset=parts[0].start_pos)
 

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Container, Sequence
 from enum import StrEnum
 from functools import cache
+from itertools import permutations
 from typing import NamedTuple
 
 from n88py.syntax import twins
@@ -41,7 +42,7 @@ class Token(NamedTuple):
         return {"(": 1, ")": -1}.get(self.spelling, 0)
 
 
-RELATIONS = frozenset(["=", "<", ">", "<=", ">=", "<>"])
+RELATIONS = frozenset(["=", "<", ">", "<=", ">=", "<>", "<=>"])
 BEFORE_TARGET = frozenset(
     ["GOTO", "GOSUB", "THEN", "ELSE", "RESTORE", "RETURN", "RESUME", "RUN", "LIST", "LLIST",
      "DELETE", "EDIT", "AUTO", "RENUM"]
@@ -54,8 +55,11 @@ _VERBATIM = (TokenKind.STRING, TokenKind.DATA_ITEMS, TokenKind.COMMENT)
 _KINDS = {kind.value: kind for kind in TokenKind}
 _FORMS = r"""
     (?P<STRING>"[^"]*"?|“[^"“]*["“]?)
-  | (?P<NUMBER>(?:\d+\.?\d*|\.\d+)(?:[ED][-+]?\d+)?[%!#]?|&H[0-9A-F]+|&O?[0-7]+)
-  | (?P<PUNCTUATION><\ *[=>]|>\ *[=<]|=\ *[<>]|[-+*/\\^=<>(),;:\#@\[\].])
+  | (?P<NUMBER>
+        (?:\d(?:\ *\d)*(?:\ *\.(?:\ *\d)*)?|\.\d(?:\ *\d)*) (?:\ *[ED]\ *[-+]?(?:\ *\d)+)? [%!#]?
+      | &H[0-9A-F]+ | &O?[0-7]+)
+  | (?P<PUNCTUATION><\ *(?:=(?:\ *>)?|>(?:\ *=)?)|>\ *(?:=(?:\ *<)?|<(?:\ *=)?)
+      | =\ *(?:<(?:\ *>)?|>(?:\ *<)?)|[-+*/\\^=<>(),;:\#@\[\].])
   | (?P<COMMENT>'.*)
   | (?P<KEYWORD>\?|L\?|GO\ +(?:TO|SUB)(?![A-Z]))
   | (?P<NAME>[A-Z][A-Z0-9._]*[%!#$]?)
@@ -65,13 +69,11 @@ _FLAGS = re.VERBOSE | re.IGNORECASE | re.DOTALL | re.ASCII
 _SPACE = r"[\ \t\n]*+"
 _TOKEN = re.compile(f"{_SPACE}(?:{_FORMS})", _FLAGS)
 _LABEL = re.compile(r"\*\ *([A-Z][A-Z0-9._]*)", _FLAGS)
-_SPACED_NUMBER = re.compile(
-    r"\d(?:\ *\d)*(?:\ *\.(?:\ *\d)*)?(?:\ *[ED]\ *[-+]?(?:\ *\d)+)?[%!#]?", _FLAGS
-)
 _DATA_ITEMS = re.compile(rb'(?:[^":]|"[^"]*"?)*')
 _LETTERS = re.compile(rb"[A-Za-z]*")
 _LINE_NUMBER = re.compile(r"[ \t\f]*+(\d{1,20}+)[ \t]?", re.ASCII)
 _SPELLINGS = {"?": "PRINT", "L?": "LPRINT", "=<": "<=", "=>": ">=", "><": "<>", "[": "(", "]": ")"}
+_SPELLINGS |= dict.fromkeys(map("".join, permutations("<=>")), "<=>")
 
 
 def scan(
@@ -84,7 +86,7 @@ def scan(
     """The tokens of a line that has no line number.
 
     Words are read whole, except that those in `crunched` are also found inside names that are not
-    known as variables, and then a number may have spaces in it.
+    known as variables. A number may have spaces in it.
     """
     text, offsets = twins.view(line)
     tokens: list[Token] = []
@@ -107,8 +109,6 @@ def scan(
             elif kind is TokenKind.KEYWORD and spelling == "REM":
                 spelling = text[start:position] + line[offsets[position] :].decode("latin-1")
                 kind, position = TokenKind.COMMENT, len(text)
-        elif crunched and (number := _SPACED_NUMBER.match(text, start)):
-            spelling, position = number[0].upper().replace(" ", ""), number.end()
         elif spelling == "*" and (not tokens or tokens[-1].spelling in _BEFORE_LABEL):
             if label := _LABEL.match(text, start):
                 kind, spelling, position = TokenKind.LABEL, label[1].upper(), label.end()

@@ -76,12 +76,8 @@ class Parser:
 
     def may_split(self, tokens: list[Token]) -> bool:
         """False if these whole words are sure to be the line's tokens, whatever they mean."""
-        for before, token in pairwise([_COLON, *tokens]):
-            if token.kind is TokenKind.NAME and holds_any(token.text, self._splits[-1]):
-                return True
-            if before.kind is TokenKind.NUMBER and token.text[0] in "0123456789.DE":
-                return True
-        return False
+        names = (token.text for token in tokens if token.kind is TokenKind.NAME)
+        return any(holds_any(name, self._splits[-1]) for name in names)
 
     def uses(self, tokens: Iterable[Token]) -> Iterator[tuple[Token, bool]]:
         """Each name, and whether it may get a value there."""

@@ -39,11 +39,11 @@ class Proofreader:
 
     def remarks(self, number: int) -> Iterator[Remark]:
         yield from self._splits(number)
-        _, line = self._lines[number]
+        text, line = self._lines[number]
         for statement in line.statements:
             if not statement.fault:
                 for token in line.tokens_of(statement):
-                    if doubt := self._doubt(statement, token):
+                    if doubt := self._doubt(statement, token, text[token.start : token.end]):
                         yield Remark(token.start, doubt, is_note=True)
 
     def _splits(self, number: int) -> Iterator[Remark]:
@@ -57,9 +57,6 @@ class Proofreader:
             if self._is_misspelt(whole, parts, text[whole.end :]):
                 cause = f"{whole.text} is not a keyword; did you mean {parts[0].text}?"
                 faults.append(Remark(whole.start, f"Syntax error: {cause}"))
-            elif parts[0].kind == TokenKind.NUMBER:
-                message = f"the spaces in this number are dropped: it is read as {parts[0].text}"
-                notes.append(Remark(whole.start, message, is_note=True))
             else:
                 shown = {
                     TokenKind.COMMENT: "REM and a comment",
@@ -78,9 +75,11 @@ class Proofreader:
         unknown = last.kind == TokenKind.NAME and last.text not in self._given
         return unknown or bool(_SPACED_VALUE.match(rest))
 
-    def _doubt(self, statement: tree.Statement, token: Token) -> str:
+    def _doubt(self, statement: tree.Statement, token: Token, typed: bytes) -> str:
         if is_unclosed(token) and {":", ";"} & set(token.text.rstrip(" :;")):
             return "this string has no closing quote, so it takes the rest of the line"
+        if token.kind is TokenKind.NUMBER and b" " in typed:
+            return f"the spaces in this number are dropped: it is read as {token.text}"
         if token.kind != TokenKind.NAME:
             return ""
         if statement.name == "NEXT" and _stem(token) not in self._counters:

@@ -76,6 +76,14 @@ class Binary(Node):
 
 
 @_node
+class Implications(Node):
+    """Operands with IMP or EQV between them, whose ranks depend on the machine."""
+
+    operators: tuple[str, ...]
+    operands: "tuple[Expression, ...]"
+
+
+@_node
 class LineNumber(Node):
     """As typed. A full stop stands for the latest line."""
 
@@ -153,7 +161,7 @@ class Declaration(Node):
     parameters: tuple[str, ...] | None
 
 
-Expression = Number | String | Variable | Call | Unary | Binary
+Expression = Number | String | Variable | Call | Unary | Binary | Implications
 Target = LineNumber | Label
 
 

@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from n88py import BasicError
+from tests.runtime import exact
 
 OVERFLOW, DIVISION_BY_ZERO = 6, 11
 ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
@@ -31,6 +32,8 @@ def rounded(value, type):
         return value, type
     if type != "#" and abs(value) < 2**127:
         value, type = struct.unpack("f", struct.pack("f", value))[0], "!"
+    elif abs(value) < 2**127:
+        value = exact.rounded(Fraction(value))
     if abs(value) >= 2**127:
         raise Failure(OVERFLOW)
     return (value if abs(value) >= 2**-128 else 0.0), type
@@ -53,7 +56,9 @@ def evaluate(tree):
     if name in ("/", "\\", "MOD") and not (b if name == "/" else (whole(a), whole(b))[1]):
         raise Failure(DIVISION_BY_ZERO)
     if name in ARITHMETIC:
-        return rounded(ARITHMETIC[name](a, b), "!" if name + type == "/%" else type)
+        return rounded(
+            ARITHMETIC[name](Fraction(a), Fraction(b)), "!" if name + type == "/%" else type
+        )
     if name in RELATIONS:
         return -RELATIONS[name](a, b), "%"
     if name in LOGIC:
@@ -77,9 +82,7 @@ def source(tree, assignments):
     name, *operands = tree
     if name in "%!#":
         value = operands[0]
-        text = (
-            str(value) if name == "%" else f"{value:.17E}".replace("E", "D" if name == "#" else "E")
-        )
+        text = {"%": str(value), "!": f"{value:.9E}!", "#": f"CDBL({value:.9E}!)"}[name]
         assignments.append(f"V{len(assignments)}{name}={text}")
         return f"V{len(assignments) - 1}{name}" if len(assignments) % 2 else f"({text})"
     parts = [source(operand, assignments) for operand in operands]
@@ -112,7 +115,7 @@ def test_expression(boot, back_end, tree):
         expected = "error", *failure.args
     try:
         machine.run()
-        found = machine.parts.state.variables.scalar("R#").cell.cell_contents
+        found = exact.value_of(machine.parts.state.variables.scalar("R#").cell.cell_contents)
     except BasicError as error:
         found = "error", error.number
     assert found == expected

@@ -179,7 +179,7 @@ def test_edits_outlive_two_processes_that_are_killed(start):
     third.enter("RECOVER 2\rRUN\r")
     third.shows(" 111")
     third.shows(" 222")
-    third.shows("That replaced unsaved edits: RECOVER 3 brings them back.")
+    third.shows("That replaced unsaved edits: RECOVER brings them back.")
 
 
 def test_loading_over_edits_keeps_them_but_saving_and_new_do_not(start, tmp_path):

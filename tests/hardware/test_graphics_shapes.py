@@ -9,13 +9,14 @@ import pytest
 from n88py.hardware.clock import Clock
 from n88py.hardware.graphics import Graphics
 from n88py.hardware.graphics.bitmaps import pack, unpack
-from n88py.hardware.graphics.ellipses import Ellipse, draw_ellipse
+from n88py.hardware.graphics.ellipses import Arc, Ellipse, dot_number, draw_ellipse
 from n88py.hardware.graphics.flood import flood
 from n88py.hardware.graphics.lines import draw_line
 from n88py.hardware.graphics.viewport import Box
 from n88py.hardware.models import PC98
 
 CENTRE = (320, 200)
+WHOLE = Arc()
 
 
 def blank(view=None):
@@ -32,10 +33,14 @@ def dots(graphics, colour=7):
     return found
 
 
-def ellipse(shape, radii=(), fill=None, view=None, centre=CENTRE):
+def ellipse(shape, arc=WHOLE, fill=None, view=None, centre=CENTRE):
     graphics = blank(view)
-    draw_ellipse(graphics.canvas, centre, shape, list(radii), 7, fill)
+    draw_ellipse(graphics.canvas, centre, shape, arc, 7, fill)
     return graphics
+
+
+def circle(radius):
+    return Ellipse(radius, 256, 256)
 
 
 def line_rule(start, end):
@@ -48,22 +53,38 @@ def line_rule(start, end):
     return {(x1 + side * i, y1 + j) if dx >= dy else (x1 + side * j, y1 + i) for i, j in steps}
 
 
-def circle_rule(radius):
-    found = set()
-    for x in range(radius + 1):
-        y = round(math.sqrt(radius**2 - x**2))
-        if x <= y:
-            found |= {(a * p, b * q) for p, q in ((x, y), (y, x)) for a in (1, -1) for b in (1, -1)}
-    return found
+def circle_rule(shape):
+    """Each dot with its number. Source: PC88Behavior's l4-s9v-results.md."""
+    x, y, total, octant = 2 * shape.radius, 0, 0, round(0.7071068 * shape.radius)
+    while True:
+        if y % 2 == 0:
+            a, b = (x + 1) >> 1, (y + 1) >> 1
+            mirrored = [(a, -b), (b, -a), (-b, -a), (-a, -b), (-a, b), (-b, a), (b, a), (a, b)]
+            for index, dot in enumerate(mirrored):
+                scaled = (
+                    int(math.copysign((abs(v) * k + 128) >> 8, v))
+                    for v, k in zip(dot, shape[1:], strict=True)
+                )
+                yield (index + 1) // 2 * 2 * octant + (-b if index % 2 else b), tuple(scaled)
+            if y >= x:
+                return
+        total += 2 * y + 1
+        if total >= 0:
+            total, x = total - (2 * x - 1), x - 1
+        y += 1
 
 
-def random_arc(chance):
-    return Ellipse(
-        chance.randint(0, 60),
-        chance.randint(0, 60),
-        chance.uniform(0, math.tau),
-        chance.uniform(0, math.tau),
-    )
+def random_shape(chance, most=60):
+    scale = chance.choice([256, 128, chance.randint(0, 256)])
+    return Ellipse(chance.randint(0, most), *chance.sample([256, scale], 2))
+
+
+def random_arc(chance, shape):
+    return Arc(*(dot_number(shape.radius, chance.uniform(0, math.tau)) for _ in "12"))
+
+
+def from_centre(graphics):
+    return {(x - 320, y - 200) for x, y in dots(graphics)}
 
 
 def test_lines_follow_the_pixel_rule_in_every_direction():
@@ -91,60 +112,67 @@ def test_wild_lines_stay_in_the_viewport():
     assert all(view.holds(*dot) for dot in drawn)
 
 
-def test_circles_follow_the_pixel_rule():
-    for radius in range(200):
-        expected = {(320 + x, 200 + y) for x, y in circle_rule(radius)}
-        assert dots(ellipse(Ellipse(radius, radius))) == expected, radius
+def test_ellipses_follow_the_rule():
+    chance = random.Random(1)
+    for shape in [*map(circle, range(200)), *(random_shape(chance, 190) for _ in range(100))]:
+        assert from_centre(ellipse(shape)) == {dot for _, dot in circle_rule(shape)}, shape
 
 
 def test_a_huge_circle_shows_its_visible_part():
-    centre = (320, 32767)
-    expected = {(x, 32767 - round(math.sqrt(32767**2 - (x - 320) ** 2))) for x in range(640)}
-    assert dots(ellipse(Ellipse(32767, 32767), centre=centre)) == expected
+    expected = {(320 + x, 32767 + y) for _, (x, y) in circle_rule(circle(32767)) if y < 0}
+    drawn = dots(ellipse(circle(32767), centre=(320, 32767)))
+    assert drawn == {(x, y) for x, y in expected if 0 <= x < 640 and y < 400}
 
 
-def test_a_filled_ellipse_is_what_paint_finds_inside_it():
+def test_a_filled_ellipse_is_its_outline_and_what_that_encloses():
     chance = random.Random(2)
-    for _ in range(60):
-        shape = Ellipse(chance.randint(1, 150), chance.randint(1, 150))
-        painted = ellipse(shape)
-        flood(painted.canvas, CENTRE, 2, 7)
-        assert ellipse(shape, fill=2).vram == painted.vram, shape
+    for _ in range(100):
+        shape = random_shape(chance, 150)
+        painted, filled = ellipse(shape), ellipse(shape, fill=2)
+        assert dots(filled) == dots(painted) and dots(ellipse(shape, fill=7)) == dots(
+            filled
+        ) | dots(filled, 2)
+        for graphics in (painted, filled):
+            flood(graphics.canvas, (0, 0), 4, 7)
+        assert filled.displayed() == painted.displayed().replace(b"\0", b"\2"), shape
 
 
-def test_arcs_are_the_part_of_the_circle_between_their_angles():
+def test_an_arc_is_the_dots_between_two_numbers():
     chance = random.Random(3)
-    for _ in range(60):
-        shape = random_arc(chance)._replace(across=50, down=50)
-        drawn = {(x - 320, y - 200) for x, y in dots(ellipse(shape))}
-        assert drawn <= circle_rule(50)
-        sweep = (shape.end - shape.start) % math.tau
-        for x, y in circle_rule(50):
-            turn = (math.atan2(-y, x) - shape.start) % math.tau
-            if min(turn, math.tau - turn, abs(turn - sweep)) > 0.03:
-                assert ((x, y) in drawn) == (turn < sweep), shape
+    for _ in range(100):
+        shape = random_shape(chance)
+        start, end, *_ = arc = random_arc(chance, shape)
+        expected = {
+            dot
+            for number, dot in circle_rule(shape)
+            if (start <= number <= end if start <= end else not end < number < start)
+        }
+        assert from_centre(ellipse(shape, arc)) == expected, (shape, arc)
 
 
-def test_a_sector_holds_paint_and_its_own_fill_leaves_no_gaps():
+def test_a_sector_s_fill_stays_inside_it_and_meets_its_outline():
     chance, view = random.Random(4), Box(250, 130, 390, 270)
     for _ in range(300):
-        shape = random_arc(chance)
-        graphics = ellipse(shape, (shape.start, shape.end), fill=2, view=view)
+        shape = random_shape(chance)
+        arc = random_arc(chance, shape)
+        graphics = ellipse(shape, arc, fill=2, view=view)
         inside = dots(graphics, 2)
         flood(graphics.canvas, view[:2], 4, 7)
-        assert dots(graphics, 2) == inside, shape
+        assert dots(graphics, 2) == inside, (shape, arc)
+        for x, y in inside:
+            assert all(graphics.vram[y * 640 + x + step] for step in (-1, 1, -640, 640))
 
 
 def test_a_filled_sector_has_the_area_of_its_angle():
-    graphics = ellipse(Ellipse(100, 100, 5, 1), (5, 1), fill=7)
-    area = 100**2 * (math.tau - 4) / 2
-    assert len(dots(graphics)) == pytest.approx(area, rel=0.03)
+    arc = Arc(dot_number(100, 1.75 * math.pi), dot_number(100, math.pi / 2))
+    area = 100**2 * math.pi * 3 / 8
+    assert len(dots(ellipse(circle(100), arc, fill=7))) == pytest.approx(area, rel=0.03)
 
 
 def test_clipping_an_ellipse_changes_no_dot():
     chance = random.Random(5)
     for _ in range(100):
-        shape = random_arc(chance) if chance.random() < 0.5 else Ellipse(*random_arc(chance)[:2])
+        shape = random_shape(chance)
         view = Box.sized(chance.randint(220, 390), chance.randint(100, 270), 50, 50)
         whole, clipped = ellipse(shape, fill=2), ellipse(shape, fill=2, view=view)
         for colour in (2, 7):
@@ -158,7 +186,7 @@ def test_paint_reaches_exactly_the_four_connected_dots():
         graphics, free = blank(view), set()
         for cell in cells:
             colour = chance.choice([7, 7, 0, 1, 2, 0])
-            graphics.canvas.plot(cell, [0], colour)
+            graphics.vram[cell[1] * 640 + cell[0]] = colour
             free |= {cell} if colour != 7 else set()
         seed, expected = chance.choice(cells), dots(graphics, 2)
         waiting = [seed]

@@ -13,7 +13,7 @@ def seconds(run, text, **options):
 @pytest.mark.parametrize("loop", ["FOR I=1 TO 8000:NEXT", "FOR I%=1 TO 8000\n' wait\nNEXT I%"])
 def test_an_empty_loop_takes_as_long_as_it_did(run, loop):
     assert seconds(run, loop) == pytest.approx(2, rel=0.02)
-    assert seconds(run, loop, model="pc88") == pytest.approx(10, rel=0.02)
+    assert seconds(run, loop, model="pc88") == pytest.approx(8000 / 750, rel=0.02)
     assert seconds(run, loop, speed="max") < 0.05
 
 
@@ -77,3 +77,22 @@ def test_seconds_end_an_endless_loop(boot):
 )
 def test_a_loop_closed_by_an_unexpected_end_can_be_stopped(boot, back_end, text):
     assert back_end(boot(text)).run(seconds=0.001) == "paused"
+
+
+@pytest.mark.parametrize(
+    ("program", "seconds"),
+    [
+        ("FOR I=1 TO 10000:NEXT", 13.3),
+        ("DIM A%(9999):FOR I=0 TO 9999:A%(I)=I:NEXT", 42.8),
+        ("FOR I=1 TO 10:LINE(0,0)-(639,199),1,BF:NEXT", 1.15),
+        ("FOR I=0 TO 639:LINE(I,0)-(639-I,199),7:NEXT", 17.3),
+        ("FOR I=1 TO 100:CIRCLE(320,100),90,7:NEXT", 17.6),
+        ("PAINT(5,5),1,7", 3.4),
+        ("DIM A%(200):FOR I=1 TO 100:GET@(0,0)-(31,31),A%:NEXT", 4.9),
+        ("DIM A%(200):GET@(0,0)-(31,31),A%:FOR I=1 TO 100:PUT@(0,0),A%:NEXT", 6.7),
+    ],
+)
+def test_the_pc88_keeps_the_rom_s_pace(run, program, seconds):
+    """Source: timings in uraraworks/PC88Behavior. The programs are ours, from its descriptions."""
+    machine = run(program, model="pc88", speed="period")
+    assert machine.pc.clock.elapsed() == pytest.approx(seconds, rel=0.15)

@@ -67,9 +67,10 @@ def test_a_style_starts_with_its_highest_bit(run, model, lit):
     assert [x for x, y in dots(m) if y == 0] == lit
 
 
-def test_a_style_keeps_its_phase_when_clipped_and_leaves_its_gaps_alone(run):
-    m = run("PSET(0,0),2:LINE(-3,0)-(14,0),7,,49152")
-    assert dots(m) == {(0, 0): 2, (13, 0): 7, (14, 0): 7}
+def test_a_style_starts_afresh_when_clipped_and_leaves_its_gaps_alone(run):
+    """Source: PC88Behavior's l4-graphics.md, 9.6."""
+    m = run("PSET(2,0),2:LINE(-3,0)-(16,0),7,,49152")
+    assert dots(m) == {(0, 0): 7, (1, 0): 7, (2, 0): 2, (16, 0): 7}
 
 
 def test_boxes_include_their_corners(run):

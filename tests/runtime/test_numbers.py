@@ -1,9 +1,12 @@
+from decimal import ROUND_HALF_UP, Context, Decimal
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from n88py import BasicError, Machine
-from n88py.runtime import mbf, numbers
+from n88py.runtime import mbf
+from n88py.runtime.formatting import format_number
 from n88py.runtime.types import Type
 
 # As measured on a PC-8801.
@@ -45,10 +48,10 @@ def test_a_single_survives_the_original_format(value):
     assert mbf.decode(mbf.encode(-value, Type.SINGLE)) == -value
 
 
-@given(st.floats(1e-38, 1e38))
-def test_a_printed_double_reads_back_to_16_digits(value):
-    text = numbers.format_number(value, Type.DOUBLE)
-    assert numbers.read_number(text)[0] == pytest.approx(value, rel=1e-15)
+@given(st.floats(2**-126, 2**126, width=32) | st.integers(1, 2**24).map(lambda n: n / 16))
+def test_a_single_prints_as_its_exact_value_rounded_half_up(value):
+    printed = format_number(value, Type.SINGLE).decode()
+    assert Decimal(printed) == Context(6, ROUND_HALF_UP).create_decimal(value)
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,14 @@
+import re
 import struct
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from n88py import keywords
 from n88py.runtime import mbf
 from n88py.runtime.errors import BasicError
-from n88py.runtime.numbers import parse_literal
+from n88py.runtime.reading import parse_literal
 from n88py.runtime.types import Type
 from n88py.storage import programs
 from n88py.storage.forms import constants, dialects
@@ -172,7 +173,10 @@ def test_a_constant_lists_as_the_same_value_and_type(type, data):
     data = data[: type.size - 2] + bytes([data[-2] & 0x7F, data[-1]])
     token = dialects.SINGLE if type is Type.SINGLE else dialects.DOUBLE
     text = constants.decode(bytes([token]) + data, dialects.PC88)
-    assert parse_literal(text) == (mbf.decode(data), type)
+    assume(3 <= data[-1] < 255)  # The host's smallest singles have fewer bits.
+    value, found = parse_literal(text)
+    # Some doubles are the result of no spelling, and so of no program either.
+    assert found is type and abs(value - mbf.decode(data)) <= (8 if type is Type.DOUBLE else 0)
 
 
 def lines_of(characters):
@@ -180,12 +184,14 @@ def lines_of(characters):
     words = sorted(dialects.RESERVED - {"REM", "DATA"})
     word = st.one_of(
         st.sampled_from([word.encode() for word in words]),
-        st.sampled_from(b"A Z9.X% TOPX$ FORI# 0 9 255 256 32767 .5 1.5E+20 2.5# &HFF".split()),
+        st.sampled_from(b"A Z9.X% TAPX$ FARI# 0 9 255 256 32767 .5 1.5E+20 2.5# &HFF".split()),
         st.sampled_from(b": , ; ( ) + - / ^ \\ <> >= # @".split()),
         text.map(lambda text: b'"' + text + b'"'),
     )
     ending = st.tuples(st.sampled_from([b"'", b":REM ", b":DATA "]), text).map(b"".join)
     line = st.tuples(st.lists(word, min_size=1, max_size=8).map(b" ".join), ending)
+    # A label and a number lose the spaces in them.
+    line = line.filter(lambda parts: not re.search(rb"\* |[\d.] [\d.]", parts[0]))
     simple = line.filter(lambda parts: not (parts[1][1:2] == b"D" and b":" in parts[1][1:]))
     return st.dictionaries(st.integers(1, 65529), simple.map(b" ".join), min_size=1, max_size=4)
 

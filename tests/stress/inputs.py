@@ -41,7 +41,7 @@ def productions():
         "LABEL": ["*L", "*M"],
         "NUMBER": [*NUMBERS, *["10", "20", "30"] * 3],
         "STRING": STRINGS,
-        "RAW": ["1,A", '"', ""],
+        "DATA_ITEMS": ["1,A", '"', ""],
         "RELATION": ["<", "<>", ">="],
         "TOPIC": ["PRINT", "X"],
     }

@@ -36,7 +36,7 @@ def slot(cell: CellType) -> str:
     return pointer(id(cell) + CONTENTS)
 
 
-def elements(buffer: "array[int] | array[float] | bytearray | list[bytes]") -> int:
+def elements(buffer: "array[int] | array[float] | bytearray | memoryview | list[bytes]") -> int:
     """The address of the first element, until the buffer is resized."""
     if isinstance(buffer, array):
         return buffer.buffer_info()[0]

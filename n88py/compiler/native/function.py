@@ -8,8 +8,11 @@ from types import CellType
 
 from n88py.compiler import ir
 from n88py.compiler.ir import Expr
-from n88py.compiler.native import cpython, memory, numbers, strings
-from n88py.compiler.native.assembly import TYPES, UNLIKELY, Assembly, literal
+from n88py.compiler.native import memory, numbers, strings
+from n88py.compiler.native.assembly import TYPES, Assembly, literal
+from n88py.compiler.native.calls import Calls
+from n88py.compiler.native.emitter import UNLIKELY, module
+from n88py.compiler.native.kernels.library import Library, sources
 from n88py.compiler.native.values import Primitives, Values
 from n88py.compiler.primitives import NUMBERS, Kind, Op
 from n88py.compiler.steps import Safepoint, Step, StepOp, Steps
@@ -18,8 +21,10 @@ from n88py.runtime.code_address import CodeAddress
 SIDE_EXIT = 1 << 49
 """A flag on the returned address: Python code must do the step there."""
 
+_MOST_CALLS_TO_INLINE = 60
+
 PRIMITIVES: Primitives = {
-    Op.CALL: Values.call,
+    Op.CALL: lambda values, node: values.call(values, node),
     Op.GUARD: Values.guard,
     Op.SELECT: Values.select,
     **memory.PRIMITIVES,
@@ -36,11 +41,13 @@ class Function:
         entries: Collection[CodeAddress],
         safepoint: Safepoint,
         serve: Callable[[], float],
+        library: Library,
     ) -> None:
         """`serve` stands in for that of `safepoint`, and gives the next limit."""
         self.out = out = Assembly()
         self.covered = {address: steps[address] for address in covered}
-        self._safepoint = safepoint
+        calls = sum(node.op is Op.CALL for step in self.covered.values() for node in step.uses())
+        self._calls = Calls(out, library, safepoint, inlines=calls <= _MOST_CALLS_TO_INLINE)
         self._serve = ir.call(serve, Kind.FLOAT)
         self._holders: list[CellType] = []
         self._exits: set[CodeAddress] = set()
@@ -58,6 +65,10 @@ class Function:
         for address in self._exits:
             out.block(f"to{address}")
             out.emit(f"ret i64 {address}")
+
+    def module(self) -> str:
+        definitions, declarations = sources(self._calls.inlined, exported=False)
+        return module([self.out.region(), *definitions], declarations | self.out.declarations)
 
     def _dispatch(self, address: str, known: Collection[CodeAddress | None]) -> None:
         cases = " ".join(f"i64 {to}, label %at{to}" for to in known if to in self.covered)
@@ -79,7 +90,7 @@ class Function:
         if step.needs_native_exit:
             out.emit(f"ret i64 {address | SIDE_EXIT}")
             return
-        values = Values(out, PRIMITIVES, address, self._holders)
+        values = Values(out, PRIMITIVES, self._calls.call, address, self._holders)
         if step.op in (StepOp.BRANCH, StepOp.RETURN):
             value = values.number(step.values[0])
             values.settle()
@@ -110,30 +121,11 @@ class Function:
             due, serving = out.value(f"fcmp ogt double {work}, {limit}"), out.name("b")
             out.emit(f"br i1 {due}, label %{serving}, {self._label(step.next)}, {UNLIKELY}")
             out.block(serving)
-            self._call(self._serve, values)
-            out.write(Assembly.LIMIT, values.number(self._serve))
-        elif step.values and (last := step.values[-1]).op is Op.CALL and not last.data.pure:
-            for operand in step.operands[:-1]:
-                values.number(operand)
-            self._call(last, values)
-            out.write(Assembly.LIMIT, self._float_in(self._safepoint.limit))
+            out.write(Assembly.LIMIT, str(self._calls.with_clock(values, self._serve)))
+        if step.op is StepOp.DO:
+            values.value(step.values[0])
         if step.op is StepOp.ASSIGN:
             self._assign(step.values[0], step.values[1], values)
-
-    def _call(self, node: Expr, values: Values) -> None:
-        """The function may read the clock, and add to it."""
-        out = self.out
-        call = values.invocation(node)
-        work = out.value(f"call ptr @PyFloat_FromDouble(double {out.read(self._work, 'double')})")
-        out.emit(f"call i1 @replace(ptr {out.slot(self._safepoint.work)}, ptr {work})")
-        result = out.value(call)
-        out.write(self._work, self._float_in(self._safepoint.work))
-        values.receive(node, result)
-
-    def _float_in(self, cell: CellType) -> str:
-        out = self.out
-        boxed = out.value(f"load ptr, ptr {out.slot(cell)}")
-        return out.value(f"load double, ptr {out.offset(boxed, cpython.CONTENTS)}")
 
     def _assign(self, destination: Expr, source: Expr, values: Values) -> None:
         out = self.out

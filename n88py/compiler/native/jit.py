@@ -3,14 +3,27 @@
 import ctypes
 import weakref
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import llvmlite.binding as llvm
 
 from n88py.compiler.native import cpython
 
-_C_LIBRARY = ("memcpy", "memset", "floor", "sin", "cos", "tan", "atan", "exp", "log", "pow")
+_C_LIBRARY = (
+    "memcpy",
+    "memmove",
+    "ceil",
+    "memset",
+    "floor",
+    "sin",
+    "cos",
+    "tan",
+    "atan",
+    "exp",
+    "log",
+    "pow",
+)
 # A PYFUNCTYPE keeps the interpreter's lock, and raises the exception that a call left pending.
 _SIGNATURE = ctypes.PYFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64)
 
@@ -31,7 +44,12 @@ class MachineCode:
         if not all(map(llvm.address_of_symbol, _C_LIBRARY)):
             raise OSError("the C library's functions cannot be found")
         engine.finalize_object()
-        self.run: Callable[[object, int], int] = _SIGNATURE(engine.get_function_address("region"))
+        self.address_of: Callable[[str], int] = engine.get_function_address
+
+    @cached_property
+    def run(self) -> Callable[[object, int], int]:
+        """The function of a region."""
+        return _SIGNATURE(self.address_of("region"))
 
 
 def _release(engine: Any, context: Any) -> None:
@@ -48,6 +66,7 @@ def _passes(optimised: bool) -> Any:
     if optimised:
         passes.add_sroa_pass()
         passes.add_instruction_combine_pass()
+        passes.add_jump_threading_pass()
         passes.add_simplify_cfg_pass()
     return passes
 

@@ -1,7 +1,8 @@
 """The numeric primitives, in LLVM instructions."""
 
 from n88py.compiler.ir import EXACT_IN_SINGLE, Expr
-from n88py.compiler.native.assembly import RELATIONS, TYPES, UNLIKELY, literal
+from n88py.compiler.native.assembly import RELATIONS, TYPES, literal
+from n88py.compiler.native.emitter import UNLIKELY
 from n88py.compiler.native.values import Primitives, Values
 from n88py.compiler.primitives import FLOATS, Kind, Op
 from n88py.runtime.numbers import HUGE, TINY, to_single
@@ -47,8 +48,6 @@ def _compare(values: Values, node: Expr) -> str:
 
 def _cast(values: Values, node: Expr) -> str:
     source, type = node.args[0], TYPES[node.kind]
-    if TYPES[source.kind] == type:
-        return values.number(source)
     return values.out.value(f"{_CASTS[node.op]} {values.typed(source)} to {type}")
 
 
@@ -90,11 +89,9 @@ def _maths(values: Values, node: Expr) -> str:
     return values.out.call(node.data, "double", *arguments, attributes="nobuiltin nounwind")
 
 
-def _round_to(values: Values, node: Expr) -> str:
+def _to_single(values: Values, node: Expr) -> str:
     out, type, exact, rounding = values.out, TYPES[node.kind], node.args[0], node.data
-    if node.kind is Kind.DOUBLE:
-        value = values.number(exact)
-    elif exact.op in _FLOAT_OPS and (singles := _singles(values, *exact.args)):
+    if exact.op in _FLOAT_OPS and (singles := _singles(values, *exact.args)):
         value = out.value(f"{_FLOAT_OPS[exact.op]} float {singles}")
     else:
         value = out.value(f"fptrunc {values.typed(exact)} to float")
@@ -115,7 +112,7 @@ def _singles(values: Values, *floats: Expr) -> str:
     def single(node: Expr) -> str:
         if node.constant:
             return literal(node.data, Kind.SINGLE)
-        if node.is_widened_single:
+        if node.op is Op.WIDEN:
             return values.number(node.args[0])
         return values.out.value(f"sitofp {values.typed(node.args[0])} to float")
 
@@ -127,7 +124,7 @@ def _is_single(node: Expr) -> bool:
         return bool(abs(node.data) < HUGE and to_single(node.data) == node.data)
     if node.op is Op.INT_TO_FLOAT:
         return node.max_abs <= EXACT_IN_SINGLE
-    return node.is_widened_single
+    return node.op is Op.WIDEN
 
 
 PRIMITIVES: Primitives = {
@@ -141,6 +138,6 @@ PRIMITIVES: Primitives = {
     Op.FLOOR: _floor,
     Op.MATHS: _maths,
     Op.NARROW: _narrow,
-    Op.ROUND_TO: _round_to,
+    Op.TO_SINGLE: _to_single,
     Op.ROUND_TO_INT: _round_to_int,
 }

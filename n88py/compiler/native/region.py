@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from n88py.compiler.native import cpython
 from n88py.compiler.native.assembly import Assembly
 from n88py.compiler.native.function import SIDE_EXIT, Function
+from n88py.compiler.native.kernels.library import Library
 from n88py.compiler.primitives import Kind
 from n88py.compiler.steps import Location
 from n88py.compiler.unit import Recompile, Unit
@@ -17,7 +18,7 @@ from n88py.runtime.code_address import CodeAddress
 if TYPE_CHECKING:
     from n88py.compiler.native.jit import MachineCode
 
-_CODES = {Kind.INT: "q", Kind.SINGLE: "f4x", Kind.DOUBLE: "d", Kind.FLOAT: "d", None: "Q"}
+_CODES = {Kind.INT: "q", Kind.SINGLE: "f4x", Kind.DOUBLE: "q", Kind.FLOAT: "d", None: "Q"}
 
 # Optimising takes ten times as long as plain compiling, and more on a large function. So beyond a
 # small one, it waits until about that much time has been spent in the plain code.
@@ -44,11 +45,15 @@ class NativeRegion:
     ) -> None:
         """Compiles these steps, and takes over at the entries."""
         self._unit, self._pc, self._covered = unit, pc, set(covered)
-        self._out = out = Function(unit.steps, covered, entries, unit.safepoint, self._serve).out
+        if not isinstance(unit.kernels, Library):
+            unit.kernels = Library()
+        self._library = library = unit.kernels
+        function = Function(unit.steps, covered, entries, unit.safepoint, self._serve, library)
+        self._out = out = function.out
         self.optimised = optimised = out.size <= (_LARGE if self._covered & unit.proven else _SMALL)
         worth_more = not optimised and out.size <= _LARGE
         self._trial = out.size * _WORK_PER_INSTRUCTION if worth_more else None
-        self._code = pc.host.compute(lambda: _machine_code(out.module(), optimised))
+        self._code = pc.host.compute(lambda: _machine_code(function.module(), optimised, library))
         self._changed = [(word, cell) for word, cell, _ in out.words() if word in out.assigned]
         self._layout = struct.Struct("=dq" + "".join(_CODES[kind] for *_, kind in out.words()))
         self._block = (ctypes.c_int64 * (self._layout.size // 8))()
@@ -130,7 +135,8 @@ class _Entry:
         return self.region.run(self._address)
 
 
-def _machine_code(source: str, optimised: bool) -> "MachineCode":
+def _machine_code(source: str, optimised: bool, library: Library) -> "MachineCode":
     from n88py.compiler.native.jit import MachineCode
 
+    library.link()
     return MachineCode(source, optimised)

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from n88py.compiler.ir import Expr
 from n88py.compiler.native import cpython
 from n88py.compiler.native.assembly import TYPES, Assembly
-from n88py.compiler.primitives import FLOATS, Kind, Op
+from n88py.compiler.primitives import FLOATS, INTEGERS, Kind, Op
 from n88py.compiler.steps import Location
 from n88py.runtime.code_address import CodeAddress
 
 _ELEMENTS = {
-    "B": "i8", "h": "i16", "q": "i64", "f": "float", "d": "double", "#": "double", "$": "ptr",
+    "B": "i8", "h": "i16", "q": "i64", "f": "float", "d": "double", "#": "i64", "$": "ptr",
 }  # fmt: skip
 
 
@@ -25,12 +25,19 @@ class Text(NamedTuple):
     """The bytes object that is exactly this string, if there is one."""
 
 
-Primitives = Mapping[Op, Callable[["Values", Expr], str | Text]]
+_Side = Callable[[], str | Text]
+Primitive = Callable[["Values", Expr], str | Text]
+Primitives = Mapping[Op, Primitive]
 
 
 class Values:
     def __init__(
-        self, out: Assembly, primitives: Primitives, address: CodeAddress, holders: list[CellType]
+        self,
+        out: Assembly,
+        primitives: Primitives,
+        call: Primitive,
+        address: CodeAddress,
+        holders: list[CellType],
     ) -> None:
         """`holders` keep the results of calls alive."""
         self.out = out
@@ -40,12 +47,17 @@ class Values:
         """The labels at which an exception is pending, by the number of the call."""
         self.checks: list[str] = []
         """Conditions that must hold before the next branch or effect, and share its test."""
+        self.call = call
         self._primitives = primitives
         self._address = address
         self._holders = holders
+        self._start = out.size
         self._held = 0
         self._scratches = 0
         self._known: dict[Expr, str | Text] = {}
+
+    def at_start(self, instruction: str) -> None:
+        self.out.insert(self._start, instruction)
 
     def settle(self, *conditions: str) -> None:
         """Takes the side exit unless these and every check so far have held."""
@@ -127,7 +139,7 @@ class Values:
         value = result
         if node.kind is Kind.STRING:
             out.emit(f"call i64 @PyBytes_Size(ptr {result})")  # It raises for any other type.
-        elif node.kind is Kind.INT:
+        elif node.kind in INTEGERS:
             value = out.value(f"call i64 @PyLong_AsLongLong(ptr {result})")
         elif node.kind in FLOATS:
             value = out.value(f"call double @PyFloat_AsDouble(ptr {result})")
@@ -136,8 +148,7 @@ class Values:
         if node.kind is not Kind.OBJECT:
             error = out.value("call ptr @PyErr_Occurred()")
             self.succeeded(out.value(f"icmp eq ptr {error}, null"), node)
-        self._known[node] = self.unpacked(result) if node.kind is Kind.STRING else value
-        return self._known[node]
+        return self.unpacked(result) if node.kind is Kind.STRING else value
 
     def _passed(self, arg: Expr) -> tuple[str, str]:
         """An argument's code in Py_BuildValue's format, and its C values."""
@@ -151,10 +162,7 @@ class Values:
                 return "O", f"ptr {self.number(arg)}"
             case Kind.SINGLE:
                 return "d", f"double {self.out.value(f'fpext {self.typed(arg)} to double')}"
-        return "L" if arg.kind is Kind.INT else "d", self.typed(arg)
-
-    def call(self, node: Expr) -> str | Text:
-        return self.receive(node, self.out.value(self.invocation(node)))
+        return "L" if arg.kind in INTEGERS else "d", self.typed(arg)
 
     def guard(self, node: Expr) -> str | Text:
         for operand in node.args[2].args:
@@ -163,15 +171,23 @@ class Values:
         return self.value(node.args[1])
 
     def select(self, node: Expr) -> str | Text:
+        condition, yes, no = node.args
+        return self.choose(
+            self.number(condition), node.kind, lambda: self.value(yes), lambda: self.value(no)
+        )
+
+    def choose(
+        self, condition: str, kind: Kind, yes: _Side, no: _Side, odds: str = ""
+    ) -> str | Text:
         out = self.out
-        condition = self.number(node.args[0])
         self.settle()
         labels, join, arms = [out.name("b"), out.name("b")], out.name("b"), []
-        out.emit(f"br i1 {condition}, label %{labels[0]}, label %{labels[1]}")
-        for label, side in zip(labels, node.args[1:], strict=True):
+        branch = f"br i1 {condition}, label %{labels[0]}, label %{labels[1]}"
+        out.emit(f"{branch}, {odds}" if odds else branch)
+        for label, side in zip(labels, (yes, no), strict=True):
             outer, self._known = self._known, dict(self._known)
             out.block(label)
-            value = self.value(side)
+            value = side()
             self.settle()
             arms.append(([value] if isinstance(value, str) else value[:2], out.label))
             out.emit(f"br label %{join}")
@@ -182,6 +198,6 @@ class Values:
             sources = ", ".join(f"[{parts[part]}, %{label}]" for parts, label in arms)
             return out.value(f"phi {type} {sources}")
 
-        if node.kind is Kind.STRING:
+        if kind is Kind.STRING:
             return Text(joined("ptr", 0), joined("i64", 1))
-        return joined(TYPES[node.kind], 0)
+        return joined(TYPES.get(kind, "ptr"), 0)

@@ -5,7 +5,7 @@ from n88py.compiler.declarations import Effect
 from n88py.runtime import structure
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import BasicError
-from n88py.runtime.numbers import parse_literal
+from n88py.runtime.reading import read_float
 from n88py.syntax import tree
 
 _QUIT_KEYS = b"\x1bQq"
@@ -155,6 +155,6 @@ def _calculates(block: Block) -> bool:
 
 def _constant(node: tree.Expression) -> float | None:
     try:
-        return parse_literal(node.text)[0] if isinstance(node, tree.Number) else None
+        return read_float(node.text.encode()) if isinstance(node, tree.Number) else None
     except BasicError:  # It is reported when it is reached.
         return None

@@ -12,7 +12,6 @@ from n88py.compiler.primitives import FLOATS, NUMBERS, Kind, Op
 from n88py.compiler.steps import Location, Step
 from n88py.runtime import code_address, numbers, stack
 from n88py.runtime.code_address import CodeAddress
-from n88py.runtime.types import Type
 
 _TEMPLATES = {
     Op.ADD: "({0}+{1})",
@@ -65,10 +64,8 @@ _BUILTINS: dict[str, object] = {
     "is_decimal": re.compile(rb" *-?(?:\d{1,15}|(?=.{2,16}\Z)\d*\.\d*)").fullmatch,
     "CHARACTERS": tuple(bytes([code]) for code in range(256)),
 }
-# Veltkamp's splitting rounds a double to 24 bits, ties to even, in three operations.
-_TO_SINGLE = f"(s:={{0}}*{2.0**29 + 1})-(s-{{0}})"
-_SMALLEST_NORMAL = 2.0**-126
-_ON_A_LINE_OF_ITS_OWN = (Op.GUARD, Op.ROUND_TO, Op.CALL, Op.SELECT)
+_TO_SINGLE = f"(s:={{0}}*{numbers.SPLITTER})-(s-{{0}})"
+_ON_A_LINE_OF_ITS_OWN = (Op.GUARD, Op.TO_SINGLE, Op.CALL, Op.SELECT)
 
 
 class Writer:
@@ -189,13 +186,13 @@ class Writer:
                 result = self._temporary(source, result)
         return result
 
-    def _round_to(self, node: Expr) -> str:
+    def _to_single(self, node: Expr) -> str:
         rounding = node.data
         if not (rounding.rounds or rounding.overflows or rounding.underflows):
             return self.text(node.args[0])
         x = self._atom(node.args[0])
         rounded = _TO_SINGLE.format(x) if rounding.rounds else x
-        top, small = numbers.LARGEST[Type(node.kind.value)], _SMALLEST_NORMAL
+        top, small = numbers.LARGEST_SINGLE, numbers.SMALLEST_NORMAL
         if rounding.underflows and rounding.overflows:
             test = f"({x}<{top} if {x}>{small} else {x}>{-top} if {x}<{-small} else not {x})"
         elif rounding.underflows:
@@ -225,7 +222,7 @@ PRIMITIVES: dict[Op, Callable[[Writer, Expr], str]] = {
     Op.CALL: Writer._call,
     Op.GUARD: Writer._guard,
     Op.SELECT: Writer._select,
-    Op.ROUND_TO: Writer._round_to,
+    Op.TO_SINGLE: Writer._to_single,
 }
 
 

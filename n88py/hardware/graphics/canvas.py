@@ -1,149 +1,177 @@
 """Reads and writes the dots of the active page. Everything here is in physical coordinates."""
 
 from array import array
-from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from operator import or_
 
+from n88py.hardware.clock import Clock
 from n88py.hardware.graphics.bitmaps import combine, cut, masked, two_tone, unpack
-from n88py.hardware.graphics.registers import KEEP, LARGEST, PAGE, UNIT, USED, WIDTH
-from n88py.hardware.graphics.viewport import Box, Dot, Viewport
+from n88py.hardware.graphics.registers import HEIGHT, KEEP, LARGEST, PAGE, UNIT, USED, WIDTH
+from n88py.hardware.graphics.viewport import Box, Viewport
+from n88py.hardware.models import Costs
 from n88py.runtime.errors import illegal
+from n88py.runtime.kernels import Fixed, kernel
 
-Run = tuple[int, int, int]
-"""Part of a row: its y, its first x, and the x after its last."""
 Fill = int | bytes
 """A palette number or a tile string."""
 
 _ALL_PLANES = 0b1111
-_FILLED_DOTS_PER_STATEMENT = 500
 _MOVED_DOTS_PER_STATEMENT = 200
 
 
 class Canvas:
+    vram: Fixed[bytearray]
+    registers: Fixed["array[int]"]
+    view: Fixed[Viewport]
+    clock: Fixed[Clock]
+    costs: Fixed[Costs]
+    _dots: Fixed[memoryview]
+    _numbers: Fixed[bytearray]
+    _inks: Fixed[bytearray]
+    _others: Fixed[bytearray]
+
     def __init__(
-        self,
-        vram: bytearray,
-        registers: "array[float]",
-        view: Viewport,
-        spend: Callable[[float], None],
+        self, vram: bytearray, registers: "array[int]", view: Viewport, clock: Clock, costs: Costs
     ) -> None:
-        self.view = view
-        self.spend = spend
-        """Counts work, in the simple statements that it was worth on the original."""
-        self._vram = vram
+        self.vram, self.registers, self.view = vram, registers, view
+        self.clock, self.costs = clock, costs
         # Also a guard: while this view exists, nothing can resize the memory under native code.
         self._dots = memoryview(vram)
-        self._registers = registers
+        # Tables for `translate`: from memory to palette numbers, back, and to the other planes.
+        self._numbers, self._inks, self._others = (bytearray(256) for _ in range(3))
 
     def select(self, start: int, planes: int, first_plane: int) -> None:
         """Makes the page at `start` active: all its planes, or a single one."""
         self.planes = planes
-        self._start = start
-        self._largest = (1 << planes) - 1
-        self._unit = 1 << first_plane
-        self._keep = _ALL_PLANES - self._unit if planes == 1 else 0
-        registers = self._registers
-        registers[PAGE], registers[KEEP] = start, self._keep
-        registers[LARGEST], registers[UNIT] = self._largest, self._unit
+        largest, unit = (1 << planes) - 1, 1 << first_plane
+        keep = _ALL_PLANES - unit if planes == 1 else 0
+        registers = self.registers
+        registers[PAGE], registers[KEEP], registers[LARGEST], registers[UNIT] = (
+            start,
+            keep,
+            largest,
+            unit,
+        )
+        self._numbers[:], self._inks[:] = masked(largest, unit), two_tone(unit, 0)
+        self._others[:] = masked(keep)
 
+    @cached_property
+    def marks(self) -> bytearray:
+        """Room to work in: a byte for each dot, and one more for each row."""
+        return bytearray((WIDTH + 1) * HEIGHT)
+
+    @cached_property
+    def words(self) -> "array[int]":
+        """Room to work in: three numbers for each run that a page can have."""
+        return array("h", bytes(2 * 3 * WIDTH * HEIGHT))
+
+    @cached_property
+    def rows(self) -> "array[int]":
+        """Room to work in: a number for each row."""
+        return array("i", [0] * HEIGHT)
+
+    @kernel
     def shade(self, colour: int) -> int:
         """What a dot of this palette number reads back as: in monochrome, 0 or 1."""
-        return min(colour, self._largest)
+        return min(colour, self.registers[LARGEST])
 
-    def plot(self, origin: Dot, offsets: Iterable[int], colour: int) -> None:
-        """Sets the dots that lie at these distances in memory from the origin. Does not clip."""
-        vram, keep, ink = self._vram, self._keep, self.shade(colour) * self._unit
-        base = self._start + origin[1] * WIDTH + origin[0]
-        if keep:
-            for offset in offsets:
-                vram[base + offset] = vram[base + offset] & keep | ink
-        else:
-            for offset in offsets:
-                vram[base + offset] = ink
-        self._registers[USED] = 1
+    @kernel
+    def start_drawing(self, colour: int) -> tuple[int, int, int]:
+        """Where the page starts, the bits of a dot to keep, and the bits to set."""
+        registers = self.registers
+        registers[USED] = 1
+        return registers[PAGE], registers[KEEP], min(colour, registers[LARGEST]) * registers[UNIT]
 
-    def stroke(self, start: Dot, step: int, count: int, colour: int) -> None:
-        """Like `plot`, for evenly spaced dots."""
-        first = self._start + start[1] * WIDTH + start[0]
-        self._store(slice(first, first + step * count, step), bytes([self.shade(colour)]) * count)
-        self._registers[USED] = 1
-
-    def brush(self, fill: Fill) -> Sequence[bytes]:
+    @kernel
+    def brush(self, fill: Fill) -> bytes:
         """Whole rows of a colour or a tile, to be repeated from the top of the page."""
         if isinstance(fill, int):
-            return (bytes([self.shade(fill)]) * WIDTH,)
-        if len(fill) < self.planes:
+            return bytes([self.shade(fill)]) * WIDTH
+        return self._tile(fill)
+
+    def _tile(self, tile: bytes) -> bytes:
+        if len(tile) < self.planes:
             raise illegal(f"a tile needs {self.planes} bytes for each row")
-        return _tile_rows(fill, self.planes, self.view.box.left, self.view.box.top)
+        return _tile_rows(tile, self.planes, self.view.box.left, self.view.box.top)
 
-    def fill(self, runs: Iterable[Run], brush: Sequence[bytes], origin: Dot = (0, 0)) -> None:
-        """Paints runs, which are measured from the origin. Does not clip."""
-        store = self._store if self._keep else self._dots.__setitem__
-        (left, top), period = origin, len(brush)
-        base = self._start + top * WIDTH + left
-        for y, start, stop in runs:
-            row = base + y * WIDTH
-            dots = brush[(top + y) % period][left + start : left + stop]
-            store(slice(row + start, row + stop), dots)
-        self._registers[USED] = 1
+    @kernel
+    def fill_run(self, y: int, start: int, stop: int, brush: bytes) -> None:
+        """From the first x up to the second. Does not clip."""
+        at, row = self.registers[PAGE] + y * WIDTH, y * WIDTH % len(brush)
+        if self.registers[KEEP]:
+            self._store_plane(at + start, brush[row + start : row + stop])
+        else:
+            self._dots[at + start : at + stop] = brush[row + start : row + stop]
 
+    @kernel
     def fill_box(self, box: Box, fill: Fill, clip: Box | None = None) -> None:
         """Fills the part of a box that is in the clip, by default the viewport."""
-        brush, clip = self.brush(fill), clip or self.view.box
-        rows = range(max(box.top, clip.top), min(box.bottom, clip.bottom) + 1)
-        start, stop = max(box.left, clip.left), min(box.right, clip.right) + 1
-        if start >= stop:
+        brush, within = self.brush(fill), clip or self.view.box
+        top, bottom = max(box.top, within.top), min(box.bottom, within.bottom) + 1
+        start, stop = max(box.left, within.left), min(box.right, within.right) + 1
+        if start >= stop or top >= bottom:
             return
-        self.spend(len(rows) * (0.25 + (stop - start) / _FILLED_DOTS_PER_STATEMENT))
+        self.clock.spend((bottom - top) * (self.costs.row + (stop - start) * self.costs.filled_dot))
         # Clearing a screen that is still blank does not count as drawing on it.
-        if fill or self._registers[USED]:
-            self.fill([(y, start, stop) for y in rows], brush)
+        if not (fill or self.registers[USED]):
+            return
+        self.registers[USED] = 1
+        if self.registers[KEEP] or len(brush) > WIDTH:
+            for y in range(top, bottom):
+                self.fill_run(y, start, stop, brush)
+            return
+        dots, run, corner = self._dots, brush[start:stop], self.registers[PAGE] + start
+        for at in range(corner + top * WIDTH, corner + bottom * WIDTH, WIDTH):
+            dots[at : at + stop - start] = run
 
-    def row(self, y: int, table: bytearray) -> bytearray:
-        """A whole row's palette numbers, translated by a table."""
-        start = self._start + y * WIDTH
-        numbers = self._vram[start : start + WIDTH].translate(masked(self._largest, self._unit))
-        return numbers.translate(table)
+    @kernel
+    def row(self, y: int) -> bytearray:
+        """A whole row's palette numbers."""
+        start = self.registers[PAGE] + y * WIDTH
+        return self.vram[start : start + WIDTH].translate(self._numbers)
 
     def read(self, box: Box) -> bytes:
         """The palette numbers in a box on the page, row after row."""
         dots, width = self._dots, box.width
         rows = [dots[start : start + width] for start in self._row_starts(box)]
-        return b"".join(rows).translate(masked(self._largest, self._unit))
+        return b"".join(rows).translate(self._numbers)
 
     def write(self, box: Box, dots: bytes) -> None:
         """The reverse of `read`."""
-        store = self._store if self._keep else self._dots.__setitem__
-        width = box.width
-        for start, row in zip(self._row_starts(box), cut(dots, width, width), strict=True):
-            store(slice(start, start + width), row)
-        self.spend(box.height / 2 + len(dots) / _MOVED_DOTS_PER_STATEMENT)
-        self._registers[USED] = 1
+        width, memory = box.width, self._dots
+        rows = zip(self._row_starts(box), cut(dots, width, width), strict=True)
+        if self.registers[KEEP]:
+            for start, row in rows:
+                self._store_plane(start, row)
+        else:
+            for start, row in rows:
+                memory[start : start + width] = row
+        self.clock.spend(box.height * self.costs.moved_row + len(dots) / _MOVED_DOTS_PER_STATEMENT)
+        self.registers[USED] = 1
 
     def roll(self, up: int, left: int, colour: int) -> None:
         """Moves the whole page, by less than its size, and fills the gap."""
-        page = self.view.page
+        page, brush = self.view.page, self.brush(colour)
         width, height = page.width - abs(left), page.height - abs(up)
         kept = self.read(Box.sized(max(left, 0), max(up, 0), width, height))
-        self.fill([(y, 0, WIDTH) for y in range(page.height)], self.brush(colour))
+        for y in range(page.height):
+            self.fill_run(y, 0, WIDTH, brush)
         self.write(Box.sized(max(-left, 0), max(-up, 0), width, height), kept)
 
     def _row_starts(self, box: Box) -> range:
-        corner = self._start + box.left
+        corner = self.registers[PAGE] + box.left
         return range(corner + box.top * WIDTH, corner + box.bottom * WIDTH + 1, WIDTH)
 
-    def _store(self, where: slice, dots: bytes) -> None:
-        if self._keep:
-            others = self._vram[where].translate(masked(self._keep))
-            dots = combine(or_, others, dots.translate(two_tone(self._unit, 0)))
-        self._vram[where] = dots
+    @kernel
+    def _store_plane(self, at: int, dots: bytes) -> None:
+        others = self.vram[at : at + len(dots)].translate(self._others)
+        self._dots[at : at + len(dots)] = combine(or_, others, dots.translate(self._inks))
 
 
 @lru_cache(maxsize=16)
-def _tile_rows(tile: bytes, planes: int, left: int, top: int) -> Sequence[bytes]:
+def _tile_rows(tile: bytes, planes: int, left: int, top: int) -> bytes:
     """The tile's first dot falls on (left, top)."""
     dots = unpack(tile[: len(tile) - len(tile) % planes], 8, planes)
-    rows = [(row * (WIDTH // 8 + 1))[-left % 8 :] for row in cut(dots, 8, 8)]
+    rows = [(row * (WIDTH // 8 + 1))[-left % 8 :][:WIDTH] for row in cut(dots, 8, 8)]
     first = -top % len(rows)
-    return (*rows[first:], *rows[:first])
+    return b"".join([*rows[first:], *rows[:first]])

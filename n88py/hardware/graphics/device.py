@@ -15,6 +15,7 @@ from n88py.hardware.graphics.registers import (
     COLOURS,
     FOREGROUND,
     HEIGHT,
+    PAGE_HEIGHT,
     REGISTER_COUNT,
     USED,
     WIDTH,
@@ -22,6 +23,7 @@ from n88py.hardware.graphics.registers import (
 from n88py.hardware.graphics.viewport import Viewport
 from n88py.hardware.models import Model
 from n88py.runtime.errors import illegal
+from n88py.runtime.kernels import Fixed, kernel
 
 _HALF_DOTS = WIDTH * HEIGHT // 2
 
@@ -61,12 +63,17 @@ class Pen:
 
 
 class Graphics:
+    vram: Fixed[bytearray]
+    registers: Fixed["array[int]"]
+    view: Fixed[Viewport]
+    canvas: Fixed[Canvas]
+
     def __init__(self, model: Model, clock: Clock) -> None:
         self._model = model
         self.vram = bytearray(2 * BANK_DOTS)
-        self.registers = array("d", [0.0] * REGISTER_COUNT)
+        self.registers = array("q", [0] * REGISTER_COUNT)
         self.view = Viewport(self.registers)
-        self.canvas = Canvas(self.vram, self.registers, self.view, clock.spend)
+        self.canvas = Canvas(self.vram, self.registers, self.view, clock, model.costs)
         self.visible = True
         self._mode = _MODES[model.screen_modes[model.first_screen_mode]]
         self._active = self._shown = _Page()
@@ -75,8 +82,9 @@ class Graphics:
         self.set_screen(model.first_screen_mode)
 
     @property
+    @kernel
     def height(self) -> int:
-        return self._mode.height
+        return self.registers[PAGE_HEIGHT]
 
     @property
     def monochrome(self) -> bool:
@@ -101,9 +109,15 @@ class Graphics:
     def palette_rgb(self) -> list[Rgb]:
         return self.palette.entries.copy()
 
+    @kernel
     def colour(self, number: int | None) -> int:
         """A checked palette number, by default the foreground."""
-        return self.foreground if number is None else self.palette.check(number)
+        if number is None:
+            return self.registers[FOREGROUND]
+        return number if 0 <= number < self.registers[COLOURS] else self._refuse(number)
+
+    def _refuse(self, number: int) -> int:
+        return self.palette.check(number)
 
     def set_colours(self, foreground: int, background: int) -> None:
         self.registers[FOREGROUND] = self.foreground = foreground
@@ -130,7 +144,7 @@ class Graphics:
             self._active if active is None else self._active_page(mode, active),
             self._shown if shown is None else self._shown_page(mode, shown),
         )
-        self._mode = mode
+        self._mode, self.registers[PAGE_HEIGHT] = mode, mode.height
         self._activate()
         self.view.reset(mode.height)
         self.pen = Pen()

@@ -1,142 +1,235 @@
-"""Circles, ellipses, arcs and sectors.
+"""Circles, ellipses, arcs and sectors, by the rule that was measured on the PC-8801's ROM.
 
-A shape is worked out a quadrant at a time and row by row, so only visible rows cost anything.
-Within a quadrant, `a` counts dots across from the centre and `b` counts rows up or down from it.
+A circle is stepped through one octant, where `a` is the long distance from the centre and `b` the
+short one. An ellipse is that circle with one axis scaled. The dots are numbered anticlockwise from
+3 o'clock, and an arc is a range of those numbers.
 """
 
 from array import array
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from math import ceil, cos, floor, pi, sin, sqrt, tau
+from math import floor
 from typing import NamedTuple
 
-from n88py.hardware.graphics.canvas import Canvas, Fill, Run
+from n88py.hardware.graphics.canvas import Canvas, Fill
 from n88py.hardware.graphics.lines import draw_line
 from n88py.hardware.graphics.registers import WIDTH
-from n88py.hardware.graphics.viewport import Box, Dot, to_dots
+from n88py.hardware.graphics.viewport import Dot
+from n88py.runtime.kernels import kernel
+from n88py.runtime.numbers import to_24_bits
 
-_QUADRANTS = ((1, -1), (-1, -1), (-1, 1), (1, 1))
-"""Their directions on the screen, anticlockwise from 3 o'clock."""
-_DOTS_PER_STATEMENT = 4
+NO_END = 2**20
+"""Beyond the number of any dot."""
 
-
-class _Piece(NamedTuple):
-    """The part of a shape in one quadrant, between two points on its curve."""
-
-    direction: Dot
-    low: Dot
-    """The end nearer to the horizontal axis."""
-    high: Dot
+_UNSCALED = 256
+_OCTANT, _TURNS = to_24_bits(0.7071068), to_24_bits(0.15915494)
+_WORK_PER_STEP = 2
 
 
 class Ellipse(NamedTuple):
+    radius: int
     across: int
-    """The horizontal radius."""
+    """The scale of x, in 256ths."""
     down: int
-    start: float = 0.0
-    end: float = tau
-
-    @property
-    def whole(self) -> bool:
-        return self.end - self.start >= tau
-
-    def tip(self, angle: float) -> Dot:
-        """The dot at an angle, from the centre."""
-        x, y = self.across * cos(angle), -self.down * sin(angle)
-        a, b = to_dots(abs(x)), to_dots(abs(y))
-        return a if x > 0 else -a, b if y > 0 else -b
-
-    def reach(self, b: int) -> int:
-        """How far the shape extends on a row: to the last dot within half a dot of the curve."""
-        if not 0 < b <= self.down:
-            return -1 if b else self.across
-        ratio, square = self.across / self.down, self.down**2
-        beside = ratio * sqrt(square - b * b) + 0.5
-        below = ratio * sqrt(square - (b - 0.5) ** 2)
-        return floor(max(beside, below))
-
-    def pieces(self) -> Iterator[_Piece]:
-        start, end = self.start, self.end
-        for first, last in [(start, end)] if start <= end else [(start, tau), (0, end)]:
-            for quadrant, direction in enumerate(_QUADRANTS):
-                angles = max(first, quadrant * pi / 2), min(last, (quadrant + 1) * pi / 2)
-                if angles[0] <= angles[1]:
-                    low, high = ((abs(x), abs(y)) for x, y in map(self.tip, angles))
-                    yield _Piece(direction, *((high, low) if quadrant % 2 else (low, high)))
 
 
+class Arc(NamedTuple):
+    start: int = 0
+    """The number of a dot."""
+    end: int = NO_END
+    start_radius: bool = False
+    """A line joins that end to the centre."""
+    end_radius: bool = False
+
+
+@kernel
+def ellipse(radius: int, ratio: float) -> Ellipse:
+    """The ratio is of height to width."""
+    size = abs(ratio)
+    if size > 1:
+        return Ellipse(radius, floor(_UNSCALED * to_24_bits(1 / size) + 0.5), _UNSCALED)
+    return Ellipse(radius, _UNSCALED, floor(_UNSCALED * size + 0.5))
+
+
+@kernel
+def dot_number(radius: int, angle: float) -> int:
+    turns = to_24_bits(to_24_bits(abs(angle)) * _TURNS)
+    return floor(to_24_bits(turns * (8 * _octant(radius))) + 0.5)
+
+
+@kernel
+def _octant(radius: int) -> int:
+    return floor(to_24_bits(_OCTANT * radius) + 0.5)
+
+
+@kernel
+def _step(x: int, y: int, error: int) -> tuple[int, int, int]:
+    """To the next dot. These count half dots, so that takes two moves."""
+    error += 2 * y + 1
+    if error >= 0:
+        error, x = error - 2 * x + 1, x - 1
+    error += 2 * y + 3
+    if error >= 0:
+        error, x = error - 2 * x + 1, x - 1
+    return x, y + 2, error
+
+
+@kernel
 def draw_ellipse(
-    canvas: Canvas, centre: Dot, shape: Ellipse, radii: list[float], colour: int, fill: Fill | None
+    canvas: Canvas, centre: Dot, shape: Ellipse, arc: Arc, colour: int, fill: Fill | None
 ) -> None:
-    """Fills the shape if asked, then draws its curve and a radius at each of the given angles."""
-    (x, y), view = centre, canvas.view.box
-    # A wholly visible shape gets the same clip wherever it is, and so the same cache entry.
-    clip = Box(
-        max(view.left - x, -shape.across),
-        max(view.top - y, -shape.down),
-        min(view.right - x, shape.across),
-        min(view.bottom - y, shape.down),
-    )
+    """Fills the shape if asked, and then draws its curve and any radii."""
+    whole = not arc.start and arc.end >= 8 * _octant(shape.radius)
+    canvas.clock.spend(_WORK_PER_STEP * _octant(shape.radius))
     if fill is not None:
-        inside = _inside(shape, clip)
-        canvas.fill(inside, canvas.brush(fill), centre)
-        canvas.spend(len(inside))
-    curve = _curve(shape, clip)
-    canvas.spend(len(curve) / _DOTS_PER_STATEMENT + max(clip.height, 0) / 4)
-    if not (shape.whole and fill == colour):
-        canvas.plot(centre, curve, colour)
-    for angle in radii:
-        dx, dy = shape.tip(angle)
-        draw_line(canvas, centre, (x + dx, y + dy), colour)
+        brush = canvas.brush(fill)
+        canvas.start_drawing(colour)
+        _fill(canvas, centre, shape, arc, whole, brush)
+        if not whole:
+            draw_line(canvas, centre, _moved(centre, _tip(shape, arc.start)), colour)
+            draw_line(canvas, centre, _moved(centre, _tip(shape, arc.end)), colour)
+    left, top, right, bottom = canvas.view.box
+    (x, y), (wide, high) = centre, _scaled(shape, shape.radius, shape.radius)
+    if x + wide < left or x - wide > right or y + high < top or y - high > bottom:
+        return
+    inside = left <= x - wide and x + wide <= right and top <= y - high and y + high <= bottom
+    page, keep, ink = canvas.start_drawing(colour)
+    if not (whole and inside) or keep or arc.start_radius or arc.end_radius:
+        _draw_arc(canvas, centre, shape, arc, colour)
+    elif not (isinstance(fill, int) and fill == colour):
+        _draw_whole(canvas.vram, page + y * WIDTH + x, shape, ink)
 
 
-@lru_cache(maxsize=256)
-def _curve(shape: Ellipse, clip: Box) -> Sequence[int]:
-    """The visible dots of the curve, as distances in memory from the centre."""
-    offsets = array("i")
-    reaches = _reaches(shape, clip)
-    for (side, level), (a1, b1), (a2, b2) in shape.pieces():
-        left, right = sorted((side * clip.left, side * clip.right))
-        for b in _rows(clip, level):
-            # A row runs from where the next one ends, and most have just one dot.
-            # Along the curve b - a only grows, which tells what lies between the piece's ends.
-            last, first = reaches[b], reaches[b + 1] + 1
-            if first >= last:
-                if left <= last <= right and b1 - a1 <= b - last <= b2 - a2:
-                    offsets.append(level * b * WIDTH + side * last)
-            else:
-                first, last = max(first, b - b2 + a2, left), min(last, b - b1 + a1, right)
-                row = level * b * WIDTH
-                offsets.extend(range(row + side * first, row + side * (last + 1), side))
-    return offsets
+@kernel
+def _draw_whole(vram: bytearray, centre: int, shape: Ellipse, ink: int) -> None:
+    radius, across, down = shape
+    x, y, error = 2 * radius, 0, 0
+    while True:
+        a, b = x + 1 >> 1, y >> 1
+        side, row = a * across + 128 >> 8, (b * down + 128 >> 8) * WIDTH
+        vram[centre - row - side] = vram[centre - row + side] = ink
+        vram[centre + row - side] = vram[centre + row + side] = ink
+        side, row = b * across + 128 >> 8, (a * down + 128 >> 8) * WIDTH
+        vram[centre - row - side] = vram[centre - row + side] = ink
+        vram[centre + row - side] = vram[centre + row + side] = ink
+        if y >= x:
+            return
+        x, y, error = _step(x, y, error)
 
 
-@lru_cache(maxsize=128)
-def _inside(shape: Ellipse, clip: Box) -> Sequence[Run]:
-    """The visible runs that the curve and its two radii enclose."""
-    reaches = _reaches(shape, clip)
-    if shape.whole:
-        rows = range(clip.top, clip.bottom + 1) if clip.width > 0 else ()
-        spans = [(y, -reaches[abs(y)], reaches[abs(y)]) for y in rows]
-    else:
-        spans = []
-        for (side, level), (a1, b1), (a2, b2) in shape.pieces():
-            for b in _rows(clip, level):
-                inner = ceil(b * a2 / b2) if b2 else 0
-                outer = min(reaches[b], a1, b * a1 // b1 if b1 else a1)
-                if b <= b2 and inner <= outer:
-                    spans.append((level * b, *((inner, outer) if side > 0 else (-outer, -inner))))
-    runs = [(y, max(first, clip.left), min(last, clip.right) + 1) for y, first, last in spans]
-    return [run for run in runs if run[1] < run[2]]
+@kernel
+def _draw_arc(canvas: Canvas, centre: Dot, shape: Ellipse, arc: Arc, colour: int) -> None:
+    (start, end, start_radius, end_radius), vram = arc, canvas.vram
+    left, top, right, bottom = canvas.view.box
+    page, keep, ink = canvas.start_drawing(colour)
+    x, y, error, count = 2 * shape.radius, 0, 0, _octant(shape.radius)
+    while True:
+        a, b = x + 1 >> 1, y >> 1
+        for octant in range(8):
+            number = count * (octant + 1) - b if octant & 1 else count * octant + b
+            if not (start <= number <= end if start <= end else number >= start or number <= end):
+                continue
+            dot = across, down = _moved(centre, _in_octant(shape, octant, a, b))
+            if left <= across <= right and top <= down <= bottom:
+                at = page + down * WIDTH + across
+                vram[at] = vram[at] & keep | ink
+            if (number == start and start_radius) or (number == end and end_radius):
+                draw_line(canvas, dot, centre, colour)
+        if y >= x:
+            return
+        x, y, error = _step(x, y, error)
 
 
-def _rows(clip: Box, level: int) -> range:
-    """The visible values of b above (-1) or below (1) the centre."""
-    near, far = (clip.top, clip.bottom) if level > 0 else (-clip.bottom, -clip.top)
-    return range(max(near, 0), far + 1) if clip.width > 0 else range(0)
+@kernel
+def _fill(canvas: Canvas, centre: Dot, shape: Ellipse, arc: Arc, whole: bool, brush: bytes) -> None:
+    left, top, right, bottom = canvas.view.box
+    middle, level = centre
+    high = _scaled(shape, 0, shape.radius)[1]
+    top, bottom = max(top, level - high), min(bottom, level + high)
+    if top > bottom:
+        return
+    nearest, reaches = max(top - level, level - bottom, 0), canvas.rows
+    _measure(shape, reaches, nearest, max(level - top, bottom - level))
+    canvas.clock.spend(bottom + 1 - top)
+    first, last, wide = (0, 0), (0, 0), False
+    if not whole:
+        first, last = _tip(shape, arc.start), _tip(shape, arc.end)
+        turn = 8 * _octant(shape.radius)
+        sweep = min(arc.end, turn) - arc.start
+        wide = 2 * (sweep if arc.end >= arc.start else sweep + turn) > turn
+    for row in range(top, bottom + 1):
+        reach = reaches[abs(row - level) - nearest]
+        low, high = max(-reach, left - middle), min(reach, right - middle)
+        if whole:
+            if low <= high:
+                canvas.fill_run(row, middle + low, middle + high + 1, brush)
+            continue
+        one = _beside(first[0], first[1], row - level, low, high)
+        other = _beside(-last[0], -last[1], row - level, *((low, high) if wide else one))
+        if wide and one[0] <= one[1]:
+            canvas.fill_run(row, middle + one[0], middle + one[1] + 1, brush)
+        if other[0] <= other[1] and (wide or _has_area(first, last)):
+            canvas.fill_run(row, middle + other[0], middle + other[1] + 1, brush)
 
 
-def _reaches(shape: Ellipse, clip: Box) -> dict[int, int]:
-    """The reach of each visible row, and of the row beyond."""
-    rows = {*_rows(clip, -1), *_rows(clip, 1)}
-    return {b: shape.reach(b) for b in (*rows, max(rows, default=0) + 1)}
+@kernel
+def _measure(shape: Ellipse, reaches: "array[int]", nearest: int, farthest: int) -> None:
+    """How far the curve reaches on each of these rows, which are counted from the centre."""
+    radius, across, down = shape
+    for index in range(farthest + 1 - nearest):
+        reaches[index] = 0
+    x, y, error = 2 * radius, 0, 0
+    while True:
+        a, b = x + 1 >> 1, y >> 1
+        row = b * down + 128 >> 8
+        if nearest <= row <= farthest:
+            reaches[row - nearest] = max(reaches[row - nearest], a * across + 128 >> 8)
+        row = a * down + 128 >> 8
+        if nearest <= row <= farthest:
+            reaches[row - nearest] = max(reaches[row - nearest], b * across + 128 >> 8)
+        if y >= x:
+            return
+        x, y, error = _step(x, y, error)
+
+
+@kernel
+def _beside(across: int, down: int, row: int, low: int, high: int) -> tuple[int, int]:
+    """The part of a run that lies anticlockwise of a line through the centre."""
+    if down > 0:
+        return max(low, -(-across * row // down)), high
+    if down < 0:
+        return low, min(high, -across * row // -down)
+    return (low, high) if across * row <= 0 else (1, 0)
+
+
+@kernel
+def _has_area(first: Dot, last: Dot) -> bool:
+    """Whether a sector of at most half a turn has any."""
+    turning = first[1] * last[0] - first[0] * last[1]
+    return turning > 0 or first[0] * last[0] + first[1] * last[1] < 0
+
+
+@kernel
+def _tip(shape: Ellipse, number: int) -> Dot:
+    """The dot whose number is nearest, from the centre."""
+    count = _octant(shape.radius)
+    octant, within = divmod(min(number, 8 * count), max(count, 1))
+    wanted = count - within if octant & 1 else within
+    x, y, error = 2 * shape.radius, 0, 0
+    while y < 2 * wanted and y < x:
+        x, y, error = _step(x, y, error)
+    return _in_octant(shape, octant & 7, x + 1 >> 1, y >> 1)
+
+
+@kernel
+def _in_octant(shape: Ellipse, octant: int, a: int, b: int) -> Dot:
+    across, down = _scaled(shape, b, a) if octant + 1 & 2 else _scaled(shape, a, b)
+    return -across if 2 <= octant < 6 else across, -down if octant < 4 else down
+
+
+@kernel
+def _scaled(shape: Ellipse, x: int, y: int) -> Dot:
+    return x * shape.across + 128 >> 8, y * shape.down + 128 >> 8
+
+
+@kernel
+def _moved(centre: Dot, offset: Dot) -> Dot:
+    return centre[0] + offset[0], centre[1] + offset[1]

@@ -1,18 +1,17 @@
 """Straight lines and the outlines of boxes."""
 
-from collections.abc import Iterable
-from itertools import compress, count, cycle
 from math import floor
 
 from n88py.hardware.graphics.canvas import Canvas
 from n88py.hardware.graphics.registers import WIDTH
 from n88py.hardware.graphics.viewport import HALF, Box, Dot
 from n88py.runtime.errors import illegal
+from n88py.runtime.kernels import kernel
 
 SOLID = 0xFFFF
-_DOTS_PER_STATEMENT = 16
 
 
+@kernel
 def as_style(number: float) -> int:
     """The 16 bits of a line style, which may be written with or without a sign."""
     if not -0x8000 <= number <= SOLID:
@@ -20,64 +19,65 @@ def as_style(number: float) -> int:
     return floor(number + HALF) & SOLID
 
 
+@kernel
 def draw_line(
     canvas: Canvas, start: Dot, end: Dot, colour: int, style: int = SOLID, clip: Box | None = None
 ) -> None:
-    """Draws from the upper end. The style's highest bit falls there, even if that is clipped."""
+    """Draws from the upper end of what is visible, where the style's highest bit falls."""
     if start[1] > end[1]:
         start, end = end, start
-    visible = _clip(start, end, clip or canvas.view.box)
-    if not visible:
-        return
-    (x1, y1), (x2, y2) = first, last = visible
-    across, down = abs(x2 - x1), y2 - y1
-    sideways = 1 if x2 >= x1 else -1
-    if across >= down:
-        long, short, major, minor = across, down, sideways, WIDTH
-    else:
-        long, short, major, minor = down, across, WIDTH, sideways
-    canvas.spend(long / _DOTS_PER_STATEMENT)
-    if style == SOLID and short in (0, long):
+    (x1, y1), (x2, y2) = start, end
+    left, top, right, bottom = clip or canvas.view.box
+    if not (left <= x1 <= right and left <= x2 <= right and top <= y1 and y2 <= bottom):
+        dx, dy = x2 - x1, y2 - y1
+        enter, leave = _within(y1, dy, top, bottom, *_within(x1, dx, left, right, 0.0, 1.0))
+        if enter > leave:
+            return
+        x2, y2 = floor(x1 + leave * dx + HALF), floor(y1 + leave * dy + HALF)
+        x1, y1 = floor(x1 + enter * dx + HALF), floor(y1 + enter * dy + HALF)
+    long, short, major, minor = abs(x2 - x1), y2 - y1, 1 if x2 >= x1 else -1, WIDTH
+    if long < short:
+        long, short, major, minor = short, long, minor, major
+    canvas.clock.spend(long * canvas.costs.line_dot)
+    page, keep, ink = canvas.start_drawing(colour)
+    vram, at = canvas.vram, page + y1 * WIDTH + x1
+    plain = style == SOLID and not keep
+    if plain and short in (0, long):
         step = major + minor if short else major
-        canvas.stroke(first if step > 0 else last, abs(step), long + 1, colour)
+        first = min(at, at + step * long)
+        vram[first : first + abs(step) * long + 1 : abs(step)] = bytes([ink]) * (long + 1)
         return
     # Dot i is floor(i * short / long + 1/2) along the short axis.
-    divisor = 2 * long or 1
-    steps = zip(range(0, major * (long + 1), major), count(long, 2 * short))
-    offsets: Iterable[int] = [along + drift // divisor * minor for along, drift in steps]
-    if style != SOLID:
-        skipped = max(abs(x1 - start[0]), y1 - start[1])
-        offsets = compress(
-            offsets, cycle([style << (skipped + i) % 16 & 0x8000 for i in range(16)])
-        )
-    canvas.plot(first, offsets, colour)
+    drift, rise, run = -long, 2 * short, 2 * long
+    for index in range(long + 1):
+        if plain:
+            vram[at] = ink
+        elif style << (index & 15) & 0x8000:
+            vram[at] = vram[at] & keep | ink
+        drift += rise
+        if drift >= 0:
+            drift -= run
+            at += minor
+        at += major
 
 
+@kernel
 def draw_frame(
     canvas: Canvas, box: Box, colour: int, style: int = SOLID, clip: Box | None = None
 ) -> None:
     left, top, right, bottom = box
-    for y in (top, bottom):
-        draw_line(canvas, (left, y), (right, y), colour, style, clip)
-    for x in (left, right):
-        draw_line(canvas, (x, top), (x, bottom), colour, style, clip)
+    draw_line(canvas, (left, top), (right, top), colour, style, clip)
+    draw_line(canvas, (left, bottom), (right, bottom), colour, style, clip)
+    draw_line(canvas, (left, top), (left, bottom), colour, style, clip)
+    draw_line(canvas, (right, top), (right, bottom), colour, style, clip)
 
 
-def _clip(start: Dot, end: Dot, box: Box) -> tuple[Dot, Dot] | None:
-    """Moves the ends to the dots nearest to where the line crosses the box's edges."""
-    (x, y), (x2, y2) = start, end
-    left, top, right, bottom = box
-    if left <= x <= right and left <= x2 <= right and top <= y and y2 <= bottom:
-        return start, end
-    dx, dy = x2 - x, y2 - y
-    enter, leave = 0.0, 1.0
-    for origin, change, low, high in ((x, dx, left, right), (y, dy, top, bottom)):
-        if change:
-            near, far = sorted(((low - origin) / change, (high - origin) / change))
-            enter, leave = max(enter, near), min(leave, far)
-        elif not low <= origin <= high:
-            return None
-    if enter > leave:
-        return None
-    first, last = ((floor(x + t * dx + HALF), floor(y + t * dy + HALF)) for t in (enter, leave))
-    return first, last
+@kernel
+def _within(
+    origin: int, change: int, low: int, high: int, enter: float, leave: float
+) -> tuple[float, float]:
+    """Narrows a part of a line to where one of its coordinates is between two edges."""
+    if not change:
+        return (enter, leave) if low <= origin <= high else (1.0, 0.0)
+    one, other = (low - origin) / change, (high - origin) / change
+    return max(enter, min(one, other)), min(leave, max(one, other))

@@ -1,7 +1,7 @@
-"""The layout of graphics memory, and of the state that native code needs to set or read a dot.
+"""The layout of graphics memory, and of the state that native code needs to draw.
 
-Memory has one byte to a dot, holding a bit for each plane. The state is one array of doubles,
-indexed by the names below. The inline PSET and POINT work on these alone.
+Memory has one byte to a dot, holding a bit for each plane. The state is an array of floats and one
+of integers, indexed by the names below. Kernels and the inline PSET and POINT work on these alone.
 """
 
 WIDTH = 640
@@ -17,6 +17,9 @@ BANK_DOTS = PLANE_BYTES * 8
     SCALE_Y,
     OFFSET_X,
     OFFSET_Y,
+    MAPPING_COUNT,
+) = range(7)
+(
     LEFT,  # The viewport, edges included.
     TOP,
     RIGHT,
@@ -29,5 +32,6 @@ BANK_DOTS = PLANE_BYTES * 8
     LARGEST,  # It reads back as: old // UNIT & LARGEST.
     UNIT,
     USED,  # Not 0 once anything has been drawn.
+    PAGE_HEIGHT,
     REGISTER_COUNT,
-) = range(19)
+) = range(14)

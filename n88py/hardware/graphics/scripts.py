@@ -10,7 +10,7 @@ from n88py.hardware.graphics.device import Graphics
 from n88py.hardware.graphics.flood import flood
 from n88py.hardware.graphics.lines import as_style, draw_frame, draw_line
 from n88py.hardware.graphics.registers import HEIGHT
-from n88py.hardware.graphics.viewport import Box, to_dots
+from n88py.hardware.graphics.viewport import box_between, to_dots
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.types import Value
 
@@ -98,7 +98,7 @@ class _Script:
         return first, self.number()
 
     def _charge(self) -> None:
-        self.canvas.spend(_WORK_PER_COMMAND)
+        self.canvas.clock.spend(_WORK_PER_COMMAND)
         if self._work.cell_contents > self._limit:
             raise illegal("that is too much drawing for one statement")
 
@@ -150,9 +150,9 @@ class Draw(_Script):
         if not drawn:
             return
         if letter == "T":
-            self.canvas.fill_box(Box.between(start, end), fill)
+            self.canvas.fill_box(box_between(start, end), fill)
         if letter in "QT":
-            draw_frame(self.canvas, Box.between(start, end), colour, self.pen.style)
+            draw_frame(self.canvas, box_between(start, end), colour, self.pen.style)
         else:
             draw_line(self.canvas, start, end, colour, self.pen.style)
 

@@ -33,7 +33,7 @@ class Sprite(NamedTuple):
 def capture(canvas: Canvas, box: Box) -> bytes:
     """The width, the height, and then each plane in turn for each row."""
     _check_inside(canvas, box)
-    canvas.spend(box.height)
+    canvas.clock.spend(box.height)
     return _SIZE.pack(box.width, box.height) + bitmaps.pack(
         canvas.read(box), box.width, canvas.planes
     )

@@ -9,6 +9,7 @@ from n88py.hardware.graphics.registers import (
     LAST_X,
     LAST_Y,
     LEFT,
+    MAPPING_COUNT,
     OFFSET_X,
     OFFSET_Y,
     RIGHT,
@@ -18,6 +19,7 @@ from n88py.hardware.graphics.registers import (
     WIDTH,
 )
 from n88py.runtime.errors import BasicError, Error, illegal
+from n88py.runtime.kernels import Fixed, kernel
 
 HALF = 0.5 + 1e-9
 """Added before `floor`. The excess sends a true half upwards even after a rounding error."""
@@ -35,11 +37,6 @@ class Box(NamedTuple):
     bottom: int
 
     @classmethod
-    def between(cls, corner: Dot, opposite: Dot) -> "Box":
-        (x1, y1), (x2, y2) = corner, opposite
-        return cls(min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2))
-
-    @classmethod
     def sized(cls, left: int, top: int, width: int, height: int) -> "Box":
         return cls(left, top, left + width - 1, top + height - 1)
 
@@ -51,6 +48,7 @@ class Box(NamedTuple):
     def height(self) -> int:
         return self.bottom - self.top + 1
 
+    @kernel
     def holds(self, x: int, y: int) -> bool:
         left, top, right, bottom = self
         return left <= x <= right and top <= y <= bottom
@@ -59,6 +57,13 @@ class Box(NamedTuple):
         return self.holds(other.left, other.top) and self.holds(other.right, other.bottom)
 
 
+@kernel
+def box_between(corner: Dot, opposite: Dot) -> Box:
+    (x1, y1), (x2, y2) = corner, opposite
+    return Box(min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2))
+
+
+@kernel
 def to_dots(value: float) -> int:
     """Rounds a screen coordinate or a length, which must fit in 16 bits."""
     if not -_REACH <= value + HALF < _REACH:
@@ -71,7 +76,11 @@ def _too_far() -> BasicError:
 
 
 class Viewport:
-    def __init__(self, registers: "array[float]") -> None:
+    mapping: Fixed["array[float]"]
+    _registers: Fixed["array[int]"]
+
+    def __init__(self, registers: "array[int]") -> None:
+        self.mapping = array("d", [0.0] * MAPPING_COUNT)
         self._registers = registers
 
     def reset(self, height: int) -> None:
@@ -82,7 +91,6 @@ class Viewport:
     def set_box(self, box: Box) -> None:
         if not (self.page.encloses(box) and box.width > 1 and box.height > 1):
             raise illegal("VIEW needs a top left and a bottom right corner, both on the screen")
-        self.box = box
         registers = self._registers
         registers[LEFT], registers[TOP], registers[RIGHT], registers[BOTTOM] = box
         self._map()
@@ -94,6 +102,16 @@ class Viewport:
         self._map()
 
     @property
+    @kernel
+    def box(self) -> Box:
+        registers = self._registers
+        return Box(registers[LEFT], registers[TOP], registers[RIGHT], registers[BOTTOM])
+
+    @property
+    def has_window(self) -> bool:
+        return self._world is not None
+
+    @property
     def window(self) -> tuple[float, float, float, float]:
         """The world coordinates of the viewport's top left and bottom right."""
         return self._world or (0, 0, self.box.width - 1, self.box.height - 1)
@@ -101,39 +119,48 @@ class Viewport:
     @property
     def scale(self) -> tuple[float, float]:
         """Dots to a world unit."""
-        return self._registers[SCALE_X], self._registers[SCALE_Y]
+        return self.mapping[SCALE_X], self.mapping[SCALE_Y]
 
     @property
     def last(self) -> tuple[float, float]:
-        return self._registers[LAST_X], self._registers[LAST_Y]
+        return self.mapping[LAST_X], self.mapping[LAST_Y]
 
     @last.setter
     def last(self, point: tuple[float, float]) -> None:
-        self._registers[LAST_X], self._registers[LAST_Y] = point
+        self.mapping[LAST_X], self.mapping[LAST_Y] = point
 
     def home(self) -> None:
         self.last = self.window[:2]
 
-    def move(self, x: float, y: float, relative: bool = False) -> Dot:
-        """Makes a world point the last point, and gives its physical dot."""
-        registers = self._registers
-        if relative:
-            x += registers[LAST_X]
-            y += registers[LAST_Y]
-        across = x * registers[SCALE_X] + registers[OFFSET_X]
-        down = y * registers[SCALE_Y] + registers[OFFSET_Y]
+    @kernel
+    def dot(self, x: float, y: float) -> Dot:
+        """The physical dot of a world point."""
+        mapping, registers = self.mapping, self._registers
+        across = x * mapping[SCALE_X] + mapping[OFFSET_X]
+        down = y * mapping[SCALE_Y] + mapping[OFFSET_Y]
         if not (
             -_REACH <= across - registers[LEFT] < _REACH
             and -_REACH <= down - registers[TOP] < _REACH
         ):
             raise _too_far()
-        registers[LAST_X] = x
-        registers[LAST_Y] = y
         return floor(across), floor(down)
 
+    @kernel
+    def move(self, x: float, y: float, relative: bool = False) -> Dot:
+        """Makes a world point the last point, and gives its physical dot."""
+        mapping = self.mapping
+        if relative:
+            x += mapping[LAST_X]
+            y += mapping[LAST_Y]
+        dot = self.dot(x, y)
+        mapping[LAST_X] = x
+        mapping[LAST_Y] = y
+        return dot
+
+    @kernel
     def here(self) -> Dot:
         """The physical dot of the last point."""
-        return self.move(0, 0, True)
+        return self.dot(self.mapping[LAST_X], self.mapping[LAST_Y])
 
     def move_on_screen(self, x: float, y: float, relative: bool = False) -> Dot:
         """Like `move`, for a point in screen coordinates."""
@@ -155,10 +182,10 @@ class Viewport:
         return self._world[0] + x / scale_x, self._world[1] + y / scale_y
 
     def _map(self) -> None:
-        registers, box = self._registers, self.box
+        mapping, box = self.mapping, self.box
         x1, y1, x2, y2 = self.window
-        registers[SCALE_X] = (box.width - 1) / (x2 - x1)
-        registers[SCALE_Y] = (box.height - 1) / (y2 - y1)
-        registers[OFFSET_X] = box.left - x1 * registers[SCALE_X] + HALF
-        registers[OFFSET_Y] = box.top - y1 * registers[SCALE_Y] + HALF
+        mapping[SCALE_X] = (box.width - 1) / (x2 - x1)
+        mapping[SCALE_Y] = (box.height - 1) / (y2 - y1)
+        mapping[OFFSET_X] = box.left - x1 * mapping[SCALE_X] + HALF
+        mapping[OFFSET_Y] = box.top - y1 * mapping[SCALE_Y] + HALF
         self.home()

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from n88py.runtime.errors import BasicError
-from n88py.runtime.numbers import parse_literal
+from n88py.runtime.reading import read_float
 from n88py.storage.forms import characters
 from n88py.storage.forms.dialects import RESERVED
 from n88py.syntax.lexer import Token, TokenKind, may_have, scan
@@ -46,7 +46,7 @@ def _phrases(lines: Collection[bytes], words: frozenset[str]) -> Iterator[_Phras
 def _part(token: Token) -> str | float:
     if token.kind is TokenKind.NUMBER:
         with suppress(BasicError):
-            return parse_literal(token.text)[0] % 0x10000
+            return read_float(token.text.encode()) % 0x10000
     return token.text if token.spelling or token.kind is TokenKind.NAME else ""
 
 

@@ -1,11 +1,14 @@
 """The numbers in a tokenised line."""
 
+from collections.abc import Iterator
 from itertools import chain
 
-from n88py.runtime import mbf
+from n88py.runtime import doubles, mbf
 from n88py.runtime.code_address import LAST_LINE
 from n88py.runtime.errors import BasicError, Error
-from n88py.runtime.numbers import HUGE, format_number, parse_literal
+from n88py.runtime.formatting import format_number
+from n88py.runtime.numbers import HUGE
+from n88py.runtime.reading import parse_literal, read_double
 from n88py.runtime.types import Type
 from n88py.storage.forms import dialects
 from n88py.storage.forms.dialects import Dialect
@@ -20,7 +23,7 @@ def encode(text: str, dialect: Dialect, is_line_number: bool = False) -> bytes:
     if is_line_number and int(text) <= LAST_LINE:
         return bytes([dialects.LINE_NUMBER]) + int(text).to_bytes(2, "little")
     value, type = parse_literal(text)
-    if value >= HUGE:
+    if type is Type.SINGLE and value >= HUGE:
         raise BasicError(Error.OVERFLOW)
     data = mbf.encode(value, type)
     if text.startswith("&"):
@@ -39,18 +42,48 @@ def decode(data: bytes, dialect: Dialect) -> str:
         return str(abs(token - dialect.zero))
     if token in (dialects.SINGLE, dialects.DOUBLE):
         value = mbf.decode(rest)
-        type = Type.DOUBLE if token == dialects.DOUBLE else Type.SINGLE
-        return ("-" if value < 0 else "") + _spell(abs(value), type)
+        size = _spell_double(int(abs(value))) if token == dialects.DOUBLE else _spell(abs(value))
+        return f"-{size}" if value < 0 else size
     number = int.from_bytes(rest, "little", signed=token == dialects.INTEGER)
     return _RADIX_FORMATS.get(token, "{}").format(number)
 
 
-def _spell(value: float, type: Type) -> str:
-    letter = "D" if type is Type.DOUBLE else "E"
-    longer = (f"{value:.{digits}G}".replace("E", letter).lstrip("0") for digits in range(7, 18))
-    for text in chain([format_number(value, type).decode().strip()], longer):
-        if letter not in text and (type is Type.DOUBLE or parse_literal(text)[1] is not type):
-            text += type.value
-        if parse_literal(text)[0] == value:
+def _spell(single: float) -> str:
+    longer = (f"{single:.{digits}G}".lstrip("0") for digits in range(7, 10))
+    for text in chain([format_number(single, Type.SINGLE).decode().strip()], longer):
+        if parse_literal(text)[1] is not Type.SINGLE:
+            text += "!"
+        if parse_literal(text)[0] == single:
             break
     return text
+
+
+def _spell_double(double: int) -> str:
+    """Reading rounds at each digit, so the spelling that gives these bits has to be searched
+    for."""
+
+    def miss(text: str) -> int:
+        return abs(read_double(text.encode(), doubles.largest) - double)
+
+    shown = format_number(double, Type.DOUBLE).decode().strip()
+    if miss(shown):
+        shortest = f"{doubles.to_float(double):.15G}".replace("E", "D").lstrip("0")
+        # Release 0.1.0 stored the nearest 53 bits.
+        has_53_bits = doubles.from_float(float(shortest.replace("D", "E"))) == double
+        spellings = chain([shortest], [] if has_53_bits else _spellings_near(double))
+        shown = next((text for text in spellings if has_53_bits or not miss(text)), "")
+        shown = shown or min(_spellings_near(double), key=miss)
+    return shown if "D" in shown else f"{shown}#"
+
+
+def _spellings_near(double: int) -> Iterator[str]:
+    from decimal import Context, Decimal
+
+    high, low = map(Decimal, doubles.split(double))
+    for count in range(15, 21):
+        context = Context(count)
+        below = above = context.add(high, low)
+        for _ in range(min(4 ** (count - 15), 40)):
+            for number in (below, above):
+                yield f"{number:G}".replace("E", "D").lstrip("0")
+            below, above = context.next_minus(below), context.next_plus(above)

@@ -5,8 +5,8 @@ from collections.abc import Sequence, Set
 from contextlib import suppress
 
 from n88py.runtime.errors import BasicError
-from n88py.runtime.numbers import parse_literal
 from n88py.runtime.program import Program
+from n88py.runtime.reading import parse_literal
 from n88py.storage.forms import characters, constants
 from n88py.storage.forms.dialects import PC88, PC98_DISK, RESERVED, Dialect
 from n88py.storage.forms.lister import Lister

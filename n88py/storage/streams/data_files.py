@@ -1,6 +1,6 @@
 """Sequential and random files on a drive."""
 
-from n88py.runtime.errors import BasicError, Error, illegal
+from n88py.runtime.errors import BasicError, Error
 from n88py.storage.drives.drive import END_MARK, SECTOR, Handle, sectors
 from n88py.storage.forms.data import DataForm
 from n88py.storage.streams.stream import Reader, Stream, Writer
@@ -66,7 +66,7 @@ class RandomFile(Stream):
         return sectors(self._handle.size)
 
     def get(self, record: int | None) -> None:
-        record = self._chosen(record)
+        record = self._chosen(record, Error.INPUT_PAST_END)
         if record > self.length():
             cause = f"record {record} is not there; the file has {self.length()}"
             raise BasicError(Error.INPUT_PAST_END, cause)
@@ -74,7 +74,7 @@ class RandomFile(Stream):
         self._record = record
 
     def put(self, record: int | None) -> None:
-        record = self._chosen(record)
+        record = self._chosen(record, Error.DISK_FULL)
         self._handle.write((record - 1) * SECTOR, self.buffer.data)
         self._record = record
 
@@ -84,8 +84,9 @@ class RandomFile(Stream):
     def abandon(self) -> None:
         self._handle.release()
 
-    def _chosen(self, record: int | None) -> int:
+    def _chosen(self, record: int | None, for_zero: Error) -> int:
         record = self._record + 1 if record is None else record
         if not 1 <= record <= MAX_RECORD:
-            raise illegal(f"records are numbered from 1 to {MAX_RECORD}")
+            number = Error.ILLEGAL_FUNCTION_CALL if record else for_zero
+            raise BasicError(number, f"records are numbered from 1 to {MAX_RECORD}")
         return record

@@ -1,0 +1,1 @@
+"""Compiles the subset of Python that `runtime/kernels.py` describes."""
