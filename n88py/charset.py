@@ -17,6 +17,9 @@ GRAPHICS = {
 }
 PAIR = rb"[\x81-\x9f\xe0-\xfc][\x40-\x7e\x80-\xfc]"
 """The pattern of one two-byte character."""
+LEADS = bytes(0x81 <= code <= 0x9F or 0xE0 <= code <= 0xFC for code in range(256))
+TRAILS = bytes(0x40 <= code <= 0xFC and code != 0x7F for code in range(256))
+"""For each byte, whether it can be the first or the second of those."""
 
 MODES = {False: "kanji", True: "graphic characters"}
 HALF_WIDTH_ROWS = range(0x29, 0x2C)

@@ -1,5 +1,7 @@
 """Left alone, a Machine compiles only hot loops to native code. These take that choice from it."""
 
+import math
+
 from n88py.compiler import native
 from n88py.runtime import code_address
 
@@ -13,6 +15,7 @@ def python_only(machine):
 
 def native_everywhere(machine):
     def compile_at(unit, start):
+        unit.long_after = math.inf
         covered = [start]
         for address in covered:
             step = unit.steps[address]
@@ -26,4 +29,17 @@ def native_everywhere(machine):
         return unit.native[start]
 
     python_only(machine).engine.compile_at = compile_at
+    return machine
+
+
+def templates_everywhere(machine):
+    """As if the program were a long one."""
+    select = python_only(machine).engine._select_unit
+
+    def select_unit():
+        unit = select()
+        unit.long_after = 0
+        return unit
+
+    machine.engine._select_unit = select_unit
     return machine

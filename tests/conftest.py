@@ -6,7 +6,7 @@ from hypothesis import settings
 
 from n88py.compiler import native
 from n88py.frontends.headless import StreamHost
-from tests.back_ends import native_everywhere, python_only
+from tests.back_ends import native_everywhere, python_only, templates_everywhere
 from tests.open_machine import OpenMachine
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
@@ -51,7 +51,10 @@ def run(boot):
     return run
 
 
-@pytest.fixture(params=[python_only, native_everywhere], ids=["python", "native"])
+@pytest.fixture(
+    params=[python_only, templates_everywhere, native_everywhere],
+    ids=["python", "templates", "native"],
+)
 def back_end(request):
     """Makes a Machine use one back end from its first statement on."""
     if request.param is native_everywhere and not native.available():

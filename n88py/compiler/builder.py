@@ -14,6 +14,7 @@ from n88py.compiler.steps import Step, StepOp, Steps
 from n88py.runtime import code_address
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import BasicError, Error
+from n88py.runtime.program import Program
 from n88py.runtime.settings import Settings
 from n88py.runtime.state import State
 
@@ -48,15 +49,14 @@ class Context:
 
 
 class Builder:
-    def __init__(self, context: Context, here: CodeAddress) -> None:
+    def __init__(self, context: Context, here: CodeAddress, after: CodeAddress) -> None:
         self.context = context
         self.part = context.part
         self.state = context.state
-        self.program = context.state.program
         self.settings = self.settings_after = context.state.settings
         self.arithmetic = context.arithmetic
-        self.here = here
-        self.after = self.program.after(here)
+        self._here = here
+        self._after = after
         self.offset = 0
         """In the line, of what is being translated."""
         self.cost = 0
@@ -70,6 +70,24 @@ class Builder:
         self._forks: list[tuple[Label, Label]] = []
         self._forks_passed = 0
         self._fork_in_use = False
+
+    # What a statement compiles to depends on where it stands only through these.
+
+    @property
+    def here(self) -> CodeAddress:
+        return self._here
+
+    @property
+    def after(self) -> CodeAddress:
+        return self._after
+
+    @property
+    def program(self) -> Program:
+        return self.state.program
+
+    def relative(self, find: Callable[[Program, CodeAddress], CodeAddress]) -> CodeAddress:
+        """An address that is found from the statement's own."""
+        return find(self.program, self.here)
 
     @property
     def step_count(self) -> int:
@@ -94,7 +112,7 @@ class Builder:
     ) -> Expr:
         self._temporaries[kind] += 1
         # A direct line, or an expression, may run while the program is inside a statement.
-        owner = max(code_address.line_of(self.here), code_address.LAST_LINE)
+        owner = max(code_address.line_of(self._here), code_address.LAST_LINE)
         key = (owner, kind, self._temporaries[kind])
         cell = self.context.temporaries.setdefault(key, CellType(_EMPTY.get(kind)))
         return Expr(Op.LOAD, kind, data=cell, bounds=bounds, min_nonzero_abs=min_nonzero_abs)
@@ -215,7 +233,7 @@ class Builder:
             self._temporaries.clear()
             self._copy(body)
         return {
-            code_address.with_step(self.here, index): step._replace(
+            code_address.with_step(self._here, index): step._replace(
                 next=self._resolve(next), target=self._resolve(target)
             )
             for index, (step, next, target) in enumerate(self._steps)
@@ -229,11 +247,11 @@ class Builder:
         except RecursionError:
             self.fail(BasicError(Error.OUT_OF_MEMORY, "the expression is nested too deeply"))
         op = StepOp.SAFEPOINT if self.calls_out else StepOp.JUMP
-        self._emit(Step(op, work=self.cost), self.after)
+        self._emit(Step(op, work=self.cost), self._after)
 
     @property
     def _following(self) -> CodeAddress:
-        return code_address.with_step(self.here, len(self._steps) + 1)
+        return code_address.with_step(self._here, len(self._steps) + 1)
 
     def _resolve(self, target: Destination | None) -> CodeAddress | None:
         if not isinstance(target, Label):
@@ -241,7 +259,7 @@ class Builder:
         index = target.index
         if index is None:  # An error cut the statement short, so the label leads to that.
             index = max(i for i, (step, *_) in enumerate(self._steps) if step.op is StepOp.TRANSFER)
-        return code_address.with_step(self.here, index)
+        return code_address.with_step(self._here, index)
 
     def _emit(
         self, step: Step, next: Destination | None = None, target: Destination | None = None

@@ -23,8 +23,11 @@ _ONLY_GOING_ON = (StepOp.JUMP, StepOp.SAFEPOINT)
 class Block:
     """One statement, translated."""
 
-    def __init__(self, context: Context, address: CodeAddress) -> None:
-        code, state = Translator(context, address), context.state
+    def __init__(
+        self, context: Context, address: CodeAddress, translator: type[Translator] = Translator
+    ) -> None:
+        state = context.state
+        code = translator(context, address, state.program.after(address))
         self.address, self.after = address, code.after
         self.statement = state.program.statement(address)
         line = code_address.line_of(address)

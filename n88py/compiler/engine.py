@@ -3,9 +3,9 @@
 import time
 
 from n88py.compiler.builder import Context
-from n88py.compiler.lowering import Lowering
 from n88py.compiler.python.region import TRANSFER, Region, locate
 from n88py.compiler.steps import Location, Safepoint, StepOp
+from n88py.compiler.templates import Instance
 from n88py.compiler.unit import Recompile, Unit
 from n88py.hardware.computer import Computer
 from n88py.runtime import code_address
@@ -41,7 +41,7 @@ class Engine:
         self._pc = pc = context.part(Computer)
         self.safepoint = Safepoint(pc.clock.work, pc.clock.limit, self._serve)
         self._units: dict[Settings, Unit] = {}
-        self.unit = Unit(Lowering(context), self.safepoint)
+        self.unit = Unit(context, self.safepoint)
         self._compiled_for = (-1, -1)
         self._direct_lines = -1
         self._heat = 0.0
@@ -64,24 +64,31 @@ class Engine:
                 while not address & TRANSFER:
                     while region := find(address):
                         address = region()
-                    if not address & TRANSFER:
+                    if address & TRANSFER:
+                        break
+                    if address == code_address.statement_of(address):
+                        self._pc.pump_events()  # A long program with no loop has no safepoint.
+                    if region := unit.first_visit(address):
+                        self._served_at = time.perf_counter()
+                        address = region()
+                    else:
                         unit.code[address] = self.compile_at(unit, address)
+                    self._served_at = time.perf_counter()  # Compiling is no sign of a hot loop.
                 address = CodeAddress(address ^ TRANSFER)
             except Exception as cause:
                 address = self._recover(unit, cause, address, region)
 
     def compile_at(self, unit: Unit, address: CodeAddress) -> Region:
-        if address == code_address.statement_of(address):
-            self._pc.pump_events()  # A long program with no loop reaches no safepoint.
-        region = unit.python_at(address)
-        self._served_at = time.perf_counter()  # Compiling is no sign of a hot loop.
-        return region
+        return unit.python_at(address)
 
     def _recover(
         self, unit: Unit, cause: Exception, entry: CodeAddress, running: Region | None
     ) -> CodeAddress:
         in_native_code = getattr(running, "failed_at", None)
         location = in_native_code or locate(cause.__traceback__) or Location(entry)
+        if isinstance(running, Instance):
+            location = running.located(location)
+            unit.steps.lower_generally(code_address.statement_of(location.address))
         step = unit.steps.get(location.address)
         after = step.next if step and step.op is StepOp.SAFEPOINT else None
         resume_at = location.address if after is None else after
@@ -115,7 +122,7 @@ class Engine:
         if state.settings not in self._units:
             if len(self._units) >= _MOST_UNITS:
                 del self._units[next(iter(self._units))]
-            self._units[state.settings] = Unit(Lowering(self._context), self.safepoint)
+            self._units[state.settings] = Unit(self._context, self.safepoint)
         self.unit = self._units[state.settings]
         return self.unit
 

@@ -47,7 +47,7 @@ class Evaluator:
 
     def _compile(self, text: bytes, is_name: bool, _validity: object) -> Callable[[], Value]:
         node, results = self._parse(text, is_name), list[Value]()
-        code = Translator(self._context, _START)
+        code = Translator(self._context, _START, code_address.HALT)
 
         def keep(value: Value, type: Type) -> CodeAddress:
             results.append(doubles.to_float(int(value)) if type is Type.DOUBLE else value)

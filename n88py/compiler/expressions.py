@@ -23,8 +23,8 @@ _TYPECODES = {Type.INTEGER: "h", Type.SINGLE: "f", Type.DOUBLE: "#", Type.STRING
 
 
 class ExpressionTranslator(Builder, ABC):
-    def __init__(self, context: Context, here: CodeAddress) -> None:
-        super().__init__(context, here)
+    def __init__(self, context: Context, here: CodeAddress, after: CodeAddress) -> None:
+        super().__init__(context, here, after)
         self.names: dict[Expr, str] = {}
         """The variable or array behind each node that stands for one."""
         self._parameters: dict[str, Expr] = {}

@@ -1,9 +1,10 @@
 """The program as steps that are ready for a back end."""
 
 from n88py.compiler.builder import Context
-from n88py.compiler.control_flow import ControlFlow
+from n88py.compiler.control_flow import Block, ControlFlow
 from n88py.compiler.pacing import paced
 from n88py.compiler.steps import Step, Steps
+from n88py.compiler.templates import GeneralTranslator
 from n88py.runtime import code_address
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.settings import Settings
@@ -30,6 +31,11 @@ class Lowering(Steps):
 
     def statement(self, start: CodeAddress) -> Steps:
         return dict(sorted(paced(self._flow, self._flow[start]).items()))
+
+    def lower_generally(self, start: CodeAddress) -> None:
+        """With the steps of its template, in the middle of which it has been stopped."""
+        self._flow[start] = Block(self._flow.context, start, GeneralTranslator)
+        self.update(self.statement(start))
 
     def settings_after(self, start: CodeAddress) -> Settings:
         return self._flow[start].settings_after

@@ -13,7 +13,7 @@ from n88py.compiler.ir import EXACT_IN_SINGLE, Callee, Expr
 from n88py.compiler.primitives import Kind
 from n88py.hardware.computer import Computer
 from n88py.runtime.code_address import CodeAddress
-from n88py.runtime.errors import BasicError, Error, illegal, unavailable
+from n88py.runtime.errors import BasicError, Error, unavailable
 from n88py.runtime.types import Type
 from n88py.runtime.variables import Array, Reference
 from n88py.storage.files import Files
@@ -28,8 +28,8 @@ _RESULTS: dict[object, tuple[Kind, ir.Bounds | None]] = {
 
 
 class Translator(ExpressionTranslator):
-    def __init__(self, context: Context, here: CodeAddress) -> None:
-        super().__init__(context, here)
+    def __init__(self, context: Context, here: CodeAddress, after: CodeAddress) -> None:
+        super().__init__(context, here, after)
         self.effects = Effect.NONE
         """Of all the keywords so far."""
         self.assigned_to: Kind | None = None
@@ -173,7 +173,7 @@ class Translator(ExpressionTranslator):
             raise unavailable("a file's control block")
         variable = _as_one_of(node, (tree.Variable,))
         if whole_array and not variable.subscripts:
-            return ir.call(_first_element, Kind.OBJECT, self.array(variable))
+            return ir.call(Array.element, Kind.OBJECT, self.array(variable))
         return self.reference(variable, self.variable(variable))
 
 
@@ -212,12 +212,6 @@ def _idle(keyword: Keyword, arguments: list[object]) -> int | bytes | None:
     if not keyword.idle:
         return None
     return keyword.idle(*(a.data if a.constant else None for a in map(ir.lift, arguments)))
-
-
-def _first_element(array: Array) -> Reference:
-    if not array.shape:
-        raise illegal(f"the array {array.name} has had no DIM")
-    return Reference(array)
 
 
 def _go_on(

@@ -2,9 +2,12 @@
 
 from collections import Counter
 
+from n88py.compiler.builder import Context
 from n88py.compiler.lowering import Lowering
-from n88py.compiler.python.region import Region, compile_region
+from n88py.compiler.python.region import Region, RegionWriter, compile_region
 from n88py.compiler.steps import Safepoint
+from n88py.compiler.templates import Templates
+from n88py.runtime import code_address
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import Interruption
 
@@ -18,8 +21,11 @@ class Recompile(Interruption):
 
 
 class Unit:
-    def __init__(self, steps: Lowering, safepoint: Safepoint) -> None:
-        self.steps = steps
+    long_after = 500
+    """Steps."""
+
+    def __init__(self, context: Context, safepoint: Safepoint) -> None:
+        self.steps = Lowering(context)
         self.safepoint = safepoint
         self.code: dict[CodeAddress, Region] = {}
         """What runs at each entry point."""
@@ -34,6 +40,24 @@ class Unit:
         """The native back end keeps its library here."""
         self.warm = False
         self._python: dict[CodeAddress, Region] = {}
+        self._templates = None if context.state.settings.traced else Templates(context, safepoint)
+        self._visited: set[CodeAddress] = set()
+
+    def first_visit(self, address: CodeAddress) -> Region | None:
+        """Code to be run once, in a program that has shown itself to be long."""
+        is_new = address not in self.steps and address not in self._visited
+        if not (is_new and self._templates and len(self.steps) >= self.long_after):
+            return None
+        if code_address.step_of(address) or code_address.line_of(address) > code_address.LAST_LINE:
+            return None
+        self._visited.add(address)
+        instance = self._templates.instance(address)
+        return instance or self._alone(address)
+
+    def _alone(self, address: CodeAddress) -> Region:
+        steps = self.steps.statement(address)
+        self.steps.update(steps)
+        return RegionWriter(steps, list(steps), (), self.safepoint).build()
 
     def python_at(self, address: CodeAddress) -> Region:
         if address not in self._python:

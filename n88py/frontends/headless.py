@@ -19,6 +19,8 @@ _LONGEST_LEAD = 60.0
 
 
 class StreamHost(BlockingHost):
+    takes = "text"
+
     def __init__(
         self, keys: BinaryIO, output: TextIO, keys_from: float = 0.0, encoding: str | None = None
     ) -> None:
@@ -33,9 +35,6 @@ class StreamHost(BlockingHost):
         self._polled = self._mid_line = False
         self._lead_at_key: float | None = None
         self._output = output
-        self._row = self._column = 0
-        """Where on the screen the stream has got to."""
-        self._moved_to: tuple[int, int] | None = None
 
     def supply_keys(self, wait: bool) -> bool:
         if self._keys_from and self.pc.clock.elapsed() < self._keys_from:
@@ -97,33 +96,12 @@ class StreamHost(BlockingHost):
         self._output.flush()
 
     def notify(self, message: str) -> None:
-        if self._column and self._output.isatty():
-            self.line_ended()
+        outbox = self.pc.outbox
+        if outbox.column and self._output.isatty():
+            outbox.line_ended()
+        outbox.send()
         self._output.flush()
         print(message, file=sys.stderr)
 
-    def text_written(self, text: str) -> None:
-        if self._moved_to:
-            self._follow(*self._moved_to)
+    def text_printed(self, text: str) -> None:
         self._output.write(text)
-        screen = self.pc.text
-        self._row, self._column = screen.row, screen.column
-
-    def line_ended(self) -> None:
-        self._output.write("\n")
-        self._column, self._moved_to = 0, None
-
-    def cursor_moved(self) -> None:
-        self._moved_to = self.pc.text.row, self.pc.text.column
-
-    def text_cleared(self) -> None:
-        if self._column:
-            self.line_ended()
-        self._moved_to = None
-
-    def _follow(self, row: int, column: int) -> None:
-        """A stream cannot go back, so any move but one to the right starts a line."""
-        if self._column and (row != self._row or column < self._column):
-            self.line_ended()
-        self._output.write(" " * (column - self._column))
-        self._moved_to = None

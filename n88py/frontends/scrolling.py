@@ -3,26 +3,9 @@
 from collections import deque
 
 from n88py.hardware.text import TextScreen
-from n88py.hardware.text.cells import BLANK_ROW, STRIDE, Cells
+from n88py.hardware.text.cells import Cells
 
 _ROWS_KEPT = 5000
-
-
-class TopRow:
-    """A host hears of a scroll only when the top row has gone, so this keeps a copy of it."""
-
-    def __init__(self) -> None:
-        self._copy, self._cursor_row = BLANK_ROW, 0
-
-    def note_change(self, text: TextScreen) -> None:
-        self._copy, self._cursor_row = bytes(text.cells[:STRIDE]), text.row
-
-    def note_new_row(self, text: TextScreen) -> bytes | None:
-        """Returns the row that it pushed off the screen, if any."""
-        scrolled = self._cursor_row == text.row == text.bottom and not text.top
-        gone = self._copy if scrolled else None
-        self.note_change(text)
-        return gone
 
 
 class ScrollBack:
@@ -31,10 +14,10 @@ class ScrollBack:
         """How many rows back the user is looking."""
         self._rows: deque[bytes] = deque(maxlen=_ROWS_KEPT)
 
-    def add(self, row: bytes) -> None:
-        self._rows.append(row)
+    def add(self, rows: list[bytes]) -> None:
+        self._rows += rows
         if self.distance:  # What is being read stays still.
-            self.move(1)
+            self.move(len(rows))
 
     def move(self, rows_back: int) -> None:
         self.distance = max(0, min(self.distance + rows_back, len(self._rows)))

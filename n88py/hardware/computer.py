@@ -1,6 +1,7 @@
 """The devices, wired together."""
 
 import time
+from collections.abc import Callable
 from datetime import datetime
 
 from n88py.hardware.clock import Clock
@@ -14,6 +15,7 @@ from n88py.hardware.mouse import Mouse
 from n88py.hardware.pace import Pace
 from n88py.hardware.sound import Sound
 from n88py.hardware.text import TextScreen
+from n88py.hardware.text.outbox import Outbox
 from n88py.runtime.errors import Break, InputEnded, Interruption, Trapped
 from n88py.runtime.kernels import Fixed
 from n88py.runtime.traps import Traps
@@ -30,6 +32,8 @@ class Computer:
     model: Fixed[Model]
     clock: Fixed[Clock]
     graphics: Fixed[Graphics]
+    text: Fixed[TextScreen]
+    memory: Fixed[Memory]
 
     def __init__(
         self, model: Model, host: Host, speed: str = "auto", start: datetime | None = None
@@ -38,6 +42,8 @@ class Computer:
         self.clock = Clock(host.realtime, start)
         self.pace = Pace(self.clock, speed)
         self.traps = Traps()
+        self.outbox = Outbox(host)
+        self.on_refresh: Callable[[], None] = lambda: None
         self.keyboard = Keyboard(self.signal)
         self.has_deadline = False
         """Whether polling for keys that cannot come may go on, because a timer will end it."""
@@ -54,7 +60,7 @@ class Computer:
         self.power_cycles += 1
         self.pace.rate = model.statements_per_second
         self.sound = Sound(model, self.clock)
-        self.text = TextScreen(model, self.host, self.sound.bell)
+        self.text = TextScreen(model, self.outbox, self.sound.bell)
         self.graphics = Graphics(model, self.clock)
         self.mouse = Mouse(self.signal)
         self.memory = Memory(
@@ -130,10 +136,12 @@ class Computer:
 
     def pump_events(self) -> None:
         """Runs timers and the host, and raises any interruption."""
+        self.outbox.send()
         self.pace.settle()
         self.clock.run_timers()
         if (now := time.monotonic()) - self._refreshed > _REFRESH_SECONDS:
             self._refreshed = now
+            self.on_refresh()
             self.host.refresh()
         if self._interruption:
             reason, self._interruption = self._interruption, None

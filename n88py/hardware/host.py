@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from n88py.runtime.errors import Pause
 
@@ -17,6 +17,9 @@ class Host:
 
     realtime = False
     """Someone sees it as it happens, so machine time is real time."""
+
+    takes: Literal["text", "rows", None] = None
+    """Whether `text_printed` or `rows_scrolled` is called."""
 
     def refresh(self) -> None:
         """Takes events and shows the screen. Called every few milliseconds while running."""
@@ -44,16 +47,11 @@ class Host:
     def notify(self, message: str) -> None:
         """Tells the user something that is not the program's own output."""
 
-    # The text screen reports each change here, for hosts that show text as a stream.
+    def text_printed(self, text: str) -> None:
+        """More of the transcript, in which a move of the cursor is blanks or a new line."""
 
-    def text_written(self, text: str) -> None:
-        """Printable characters went to the cursor, in the screen's present style."""
-
-    def line_ended(self) -> None:
-        """The cursor went to the start of the next row, by a newline or by wrapping."""
-
-    def cursor_moved(self) -> None:
-        """The cursor went anywhere else."""
+    def rows_scrolled(self, rows: list[bytes]) -> None:
+        """The cells of rows that have gone off the top of the screen."""
 
     def text_cleared(self) -> None:
         """The scroll window or the whole text screen was cleared."""

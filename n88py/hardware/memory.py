@@ -1,5 +1,6 @@
 """The address space: plain memory, and windows onto the screens, the keyboard and variables."""
 
+from array import array
 from bisect import bisect
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
@@ -10,6 +11,7 @@ from n88py.hardware.graphics.registers import PLANE_BYTES
 from n88py.hardware.models import Model
 from n88py.hardware.text import TextScreen
 from n88py.runtime.errors import unavailable
+from n88py.runtime.kernels import Fixed, Shared, Word, kernel, shared
 from n88py.runtime.variable_area import VariableArea
 
 DATA_SEGMENT = 0x1000
@@ -22,6 +24,11 @@ _PC88_VARIABLES = range(0x8400, 0xE600)
 _PC88_WINDOW = 0xC000
 
 
+_PAGE_BITS, _PAGES = 3, 0x110000 >> 3
+_OTHER, _RAM, _TEXT, _FIRST_PLANE = range(4)
+"""Kinds of region. PEEK and POKE reach all but the first directly."""
+
+
 class _Region(NamedTuple):
     """It lasts until the next one starts. Its functions are given addresses less `origin`."""
 
@@ -29,9 +36,21 @@ class _Region(NamedTuple):
     read: Callable[[int, int], bytes]
     write: Callable[[int, bytes], None]
     origin: int = 0
+    kind: int = _OTHER
 
 
-class Memory:
+@shared
+class Memory(Shared):
+    segment: Word
+    """DEF SEG's."""
+    variables: Fixed[VariableArea]
+    _screen: Fixed[TextScreen]
+    _graphics: Fixed[Graphics]
+    _kinds: Fixed[bytearray]
+    """Of the region that each eight bytes are in."""
+    _origins: Fixed["array[int]"]
+    """By kind."""
+
     def __init__(
         self,
         model: Model,
@@ -44,10 +63,11 @@ class Memory:
         self._read_keys, self._notify = read_keys, notify
         self._told: set[str] = set()
         self.segment = DATA_SEGMENT if model.segments else 0
-        """DEF SEG's."""
+        self._kinds, self._origins = bytearray(_PAGES), array("q", [0] * (_FIRST_PLANE + 4))
         self.variables = VariableArea(_PC98_VARIABLES if model.segments else _PC88_VARIABLES)
         self.switch_plane(None)
 
+    @kernel
     def physical(self, offset: int) -> int:
         """The address of an offset in DEF SEG's segment."""
         return self.segment * 16 + offset
@@ -60,6 +80,36 @@ class Memory:
             regions = [*below, self._plane(_PC88_WINDOW, plane)]
         self._regions = regions
         self._starts = [region.start for region in regions]
+        for region, stop in zip(regions, [*self._starts[1:], _PAGES << _PAGE_BITS], strict=True):
+            first, last = region.start >> _PAGE_BITS, stop >> _PAGE_BITS
+            self._kinds[first:last] = bytes([region.kind]) * (last - first)
+            self._origins[region.kind] = region.origin
+
+    @kernel
+    def peek(self, address: int) -> int:
+        kind = self._kinds[address >> _PAGE_BITS]
+        if kind == _RAM and address >= self.variables.end:
+            return self._ram[address]
+        offset = address - self._origins[kind]
+        if kind == _TEXT:
+            return self._screen.memory.peek(offset, self._screen.width)
+        if kind >= _FIRST_PLANE:
+            return self._graphics.read_plane(kind - _FIRST_PLANE, offset, 1)[0]
+        return self.read(address, 1)[0]
+
+    @kernel
+    def poke(self, address: int, byte: int) -> None:
+        kind = self._kinds[address >> _PAGE_BITS]
+        if kind == _RAM and address >= self.variables.end:
+            self._ram[address] = byte
+        elif kind == _TEXT:
+            self._screen.memory.poke(address - self._origins[kind], byte, self._screen.width)
+        elif kind >= _FIRST_PLANE:
+            self._graphics.write_plane(
+                kind - _FIRST_PLANE, address - self._origins[kind], bytes([byte])
+            )
+        else:
+            self.write(address, bytes([byte]))
 
     def read(self, address: int, count: int) -> bytes:
         """By physical address, as is `write`."""
@@ -89,7 +139,7 @@ class Memory:
             _Region(0x400, *system),
             _Region(0x528, self._read_keys, self._write_system),
             _Region(0x53B, *system),
-            _Region(0x2000, *ram),
+            _Region(0x2000, *ram, kind=_RAM),
             self._text(0xA0000),
             self._absent(0xA4000, "the character generator"),
             self._plane(0xA8000, 0),
@@ -104,7 +154,7 @@ class Memory:
         system = self._read_ram, self._write_system
         return [
             self._absent(0, "the ROM"),
-            _Region(0x8000, self._read_ram, self._write_ram),
+            _Region(0x8000, self._read_ram, self._write_ram, kind=_RAM),
             _Region(0xE600, *system),
             self._text(0xF3C8),
             _Region(0xFF80, *system),
@@ -113,19 +163,19 @@ class Memory:
     def _plane(self, start: int, plane: int) -> _Region:
         graphics = self._graphics
         read, write = partial(graphics.read_plane, plane), partial(graphics.write_plane, plane)
-        return _Region(start, read, write, start)
+        return _Region(start, read, write, start, _FIRST_PLANE + plane)
 
     def _text(self, start: int) -> _Region:
         text = self._screen
 
         def read(offset: int, count: int) -> bytes:
-            return bytes(map(text.peek, range(offset, offset + count)))
+            return bytes(text.memory.peek(at, text.width) for at in range(offset, offset + count))
 
         def write(offset: int, data: bytes) -> None:
             for at, byte in enumerate(data, offset):
-                text.poke(at, byte)
+                text.memory.poke(at, byte, text.width)
 
-        return _Region(start, read, write, start)
+        return _Region(start, read, write, start, _TEXT)
 
     def _absent(self, start: int, name: str) -> _Region:
         # Programs look here to see which model they are on, and can carry on whatever they find.

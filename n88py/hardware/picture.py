@@ -132,7 +132,7 @@ def _key_row(pc: Computer) -> bytes:
     for column, key in zip(columns, keys, strict=False):
         low, high, _ = zip(*map(cells.spell, text.split(key.ljust(size))), strict=True)
         label = b"".join(low)[:size], b"".join(high)[:size]
-        row.put(0, column, *label, bytes([cells.PLAIN | cells.REVERSE]))
+        row.put(0, column, *label, cells.PLAIN | cells.REVERSE)
     return bytes(row[: cells.STRIDE])
 
 

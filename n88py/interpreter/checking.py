@@ -81,7 +81,7 @@ class _Checker:
                 yield Remark(offset, _message(fault), lacking)
 
     def _faults_in_definition(self, block: Block) -> list[BasicError]:
-        code = Translator(self._context, block.address)
+        code = Translator(self._context, block.address, block.after)
         match block.statement:
             case tree.Statement("DEF FN", (_, body)) if isinstance(body, tree.Expression):
                 code.build(lambda: code.value(body))

@@ -95,6 +95,7 @@ class Interpreter:
                     address, from_safepoint = result, False
         finally:
             self._run.leave_program()
+            self._pc.outbox.send()
             self._wind_up()
 
     def _wind_up(self) -> None:

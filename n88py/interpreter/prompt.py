@@ -65,6 +65,7 @@ class Prompt:
         return True
 
     def close(self) -> None:
+        self._pc.outbox.send()
         self._edits.close()
 
     def request_restart(self, path: Path | None = None) -> None:

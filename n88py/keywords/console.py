@@ -12,10 +12,12 @@ from n88py.compiler.ir import Callee, Expr
 from n88py.compiler.primitives import Kind
 from n88py.compiler.translator import Translator
 from n88py.hardware.computer import Computer
+from n88py.keywords.data_files import channel_of
 from n88py.runtime import code_address
 from n88py.runtime.data import read_answers
 from n88py.runtime.types import MAX_STRING, Type
 from n88py.storage.files import Files
+from n88py.storage.streams.channel import Channel
 from n88py.syntax import tree
 
 _Tenths = Annotated[Expr, Annotated[int, Between(0, 32767)]]
@@ -177,17 +179,13 @@ def _typed_line(pc: Computer, deadline: float | None, stay: bool) -> bytes | Non
 )
 def input_file(code: Translator, file: inline.Integer, *variables: tree.Variable) -> None:
     """Reads items from a sequential file."""
-    files, number = code.part(Files), code.to_temp(file)
+    channel = channel_of(code, file)
     for node in variables:
         variable = code.lvalue(node)
         text = code.result_of(
-            _read_item, Kind.STRING, files, number, variable.kind is not Kind.STRING
+            Channel.read_field, Kind.STRING, channel, variable.kind is not Kind.STRING
         )
         code.store(variable, code.arithmetic.read(text, variable.kind))
-
-
-def _read_item(files: Files, number: int, numeric: bool) -> bytes:
-    return files.input(number).read_field(numeric)
 
 
 @statement(
@@ -198,13 +196,9 @@ def _read_item(files: Files, number: int, numeric: bool) -> bytes:
 )
 def line_input_file(code: Translator, file: inline.Integer, variable: tree.Variable) -> None:
     """Reads a line from a sequential file."""
-    number = code.to_temp(file)
+    channel = channel_of(code, file)
     target = arithmetic.string(code.lvalue(variable))
-    code.store(target, code.result_of(_read_file_line, Kind.STRING, code.part(Files), number))
-
-
-def _read_file_line(files: Files, number: int) -> bytes:
-    return files.input(number).read_line()
+    code.store(target, code.result_of(Channel.read_line, Kind.STRING, channel))
 
 
 @function(

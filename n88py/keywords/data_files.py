@@ -1,14 +1,17 @@
 """Opening and closing files, and the records of random ones."""
 
 from n88py.compiler import arithmetic, inline, ir
-from n88py.compiler.declarations import Byte, Effect, Single, function, statement
+from n88py.compiler.declarations import Byte, Effect, Single, StringReference, function, statement
+from n88py.compiler.ir import Expr
 from n88py.compiler.primitives import Kind
 from n88py.compiler.translator import Translator
 from n88py.runtime.errors import BasicError, Error
+from n88py.runtime.kernels import kernel
 from n88py.runtime.numbers import to_integer
 from n88py.runtime.types import MAX_STRING, Type
 from n88py.runtime.variables import Reference
 from n88py.storage.files import Files
+from n88py.storage.streams.channel import Channel
 from n88py.syntax import tree
 
 _SEQUENTIAL = 'OPEN "NOTE" FOR OUTPUT AS #1:PRINT #1,"HELLO":CLOSE\nOPEN "NOTE" FOR INPUT AS #1\n'
@@ -66,7 +69,7 @@ def _lay_out(files: Files, number: int, *fields: tuple[int, Reference]) -> None:
     example=_RANDOM + 'LSET N$="LEFT":PRINT "[";N$;"]"',
     effects=Effect.ASSIGNS,
 )
-def left_set(files: Files, variable: Reference, text: bytes) -> None:
+def left_set(files: Files, variable: StringReference, text: bytes) -> None:
     """Puts text at the left of a field, or of any string, whose length stays the same."""
     width = len(_string(variable).get())
     files.overwrite(variable, text[:width].ljust(width))
@@ -78,7 +81,7 @@ def left_set(files: Files, variable: Reference, text: bytes) -> None:
     example=_RANDOM + 'RSET N$="RIGHT":PRINT "[";N$;"]"',
     effects=Effect.ASSIGNS,
 )
-def right_set(files: Files, variable: Reference, text: bytes) -> None:
+def right_set(files: Files, variable: StringReference, text: bytes) -> None:
     """Puts text at the right of a field, or of any string, whose length stays the same."""
     width = len(_string(variable).get())
     files.overwrite(variable, text[:width].rjust(width))
@@ -89,7 +92,7 @@ def right_set(files: Files, variable: Reference, text: bytes) -> None:
     "GET [#]file[,record]",
     example=_RANDOM + 'LSET N$="FIRST":PUT #1,1:LSET N$=""\nGET #1,1:PRINT N$',
     cost=10,
-    effects=Effect.ALIASES | Effect.FILES,
+    effects=Effect.FILES,
 )
 def get(files: Files, number: int, record: float | None = None) -> None:
     """Reads a record of a random file into its fields, by default the next one. From KYBD: the
@@ -113,9 +116,23 @@ def put(files: Files, number: int, record: float | None = None) -> None:
 @function(
     "EOF", "EOF(file)", example=_SEQUENTIAL + "WHILE NOT EOF(1):LINE INPUT #1,A$:PRINT A$:WEND"
 )
-def end_of_file(files: Files, number: int) -> int:
+def end_of_file(code: Translator, number: inline.Integer) -> Expr:
     """-1 when an input file has nothing more to read, and else 0."""
-    return -files.stream(number).at_end()
+    number = code.to_temp(number)
+    return code.result_of(_at_end, Kind.INT, code.part(Files), number, channel_of(code, number))
+
+
+@kernel
+def _at_end(files: Files, number: int, channel: Channel) -> int:
+    return 0 if channel.cursor.left else -files.stream(number).at_end()
+
+
+def channel_of(code: Translator, number: Expr) -> Expr:
+    """With a constant number it is known when compiling, and kernels can use it."""
+    files = code.part(Files)
+    if number.constant:
+        return ir.const(files.channel(number.data))
+    return code.result_of(files.channel, Kind.OBJECT, number)
 
 
 @function("LOC", "LOC(file)", example=_RANDOM + "PUT #1,5:PRINT LOC(1)")

@@ -4,9 +4,11 @@ from typing import Annotated
 
 from n88py.compiler.declarations import Between, Effect, statement
 from n88py.hardware.computer import Computer
+from n88py.hardware.graphics import Graphics
 from n88py.hardware.graphics.palette import Palette
 from n88py.hardware.graphics.registers import WIDTH
 from n88py.runtime.errors import BasicError, Error, illegal
+from n88py.runtime.kernels import kernel
 
 _TEXT, _GRAPHICS, _PLANES = 1, 2, 8
 
@@ -45,6 +47,7 @@ def screen(
     "COLOR [text][,background][,border][,foreground][,palette mode]",
     example='COLOR 6,1,,7:CLS 3:PRINT "YELLOW ON BLUE"',
 )
+@kernel
 def color(
     pc: Computer,
     text: Annotated[int, Between(0, 7)] | None = None,
@@ -58,7 +61,21 @@ def color(
     The background and foreground are the palette numbers that graphics use by default. Palette mode
     0 has 8 fixed colours, 1 has 8 of 4,096 and 2 has 16 of 4,096. COLOR alone restores the palette.
     """
-    graphics = pc.graphics
+    if text is None or not (
+        background is None and border is None and foreground is None and mode is None
+    ):
+        _set_graphics_colours(pc.graphics, background, border, foreground, mode)
+    if text is not None:
+        pc.text.set_style(text)
+
+
+def _set_graphics_colours(
+    graphics: Graphics,
+    background: int | None,
+    border: int | None,
+    foreground: int | None,
+    mode: int | None,
+) -> None:
     if (background, border, foreground, mode) != (None,) * 4:
         palette = graphics.palette if mode is None else Palette(mode)
         for number in (background, foreground):
@@ -67,10 +84,8 @@ def color(
         graphics.set_colours(
             graphics.colour(foreground), graphics.background if background is None else background
         )
-    elif text is None:
+    else:
         graphics.palette.restore()
-    if text is not None:
-        pc.text.set_style(text)
 
 
 @statement(

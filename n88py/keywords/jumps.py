@@ -28,7 +28,7 @@ def rem(code: Translator) -> None:
 )
 def if_(code: Translator, condition: inline.Number) -> None:
     """Runs the THEN part if the condition is not 0, or else the ELSE part or the next line."""
-    code.branch(~arithmetic.condition(condition), structure.else_part(code.program, code.here))
+    code.branch(~arithmetic.condition(condition), code.relative(structure.else_part))
     code.calls_out = False  # No safepoint here: the next jump takes a poll's wait.
 
 
@@ -40,9 +40,7 @@ def if_(code: Translator, condition: inline.Number) -> None:
 )
 def else_(code: Translator) -> None:
     """Starts the other part of the nearest IF on its line."""
-    if not structure.is_conditional(code.program, code.here):
-        raise BasicError(Error.SYNTAX, "ELSE has no IF on its line")
-    code.jump(code.program.after_line(code_address.line_of(code.here)))
+    code.jump(code.relative(structure.after_else))
 
 
 @statement(

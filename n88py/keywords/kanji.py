@@ -9,58 +9,92 @@ from n88py import charset
 from n88py.charset import characters
 from n88py.compiler.declarations import Between, Byte, Position, function
 from n88py.runtime.errors import BasicError, Error, illegal
+from n88py.runtime.kanji import character_size, offset_of
+from n88py.runtime.kernels import kernel
 from n88py.runtime.types import MAX_STRING
 
 _ONE_BYTE, _FULL_WIDTH, _HALF_WIDTH = range(3)
+_COUNTED = bytes([0b111, 0b001, 0b110, 0b010, 0b100, 0])
+"""For each kind of KLEN, a bit for each kind of character."""
+_HALF_WIDTH_CODES = 0x8540, 0x869E
+"""JIS rows 29h to 2Bh."""
 _SHIFT_CODES = (0x1B4B, 0x1B48)
 # Where the PC-98's full-width form is not the one that Unicode pairs with the character.
 _OWN_FORMS = {"\\": "￥", '"': "”", "'": "’", "~": "￣", "ﾞ": "゛", "ﾟ": "゜", " ": "　"}
 
 
-def _kind(character: bytes) -> int:
-    if len(character) == 1:
+@kernel
+def _kind(text: bytes, at: int) -> int:
+    if character_size(text, at) == 1:
         return _ONE_BYTE
-    return _HALF_WIDTH if 0x29 <= charset.to_jis(character) >> 8 <= 0x2B else _FULL_WIDTH
+    return (
+        _HALF_WIDTH
+        if _HALF_WIDTH_CODES[0] <= text[at] << 8 | text[at + 1] <= _HALF_WIDTH_CODES[1]
+        else _FULL_WIDTH
+    )
 
 
 @function("KLEN", "KLEN(text$[,kind])", example='PRINT KLEN("N88漢字")')
+@kernel
 def klen(text: bytes, kind: Annotated[int, Between(0, 5)] = 0) -> int:
     """Counts characters: 0 all, 1 one-byte, 2 two-byte, 3 full-width, 4 two-byte half-width."""
-    counted = [(0, 1, 2), (_ONE_BYTE,), (1, 2), (_FULL_WIDTH,), (_HALF_WIDTH,), ()][kind]
-    return sum(_kind(character) in counted for character in characters(text))
+    at = count = 0
+    while at < len(text):
+        found = _kind(text, at)
+        count += _COUNTED[kind] >> found & 1
+        at += 2 if found else 1
+    return count
 
 
 @function("KMID$", "KMID$(text$,position[,count])", example='PRINT KMID$("日本語",2,1)')
+@kernel
 def kmid(text: bytes, position: Position, count: Byte = MAX_STRING) -> bytes:
     """MID$, counting characters."""
-    return b"".join(characters(text)[position - 1 :][:count])
+    start = offset_of(text, position - 1)
+    return text[start : offset_of(text, count, start)]
 
 
 @function("KINSTR", "KINSTR([position,]text$,sought$)", example='PRINT KINSTR("日本語","語")')
+@kernel
 def kinstr(first: Position | bytes, second: bytes, third: bytes | None = None) -> int:
     """INSTR, counting characters."""
-    position, text, sought = (1, first, second) if third is None else (first, second, third)
-    if isinstance(position, bytes) or not isinstance(text, bytes):
-        raise BasicError(Error.TYPE_MISMATCH)
-    whole, part = characters(text), characters(sought)
-    starts = range(position - 1, len(whole))
-    return next((i + 1 for i in starts if whole[i : i + len(part)] == part), 0)
+    if third is not None and isinstance(first, int):
+        return _find(second, third, first)
+    if third is None and isinstance(first, bytes):
+        return _find(first, second, 1)
+    raise BasicError(Error.TYPE_MISMATCH)
+
+
+@kernel
+def _find(text: bytes, sought: bytes, position: int) -> int:
+    at = offset_of(text, position - 1)
+    while at < len(text):
+        if not sought or (text[at] == sought[0] and text[at : at + len(sought)] == sought):
+            end = at
+            while end < at + len(sought):
+                end += character_size(text, end)
+            if end == at + len(sought):
+                return position
+        at, position = at + character_size(text, at), position + 1
+    return 0
 
 
 @function("KPOS", "KPOS(text$,n)", example='PRINT KPOS("日本語",2)')
+@kernel
 def kpos(text: bytes, position: Position) -> int:
     """The position, in bytes, of the nth character, or 0."""
-    whole = characters(text)
-    return len(b"".join(whole[: position - 1])) + 1 if position <= len(whole) else 0
+    at = offset_of(text, position - 1)
+    return at + 1 if at < len(text) else 0
 
 
 @function("KTYPE", "KTYPE(text$,position)", example='PRINT KTYPE("A漢",2)')
+@kernel
 def ktype(text: bytes, position: Position) -> int:
     """A character's kind: 0 one-byte, 1 full-width, 2 two-byte half-width."""
-    whole = characters(text)
-    if position > len(whole):
+    at = offset_of(text, position - 1)
+    if at >= len(text):
         raise illegal(f"the string has no character {position}")
-    return _kind(whole[position - 1])
+    return _kind(text, at)
 
 
 @function("KEXT$", "KEXT$(text$,0|1)", example='PRINT KEXT$("N88漢字",1)')

@@ -8,6 +8,7 @@ from n88py.hardware import ports
 from n88py.hardware.computer import Computer
 from n88py.hardware.memory import DATA_SEGMENT, FREE_SEGMENT
 from n88py.runtime.errors import BasicError, Error, illegal, unavailable
+from n88py.runtime.kernels import kernel
 from n88py.runtime.numbers import to_signed
 from n88py.runtime.variables import Reference
 from n88py.storage.files import Files
@@ -20,6 +21,7 @@ _SECTOR = 256
 
 
 @statement("DEF SEG", "DEF SEG[=segment]", example="DEF SEG=&HA000:POKE 0,65")
+@kernel
 def def_seg(pc: Computer, segment: Unsigned = DATA_SEGMENT) -> None:
     """Chooses the 64 KB, from address segment*16, that PEEK, POKE, BLOAD and BSAVE reach.
 
@@ -37,17 +39,19 @@ def def_seg(pc: Computer, segment: Unsigned = DATA_SEGMENT) -> None:
     example='PRINT "A":DEF SEG=&HA000:PRINT PEEK(0)',
     effects=Effect.ALIASES,
 )
+@kernel
 def peek(pc: Computer, address: Unsigned) -> int:
     """The byte at an address in the segment of DEF SEG."""
-    return pc.memory.read(pc.memory.physical(address), 1)[0]
+    return pc.memory.peek(pc.memory.physical(address))
 
 
 @statement(
     "POKE", "POKE address,byte", example="DEF SEG=&HA800:POKE 0,&HFF", effects=Effect.ALIASES
 )
+@kernel
 def poke(pc: Computer, address: Unsigned, value: Byte) -> None:
     """Writes a byte at an address in the segment of DEF SEG."""
-    pc.memory.write(pc.memory.physical(address), bytes([value]))
+    pc.memory.poke(pc.memory.physical(address), value)
 
 
 @function(

@@ -8,11 +8,12 @@ from n88py.compiler.ir import Expr
 from n88py.compiler.primitives import Kind
 from n88py.compiler.translator import Translator
 from n88py.hardware.computer import Computer
+from n88py.keywords.data_files import channel_of
 from n88py.runtime import printing, using
 from n88py.runtime.channels import Output
 from n88py.runtime.errors import BasicError, Error
+from n88py.runtime.kernels import kernel
 from n88py.storage.files import Files
-from n88py.storage.streams.stream import Writer
 from n88py.syntax import tree
 
 _Item = tree.Expression | tree.Word | tree.Modifier
@@ -65,7 +66,7 @@ def write(code: Translator, channel: inline.Integer | None, *items: _Item) -> No
 def _output(code: Translator, channel: Expr | None) -> Expr:
     if channel is None:
         return ir.const(code.part(Computer).text)
-    return code.result_of(code.part(Files).output, Kind.OBJECT, channel)
+    return channel_of(code, channel)
 
 
 def _print_items(code: Translator, out: Expr, items: tuple[_Item, ...]) -> None:
@@ -93,17 +94,21 @@ def _print_items(code: Translator, out: Expr, items: tuple[_Item, ...]) -> None:
 
 
 def _finish(code: Translator, out: Expr, newline: bool) -> None:
-    if not out.constant:
-        code.do(_end_statement, out, newline)
-    elif newline:
-        code.do(out.data.newline)
-
-
-def _end_statement(out: Output, newline: bool) -> None:
     if newline:
-        out.newline()
-    if isinstance(out, Writer):
-        out.end_statement()
+        _call(code, out, "newline")
+    if not (out.constant and out.data is code.part(Computer).text):
+        _call(code, out, "end_statement")
+
+
+def _call(code: Translator, out: Expr, method: str, *args: Expr) -> None:
+    if out.constant:
+        code.do(getattr(out.data, method), *args)
+    else:
+        code.do(_call_method, out, method, *args)
+
+
+def _call_method(out: Output, method: str, *args: bytes) -> None:
+    getattr(out, method)(*args)
 
 
 def _print_value(code: Translator, out: Expr, value: Expr) -> None:
@@ -116,13 +121,8 @@ def _print_value(code: Translator, out: Expr, value: Expr) -> None:
 
 
 def _write(code: Translator, out: Expr, text: Expr) -> None:
-    if text.constant and not text.data:
-        return
-    code.do(*((out.data.write,) if out.constant else (_write_to, out)), text)
-
-
-def _write_to(out: Output, text: bytes) -> None:
-    out.write(text)
+    if not text.constant or text.data:
+        _call(code, out, "write", text)
 
 
 def _print_using(code: Translator, out: Expr, form: Expr, nodes: list[tree.Expression]) -> None:
@@ -146,5 +146,6 @@ def _print_using(code: Translator, out: Expr, form: Expr, nodes: list[tree.Expre
     _write(code, out, ir.call(using.text_after_values, Kind.STRING, form, at, kanji))
 
 
+@kernel
 def _has_kanji(pc: Computer) -> bool:
     return not pc.text.graphic

@@ -1,10 +1,18 @@
 """Copying pictures between the screen and arrays, and drawing characters."""
 
+from n88py.compiler import inline, ir
 from n88py.compiler.declarations import ArrayReference, Effect, Point, Unsigned, statement
+from n88py.compiler.translator import Translator
 from n88py.hardware.computer import Computer
 from n88py.hardware.graphics import Graphics, sprites
+from n88py.hardware.graphics.canvas import Operation
+from n88py.hardware.graphics.registers import LARGEST
 from n88py.hardware.graphics.viewport import box_between
 from n88py.runtime.errors import BasicError, Error, illegal
+from n88py.runtime.kernels import restartable
+from n88py.runtime.types import Type
+from n88py.runtime.variables import Array, integer_bytes
+from n88py.syntax import tree
 
 _USER_ROWS = (0x76, 0x77)
 
@@ -34,22 +42,82 @@ def get_at(pc: Computer, first: Point, second: Point, array: ArrayReference) -> 
     effects=Effect.DRAWS,
 )
 def put_at(
-    pc: Computer,
-    corner: Point,
-    array: ArrayReference,
+    code: Translator,
+    corner: inline.Point,
+    source: tree.Variable,
     action: str = "XOR",
-    foreground: int | None = None,
-    background: int | None = None,
+    foreground: inline.Integer | None = None,
+    background: inline.Integer | None = None,
 ) -> None:
     """Draws a picture that GET@ stored. All of it must lie inside the viewport.
 
     By default it is combined with the screen by XOR, so a second PUT@ removes it. With two colours,
     the array is read as a monochrome picture.
     """
-    graphics = pc.graphics
+    graphics, array = code.part(Computer).graphics, code.array(source)
+    position = code.variable(source).args[0] if source.subscripts else ir.const(0)
+    if (
+        array.type is not Type.INTEGER
+        or action == "PRESET"
+        or foreground
+        or background
+        or corner.relative
+    ):
+        code.do(_put_array, graphics, *corner, array, position, action, foreground, background)
+    else:
+        kept = sprites.Decoded()
+        code.do(
+            _put_again,
+            graphics,
+            corner.x,
+            corner.y,
+            array,
+            position,
+            action,
+            sprites.OPERATIONS.get(action),
+            kept,
+        )
+
+
+@restartable
+def _put_again(
+    graphics: Graphics,
+    x: float,
+    y: float,
+    array: Array,
+    position: int,
+    action: str,
+    operation: Operation | None,
+    kept: sprites.Decoded,
+) -> None:
+    source, offset = integer_bytes(array), 2 * position
+    dots = kept.find(source, offset, graphics.registers[LARGEST])
+    if dots:
+        width = source[offset] | source[offset + 1] << 8
+        sprites.put_dots(
+            graphics.canvas, graphics.view.move_on_screen(x, y), width, dots, operation
+        )
+    else:
+        kept.keep(
+            source, offset, _put_array(graphics, x, y, False, array, position, action, None, None)
+        )
+
+
+def _put_array(
+    graphics: Graphics,
+    x: float,
+    y: float,
+    relative: bool,
+    array: Array,
+    position: int,
+    action: str,
+    foreground: int | None,
+    background: int | None,
+) -> sprites.Sprite:
     planes = graphics.canvas.planes if foreground is None else 1
-    sprite = sprites.decode(array.read_bytes, planes)
-    _put(graphics, corner, sprite, action, foreground, background)
+    sprite = sprites.decode(array.element(position).read_bytes, planes)
+    _put(graphics, Point(x, y, relative), sprite, action, foreground, background)
+    return sprite
 
 
 @statement(

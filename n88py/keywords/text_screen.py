@@ -5,6 +5,7 @@ from typing import Annotated
 from n88py.compiler.declarations import Between, Byte, Effect, Point, function, statement
 from n88py.hardware.computer import Computer
 from n88py.runtime.errors import BasicError, Error, illegal
+from n88py.runtime.kernels import kernel
 from n88py.storage.files import Files
 
 Place = Annotated[int, Between(0, 32767)]
@@ -19,26 +20,29 @@ _LONGEST_KEY = 15
     example='LOCATE 10,5:PRINT "HERE"',
     effects=Effect.MOVES_CURSOR,
 )
+@kernel
 def locate(
     pc: Computer, column: Place | None = None, row: Place | None = None, cursor: int | None = None
 ) -> None:
     """Moves the text cursor. Both numbers count from 0; without a column it goes to 0, and without
     a row it stays in its row. A third number of 0 hides the cursor in INPUT, and 1 shows it."""
     text = pc.text
+    if cursor is None and column is None and row is None:
+        raise BasicError(Error.MISSING_OPERAND, "LOCATE needs a column or a row")
+    text.locate(0 if column is None else column, text.row if row is None else row)
     if cursor is not None:
         text.cursor_shown = bool(cursor)
-    elif column is None and row is None:
-        raise BasicError(Error.MISSING_OPERAND, "LOCATE needs a column or a row")
-    text.locate(column or 0, text.row if row is None else row)
 
 
 @function("POS", "POS(0)", example='PRINT "ABC";POS(0)')
+@kernel
 def pos(pc: Computer, _ignored: float | bytes) -> int:
     """The cursor's column, from 0."""
     return pc.text.column
 
 
 @function("CSRLIN", "CSRLIN", example="LOCATE 0,7:PRINT CSRLIN")
+@kernel
 def csrlin(pc: Computer) -> int:
     """The cursor's row, from 0."""
     return pc.text.row

@@ -9,6 +9,8 @@ from typing import NewType
 CodeAddress = NewType("CodeAddress", int)
 
 LAST_LINE = 65529
+TEMPLATE = 65531
+"""The line number of code that stands for many statements."""
 EXPRESSION = 65532
 """The line number of an expression that is evaluated by itself."""
 END_OF_PROGRAM = 65534
@@ -39,6 +41,10 @@ def line_of(address: int) -> int:
     return (address & (1 << _STEP_SHIFT) - 1) >> _STATEMENT_BITS
 
 
+def step_of(address: int) -> int:
+    return address >> _STEP_SHIFT
+
+
 def index_of(address: CodeAddress) -> int:
     return address & END_OF_LINE
 
@@ -50,4 +56,4 @@ def order(address: CodeAddress) -> tuple[CodeAddress, CodeAddress]:
 
 def show(address: CodeAddress) -> str:
     """As line:statement.step."""
-    return f"{line_of(address)}:{index_of(address)}.{address >> _STEP_SHIFT}"
+    return f"{line_of(address)}:{index_of(address)}.{step_of(address)}"

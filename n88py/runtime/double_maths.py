@@ -17,6 +17,7 @@ from n88py.runtime.doubles import (
     OnOverflow,
     from_sum,
     largest,
+    multiply,
     split,
 )
 from n88py.runtime.kernels import kernel, table
@@ -27,6 +28,7 @@ _BITS = 320
 """Of the fixed-point numbers from which the constants are made."""
 _TURN, _OCTAVE = 256, 64
 """Steps of the tables to 2 pi, and to a doubling."""
+_TWO = ONE + LEADING_ONE
 _FAR = 2.0**16
 _NEAR_A_ZERO = 2.0**-25
 
@@ -222,6 +224,8 @@ def power(base: Double, exponent: Double, overflow: OnOverflow) -> Double:
     """Where it is defined."""
     if not (base and exponent):
         return 0 if exponent else ONE
+    if exponent == _TWO:
+        return multiply(base, base, overflow)
     fraction_bits = BIAS - (abs(exponent) >> 55)
     mantissa = abs(exponent) & FRACTION | LEADING_ONE
     sign = -1 if base < 0 and 0 <= fraction_bits < 56 and mantissa >> fraction_bits & 1 else 1

@@ -4,19 +4,25 @@ So a rule such as the line algorithm is written once. A kernel keeps to this sub
 
     values      int (64 bits), Wide, float, bool, bytes, tuples and NamedTuples of these, and
                 objects that are known when compiling: None, words, devices and functions
-    attributes  those of a NamedTuple, a cached_property, and those annotated as Fixed
+    attributes  those of a NamedTuple, a cached_property, the fields of a Shared object,
+                and those annotated as Fixed
     buffers     a bytearray or an array that never changes its size. No index is negative
     statements  assignment, if, while, for over a range or bytes, break, continue, return
     built-ins   those in `compiler/native/kernels/builtins.py`
 
+A parameter that is annotated as float, int or Wide is converted to that. Any other takes what
+comes.
+
 At a `raise`, or a call of anything but a kernel, native code gives up, and the whole kernel is done
 again in Python. That is the place for errors and rare cases. It must come before the kernel has
-written to any buffer, which the compiler checks.
+written to any buffer, which the compiler checks, unless the kernel is `restartable`.
 """
 
+import ctypes
+import inspect
 from collections.abc import Callable
 from functools import cache
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Value = TypeVar("_Value")
@@ -26,10 +32,37 @@ Wide = int
 Fixed = Annotated[_Value, "fixed"]
 """An attribute that is not set again for as long as compiled code lasts."""
 
+Word = Annotated[int, ctypes.c_int64]
+Flag = Annotated[bool, ctypes.c_bool]
+Held = Annotated[bytes, ctypes.py_object]
+"""A kernel only reads this one."""
+
+if TYPE_CHECKING:
+    Shared = object
+else:
+    Shared = ctypes.Structure
+"""The base of a class that is marked `shared`."""
+
+
+def shared(cls: type[_Value]) -> type[_Value]:
+    """Lays the Word, Flag and Held attributes out in memory, where native code has them too."""
+    annotations = inspect.get_annotations(cls).items()
+    marks = (
+        (name, getattr(annotation, "__metadata__", [None])[0]) for name, annotation in annotations
+    )
+    setattr(cls, "_fields_", [(name, mark) for name, mark in marks if isinstance(mark, type)])  # noqa: B010
+    return cls
+
 
 def kernel(function: _Function) -> _Function:
     vars(function)["is_kernel"] = True
     return function
+
+
+def restartable(function: _Function) -> _Function:
+    """A kernel that may give up after it has written, since doing it again does no harm."""
+    vars(function)["is_restartable"] = True
+    return kernel(function)
 
 
 def table(function: Callable[[], _Value]) -> Callable[[], _Value]:

@@ -1,12 +1,15 @@
 """How PRINT lays its items out on a line."""
 
 from n88py.runtime.channels import Output
+from n88py.runtime.doubles import Double
 from n88py.runtime.formatting import format_number
+from n88py.runtime.kernels import kernel, restartable
 from n88py.runtime.types import Type
 
 ZONE = 14
 
 
+@restartable
 def print_unbroken(out: Output, text: bytes) -> None:
     """What does not fit in the rest of the line moves to the next."""
     if 0 < out.width < out.column + len(text) and out.column:
@@ -14,10 +17,12 @@ def print_unbroken(out: Output, text: bytes) -> None:
     out.write(text)
 
 
-def print_number(out: Output, value: float, type: Type) -> None:
+@kernel
+def print_number(out: Output, value: float | Double, type: Type) -> None:
     print_unbroken(out, format_number(value, type) + b" ")
 
 
+@kernel
 def next_zone(out: Output) -> None:
     if out.width and out.column >= (out.width // ZONE - 1) * ZONE:
         out.newline()
@@ -25,10 +30,12 @@ def next_zone(out: Output) -> None:
         out.write(b" " * (ZONE - out.column % ZONE))
 
 
+@kernel
 def print_spaces(out: Output, count: int) -> None:
     out.write(b" " * _wrapped(out, count))
 
 
+@restartable
 def tab(out: Output, column: int) -> None:
     column = _wrapped(out, column)
     if out.column > column:
@@ -36,9 +43,14 @@ def tab(out: Output, column: int) -> None:
     out.write(b" " * (column - out.column))
 
 
+@kernel
 def write_item(out: Output, value: float | bytes, type: Type) -> None:
-    out.write(b'"%s"' % value if isinstance(value, bytes) else format_number(value, type).lstrip())
+    if isinstance(value, bytes):
+        out.write(b'"' + value + b'"')
+    else:
+        out.write(format_number(value, type)[0 if value < 0 else 1 :])
 
 
+@kernel
 def _wrapped(out: Output, count: int) -> int:
     return max(count, 0) % (out.width or 0x8000)

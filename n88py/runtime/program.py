@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 from n88py.runtime.code_address import (
     DIRECT,
@@ -17,12 +18,13 @@ from n88py.runtime.code_address import (
 from n88py.runtime.errors import BasicError, Error
 from n88py.syntax import lexer, tree
 from n88py.syntax.faults import suggestion
-from n88py.syntax.lexer import Token
+from n88py.syntax.lexer import Token, TokenKind
 from n88py.syntax.parser import Parser
 from n88py.syntax.references import LineReference, line_references
 
 _STATEMENT_PREFIX = re.compile(r"FOR|IF|LET|PRINT|DEF|ON|LPRINT|MID")
 _BEFORE_REFERENCE = lexer.BEFORE_TARGET | {"CHAIN", "ERL"}
+_MOST_LABELS_TO_SUGGEST = 300
 _NOTHING = tree.Statement("REM", offset=0)
 
 
@@ -60,6 +62,11 @@ class Program:
     @cached_property
     def numbers(self) -> list[int]:
         return sorted(self.lines)
+
+    @cached_property
+    def derived(self) -> dict[object, Any]:
+        """For others to keep what they work out from the text, until that changes."""
+        return {}
 
     def between(self, first: int, last: int) -> list[int]:
         return self.numbers[bisect_left(self.numbers, first) : bisect_right(self.numbers, last)]
@@ -144,7 +151,8 @@ class Program:
         """The line number that a number, a label or `.` stands for, whether or not it exists."""
         if isinstance(target, tree.Label):
             if target.name not in self._labels:
-                hint = suggestion(f"*{target.name}", (f"*{name}" for name in self._labels))
+                labels = self._labels if len(self._labels) <= _MOST_LABELS_TO_SUGGEST else ()
+                hint = suggestion(f"*{target.name}", (f"*{name}" for name in labels))
                 cause = f"there is no label *{target.name}{hint}"
                 raise BasicError(Error.UNDEFINED_LABEL, cause, target.offset)
             return self._labels[target.name][0]
@@ -175,13 +183,9 @@ class Program:
 
     def _reconsider(self, number: int, line: tree.Line) -> tree.Line:
         """In a program with keywords run together, FORI=ATOB is a loop unless FORI is read."""
-        suspects = []
-        for statement in line.statements:
-            match statement:
-                case tree.Statement("LET", (tree.Variable(name), _)) if _STATEMENT_PREFIX.match(
-                    name
-                ):
-                    suspects.append(name)
+        assignments = (s.tokens[0] for s in line.statements if s.name == "LET" and not s.fault)
+        names = (token.text for token in assignments if token.kind is TokenKind.NAME)
+        suspects = [name for name in names if _STATEMENT_PREFIX.match(name)]
         if not suspects or any((name, False) in self._uses for name in suspects):
             return line
         split = self.parser.parse_split(self.text(number), self._is_variable)

@@ -1,11 +1,15 @@
 """How the text of a program nests: which NEXT ends a FOR, and where an IF's ELSE is."""
 
 from n88py.runtime.code_address import LAST_LINE, CodeAddress, at, index_of, line_of
+from n88py.runtime.errors import BasicError, Error
+from n88py.runtime.nesting import Nesting
 from n88py.runtime.program import Program
 from n88py.runtime.settings import Settings
 from n88py.syntax import tree
 
 _COUNTED = frozenset(["FOR", "NEXT"])
+_NEAR = 30
+"""A walk past so many loop statements turns to the nesting of the whole program."""
 _CONDITIONAL = frozenset(["WHILE", "WEND"])
 
 
@@ -19,7 +23,10 @@ def closing_next(program: Program, settings: Settings, address: CodeAddress) -> 
     """The NEXT after which a FOR goes on when it has no pass to make."""
     own = counter(program.statement(address), settings)
     inner: list[str | None] = []
-    for found, statement in program.walk(address, _COUNTED):
+    for count, (found, statement) in enumerate(program.walk(address, _COUNTED)):
+        nesting = _nesting(program, settings, _COUNTED, address) if count == _NEAR else None
+        if nesting and (address in nesting.partners or nesting.next_closing(None, address) is None):
+            return nesting.partners.get(address) or nesting.next_closing(own, address)
         name = counter(statement, settings)
         if statement.name == "FOR":
             if name != own:
@@ -35,17 +42,21 @@ def closing_next(program: Program, settings: Settings, address: CodeAddress) -> 
 
 def has_earlier_next(program: Program, settings: Settings, address: CodeAddress) -> bool:
     own = counter(program.statement(address), settings)
-    return any(
-        statement.name == "NEXT" and counter(statement, settings) == own
-        for _, statement in program.walk(address, _COUNTED, backwards=True)
-    )
+    if nesting := _nesting(program, settings, _COUNTED, address):
+        first = nesting.next_closing(own, -1)
+        return first is not None and first < address
+    earlier = program.walk(address, _COUNTED, backwards=True)
+    return any(s.name == "NEXT" and counter(s, settings) == own for _, s in earlier)
 
 
 def likely_for(program: Program, settings: Settings, address: CodeAddress) -> CodeAddress | None:
     """The FOR that a NEXT will usually find on the stack. Only speed depends on the guess."""
     own = counter(program.statement(address), settings)
     latest, closed = None, 0
-    for found, statement in program.walk(address, _COUNTED, backwards=True):
+    for count, (found, statement) in enumerate(program.walk(address, _COUNTED, backwards=True)):
+        nesting = _nesting(program, settings, _COUNTED, address) if count == _NEAR else None
+        if nesting and address in nesting.partners:
+            return nesting.partners[address]
         if statement.name == "NEXT":
             closed += 1
         elif not statement.fault:
@@ -58,11 +69,38 @@ def likely_for(program: Program, settings: Settings, address: CodeAddress) -> Co
 def partner(program: Program, address: CodeAddress) -> CodeAddress | None:
     """The WEND of a WHILE, or the WHILE of a WEND."""
     own, depth = program.statement(address).name, 0
-    for found, statement in program.walk(address, _CONDITIONAL, backwards=own == "WEND"):
+    walk = program.walk(address, _CONDITIONAL, backwards=own == "WEND")
+    for count, (found, statement) in enumerate(walk):
+        if count == _NEAR and (nesting := _nesting(program, Settings(), _CONDITIONAL, address)):
+            return nesting.partners.get(address)
         depth += 1 if statement.name == own else -1
         if depth < 0:
             return found
     return None
+
+
+def _nesting(
+    program: Program, settings: Settings, names: frozenset[str], address: CodeAddress
+) -> Nesting | None:
+    """Of the stored program. A direct line is short enough to walk."""
+    if line_of(address) > LAST_LINE:
+        return None
+    key = names, settings.suffixes
+    if key not in program.derived:
+        counted = names is _COUNTED
+        program.derived[key] = Nesting(
+            (found, s.name in ("FOR", "WHILE"), counter(s, settings) if counted else None)
+            for found, s in program.walk(names=names)
+        )
+    nesting: Nesting = program.derived[key]
+    return nesting
+
+
+def after_else(program: Program, address: CodeAddress) -> CodeAddress:
+    """Where the THEN part goes when it meets its ELSE."""
+    if not is_conditional(program, address):
+        raise BasicError(Error.SYNTAX, "ELSE has no IF on its line")
+    return program.after_line(line_of(address))
 
 
 def else_part(program: Program, address: CodeAddress) -> CodeAddress:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.formatting import TENS, power_of_ten, significant
+from n88py.runtime.kanji import character_size
 from n88py.runtime.kernels import kernel
 from n88py.runtime.types import Type
 
@@ -140,13 +141,8 @@ def _text(form: bytes, at: int, kanji: bool) -> tuple[bytes, int]:
         if form[at] == _ESCAPE and at + 1 < len(form):
             text, start, at = text + form[start:at], at + 1, at + 2
         else:
-            at += 2 if kanji and is_lead(form[at]) and at + 1 < len(form) else 1
+            at += character_size(form, at) if kanji else 1
     return text + form[start:at], at
-
-
-@kernel
-def is_lead(code: int) -> bool:
-    return 0x81 <= code <= 0x9F or 0xE0 <= code <= 0xFC
 
 
 @kernel

@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from n88py.runtime.errors import BasicError, Error
+from n88py.runtime.kernels import Shared, Word, shared
 from n88py.runtime.types import MAX_STRING, Type
 from n88py.runtime.variables import Holder, Reference
 
@@ -22,8 +23,12 @@ class _Block(NamedTuple):
     """False once its array has been erased or given another size."""
 
 
-class VariableArea:
+@shared
+class VariableArea(Shared):
     """An address holds until the variables are cleared, or its array is erased."""
+
+    end: Word
+    """No variable lies at or above this address."""
 
     def __init__(self, addresses: range) -> None:
         self._addresses = addresses
@@ -32,6 +37,7 @@ class VariableArea:
         self._by_owner: dict[Holder | Reference, _Block] = {}
 
     def clear(self) -> None:
+        self.end = 0
         self._blocks.clear()
         self._by_owner.clear()
 
@@ -42,7 +48,7 @@ class VariableArea:
         block = self._by_owner.get(owner)
         if block is None or not block.is_current():
             block = self._place_string(reference) if is_string else self._place(reference.holder)
-            self._by_owner[owner] = block
+            self._by_owner[owner], self.end = block, self._blocks[-1].stop
         base = block.start - block.start % _SEGMENT
         if block.stop - base > _SEGMENT:  # All of an array must lie within one segment.
             base = block.start

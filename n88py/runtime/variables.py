@@ -116,6 +116,11 @@ class Array(Holder):
             self._bytes_used.cell_contents += len(value) - len(buffer[position])
             buffer[position] = value
 
+    def element(self, position: int = 0) -> "Reference":
+        if not self.shape:
+            raise illegal(f"the array {self.name} has had no DIM")
+        return Reference(self, position)
+
     def extents(self, rank: int) -> list[CellType]:
         """The shape, for code that uses `rank` subscripts: zeros unless that is the true rank."""
         if rank not in self._extents:
@@ -141,6 +146,11 @@ class Array(Holder):
         if self.type is Type.STRING:
             return [b""] * length
         return array(TYPECODES[self.type], bytes(length * self.type.size))
+
+
+def integer_bytes(holder: Array) -> memoryview:
+    """Those of an integer array, not copied. They are the original's on a little-endian host."""
+    return memoryview(holder.cell.cell_contents).cast("B")
 
 
 class Reference(NamedTuple):

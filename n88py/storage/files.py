@@ -22,6 +22,7 @@ from n88py.storage.errors import fault, host_errors, outside_basic, printable
 from n88py.storage.forms.data import DataForm, find_form
 from n88py.storage.listing import Form, Listing, Report, TextForm, TokenForm
 from n88py.storage.safety.changes import Changes
+from n88py.storage.streams.channel import Channel
 from n88py.storage.streams.data_files import InputFile, OutputFile, RandomFile
 from n88py.storage.streams.devices import KeyboardFile, OutputDevice, Printer
 from n88py.storage.streams.fields import Buffer
@@ -56,6 +57,7 @@ class Files:
         """Not 0 once FIELD has run. Compiled code reads it."""
         self._drives: dict[int, Drive] = {}
         self._streams: dict[int, Stream] = {}
+        self._channels: dict[int, Channel] = {}
         self._places: dict[int, tuple[Place, Hashable]] = {}
         self._written: dict[Hashable, DataForm] = {}
         """The files that this run has written, whose encoding needs no guess."""
@@ -63,7 +65,9 @@ class Files:
         for number, path in drives.items():
             self.mount(number, path)
         # A Python program that uses a Machine need not remember to close its files.
-        weakref.finalize(self, _close_quietly, self._streams, weakref.ref(self.printer))
+        weakref.finalize(
+            self, _close_quietly, self._streams, self._channels, weakref.ref(self.printer)
+        )
 
     def mount(self, number: int, path: Path, read_only: bool = False) -> None:
         """Makes a folder, or a disk or tape image, that drive. Raises StorageError."""
@@ -110,13 +114,16 @@ class Files:
             form = self._written.get(identity) or self._form_of(place, data)
             text, note = form._replace(graphic=self.pc.text.graphic).decode(data)
             self._tell(rest, note)
-            self._streams[number] = InputFile(text, len(data))
+            self._streams[number] = InputFile(text, len(data), self.channel(number).cursor)
         elif mode:
             form = DataForm()
             if mode == "APPEND":
                 form = self._written.get(identity) or self._form_of(place, drive.read(rest))
             form = self._written[identity] = form._replace(graphic=self.pc.text.graphic)
-            self._streams[number] = OutputFile(drive.open(rest, Mode(mode)), form, mode == "APPEND")
+            file = OutputFile(drive.open(rest, Mode(mode)), form, mode == "APPEND")
+            self._streams[number] = file
+            if not form.codec:
+                self.channel(number).allow_batches(file)
         else:
             self._streams[number] = RandomFile(drive.open(rest, Mode.RANDOM))
             self._written[identity] = DataForm()
@@ -156,7 +163,7 @@ class Files:
 
     def flush(self) -> None:
         """Makes all that was written safe, and leaves the files open."""
-        _do_all(stream.flush for stream in [*self._streams.values(), self.printer])
+        _do_all(stream.flush for stream in [*map(self.stream, self._streams), self.printer])
 
     def end_run(self) -> None:
         self.changes.end_run()
@@ -165,9 +172,23 @@ class Files:
 
     def stream(self, number: int) -> Stream:
         if stream := self._streams.get(number):
+            self.channel(number).end_batch()
             return stream
         _check_number(number)
         raise BasicError(Error.FILE_NOT_OPEN, f"no OPEN has given a file the number {number}")
+
+    def channel(self, number: int) -> Channel:
+        if number not in self._channels:
+            _check_number(number)
+            files = weakref.proxy(self)  # So that dropping a Machine closes its files.
+            self._channels[number] = Channel(
+                lambda: files.output(number), lambda: files.input(number)
+            )
+        return self._channels[number]
+
+    def pass_on_lines(self) -> None:
+        for channel in self._channels.values():
+            channel.pass_on_lines()
 
     def place_of(self, number: int) -> Place | None:
         """Where the file of that number is, if one is open on a drive."""
@@ -207,7 +228,10 @@ class Files:
 
     def overwrite(self, variable: Reference, value: bytes) -> None:
         """Changes a string but not its length. A FIELD variable stays part of its record."""
-        if not any(buffer.store(variable, value) for buffer in self._buffers()):
+        for stream in self._streams.values():
+            if stream.buffer.store(variable, value):
+                return
+        if not self.sector_buffer.store(variable, value):
             variable.set(value)
 
     def read_file(self, name: bytes) -> bytes:
@@ -258,12 +282,14 @@ class Files:
         return programs.SHIFT_JIS if option == "A" else programs.UTF8
 
     def _close(self, number: int) -> None:
-        if stream := self._streams.get(number):
-            stream.close()
+        if number in self._streams:
+            self.stream(number).close()
             self._forget(number)
 
     def _forget(self, number: int) -> Stream:
         self._places.pop(number, None)
+        self.channel(number).end_batch()
+        self.channel(number).allow_batches(None)
         return self._streams.pop(number)
 
     def _form_of(self, place: Place, data: bytes) -> DataForm:
@@ -334,7 +360,11 @@ def _do_all(actions: Iterable[Callable[[], None]]) -> None:
         raise errors[0]
 
 
-def _close_quietly(streams: dict[int, Stream], printer: Callable[[], Printer | None]) -> None:
+def _close_quietly(
+    streams: dict[int, Stream], channels: dict[int, Channel], printer: Callable[[], Printer | None]
+) -> None:
+    for channel in channels.values():
+        channel.end_batch()
     for stream in filter(None, [*streams.values(), printer()]):
         with suppress(BasicError):
             stream.close()

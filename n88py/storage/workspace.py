@@ -12,6 +12,8 @@ from n88py.storage.files import Files
 from n88py.storage.forms.characters import must_be_kanji
 from n88py.storage.listing import Listing, TextForm
 
+_WORK_OF_LOADING = 1000
+
 
 class Workspace:
     def __init__(self, state: State, files: Files, fixed_model: bool, fixed_drive: bool) -> None:
@@ -58,6 +60,7 @@ class Workspace:
 
     def load(self, name: bytes, keep: frozenset[Holder] = frozenset()) -> None:
         """From a drive."""
+        self._pc.clock.spend(_WORK_OF_LOADING)
         self.replace(self._files.load_program(name), charset.decode(name), keep)
 
     def save(self, name: bytes, option: str | None, by_user: bool) -> None:

@@ -16,6 +16,7 @@ from n88py.syntax.lexer import Token
 from n88py.syntax.terminals import Terminals, Vocabulary
 
 SOURCE = Path(__file__).with_name("grammar.lark")
+_MOST_SHAPES = 20_000
 
 
 class Grammar:
@@ -31,9 +32,20 @@ class Grammar:
         }
         self._terminals = Terminals(vocabulary, names, commands)
         self.reserved = self._terminals.reserved
+        self._names: dict[tuple[str, ...], str] = {}
+        """Of the statement that each shape has turned out to be."""
 
     def parse(self, tokens: list[Token]) -> tree.Statement:
-        tokens, offset = self._terminals.with_local_names(tokens), tokens[0].start
+        shape = self._terminals.shape(tokens)
+        if name := self._names.get(shape):
+            return tree.DeferredStatement(name, tokens, shape, lambda: self._parse(tokens, shape))
+        statement = self._parse(tokens, shape)
+        if not statement.fault and len(self._names) < _MOST_SHAPES:
+            self._names[shape] = statement.name
+        return statement
+
+    def _parse(self, given: list[Token], shape: tuple[str, ...]) -> tree.Statement:
+        tokens, offset = self._terminals.with_local_names(given), given[0].start
         try:
             parsed: Any = self._lark.parse(self._terminals.of(tokens))
         except UnexpectedToken as error:
@@ -42,7 +54,7 @@ class Grammar:
             fault = describe(tokens, at, error.expected, self.reserved, self._functions)
             return tree.Statement(tokens[0].text, (), fault, offset=offset)
         name, arguments = parsed
-        return tree.Statement(name, arguments, offset=offset)
+        return tree.Statement(name, arguments, None, given, shape, offset=offset)
 
 
 class PassThrough(Lexer):

@@ -17,6 +17,8 @@ _LOCAL = frozenset(
 _EVENTS = {"KEY", "STOP", "HELP", "TIME$", "MOUSE", "PLAY", "COM", "PEN", "SRQ"}
 _SWITCHES = ("ON", "OFF", "STOP")
 _SERIAL_PORTS = {"COM1", "COM2", "COM3"}
+_NAME, _SPELT = TokenKind.NAME, (TokenKind.KEYWORD, TokenKind.PUNCTUATION)
+_MARKS = {kind: kind.lower() for kind in TokenKind}
 _NOT_WORDS = (TokenKind.STRING, TokenKind.DATA_ITEMS, TokenKind.LABEL)
 
 
@@ -42,6 +44,21 @@ class Terminals:
         openers = (name.split()[0] for name in commands)
         words = {*names, *_EVENTS, *vocabulary.functions, *openers, "THEN", "ELSE", "REM"}
         self.reserved = frozenset(word for word in words if word[0].isalpha()) - _UNRESERVED
+        self._telling = {*words, *" ".join(commands).split(), *_UNRESERVED, *_SERIAL_PORTS, "AS#"}
+
+    def shape(self, tokens: list[Token]) -> tuple[str, ...]:
+        """Tokens of the same shape are the same terminals."""
+        telling = self._telling
+        return tuple(
+            [
+                text
+                if kind in _SPELT
+                else f"{kind} {text}"
+                if kind is _NAME and text in telling
+                else _MARKS[kind]
+                for kind, text, _, _ in tokens
+            ]
+        )
 
     def with_local_names(self, tokens: list[Token]) -> list[Token]:
         return [

@@ -1,7 +1,8 @@
 """What the parser makes of a line. A node is equal only to itself."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple, TypeVar, dataclass_transform
 
 from n88py.syntax.lexer import Token
@@ -11,8 +12,8 @@ _Class = TypeVar("_Class", bound=type)
 
 @dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
 def _node(cls: _Class) -> _Class:
-    # Every method that a dataclass generates slows every start.
-    dataclass(frozen=True, eq=False, repr=False)(cls)
+    # Every method that a dataclass generates slows every start, so only mypy keeps these frozen.
+    dataclass(eq=False, repr=False)(cls)
     return cls
 
 
@@ -179,6 +180,30 @@ class Statement(Node):
     arguments: tuple[Node | None, ...] = ()
     """None for whatever was left out."""
     fault: Fault | None = None
+    tokens: Sequence[Token] = ()
+    shape: tuple[str, ...] = ()
+    """Its tokens, less what names and constants they are. The grammar sees no more than this."""
+
+
+class DeferredStatement(Statement):
+    """One of a shape that is known to parse. Its tree is built when it is first wanted."""
+
+    _parse: Callable[[], Statement]
+
+    def __init__(
+        self,
+        name: str,
+        tokens: Sequence[Token],
+        shape: tuple[str, ...],
+        parse: Callable[[], Statement],
+    ) -> None:
+        vars(self).update(
+            name=name, tokens=tokens, shape=shape, offset=tokens[0].start, _parse=parse
+        )
+
+    @cached_property
+    def arguments(self) -> tuple[Node | None, ...]:
+        return self._parse().arguments
 
 
 class Line(NamedTuple):

@@ -4,24 +4,30 @@ import argparse
 import compileall
 from pathlib import Path
 
-from tests.benchmarks import features, interpreters
+from tests.benchmarks import features, interpreters, jobs, sweep
 
 SECTIONS = {
     "peers": interpreters.against_c,
+    "jobs": jobs.against_c,
     "pcbasic": interpreters.against_pc_basic,
     "start": features.start_up,
     "window": features.window,
     "drawing": features.drawing,
+    "sweep": sweep.slowest,
     "growth": features.growth,
 }
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("names", nargs="*", help=f"{', '.join(SECTIONS)}, or a program's name")
 parser.add_argument("--seconds", type=float, default=5.2, help="for the faster C peer")
+parser.add_argument("--job-seconds", type=float, default=3.2, help="likewise, for a job")
 options = parser.parse_args()
 compileall.compile_dir(Path(__file__).parents[2] / "n88py", quiet=1)  # As installing does.
-options.programs = [name for name in options.names if name not in SECTIONS]
+options.jobs = [name for name in options.names if (jobs.JOBS / f"{name}.bas").exists()]
+options.programs = [name for name in options.names if name not in (*SECTIONS, *options.jobs)]
 sections = [name for name in options.names if name in SECTIONS]
-for section in sections or (["peers"] if options.programs else SECTIONS):
+for section in sections or (
+    ["peers"] if options.programs else ["jobs"] if options.jobs else SECTIONS
+):
     print(f"\n## {section}\n", flush=True)
     SECTIONS[section](options)

@@ -1,11 +1,13 @@
 """Start-up, the window, drawing, and how time grows with size."""
 
+import random
 import re
 import tempfile
 import time
 from pathlib import Path
 
 from n88py import Machine
+from tests.benchmarks import jobs
 from tests.benchmarks import processes as p
 
 FRAME_MS = 1000 / 56.42
@@ -25,6 +27,37 @@ def long_program(lines):
     return "".join(f"{n} {body[n % 4].format(n)}\n" for n in range(2, lines + 1))
 
 
+def unseen_program(lines):
+    """Each line runs once. No two runs of the benchmark get the same."""
+    chance = random.Random()
+
+    def name():
+        return chance.choice("ABCDEFGHXYZ") + chance.choice(["", "1", "2"])
+
+    def value(depth=2):
+        if not depth or chance.random() < 0.3:
+            return chance.choice(
+                [name(), name(), str(chance.randint(1, 99)), f"{chance.random():.2f}"]
+            )
+        left, right = value(depth - 1), value(depth - 1)
+        return chance.choice(
+            [f"{left}+{right}", f"{left}-{right}", f"({left})/{chance.randint(3, 9)}"]
+        )
+
+    def dot():
+        return f"({chance.randrange(640)},{chance.randrange(400)})"
+
+    makers = [
+        lambda: (
+            f"LINE{dot()}-{dot()},{chance.randint(1, 7)}" + chance.choice(["", "", ",B", ",BF"])
+        ),
+        lambda: f"{name()}={value()}",
+        lambda: f"IF {name()}{chance.choice('<>=')}{value(1)} THEN {name()}={value(1)}",
+        lambda: f'PRINT "ROW {chance.randrange(9999)}";{value(1)}',
+    ]
+    return "".join(f"{number} {chance.choice(makers)()}\n" for number in range(1, lines + 1))
+
+
 def start_up(options):
     one = "10 PRINT 1\n"
     ours = best(p.n88py, one)
@@ -36,6 +69,8 @@ def start_up(options):
     p.row(
         "2,000 lines, to the first output", first_output, f"{first_output / ours:.2f} of one line"
     )
+    once = min(p.n88py(unseen_program(3000)).seconds for _ in range(3))
+    p.row("3,000 new lines, each run once", once, f"{once / ours:.1f} of one line")
 
 
 def window(options):
@@ -46,9 +81,11 @@ def window(options):
 
     p.header("Program", "`run` s", "Window s", "Ratio", "Ratio, start-up aside")
     idle = best(p.n88py, "1 REM\n", times=3), best(in_window, "1 REM\n", times=3)
-    for name, size in (("mandelbrot", 300), ("julia", 150)):
-        text = p.program(name, size)
-        plain, shown = best(p.n88py, text, times=2), best(in_window, text, times=2)
+    texts = {"mandelbrot": p.program("mandelbrot", 300), "julia": p.program("julia", 150)}
+    for name in ("table", "locate", "data_file", "short_lines", "paint"):
+        texts[name] = jobs.text(name, "bas", jobs.size_for(name, options.job_seconds))
+    for name, text in texts.items():
+        plain, shown = p.n88py(text).seconds, in_window(text).seconds
         p.row(name, plain, shown, shown / plain, (shown - idle[1]) / (plain - idle[0]))
 
 
@@ -78,7 +115,7 @@ def seconds_of(action, *arguments):
 
 
 def growth(options):
-    def jobs(folder, lines):
+    def steps(folder, lines):
         path = Path(folder, "LONG.BAS")
         path.write_text("1 RETURN\n" + long_program(lines))
         machine = Machine()
@@ -97,6 +134,6 @@ def growth(options):
 
     p.header("Job", "2,000 lines s", "20,000 lines s", "Ratio")
     with tempfile.TemporaryDirectory() as folder:
-        _, usual, large = (dict(jobs(folder, lines)) for lines in (2000, 2000, 20000))
+        _, usual, large = (dict(steps(folder, lines)) for lines in (2000, 2000, 20000))
     for title, seconds in usual.items():
         p.row(title, seconds, large[title], large[title] / seconds)

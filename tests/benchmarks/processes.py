@@ -37,7 +37,7 @@ def program(name, size):
 def timed(text, command, result="", **environment):
     """`command` gets the program's file. Its result is its output, or else the file `result`."""
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as output:
-        Path(folder, "BENCH.BAS").write_text(text)
+        Path(folder, "BENCH.BAS").write_text(text, "utf-8")
         root = str(Path(__file__).parents[2])
         start = time.perf_counter()
         # Standard input stays open, because PC-BASIC quits when it closes.
@@ -67,12 +67,20 @@ def n88py_without_fast(text):
 
 
 def brandy(text):
+    return brandy_as_written(dialects.for_brandy(text, "result"))
+
+
+def brandy_as_written(text):
     command = [installed("brandy"), "-quit", "BENCH.BAS"]
-    return timed(dialects.for_brandy(text, "result"), command, "result", SDL_VIDEODRIVER="dummy")
+    return timed(text, command, "result", SDL_VIDEODRIVER="dummy")
 
 
 def yabasic(text):
-    return timed(dialects.for_yabasic(text), [installed("yabasic"), "BENCH.BAS"])
+    return yabasic_as_written(dialects.for_yabasic(text))
+
+
+def yabasic_as_written(text):
+    return timed(text, [installed("yabasic"), "BENCH.BAS"])
 
 
 def pc_basic(text):

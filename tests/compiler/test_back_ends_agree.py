@@ -6,7 +6,8 @@ import pytest
 
 from n88py import BasicError
 from n88py.compiler import native
-from tests.back_ends import native_everywhere, python_only
+from tests.back_ends import native_everywhere, python_only, templates_everywhere
+from tests.compiler.random_jobs import job
 from tests.compiler.random_programs import program
 
 SEEDS = range(int(os.environ.get("N88PY_SEEDS", "25")))
@@ -31,7 +32,21 @@ def trace(machine, seconds=30):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_random_program(boot, seed):
     text = program(seed)
-    assert trace(native_everywhere(boot(text))) == trace(python_only(boot(text)))
+    expected = trace(python_only(boot(text)))
+    assert trace(native_everywhere(boot(text))) == expected
+    assert trace(templates_everywhere(boot(text))) == expected
+
+
+@pytest.mark.parametrize("seed", SEEDS[::2])
+def test_random_job(boot, tmp_path, seed):
+    def outcome(back_end):
+        machine = back_end(boot(job(seed)))
+        return trace(machine, 600), machine.text(), (tmp_path / "OUT").read_bytes()
+
+    expected = outcome(python_only)
+    assert expected[0][0] == "ended"
+    assert outcome(native_everywhere) == expected
+    assert outcome(templates_everywhere) == expected
 
 
 HOT = """

@@ -79,7 +79,7 @@ def test_a_region_that_keeps_being_left_is_compiled_again_with_more_in_it(eager,
 
 @needs_llvm
 def test_a_region_that_keeps_exiting_is_retired(eager, regions):
-    machine = eager("10 FOR I=1 TO 9000:POKE 0,I AND 255:S=S+PEEK(0):NEXT:PRINT CDBL(S)")
+    machine = eager("10 FOR I=1 TO 9000:DIM A(1):S=S+(I AND 255):ERASE A:NEXT:PRINT CDBL(S)")
     machine.run()
     assert machine.text() == f" {sum(i & 255 for i in range(1, 9001))}"
     assert regions and not machine.engine.unit.native

@@ -8,13 +8,18 @@ KANJI = "漢".encode("cp932")  # JIS 3441
 
 
 class Stream(Host):
-    output = ""
+    takes = "text"
+    printed = ""
+    outbox = None
 
-    def text_written(self, text):
-        self.output += text
+    def text_printed(self, text):
+        self.printed += text
 
-    def line_ended(self):
-        self.output += "\n"
+    @property
+    def output(self):
+        if self.outbox:
+            self.outbox.send()
+        return self.printed
 
 
 @pytest.fixture
@@ -24,7 +29,9 @@ def stream():
 
 @pytest.fixture
 def text(stream):
-    return Computer(PC98, stream).text
+    pc = Computer(PC98, stream)
+    stream.outbox = pc.outbox
+    return pc.text
 
 
 @pytest.mark.parametrize(
@@ -104,27 +111,30 @@ def test_pc98_memory(text):
     text.set_style(2)
     text.write(b"A" + KANJI)
     at = 2 * 160 + 3 * 2
-    assert [text.peek(at + i) for i in range(4)] == [0x41, 0, 0x14, 0x41]
-    assert (text.peek(0x2000 + at), text.peek(0x2000)) == (0x41, 0xE1)
-    text.poke(0, 0x14)
-    text.poke(1, 0x41)
-    text.poke(0x1F00, 9)
-    assert (text.lines()[0], text.peek(0x1F00)) == ("漢", 9)
+    assert [text.memory.peek(at + i, text.width) for i in range(4)] == [0x41, 0, 0x14, 0x41]
+    assert (text.memory.peek(0x2000 + at, text.width), text.memory.peek(0x2000, text.width)) == (
+        0x41,
+        0xE1,
+    )
+    text.memory.poke(0, 0x14, text.width)
+    text.memory.poke(1, 0x41, text.width)
+    text.memory.poke(0x1F00, 9, text.width)
+    assert (text.lines()[0], text.memory.peek(0x1F00, text.width)) == ("漢", 9)
 
 
 def test_memory_has_four_bytes_to_a_cell_at_40_columns(text):
     text.set_size(40, 25)
-    text.poke(160 + 5 * 4, ord("Z"))
+    text.memory.poke(160 + 5 * 4, ord("Z"), text.width)
     assert text.lines()[1] == "     Z"
 
 
 def test_pc88_memory():
     text = Computer(PC88, Host()).text
-    text.poke(120 + 7, 0x87)
+    text.memory.poke(120 + 7, 0x87, text.width)
     assert text.lines()[1] == "       █"
     text.restyle(range(2, 4), range(1), 2)
-    assert [text.peek(80 + i) for i in range(4)] == [2, 0x48, 4, 0xE8]
-    text.poke(81, 0x28)
+    assert [text.memory.peek(80 + i, text.width) for i in range(4)] == [2, 0x48, 4, 0xE8]
+    text.memory.poke(81, 0x28, text.width)
     assert list(text.cells.attributes(0)[1:5]) == [0xE1, 0x21, 0x21, 0xE1]
 
 
@@ -160,7 +170,7 @@ def test_escape_sequences_whole_and_in_pieces(text, data, lines, piece):
 )
 def test_escape_sequences_set_the_attribute(text, codes, attribute):
     text.write(b"\x1b[7m\x1b[%smA" % codes)
-    assert text.peek(0x2000) == attribute
+    assert text.memory.peek(0x2000, text.width) == attribute
 
 
 @pytest.mark.parametrize(("code", "shown"), [(0x87, "█"), (27, "␛")])

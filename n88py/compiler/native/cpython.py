@@ -7,6 +7,8 @@ from types import CellType
 _WORD = ctypes.sizeof(ctypes.c_void_p)
 CONTENTS = object.__basicsize__
 """The offset of PyCell_GET, PyFloat_AS_DOUBLE and Py_SIZE."""
+ELEMENTS = CONTENTS + _WORD
+"""The offset of a list's or an array's ob_item."""
 BYTES = bytes.__basicsize__ - 1
 """The offset of PyBytes_AS_STRING."""
 
@@ -41,5 +43,5 @@ def elements(buffer: "array[int] | array[float] | bytearray | memoryview | list[
     if isinstance(buffer, array):
         return buffer.buffer_info()[0]
     if isinstance(buffer, list):
-        return ctypes.c_size_t.from_address(id(buffer) + CONTENTS + _WORD).value
+        return ctypes.c_size_t.from_address(id(buffer) + ELEMENTS).value
     return ctypes.addressof(ctypes.c_char.from_buffer(buffer))

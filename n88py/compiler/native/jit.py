@@ -11,6 +11,8 @@ import llvmlite.binding as llvm
 from n88py.compiler.native import cpython
 
 _C_LIBRARY = (
+    "memchr",
+    "memcmp",
     "memcpy",
     "memmove",
     "ceil",

@@ -81,6 +81,8 @@ class RegionWriter:
                     self._sources.setdefault(self._index[successor], []).append(i)
         self._safepoint = safepoint
         self._out = Writer()
+        self.exits: set[int] = set()
+        """Where its jumps go that return."""
         self._block(0, len(order), None, None)
 
     @property
@@ -180,10 +182,10 @@ class RegionWriter:
         index = self._index.get(target, -1)
         return index if first <= index < end else end if target == follow else None
 
-    @staticmethod
-    def _leave(target: int, loop: _Loop | None) -> str:
+    def _leave(self, target: int, loop: _Loop | None) -> str:
         if loop and target in loop:
             return "continue" if target == loop.head else "break"
+        self.exits.add(target)
         return f"return {target}"
 
 

@@ -19,6 +19,7 @@ _MID_FRAME = 0.06
 
 class TerminalHost(BlockingHost):
     realtime = True
+    takes = "rows"
 
     def __init__(self, keys: Input, output: Output) -> None:
         self.input, self.output = keys, output
@@ -53,14 +54,8 @@ class TerminalHost(BlockingHost):
         if needed := self.painter.size_lacking:
             print(f"Some of the screen did not fit: it needs {needed}.", file=sys.stderr)
 
-    def text_written(self, text: str) -> None:
-        self.painter.note_change()
-
-    def cursor_moved(self) -> None:
-        self.painter.note_change()
-
-    def line_ended(self) -> None:
-        self.painter.note_new_row()
+    def rows_scrolled(self, rows: list[bytes]) -> None:
+        self.painter.note_scrolled(rows)
 
     def text_cleared(self) -> None:
         self.painter.note_clearing()

@@ -11,7 +11,6 @@ from prompt_toolkit.output import Output
 from prompt_toolkit.styles import DEFAULT_ATTRS, Attrs
 from prompt_toolkit.utils import get_cwidth
 
-from n88py.frontends.scrolling import TopRow
 from n88py.hardware.computer import Computer
 from n88py.hardware.text import cells
 
@@ -37,24 +36,19 @@ class Painter:
         """The screen's top is the terminal's."""
         self._passed: list[bytes] = []
         """Rows that have scrolled off the screen since it was painted."""
-        self._top_row = TopRow()
         self._painted: object = None
 
-    def note_change(self) -> None:
-        self._top_row.note_change(self._pc.text)
-
-    def note_new_row(self) -> None:
-        if gone := self._top_row.note_new_row(self._pc.text):
-            self._passed.append(gone[: cells.LINK])
+    def note_scrolled(self, rows: list[bytes]) -> None:
+        self._passed += [row[: cells.LINK] for row in rows]
 
     def note_clearing(self) -> None:
         if self._passed or not self._at_home:
             self._update([*self._passed, *self._shown[len(self._passed) :]], self._at)
             self._go_home()
-        self.note_change()
 
     def paint(self) -> None:
         pc, text = self._pc, self._pc.text
+        pc.outbox.send()
         lit = pc.editor.reading and text.cursor_shown
         state = bytes(text.cells), text.column, text.row, lit, text.visible, text.keys_shown
         if state == self._painted and not self._passed:
@@ -65,7 +59,6 @@ class Painter:
         if lit:
             self._output.show_cursor()
         self._output.flush()
-        self.note_change()
 
     def lowest_row(self) -> int:
         """The last that holds anything, or -1."""
@@ -82,11 +75,11 @@ class Painter:
 
     def carry_on_here(self) -> None:
         """The screen goes on from the terminal's present line, which is blank."""
+        self._pc.outbox.send()
         row = self._pc.text.row
         self._shown = [*self._rows()[:row], _BLANK]
         self._at = self._reach = row
         self._passed, self._at_home, self._painted = [], False, None
-        self.note_change()
 
     def _rows(self) -> list[bytes]:
         text = self._pc.text

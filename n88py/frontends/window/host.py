@@ -7,7 +7,6 @@ from pathlib import Path
 import pygame
 
 from n88py.frontends.blocking import BlockingHost
-from n88py.frontends.scrolling import TopRow
 from n88py.frontends.window import clipboard
 from n88py.frontends.window.audio import Audio
 from n88py.frontends.window.display import Display
@@ -37,12 +36,12 @@ _BUTTONS = {pygame.BUTTON_LEFT: 1, pygame.BUTTON_RIGHT: 2}
 
 class WindowHost(BlockingHost):
     realtime = True
+    takes = "rows"
 
     def __init__(self) -> None:
         self._display = Display()
         self._scene = Scene()
         self._audio = Audio()
-        self._top_row = TopRow()
         self._attached = self._paused = False
         self._usual_speed = "auto"
         self._drawn_at = self._drawing_cost = self._slept_at = self._stirred_at = 0.0
@@ -79,18 +78,8 @@ class WindowHost(BlockingHost):
         self._scene.announce(message)
         print(message, file=sys.stderr)
 
-    def text_written(self, text: str) -> None:
-        self._top_row.note_change(self.pc.text)
-
-    def cursor_moved(self) -> None:
-        self._top_row.note_change(self.pc.text)
-
-    def text_cleared(self) -> None:
-        self._top_row.note_change(self.pc.text)
-
-    def line_ended(self) -> None:
-        if gone := self._top_row.note_new_row(self.pc.text):
-            self._scene.scroll_back.add(gone)
+    def rows_scrolled(self, rows: list[bytes]) -> None:
+        self._scene.scroll_back.add(rows)
 
     def _draw(self, share: float) -> None:
         start = time.monotonic()

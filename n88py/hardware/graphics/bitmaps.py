@@ -7,6 +7,8 @@ from collections.abc import Callable
 from functools import cache
 from operator import or_
 
+from n88py.runtime.kernels import kernel
+
 _DIGIT_VALUES = bytes.maketrans(b"01", b"\0\1")
 
 
@@ -25,6 +27,20 @@ def two_tone(one: int, zero: int, bits: int = 0xFF) -> bytes:
 def combine(operation: Callable[[int, int], int], dots: bytes | bytearray, others: bytes) -> bytes:
     """Applies a bitwise operation, dot by dot."""
     return operation(int.from_bytes(dots), int.from_bytes(others)).to_bytes(len(dots))
+
+
+def only_bits(dots: bytes | bytearray, mask: int) -> bytes | bytearray:
+    return dots.translate(masked(mask))
+
+
+def matching(dots: bytes | bytearray, value: int) -> bytes | bytearray:
+    """1 for each dot that has this value, and 0 for the rest."""
+    return dots.translate(_only(value))
+
+
+@cache
+def _only(value: int) -> bytes:
+    return bytes(value) + b"\1" + bytes(255 - value)
 
 
 def spread(bits: bytes) -> bytes:
@@ -49,6 +65,13 @@ def cut(data: bytes, size: int, stride: int, start: int = 0) -> list[bytes]:
     return [data[at : at + size] for at in range(start, len(data), stride)]
 
 
+def rows_of(memory: memoryview, start: int, width: int, height: int, stride: int) -> bytes:
+    return b"".join(
+        [memory[at : at + width] for at in range(start, start + height * stride, stride)]
+    )
+
+
+@kernel
 def row_bytes(width: int) -> int:
     return (width + 7) // 8
 

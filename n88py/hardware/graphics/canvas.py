@@ -1,19 +1,31 @@
 """Reads and writes the dots of the active page. Everything here is in physical coordinates."""
 
 from array import array
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from operator import or_
 
 from n88py.hardware.clock import Clock
-from n88py.hardware.graphics.bitmaps import combine, cut, masked, two_tone, unpack
+from n88py.hardware.graphics.bitmaps import (
+    combine,
+    cut,
+    masked,
+    matching,
+    only_bits,
+    rows_of,
+    two_tone,
+    unpack,
+)
 from n88py.hardware.graphics.registers import HEIGHT, KEEP, LARGEST, PAGE, UNIT, USED, WIDTH
-from n88py.hardware.graphics.viewport import Box, Viewport
+from n88py.hardware.graphics.viewport import Box, Dot, Viewport
 from n88py.hardware.models import Costs
 from n88py.runtime.errors import illegal
 from n88py.runtime.kernels import Fixed, kernel
 
 Fill = int | bytes
 """A palette number or a tile string."""
+
+Operation = Callable[[int, int], int]
 
 _ALL_PLANES = 0b1111
 _MOVED_DOTS_PER_STATEMENT = 200
@@ -28,7 +40,6 @@ class Canvas:
     _dots: Fixed[memoryview]
     _numbers: Fixed[bytearray]
     _inks: Fixed[bytearray]
-    _others: Fixed[bytearray]
 
     def __init__(
         self, vram: bytearray, registers: "array[int]", view: Viewport, clock: Clock, costs: Costs
@@ -37,8 +48,8 @@ class Canvas:
         self.clock, self.costs = clock, costs
         # Also a guard: while this view exists, nothing can resize the memory under native code.
         self._dots = memoryview(vram)
-        # Tables for `translate`: from memory to palette numbers, back, and to the other planes.
-        self._numbers, self._inks, self._others = (bytearray(256) for _ in range(3))
+        # Tables for `translate`: from memory to palette numbers, and back.
+        self._numbers, self._inks = bytearray(256), bytearray(256)
 
     def select(self, start: int, planes: int, first_plane: int) -> None:
         """Makes the page at `start` active: all its planes, or a single one."""
@@ -53,7 +64,6 @@ class Canvas:
             unit,
         )
         self._numbers[:], self._inks[:] = masked(largest, unit), two_tone(unit, 0)
-        self._others[:] = masked(keep)
 
     @cached_property
     def marks(self) -> bytearray:
@@ -125,29 +135,45 @@ class Canvas:
             dots[at : at + stop - start] = run
 
     @kernel
-    def row(self, y: int) -> bytearray:
-        """A whole row's palette numbers."""
-        start = self.registers[PAGE] + y * WIDTH
-        return self.vram[start : start + WIDTH].translate(self._numbers)
+    def dots_of_colour(self, y: int, colour: int) -> bytes | bytearray:
+        """A whole row, with 1 where it has this palette number."""
+        start, unit = self.registers[PAGE] + y * WIDTH, self.registers[UNIT]
+        planes = only_bits(self.vram[start : start + WIDTH], self.registers[LARGEST] * unit)
+        return matching(planes, self.shade(colour) * unit)
 
     def read(self, box: Box) -> bytes:
         """The palette numbers in a box on the page, row after row."""
-        dots, width = self._dots, box.width
-        rows = [dots[start : start + width] for start in self._row_starts(box)]
-        return b"".join(rows).translate(self._numbers)
+        return bytes(
+            self._read(self.registers[PAGE] + box.top * WIDTH + box.left, box.width, box.height)
+        )
 
-    def write(self, box: Box, dots: bytes) -> None:
-        """The reverse of `read`."""
-        width, memory = box.width, self._dots
-        rows = zip(self._row_starts(box), cut(dots, width, width), strict=True)
-        if self.registers[KEEP]:
-            for start, row in rows:
-                self._store_plane(start, row)
-        else:
-            for start, row in rows:
-                memory[start : start + width] = row
-        self.clock.spend(box.height * self.costs.moved_row + len(dots) / _MOVED_DOTS_PER_STATEMENT)
-        self.registers[USED] = 1
+    @kernel
+    def _read(self, at: int, width: int, height: int) -> bytes | bytearray:
+        registers = self.registers
+        dots = rows_of(self._dots, at, width, height, WIDTH)
+        if registers[UNIT] == 1:
+            return only_bits(dots, registers[LARGEST])
+        return dots.translate(self._numbers)
+
+    @kernel
+    def write(
+        self, corner: Dot, width: int, dots: bytes, operation: Operation | None = None
+    ) -> None:
+        """The reverse of `read`. With an operation, the dots are combined with those there."""
+        memory, registers = self._dots, self.registers
+        at = registers[PAGE] + corner[1] * WIDTH + corner[0]
+        if operation is not None:
+            dots = combine(operation, self._read(at, width, len(dots) // width), dots)
+        for start in range(0, len(dots), width):
+            if registers[KEEP]:
+                self._store_plane(at, dots[start : start + width])
+            else:
+                memory[at : at + width] = dots[start : start + width]
+            at += WIDTH
+        self.clock.spend(
+            len(dots) // width * self.costs.moved_row + len(dots) / _MOVED_DOTS_PER_STATEMENT
+        )
+        registers[USED] = 1
 
     def roll(self, up: int, left: int, colour: int) -> None:
         """Moves the whole page, by less than its size, and fills the gap."""
@@ -156,15 +182,11 @@ class Canvas:
         kept = self.read(Box.sized(max(left, 0), max(up, 0), width, height))
         for y in range(page.height):
             self.fill_run(y, 0, WIDTH, brush)
-        self.write(Box.sized(max(-left, 0), max(-up, 0), width, height), kept)
-
-    def _row_starts(self, box: Box) -> range:
-        corner = self.registers[PAGE] + box.left
-        return range(corner + box.top * WIDTH, corner + box.bottom * WIDTH + 1, WIDTH)
+        self.write((max(-left, 0), max(-up, 0)), width, kept)
 
     @kernel
     def _store_plane(self, at: int, dots: bytes) -> None:
-        others = self.vram[at : at + len(dots)].translate(self._others)
+        others = only_bits(self.vram[at : at + len(dots)], self.registers[KEEP])
         self._dots[at : at + len(dots)] = combine(or_, others, dots.translate(self._inks))
 
 

@@ -5,7 +5,15 @@ from operator import or_
 from typing import NamedTuple
 
 from n88py.hardware.clock import Clock
-from n88py.hardware.graphics.bitmaps import combine, cut, gather, masked, spread, two_tone
+from n88py.hardware.graphics.bitmaps import (
+    combine,
+    cut,
+    gather,
+    masked,
+    only_bits,
+    spread,
+    two_tone,
+)
 from n88py.hardware.graphics.canvas import Canvas
 from n88py.hardware.graphics.lines import SOLID
 from n88py.hardware.graphics.palette import Palette, Rgb
@@ -15,6 +23,7 @@ from n88py.hardware.graphics.registers import (
     COLOURS,
     FOREGROUND,
     HEIGHT,
+    PAGE,
     PAGE_HEIGHT,
     REGISTER_COUNT,
     USED,
@@ -25,6 +34,7 @@ from n88py.hardware.models import Model
 from n88py.runtime.errors import illegal
 from n88py.runtime.kernels import Fixed, kernel
 
+_ONTO_PLANE = b"".join(two_tone(1 << plane, 0) for plane in range(4))
 _HALF_DOTS = WIDTH * HEIGHT // 2
 
 
@@ -156,22 +166,26 @@ class Graphics:
         self._active = self._active._replace(bank=bank)
         self._activate()
 
+    @kernel
     def read_plane(self, plane: int, offset: int, count: int) -> bytes:
         """Bytes of one plane of the active bank, as the processor saw them."""
-        return gather(self.vram[self._span(offset, count)], plane)
+        start = self._plane_start(offset)
+        return gather(self.vram[start : start + 8 * count], plane)
 
+    @kernel
     def write_plane(self, plane: int, offset: int, data: bytes) -> None:
-        where, bit = self._span(offset, len(data)), 1 << plane
-        others = self.vram[where].translate(masked(0xFF - bit))
-        self.vram[where] = combine(or_, others, spread(data).translate(two_tone(bit, 0)))
+        start = self._plane_start(offset)
+        others = only_bits(self.vram[start : start + 8 * len(data)], 0xFF - (1 << plane))
+        dots = spread(data).translate(_ONTO_PLANE[256 * plane : 256 * (plane + 1)])
+        self.vram[start : start + len(dots)] = combine(or_, others, dots)
         self.registers[USED] = 1
 
     def clear_planes(self, planes: int) -> None:
         self.vram[:] = self.vram.translate(masked(0xFF - planes))
 
-    def _span(self, offset: int, count: int) -> slice:
-        start = self._active.bank * BANK_DOTS + 8 * offset
-        return slice(start, start + 8 * count)
+    @kernel
+    def _plane_start(self, offset: int) -> int:
+        return self.registers[PAGE] // BANK_DOTS * BANK_DOTS + 8 * offset
 
     def _activate(self) -> None:
         page = self._active

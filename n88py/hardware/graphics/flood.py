@@ -17,8 +17,7 @@ def flood(canvas: Canvas, seed: Dot, fill: Fill, border: int) -> None:
     left, top, right, bottom = box = canvas.view.box
     if not box.holds(*seed):
         raise illegal("painting must start inside the window")
-    brush, shade = canvas.brush(fill), canvas.shade(border)
-    closes = b"\0" * shade + b"\1" + b"\0" * (255 - shade)
+    brush = canvas.brush(fill)
     # Each row is marked out when first reached, and its runs are closed as they are found.
     marks, reached, waiting = canvas.marks, canvas.rows, canvas.words
     for y in range(top, bottom + 1):
@@ -33,7 +32,7 @@ def flood(canvas: Canvas, seed: Dot, fill: Fill, border: int) -> None:
         at, end = row + waiting[count + 1], row + waiting[count + 2]
         if not reached[y]:
             reached[y] = True
-            marks[row : row + WIDTH] = canvas.row(y).translate(closes)
+            marks[row : row + WIDTH] = canvas.dots_of_colour(y, border)
             marks[row + right + 1] = _CLOSED
         at = marks.find(_OPEN, at, end)
         while at >= 0:

@@ -17,8 +17,10 @@ BANK_DOTS = PLANE_BYTES * 8
     SCALE_Y,
     OFFSET_X,
     OFFSET_Y,
+    WORLD_X,  # Of the viewport's top left.
+    WORLD_Y,
     MAPPING_COUNT,
-) = range(7)
+) = range(9)
 (
     LEFT,  # The viewport, edges included.
     TOP,

@@ -2,6 +2,7 @@
 
 import struct
 import unicodedata
+from array import array
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from operator import and_, or_, xor
@@ -10,13 +11,15 @@ from typing import NamedTuple
 from n88py import charset
 from n88py.hardware import font
 from n88py.hardware.graphics import bitmaps
-from n88py.hardware.graphics.canvas import Canvas
+from n88py.hardware.graphics.canvas import Canvas, Operation
 from n88py.hardware.graphics.viewport import Box, Dot
 from n88py.runtime.errors import illegal
+from n88py.runtime.kernels import Fixed, kernel
 
 _SIZE = struct.Struct("<HH")
-_OPERATIONS = {"XOR": xor, "OR": or_, "AND": and_}
-ACTIONS = ("PSET", "PRESET", *_OPERATIONS)
+OPERATIONS = {"XOR": xor, "OR": or_, "AND": and_}
+ACTIONS = ("PSET", "PRESET", *OPERATIONS)
+_SLOTS, _SLOT_BYTES = 29, 4096
 _HALF_WIDTH_KANA = 0xFF61
 
 
@@ -54,13 +57,52 @@ def decode(read: Callable[[int], bytes], planes: int) -> Sprite:
 
 
 def put(canvas: Canvas, corner: Dot, sprite: Sprite, action: str) -> None:
-    box, dots = Box.sized(*corner, sprite.width, sprite.height), sprite.dots
-    _check_inside(canvas, box)
+    dots = sprite.dots
     if action == "PRESET":
         dots = bitmaps.combine(xor, dots, bytes([(1 << canvas.planes) - 1]) * len(dots))
-    elif action != "PSET":
-        dots = bitmaps.combine(_OPERATIONS[action], canvas.read(box), dots)
-    canvas.write(box, dots)
+    put_dots(canvas, corner, sprite.width, dots, OPERATIONS.get(action))
+
+
+@kernel
+def put_dots(
+    canvas: Canvas, corner: Dot, width: int, dots: bytes, operation: Operation | None
+) -> None:
+    x, y = corner
+    _check_inside(canvas, Box(x, y, x + width - 1, y + len(dots) // width - 1))
+    canvas.write(corner, width, dots, operation)
+
+
+class Decoded:
+    """The small pictures that PUT@ has lately drawn from one array, where a kernel can find
+    them."""
+
+    _data: Fixed[bytearray]
+    _facts: Fixed["array[int]"]
+
+    def __init__(self) -> None:
+        self._data = bytearray(_SLOTS * _SLOT_BYTES)
+        self._facts = array("q", [0] * 3 * _SLOTS)
+
+    @kernel
+    def find(self, source: memoryview, offset: int, largest: int) -> bytes:
+        """The dots of the picture at an offset, if it was kept for a page with such colours."""
+        slot = offset % _SLOTS
+        at, size = slot * _SLOT_BYTES, self._facts[3 * slot]
+        if (
+            self._facts[3 * slot + 1] != largest
+            or source[offset : offset + size] != self._data[at : at + size]
+        ):
+            return b""
+        return self._data[at + size : at + size + self._facts[3 * slot + 2]]  # type: ignore[return-value]
+
+    def keep(self, source: memoryview, offset: int, sprite: Sprite) -> None:
+        size = _SIZE.size + bitmaps.row_bytes(sprite.width) * sprite.height * sprite.planes
+        data, slot = bytes(source[offset : offset + size]) + sprite.dots, offset % _SLOTS
+        if len(data) <= _SLOT_BYTES:
+            self._data[slot * _SLOT_BYTES : slot * _SLOT_BYTES + len(data)] = data
+            self._facts[3 * slot : 3 * slot + 3] = array(
+                "q", [size, (1 << sprite.planes) - 1, len(sprite.dots)]
+            )
 
 
 def character(code: int, user_glyphs: Mapping[int, bytes]) -> Sprite:
@@ -101,6 +143,7 @@ def _narrow_glyph(code: int) -> bytes:
     return bitmaps.squeeze(font.kanji(charset.to_jis(charset.encode(hiragana))))
 
 
+@kernel
 def _check_inside(canvas: Canvas, box: Box) -> None:
     if not canvas.view.box.encloses(box):
         raise illegal("the whole picture must lie inside the viewport")

@@ -17,6 +17,8 @@ from n88py.hardware.graphics.registers import (
     SCALE_Y,
     TOP,
     WIDTH,
+    WORLD_X,
+    WORLD_Y,
 )
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.kernels import Fixed, kernel
@@ -53,6 +55,7 @@ class Box(NamedTuple):
         left, top, right, bottom = self
         return left <= x <= right and top <= y <= bottom
 
+    @kernel
     def encloses(self, other: "Box") -> bool:
         return self.holds(other.left, other.top) and self.holds(other.right, other.bottom)
 
@@ -162,28 +165,29 @@ class Viewport:
         """The physical dot of the last point."""
         return self.dot(self.mapping[LAST_X], self.mapping[LAST_Y])
 
+    @kernel
     def move_on_screen(self, x: float, y: float, relative: bool = False) -> Dot:
         """Like `move`, for a point in screen coordinates."""
-        left, top = self.box[:2]
+        left, top = self._registers[LEFT], self._registers[TOP]
         across, down = self.here() if relative else (left, top)
         across += to_dots(x)
         down += to_dots(y)
-        self.last = self.to_world(across - left, down - top)
+        self.mapping[LAST_X], self.mapping[LAST_Y] = self.to_world(across - left, down - top)
         return across, down
 
     def to_screen(self, value: float, axis: int) -> int:
         """Converts a world x (axis 0) or y (axis 1)."""
         return to_dots((value - self.window[axis]) * self.scale[axis])
 
+    @kernel
     def to_world(self, x: float, y: float) -> tuple[float, float]:
-        if not self._world:
-            return x, y
-        scale_x, scale_y = self.scale
-        return self._world[0] + x / scale_x, self._world[1] + y / scale_y
+        mapping = self.mapping
+        return mapping[WORLD_X] + x / mapping[SCALE_X], mapping[WORLD_Y] + y / mapping[SCALE_Y]
 
     def _map(self) -> None:
         mapping, box = self.mapping, self.box
         x1, y1, x2, y2 = self.window
+        mapping[WORLD_X], mapping[WORLD_Y] = x1, y1
         mapping[SCALE_X] = (box.width - 1) / (x2 - x1)
         mapping[SCALE_Y] = (box.height - 1) / (y2 - y1)
         mapping[OFFSET_X] = box.left - x1 * mapping[SCALE_X] + HALF

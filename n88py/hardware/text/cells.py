@@ -7,6 +7,7 @@ memory: the high byte is 0 but for kanji, whose right half has the top bit of it
 from functools import lru_cache
 
 from n88py import charset
+from n88py.runtime.kernels import kernel
 
 ROWS = 25
 COLUMNS = 80
@@ -23,6 +24,8 @@ RIGHT_HALF = 0x80
 ENDS, WRAPS, WRAPS_EARLY = range(3)
 """Links. A row wraps early when a kanji would not fit in its last cell."""
 
+ONE_BYTE = bytes(COLUMNS)
+"""The high bytes of characters that are no kanji."""
 BLANK_ROW = b" " * COLUMNS + bytes(COLUMNS) + bytes([PLAIN]) * COLUMNS + bytes([ENDS])
 
 _CONTROL_PICTURES = {code: 0x2400 + code for code in range(1, 0x20)} | {0: 0x20, 0x7F: 0x20}
@@ -52,7 +55,8 @@ class Cells(bytearray):
     def __init__(self) -> None:
         super().__init__(BLANK_ROW * ROWS)
 
-    def put(self, row: int, column: int, low: bytes, high: bytes, attribute: bytes) -> None:
+    @kernel
+    def put(self, row: int, column: int, low: bytes, high: bytes, attribute: int) -> None:
         at = row * STRIDE + column
         count = len(low)
         end = at + count
@@ -63,10 +67,10 @@ class Cells(bytearray):
             self[end], self[end + HIGH] = 0x20, 0
         self[at:end] = low
         self[at + HIGH : end + HIGH] = high
-        self[at + ATTRIBUTE : end + ATTRIBUTE] = attribute * count
+        self[at + ATTRIBUTE : end + ATTRIBUTE] = bytes([attribute]) * count
 
     def blank(self, row: int, start: int, end: int) -> None:
-        self.put(row, start, b" " * (end - start), bytes(end - start), bytes([PLAIN]))
+        self.put(row, start, b" " * (end - start), bytes(end - start), PLAIN)
 
     def characters(self, row: int, width: int) -> list[bytes]:
         """One for each cell, and an empty one for the right half of a kanji."""
@@ -95,6 +99,7 @@ class Cells(bytearray):
         """How a row goes on into the next."""
         return self[row * STRIDE + LINK] if row >= 0 else ENDS
 
+    @kernel
     def set_link(self, row: int, link: int) -> None:
         if row >= 0:
             self[row * STRIDE + LINK] = link
@@ -103,11 +108,14 @@ class Cells(bytearray):
         self[top * STRIDE : (bottom + 1) * STRIDE] = BLANK_ROW * (bottom + 1 - top)
         self.set_link(top - 1, ENDS)
 
+    @kernel
     def scroll_up(self, top: int, bottom: int) -> None:
-        del self[top * STRIDE : (top + 1) * STRIDE]
-        self[bottom * STRIDE : bottom * STRIDE] = BLANK_ROW
+        first, last = top * STRIDE, bottom * STRIDE
+        self[first:last] = self[first + STRIDE : last + STRIDE]
+        self[last : last + STRIDE] = BLANK_ROW
 
     def scroll_down(self, top: int, bottom: int) -> None:
-        del self[bottom * STRIDE : (bottom + 1) * STRIDE]
-        self[top * STRIDE : top * STRIDE] = BLANK_ROW
+        self[top * STRIDE : (bottom + 1) * STRIDE] = (
+            BLANK_ROW + self[top * STRIDE : bottom * STRIDE]
+        )
         self.set_link(bottom, ENDS)

@@ -64,7 +64,7 @@ def _erase(text: Screen, part: int, whole_screen: bool) -> None:
         text.cells.erase(*((0, text.row - 1) if part else (text.row + 1, text.last_row)))
 
 
-def _style(numbers: list[int]) -> bytes:
+def _style(numbers: list[int]) -> int:
     """Unlike a modern terminal's, each sequence starts from plain white."""
     colour, effects = 7, cells.VISIBLE
     for number in numbers:
@@ -72,4 +72,4 @@ def _style(numbers: list[int]) -> bytes:
         effects |= _EFFECTS.get(number, 0)
         if number in _SECRET:
             effects &= ~cells.VISIBLE
-    return bytes([colour << cells.COLOUR_SHIFT | effects])
+    return colour << cells.COLOUR_SHIFT | effects

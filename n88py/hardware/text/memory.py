@@ -2,6 +2,7 @@
 
 from n88py.hardware.text import cells
 from n88py.hardware.text.cells import COLUMNS, ROWS, STRIDE, Cells
+from n88py.runtime.kernels import Fixed, kernel
 
 _ATTRIBUTES = 0x2000
 _RUNS = 20
@@ -14,25 +15,37 @@ class TextMemory:
     """The PC-98 has a word for each cell and a page of attributes. The PC-8801 has a byte, and
     after each row a table of `runs`: pairs of a column and the attribute that starts there."""
 
+    _cells: Fixed[Cells]
+    _runs: Fixed[bool]
+
     def __init__(self, grid: Cells, runs: bool) -> None:
         self._cells = grid
         self._runs = runs
         self._unseen: dict[int, int] = {}
         self._tables: dict[int, bytearray] = {}
 
+    @kernel
     def peek(self, offset: int, width: int) -> int:
-        if (at := self._cell(offset, width)) is not None:
-            return self._cells[at]
+        at = self._cell(offset, width)
+        return self._cells[at] if at >= 0 else self._peek_elsewhere(offset, width)
+
+    @kernel
+    def poke(self, offset: int, byte: int, width: int) -> None:
+        at = self._cell(offset, width)
+        if at < 0:
+            self._poke_elsewhere(offset, byte, width)
+            return
+        self._cells[at] = byte
+        if self._runs:
+            self._cells[at + cells.HIGH] = 0
+
+    def _peek_elsewhere(self, offset: int, width: int) -> int:
         if place := self._place_in_table(offset):
             return self._table(place[0], COLUMNS // width)[place[1]]
         return self._unseen.get(offset, 0)
 
-    def poke(self, offset: int, byte: int, width: int) -> None:
-        if (at := self._cell(offset, width)) is not None:
-            self._cells[at] = byte
-            if self._runs:
-                self._cells[at + cells.HIGH] = 0
-        elif place := self._place_in_table(offset):
+    def _poke_elsewhere(self, offset: int, byte: int, width: int) -> None:
+        if place := self._place_in_table(offset):
             row, index = place
             table = self._tables[row] = self._table(row, COLUMNS // width)
             table[index] = byte
@@ -40,18 +53,20 @@ class TextMemory:
         else:
             self._unseen[offset] = byte
 
-    def _cell(self, offset: int, width: int) -> int | None:
+    @kernel
+    def _cell(self, offset: int, width: int) -> int:
+        """Its place in the cells, or -1."""
         if self._runs:
             row, within = divmod(offset, COLUMNS + 2 * _RUNS)
             column, byte = divmod(within, COLUMNS // width)
-            fields = [0]
+            field, size = 0, 1
         else:
             row, within = divmod(offset % _ATTRIBUTES, 2 * COLUMNS)
             column, byte = divmod(within, 2 * COLUMNS // width)
-            fields = [0, cells.HIGH] if offset < _ATTRIBUTES else [cells.ATTRIBUTE]
-        if row < ROWS and column < width and byte < len(fields):
-            return row * STRIDE + fields[byte] + column
-        return None
+            field, size = (0, 2) if offset < _ATTRIBUTES else (cells.ATTRIBUTE, 1)
+        if row < ROWS and column < width and byte < size:
+            return row * STRIDE + field + byte * cells.HIGH + column
+        return -1
 
     def _place_in_table(self, offset: int) -> tuple[int, int] | None:
         row, within = divmod(offset, COLUMNS + 2 * _RUNS)

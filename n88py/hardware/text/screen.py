@@ -3,51 +3,65 @@
 from collections.abc import Callable
 
 from n88py import charset
-from n88py.hardware.host import Host
 from n88py.hardware.models import Model
 from n88py.hardware.text import cells
 from n88py.hardware.text.cells import ENDS, LINK, STRIDE, WRAPS, WRAPS_EARLY, Cells
 from n88py.hardware.text.memory import TextMemory
+from n88py.hardware.text.outbox import Outbox
+from n88py.runtime.kernels import Fixed, Flag, Held, Shared, Word, kernel, shared
 
 TAB_STOP = 8
 
-_LEADS = frozenset(bytes([code]) for code in (*range(0x81, 0xA0), *range(0xE0, 0xFD)))
+_LEADS = frozenset(bytes([code]) for code in range(256) if charset.LEADS[code])
 
 
-class Screen:
-    def __init__(self, model: Model, host: Host, bell: Callable[[], None]) -> None:
-        self.bell = bell
+@shared
+class Screen(Shared):
+    width: Word
+    height: Word
+    column: Word
+    row: Word
+    top: Word
+    bottom: Word
+    """The first and last rows that scroll."""
+    style: Word
+    """The attribute of what is printed next."""
+    keys_shown: Flag
+    coloured: Flag
+    graphic: Flag
+    """Bytes that would start a kanji are one-byte graphic characters."""
+    cursor_shown: Flag
+    muted: Flag
+    """CTRL+O: output is thrown away."""
+    _just_wrapped: Flag
+    _shifted: Flag
+    """KI has been printed, so pairs of bytes are JIS codes."""
+    _held: Held
+    """The bytes of a kanji or an escape sequence whose end has yet to come."""
+    cells: Fixed[Cells]
+    memory: Fixed[TextMemory]
+    outbox: Fixed[Outbox]
+
+    def __init__(self, model: Model, outbox: Outbox, bell: Callable[[], None]) -> None:
+        self.bell, self.outbox = bell, outbox
         self.cells = Cells()
+        self.memory = TextMemory(self.cells, model.text_attribute_runs)
         self.width, self.height = cells.COLUMNS, cells.ROWS
-        self.column = self.row = 0
         self.top, self.bottom = 0, cells.ROWS - 2
-        """The first and last rows that scroll."""
-        self.keys_shown = True
-        self.coloured = True
+        self.keys_shown = self.coloured = self.visible = self.cursor_shown = True
         self.graphic = model.graphic_characters
-        """Bytes that would start a kanji are one-byte graphic characters."""
-        self.visible = True
-        self.cursor_shown = True
-        self.muted = False
-        """CTRL+O: output is thrown away."""
         self.user_glyphs: dict[int, bytes] = {}
-        self.style = bytes([cells.PLAIN])
-        """The attribute of what is printed next."""
+        self.style = cells.PLAIN
         self.saved_cursor = 0, 0, self.style
-        self._host = host
-        self._memory = TextMemory(self.cells, model.text_attribute_runs)
         self._window_rows = cells.ROWS
-        self._just_wrapped = False
-        self._shifted = False
-        """KI has been printed, so pairs of bytes are JIS codes."""
-        self._held: tuple[int, bytes] | None = None
-        """The column and bytes of a kanji or an escape sequence whose end has yet to come."""
+        self._held, self._held_at = b"", 0
 
     @property
     def colour(self) -> int:
-        return self.style[0] >> cells.COLOUR_SHIFT
+        return self.style >> cells.COLOUR_SHIFT
 
     @property
+    @kernel
     def last_row(self) -> int:
         """The lowest row that the cursor can reach."""
         return self.height - (2 if self.keys_shown else 1)
@@ -57,21 +71,16 @@ class Screen:
         rows = (self.cells.characters(row, self.width) for row in range(self.last_row + 1))
         return ["".join(map(cells.as_text, row)).rstrip(" ") for row in rows]
 
-    def peek(self, offset: int) -> int:
-        return self._memory.peek(offset, self.width)
-
-    def poke(self, offset: int, byte: int) -> None:
-        self._memory.poke(offset, byte, self.width)
-
     def show(self, data: bytes) -> None:
         """Prints at the cursor, with a glyph for each control code."""
         if self._held:
             data = self._resumed(data)
-        if data.isascii() and (text := data.decode()).isprintable():
+        if data.isascii() and data.decode().isprintable():
             done = 0
             while done < len(data):
                 part = data[done : done + self.width - self.column]
-                self._put(part, bytes(len(part)), text[done : done + len(part)])
+                self.outbox.make_room()
+                self._put(part, bytes(len(part)), part)
                 done += len(part)
             return
         characters = self.split(data)
@@ -79,14 +88,16 @@ class Screen:
         self._put_characters(characters)
         if lead:  # Programs that spell out a message print kanji a byte at a time.
             self.cells.put(self.row, self.column, lead, b"\0", self.style)
-            self._held = self.column, lead
+            self._held, self._held_at = lead, self.column
             self.column = min(self.column + 1, self.width - 1)
 
     def split(self, data: bytes) -> list[bytes]:
         """The characters that these bytes are in the present mode."""
         return [bytes([code]) for code in data] if self.graphic else charset.characters(data)
 
+    @kernel
     def newline(self) -> None:
+        self.outbox.make_room()
         if self._held:
             self.flush()
         self._shifted = False
@@ -121,12 +132,14 @@ class Screen:
         """Blanks the rest of the cursor's row."""
         self.cells.blank(self.row, self.column, self.width)
 
+    @kernel
     def locate(self, column: int, row: int) -> None:
         """Moves the cursor as near to there as it can go."""
-        self.flush()
+        if self._held:
+            self.flush()
         self._just_wrapped = False
         self.column, self.row = min(column, self.width - 1), min(row, self.last_row)
-        self._host.cursor_moved()
+        self.outbox.cursor_moved(self.row, self.column)
 
     def move_cursor(self, right: int, down: int) -> None:
         """Moves as the cursor keys do: round the ends of rows, but not off the screen."""
@@ -138,17 +151,18 @@ class Screen:
         """Clears the scroll window."""
         self._clear(self.top, self.bottom)
 
+    @kernel
     def set_style(self, code: int) -> None:
         self.style = self._attribute(code)
 
     def restyle(self, columns: range, rows: range, code: int) -> None:
         for row in rows:
-            self.cells.restyle(row, columns.start, self._attribute(code) * len(columns))
+            self.cells.restyle(row, columns.start, bytes([self._attribute(code)]) * len(columns))
 
     def set_coloured(self, coloured: bool) -> None:
         """Chooses whether style codes are colours or effects."""
         if coloured != self.coloured:
-            self.style = bytes([cells.PLAIN])
+            self.style = cells.PLAIN
         if coloured or self.coloured:
             self._clear(0, cells.ROWS - 1)
         self.coloured = coloured
@@ -173,22 +187,23 @@ class Screen:
             self.set_window()
             self.cells.erase(self.height - 1, self.height - 1)
 
-    def _attribute(self, code: int) -> bytes:
+    @kernel
+    def _attribute(self, code: int) -> int:
         if self.coloured:
-            return bytes([code << cells.COLOUR_SHIFT | cells.VISIBLE])
-        return bytes([cells.WHITE | code ^ cells.VISIBLE])
+            return code << cells.COLOUR_SHIFT | cells.VISIBLE
+        return cells.WHITE | code ^ cells.VISIBLE
 
     def _clear(self, top: int, bottom: int) -> None:
         self.flush()
         self.cells.erase(top, bottom)
         self.column, self.row, self._just_wrapped = 0, self.top, False
-        self._host.text_cleared()
+        self.outbox.text_cleared()
 
     def _resumed(self, data: bytes) -> bytes:
         """Goes back to any bytes that were held, and puts them in front."""
         if not self._held:
             return data
-        (self.column, held), self._held = self._held, None
+        self.column, held, self._held = self._held_at, self._held, b""
         return held + data
 
     def _put_characters(self, characters: list[bytes]) -> None:
@@ -205,24 +220,30 @@ class Screen:
         self._put_run(characters[start:])
 
     def _put_run(self, characters: list[bytes]) -> None:
+        self.outbox.make_room()
         if characters:
             low, high, text = zip(*map(cells.spell, characters), strict=True)
-            self._put(b"".join(low), b"".join(high), "".join(text))
+            self._put(b"".join(low), b"".join(high), "".join(text).encode())
 
-    def _put(self, low: bytes, high: bytes, text: str) -> None:
-        self.cells.put(self.row, self.column, low, high, self.style)
-        self.column += len(low)
-        self._host.text_written(text)
-        if self.column == self.width:
+    @kernel
+    def _put(self, low: bytes, high: bytes, utf8: bytes) -> None:
+        row, column = self.row, self.column
+        self.cells.put(row, column, low, high, self.style)
+        self.column = column = column + len(low)
+        self.outbox.text_written(utf8, row, column)
+        if column == self.width:
             self._next_row(WRAPS)
             self._just_wrapped = True
 
+    @kernel
     def _next_row(self, link: int) -> None:
         row = self.row
         self.cells[row * STRIDE + LINK] = link
         if row == self.bottom:
+            if not self.top:
+                self.outbox.top_row_leaves(self.cells)
             self.cells.scroll_up(self.top, row)
         elif row < self.last_row:
             self.row = row + 1
         self.column = 0
-        self._host.line_ended()
+        self.outbox.line_ended()

@@ -4,10 +4,15 @@ import re
 
 from n88py import charset
 from n88py.hardware.text import escapes
+from n88py.hardware.text.cells import ONE_BYTE
+from n88py.hardware.text.outbox import MOST_AT_ONCE
 from n88py.hardware.text.screen import TAB_STOP, Screen
+from n88py.runtime.kernels import kernel
+from n88py.runtime.scanning import ByteSet, skip
 
 _KANJI_IN, _KANJI_OUT = b"\x1bK", b"\x1bH"
 _CONTROL = rb"(\r\n|[\x00\x07-\x0d\x1c-\x1f]|\x1b[KH]|%s)" % escapes.SEQUENCE
+_PLAIN = ByteSet(b" -~")
 _CURSOR_MOVES = {
     b"\b": (-1, 0),
     b"\x1c": (1, 0),
@@ -18,17 +23,21 @@ _CURSOR_MOVES = {
 
 
 class TextScreen(Screen):
+    @kernel
     def write(self, data: bytes) -> None:
         """Prints at the cursor, obeying control codes."""
-        if self.muted or not data:
+        count = len(data)
+        if self.muted or self._held or self._shifted or skip(data, 0, MOST_AT_ONCE, _PLAIN) < count:
+            self._write_any(data)
             return
-        text = data.decode("latin-1")
-        column, count = self.column, len(data)
-        plain = text.isascii() and text.isprintable() and not (self._held or self._shifted)
-        if plain and column + count < self.width:
-            self.cells.put(self.row, column, data, bytes(count), self.style)
-            self.column = column + count
-            self._host.text_written(text)
+        self.outbox.make_room()
+        while data:
+            part = data[: self.width - self.column]
+            self._put(part, ONE_BYTE[: len(part)], part)
+            data = data[len(part) :]
+
+    def _write_any(self, data: bytes) -> None:
+        if self.muted or not data:
             return
         data = self._resumed(data)
         unfinished = re.search(escapes.UNFINISHED, data) if b"\x1b" in data else None
@@ -42,13 +51,14 @@ class TextScreen(Screen):
                 self.show(part)
         if unfinished:
             self.flush()
-            self._held = self.column, unfinished[0]
+            self._held, self._held_at = unfinished[0], self.column
 
     def say(self, message: bytes) -> None:
         """Prints on a line of its own."""
         self.fresh_line()
         self.write(message)
         self.newline()
+        self.outbox.send()
 
     def _obey(self, control: bytes) -> None:
         self.flush()
@@ -83,7 +93,7 @@ class TextScreen(Screen):
         half = codes.pop() if re.fullmatch(rb"[!-~]", codes[-1]) else b""
         self._put_characters([_from_jis(code) for code in codes])
         if half:
-            self._held = self.column, half
+            self._held, self._held_at = half, self.column
 
 
 def _from_jis(code: bytes) -> bytes:

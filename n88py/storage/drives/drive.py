@@ -62,6 +62,10 @@ class Handle(ABC):
     def append(self, data: bytes) -> None:
         """After whatever other processes have appended."""
 
+    def has_room(self, count: int) -> bool:
+        """Whether so many more bytes are sure to fit."""
+        return False
+
     @abstractmethod
     def drop_end_mark(self, mark: bytes) -> None:
         """Cuts the file at an end mark in its last sector."""

@@ -13,6 +13,7 @@ from n88py.storage.safety.changes import Changes
 from n88py.storage.safety.drafts import Draft
 
 _APPENDS_ARE_ATOMIC = os.name == "posix"
+_SPARE_BYTES = 1 << 20
 
 
 class FolderFile(Handle):
@@ -51,10 +52,20 @@ class FolderFile(Handle):
     def replacing(self) -> bool:
         return self._draft is not None
 
+    def has_room(self, count: int) -> bool:
+        from shutil import disk_usage
+
+        with suppress(OSError):
+            is_too_large = self.size + count > host_files.MAX_FILE_BYTES
+            return not is_too_large and disk_usage(self._path.parent).free > count + _SPARE_BYTES
+        return False
+
     def read(self, offset: int, count: int) -> bytes:
-        with host_errors(self._path):
+        try:
             self._file.seek(offset)
             return bytes(self._file.read(count))
+        except OSError as error:
+            raise from_host(error, self._path) from None
 
     def write(self, offset: int, data: bytes) -> None:
         self._put(offset, data)

@@ -3,24 +3,29 @@
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.drives.drive import END_MARK, SECTOR, Handle, sectors
 from n88py.storage.forms.data import DataForm
+from n88py.storage.streams.cursor import Cursor
 from n88py.storage.streams.stream import Reader, Stream, Writer
 
 MAX_RECORD = 65000
 
 
 class InputFile(Reader):
-    def __init__(self, text: bytes, size: int) -> None:
-        super().__init__(text.partition(END_MARK)[0])
+    def __init__(self, text: bytes, size: int, cursor: Cursor) -> None:
+        super().__init__(cursor)
+        cursor.data, cursor.offset = text.partition(END_MARK)[0], 0
         self._size = size
 
     def at_end(self) -> bool:
-        return self._offset >= len(self._data)
+        return not self._cursor.left
 
     def position(self) -> int:
-        return sectors(self._offset)
+        return sectors(self._cursor.offset)
 
     def length(self) -> int:
         return sectors(self._size)
+
+    def abandon(self) -> None:
+        self._cursor.data, self._cursor.offset = b"", 0
 
 
 class OutputFile(Writer):
@@ -34,6 +39,9 @@ class OutputFile(Writer):
 
     def length(self) -> int:
         return sectors(self._handle.size + len(self._pending))
+
+    def has_room(self, count: int) -> bool:
+        return self._handle.has_room(count)
 
     def flush(self) -> None:
         if not self.failed:
@@ -67,10 +75,11 @@ class RandomFile(Stream):
 
     def get(self, record: int | None) -> None:
         record = self._chosen(record, Error.INPUT_PAST_END)
-        if record > self.length():
+        data = self._handle.read((record - 1) * SECTOR, SECTOR)
+        if not data:
             cause = f"record {record} is not there; the file has {self.length()}"
             raise BasicError(Error.INPUT_PAST_END, cause)
-        self.buffer.fill(self._handle.read((record - 1) * SECTOR, SECTOR))
+        self.buffer.fill(data)
         self._record = record
 
     def put(self, record: int | None) -> None:

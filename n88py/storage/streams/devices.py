@@ -10,6 +10,7 @@ from n88py.runtime.errors import illegal
 from n88py.storage.drives.drive import SECTOR, Handle
 from n88py.storage.drives.folder import Folder
 from n88py.storage.errors import printable
+from n88py.storage.streams.cursor import Cursor
 from n88py.storage.streams.stream import Reader, Stream, Writer
 
 PRINTER_FILE = b"PRINTER.TXT"
@@ -39,31 +40,40 @@ class KeyboardFile(Reader):
     """Takes keys only once enough have come, so an interrupted statement can start again."""
 
     def __init__(self, pc: Computer) -> None:
-        super().__init__(b"")
+        super().__init__(Cursor())
         self._pc = pc
 
     def read(self, count: int) -> bytes:
-        while len(self._data) - self._offset < count:
+        while self._cursor.left < count:
             self._take_key()
         return super().read(count)
 
     def position(self) -> int:
         self._pc.poll_keys()
-        return len(self._data) - self._offset + len(self._pc.keyboard.buffer)
+        return self._cursor.left + len(self._pc.keyboard.buffer)
 
     def get(self, record: int | None) -> None:
         keys = self.read(_byte_count(record))
         self.buffer.fill(keys + self.buffer.data[len(keys) :])
 
-    def _take(self, pattern: re.Pattern[bytes]) -> re.Match[bytes]:
-        while b"\r" not in self._data[self._offset :] and len(self._data) - self._offset < SECTOR:
+    def read_line(self) -> bytes:
+        self._await_line()
+        return super().read_line()
+
+    def read_field(self, numeric: bool) -> bytes:
+        self._await_line()
+        return super().read_field(numeric)
+
+    def _await_line(self) -> None:
+        cursor = self._cursor
+        while b"\r" not in cursor.data[cursor.offset :] and cursor.left < SECTOR:
             self._take_key()
-        return super()._take(pattern)
 
     def _take_key(self) -> None:
+        cursor = self._cursor
         self._pc.await_key()
-        self._data = self._data[self._offset :] + bytes([self._pc.keyboard.take()])
-        self._offset = 0
+        cursor.data = cursor.data[cursor.offset :] + bytes([self._pc.keyboard.take()])
+        cursor.offset = 0
 
 
 class Printer(Writer):

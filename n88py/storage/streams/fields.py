@@ -30,9 +30,9 @@ class Buffer:
 
     def store(self, variable: Reference, value: bytes) -> bool:
         """Overwrites the variable's part with as many bytes, if it has a part here."""
-        if variable not in self._fields or not self._is_attached(variable):
+        start, shown = self._fields.get(variable, (0, None))
+        if shown is None or not _holds(variable, shown):
             return False
-        start = self._fields[variable][0]
         end = start + len(value)
         self.data = self.data[:start] + value + self.data[end:]
         self._refresh(start, end)
@@ -40,17 +40,20 @@ class Buffer:
 
     def _refresh(self, low: int, high: int) -> None:
         for variable, (start, shown) in list(self._fields.items()):
-            if start < high and low < start + len(shown):
-                if self._is_attached(variable):
-                    self._show(variable, start, len(shown))
-                else:
+            end = start + len(shown)
+            if start < high and low < end:
+                if not _holds(variable, shown):
                     self.release(variable)
+                elif self.data[start:end] != shown:
+                    self._show(variable, start, end - start)
 
     def _show(self, variable: Reference, start: int, width: int) -> None:
         value = self.data[start : start + width]
-        variable.set(value)
+        variable.holder.store(variable.position, [value])
         self._fields[variable] = start, value
 
-    def _is_attached(self, variable: Reference) -> bool:
-        values, position = variable.holder.values(), variable.position
-        return position < len(values) and values[position] == self._fields[variable][1]
+
+def _holds(variable: Reference, value: bytes) -> bool:
+    holder, position = variable
+    values = holder.values()
+    return position < len(values) and values[position] == value

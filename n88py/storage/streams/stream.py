@@ -1,19 +1,13 @@
 """What every open file has, and the two kinds that move text."""
 
-import re
+from contextlib import suppress
 
 from n88py import charset
 from n88py.runtime.errors import BasicError, Error, illegal
-from n88py.runtime.types import MAX_STRING
+from n88py.storage.streams.cursor import Cursor
 from n88py.storage.streams.fields import Buffer
 
 _LONGEST_PENDING = 4096
-_NEXT_ITEM = rb" *+(?:,|\r\n?|\n)?"
-_LINE = re.compile(rb"([^\r\n]{0,%d}+)(?:\r\n?|\n)?" % MAX_STRING)
-_NUMBER = re.compile(rb"[ \t\r\n]*+([^ \t,\r\n]{0,%d}+)\t?" % MAX_STRING + _NEXT_ITEM)
-_STRING = re.compile(
-    rb' *+(?:"([^"]{0,%d}+)"?|([^,\r\n]{0,%d}+))' % (MAX_STRING, MAX_STRING) + _NEXT_ITEM
-)
 
 
 class Stream:
@@ -103,6 +97,21 @@ class Writer(Stream):
             self._failure = None
         self._before_statement = len(pending), self.column
 
+    def has_room(self, count: int) -> bool:
+        """Whether so many more bytes are sure to fit."""
+        return False
+
+    def add_batch(self, statements: bytes, unfinished: bytes) -> None:
+        """What whole statements have printed, and then the present one."""
+        self._add(statements)
+        self._before_statement = len(self._pending), self.column
+        self._add(unfinished)
+
+    def try_to_pass_on(self) -> None:
+        """If that fails, it is for a statement to find out."""
+        with suppress(BasicError):
+            self._pass_on()
+
     def close(self) -> None:
         if self._failure:
             raise self._gap()
@@ -129,42 +138,18 @@ class Writer(Stream):
 
 
 class Reader(Stream):
-    """Cuts bytes into lines and items."""
-
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, cursor: Cursor) -> None:
         super().__init__()
-        self._data = data
-        self._offset = 0
+        self._cursor = cursor
 
     def read(self, count: int) -> bytes:
-        start, end = self._offset, self._offset + count
-        if end > len(self._data):
-            raise _past_end()
-        self._offset = end
-        return self._data[start:end]
+        return self._cursor.read(count)
 
     def read_line(self) -> bytes:
-        return self._take(_LINE)[1]
+        return self._cursor.read_line()
 
     def read_field(self, numeric: bool) -> bytes:
-        if numeric:
-            item = self._take(_NUMBER)
-            if item.start(1) == len(self._data):
-                raise _past_end()
-            return item[1]
-        quoted, bare = self._take(_STRING).groups()
-        return bare.rstrip(b" ") if quoted is None else quoted
-
-    def _take(self, pattern: re.Pattern[bytes]) -> re.Match[bytes]:
-        match = pattern.match(self._data, self._offset)
-        if not match or self._offset >= len(self._data):
-            raise _past_end()
-        self._offset = match.end()
-        return match
-
-
-def _past_end() -> BasicError:
-    return BasicError(Error.INPUT_PAST_END, "the file has nothing more to read; EOF tells when")
+        return self._cursor.read_field(numeric)
 
 
 def _sequential() -> BasicError:

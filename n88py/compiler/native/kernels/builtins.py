@@ -2,13 +2,15 @@
 
 import ast
 import math
-import operator
 from collections.abc import Callable
 from functools import partial, reduce
+from types import BuiltinFunctionType
 
+from n88py.compiler.native import cpython
 from n88py.compiler.native.kernels.model import FLOAT, INT, Known, Record, Scalar, Span, Value
-from n88py.compiler.native.kernels.operations import Operations
+from n88py.compiler.native.kernels.operations import VECTOR, Operations
 from n88py.hardware.graphics import bitmaps
+from n88py.runtime import scanning, variables
 from n88py.runtime.kernels import kernel
 
 _FRACTION_BITS, _BIAS = 52, 1023
@@ -90,12 +92,49 @@ def _ljust(text: bytes, width: int, fill: bytes = b" ") -> bytes:
     return text + fill * (width - len(text))
 
 
-@kernel
-def _find(text: bytes, code: int, start: int = 0, stop: int = 2**62) -> int:
-    for index in range(start, min(stop, len(text))):
-        if text[index] == code:
-            return index
-    return -1
+def _find(
+    out: Operations, text: Value, code: Value, start: Value, stop: Value | None = None
+) -> Value:
+    whole = out.span(text)
+    part = out.slice(whole, start, stop)
+    operands = f"ptr {part.start}", str(out.scalar(code, "i32")), f"i64 {part.length}"
+    found, first = (
+        out.value(f"ptrtoint ptr {p} to i64")
+        for p in (out.call("memchr", "ptr", *operands), whole.start)
+    )
+    index = out.make(INT, f"sub i64 {found}, {first}")
+    return out.make(INT, f"select i1 {out.value(f'icmp eq i64 {found}, 0')}, i64 -1, {index}")
+
+
+def _combine(out: Operations, operation: Value, dots: Value, others: Value) -> Value:
+    assert isinstance(operation, Known) and isinstance(operation.value, BuiltinFunctionType)
+    instruction = operation.value.__name__.rstrip("_")
+    return out.bytewise(
+        out.span(dots), out.span(others), lambda a, b: out.value(f"{instruction} {VECTOR} {a}, {b}")
+    )
+
+
+def _only_bits(out: Operations, dots: Value, mask: Value) -> Value:
+    return out.bytewise(
+        out.span(dots), out.scalar(mask), lambda a, b: out.value(f"and {VECTOR} {a}, {b}")
+    )
+
+
+def _matching(out: Operations, dots: Value, value: Value) -> Value:
+    def instructions(a: str, b: str) -> str:
+        same = out.value(f"icmp eq {VECTOR} {a}, {b}")
+        return out.value(f"zext {VECTOR.replace('i8', 'i1')} {same} to {VECTOR}")
+
+    return out.bytewise(out.span(dots), out.scalar(value), instructions)
+
+
+def _integer_bytes(out: Operations, holder: Value) -> Value:
+    assert isinstance(holder, Known) and isinstance(holder.value, variables.Array)
+    out.objects.append(holder.value)
+    buffer = out.value(f"load ptr, ptr {cpython.slot(holder.value.cell)}")
+    count = out.value(f"load i64, ptr {out.offset(buffer, cpython.CONTENTS)}")
+    start = out.value(f"load ptr, ptr {out.offset(buffer, cpython.ELEMENTS)}")
+    return Span(start, out.value(f"shl i64 {count}, 1"))
 
 
 @kernel
@@ -115,19 +154,36 @@ def _translate(text: bytes, table: bytes) -> bytes:
 
 
 @kernel
-def _isascii(text: bytes) -> bool:
-    bits = 0
-    for code in text:
-        bits |= code
-    return bits < 0x80
+def _skip(data: bytes, start: int, stop: int, members: scanning.ByteSet) -> int:
+    end = min(stop, len(data))
+    while start < end and members.table[data[start]]:
+        start += 1
+    return start
 
 
 @kernel
-def _combine(operation: Callable[[int, int], int], dots: bytes, others: bytes) -> bytes:
-    result = bytearray(dots)
-    for index in range(len(dots)):
-        result[index] = operation(dots[index], others[index])
+def _rows_of(memory: bytes, start: int, width: int, height: int, stride: int) -> bytes:
+    result = bytearray(memory[start : start + width * height])
+    for row in range(1, height):
+        at = start + row * stride
+        result[row * width : (row + 1) * width] = memory[at : at + width]
     return result  # type: ignore[return-value]
+
+
+@kernel
+def _spread(bits: bytes) -> bytes:
+    dots = bytearray(b"\0" * (8 * len(bits)))
+    for index in range(len(dots)):
+        dots[index] = bits[index >> 3] >> (~index & 7) & 1
+    return dots  # type: ignore[return-value]
+
+
+@kernel
+def _gather(dots: bytes, plane: int) -> bytes:
+    bits = bytearray(b"\0" * (len(dots) >> 3))
+    for index in range(len(dots)):
+        bits[index >> 3] |= (dots[index] >> plane & 1) << (~index & 7)
+    return bits  # type: ignore[return-value]
 
 
 @kernel
@@ -140,10 +196,20 @@ def scatter(buffer: bytearray, start: int, step: int, source: bytes) -> None:
         buffer[start + index * step] = source[index]
 
 
-STAND_INS: dict[object, object] = {bitmaps.combine: _combine}
+STAND_INS: dict[object, object] = {
+    bitmaps.gather: _gather,
+    bitmaps.rows_of: _rows_of,
+    bitmaps.spread: _spread,
+    scanning.skip: _skip,
+}
 """For functions that do in one operation of Python's what takes a loop here."""
 FUNCTIONS: dict[object, Callable[..., Value]] = {
     abs: _abs,
+    bitmaps.combine: _combine,
+    bitmaps.matching: _matching,
+    bitmaps.only_bits: _only_bits,
+    bytes.find: _find,
+    variables.integer_bytes: _integer_bytes,
     bool: Operations.truth,
     bytearray: _bytes,
     bytes: _bytes,
@@ -154,9 +220,6 @@ FUNCTIONS: dict[object, Callable[..., Value]] = {
     len: lambda out, value: Scalar(INT, out.span(value).length),
     max: partial(_extreme, ast.Gt),
     min: partial(_extreme, ast.Lt),
-    operator.and_: lambda out, a, b: out.arithmetic(ast.BitAnd, a, b),
-    operator.or_: lambda out, a, b: out.arithmetic(ast.BitOr, a, b),
-    operator.xor: lambda out, a, b: out.arithmetic(ast.BitXor, a, b),
     math.atan: partial(_library, "atan"),
     math.ceil: partial(_rounded, "ceil"),
     math.floor: partial(_rounded, "floor"),
@@ -167,12 +230,11 @@ FUNCTIONS: dict[object, Callable[..., Value]] = {
 }
 METHODS: dict[str, object] = {
     "bit_length": int.bit_length,
-    "find": _find,
-    "isascii": _isascii,
+    "find": bytes.find,
     "ljust": _ljust,
     "rfind": _rfind,
     "rjust": _rjust,
     "rstrip": _rstrip,
     "translate": _translate,
 }
-WRITE_ONLY_THEIR_OWN = (_translate, _combine)
+WRITE_ONLY_THEIR_OWN = (_translate, _rows_of, _spread, _gather)

@@ -49,6 +49,8 @@ class Expressions(Operations, ABC):
         super().__init__(arena)
         self.width = INT
         """Of integer operations."""
+        self.has_written = False
+        """On the way to the present point."""
         self._globals = {**vars(builtins), **function.__globals__}
 
     @abstractmethod
@@ -194,13 +196,17 @@ class Expressions(Operations, ABC):
             return sides[0 if test.value else 1]()
         labels, join, arms = [self.name("b"), self.name("b")], self.name("b"), []
         self.emit(f"br {test}, label %{labels[0]}, label %{labels[1]}")
+        before, written = self.has_written, False
         for label, side in zip(labels, sides, strict=True):
             self.block(label)
+            self.has_written = before
             try:
                 arms.append((dynamic(self, side()), self.label))
             except GaveUp:
                 continue
             self.emit(f"br label %{join}")
+            written |= self.has_written
+        self.has_written = written
         if not arms:
             raise GaveUp
         if shape(arms[0][0]) != shape(arms[-1][0]):
@@ -240,6 +246,8 @@ class Expressions(Operations, ABC):
             return Known(getattr(holder, name))
         if isinstance(owner, Record):
             return owner.items[owner.type._fields.index(name)]  # type: ignore[attr-defined]
+        if field := self.field(holder, name):
+            return self.read_field(field)
         if isinstance(holder, CellType):
             return self.make(FLOAT, f"load double, ptr {self.cell(holder)}")
         if inspect.ismodule(holder) or isinstance(holder, tuple | type) or _is_fixed(holder, name):
@@ -259,7 +267,7 @@ class Expressions(Operations, ABC):
         """The function, and any object whose method it is."""
         if isinstance(node, ast.Attribute):
             owner = self.evaluate(node.value)
-            if isinstance(dynamic(self, owner), Scalar | Span) and node.attr in METHODS:
+            if node.attr in METHODS and isinstance(dynamic(self, owner), Scalar | Span):
                 return METHODS[node.attr], [owner]
             if isinstance(owner, Scalar | Span):
                 return None, []

@@ -60,8 +60,7 @@ class Kernel(Expressions):
         """Each has the names of its places in memory, rather than of registers."""
         self._loops: list[tuple[str, str]] = []
         self._nesting = 0
-        self._has_written = False
-        """On the way to the present point."""
+        self._is_restartable = hasattr(function, "is_restartable")
         tree, names = _parsed(function), (f"%p{number}" for number in count())
         given = [rebuilt(argument, names) for argument in arguments]
         for parameter, value in zip(tree.args.args, given, strict=True):
@@ -112,7 +111,7 @@ class Kernel(Expressions):
         for cell in callee.cells:
             self.cell(cell)
         if callee.writes:
-            self.writes = self._has_written = True
+            self.writes = self.has_written = True
         return result
 
     def give_up(self) -> GaveUp:
@@ -126,7 +125,7 @@ class Kernel(Expressions):
         return self._linker.copy_of(cell)
 
     def _may_give_up(self) -> None:
-        if self._has_written:
+        if self.has_written and not self._is_restartable:
             raise NotInSubset(f"{self._title} may give up after it has written")
         self.gives_up = True
 
@@ -193,16 +192,20 @@ class Kernel(Expressions):
                 part, source = self.sliced(self.evaluate(owner), bounds), self.span(value)
                 self.require(self.value(f"icmp eq i64 {part.length}, {source.length}"), GIVE_UP)
                 self.copy(part.start, source)
-                self.writes = self._has_written = True
+                self.writes = self.has_written = True
             case ast.Subscript(owner, index):
                 buffer = self.span(self.evaluate(owner))
                 address = self.element(buffer, self.evaluate(index))
                 self.emit(f"store {self.scalar(value, buffer.element)}, ptr {address}")
-                self.writes = self._has_written = True
-            case ast.Attribute(owner, "cell_contents"):
-                cell = self.evaluate(owner)
-                assert isinstance(cell, Known) and isinstance(cell.value, CellType)
-                self.emit(f"store {self.scalar(value, FLOAT)}, ptr {self.cell(cell.value)}")
+                self.writes = self.has_written = True
+            case ast.Attribute(owner, name) if isinstance(holder := self.evaluate(owner), Known):
+                if isinstance(holder.value, CellType):
+                    self.emit(f"store {self.scalar(value, FLOAT)}, ptr {self.cell(holder.value)}")
+                elif field := self.field(holder.value, name):
+                    self.emit(f"store {self.scalar(value, field.type)}, ptr {field.name}")
+                    self.writes = self.has_written = True
+                else:
+                    raise NotInSubset(f"{name} is no field")
             case _:
                 raise NotInSubset(f"an assignment to {ast.unparse(target)}")
 
@@ -233,16 +236,16 @@ class Kernel(Expressions):
             return
         labels, join = [self.name("b"), self.name("b")], self.name("b")
         self.emit(f"br {test}, label %{labels[0]}, label %{labels[1]}")
-        before, ends = self._has_written, []
+        before, ends = self.has_written, []
         for label, arm in zip(labels, arms, strict=True):
-            self._has_written = before
+            self.has_written = before
             with self._nested(label):
                 self._block(arm)
                 self.emit(f"br label %{join}")
-                ends.append(self._has_written)
+                ends.append(self.has_written)
         if not ends:
             raise GaveUp
-        self._has_written = any(ends)
+        self.has_written = any(ends)
         self.block(join)
 
     def _for(self, target: ast.expr, items: ast.expr, body: list[ast.stmt]) -> None:
@@ -286,7 +289,7 @@ class Kernel(Expressions):
         advance()
         self.emit(f"br label %{head}")
         self.block(done)
-        self._has_written |= self.writes
+        self.has_written |= self.writes
         if self.gives_up:
             self._may_give_up()
         self.gives_up |= gave_up

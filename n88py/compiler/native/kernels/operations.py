@@ -1,7 +1,10 @@
 """Python's operators on numbers and bytes, in LLVM instructions."""
 
 import ast
+import ctypes
+from collections.abc import Callable
 
+from n88py.compiler.native import cpython
 from n88py.compiler.native.emitter import Emitter
 from n88py.compiler.native.kernels.model import (
     BOOL,
@@ -18,8 +21,11 @@ from n88py.compiler.native.kernels.model import (
 
 ARENA_BYTES = 1 << 16
 GIVE_UP = "give_up"
+_LANES = 16
+VECTOR = f"<{_LANES} x i8>"
 
 _WIDTHS = [BOOL, "i8", "i16", "i32", INT, WIDE, FLOAT]
+_FIELDS = {ctypes.c_int64: INT, ctypes.c_bool: "i8", ctypes.py_object: "ptr"}
 _INTEGER = {
     ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.LShift: "shl", ast.RShift: "ashr",
     ast.BitAnd: "and", ast.BitOr: "or", ast.BitXor: "xor",
@@ -110,6 +116,8 @@ class Operations(Emitter):
         relation = _RELATIONS[operator]
         if isinstance(first := dynamic(self, left), Span):
             second = self.span(right)
+            if operator in (ast.Eq, ast.NotEq):
+                return self.compare(operator, self._difference(first, second), Known(0))
             both = f"ptr {first.start}, i64 {first.length}, ptr {second.start}, i64 {second.length}"
             return self.make(
                 BOOL, f"icmp {relation} i64 {self.value(f'call i64 @compare({both})')}, 0"
@@ -117,6 +125,41 @@ class Operations(Emitter):
         a, b = self.unified(left, right)
         instruction = f"fcmp o{relation.lstrip('s')}" if a.type == FLOAT else f"icmp {relation}"
         return self.make(BOOL, f"{instruction} {a}, {b.name}")
+
+    def _difference(self, a: Span, b: Span) -> Scalar:
+        shorter = self.intrinsic("umin", Scalar(INT, a.length), Scalar(INT, b.length))
+        order = self.call("memcmp", "i32", f"ptr {a.start}", f"ptr {b.start}", str(shorter))
+        longer_by = self.make(INT, f"sub i64 {a.length}, {b.length}")
+        return self.arithmetic(ast.BitOr, Scalar("i32", order), longer_by)
+
+    def bytewise(self, a: Span, b: Span | Scalar, instructions: Callable[[str, str], str]) -> Span:
+        """Sixteen bytes at a time. `instructions` give the result for two vectors."""
+        length = a.length
+        copies = [self.allocate(self.value(f"add i64 {length}, {_LANES}")) for _ in range(2)]
+        self.copy(copies[0].start, a)
+        if isinstance(b, Span):
+            self.require(self.value(f"icmp eq i64 {length}, {b.length}"), GIVE_UP)
+            self.copy(copies[1].start, b)
+        else:
+            self.fill(copies[1], b)
+        before, loop, done, index, following = (
+            self.label,
+            self.name("b"),
+            self.name("b"),
+            self.name(),
+            self.name(),
+        )
+        self.emit(f"br label %{loop}")
+        self.block(loop)
+        self.emit(f"{index} = phi i64 [0, %{before}], [{following}, %{loop}]")
+        places = [self.offset(copy.start, index) for copy in copies]
+        result = instructions(*(self.value(f"load {VECTOR}, ptr {at}, align 1") for at in places))
+        self.emit(f"store {VECTOR} {result}, ptr {places[0]}, align 1")
+        self.emit(f"{following} = add i64 {index}, {_LANES}")
+        more = self.value(f"icmp ult i64 {following}, {length}")
+        self.emit(f"br i1 {more}, label %{loop}, label %{done}")
+        self.block(done)
+        return Span(copies[0].start, length)
 
     def extreme(self, relation: type[ast.AST], left: Value, right: Value) -> Scalar:
         a, b = self.unified(left, right)
@@ -133,6 +176,22 @@ class Operations(Emitter):
     def load(self, span: Span, index: Value) -> Scalar:
         value = self.make(span.element, f"load {span.element}, ptr {self.element(span, index)}")
         return self.scalar(value, FLOAT if span.element == FLOAT else INT)
+
+    def field(self, holder: object, name: str) -> Scalar | None:
+        """The type and address of a Shared object's field, if it has that one."""
+        for cls in type(holder).__mro__:
+            if type_ := dict(vars(cls).get("_fields_", ())).get(name):
+                self.objects.append(holder)
+                address = ctypes.addressof(holder) + getattr(cls, name).offset  # type: ignore[arg-type]
+                return Scalar(_FIELDS[type_], cpython.pointer(address))
+        return None
+
+    def read_field(self, field: Scalar) -> Value:
+        value = self.make(field.type, f"load {field.type}, ptr {field.name}")
+        if field.type != "ptr":
+            return value if field.type == INT else self.truth(value)
+        length = self.value(f"load i64, ptr {self.offset(value.name, cpython.CONTENTS)}")
+        return Span(self.offset(value.name, cpython.BYTES), length)
 
     def slice(self, span: Span, start: Value | None, stop: Value | None) -> Span:
         def clamped(bound: Value, most: str) -> str:

@@ -1,0 +1,227 @@
+"""Code that runs only once is not worth compiling. In a long program, statements that differ only
+in their constants and variables share one compiled template, the first time that each is reached.
+"""
+
+from collections.abc import Callable
+from types import CellType, FunctionType
+from typing import NamedTuple
+
+from n88py.compiler import ir
+from n88py.compiler.arithmetic import kind_of
+from n88py.compiler.builder import Context
+from n88py.compiler.declarations import Effect
+from n88py.compiler.ir import Expr
+from n88py.compiler.primitives import Kind
+from n88py.compiler.python.region import RegionWriter
+from n88py.compiler.steps import Location, Safepoint, StepOp
+from n88py.compiler.translator import Translator
+from n88py.runtime import code_address, numbers, reading
+from n88py.runtime.code_address import CodeAddress
+from n88py.runtime.errors import BasicError
+from n88py.runtime.program import Program
+from n88py.runtime.types import MAX_STRING, Type
+from n88py.syntax import tree
+from n88py.syntax.lexer import Token, TokenKind
+
+_START, _AFTER, _ELSEWHERE = (code_address.at(code_address.TEMPLATE, index) for index in range(3))
+_Find = Callable[[Program, CodeAddress], CodeAddress]
+_Operand = tuple[object, CellType | None]
+"""What a template may assume of a token, and the cell of its value if it can be a parameter."""
+
+
+class _NeedsItsPlace(Exception):
+    """The statement's code depends on more than its tokens."""
+
+
+class GeneralTranslator(Translator):
+    """It reads constants from cells, and so gives the same steps for any statement of a shape."""
+
+    def statement(self, node: tree.Statement) -> None:
+        self._tokens = {token.start: token for token in node.tokens}
+        super().statement(node)
+
+    def cell_for(self, offset: int, cell: CellType) -> CellType:
+        return cell
+
+    def _value(self, node: tree.Expression) -> Expr:
+        if isinstance(node, tree.Number | tree.String) and not self._expanding:
+            kind, cell = _constant(self._tokens[node.offset])
+            if cell is not None and isinstance(kind, Kind):
+                bounds = (0, ir.limits(kind)[1])
+                return ir.load(self.cell_for(node.offset, cell), kind, bounds)
+        return super()._value(node)
+
+    def variable(self, node: tree.Variable) -> Expr:
+        variable = super().variable(node)
+        if node.subscripts or self._expanding:
+            return variable
+        general = ir.load(self.cell_for(node.offset, variable.data), variable.kind)
+        self.names[general] = self.names[variable]
+        return general
+
+
+class _TemplateTranslator(GeneralTranslator):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, _START, _AFTER)
+        self.parameters: dict[int, CellType] = {}
+        """By the offset of the token."""
+        self.find_elsewhere: _Find | None = None
+
+    def cell_for(self, offset: int, cell: CellType) -> CellType:
+        return self.parameters.setdefault(offset, CellType())
+
+    def relative(self, find: _Find) -> CodeAddress:
+        self.find_elsewhere = find
+        return _ELSEWHERE
+
+    def reference(self, node: tree.Variable, variable: Expr) -> Expr:
+        raise _NeedsItsPlace
+
+    @property
+    def here(self) -> CodeAddress:
+        raise _NeedsItsPlace
+
+    @property
+    def after(self) -> CodeAddress:
+        raise _NeedsItsPlace
+
+    @property
+    def program(self) -> Program:
+        raise _NeedsItsPlace
+
+
+class _Template(NamedTuple):
+    function: Callable[[], CodeAddress]
+    slots: list[tuple[int, int]]
+    """For each parameter, its place in the closure and among the tokens."""
+    find_elsewhere: _Find | None
+    offsets: list[int]
+    """Of the tokens that it was made from."""
+
+
+class Instance:
+    """A template, bound to one statement."""
+
+    def __init__(
+        self,
+        template: _Template,
+        function: FunctionType,
+        statement: tree.Statement,
+        exits: dict[CodeAddress, CodeAddress],
+    ) -> None:
+        self._template, self._function, self._statement, self._exits = (
+            template,
+            function,
+            statement,
+            exits,
+        )
+
+    def __call__(self) -> CodeAddress:
+        address: CodeAddress = self._function()
+        return self._exits[address]
+
+    def located(self, location: Location) -> Location:
+        """The same step and expression in the statement, as a GeneralTranslator gives them."""
+        address = code_address.with_step(
+            self._exits[_START], code_address.step_of(location.address)
+        )
+        offsets = dict(
+            zip(self._template.offsets, (t.start for t in self._statement.tokens), strict=True)
+        )
+        return Location(address, offsets.get(-1 if location.offset is None else location.offset))
+
+
+class Templates:
+    """For one program under one set of settings."""
+
+    def __init__(self, context: Context, safepoint: Safepoint) -> None:
+        self._context, self._safepoint, self._state = context, safepoint, context.state
+        self._literals: dict[object, list[int] | None] = {}
+        """For each shape with its types, the tokens that are no parameters. None if it cannot be
+        one."""
+        self._templates: dict[object, _Template | None] = {}
+
+    def instance(self, address: CodeAddress) -> Instance | None:
+        program = self._state.program
+        statement = program.statement(address)
+        if not statement.shape:
+            return None
+        tokens = statement.tokens
+        operands = [self._operand(token) for token in tokens]
+        key = statement.shape, *[assumed for assumed, _ in operands]
+        if key not in self._literals:
+            self._compile(key, statement)
+        if (literals := self._literals[key]) is None:
+            return None
+        exact = key, *[tokens[index].text for index in literals]
+        if exact not in self._templates:
+            self._compile(key, statement)
+        if not (template := self._templates.get(exact)):
+            return None
+        exits = {_START: address, _AFTER: program.after(address)}
+        if template.find_elsewhere:
+            try:
+                exits[_ELSEWHERE] = template.find_elsewhere(program, address)
+            except BasicError:
+                return None
+        function = template.function
+        closure = list(function.__closure__ or ())
+        for slot, index in template.slots:
+            cell = operands[index][1]
+            closure[slot] = self._variable(tokens[index]) if cell is None else cell
+        bound = FunctionType(function.__code__, function.__globals__, closure=tuple(closure))
+        return Instance(template, bound, statement, exits)
+
+    def _operand(self, token: Token) -> _Operand:
+        if token.kind is not TokenKind.NAME:
+            return _constant(token)
+        return self._state.settings.typed(token.text)[-1], None
+
+    def _variable(self, token: Token) -> CellType:
+        return self._state.variables.scalar(self._state.settings.typed(token.text)).cell
+
+    def _compile(self, key: object, statement: tree.Statement) -> None:
+        tokens = statement.tokens
+        template = self._translate(statement)
+        parameters = {index for _, index in template.slots} if template else set()
+        own = [index for index in range(len(tokens)) if index not in parameters]
+        literals = self._literals.setdefault(key, own if template else None)
+        if literals is not None:
+            exact = key, *[tokens[index].text for index in literals]
+            self._templates[exact] = template if own == literals else None
+
+    def _translate(self, statement: tree.Statement) -> _Template | None:
+        code = _TemplateTranslator(self._context)
+        try:
+            steps = code.build(lambda: code.statement(statement))
+        except _NeedsItsPlace:
+            return None
+        exits = {_AFTER, _ELSEWHERE}
+        region = RegionWriter(steps, list(steps), exits, self._safepoint)
+        transfers = any(step.op is StepOp.TRANSFER for step in steps.values())
+        if transfers or Effect.POLLS in code.effects or not region.exits <= exits:
+            return None
+        function, offsets = region.build(), [token.start for token in statement.tokens]
+        assert isinstance(function, FunctionType)
+        indices = {id(cell): offsets.index(offset) for offset, cell in code.parameters.items()}
+        cells = enumerate(map(id, function.__closure__ or ()))
+        slots = [(slot, indices[cell]) for slot, cell in cells if cell in indices]
+        return _Template(function, slots, code.find_elsewhere, offsets)
+
+
+def _constant(token: Token) -> _Operand:
+    if token.kind is TokenKind.STRING:
+        text = token.text[1:].removesuffix('"').encode("latin-1")
+        return (Kind.STRING, CellType(text)) if len(text) <= MAX_STRING else (token.text, None)
+    if token.kind is not TokenKind.NUMBER:
+        return None, None
+    if token.text.isdigit() and len(token.text) < 5:
+        return Kind.INT, CellType(int(token.text))
+    try:
+        value, type = reading.parse_literal(token.text)
+    except BasicError:
+        return token.text, None
+    is_usual = value >= 0 and (
+        type is not Type.SINGLE or numbers.SMALLEST_NORMAL < value < numbers.HUGE
+    )
+    return (kind_of(type), CellType(value)) if is_usual else (token.text, None)

@@ -1,0 +1,36 @@
+"""Pairs all the loops of a program in one pass, for when walking from each would take too long."""
+
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterable
+
+from n88py.runtime.code_address import CodeAddress
+
+Bracket = tuple[CodeAddress, bool, str | None]
+"""A FOR or a NEXT, or else a WHILE or a WEND: its address, whether it opens, and any counter."""
+
+
+class Nesting:
+    def __init__(self, brackets: Iterable[Bracket]) -> None:
+        self.partners: dict[CodeAddress, CodeAddress] = {}
+        """Both ways, of each loop in which all is properly nested."""
+        self._closings: defaultdict[str | None, list[CodeAddress]] = defaultdict(list)
+        opened: dict[object, CodeAddress] = {}
+        for address, opens, counter in brackets:
+            if opens:
+                if counter in opened:
+                    opened.clear()
+                opened[counter or address] = address
+                continue
+            self._closings[counter].append(address)
+            if opened and counter in (None, next(reversed(opened))):
+                _, opening = opened.popitem()
+                self.partners |= {opening: address, address: opening}
+            else:
+                opened.clear()
+
+    def next_closing(self, counter: str | None, address: int) -> CodeAddress | None:
+        """The first after an address that names this counter, or with None, that names none."""
+        closings = self._closings[counter]
+        index = bisect(closings, address)
+        return closings[index] if index < len(closings) else None

@@ -1,0 +1,6 @@
+10 ' Filled boxes and frames
+20 N=2
+30 FOR P=1 TO N*50:FOR I=0 TO 399
+40 LINE(I,I\2)-STEP(60,40),I MOD 7,BF:LINE(I,I\2)-STEP(60,40),7,B:C=C+1
+50 NEXT I,P
+60 PRINT C

@@ -1,0 +1,6 @@
+10 ' A table of numbers
+20 N=2
+30 FOR P=1 TO N*100:FOR I=1 TO 1000
+40 PRINT I;I*I;SQR(I);1/(I+P):C=C+1
+50 NEXT I,P
+60 PRINT C

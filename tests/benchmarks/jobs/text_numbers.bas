@@ -1,0 +1,6 @@
+10 ' STR$ and VAL of fractions
+20 N=2
+30 FOR P=1 TO N*200:S=0:FOR I=1 TO 1000
+40 A$=STR$(I/7+P):S=S+VAL(A$)
+50 NEXT I,P
+60 PRINT S

@@ -1,0 +1,81 @@
+"""Times every keyword in a hot loop, by repeating its statement in its declared example."""
+
+import re
+import tempfile
+import time
+from pathlib import Path
+
+from n88py import BasicError, Machine
+from n88py.compiler.declarations import Effect
+from n88py.keywords import all_keywords, parser
+from tests.benchmarks import processes as p
+
+CANNOT_REPEAT = Effect.JUMPS | Effect.BRANCHES | Effect.LOOPS | Effect.WAITS
+SHOWN = 20
+SECONDS = 0.3
+
+
+def looped(keyword):
+    """The example as far as its last use of the keyword, which then goes on for ever."""
+    lines = keyword.example.encode("cp932").splitlines()
+    for row, line in reversed(list(enumerate(lines))):
+        number, text = re.fullmatch(rb"(\d* ?)(.*)", line).groups()
+        for statement in reversed(parser().parse(text).statements):
+            if keyword.name in (statement.name, *(token.spelling for token in statement.tokens)):
+                start, end = statement.tokens[0].start, statement.tokens[-1].end
+                body = text[start:end]
+                if keyword.kind == "function" and statement.name == "PRINT":
+                    body = b":".join(assignments(keyword, statement.tokens, text)) or body
+                loop = b"WHILE 1:ROUNDS#=ROUNDS#+1:" + body + b":WEND"
+                return b"\n".join([*lines[:row], number + text[:start] + loop])
+    return None
+
+
+def assignments(keyword, tokens, text):
+    """The first call alone, so that PRINT is not what is timed."""
+    first = next(i for i, token in enumerate(tokens) if token.spelling == keyword.name)
+    last = first
+    if "(" in keyword.syntax:
+        depth = 0
+        for last in range(first + 1, len(tokens)):
+            depth += {"(": 1, ")": -1}.get(tokens[last].spelling, 0)
+            if not depth:
+                break
+    yield (b"Z$=" if "$" in keyword.name else b"Z=") + text[tokens[first].start : tokens[last].end]
+
+
+def microseconds(program, folder):
+    """None if the statement fails or waits when it is repeated."""
+    path = Path(folder, "SWEEP.BAS")
+    path.write_bytes(program)
+    machine = Machine(drives={1: folder}, speed="max")
+    machine.load(path)
+    seconds, start = 5.0, time.perf_counter()
+    try:
+        while True:
+            before, began = machine.evaluate("ROUNDS#"), time.perf_counter()
+            if machine.run(seconds) != "paused" or machine.evaluate("ROUNDS#") < 2:
+                return None
+            now = time.perf_counter()
+            if now - start > SECONDS:
+                return (now - began) * 1e6 / max(machine.evaluate("ROUNDS#") - before, 1)
+            seconds *= 2
+    except BasicError:
+        return None
+
+
+def slowest(options):
+    times, left_out = {}, []
+    for keyword in all_keywords().values():
+        if keyword.kind == "command" or keyword.missing or keyword.effects & CANNOT_REPEAT:
+            continue
+        with tempfile.TemporaryDirectory() as folder:
+            program = looped(keyword)
+            if result := program and microseconds(program, folder):
+                times[f"{keyword.name} ({keyword.kind})"] = result
+            else:
+                left_out.append(keyword.name)
+    p.header("Keyword", "Microseconds a round")
+    for name in sorted(times, key=times.get, reverse=True)[:SHOWN]:
+        p.row(name, times[name])
+    print(f"\n{len(times)} were timed. These cannot be repeated: {', '.join(left_out)}.")

@@ -1,0 +1,59 @@
+"""Seeded programs that print, draw and use files, for comparing the back ends."""
+
+from tests.compiler.random_programs import Writer
+
+FORMATS = ["###.##", "+#,###.#", "**#.#^^^^", "\\\\##-", "#_# ##"]
+
+
+class JobWriter(Writer):
+    def near(self, limit):
+        """Mostly below the limit, and different on each round."""
+        return f"(K%*{self.randint(1, 97)}+{self.randrange(limit)}) MOD {limit + 2}"
+
+    def dot(self):
+        return f"({self.near(700)}-30,{self.near(240)}-20)"
+
+    def value(self):
+        return self.one("K%", "K%/7", "K%/3#", "-K%*1E5", lambda: self.number(1))
+
+    def text(self):
+        return self.one('"漢字Aｱ"', 'STRING$(K%,"x")', "STR$(K%/9)", "CHR$(K%+31)", self.string)
+
+    def items(self):
+        count = self.randint(1, 3)
+        tab = f"TAB({self.near(80)})"
+        items = [self.one(self.value, self.text, tab, "SPC(3)") for _ in range(count)]
+        return self.choice(";,").join(items) + self.choice(["", "", ";"])
+
+    def simple(self):
+        colour = self.near(7)
+        return self.one(
+            lambda: f"LINE{self.dot()}-{self.dot()},{colour}{self.one('', ',B', ',BF', ',,&HF0C')}",
+            lambda: f"CIRCLE{self.dot()},{self.near(60)},{colour}{self.one('', ',1,-4', ',,,,F')}",
+            lambda: f"PAINT{self.dot()},{colour},{self.near(7)}",
+            lambda: f"PUT@{self.dot()},G%{self.one('', ',PSET', ',AND', ',OR', ',PRESET')}",
+            lambda: f"G%({self.near(30)}+2)=K%*99",
+            lambda: f"LOCATE {self.near(80)},{self.near(20)}:COLOR {colour}",
+            lambda: f"PRINT {self.items()}",
+            lambda: f"PRINT #1,{self.items()}",
+            lambda: f'PRINT {self.one("", "#1,")}USING "{self.choice(FORMATS)}";{self.value()}',
+            lambda: f"{self.one('INPUT #2,A,S$', 'LINE INPUT #2,T$', 'B=EOF(2)')}",
+            lambda: f"DEF SEG=&H{self.choice(['6000', 'A000', 'A800'])}:POKE {self.near(99)},K%",
+            lambda: f"A=A+PEEK({self.near(99)})+POS(0)+CSRLIN+VAL(STR$({self.value()}))",
+            lambda: f"S$=KMID$({self.text()},{self.small()},2):B=KINSTR({self.text()},S$)",
+        )
+
+
+def job(seed):
+    """It has enough rounds for its files to be written in batches."""
+    w = JobWriter(seed)
+    lines = [
+        "10 DIM G%(99):CIRCLE(8,8),7,6,,,,F:GET@(0,0)-(15,15),G%",
+        '20 OPEN "IN" FOR OUTPUT AS #2:FOR L=1 TO 150:WRITE #2,L/8,"A,"+STR$(L):NEXT:CLOSE',
+        '30 OPEN "OUT" FOR OUTPUT AS #1:OPEN "IN" FOR INPUT AS #2:ON ERROR GOTO 600',
+        "40 FOR K%=1 TO 120:PRINT #1,K%",
+        *(f"{number} {w.simple()}" for number in range(100, 200, 10)),
+        "300 NEXT:CLOSE:END",
+        "600 PRINT ERR;ERL;:RESUME NEXT",
+    ]
+    return "\n".join(lines)
