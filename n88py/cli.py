@@ -11,6 +11,8 @@ import click
 from n88py import __version__
 from n88py.storage.errors import StorageError, printable
 
+_GC_THRESHOLDS = 50_000, 2, 2
+"""Compiling makes many objects that last, and few cycles."""
 _BUFFER = 1 << 16
 _DEFAULT = "window"
 _COMMANDS = {
@@ -35,6 +37,7 @@ class _Commands(click.Group):
         command: click.Command = getattr(importlib.import_module(f"n88py.commands.{module}"), name)
         if not gc.isenabled():
             gc.freeze()
+            gc.set_threshold(*_GC_THRESHOLDS)
             gc.enable()
         return command
 

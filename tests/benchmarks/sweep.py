@@ -35,7 +35,7 @@ def assignments(keyword, tokens, text):
     """The first call alone, so that PRINT is not what is timed."""
     first = next(i for i, token in enumerate(tokens) if token.spelling == keyword.name)
     last = first
-    if "(" in keyword.syntax:
+    if [token.spelling for token in tokens[first + 1 : first + 2]] == ["("]:
         depth = 0
         for last in range(first + 1, len(tokens)):
             depth += {"(": 1, ")": -1}.get(tokens[last].spelling, 0)
@@ -50,15 +50,16 @@ def microseconds(program, folder):
     path.write_bytes(program)
     machine = Machine(drives={1: folder}, speed="max")
     machine.load(path)
-    seconds, start = 5.0, time.perf_counter()
+    seconds, start = 0.001, time.perf_counter()
     try:
         while True:
             before, began = machine.evaluate("ROUNDS#"), time.perf_counter()
-            if machine.run(seconds) != "paused" or machine.evaluate("ROUNDS#") < 2:
+            if machine.run(seconds) != "paused":
                 return None
             now = time.perf_counter()
-            if now - start > SECONDS:
-                return (now - began) * 1e6 / max(machine.evaluate("ROUNDS#") - before, 1)
+            if now - start > SECONDS or seconds > 1000:
+                rounds = machine.evaluate("ROUNDS#") - before
+                return (now - began) * 1e6 / rounds if rounds else None
             seconds *= 2
     except BasicError:
         return None
