@@ -68,7 +68,7 @@ class Engine:
                         break
                     if address == code_address.statement_of(address):
                         self._pc.pump_events()  # A long program with no loop has no safepoint.
-                    if region := unit.first_visit(address):
+                    if region := unit.cold_at(address):
                         self._served_at = time.perf_counter()
                         address = region()
                     else:

@@ -1,5 +1,5 @@
-"""Code that runs only once is not worth compiling. In a long program, statements that differ only
-in their constants and variables share one compiled template, the first time that each is reached.
+"""Code that seldom runs is not worth compiling. In a long program, statements that differ only
+in their constants and variables share one compiled template, for their first few visits.
 """
 
 from collections.abc import Callable

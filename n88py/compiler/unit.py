@@ -6,7 +6,7 @@ from n88py.compiler.builder import Context
 from n88py.compiler.lowering import Lowering
 from n88py.compiler.python.region import Region, RegionWriter, compile_region
 from n88py.compiler.steps import Safepoint
-from n88py.compiler.templates import Templates
+from n88py.compiler.templates import Instance, Templates
 from n88py.runtime import code_address
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import Interruption
@@ -14,6 +14,7 @@ from n88py.runtime.errors import Interruption
 _COLD_REGION = 16
 """Statements. Most code runs once or never, so little is compiled ahead."""
 _WARM_REGION = 200
+_COLD_VISITS = 20
 
 
 class Recompile(Interruption):
@@ -41,18 +42,23 @@ class Unit:
         self.warm = False
         self._python: dict[CodeAddress, Region] = {}
         self._templates = None if context.state.settings.traced else Templates(context, safepoint)
-        self._visited: set[CodeAddress] = set()
+        self._cold: dict[CodeAddress, tuple[Region, int]] = {}
 
-    def first_visit(self, address: CodeAddress) -> Region | None:
-        """Code to be run once, in a program that has shown itself to be long."""
-        is_new = address not in self.steps and address not in self._visited
-        if not (is_new and self._templates and len(self.steps) >= self.long_after):
+    def cold_at(self, address: CodeAddress) -> Region | None:
+        """One statement's code for its first few visits, once the program has proved long."""
+        if not self._templates or len(self.steps) < self.long_after:
             return None
         if code_address.step_of(address) or code_address.line_of(address) > code_address.LAST_LINE:
             return None
-        self._visited.add(address)
-        instance = self._templates.instance(address)
-        return instance or self._alone(address)
+        region, visits = self._cold.pop(address, (None, 0))
+        if visits == _COLD_VISITS:
+            return None
+        if address not in self.steps:
+            region = region or self._templates.instance(address) or self._alone(address)
+        elif not region or isinstance(region, Instance):  # A template's steps may be others.
+            return None
+        self._cold[address] = region, visits + 1
+        return region
 
     def _alone(self, address: CodeAddress) -> Region:
         steps = self.steps.statement(address)
