@@ -83,8 +83,7 @@ class ExpressionTranslator(Builder, ABC):
         value = self.arithmetic.convert(value, variable.kind)
         if variable.kind is Kind.STRING and variable.args:
             variable = self._fixed(variable)
-            if value.op not in (Op.LOAD, Op.ITEM):
-                value = self.to_temp(value)
+            value = self._fixed(value) if value.op in (Op.LOAD, Op.ITEM) else self.to_temp(value)
             used = ir.load(self.state.variables.array_bytes, Kind.INT, ir.WIDE)
             grown = used + ir.length(value) - ir.length(variable)
             room = grown <= variables.MAX_TOTAL_ARRAY_BYTES

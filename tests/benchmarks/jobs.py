@@ -35,7 +35,11 @@ def against_c(options):
     p.header("Job", "Faster peer", "Peer s", "n88py s", "Times the peer")
     for name in names:
         size = size_for(name, options.job_seconds)
-        theirs, ours = peers(name, size), p.n88py(text(name, "bas", size))
+        theirs = peers(name, size)
+        if (least := min(run.seconds for run in theirs.values())) < 0.9 * options.job_seconds:
+            size = math.ceil(size * options.job_seconds / least)
+            theirs = peers(name, size)
+        ours = p.n88py(text(name, "bas", size))
         agree(name, ours, *theirs.values())
         peer = min(theirs, key=lambda peer: theirs[peer].seconds)
         p.row(name, peer, theirs[peer].seconds, ours.seconds, theirs[peer].seconds / ours.seconds)
