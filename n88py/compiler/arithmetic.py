@@ -74,10 +74,9 @@ def between(value: Expr, low: int, high: int) -> Expr:
     if value.kind is Kind.INT:
         inside, result = ir.within(value, low, high), value
     else:
-        inside, result = (
-            (value > low - 0.5) & (value < high + 0.5),
-            ir.round_to_int(value, (low, high)),
-        )
+        # A half rounds away from zero.
+        above = value >= low - 0.5 if low > 0 else value > low - 0.5
+        inside, result = above & (value < high + 0.5), ir.round_to_int(value, (low, high))
     bounds = (max(low, result.low), min(high, result.high))
     return ir.guard(inside, result, _refuse, value, low, high, bounds=bounds)
 
