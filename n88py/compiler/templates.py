@@ -21,7 +21,7 @@ from n88py.runtime.errors import BasicError
 from n88py.runtime.program import Program
 from n88py.runtime.types import MAX_STRING, Type
 from n88py.syntax import tree
-from n88py.syntax.lexer import Token, TokenKind
+from n88py.syntax.lexer import Token, TokenKind, unquoted
 
 _START, _AFTER, _ELSEWHERE = (code_address.at(code_address.TEMPLATE, index) for index in range(3))
 _Find = Callable[[Program, CodeAddress], CodeAddress]
@@ -109,12 +109,8 @@ class Instance:
         statement: tree.Statement,
         exits: dict[CodeAddress, CodeAddress],
     ) -> None:
-        self._template, self._function, self._statement, self._exits = (
-            template,
-            function,
-            statement,
-            exits,
-        )
+        self._template, self._function = template, function
+        self._statement, self._exits = statement, exits
 
     def __call__(self) -> CodeAddress:
         address: CodeAddress = self._function()
@@ -211,7 +207,7 @@ class Templates:
 
 def _constant(token: Token) -> _Operand:
     if token.kind is TokenKind.STRING:
-        text = token.text[1:].removesuffix('"').encode("latin-1")
+        text = unquoted(token.text)
         return (Kind.STRING, CellType(text)) if len(text) <= MAX_STRING else (token.text, None)
     if token.kind is not TokenKind.NUMBER:
         return None, None

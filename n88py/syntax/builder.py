@@ -5,6 +5,7 @@ from typing import Any
 from lark import Token, Transformer
 
 from n88py.syntax import tree
+from n88py.syntax.lexer import unquoted
 from n88py.syntax.tree import Expression, Node, Target
 
 _MARKS = {"_at": "@", "_eq": "=", "_hash": "#"}
@@ -32,7 +33,7 @@ class Builder(Transformer[Token, Any]):
         return tree.Number("0" if parts[0] == "." else str(parts[0]), offset=parts[0].start_pos)
 
     def string(self, parts: Parts) -> Node:
-        return tree.String(_unquoted(parts[0]), offset=parts[0].start_pos)
+        return tree.String(unquoted(parts[0]), offset=parts[0].start_pos)
 
     def variable(self, parts: Parts) -> Node:
         return tree.Variable(str(parts[0]), tuple(parts[1:]), offset=parts[0].start_pos)
@@ -86,7 +87,7 @@ class Builder(Transformer[Token, Any]):
         return tree.Modifier(str(parts[0]), parts[1], offset=parts[0].start_pos)
 
     def prompt(self, parts: Parts) -> Node:
-        return tree.Prompt(_unquoted(parts[0]), str(parts[1]), offset=parts[0].start_pos)
+        return tree.Prompt(unquoted(parts[0]), str(parts[1]), offset=parts[0].start_pos)
 
     def event(self, parts: Parts) -> Node:
         return tree.Event(str(parts[0]), tuple(parts[1:]), offset=parts[0].start_pos)
@@ -110,7 +111,3 @@ def _as_node(part: Node | Token | None) -> Node | None:
     if part.type == "DATA_ITEMS":
         return tree.String(part.encode("latin-1"), offset=offset)
     return tree.Word(str(part), offset=offset)
-
-
-def _unquoted(token: Token) -> bytes:
-    return token[1:].removesuffix('"').encode("latin-1")

@@ -34,7 +34,7 @@ class Token(NamedTuple):
     @property
     def spelling(self) -> str:
         """The text of a keyword or of punctuation. Any other token has none."""
-        return self.text if self.kind in _SPELT else ""
+        return self.text if self.kind in SPELT else ""
 
     @property
     def nesting(self) -> int:
@@ -42,6 +42,8 @@ class Token(NamedTuple):
         return {"(": 1, ")": -1}.get(self.spelling, 0)
 
 
+COLON = Token(TokenKind.PUNCTUATION, ":", 0, 0)
+"""Stands for the end of a line."""
 RELATIONS = frozenset(["=", "<", ">", "<=", ">=", "<>", "<=>"])
 BEFORE_TARGET = frozenset(
     ["GOTO", "GOSUB", "THEN", "ELSE", "RESTORE", "RETURN", "RESUME", "RUN", "LIST", "LLIST",
@@ -50,7 +52,7 @@ BEFORE_TARGET = frozenset(
 """The keywords that a line number or a label may follow. A test holds this to the grammar."""
 
 _BEFORE_LABEL = BEFORE_TARGET | {",", "-", ":"}
-_SPELT = (TokenKind.KEYWORD, TokenKind.PUNCTUATION)
+SPELT = (TokenKind.KEYWORD, TokenKind.PUNCTUATION)
 _VERBATIM = (TokenKind.STRING, TokenKind.DATA_ITEMS, TokenKind.COMMENT)
 _KINDS = {kind.value: kind for kind in TokenKind}
 _FORMS = r"""
@@ -130,6 +132,11 @@ def scan(
             tokens.append(Token(TokenKind.DATA_ITEMS, items[0].decode("latin-1"), end, items.end()))
             position = bisect_left(offsets, items.end())
     return tokens
+
+
+def unquoted(string: str) -> bytes:
+    """The bytes that the text of a STRING token stands for."""
+    return string[1:].removesuffix('"').encode("latin-1")
 
 
 def may_have(line: bytes, spellings: frozenset[str]) -> bool:

@@ -3,15 +3,13 @@
 from collections.abc import Container, Iterable, Iterator
 from itertools import pairwise
 
-from n88py.syntax.lexer import Token, TokenKind
-
-_COLON = Token(TokenKind.PUNCTUATION, ":", 0, 0)
+from n88py.syntax.lexer import COLON, Token, TokenKind
 
 
 def uses(tokens: Iterable[Token], assigning: Container[str]) -> Iterator[tuple[Token, bool]]:
     """Each name, and whether it may get a value there."""
     first, giving, depth = True, "", 0
-    for token, after in pairwise([*tokens, _COLON]):
+    for token, after in pairwise([*tokens, COLON]):
         # A name that starts a statement and is not assigned to, as GOTO100, is no name at all.
         if token.kind is TokenKind.NAME and (not first or after.spelling in ("=", "(")):
             yield token, first or giving == "DEF" or bool(giving and not depth)

@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 from n88py.syntax import names
 from n88py.syntax.faults import lacks_then
 from n88py.syntax.grammar import Grammar
-from n88py.syntax.lexer import Token, TokenKind, holds_any, scan
+from n88py.syntax.lexer import COLON, Token, TokenKind, holds_any, scan
 from n88py.syntax.terminals import Vocabulary
 from n88py.syntax.tree import Expression, Fault, Line, Statement
 
@@ -16,7 +16,6 @@ _CLASSIC = frozenset(
     "LET LOG MID$ NEXT NOT ON OR PRINT READ REM RESTORE RETURN RIGHT$ RND SGN SIN SQR STEP STOP "
     "STR$ TAB TAN THEN TO VAL".split()
 )
-_COLON = Token(TokenKind.PUNCTUATION, ":", 0, 0)
 
 IsVariable = Callable[[str], bool]
 """Whether the rest of the program shows a name to be a variable, as SCORE is and AORB is not."""
@@ -91,7 +90,7 @@ class Parser:
             tokens = tokens[1:]
         part: list[Token] = []
         after_branch = False
-        for token in [*tokens, _COLON]:
+        for token in [*tokens, COLON]:
             text = token.spelling
             in_condition = bool(part) and part[0].spelling == "IF"
             if in_condition and text in ("THEN", "GOTO"):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import lark
 
-from n88py.syntax.lexer import RELATIONS, Token, TokenKind
+from n88py.syntax.lexer import RELATIONS, SPELT, Token, TokenKind
 
 _UNRESERVED = {"AS", "PLAY", "VOICE"}
 """Old listings use these as names, so they are keywords only where a name makes no sense."""
@@ -17,7 +17,7 @@ _LOCAL = frozenset(
 _EVENTS = {"KEY", "STOP", "HELP", "TIME$", "MOUSE", "PLAY", "COM", "PEN", "SRQ"}
 _SWITCHES = ("ON", "OFF", "STOP")
 _SERIAL_PORTS = {"COM1", "COM2", "COM3"}
-_NAME, _SPELT = TokenKind.NAME, (TokenKind.KEYWORD, TokenKind.PUNCTUATION)
+_NAME = TokenKind.NAME
 _MARKS = {kind: kind.lower() for kind in TokenKind}
 _NOT_WORDS = (TokenKind.STRING, TokenKind.DATA_ITEMS, TokenKind.LABEL)
 
@@ -52,7 +52,7 @@ class Terminals:
         return tuple(
             [
                 text
-                if kind in _SPELT
+                if kind in SPELT
                 else f"{kind} {text}"
                 if kind is _NAME and text in telling
                 else _MARKS[kind]

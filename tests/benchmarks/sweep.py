@@ -38,7 +38,7 @@ def assignments(keyword, tokens, text):
     if [token.spelling for token in tokens[first + 1 : first + 2]] == ["("]:
         depth = 0
         for last in range(first + 1, len(tokens)):
-            depth += {"(": 1, ")": -1}.get(tokens[last].spelling, 0)
+            depth += tokens[last].nesting
             if not depth:
                 break
     yield (b"Z$=" if "$" in keyword.name else b"Z=") + text[tokens[first].start : tokens[last].end]

@@ -14,7 +14,7 @@ _SEPARATE_PITCHES = (0xA8, 0xA9, 0xAA)
 """Channel 3's other operators take these in the effect modes."""
 _OVERSAMPLING = 24
 _SPEAKER_LOUDNESS = 2500
-_LFO_CURSOR_MOVES_PER_HZ = 250
+_LFO_STEPS_PER_HZ = 250
 _LFO_DELAY_SECONDS = 1 / 60
 
 
@@ -79,7 +79,7 @@ class Instrument:
         """Moves the LFO on."""
         self._age += seconds
         if self._age > 0:
-            turn, phase = divmod(self._age * self.common.lfo_speed / _LFO_CURSOR_MOVES_PER_HZ, 1)
+            turn, phase = divmod(self._age * self.common.lfo_speed / _LFO_STEPS_PER_HZ, 1)
             self._swing = _lfo_wave(self.common.lfo_wave, int(turn), phase)
             self.tune()
             if self.common.level_depth:

@@ -5,14 +5,13 @@ from functools import cached_property
 
 from n88py.runtime.channels import Input, Output
 from n88py.runtime.kernels import Fixed, Shared, Word, kernel, shared
-from n88py.runtime.scanning import ByteSet, skip
-from n88py.storage.streams.cursor import Cursor
+from n88py.runtime.scanning import skip
+from n88py.storage.streams.cursor import IN_LINE, Cursor
 from n88py.storage.streams.stream import Writer
 
 _BATCH_BYTES = 1 << 15
 _FLOOD = 100
 """Statements, after which a file's lines go in batches."""
-_IN_LINE = ByteSet(rb"^\r\n")
 
 
 @shared
@@ -71,7 +70,7 @@ class Channel(Shared):
     def write(self, data: bytes) -> None:
         used = self._used
         end = used + len(data)
-        if end >= self._room or skip(data, 0, len(data), _IN_LINE) < len(data):
+        if end >= self._room or skip(data, 0, len(data), IN_LINE) < len(data):
             self._output().write(data)
             return
         self._batch[used:end] = data

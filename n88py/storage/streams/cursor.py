@@ -6,7 +6,7 @@ from n88py.runtime.scanning import ByteSet, skip
 from n88py.runtime.types import MAX_STRING
 
 _CR, _LF, _TAB, _SPACE, _COMMA, _QUOTE = b'\r\n\t ,"'
-_IN_LINE = ByteSet(rb"^\r\n")
+IN_LINE = ByteSet(rb"^\r\n")
 _IN_NUMBER = ByteSet(rb"^ \t,\r\n")
 _IN_STRING = ByteSet(rb"^,\r\n")
 _IN_QUOTES = ByteSet(b'^"')
@@ -38,7 +38,7 @@ class Cursor(Shared):
         data, start = self.data, self.offset
         if start >= len(data):
             raise _past_end()
-        end = skip(data, start, start + MAX_STRING, _IN_LINE)
+        end = skip(data, start, start + MAX_STRING, IN_LINE)
         self.offset = _past_line_end(data, end)
         return data[start:end]
 
