@@ -3,6 +3,7 @@
 import re
 import tempfile
 import time
+from contextlib import chdir
 from pathlib import Path
 
 from n88py import BasicError, Machine
@@ -70,7 +71,7 @@ def slowest(options):
     for keyword in all_keywords().values():
         if keyword.kind == "command" or keyword.missing or keyword.effects & CANNOT_REPEAT:
             continue
-        with tempfile.TemporaryDirectory() as folder:
+        with tempfile.TemporaryDirectory() as folder, chdir(folder):  # COPY saves pictures there.
             program = looped(keyword)
             if result := program and microseconds(program, folder):
                 times[f"{keyword.name} ({keyword.kind})"] = result
