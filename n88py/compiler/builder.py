@@ -129,6 +129,12 @@ class Builder:
         callee = function if isinstance(function, Callee) else Callee(function, pure=False)
         return self.to_temp(ir.call(callee, kind, *args, bounds=bounds))
 
+    def looked_up(self, find: Callable[[Any], object], key: Expr) -> Expr:
+        """With a constant key the object is known when compiling, and kernels can use it."""
+        if key.constant:
+            return ir.const(find(key.data))
+        return self.to_temp(ir.call(Callee(find, pure=False), Kind.OBJECT, key))
+
     def do(
         self, function: Callable[..., Any], *args: object, needs_native_exit: bool = False
     ) -> None:

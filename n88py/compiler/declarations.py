@@ -61,8 +61,6 @@ Position = Annotated[int, Between(1, MAX_STRING)]
 Unsigned = Annotated[int, "unsigned"]
 """From -32768 to 65535, passed on as 0 to 65535."""
 ArrayReference = Annotated[Reference, "array"]
-StringReference = Annotated[Reference, "same length"]
-"""The keyword changes only a string, and not its length, so native code need not exit."""
 Single = Annotated[float, Type.SINGLE]
 Double = Annotated[float, Type.DOUBLE]
 

@@ -115,7 +115,8 @@ def disk_facts(files: Files, drive: int, fact: Annotated[int, Between(0, 10)] | 
 def read_sector(files: Files, drive: int, side: int, track: int, sector: int) -> bytes:
     """Reads a sector of a disk image into the fields of file 0, and gives its first 255 bytes."""
     data = _disk(files, drive).volume().image.read(_track(side, track), sector)
-    files.sector_buffer.fill(data[:256])
+    files.fields.buffer(0)[:] = data[:256].ljust(256, b"\0")
+    files.fields.follow_all(0)
     return data[:255]
 
 
@@ -128,7 +129,8 @@ def read_sector(files: Files, drive: int, side: int, track: int, sector: int) ->
 )
 def write_sector(files: Files, drive: int, side: int, track: int, sector: int) -> None:
     """Writes the fields of file 0 to a sector of a disk image."""
-    _disk(files, drive).write_sector(_track(side, track), sector, files.sector_buffer.data)
+    data = bytes(files.fields.buffer(0))
+    _disk(files, drive).write_sector(_track(side, track), sector, data)
 
 
 def _catalogue(files: Files, which: int | bytes, output: Output) -> None:

@@ -5,16 +5,15 @@ import re
 
 from n88py.charset import PAIR, from_jis
 from n88py.compiler import arithmetic, inline, ir
-from n88py.compiler.builder import Label
-from n88py.compiler.declarations import Double, Effect, Single, function, statement
+from n88py.compiler.declarations import Effect, function, statement
 from n88py.compiler.ir import Expr
 from n88py.compiler.primitives import Kind
 from n88py.compiler.translator import Translator
-from n88py.runtime import mbf, reading
+from n88py.keywords.records import overwrite
+from n88py.runtime import reading
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.formatting import PLAIN, format_number
-from n88py.runtime.types import MAX_STRING, Type
-from n88py.storage.files import Files
+from n88py.runtime.types import MAX_STRING
 from n88py.syntax import tree
 
 _ALL = ir.const(MAX_STRING)
@@ -99,15 +98,7 @@ def replace(
         new = ir.select(is_itself, ir.call(_overlapped, Kind.STRING, whole, start), new)
     head = ir.join(ir.part(whole, 0, start), ir.part(new, 0, size))
     changed = ir.join(head, ir.part(whole, start + size, _ALL))
-    files, called_out = code.part(Files), code.calls_out
-    plain = code.skip_if(ir.load(files.has_fields, Kind.INT).equals(0))
-    # The variable may be part of a record, and must stay so.
-    code.do(files.overwrite, code.reference(variable, whole), changed)
-    code.jump(done := Label())
-    code.mark(plain)
-    code.assign(whole, changed)
-    code.mark(done)
-    code.calls_out = called_out
+    overwrite(code, variable, whole, changed)
 
 
 def _overlapped(text: bytes, start: int) -> bytes:
@@ -175,45 +166,3 @@ def val(code: Translator, text: inline.String) -> Expr:
         double = code.fork(ir.select(short, 0, ir.call(reading.is_double, Kind.INT, text)) > 0)
         kind = Kind.DOUBLE if double else Kind.SINGLE
     return code.arithmetic.convert(code.arithmetic.read(text, kind), kind)
-
-
-@function("MKI$", "MKI$(n)", example="PRINT CVI(MKI$(300))")
-def mki(value: int) -> bytes:
-    """An integer as 2 bytes, for a random file."""
-    return mbf.encode(value, Type.INTEGER)
-
-
-@function("MKS$", "MKS$(x)", example="PRINT CVS(MKS$(1.5))")
-def mks(value: Single) -> bytes:
-    """A single as the original's 4 bytes, for a random file."""
-    return mbf.encode(value, Type.SINGLE)
-
-
-@function("MKD$", "MKD$(x)", example="PRINT CVD(MKD$(1.5#))")
-def mkd(value: Double) -> bytes:
-    """A double as the original's 8 bytes, for a random file."""
-    return mbf.encode(value, Type.DOUBLE)
-
-
-@function("CVI", "CVI(bytes$)", example="PRINT CVI(MKI$(300))")
-def cvi(data: bytes) -> int:
-    """The integer that MKI$ packed."""
-    return int(_unpack(data, Type.INTEGER))
-
-
-@function("CVS", "CVS(bytes$)", example="PRINT CVS(MKS$(1.5))")
-def cvs(data: bytes) -> Single:
-    """The single that MKS$ packed."""
-    return _unpack(data, Type.SINGLE)
-
-
-@function("CVD", "CVD(bytes$)", example="PRINT CVD(MKD$(1.5#))")
-def cvd(data: bytes) -> Double:
-    """The double that MKD$ packed."""
-    return _unpack(data, Type.DOUBLE)
-
-
-def _unpack(data: bytes, type: Type) -> float:
-    if len(data) < type.size:
-        raise illegal(f"{type.size} bytes are needed")
-    return mbf.decode(data[: type.size])

@@ -1,27 +1,48 @@
 """Numbers as bytes: little-endian integers and Microsoft Binary Format floats."""
 
 from n88py.runtime import doubles
+from n88py.runtime.kernels import kernel
 from n88py.runtime.types import Type
-
-_SIGN = doubles.LEADING_ONE
-"""The leading 1 is implied, and the sign takes its place."""
 
 
 def encode(value: float, type: Type) -> bytes:
     """The bytes of a value that is already within its type's range and precision."""
     if type is Type.INTEGER:
-        return int(value).to_bytes(2, "little", signed=True)
+        return integer_bytes(int(value))
     double = int(value) if type is Type.DOUBLE else doubles.from_float(value)
-    exponent, fraction = divmod(abs(double), doubles.LEADING_ONE)
-    bits = exponent << 56 | (_SIGN if double < 0 else 0) | fraction
-    return bits.to_bytes(8, "little")[-type.size :]
+    return double_bytes(double)[-type.size :]
 
 
 def decode(data: bytes) -> float:
     """The integer, the single or the packed double in 2, 4 or 8 bytes."""
     if len(data) == 2:
-        return int.from_bytes(data, "little", signed=True)
-    bits = int.from_bytes(data.rjust(8, b"\0"), "little")
-    size = bits >> 56 << 55 | bits & doubles.FRACTION if data[-1] else 0
-    double = -size if bits & _SIGN else size
-    return double if len(data) == 8 else doubles.to_float(double)
+        return integer_in(data)
+    return double_in(data) if len(data) == 8 else doubles.to_float(double_in(data))
+
+
+@kernel
+def integer_bytes(value: int) -> bytes:
+    return bytes([value & 255, value >> 8 & 255])
+
+
+@kernel
+def integer_in(data: bytes) -> int:
+    return (data[1] << 8 ^ 0x8000 | data[0]) - 0x8000
+
+
+@kernel
+def double_bytes(double: doubles.Double) -> bytes:
+    """The leading 1 is implied, and the sign takes its place. A single is the last four."""
+    n = abs(double)
+    top = n >> 48 & 127 | (128 if double < 0 else 0)
+    low = bytes([n & 255, n >> 8 & 255, n >> 16 & 255, n >> 24 & 255])
+    return low + bytes([n >> 32 & 255, n >> 40 & 255, top, n >> 55])
+
+
+@kernel
+def double_in(data: bytes) -> doubles.Double:
+    """Of 4 bytes or 8."""
+    size = data[-1] << 55 | (data[-2] & 127) << 48
+    for index in range(len(data) - 2):
+        size |= data[index] << 8 * (index + 8 - len(data))
+    return 0 if not data[-1] else -size if data[-2] & 128 else size

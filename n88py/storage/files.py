@@ -6,14 +6,12 @@ from collections.abc import Callable, Container, Hashable, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from types import CellType
 from typing import NamedTuple
 
 from n88py import charset
 from n88py.hardware.computer import Computer
 from n88py.runtime.channels import Input, Output
 from n88py.runtime.errors import BasicError, Error, illegal, unavailable
-from n88py.runtime.variables import Reference
 from n88py.storage import programs
 from n88py.storage.drives import d88
 from n88py.storage.drives.drive import Attribute, Drive, Mode, refusal
@@ -25,7 +23,8 @@ from n88py.storage.safety.changes import Changes
 from n88py.storage.streams.channel import Channel
 from n88py.storage.streams.data_files import InputFile, OutputFile, RandomFile
 from n88py.storage.streams.devices import KeyboardFile, OutputDevice, Printer
-from n88py.storage.streams.fields import Buffer
+from n88py.storage.streams.fields import Fields
+from n88py.storage.streams.records import Records
 from n88py.storage.streams.stream import Reader, Stream, Writer
 from n88py.syntax.parser import Parser
 
@@ -51,10 +50,8 @@ class Files:
         """What the user says that text is in."""
         self.changes = Changes()
         self.printer = Printer(pc, self._printer_folder)
-        self.sector_buffer = Buffer()
-        """File 0, which DSKI$ and DSKO$ use."""
-        self.has_fields = CellType(0)
-        """Not 0 once FIELD has run. Compiled code reads it."""
+        self.fields = Fields(MAX_FILES + 1)
+        """File 0 is the sector that DSKI$ and DSKO$ use."""
         self._drives: dict[int, Drive] = {}
         self._streams: dict[int, Stream] = {}
         self._channels: dict[int, Channel] = {}
@@ -181,14 +178,15 @@ class Files:
         if number not in self._channels:
             _check_number(number)
             files = weakref.proxy(self)  # So that dropping a Machine closes its files.
+            records = Records(lambda: files.stream(number), self.fields.buffer(number))
             self._channels[number] = Channel(
-                lambda: files.output(number), lambda: files.input(number)
+                lambda: files.output(number), lambda: files.input(number), records
             )
         return self._channels[number]
 
-    def pass_on_lines(self) -> None:
+    def pass_on(self) -> None:
         for channel in self._channels.values():
-            channel.pass_on_lines()
+            channel.pass_on()
 
     def place_of(self, number: int) -> Place | None:
         """Where the file of that number is, if one is open on a drive."""
@@ -217,22 +215,6 @@ class Files:
         if not isinstance(output, Writer):
             raise illegal("only the printer and output files have such a width")
         output.width = width % 255
-
-    def lay_out(self, number: int, fields: list[tuple[int, Reference]]) -> None:
-        buffer = self.stream(number).buffer if number else self.sector_buffer
-        buffer.lay_out(fields)
-        self.has_fields.cell_contents = 1
-        for other in self._buffers():
-            for _, variable in fields if other is not buffer else ():
-                other.release(variable)
-
-    def overwrite(self, variable: Reference, value: bytes) -> None:
-        """Changes a string but not its length. A FIELD variable stays part of its record."""
-        for stream in self._streams.values():
-            if stream.buffer.store(variable, value):
-                return
-        if not self.sector_buffer.store(variable, value):
-            variable.set(value)
 
     def read_file(self, name: bytes) -> bytes:
         drive, rest = self._unshared(self.place(name), reading=True)
@@ -290,6 +272,7 @@ class Files:
         self._places.pop(number, None)
         self.channel(number).end_batch()
         self.channel(number).allow_batches(None)
+        self.fields.release(number)
         return self._streams.pop(number)
 
     def _form_of(self, place: Place, data: bytes) -> DataForm:
@@ -324,9 +307,6 @@ class Files:
             return KeyboardFile(self.pc)
         pc, printer = self.pc, self.printer
         return OutputDevice(lambda: pc.text if device == "SCRN" else printer)
-
-    def _buffers(self) -> list[Buffer]:
-        return [*(stream.buffer for stream in self._streams.values()), self.sector_buffer]
 
     def _printer_folder(self) -> Folder:
         first = self._drives.get(1)

@@ -3,6 +3,7 @@
 from tests.compiler.random_programs import Writer
 
 FORMATS = ["###.##", "+#,###.#", "**#.#^^^^", "\\\\##-", "#_# ##"]
+FIELDS = ["F$", "G$", "H$", "E$(1)"]
 
 
 class JobWriter(Writer):
@@ -40,6 +41,11 @@ class JobWriter(Writer):
             lambda: f"{self.one('INPUT #2,A,S$', 'LINE INPUT #2,T$', 'B=EOF(2)')}",
             lambda: f"DEF SEG=&H{self.choice(['6000', 'A000', 'A800'])}:POKE {self.near(99)},K%",
             lambda: f"A=A+PEEK({self.near(99)})+POS(0)+CSRLIN+VAL(STR$({self.value()}))",
+            lambda: (
+                f"{self.choice('LR')}SET {self.choice(FIELDS)}={self.one('MKS$(K%/7)', self.text)}"
+            ),
+            lambda: f"{self.choice(['GET', 'PUT'])} #3{self.one('', ',' + self.near(150))}",
+            lambda: f"PRINT #1,{self.choice(FIELDS)};CVS(F$);CVD(G$);CVI(F$);LOC(3)",
             lambda: f"S$=KMID$({self.text()},{self.small()},2):B=KINSTR({self.text()},S$)",
         )
 
@@ -51,7 +57,9 @@ def job(seed):
         "10 DIM G%(99):CIRCLE(8,8),7,6,,,,F:GET@(0,0)-(15,15),G%",
         '20 OPEN "IN" FOR OUTPUT AS #2:FOR L=1 TO 150:WRITE #2,L/8,"A,"+STR$(L):NEXT:CLOSE',
         '30 OPEN "OUT" FOR OUTPUT AS #1:OPEN "IN" FOR INPUT AS #2:ON ERROR GOTO 600',
-        "40 FOR K%=1 TO 120:PRINT #1,K%",
+        '35 OPEN "CARDS" AS #3:FIELD #3,4 AS F$,8 AS G$,3 AS H$',
+        f"36 {w.one('REM', 'FIELD #3,2 AS D$,5 AS H$', 'FIELD #3,20 AS D$,5 AS E$(1)')}",
+        "40 FOR K%=1 TO 120:PRINT #1,K%:LSET G$=MKD$(K%/3#):PUT #3,K%",
         *(f"{number} {w.simple()}" for number in range(100, 200, 10)),
         "300 NEXT:CLOSE:END",
         "600 PRINT ERR;ERL;:RESUME NEXT",

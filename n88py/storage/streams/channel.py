@@ -1,4 +1,4 @@
-"""A file number, as PRINT # and INPUT # use it. Kernels can work on one, whatever is open there."""
+"""A file number, as the statements use it. Kernels can work on one, whatever is open there."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -7,6 +7,7 @@ from n88py.runtime.channels import Input, Output
 from n88py.runtime.kernels import Fixed, Shared, Word, kernel, shared
 from n88py.runtime.scanning import skip
 from n88py.storage.streams.cursor import IN_LINE, Cursor
+from n88py.storage.streams.records import Records
 from n88py.storage.streams.stream import Writer
 
 _BATCH_BYTES = 1 << 15
@@ -25,9 +26,12 @@ class Channel(Shared):
     _column: Word
     cursor: Fixed[Cursor]
     """It has nothing left unless an input file is open here."""
+    records: Fixed[Records]
 
-    def __init__(self, output: Callable[[], Output], input: Callable[[], Input]) -> None:
-        self._output, self._input = output, input
+    def __init__(
+        self, output: Callable[[], Output], input: Callable[[], Input], records: Records
+    ) -> None:
+        self._output, self._input, self.records = output, input, records
         self.cursor = Cursor()
         self._writer: Writer | None = None
         self._statements = 0
@@ -38,13 +42,15 @@ class Channel(Shared):
 
     def end_batch(self) -> None:
         """Hands it to the stream, before anything else uses that."""
+        self.records.end_batch()
         if self._room and self._writer:
             batch = bytes(self._batch[: self._used])
             self._writer.add_batch(batch[: self._statement_end], batch[self._statement_end :])
             self._room = self._used = self._statement_end = self._line_end = 0
 
-    def pass_on_lines(self) -> None:
+    def pass_on(self) -> None:
         """The batch is no larger for that, so that an error comes at the same statement."""
+        self.records.end_batch()
         if (count := self._line_end) and self._writer:
             self._writer.add_batch(bytes(self._batch[:count]), b"")
             self._batch[: self._used - count] = self._batch[count : self._used]

@@ -1,5 +1,8 @@
 """Sequential and random files on a drive."""
 
+from collections import deque
+from contextlib import suppress
+
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.drives.drive import END_MARK, SECTOR, Handle, sectors
 from n88py.storage.forms.data import DataForm
@@ -63,32 +66,62 @@ class OutputFile(Writer):
 
 class RandomFile(Stream):
     def __init__(self, handle: Handle) -> None:
-        super().__init__()
         self._handle = handle
         self._record = 0
+        self._has_written = False
+        self._pending: deque[tuple[int, bytes]] = deque()
+        """Of a batch, by offset. Whatever uses the file next tries these first."""
+
+    @property
+    def failed(self) -> bool:
+        return bool(self._pending)
 
     def position(self) -> int:
         return self._record
 
     def length(self) -> int:
+        self._pass_on()
         return sectors(self._handle.size)
 
-    def get(self, record: int | None) -> None:
+    def get(self, record: int | None, buffer: memoryview) -> None:
+        self._pass_on()
         record = self._chosen(record, Error.INPUT_PAST_END)
         data = self._handle.read((record - 1) * SECTOR, SECTOR)
         if not data:
             cause = f"record {record} is not there; the file has {self.length()}"
             raise BasicError(Error.INPUT_PAST_END, cause)
-        self.buffer.fill(data)
+        buffer[:] = data.ljust(SECTOR, b"\0")
         self._record = record
 
-    def put(self, record: int | None) -> None:
+    def put(self, record: int | None, buffer: memoryview) -> None:
+        self._pass_on()
         record = self._chosen(record, Error.DISK_FULL)
-        self._handle.write((record - 1) * SECTOR, self.buffer.data)
-        self._record = record
+        self._handle.write((record - 1) * SECTOR, bytes(buffer))
+        self._record, self._has_written = record, True
+
+    def head(self, records: int) -> bytes:
+        """As many of the first records as there are."""
+        data = self._handle.read(0, min(records, self.length()) * SECTOR)
+        return data.ljust(sectors(len(data)) * SECTOR, b"\0")
+
+    def has_room(self, count: int) -> bool:
+        """Whether so many more bytes are sure to be taken."""
+        return self._has_written and self._handle.has_room(count)
+
+    def add_batch(self, changes: list[tuple[int, bytes]], position: int) -> None:
+        self._pending += changes
+        self._record = position
+        with suppress(BasicError):  # It is for a statement to find out.
+            self._pass_on()
 
     def flush(self) -> None:
+        self._pass_on()
         self._handle.commit()
+
+    def _pass_on(self) -> None:
+        while self._pending:
+            self._handle.write(*self._pending[0])
+            self._pending.popleft()
 
     def abandon(self) -> None:
         self._handle.release()

@@ -23,15 +23,14 @@ class OutputDevice(Stream):
     """A file number that stands for the screen or the printer."""
 
     def __init__(self, output: Callable[[], Output]) -> None:
-        super().__init__()
         self.output = output
 
     def position(self) -> int:
         return self.output().column
 
-    def put(self, record: int | None) -> None:
+    def put(self, record: int | None, buffer: memoryview) -> None:
         output = self.output()
-        output.write(self.buffer.data[: _byte_count(record)])
+        output.write(bytes(buffer[: _byte_count(record)]))
         if isinstance(output, Writer):
             output.end_statement()
 
@@ -52,9 +51,9 @@ class KeyboardFile(Reader):
         self._pc.poll_keys()
         return self._cursor.left + len(self._pc.keyboard.buffer)
 
-    def get(self, record: int | None) -> None:
+    def get(self, record: int | None, buffer: memoryview) -> None:
         keys = self.read(_byte_count(record))
-        self.buffer.fill(keys + self.buffer.data[len(keys) :])
+        buffer[: len(keys)] = keys
 
     def read_line(self) -> bytes:
         self._await_line()

@@ -5,16 +5,12 @@ from contextlib import suppress
 from n88py import charset
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.storage.streams.cursor import Cursor
-from n88py.storage.streams.fields import Buffer
 
 _LONGEST_PENDING = 4096
 
 
 class Stream:
     """By default it refuses each operation as one that does not suit this kind of file."""
-
-    def __init__(self) -> None:
-        self.buffer = Buffer()
 
     @property
     def failed(self) -> bool:
@@ -30,10 +26,10 @@ class Stream:
     def length(self) -> int:
         raise illegal("this device has no length")
 
-    def get(self, record: int | None) -> None:
+    def get(self, record: int | None, buffer: memoryview) -> None:
         raise _sequential()
 
-    def put(self, record: int | None) -> None:
+    def put(self, record: int | None, buffer: memoryview) -> None:
         raise _sequential()
 
     def flush(self) -> None:
@@ -56,7 +52,6 @@ class Writer(Stream):
     """
 
     def __init__(self) -> None:
-        super().__init__()
         self.column = 0
         self.width = 0
         self._pending = bytearray()
@@ -139,7 +134,6 @@ class Writer(Stream):
 
 class Reader(Stream):
     def __init__(self, cursor: Cursor) -> None:
-        super().__init__()
         self._cursor = cursor
 
     def read(self, count: int) -> bytes:
