@@ -16,6 +16,8 @@ def python_only(machine):
 def native_everywhere(machine):
     def compile_at(unit, start):
         unit.long_after = math.inf
+        unit.kernels = unit.kernels or native.region.Library()
+        unit.kernels.lazy = False
         covered = [start]
         for address in covered:
             step = unit.steps[address]

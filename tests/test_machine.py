@@ -195,3 +195,17 @@ def test_deep_nesting_works_or_is_a_basic_error(boot, back_end, expression, valu
         assert error.message == "Out of memory"
     else:
         assert machine.evaluate("R") == value
+
+
+def test_devices_work_without_llvmlite(tmp_path):
+    """Their fields are then plain attributes."""
+    script = (
+        "import sys; sys.modules['llvmlite'] = None; import n88py; m = n88py.Machine();"
+        "m.execute(sys.argv[1]); print(m.text())"
+    )
+    line = (
+        'OPEN "R" AS #1:FIELD #1,2 AS A$:FOR I=1 TO 300:LSET A$=MKI$(I):PUT #1:NEXT:GET #1,7:'
+        "LINE(0,0)-(9,9),5:POKE 9000,3:LOCATE 2,0:PRINT CVI(A$);POINT(4,4);PEEK(9000)"
+    )
+    output = subprocess.check_output([sys.executable, "-c", script, line], text=True, cwd=tmp_path)
+    assert output == "   7  5  3\n"

@@ -1,7 +1,8 @@
-"""Rewrites the parts of the docs that come from the keyword declarations."""
+"""Rewrites what comes from the keyword declarations: their index, and parts of the docs."""
 
 from pathlib import Path
 
+from n88py import keywords
 from n88py.keywords import manual
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -17,5 +18,6 @@ def pages():
 
 
 if __name__ == "__main__":
+    keywords.INDEX.write_text(keywords.index(), "ascii", newline="\n")
     for path, text in pages().items():
         path.write_text(text, "utf-8", newline="\n")

@@ -63,7 +63,8 @@ def _list_next(program: Program, pc: Computer, pending: Iterator[int], out: Outp
     write(program.listed(number))
     out.newline()
     program.current = number
-    pc.clock.request_safepoint()
+    if pc.host.realtime:
+        pc.clock.request_safepoint()
     return True
 
 

@@ -150,10 +150,14 @@ def oct_(code: Translator, number: inline.Unsigned) -> Expr:
 def str_(code: Translator, x: inline.Number) -> Expr:
     """A number as PRINT shows it, with a space or a minus in front."""
     general = ir.call(format_number, Kind.STRING, x, arithmetic.type_of(x), bounds=(2, 23))
-    if x.kind is not Kind.INT or x.constant:
+    if x.kind is Kind.DOUBLE or x.constant:
         return general
-    digits = ir.join(ir.select(x < 0, b"-", b" "), ir.digits(abs(x), 10))
-    return ir.select(ir.within(x, -PLAIN, PLAIN), digits, general)
+    is_plain, size = ir.within(x, -PLAIN, PLAIN), abs(x)
+    if x.kind is not Kind.INT:
+        is_plain &= ir.floor(x).equals(x)
+        size = ir.round_to_int(arithmetic.host_number(size), (0, PLAIN))
+    digits = ir.join(ir.select(x < 0, b"-", b" "), ir.digits(size, 10))
+    return ir.select(is_plain, digits, general)
 
 
 @function("VAL", "VAL(text$)", example='PRINT VAL("1.5")+VAL("&H10")')

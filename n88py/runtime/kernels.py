@@ -18,10 +18,10 @@ again in Python. That is the place for errors and rare cases. It must come befor
 written to any buffer, which the compiler checks, unless the kernel is `restartable`.
 """
 
-import ctypes
 import inspect
 from collections.abc import Callable
 from functools import cache
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -32,25 +32,31 @@ Wide = int
 Fixed = Annotated[_Value, "fixed"]
 """An attribute that is not set again for as long as compiled code lasts."""
 
-Word = Annotated[int, ctypes.c_int64]
-Flag = Annotated[bool, ctypes.c_bool]
-Held = Annotated[bytes, ctypes.py_object]
+Word = Annotated[int, "c_int64"]
+Flag = Annotated[bool, "c_bool"]
+Held = Annotated[bytes, "py_object"]
 """A kernel only reads this one."""
+_ZEROS = {"c_int64": 0, "c_bool": False, "py_object": b""}
 
-if TYPE_CHECKING:
-    Shared = object
+if TYPE_CHECKING or not find_spec("llvmlite"):
+    Shared = object  # Python is quicker at plain attributes.
 else:
-    Shared = ctypes.Structure
+    from ctypes import Structure as Shared
 """The base of a class that is marked `shared`."""
 
 
 def shared(cls: type[_Value]) -> type[_Value]:
     """Lays the Word, Flag and Held attributes out in memory, where native code has them too."""
     annotations = inspect.get_annotations(cls).items()
-    marks = (
-        (name, getattr(annotation, "__metadata__", [None])[0]) for name, annotation in annotations
-    )
-    setattr(cls, "_fields_", [(name, mark) for name, mark in marks if isinstance(mark, type)])  # noqa: B010
+    marks = {name: getattr(each, "__metadata__", [None])[0] for name, each in annotations}
+    fields = [(name, mark) for name, mark in marks.items() if mark in _ZEROS]
+    if Shared is object:
+        for name, mark in fields:
+            setattr(cls, name, _ZEROS[mark])
+    else:
+        import ctypes
+
+        setattr(cls, "_fields_", [(name, getattr(ctypes, mark)) for name, mark in fields])  # noqa: B010
     return cls
 
 

@@ -20,7 +20,7 @@ from n88py.syntax import lexer, tree
 from n88py.syntax.faults import suggestion
 from n88py.syntax.lexer import Token, TokenKind
 from n88py.syntax.parser import Parser
-from n88py.syntax.references import LineReference, line_references
+from n88py.syntax.references import LineReference, References
 
 _STATEMENT_PREFIX = re.compile(r"FOR|IF|LET|PRINT|DEF|ON|LPRINT|MID")
 _BEFORE_REFERENCE = lexer.BEFORE_TARGET | {"CHAIN", "ERL"}
@@ -39,6 +39,7 @@ class Program:
         """Counts changes, so that what depends on the text can tell that it is stale."""
         self.direct_lines = 0
         self._direct = b""
+        self._references = References()
         self._parsed: dict[int, tree.Line] = {}
 
     def update(self, lines: Mapping[int, bytes | None]) -> None:
@@ -90,7 +91,7 @@ class Program:
 
     def line_references(self, number: int) -> Iterable[LineReference]:
         if lexer.may_have(self.text(number), _BEFORE_REFERENCE):
-            return line_references(self.line(number))
+            return self._references.of(self.line(number))
         return ()
 
     def folded(self, number: int, end: int | None = None) -> bytes:

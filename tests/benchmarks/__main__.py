@@ -11,7 +11,7 @@ SECTIONS = {
     "jobs": jobs.against_c,
     "pcbasic": interpreters.against_pc_basic,
     "start": features.start_up,
-    "window": features.window,
+    "interfaces": features.interfaces,
     "drawing": features.drawing,
     "sweep": sweep.slowest,
     "growth": features.growth,

@@ -2,6 +2,7 @@
 
 import random
 import re
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -73,20 +74,21 @@ def start_up(options):
     p.row("3,000 new lines, each run once", once, f"{once / ours:.1f} of one line")
 
 
-def window(options):
-    """Needs a display. Opening the window is timed apart, on a program that does nothing."""
-
-    def in_window(text):
-        return p.timed(text + "999 SYSTEM\n", [*p.N88PY, "BENCH.BAS"])
-
-    p.header("Program", "`run` s", "Window s", "Ratio", "Ratio, start-up aside")
-    idle = best(p.n88py, "1 REM\n", times=3), best(in_window, "1 REM\n", times=3)
+def interfaces(options):
+    """Needs a display. The terminal is a pseudo-terminal whose output is read and dropped."""
+    script = "import n88py; m = n88py.Machine(); m.load('BENCH.BAS'); m.run()"
+    ways = [
+        lambda text: p.timed(text + "999 SYSTEM\n", [*p.N88PY, "BENCH.BAS"]).seconds,
+        p.on_terminal,
+        lambda text: p.timed(text, [sys.executable, "-c", script]).seconds,
+    ]
+    p.header("Program", "`run` s", "Window", "Terminal", "Python API")
     texts = {"mandelbrot": p.program("mandelbrot", 300), "julia": p.program("julia", 150)}
-    for name in ("table", "locate", "data_file", "short_lines", "paint"):
+    for name in ("table", "locate", "data_file", "records", "short_lines", "paint"):
         texts[name] = jobs.text(name, "bas", jobs.size_for(name, options.job_seconds))
     for name, text in texts.items():
-        plain, shown = p.n88py(text).seconds, in_window(text).seconds
-        p.row(name, plain, shown, shown / plain, (shown - idle[1]) / (plain - idle[0]))
+        plain = p.n88py(text).seconds
+        p.row(name, plain, *(way(text) / plain for way in ways))
 
 
 def drawing(options):

@@ -5,12 +5,15 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import termios
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from tests.benchmarks import dialects
 
+ROOT = str(Path(__file__).parents[2])
 PROGRAMS = Path(__file__).with_name("programs")
 N88PY = [sys.executable, "-m", "n88py"]
 HIDING_LLVMLITE = [
@@ -38,7 +41,6 @@ def timed(text, command, result="", **environment):
     """`command` gets the program's file. Its result is its output, or else the file `result`."""
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as output:
         Path(folder, "BENCH.BAS").write_text(text, "utf-8")
-        root = str(Path(__file__).parents[2])
         start = time.perf_counter()
         # Standard input stays open, because PC-BASIC quits when it closes.
         with subprocess.Popen(
@@ -47,7 +49,7 @@ def timed(text, command, result="", **environment):
             stdin=subprocess.PIPE,
             stdout=output,
             stderr=subprocess.DEVNULL,
-            env={**os.environ, "PYTHONPATH": root, **environment},
+            env={**os.environ, "PYTHONPATH": ROOT, **environment},
         ) as process:
             usage = os.wait4(process.pid, 0)[2]
         seconds = time.perf_counter() - start
@@ -60,6 +62,29 @@ def timed(text, command, result="", **environment):
 
 def n88py(text, *options):
     return timed(text, [*N88PY, "run", "BENCH.BAS", *options])
+
+
+def on_terminal(text):
+    """Gives the seconds."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "BENCH.BAS").write_text(text, "utf-8")
+        ours, theirs = os.openpty()
+        termios.tcsetwinsize(theirs, (40, 100))
+        start = time.perf_counter()
+        with subprocess.Popen(
+            [*N88PY, "run", "BENCH.BAS"],
+            cwd=folder,
+            stdin=theirs,
+            stdout=theirs,
+            stderr=theirs,
+            env={**os.environ, "PYTHONPATH": ROOT, "TERM": "xterm"},
+        ):
+            os.close(theirs)
+            with suppress(OSError):  # So Linux says that the other end has closed.
+                while os.read(ours, 1 << 16):
+                    pass
+        os.close(ours)
+        return time.perf_counter() - start
 
 
 def n88py_without_fast(text):

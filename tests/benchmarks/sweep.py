@@ -12,12 +12,40 @@ from n88py.keywords import all_keywords, parser
 from tests.benchmarks import processes as p
 
 CANNOT_REPEAT = Effect.JUMPS | Effect.BRANCHES | Effect.LOOPS | Effect.WAITS
+_FILE = 'OPEN "F" FOR OUTPUT AS #1:FOR I=1 TO 2000:PRINT #1,"A,B":NEXT:CLOSE\n'
+_READING = _FILE + 'OPEN "F" FOR INPUT AS #1\n@IF EOF(1) THEN CLOSE:OPEN "F" FOR INPUT AS #1\n'
+OWN_LOOPS = {
+    "READ": "DATA 1.5\n@RESTORE:READ A",
+    "RESTORE": "DATA 1.5\n@RESTORE",
+    "INPUT#": _READING + "INPUT #1,A$",
+    "LINE INPUT#": _READING + "LINE INPUT #1,A$",
+    "INPUT$": _READING + "A$=INPUT$(1,#1)",
+    "EOF": _READING,
+    "OPEN": _FILE + '@OPEN "F" FOR INPUT AS #1:CLOSE',
+    "KILL": '@OPEN "F" FOR OUTPUT AS #1:CLOSE:KILL "F"',
+    "NAME": _FILE + '@NAME "F" AS "G":NAME "G" AS "F"',
+    "CHDIR": '@CHDIR "."',
+    **dict.fromkeys(["MKDIR", "RMDIR"], '@MKDIR "D":RMDIR "D"'),
+    **dict.fromkeys(["DIM", "ERASE"], "@DIM A(9):ERASE A"),
+    "LINE": "@LINE(9,9)-(40,30),7",
+    "INP": "@A=INP(&HE0)",
+    "REM": "@REM",
+    "ERROR": "ON ERROR GOTO *SKIP\n@ERROR 5\nGOTO *AGAIN\n*SKIP:RESUME NEXT",
+    "ON ERROR GOTO": "@ON ERROR GOTO *AGAIN",
+    "ON EVENT GOSUB": "@ON KEY GOSUB *AGAIN",
+    "ON TIME GOSUB": '@ON TIME$="12:00:00" GOSUB *AGAIN',
+    "EVENT SWITCH": "@KEY(1) ON",
+}
+"""For those whose examples cannot simply be repeated. The loop starts at the @."""
 SHOWN = 20
 SECONDS = 0.3
 
 
 def looped(keyword):
     """The example as far as its last use of the keyword, which then goes on for ever."""
+    if own := OWN_LOOPS.get(keyword.name):
+        own = own.replace("@", "*AGAIN:ROUNDS#=ROUNDS#+1:") + "\nGOTO *AGAIN"
+        return "".join(f"{n} {line}\n" for n, line in enumerate(own.split("\n"), 1)).encode()
     lines = keyword.example.encode("cp932").splitlines()
     for row, line in reversed(list(enumerate(lines))):
         number, text = re.fullmatch(rb"(\d* ?)(.*)", line).groups()

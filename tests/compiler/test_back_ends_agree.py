@@ -40,8 +40,10 @@ def test_random_program(boot, seed):
 @pytest.mark.parametrize("seed", SEEDS[::2])
 def test_random_job(boot, tmp_path, seed):
     def outcome(back_end):
+        (tmp_path / "CARDS").unlink(missing_ok=True)
         machine = back_end(boot(job(seed)))
-        return trace(machine, 600), machine.text(), (tmp_path / "OUT").read_bytes()
+        ending = trace(machine, 600)
+        return ending, machine.text(), [(tmp_path / name).read_bytes() for name in ("OUT", "CARDS")]
 
     expected = outcome(python_only)
     assert expected[0][0] == "ended"

@@ -78,3 +78,7 @@ def test_a_statement_that_picks_the_next_address_declares_whether_it_jumps():
         if keyword.signature.returns == NextAddress and Effect.JUMPS not in keyword.effects
     }
     assert staying == {"CLEAR", "OPTION BASE", "TRON", "TROFF"}  # These only change the settings.
+
+
+def test_the_index_is_current():
+    assert keywords.INDEX.read_text() == keywords.index(), "run python -m tests.write_docs"

@@ -93,9 +93,10 @@ class Calls:
             self.inlined[kernel] = None
             finished, result = kernel.invoke(out, f"@{kernel.symbol}", arguments, "alwaysinline")
         else:
-            callee = out.value(
-                f"load ptr, ptr {self._library.entry(kernel)}, !invariant.load !{{}}"
-            )
+            entry = self._library.entry(kernel, can_wait=node.data.pure)
+            callee = out.value(f"load ptr, ptr {entry}, !invariant.load !{{}}")
+            if node.data.pure:
+                values.settle(out.value(f"icmp ne ptr {callee}, null"))
             finished, result = kernel.invoke(out, callee, arguments)
         if kernel.cells:
             more = out.value(f"load double, ptr {copy}")

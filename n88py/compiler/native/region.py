@@ -3,6 +3,7 @@
 import ctypes
 import struct
 from collections.abc import Collection
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from n88py.compiler.native import cpython
@@ -33,6 +34,7 @@ _WORTHWHILE = 25
 """Statements done for each entry, below which Python code is quicker."""
 _MIN_WORK_PER_ENTRY = 3000
 _MOST_ATTEMPTS = 4
+_EXITS_BEFORE_LINKING = 5
 
 
 class NativeRegion:
@@ -59,6 +61,7 @@ class NativeRegion:
         self._block = (ctypes.c_int64 * (self._layout.size // 8))()
         self._entries = self._departures = 0
         """Of those, how many ended by jumping to a step that is not covered."""
+        self._exits = 0
         self._work = self._entered_at = 0.0
         self.failed_at: Location | None = None
         """The call in which the latest run raised."""
@@ -87,6 +90,11 @@ class NativeRegion:
         address = CodeAddress(result & ~SIDE_EXIT)
         if not result & SIDE_EXIT:
             self._departures += 1
+        else:
+            self._exits += 1
+            if self._exits == _EXITS_BEFORE_LINKING:
+                with suppress(OSError, RuntimeError):  # Python code gives the same results.
+                    self._library.link()
         if self._entries == _REVIEW_AFTER:
             self._review(start)
         return self._unit.python_at(address)() if result & SIDE_EXIT else address
@@ -138,5 +146,6 @@ class _Entry:
 def _machine_code(source: str, optimised: bool, library: Library) -> "MachineCode":
     from n88py.compiler.native.jit import MachineCode
 
-    library.link()
+    if library.must_link:
+        library.link()
     return MachineCode(source, optimised)

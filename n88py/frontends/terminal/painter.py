@@ -7,6 +7,7 @@ scroll off the screen scroll up the terminal too, and stay in its scroll-back.
 from collections.abc import Iterator
 from itertools import groupby, zip_longest
 
+from prompt_toolkit.data_structures import Size
 from prompt_toolkit.output import Output
 from prompt_toolkit.styles import DEFAULT_ATTRS, Attrs
 from prompt_toolkit.utils import get_cwidth
@@ -19,6 +20,8 @@ _COLOURS = ("ansiblack", *(f"ansibright{hue}" for hue in _HUES), "")
 """White is the terminal's own colour, which can be read on a light background too."""
 
 _BLANK = cells.BLANK_ROW[: cells.LINK]
+_PLAIN_CELLS = _BLANK[cells.HIGH :]
+_PRINTABLE = bytes(range(0x20, 0x7F))
 
 
 class Painter:
@@ -95,19 +98,38 @@ class Painter:
         passed, self._passed = len(self._passed), []
         if cursor < self._reach or rows[: self._reach] != self._shown[: self._reach]:
             self._go_home()
-        for index, (row, shown) in enumerate(zip_longest(rows, self._shown[:], fillvalue=_BLANK)):
-            if row != shown:
-                fits = self._move(index, size.rows)
-                if not (fits and self._write(row) <= size.columns):
-                    text = self._pc.text
-                    self.size_lacking = f"a terminal of {text.width}x{text.height}"
-                self._shown[index] = row
+        known = len(self._shown)
+        self._rewrite(rows[:known], 0, size)
+        done = known + self._pour(rows[known:passed], size)
+        self._rewrite(rows[done:], done, size)
         self._move(cursor, size.rows)
         output.enable_autowrap()
         if passed:
             del self._shown[:passed]
             self._at, self._reach = self._at - passed, max(0, self._reach - passed)
             self._at_home = False
+
+    def _rewrite(self, rows: list[bytes], first: int, size: Size) -> None:
+        pairs = zip_longest(rows, self._shown[first:], fillvalue=_BLANK)
+        for index, (row, shown) in enumerate(pairs, first):
+            if row != shown:
+                fits = self._move(index, size.rows)
+                if not (fits and self._write(row) <= size.columns):
+                    text = self._pc.text
+                    self.size_lacking = f"a terminal of {text.width}x{text.height}"
+                self._shown[index] = row
+
+    def _pour(self, rows: list[bytes], size: Size) -> int:
+        """A flood of plain rows goes below the others in one write. Returns how many went."""
+        text = _plain_text(rows)
+        if not text or size.columns < self._pc.text.width:
+            return 0
+        self._move(len(self._shown) - 1, size.rows)
+        starts = range(0, len(text), cells.HIGH)
+        self._output.write("".join(["\r\n" + text[at : at + cells.HIGH].rstrip() for at in starts]))
+        self._shown += rows
+        self._at = len(self._shown) - 1
+        return len(rows)
 
     def _go_home(self) -> None:
         """Starts on a clear terminal. What it showed goes to the scroll-back."""
@@ -140,10 +162,16 @@ class Painter:
         return width
 
 
+def _plain_text(rows: list[bytes]) -> str:
+    """All their cells, if those are plain ASCII. Otherwise nothing."""
+    text = b"".join([row[: cells.HIGH] for row in rows if row.endswith(_PLAIN_CELLS)])
+    is_plain = len(text) == len(rows) * cells.HIGH and not text.translate(None, _PRINTABLE)
+    return text.decode() if is_plain else ""
+
+
 def _runs(row: bytes) -> Iterator[tuple[int, str]]:
     """Stretches of text of one attribute, without the blanks at the end."""
-    text = row[: cells.HIGH].decode("latin-1")
-    if row[cells.HIGH :] == _BLANK[cells.HIGH :] and text.isascii() and text.isprintable():
+    if text := _plain_text([row]):
         yield cells.PLAIN, text.rstrip()
         return
     alone = cells.Cells()

@@ -33,6 +33,7 @@ class Library:
         self._kernels: dict[object, tuple[Kernel, list[Value]]] = {}
         self._copies: dict[int, ctypes.c_double] = {}
         self._entries: dict[Kernel, ctypes.c_void_p] = {}
+        self.lazy, self.must_link = True, False
         self._numbers = count()
         self._machine_code: list[object] = []
 
@@ -49,8 +50,10 @@ class Library:
             ctypes.addressof(self._copies.setdefault(id(cell), ctypes.c_double()))
         )
 
-    def entry(self, kernel: Kernel) -> str:
-        """Where its address will be, after `link`."""
+    def entry(self, kernel: Kernel, can_wait: bool) -> str:
+        """Where its address will be, after `link`. Many are slow forms that are never reached, so
+        one that can wait is not linked until native code keeps taking side exits."""
+        self.must_link |= not (can_wait and self.lazy)
         return cpython.pointer(
             ctypes.addressof(self._entries.setdefault(kernel, ctypes.c_void_p()))
         )
@@ -58,6 +61,7 @@ class Library:
     def link(self) -> None:
         from n88py.compiler.native.jit import MachineCode
 
+        self.must_link = False
         waiting = {kernel: entry for kernel, entry in self._entries.items() if not entry.value}
         if waiting:
             code = MachineCode(module(*sources(waiting, exported=True)), optimised=True)
