@@ -11,7 +11,7 @@ from n88py import charset
 from n88py.hardware.computer import Computer
 from n88py.hardware.host import Host
 from n88py.hardware.models import MODELS
-from n88py.hardware.pace import SPEEDS
+from n88py.hardware.pace import Speed, checked_speed
 from n88py.interpreter import reports
 from n88py.interpreter.core import Interpreter
 from n88py.interpreter.frontend import Frontend
@@ -32,8 +32,9 @@ FilePath = str | PathLike[str]
 class Machine:
     """A PC-98 with N88-BASIC. It opens no window, and two of them share nothing.
 
-    `model` is "pc98" or "pc88"; by default the program decides. `speed` is "auto", "period" or
-    "max". `drives` maps drive numbers to folders or disk images; drive 1 is otherwise the folder of
+    `model` is "pc98" or "pc88"; by default the program decides. `speed` is "auto", "period",
+    "max", or a number for "auto" on a machine that many times as fast.
+    `drives` maps drive numbers to folders or disk images; drive 1 is otherwise the folder of
     the program loaded, or the current one. `clock` fixes the date and time at power-on. `encoding`
     is that of text which could be read in two ways.
     """
@@ -41,16 +42,16 @@ class Machine:
     def __init__(
         self,
         model: str | None = None,
-        speed: str = "auto",
+        speed: Speed = "auto",
         drives: Mapping[int, FilePath] | None = None,
         clock: datetime | None = None,
         host: Host | None = None,
         encoding: str | None = None,
     ) -> None:
-        if model not in (None, *MODELS) or speed not in SPEEDS:
-            raise ValueError(f"the models are {', '.join(MODELS)}; the speeds {', '.join(SPEEDS)}")
+        if model not in (None, *MODELS):
+            raise ValueError(f"the models are {', '.join(MODELS)}")
         given = {number: Path(path) for number, path in (drives or {}).items()}
-        self._pc = Computer(MODELS[model or "pc98"], host or Host(), speed, clock)
+        self._pc = Computer(MODELS[model or "pc98"], host or Host(), checked_speed(speed), clock)
         if isinstance(host, Frontend):
             host.connect(self._pc)
         with as_basic_error():

@@ -89,10 +89,6 @@ class Builder:
         """An address that is found from the statement's own."""
         return find(self.program, self.here)
 
-    @property
-    def step_count(self) -> int:
-        return len(self._steps)
-
     def assign(self, destination: Expr, value: Operand) -> None:
         value = ir.lift(value)
         assert destination.kind is value.kind, (destination.kind, value.kind)

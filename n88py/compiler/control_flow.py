@@ -1,13 +1,14 @@
 """The one model of where control can go: a graph of statements, read off their steps."""
 
-from collections import defaultdict, deque
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
 from n88py.compiler.builder import Context
 from n88py.compiler.declarations import Effect
+from n88py.compiler.ir import Expr
 from n88py.compiler.steps import Step, StepOp, Steps
 from n88py.compiler.translator import Translator
 from n88py.runtime import code_address
@@ -15,16 +16,18 @@ from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import BasicError
 from n88py.syntax import tree
 
-HORIZON = 200
-"""How many statements a search looks at."""
-_ONLY_GOING_ON = (StepOp.JUMP, StepOp.SAFEPOINT)
+_DEEPEST = 5
+"""Subroutines that are remembered. Old programs often leave them by GOTO, again and again."""
 
 
 class Block:
     """One statement, translated."""
 
     def __init__(
-        self, context: Context, address: CodeAddress, translator: type[Translator] = Translator
+        self,
+        context: Context,
+        address: CodeAddress,
+        translator: Callable[[Context, CodeAddress, CodeAddress], Translator] = Translator,
     ) -> None:
         state = context.state
         code = translator(context, address, state.program.after(address))
@@ -35,9 +38,9 @@ class Block:
             code.terminate(state.finish, address)
         elif state.settings.traced and line != code_address.DIRECT:
             code.do(state.tracer.statement_starts, address, needs_native_exit=True)
-        self._first = code.step_count
         self.steps: Steps = code.build(lambda: code.statement(self.statement))
         self.effects, self.faults, self._names = code.effects, code.faults, code.names
+        self.ink = code.ink
         self.settings_after = code.settings_after
 
     @cached_property
@@ -50,7 +53,7 @@ class Block:
                 if step.op is StepOp.RETURN or step.returns_to is not None:
                     exits.append(Step(step.op, next=step.returns_to))
                 continue
-            for way in (step.next, None if step.rare else step.target):
+            for way in _usual_ways(step):
                 if way is None:
                     continue
                 if way == code_address.statement_of(way):
@@ -69,9 +72,21 @@ class Block:
         nodes = (step.values[0] for step in self.steps.values() if step.op is StepOp.ASSIGN)
         return {self._names[node] for node in nodes if node in self._names}
 
-    @property
-    def only_goes_on(self) -> bool:
-        return all(step.op in _ONLY_GOING_ON for step in list(self.steps.values())[self._first :])
+    @cached_property
+    def constants(self) -> dict[str, Expr]:
+        """The plain variables that it gives a constant."""
+        pairs = (step.values for step in self.steps.values() if step.op is StepOp.ASSIGN)
+        return {
+            self._names[variable]: value
+            for variable, value in pairs
+            if variable in self._names and not variable.args and value.constant
+        }
+
+
+def _usual_ways(step: Step) -> tuple[CodeAddress | None, ...]:
+    if step.op is StepOp.BRANCH and step.values[0].constant:
+        return (step.target if step.values[0].data else step.next,)
+    return step.next, None if step.rare else step.target
 
 
 class Stage(NamedTuple):
@@ -106,17 +121,18 @@ class ControlFlow(dict[CodeAddress, Block]):
         keyword = self.context.keywords.get(("statement", statement.name))
         return keyword.effects if keyword else Effect.NONE
 
-    def ways(self, stage: Stage) -> list[Stage]:
-        """The stages that can come next. Going on to the following statement is the first."""
-        block, returns = self[stage.address], stage.returns
+    def ways(self, stage: Stage, block: Block | None = None) -> list[Stage]:
+        """The stages that can come next, by default after the statement's usual translation."""
+        block, returns = block or self[stage.address], stage.returns
         ways: list[Stage] = []
         for step in block.exits:
             if step.next is None:
                 ways += self._returns(stage)
             else:
                 calls = (*returns, block.after) if step.enters_subroutine else returns
-                ways.append(Stage(step.next, calls))
-        return sorted(dict.fromkeys(ways), key=lambda way: way.address != block.after)
+                calls = calls[:-1] if Effect.RETURNS in block.effects else calls
+                ways.append(Stage(step.next, calls[-_DEEPEST:]))
+        return list(dict.fromkeys(ways))
 
     def _returns(self, stage: Stage) -> list[Stage]:
         if stage.returns:
@@ -137,20 +153,3 @@ class ControlFlow(dict[CodeAddress, Block]):
                     with suppress(BasicError):  # It is reported when it is reached.
                         callers[self.program.find(target)].append(address)
         return callers
-
-
-def search(
-    starts: list[Stage], ways: Callable[[Stage], list[Stage]]
-) -> Iterator[list[CodeAddress]]:
-    """The shortest route to each stage within the horizon, nearest first."""
-    routes = deque((stage, [stage.address]) for stage in starts)
-    seen = set(starts)
-    for _ in range(HORIZON):
-        if not routes:
-            return
-        stage, route = routes.popleft()
-        yield route
-        for following in ways(stage):
-            if following not in seen:
-                seen.add(following)
-                routes.append((following, [*route, following.address]))

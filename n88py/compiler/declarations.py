@@ -81,6 +81,8 @@ class Effect(Flag):
     """It may go elsewhere than to the next statement."""
     CALLS = auto()
     """Its targets are subroutines."""
+    RETURNS = auto()
+    """It ends a subroutine."""
     LOOPS = auto()
     """It opens a counted loop."""
     ASSIGNS = auto()
@@ -91,7 +93,11 @@ class Effect(Flag):
     """It may look at the keys or the mouse, and does not wait for them."""
     WAITS = auto()
     """It takes the time that the program asks for, at any speed."""
+    ASKS = auto()
+    """It waits for keys."""
     DRAWS = auto()
+    ERASES = auto()
+    """It takes back some of what is on show, whatever its colour."""
     MOVES_CURSOR = auto()
     FILES = auto()
     """It moves data to or from a file."""
@@ -127,6 +133,8 @@ class Keyword(NamedTuple):
     effects: Effect
     idle: Callable[..., int | bytes | None] | None
     """For a poll, given its arguments if they are constant: the result when nothing is pressed."""
+    ink: int | None
+    """Which of its arguments is the colour that it draws in."""
     body: Callable[..., Any]
 
     @property
@@ -175,9 +183,10 @@ def _declare(
     missing: str = "",
     effects: Effect = Effect.NONE,
     idle: Callable[..., int | bytes | None] | None = None,
+    ink: int | None = None,
 ) -> Callable[[_Body], _Body]:
     def decorate(body: _Body) -> _Body:
-        keyword = Keyword(name, kind, syntax, example, cost, missing, effects, idle, body)
+        keyword = Keyword(name, kind, syntax, example, cost, missing, effects, idle, ink, body)
         vars(body)["keywords"] = [keyword, *declared(body)]
         return body
 

@@ -88,7 +88,7 @@ class Engine:
         location = in_native_code or locate(cause.__traceback__) or Location(entry)
         if isinstance(running, Instance):
             location = running.located(location)
-            unit.steps.lower_generally(code_address.statement_of(location.address))
+            location = location._replace(address=unit.steps.lower_generally(location.address))
         step = unit.steps.get(location.address)
         after = step.next if step and step.op is StepOp.SAFEPOINT else None
         resume_at = location.address if after is None else after

@@ -18,6 +18,8 @@ from n88py.runtime.types import Type, Value
 from n88py.syntax import tree
 
 _START = code_address.at(code_address.EXPRESSION)
+ALONE = _START, code_address.HALT
+"""Where an expression stands that is part of no statement."""
 _NO_SAFEPOINTS = Safepoint(CellType(0.0), CellType(math.inf), lambda: None)
 _MOST_KEPT = 1000
 
@@ -46,29 +48,7 @@ class Evaluator:
         return self._state.program.edits, self._state.settings, self._pc.power_cycles
 
     def _compile(self, text: bytes, is_name: bool, _validity: object) -> Callable[[], Value]:
-        node, results = self._parse(text, is_name), list[Value]()
-        code = Translator(self._context, _START, code_address.HALT)
-
-        def keep(value: Value, type: Type) -> CodeAddress:
-            results.append(doubles.to_float(int(value)) if type is Type.DOUBLE else value)
-            return code_address.HALT
-
-        def body() -> None:
-            value = code.value(node)
-            code.terminate(keep, value, arithmetic.type_of(value))
-
-        steps = code.build(body)
-        regions: dict[int, Region] = {}
-
-        def run() -> Value:
-            address = _START
-            while not address & TRANSFER:
-                if address not in regions:
-                    regions[address] = compile_region(steps, address, 1, (), _NO_SAFEPOINTS)
-                address = regions[address]()
-            return results.pop()
-
-        return run
+        return runnable(Translator(self._context, *ALONE), self._parse(text, is_name))
 
     def _parse(self, text: bytes, is_name: bool) -> tree.Expression:
         node = self._state.program.parser.parse_expression(text)
@@ -77,3 +57,28 @@ class Evaluator:
         if isinstance(node, tree.Fault):
             raise BasicError(Error.SYNTAX, node.detail)
         return node
+
+
+def runnable(code: Translator, node: tree.Expression) -> Callable[[], Value]:
+    results: list[Value] = []
+
+    def keep(value: Value, type: Type) -> CodeAddress:
+        results.append(doubles.to_float(int(value)) if type is Type.DOUBLE else value)
+        return code_address.HALT
+
+    def body() -> None:
+        value = code.value(node)
+        code.terminate(keep, value, arithmetic.type_of(value))
+
+    steps = code.build(body)
+    regions: dict[int, Region] = {}
+
+    def run() -> Value:
+        address = _START
+        while not address & TRANSFER:
+            if address not in regions:
+                regions[address] = compile_region(steps, address, 1, (), _NO_SAFEPOINTS)
+            address = regions[address]()
+        return results.pop()
+
+    return run

@@ -47,6 +47,7 @@ class Callee(NamedTuple):
     """It touches variables, so native code must exit first."""
     idle: int | bytes | None = None
     """For a poll of the keys: what it gives when none is pressed."""
+    polls: bool = False
 
 
 class Rounding(NamedTuple):
@@ -177,6 +178,8 @@ class Expr:
     def __invert__(self) -> "Expr":
         if self.kind is not Kind.BOOL:
             return self ^ -1
+        if self.constant:
+            return FALSE if self.data else TRUE
         if self.op in _OPPOSITES:
             return Expr(_OPPOSITES[self.op], Kind.BOOL, *self.args)
         return self.args[0] if self.op is Op.NOT else Expr(Op.NOT, Kind.BOOL, self)
@@ -306,6 +309,8 @@ def compare(op: Op, a: Expr, b: Operand) -> Expr:
         a, b = as_double(a), as_double(b)
     elif a.kind is not Kind.STRING:
         _, a, b = _paired(a, b)
+    if op is Op.EQ and a.constant and b.constant:
+        return TRUE if a.data == b.data else FALSE
     return Expr(op, Kind.BOOL, a, b)
 
 

@@ -2,7 +2,7 @@
 
 from n88py.compiler.builder import Context
 from n88py.compiler.control_flow import Block, ControlFlow
-from n88py.compiler.pacing import paced
+from n88py.compiler.pacing import Pacing
 from n88py.compiler.steps import Step, Steps
 from n88py.compiler.templates import GeneralTranslator
 from n88py.runtime import code_address
@@ -19,6 +19,7 @@ class Lowering(Steps):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._flow = ControlFlow(context)
+        self._pacing = Pacing(self._flow)
         self._direct: set[CodeAddress] = set()
 
     def __missing__(self, address: CodeAddress) -> Step:
@@ -30,12 +31,16 @@ class Lowering(Steps):
         return steps.get(address, steps[start])
 
     def statement(self, start: CodeAddress) -> Steps:
-        return dict(sorted(paced(self._flow, self._flow[start]).items()))
+        return dict(sorted(self._pacing.paced(self._flow[start]).items()))
 
-    def lower_generally(self, start: CodeAddress) -> None:
-        """With the steps of its template, in the middle of which it has been stopped."""
-        self._flow[start] = Block(self._flow.context, start, GeneralTranslator)
-        self.update(self.statement(start))
+    def lower_generally(self, address: CodeAddress) -> CodeAddress:
+        """With the steps of its template, which has been stopped at this one. Gives its address
+        among the steps of the statement, which may start with those of a cue."""
+        start = code_address.statement_of(address)
+        block = self._flow[start] = Block(self._flow.context, start, GeneralTranslator)
+        self.update(steps := self.statement(start))
+        index = code_address.step_of(address) + len(steps) - len(block.steps)
+        return code_address.with_step(start, index)
 
     def settings_after(self, start: CodeAddress) -> Settings:
         return self._flow[start].settings_after
@@ -45,4 +50,5 @@ class Lowering(Steps):
         for address in stale:
             del self[address]
         self._flow.forget_direct_line()
+        self._pacing.forget_direct_line()
         return stale

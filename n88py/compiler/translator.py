@@ -32,6 +32,8 @@ class Translator(ExpressionTranslator):
         super().__init__(context, here, after)
         self.effects = Effect.NONE
         """Of all the keywords so far."""
+        self.ink: tree.Node | None = None
+        """The colour that the statement draws in."""
         self.assigned_to: Kind | None = None
         """For an inline function whose result goes straight into a variable: that one's kind."""
         self._assignments: dict[tree.Node, Kind] = {}
@@ -63,6 +65,8 @@ class Translator(ExpressionTranslator):
             raise unavailable(keyword.missing)
         self.cost += keyword.cost
         self.effects |= keyword.effects
+        if keyword.ink is not None and keyword.ink < len(node.arguments):
+            self.ink = node.arguments[keyword.ink]
         parts = parts_of(keyword, self.context)
         arguments = self._arguments(keyword, node.arguments, len(parts), parts == [Translator])
         if parts == [Translator]:
@@ -76,7 +80,10 @@ class Translator(ExpressionTranslator):
                 _choices(p.annotation)[0] == (Reference, None) for p in keyword.signature.parameters
             )
         )
-        callee = Callee(keyword.body, not parts, touches_variables, _idle(keyword, arguments))
+        polls = Effect.POLLS in keyword.effects
+        callee = Callee(
+            keyword.body, not parts, touches_variables, _idle(keyword, arguments), polls
+        )
         arguments = [*map(self.part, parts), *arguments]
         if keyword.kind == "function":
             return self._result(keyword, callee, arguments)

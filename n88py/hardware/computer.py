@@ -12,7 +12,7 @@ from n88py.hardware.keyboard import Keyboard
 from n88py.hardware.memory import Memory
 from n88py.hardware.models import Model
 from n88py.hardware.mouse import Mouse
-from n88py.hardware.pace import Pace
+from n88py.hardware.pace import Pace, Speed
 from n88py.hardware.sound import Sound
 from n88py.hardware.text import TextScreen
 from n88py.hardware.text.outbox import Outbox
@@ -36,7 +36,7 @@ class Computer:
     memory: Fixed[Memory]
 
     def __init__(
-        self, model: Model, host: Host, speed: str = "auto", start: datetime | None = None
+        self, model: Model, host: Host, speed: Speed = "auto", start: datetime | None = None
     ) -> None:
         self.host = host
         self.clock = Clock(host.realtime, start)
@@ -87,6 +87,7 @@ class Computer:
         clock = self.clock
         self.pump_events()
         while (owed := clock.owed()) > 0:
+            self.pace.wake_cues()
             if clock.realtime:
                 owed = min(max(owed, _SHORTEST_SLEEP), _LONGEST_SLEEP)
             clock.idle(owed, self.host.sleep)
@@ -104,6 +105,8 @@ class Computer:
         keep anything that it has already taken from the buffer.
         """
         clock, buffer = self.clock, self.keyboard.buffer
+        self.pace.settle()
+        self.pace.start_afresh()
         while (had := len(buffer)) < count:
             self.pump_events()
             if self.traps.ready() in ("STOP", "HELP"):

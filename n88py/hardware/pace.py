@@ -4,83 +4,136 @@ The compiler's pacing pass and the devices tell it what the program is doing.
 """
 
 import math
-from types import CellType
+from array import array
+from collections import deque
+from enum import Enum, auto
 
 from n88py.hardware.clock import TICKS, Clock
 
 SPEEDS = ("auto", "period", "max")
+SLOWEST, FASTEST = 0.01, 10_000
+Speed = str | float
+"""One of SPEEDS, or a number for `auto` on a machine that many times as fast."""
 FRAMES_PER_SECOND = 56.42
 
-_FRAME = TICKS / FRAMES_PER_SECOND
 _SYNC_PULSE = 1600
-_LONGEST_GAME_FRAME = 0.25
+_SHORT_FRAME, _LONGEST_FRAME = 0.25, 10.0
+"""Seconds at period speed. Between these, a stretch of work is a frame if its like keeps coming."""
+_RECENT_POLLS = 64
 _IDLE_WORK = 3
-_POLLS_PER_SYNC = 64
-_RARE_POLL_INTERVAL = 20_000
-"""Statements: far more than a game's frame, yet only milliseconds when running flat out."""
+_FRAMES_PER_SYNC = 64
+
+
+def checked_speed(speed: Speed) -> Speed:
+    """Also as it is typed. Raises ValueError."""
+    if (word := str(speed).lower()) in SPEEDS:
+        return word
+    try:
+        factor = float(speed)
+    except (TypeError, ValueError):
+        factor = math.nan
+    if not SLOWEST <= factor <= FASTEST:
+        raise ValueError(
+            f"a speed is {', '.join(SPEEDS)}, or a number from {SLOWEST} to {FASTEST:,}"
+        )
+    return "auto" if factor == 1 else factor
+
+
+class Poll(Enum):
+    """What a look at the keys is for."""
+
+    STEERS = auto()
+    STOPS = auto()
+    """It can only stop a computation."""
+    WAITS = auto()
+    """Or nothing more is known of it."""
 
 
 class Pace:
-    def __init__(self, clock: Clock, speed: str) -> None:
-        self.speed = speed
+    def __init__(self, clock: Clock, setting: Speed) -> None:
         self.rate = 1
         """Statements a second at period speed, which the model sets."""
         self.delay_batch = 32 if clock.realtime else 400
         """Passes of an empty loop that are paid for at once."""
+        self.next_poll = Poll.WAITS
         self._clock = clock
-        self._next_poll_at: dict[int, CellType] = {}
-        self._paid = 0.0
+        self._resting: dict[int, array[float]] = {}
+        self._long_frames: deque[tuple[int, float]] = deque(maxlen=2)
+        """The latest, each with the count of polls at its end."""
+        self._polls = self._free_frames = 0
         self._time_read_at = -math.inf
         self._sync_seen = False
-        self._free_polls = 0
+        self.set(setting)
+
+    def set(self, setting: Speed) -> None:
+        self.setting = setting
+        self.speed, self.factor = (setting, 1.0) if isinstance(setting, str) else ("auto", setting)
+        self._clock.cancel_wait()
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        """The program has waited for the user, so the work before that belongs to no frame."""
+        self._paid = self._work
+        self._long_frames.clear()
+        self.wake_cues()
 
     @property
     def budget(self) -> int | None:
         return self.rate // 100 if self.speed == "period" else None
 
-    def set_speed(self, speed: str) -> None:
-        self.speed = speed
-        self._paid = self._work
-        self._clock.cancel_wait()
-
     def settle(self) -> None:
         """At period speed, all work takes as long as it did."""
         if self.speed == "period" and (unpaid := self._work - self._paid):
             self._paid += unpaid
-            self._clock.wait(unpaid / self.rate)
+            self.sleep(unpaid / self.rate)
+
+    def sleep(self, seconds: float) -> None:
+        """For so many of the original's seconds."""
+        self._clock.wait(seconds / self.factor)
 
     def delay(self, statements: float) -> None:
         """An empty loop did this much work, which takes as long as it did."""
         if self.speed == "auto":
             self._paid += statements
-            self._clock.wait(statements / self.rate)
+            self.sleep(statements / self.rate)
 
     def poll(self) -> bool:
         """The program looked at the keys. Says whether it did next to nothing else."""
         self._clock.spend(1)
+        kind, self.next_poll = self.next_poll, Poll.WAITS
         stretch = self._work - self._paid
         idle = stretch <= _IDLE_WORK
+        self._polls += 1
         if self.speed == "period":
             self.settle()
-            return idle
-        self._paid = self._work
-        if self._free_polls:
-            self._free_polls -= 1
-        elif idle or (self.speed == "auto" and stretch <= _LONGEST_GAME_FRAME * self.rate):
-            self._clock.wait(stretch / self.rate)
+        elif kind is Poll.STEERS or (kind is Poll.WAITS and stretch <= _SHORT_FRAME * self.rate):
+            self.end_frame(at_any_speed=idle)
+        elif kind is Poll.WAITS:
+            self.start_afresh()
         return idle
 
-    def next_poll_at(self, poll: int) -> CellType:
-        """The work at which a poll that can only stop the program next looks at the keys."""
-        return self._next_poll_at.setdefault(poll, CellType(0.0))
+    def end_frame(self, at_any_speed: bool = False) -> None:
+        """The work since the last frame takes as long as it did."""
+        seconds, self._paid = (self._work - self._paid) / self.rate, self._work
+        if self._free_frames:  # A loop that waits for the sync has chosen its own pace.
+            self._free_frames -= 1
+        elif self.speed == "auto" or at_any_speed:
+            self.sleep(seconds if seconds <= _SHORT_FRAME else self._of_long_frame(seconds))
 
-    def rare_poll_interval(self) -> int:
-        return 0 if self.speed == "period" else _RARE_POLL_INTERVAL
+    def _of_long_frame(self, seconds: float) -> float:
+        """Setting a game up, or thinking of a move, is work that nobody should wait for."""
+        recent = [length for at, length in self._long_frames if self._polls - at <= _RECENT_POLLS]
+        self._long_frames.append((self._polls, seconds))
+        return min(seconds, _LONGEST_FRAME, *recent) if len(recent) == 2 else _SHORT_FRAME
 
-    def poll_soon(self) -> None:
-        """Keys may have been typed while no program ran."""
-        for cell in self._next_poll_at.values():
-            cell.cell_contents = 0.0
+    def rest(self, due: "array[float]", statements: int) -> None:
+        """Has a cue passed by for so much work, or until the program next waits."""
+        due[0] = self._work + statements
+        self._resting[id(due)] = due
+
+    def wake_cues(self) -> None:
+        while self._resting:
+            self._resting.popitem()[1][0] = 0.0
 
     def read_time(self) -> None:
         """A loop that does nothing but read the time is waiting for it to change."""
@@ -90,19 +143,23 @@ class Pace:
 
     def await_sync(self) -> None:
         """Holds the program until the next vertical sync starts."""
-        self._free_polls = _POLLS_PER_SYNC
+        self._free_frames, frame = _FRAMES_PER_SYNC, self._sync_period
         if self.speed != "max":
-            self._clock.wait_until(math.ceil((self._clock.ticks() // _FRAME + 1) * _FRAME))
+            self._clock.wait_until(math.ceil((self._clock.ticks() // frame + 1) * frame))
 
     def read_sync(self) -> bool:
         """One look at the sync signal, by a loop that is waiting for it to change."""
-        self._free_polls = _POLLS_PER_SYNC
-        if self.speed == "max":
+        self._free_frames, pulse = _FRAMES_PER_SYNC, _SYNC_PULSE / self.factor
+        if self.speed == "max" or pulse < _SYNC_PULSE / 64:
             self._clock.spend(1)
             self._sync_seen = not self._sync_seen
             return self._sync_seen
-        self._clock.wait_until(self._clock.ticks() + _SYNC_PULSE // 2)
-        return self._clock.ticks() % _FRAME < _SYNC_PULSE
+        self._clock.wait_until(self._clock.ticks() + int(pulse / 2))
+        return self._clock.ticks() % self._sync_period < pulse
+
+    @property
+    def _sync_period(self) -> float:
+        return TICKS / FRAMES_PER_SECOND / self.factor
 
     @property
     def _work(self) -> float:

@@ -67,7 +67,7 @@ class Interpreter:
         """Carries on with a suspended program, or else starts the program."""
         if not self._run.suspended:
             return self.direct(b"RUN")
-        self._pc.pace.poll_soon()
+        self._pc.pace.wake_cues()
         return self.resume()
 
     def resume(self) -> Outcome:
@@ -110,7 +110,7 @@ class Interpreter:
                 self._files.end_run()
                 self._state.tracer.statements_left = None
                 self._state.sync_tracing()
-                self._pc.pace.poll_soon()
+                self._pc.pace.start_afresh()
 
     def _handle(self, stop: Stopped) -> CodeAddress | Outcome:
         cause, statement = stop.cause, code_address.statement_of(stop.location.address)

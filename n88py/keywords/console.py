@@ -29,7 +29,7 @@ _WRITTEN = 'OPEN "NOTE" FOR OUTPUT AS #1:WRITE #1,"PEAR",3:CLOSE\nOPEN "NOTE" FO
     "INPUT",
     'INPUT[;] ["prompt";|,]variable[,variable...]',
     example='INPUT "AGE";A:PRINT A*12',
-    effects=Effect.ASSIGNS,
+    effects=Effect.ASSIGNS | Effect.ASKS,
 )
 def input_(
     code: Translator, stay: str | None, prompt: tree.Prompt | None, *variables: tree.Variable
@@ -58,7 +58,7 @@ def input_wait(
     "LINE INPUT",
     'LINE INPUT[;] ["prompt";]variable$',
     example='LINE INPUT "NAME: ";N$',
-    effects=Effect.ASSIGNS,
+    effects=Effect.ASSIGNS | Effect.ASKS,
 )
 def line_input(
     code: Translator, stay: str | None, prompt: tree.Prompt | None, variable: tree.Variable
@@ -67,7 +67,9 @@ def line_input(
     _line_input(code, None, prompt, variable, bool(stay))
 
 
-@statement("KINPUT", "KINPUT variable$", example="KINPUT N$:PRINT N$", effects=Effect.ASSIGNS)
+@statement(
+    "KINPUT", "KINPUT variable$", example="KINPUT N$:PRINT N$", effects=Effect.ASSIGNS | Effect.ASKS
+)
 def kinput(code: Translator, variable: tree.Variable) -> None:
     """Asks for a line that may hold kanji, which the system's input method supplies."""
     _line_input(code, None, None, variable)
@@ -214,7 +216,9 @@ def inkey(pc: Computer) -> bytes:
     return bytes([pc.keyboard.take()]) if pc.keyboard.buffer else b""
 
 
-@function("INPUT$", "INPUT$(count[,#file])", example="K$=INPUT$(1):PRINT ASC(K$)")
+@function(
+    "INPUT$", "INPUT$(count[,#file])", example="K$=INPUT$(1):PRINT ASC(K$)", effects=Effect.ASKS
+)
 def input_bytes(
     pc: Computer,
     files: Files,

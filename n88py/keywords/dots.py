@@ -45,7 +45,12 @@ def _whole(value: Expr) -> Expr:
 
 
 @statement(
-    "PSET", "PSET [STEP](x,y)[,colour]", example="PSET(320,200),6", cost=2, effects=Effect.DRAWS
+    "PSET",
+    "PSET [STEP](x,y)[,colour]",
+    example="PSET(320,200),6",
+    cost=2,
+    effects=Effect.DRAWS,
+    ink=1,
 )
 def pset(code: Translator, at: inline.Point, colour: inline.Integer | None = None) -> None:
     """Sets one dot, by default to the foreground colour."""
@@ -57,7 +62,7 @@ def pset(code: Translator, at: inline.Point, colour: inline.Integer | None = Non
     "PRESET [STEP](x,y)[,colour]",
     example="PSET(9,9):PRESET(9,9)",
     cost=2,
-    effects=Effect.DRAWS,
+    effects=Effect.DRAWS | Effect.ERASES,
 )
 def preset(code: Translator, at: inline.Point, colour: inline.Integer | None = None) -> None:
     """Sets one dot, by default to the background colour."""

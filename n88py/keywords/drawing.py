@@ -44,6 +44,7 @@ def _pattern(value: Expr | None) -> Expr | None:
     example="LINE(0,0)-(99,49),5,,&HF0F0\nLINE-STEP(50,50),2,BF",
     cost=4,
     effects=Effect.DRAWS,
+    ink=2,
 )
 def line(
     code: Translator,
@@ -101,6 +102,7 @@ def _line(
     example="CIRCLE(200,200),80,7,,,,F,1\nCIRCLE(400,200),80,6,-.5,-5.8",
     cost=8,
     effects=Effect.DRAWS,
+    ink=2,
 )
 def circle(
     code: Translator,
@@ -165,6 +167,7 @@ def _end(radius: int, angle: float | None, default: int) -> tuple[int, bool]:
     example="CIRCLE(320,200),90,7\nPAINT(320,200),CHR$(&H55)+CHR$(&H33)+CHR$(&HF),7",
     cost=8,
     effects=Effect.DRAWS,
+    ink=1,
 )
 def paint(
     code: Translator,

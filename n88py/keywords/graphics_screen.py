@@ -18,6 +18,7 @@ _TEXT, _GRAPHICS, _PLANES = 1, 2, 8
     "SCREEN [mode][,switch][,active page][,display code]",
     example="SCREEN 3,0,1,1:LINE(0,0)-(99,99),2,BF\nSCREEN 3,0,0,17",
     cost=4,
+    effects=Effect.DRAWS | Effect.ERASES,
 )
 def screen(
     pc: Computer,
@@ -92,7 +93,7 @@ def _set_graphics_colours(
     "COLOR=",
     "COLOR=(palette number,colour code)",
     example="COLOR ,,,,2:COLOR=(8,&H8F0):LINE(0,0)-(99,99),8,BF",
-    effects=Effect.DRAWS,
+    effects=Effect.DRAWS | Effect.ERASES,
 )
 def color_equals(pc: Computer, number: int, code: int | None = None) -> None:
     """Changes the colour of a palette number, also where it is already drawn.
@@ -104,7 +105,7 @@ def color_equals(pc: Computer, number: int, code: int | None = None) -> None:
     palette.assign(number, code, 4 if palette.mode else 1)
 
 
-@statement("CLS", "CLS [1|2|3]", example="CLS 3", cost=20)
+@statement("CLS", "CLS [1|2|3]", example="CLS 3", cost=20, effects=Effect.ERASES)
 def cls(pc: Computer, layers: Annotated[int, Between(0, 3)] = _TEXT) -> None:
     """Clears the text (1, the default), the graphics viewport (2) or both (3)."""
     graphics = pc.graphics
@@ -116,7 +117,10 @@ def cls(pc: Computer, layers: Annotated[int, Between(0, 3)] = _TEXT) -> None:
 
 
 @statement(
-    "ROLL", "ROLL [up][,left][,Y|N]", example="CIRCLE(320,200),50:ROLL 100,64", effects=Effect.DRAWS
+    "ROLL",
+    "ROLL [up][,left][,Y|N]",
+    example="CIRCLE(320,200),50:ROLL 100,64",
+    effects=Effect.DRAWS | Effect.ERASES,
 )
 def roll(
     pc: Computer,

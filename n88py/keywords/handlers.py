@@ -95,10 +95,17 @@ def on_event_gosub(code: Translator, event: tree.Event, *targets: _Handler | Non
         first = _event_number(code, event)
     if len(targets) > _NUMBERED.get(event.name, 1):
         raise BasicError(Error.SYNTAX, f"ON {event.name} GOSUB has too many lines")
+    controls = set(code.settings.controls)
     for index, target in enumerate(targets):
         if target is not None:
-            number = index + 1 if first is None else first + index
-            code.do(_aim, code.part(Computer), event.name, number, _address(code.state, target))
+            number, address = (
+                index + 1 if first is None else first + index,
+                _address(code.state, target),
+            )
+            code.do(_aim, code.part(Computer), event.name, number, address)
+            if event.name in _NUMBERED and address is not None:
+                controls.add(address)
+    code.adopt(code.settings._replace(controls=frozenset(controls)))
 
 
 def _aim(pc: Computer, event: str, number: int, address: CodeAddress | None) -> None:

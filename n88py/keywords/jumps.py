@@ -71,7 +71,7 @@ def gosub(code: Translator, target: tree.Target) -> None:
     "RETURN",
     "RETURN [line|*label]",
     example='10 GOSUB 20:END\n20 PRINT "HERE":RETURN',
-    effects=Effect.JUMPS,
+    effects=Effect.JUMPS | Effect.RETURNS,
 )
 def return_(code: Translator, target: tree.Target | None) -> None:
     """Ends a subroutine, and goes back after its GOSUB or on at the given line."""

@@ -140,7 +140,9 @@ def inp(pc: Computer, port: Unsigned) -> int:
     return ports.read_port(pc, port)
 
 
-@statement("OUT", "OUT port,byte", example="OUT &HA4,1:OUT &HA4,0")
+@statement(
+    "OUT", "OUT port,byte", example="OUT &HA4,1:OUT &HA4,0", effects=Effect.DRAWS | Effect.ERASES
+)
 def out(pc: Computer, port: Unsigned, value: Byte) -> None:
     """Writes to a port. Those of the palette, the graphics banks and the sound work."""
     ports.write_port(pc, port, value)

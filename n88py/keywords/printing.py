@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from n88py.compiler import arithmetic, inline, ir
-from n88py.compiler.declarations import statement
+from n88py.compiler.declarations import Effect, statement
 from n88py.compiler.ir import Expr
 from n88py.compiler.primitives import Kind
 from n88py.compiler.translator import Translator
@@ -18,6 +18,7 @@ from n88py.syntax import tree
 
 _Item = tree.Expression | tree.Word | tree.Modifier
 """The words are the separators."""
+_WIDE_BLANK = b"\x81\x40"
 
 
 @statement(
@@ -33,7 +34,19 @@ def print_(code: Translator, channel: inline.Integer | None, *items: _Item) -> N
     In a USING format, # . , + - ** \\\\ and ^^^^ shape a number; ! & & and @ take a string; and _
     makes the next character plain.
     """
+    if channel is None and _blanks_cells(items):
+        code.effects |= Effect.ERASES
     _print_items(code, _output(code, channel), items)
+
+
+def _blanks_cells(items: tuple[_Item, ...]) -> bool:
+    """Whether it prints nothing but blanks, or a constant shape with a blank at one end."""
+    match [item for item in items if not isinstance(item, tree.Word)]:
+        case [tree.String(text)]:
+            return text.strip(b" ") != text or text.startswith(_WIDE_BLANK)
+        case [tree.Modifier("SPC") | tree.Call("SPACE$")]:
+            return True
+    return False
 
 
 @statement("LPRINT", "LPRINT [USING format$;][item[;|,]...]", example='LPRINT "REPORT"', cost=4)

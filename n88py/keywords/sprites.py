@@ -39,7 +39,7 @@ def get_at(pc: Computer, first: Point, second: Point, array: ArrayReference) -> 
     "PUT@(x,y),array[(index)][,PSET|PRESET|OR|AND|XOR][,foreground,background]",
     example="DIM A%(49):CIRCLE(7,7),7,4:GET@(0,0)-(15,15),A%\nPUT@(100,50),A%,PSET",
     cost=8,
-    effects=Effect.DRAWS,
+    effects=Effect.DRAWS | Effect.ERASES,
 )
 def put_at(
     code: Translator,

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from n88py.runtime.code_address import CodeAddress
 from n88py.syntax.tree import Expression
 
 
@@ -16,6 +17,8 @@ class Settings(NamedTuple):
     """The type of a bare name, by its first letter."""
     base: int | None = None
     functions: frozenset[UserFunction] = frozenset()
+    controls: frozenset[CodeAddress] = frozenset()
+    """The routines that have been named for function keys and the mouse."""
     traced: bool = False
     """Each statement reports that it starts: for TRON, the debugger and the profiler."""
 

@@ -47,6 +47,9 @@ class Traps(defaultdict[str, Trap]):
         trap.pending = True
         return True
 
+    def is_armed(self, routine: CodeAddress) -> bool:
+        return any(trap.target == routine and trap.switch != "OFF" for trap in self.values())
+
     def ready(self) -> str | None:
         """The event whose routine should run now."""
         if self.enabled and not self.held:

@@ -3,37 +3,59 @@
 How long any of it takes is the policy of `hardware/pace.py`.
 """
 
+from collections.abc import Callable
 from itertools import islice
 from types import CellType
+from typing import TYPE_CHECKING
 
 from n88py.compiler import ir
 from n88py.compiler.control_flow import Block, ControlFlow
 from n88py.compiler.declarations import Effect
-from n88py.compiler.ir import Callee, Expr
-from n88py.compiler.pacing.loops import can_only_stop, is_delay
+from n88py.compiler.ir import Buffer, Callee, Expr
+from n88py.compiler.pacing.cues import Cue, FrameCue, PollCue
+from n88py.compiler.pacing.statements import is_delay, jumps_back
 from n88py.compiler.primitives import Kind, Op
 from n88py.compiler.steps import Step, StepOp, Steps
 from n88py.hardware.computer import Computer
 from n88py.runtime import code_address, structure
 from n88py.runtime.code_address import CodeAddress
 
+if TYPE_CHECKING:
+    from n88py.compiler.pacing.loops import Loop, Loops
+
 _LONGEST_RUN = 40
 _SHORT_HOP = 3
 """A jump forwards after so few statements is not worth the counting."""
 
 
-def paced(flow: ControlFlow, block: Block) -> Steps:
-    steps = _Rewriter(block, flow.context.part(Computer))
-    for address, step in reversed(block.steps.items()):  # An insertion moves only later steps.
-        if step.ends_run:
-            steps[address] = steps[address]._replace(
-                work=step.work + _run_length(flow, block, step)
-            )
-        elif _is_poll(step) and can_only_stop(flow, block):
-            steps.poll_rarely(address)
-    if is_delay(flow, block):
-        steps.count_delay()
-    return steps
+class Pacing:
+    def __init__(self, flow: ControlFlow) -> None:
+        self._flow, self._pc = flow, flow.context.part(Computer)
+        self._loops: Loops | None = None
+
+    def paced(self, block: Block) -> Steps:
+        flow, pc, controls = self._flow, self._pc, self._flow.context.state.settings.controls
+        steps = _Rewriter(block, pc)
+        for address, step in reversed(block.steps.items()):  # An insertion moves only later steps.
+            if step.ends_run:
+                work = step.work + _run_length(flow, block, step)
+                steps[address] = steps[address]._replace(work=work)
+            elif _is_poll(step):
+                steps.cue_poll(address, PollCue(pc, self._loops_through, block.address))
+        if is_delay(flow, block):
+            steps.count_delay()
+        elif block.ink or Effect.ERASES in block.effects or (controls and jumps_back(block)):
+            steps.cue_frame(FrameCue(pc, self._loops_through, block.address, controls))
+        return steps
+
+    def forget_direct_line(self) -> None:
+        self._loops = None
+
+    def _loops_through(self, address: CodeAddress) -> list["Loop"]:
+        from n88py.compiler.pacing.loops import Loops
+
+        self._loops = self._loops or Loops(self._flow)
+        return self._loops.through(address)
 
 
 def _run_length(flow: ControlFlow, block: Block, step: Step) -> int:
@@ -61,7 +83,7 @@ def _run_length(flow: ControlFlow, block: Block, step: Step) -> int:
 def _is_poll(step: Step) -> bool:
     if step.op is not StepOp.ASSIGN:
         return False
-    return step.values[1].op is Op.CALL and step.values[1].data.idle is not None
+    return step.values[1].op is Op.CALL and step.values[1].data.polls
 
 
 class _Rewriter(Steps):
@@ -72,23 +94,29 @@ class _Rewriter(Steps):
         self._block, self._pace = block, pc.pace
         self._work = ir.load(pc.clock.work, Kind.FLOAT)
 
-    def poll_rarely(self, address: CodeAddress) -> None:
-        """Looks at the keys only now and then, so seldom that it never counts as a game's frame."""
+    def cue_poll(self, address: CodeAddress, cue: PollCue) -> None:
+        """While the cue rests, the poll is left out, and no key is seen."""
         seen, call = self[address].values
-        due = ir.load(self._pace.next_poll_at(self._block.address), Kind.FLOAT)
-        interval = ir.call(self._pace.rare_poll_interval, Kind.INT, bounds=ir.WIDE)
-        self._insert(
-            address,
-            _assign(seen, ir.const(call.data.idle)),
-            Step(StepOp.BRANCH, (self._work < due,), target=_later(address, 4)),
-            _assign(due, self._work + interval),
-        )
+        if call.data.idle is None:
+            self._insert(address, _do(cue.reach))
+        else:
+            skip = self._unless_due(cue, _later(address, 4))
+            self._insert(address, _assign(seen, ir.const(call.data.idle)), skip, _do(cue.reach))
+
+    def cue_frame(self, cue: FrameCue) -> None:
+        """Any wait is over before the statement starts."""
+        start = self._block.address
+        skip = self._unless_due(cue, _later(start, 3))
+        self._insert(start, skip, _do(cue.reach), Step(StepOp.SAFEPOINT))
+
+    def _unless_due(self, cue: Cue, target: CodeAddress) -> Step:
+        due = ir.item(Buffer(CellType(cue.due), "d"), 0)
+        return Step(StepOp.BRANCH, (self._work < due,), target=target)
 
     def count_delay(self) -> None:
         """An empty loop is there to take time. Its passes are paid for in batches."""
         start, unpaid = self._block.address, ir.load(CellType(0), Kind.INT)
-        delay = ir.call(Callee(self._pace.delay, pure=False), Kind.OBJECT, unpaid)
-        pay = Step(StepOp.DO, (delay,)), _assign(unpaid, ir.const(0))
+        pay = _do(self._pace.delay, unpaid), _assign(unpaid, ir.const(0))
         last = max(self)
         self[last] = self[last]._replace(op=StepOp.SAFEPOINT)
         self._insert(last, *pay)
@@ -118,3 +146,7 @@ def _later(address: CodeAddress, steps: int) -> CodeAddress:
 
 def _assign(destination: Expr, value: Expr) -> Step:
     return Step(StepOp.ASSIGN, (destination, value))
+
+
+def _do(function: Callable[..., None], *args: Expr) -> Step:
+    return Step(StepOp.DO, (ir.call(Callee(function, pure=False), Kind.OBJECT, *args),))

@@ -1,160 +1,255 @@
-"""Tells the loops that are there to take time from those that have work to do."""
+"""The rule of pace: a loop is played if a key steers it, watched if it takes back what it drew
+and never ends, and otherwise a computation.
 
-from n88py.compiler.control_flow import HORIZON, Block, ControlFlow, Stage, search
+A loop here is all that a program keeps coming back to while nobody touches a key.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property, reduce
+from operator import or_
+
+from n88py.compiler.control_flow import Block, ControlFlow, Stage
 from n88py.compiler.declarations import Effect
-from n88py.runtime import structure
+from n88py.compiler.pacing import statements
+from n88py.compiler.pacing.forecast import HORIZON, Forecast, Graph, Point, backwards, reached
+from n88py.compiler.pacing.statements import is_quit_test, is_test
+from n88py.hardware.computer import Computer
 from n88py.runtime.code_address import CodeAddress
-from n88py.runtime.errors import BasicError
-from n88py.runtime.reading import read_float
+from n88py.runtime.structure import is_conditional
 from n88py.syntax import tree
 
-_QUIT_KEYS = b"\x1bQq"
 _REAL_WORK = Effect.DRAWS | Effect.LOOPS | Effect.ALIASES | Effect.FILES
+_GOING_ON = Effect.JUMPS | Effect.BRANCHES | Effect.CALLS | Effect.RETURNS
+_MOST_CALLERS = 12
 
 
-def is_delay(flow: ControlFlow, block: Block) -> bool:
-    """Whether it ends a pass of a counted loop that has nothing else in it."""
-    if not (Effect.JUMPS in block.effects and block.writes):
-        return False
-    backwards = (s.next for s in block.exits if s.next is not None and s.next <= block.address)
-    return any(structure.past_comments(flow.program, body) == block.address for body in backwards)
+class Loops:
+    def __init__(self, flow: ControlFlow) -> None:
+        self.flow = flow
+        self.unattended = Forecast(flow, keeps_literals=False)
+        self.after_a_key = Forecast(flow, keeps_literals=True)
+        self._by_point: dict[Point, Loop] = {}
+        self._by_address: dict[CodeAddress, list[Loop]] = {}
+
+    def through(self, address: CodeAddress) -> list["Loop"]:
+        """A statement in a subroutine may be part of several."""
+        if address not in self._by_address:
+            graph = self.unattended.graph(Point(Stage(address)))
+            sources = backwards(graph)
+            returns = [
+                point for point in graph if point.stage.address == address and sources[point]
+            ]
+            for point in returns[:_MOST_CALLERS]:
+                if point not in self._by_point:
+                    members = reached(graph[point], graph) & reached([point], sources)
+                    if point in members:
+                        loop = Loop(self, {p: ways for p, ways in graph.items() if p in members})
+                        self._by_point |= dict.fromkeys(members, loop)
+            found = {self._by_point[point]: None for point in returns if point in self._by_point}
+            self._by_address[address] = list(found)
+        return self._by_address[address]
 
 
-def can_only_stop(flow: ControlFlow, block: Block) -> bool:
-    """Whether a look at the keys can only stop the work, as in a fractal that checks for ESC at
-    each dot. Such a poll must not slow the program down to the pace of a game."""
-    poll = _Poll(flow, block)
-    loop = poll.loop() if poll.is_only_tested() else None
-    return loop is not None and poll.computes(loop) and poll.only_leaves(loop)
+class Loop:
+    def __init__(self, loops: Loops, graph: Graph) -> None:
+        self._flow, self._unattended = loops.flow, loops.unattended
+        self._after_a_key, self._graph = loops.after_a_key, graph
+        self._blocks = {p.stage.address: self._flow[p.stage.address] for p in graph}
+        self._seeing = [p for p in graph if self._unattended.block(p) is not self._block(p)]
+        """The points that poll, or use what a poll gave."""
+        keyed = {point.stage.address for point in self._seeing}
+        self._work = [block for block in self._blocks.values() if block.address not in keyed]
+        self._state = _union(block.writes for block in self._work)
+        self._reads = _union(block.reads for block in self._blocks.values())
+        self._effects = reduce(or_, (block.effects for block in self._work), Effect.NONE)
+        self._steered_by: dict[CodeAddress, bool] = {}
 
-
-class _Poll:
-    def __init__(self, flow: ControlFlow, block: Block) -> None:
-        self._flow, self._block = flow, block
-        self._key = block.writes
-        """The variable that gets the key, if any."""
-        self._tests: list[Block] = []
-
-    def is_only_tested(self) -> bool:
-        """Whether nothing but conditions sees the key. Finds those."""
-        if not self._key:
-            self._tests = [self._block]
-            return _is_test(self._block)
-        for *_, address in search(self._ways_from(self._block), self._while_key_is_kept):
-            block = self._flow[address]
-            if self._key & block.reads and block not in self._tests:
-                if not _is_test(block):
-                    return False
-                self._tests.append(block)
-        return bool(self._tests)
-
-    def loop(self) -> list[Block] | None:
-        """The shortest way from the poll back to it."""
-        for route in search(self._ways_from(self._block), self._ways):
-            if route[-1] == self._block.address:
-                return [self._flow[address] for address in route]
-        return None
-
-    def computes(self, loop: list[Block]) -> bool:
-        """Whether the loop has real work in it, and nothing else that sets its pace."""
-        effects = Effect.NONE
-        for block in loop:
-            polls = block is not self._block and Effect.POLLS in block.effects
-            if is_delay(self._flow, block) or (polls and not _is_quit_test(block)):
-                return False
-            effects |= self._flow.declared_effects(block.statement)
-        if Effect.WAITS in effects:
+    @cached_property
+    def is_played(self) -> bool:
+        """By keys that it polls. A loop that does nothing until a key comes is only waiting."""
+        if not (self._state or self._effects & ~_GOING_ON) or self._builds_a_picture:
             return False
-        if effects & _REAL_WORK:
+        # A key that ends a game of one button is judged by the moment that it came at.
+        return self._is_steered or (self._is_judged and bool(self._erasers))
+
+    @cached_property
+    def computes(self) -> bool:
+        """Whether it has real work to do, which a key can at most stop."""
+        if self._is_steered or self._is_judged or self._ignores_keys:
+            return False
+        if self._effects & _REAL_WORK:
             return True
         # Moving text that waits for any key is a title screen, or a test of reflexes.
-        quits = any(map(_is_quit_test, self._tests))
-        return (quits or Effect.MOVES_CURSOR not in effects) and any(map(_calculates, loop))
+        quits = any(is_quit_test(self._block(point)) for point in self._seeing)
+        is_still = quits or Effect.MOVES_CURSOR not in self._effects
+        return is_still and any(map(statements.calculates, self._work))
 
-    def only_leaves(self, loop: list[Block]) -> bool:
-        """Whether the tests leave just one way to go on, and every other way ends the program."""
-        played = {name for block in loop for name in block.reads | block.writes} - self._key
-        for test in self._tests:
-            found = search(self._ways_from(test), self._through_tests)
-            outcomes = {address for *_, address in found if not self._is_passed(address)}
-            if sum(not self._ends(address, played) for address in outcomes) > 1:
-                return False
-        return True
+    def shows_a_frame_at(self, address: CodeAddress) -> bool:
+        """Whether it is watched, and this statement takes back a picture that was to be seen."""
+        return self._is_endless and address in self._erasers and not self.is_played
 
-    def _ends(self, start: CodeAddress, played: set[str]) -> bool:
-        """An ending that judges the loop's variables belongs to a game with one button."""
-        count = 0
-        for *_, address in search([Stage(start)], self._ways):
-            block, count = self._flow[address], count + 1
-            if block is self._block or (_is_test(block) and block.reads & played):
-                return False
-        return count < HORIZON
+    def may_wait_at(self, address: CodeAddress) -> bool:
+        """With no poll to wait at, it does so before it erases, and at the end of a pass."""
+        is_apt = address in self._erasers or statements.jumps_back(self._blocks[address])
+        return bool(is_apt) and not self.is_played
 
-    def _ways_from(self, block: Block) -> list[Stage]:
-        return self._ways(Stage(block.address))
+    def is_steered_by(self, routine: CodeAddress) -> bool:
+        """By a trap."""
+        if routine not in self._steered_by:
+            head = next(iter(self._graph)).stage
+            last = {p.stage for p, ways in self._graph.items() if head in [w.stage for w in ways]}
 
-    def _ways(self, stage: Stage) -> list[Stage]:
-        """Whatever ESC leads to is no part of the work, even if it is a menu."""
-        ways, block = self._flow.ways(stage), self._flow[stage.address]
-        sees_key = self._key & block.reads if self._key else block is self._block
-        if sees_key and len(ways) == 2 and _is_quit_test(block):
-            return ways[:1] if _is_negated(block.statement) else ways[1:]
-        return ways
+            def comes_round(point: Point) -> bool:
+                return point.stage in last
 
-    def _while_key_is_kept(self, stage: Stage) -> list[Stage]:
-        return [] if self._key & self._flow[stage.address].writes else self._ways(stage)
+            start = Point(Stage(routine, (*head.returns, head.address)))
+            own = self._after_a_key.graph(start, comes_round)
+            written = self._lasting_writes(own, comes_round) - self._counters
+            self._steered_by[routine] = bool(written if self._is_endless else written & self._reads)
+        return self._steered_by[routine]
 
-    def _through_tests(self, stage: Stage) -> list[Stage]:
-        return self._ways(stage) if self._is_passed(stage.address) else []
+    # What keys do to it.
 
-    def _is_passed(self, address: CodeAddress) -> bool:
-        """Whether a statement only chooses the way, after the poll itself."""
-        block = self._flow[address]
-        return block.only_goes_on or (block in self._tests and block is not self._block)
+    @cached_property
+    def _is_steered(self) -> bool:
+        return (
+            any(map(self._mixes_keys_in, self._seeing))
+            or any(self._lasting_writes(branch, self._polls) for branch in self._branches)
+            or (bool(self._seeing) and self._ignores_keys and self._is_endless)
+        )
+
+    @cached_property
+    def _ignores_keys(self) -> bool:
+        return not any(is_test(self._block(point)) for point in self._seeing)
+
+    @cached_property
+    def _is_judged(self) -> bool:
+        blocks = (self._block(point) for branch in self._branches for point in branch)
+        return any(
+            is_test(block) and block.reads & self._state and block.address not in self._blocks
+            for block in blocks
+        )
+
+    def _mixes_keys_in(self, point: Point) -> bool:
+        """Whether a key goes into more than a choice of way, or a copy of itself."""
+        plain, block = self._block(point), self._unattended.block(point)
+        if Effect.BRANCHES not in plain.effects:
+            return not plain.writes or plain.writes != block.constants.keys()
+        ways = self._graph[point]
+        return len(ways) > 1 and all(way in self._graph for way in ways)
+
+    @cached_property
+    def _branches(self) -> list[Graph]:
+        """What each key leads to. ESC and Q are no part of the work, even if they lead to a
+        menu."""
+        ways = {
+            way: None
+            for point in self._seeing
+            if not is_quit_test(self._block(point))
+            for way in self._flow.ways(point.stage)
+            if way not in [usual.stage for usual in self._graph[point]]
+        }
+        return [self._after_a_key.graph(Point(way), self._ends_branch) for way in ways]
+
+    def _ends_branch(self, point: Point) -> bool:
+        return self._polls(point) or self._starts_afresh(self._block(point))
+
+    def _polls(self, point: Point) -> bool:
+        return point.stage.address in self._blocks and Effect.POLLS in self._block(point).effects
+
+    def _starts_afresh(self, block: Block) -> bool:
+        """Whether it is a FOR that the polls go round inside."""
+        if Effect.LOOPS not in block.effects or block.after not in self._blocks:
+            return False
+        rest = {p: ways for p, ways in self._graph.items() if self._block(p) is not block}
+        return any(point in reached(rest[point], rest) for point in rest if self._polls(point))
+
+    def _lasting_writes(self, branch: Graph, is_back: Callable[[Point], bool]) -> set[str]:
+        """The variables that a branch changes for the loop, on ways by which that carries on."""
+        ends = branch if len(branch) == HORIZON else filter(is_back, branch)
+        blocks = {self._block(point) for point in reached(ends, backwards(branch))}
+        own = [block for block in blocks if block.address not in self._blocks]
+        scratch = _union(block.reads - block.writes for block in own) - self._reads
+        return _union(block.writes for block in own) - scratch
+
+    @cached_property
+    def _counters(self) -> set[str]:
+        return _union(block.writes for block in self._work if Effect.JUMPS in block.effects)
+
+    # What it does by itself.
+
+    @cached_property
+    def _is_endless(self) -> bool:
+        """It has come round already, so a test that it cannot change will never let it out."""
+        leaving = (p for p, ways in self._graph.items() if any(w not in self._graph for w in ways))
+        return not any(
+            block.reads & self._state or statements.calls(block) or not block.reads
+            for block in map(self._block, leaving)
+        )
+
+    @cached_property
+    def _builds_a_picture(self) -> bool:
+        """Whether it has an end, and until then only adds dots, many to each poll."""
+        program = self._flow.program
+        if self._is_endless or Effect.ERASES in self._effects:
+            return False
+        if not all(is_conditional(program, at) for at in self._erasers):  # Else it is a colour.
+            return False
+        between = {point: ways for point, ways in self._graph.items() if not self._polls(point)}
+        drawing = (point for point in between if Effect.DRAWS in self._block(point).effects)
+        return any(point in reached(between[point], between) for point in drawing)
+
+    @cached_property
+    def _erasers(self) -> set[CodeAddress]:
+        moves_text = any(b.reads for b in self._work if Effect.MOVES_CURSOR in b.effects)
+        blocks = self._blocks.values()
+        if not (moves_text or any(Effect.DRAWS in block.effects for block in blocks)):
+            return set()
+        erasers = [block for block in blocks if self._erases(block, moves_text)]
+        # Of two XORs in one place, the one that follows a move is the one that draws.
+        still = [block for block in erasers if not self._has_moved(block)]
+        places = [block.reads for block in still]
+        return {block.address for block in erasers if block in still or block.reads not in places}
+
+    def _erases(self, block: Block, moves_text: bool) -> bool:
+        if Effect.ERASES in block.effects:
+            # Blanks that are printed in a fixed place only tidy a report of progress.
+            return moves_text or block.statement.name != "PRINT"
+        return self._paper in self._values(block.ink)
+
+    @cached_property
+    def _paper(self) -> int:
+        return self._flow.context.part(Computer).graphics.commonest_colour()
+
+    def _values(self, node: tree.Node | None) -> list[object]:
+        """Of a colour that is picked from constants, rather than worked out."""
+        if not isinstance(node, tree.Variable) or node.subscripts:
+            return [statements.constant(node)]
+        state = self._flow.context.state
+        name = state.settings.typed(node.name)
+        writers = [block for block in self._blocks.values() if name in block.writes]
+        if not writers:
+            return [state.variables.scalar(name).cell.cell_contents]
+        if all(name in block.constants for block in writers):
+            return [block.constants[name].data for block in writers]
+        return []
+
+    def _has_moved(self, eraser: Block) -> bool:
+        """Whether anything that it reads may have changed since the last statement that erases."""
+        sources = {
+            point: [way for way in ways if Effect.ERASES not in self._block(way).effects]
+            for point, ways in self._sources.items()
+        }
+        since = reached((p for p in self._graph if self._block(p) is eraser), sources)
+        return any(self._block(point).writes & eraser.reads for point in since)
+
+    @cached_property
+    def _sources(self) -> Graph:
+        return backwards(self._graph)
+
+    def _block(self, point: Point) -> Block:
+        return self._flow[point.stage.address]
 
 
-def _is_test(block: Block) -> bool:
-    chooses = block.effects & (Effect.BRANCHES | Effect.CALLS | Effect.JUMPS) == Effect.BRANCHES
-    return chooses and not block.writes
-
-
-def _is_negated(statement: tree.Statement) -> bool:
-    return any(
-        isinstance(node, tree.Unary | tree.Binary) and node.operator in ("<>", "NOT")
-        for node in tree.walk(statement.arguments)
-    )
-
-
-def _is_quit_test(block: Block) -> bool:
-    """Whether it is a condition that names ESC or Q, and no other key."""
-    keys: list[float | None] = []
-    for node in tree.walk(block.statement.arguments):
-        match node:
-            case tree.String(value):
-                keys += value or [None]
-            case tree.Call("CHR$", (code,)) | tree.Binary(_, tree.Call("ASC"), code):
-                keys.append(_constant(code))
-    named = set(keys) - {0}  # ASC(K$+CHR$(0)) is safe for an empty string.
-    return _is_test(block) and bool(named) and named <= set(_QUIT_KEYS)
-
-
-def _calculates(block: Block) -> bool:
-    """More than counting, or rolling dice, while it waits."""
-    if not (block.writes or _is_test(block)) or block.effects & (
-        Effect.UNPREDICTABLE | Effect.POLLS
-    ):
-        return False
-    for node in tree.walk(block.statement.arguments):
-        match node:
-            case tree.Binary("*" | "/" | "^" | "\\") | tree.Variable(_, (_, *_)):
-                return True
-            case tree.Binary("+" | "-", _, tree.Variable() | tree.Call()):
-                return True
-    return False
-
-
-def _constant(node: tree.Expression) -> float | None:
-    try:
-        return read_float(node.text.encode()) if isinstance(node, tree.Number) else None
-    except BasicError:  # It is reported when it is reached.
-        return None
+def _union(sets: Iterable[set[str]]) -> set[str]:
+    return set().union(*sets)

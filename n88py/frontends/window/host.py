@@ -195,11 +195,11 @@ class WindowHost(BlockingHost):
                 except OSError as error:
                     self.notify(f"Cannot save the screen: {error.strerror}")
             case Shortcut.SPEED if pc.pace.speed == "max":
-                pc.pace.set_speed(self._usual_speed)
+                pc.pace.set(self._usual_speed)
                 scene.announce(f"Speed: {self._usual_speed}")
             case Shortcut.SPEED:
                 self._usual_speed = pc.pace.speed
-                pc.pace.set_speed("max")
+                pc.pace.set("max")
                 scene.announce("Full speed")
             case Shortcut.RESET:
                 self._prompt.request_restart()

@@ -23,9 +23,11 @@ from n88py.hardware.graphics.registers import (
     COLOURS,
     FOREGROUND,
     HEIGHT,
+    LARGEST,
     PAGE,
     PAGE_HEIGHT,
     REGISTER_COUNT,
+    UNIT,
     USED,
     WIDTH,
 )
@@ -35,6 +37,7 @@ from n88py.runtime.errors import illegal
 from n88py.runtime.kernels import Fixed, kernel
 
 _ONTO_PLANE = b"".join(two_tone(1 << plane, 0) for plane in range(4))
+_SAMPLE_STEP = 97
 _HALF_DOTS = WIDTH * HEIGHT // 2
 
 
@@ -115,6 +118,14 @@ class Graphics:
         if self.height == HEIGHT:
             return dots
         return b"".join([row * 2 for row in cut(dots, WIDTH, WIDTH)])
+
+    def commonest_colour(self) -> int:
+        """On the page that is drawn on, by a sample of its dots."""
+        start, largest = self.registers[PAGE], self.registers[LARGEST]
+        sample = self.vram[start : start + WIDTH * self.height : _SAMPLE_STEP]
+        return max(
+            range(largest + 1), key=sample.translate(masked(largest, self.registers[UNIT])).count
+        )
 
     def palette_rgb(self) -> list[Rgb]:
         return self.palette.entries.copy()

@@ -1,0 +1,149 @@
+"""Where a program will go while nobody touches a key."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from n88py.compiler import ir
+from n88py.compiler.builder import Context
+from n88py.compiler.control_flow import Block, ControlFlow, Stage
+from n88py.compiler.declarations import Effect, Keyword
+from n88py.compiler.evaluator import ALONE, runnable
+from n88py.compiler.ir import Callee, Expr
+from n88py.compiler.primitives import Kind
+from n88py.compiler.translator import Translator
+from n88py.runtime.code_address import CodeAddress
+from n88py.runtime.errors import BasicError
+from n88py.runtime.types import Value
+from n88py.syntax import tree
+
+HORIZON = 800
+"""How many points a forecast looks at."""
+_MAY_COMPLAIN = ("/", "^", "\\", "MOD")
+
+Facts = frozenset[tuple[str, Value]]
+"""The variables whose values are known."""
+
+
+class Point(NamedTuple):
+    stage: Stage
+    facts: Facts = frozenset()
+
+
+Graph = dict[Point, list[Point]]
+
+
+class Forecast:
+    def __init__(self, flow: ControlFlow, keeps_literals: bool) -> None:
+        """It knows the values that come from polls, and may know those that are spelt out."""
+        self._flow, self._keeps_literals = flow, keeps_literals
+        self._blocks: dict[tuple[CodeAddress, Facts], Block] = {}
+        self._following: Graph = {}
+
+    def block(self, point: Point) -> Block:
+        """The statement with what is known put in. If nothing is, it is the usual block."""
+        plain = self._flow[point.stage.address]
+        facts = frozenset(fact for fact in point.facts if fact[0] in plain.reads)
+        if not (facts or Effect.POLLS in plain.effects):
+            return plain
+        if (key := (plain.address, facts)) not in self._blocks:
+            self._blocks[key] = Block(self._flow.context, plain.address, partial(_Folding, facts))
+        return self._blocks[key]
+
+    def following(self, point: Point) -> list[Point]:
+        if point not in self._following:
+            plain, block = self._flow[point.stage.address], self.block(point)
+            facts = {fact for fact in point.facts if fact[0] not in plain.writes}
+            is_literal = not (plain.reads or plain.effects & (Effect.LOOPS | Effect.POLLS))
+            if is_literal if self._keeps_literals else block is not plain:
+                facts |= {
+                    (name, value.data)
+                    for name, value in block.constants.items()
+                    if value.kind is not Kind.DOUBLE
+                }
+            ways = [] if Effect.ASKS in block.effects else self._flow.ways(point.stage, block)
+            self._following[point] = [Point(way, frozenset(facts)) for way in ways]
+        return self._following[point]
+
+    def graph(self, start: Point, ends_at: Callable[[Point], bool] = lambda point: False) -> Graph:
+        """Nearest first. Points beyond the horizon have no entry."""
+        graph: Graph = {}
+        queue, seen = [start], {start}
+        for point in queue:
+            graph[point] = ways = [] if ends_at(point) else self.following(point)
+            if len(graph) == HORIZON:
+                break
+            queue += [way for way in ways if way not in seen]
+            seen.update(ways)
+        return graph
+
+
+def reached(starts: Iterable[Point], graph: Graph) -> set[Point]:
+    queue = list(starts)
+    seen = set(queue)
+    for point in queue:
+        queue += [way for way in graph.get(point, ()) if way not in seen]
+        seen.update(graph.get(point, ()))
+    return seen
+
+
+def backwards(graph: Graph) -> Graph:
+    sources: Graph = defaultdict(list)
+    for point, ways in graph.items():
+        for way in ways:
+            sources[way].append(point)
+    return sources
+
+
+class _Unknown(Exception):
+    """The value depends on more than the facts and the keys."""
+
+
+class _Knowing(Translator):
+    """It translates only what depends on nothing but the facts and the keys."""
+
+    def __init__(self, facts: Facts, context: Context) -> None:
+        super().__init__(context, *ALONE)
+        self._facts = dict(facts)
+
+    def variable(self, node: tree.Variable) -> Expr:
+        name = self.settings.typed(node.name)
+        if node.subscripts or name not in self._facts:
+            raise _Unknown
+        return ir.const(self._facts[name], Kind(name[-1]))
+
+    def _result(self, keyword: Keyword, callee: Callee, arguments: list[object]) -> Expr:
+        if callee.idle is not None:
+            return ir.const(callee.idle)
+        if not callee.pure:
+            raise _Unknown
+        return super()._result(keyword, callee, arguments)
+
+
+class _Folding(Translator):
+    """It puts a constant in place of each whole expression that `_Knowing` can work out."""
+
+    def __init__(
+        self, facts: Facts, context: Context, here: CodeAddress, after: CodeAddress
+    ) -> None:
+        super().__init__(context, here, after)
+        self._facts = facts
+
+    def statement(self, node: tree.Statement) -> None:
+        self._whole = node.arguments
+        super().statement(node)
+
+    def _value(self, node: tree.Expression) -> Expr:
+        nodes = tree.walk([node])
+        if node in self._whole and not any(
+            getattr(n, "operator", "") in _MAY_COMPLAIN for n in nodes
+        ):
+            code = _Knowing(self._facts, self.context)
+            with suppress(_Unknown, BasicError):
+                run = runnable(code, node)
+                if not (code.calls_out or Effect.UNPREDICTABLE in code.effects):
+                    value = run()
+                    return ir.const(value, Kind.SINGLE if isinstance(value, float) else None)
+        return super()._value(node)
