@@ -121,6 +121,11 @@ class Machine:
         return self._parts.run.in_program
 
     @property
+    def as_loaded(self) -> Listing:
+        """The program as it was last loaded or saved."""
+        return self._parts.workspace.origin
+
+    @property
     def paused_in(self) -> int:
         """The line at which a paused or waiting program will go on."""
         return code_address.line_of(self._parts.run.resume_at or 0)

@@ -73,7 +73,7 @@ def _in_window(
         with open_window() as host:
             machine = start(host)
             prompt = machine.prompt(run_first)
-            host.attach(machine, prompt)
+            host.attach(machine, prompt, recalls_speed=options.speed is None)
             with launch.running(machine, host.pc, options):
                 _converse(prompt, host.pc, options, watched)
     except NoDisplay as reason:

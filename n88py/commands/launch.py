@@ -23,7 +23,12 @@ def start(options: Options, host: Frontend, file: Path | None) -> Machine:
     """A machine with the file loaded. Raises StorageError."""
     with outside_basic():
         machine = Machine(
-            options.machine, options.speed, options.drives, options.clock, host, options.encoding
+            options.machine,
+            options.speed or "auto",
+            options.drives,
+            options.clock,
+            host,
+            options.encoding,
         )
         report_at_exit(machine.changes)
         if file:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from n88py.hardware.models import MODELS
-from n88py.hardware.pace import SPEEDS
+from n88py.hardware.pace import SPEEDS, Speed, checked_speed
 from n88py.storage import encodings, host_files
 from n88py.storage.errors import StorageError, host_errors, outside_basic, printable
 from n88py.storage.safety.drafts import Draft
@@ -29,7 +29,7 @@ _CLOCK_FORMS = [f"%Y-%m-%d{time}" for time in ("", " %H:%M", "T%H:%M", " %H:%M:%
 
 class Options(NamedTuple):
     machine: str | None
-    speed: str
+    speed: Speed | None
     drives: dict[int, Path]
     seconds: float | None
     screenshot: Path | None
@@ -113,9 +113,10 @@ _OPTIONS = [
     ),
     click.option(
         "--speed",
-        type=click.Choice(SPEEDS, case_sensitive=False),
-        default="auto",
-        help="auto, the default, runs games at their old pace and all else flat out.",
+        metavar="|".join([*SPEEDS, "N"]),
+        callback=_checked(checked_speed),
+        help="auto, the default, runs games at their old pace and all else flat out. "
+        "A number, such as 4 or 0.5, makes that pace so many times as fast.",
     ),
     click.option(
         "--drive",

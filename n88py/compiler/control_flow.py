@@ -1,8 +1,6 @@
 """The one model of where control can go: a graph of statements, read off their steps."""
 
-from collections import defaultdict
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,10 +11,9 @@ from n88py.compiler.steps import Step, StepOp, Steps
 from n88py.compiler.translator import Translator
 from n88py.runtime import code_address
 from n88py.runtime.code_address import CodeAddress
-from n88py.runtime.errors import BasicError
 from n88py.syntax import tree
 
-_DEEPEST = 5
+DEEPEST = 5
 """Subroutines that are remembered. Old programs often leave them by GOTO, again and again."""
 
 
@@ -127,29 +124,9 @@ class ControlFlow(dict[CodeAddress, Block]):
         ways: list[Stage] = []
         for step in block.exits:
             if step.next is None:
-                ways += self._returns(stage)
+                ways += [Stage(returns[-1], returns[:-1])] if returns else []
             else:
                 calls = (*returns, block.after) if step.enters_subroutine else returns
                 calls = calls[:-1] if Effect.RETURNS in block.effects else calls
-                ways.append(Stage(step.next, calls[-_DEEPEST:]))
+                ways.append(Stage(step.next, calls[-DEEPEST:]))
         return list(dict.fromkeys(ways))
-
-    def _returns(self, stage: Stage) -> list[Stage]:
-        if stage.returns:
-            return [Stage(stage.returns[-1], stage.returns[:-1])]
-        starts = (start for start in self._callers if start <= stage.address)
-        calls = self._callers.get(max(starts, default=code_address.HALT), [])
-        return [Stage(self.program.after(call)) for call in calls]
-
-    @cached_property
-    def _callers(self) -> dict[CodeAddress, list[CodeAddress]]:
-        """By the start of each subroutine."""
-        keywords = self.context.keywords.values()
-        calling = frozenset(keyword.name for keyword in keywords if Effect.CALLS in keyword.effects)
-        callers = defaultdict(list)
-        for address, statement in self.program.walk(names=calling):
-            for target in statement.arguments:
-                if isinstance(target, tree.Target):
-                    with suppress(BasicError):  # It is reported when it is reached.
-                        callers[self.program.find(target)].append(address)
-        return callers

@@ -34,6 +34,10 @@ class Clock:
         """The limit for native code, for as long as it calls nothing."""
         self.waited_at = -math.inf
         """When the program last had to wait, by the host's clock."""
+        self.attention: float | None = None
+        """Seconds for which native code may keep the host's other threads waiting, if that
+        matters."""
+        self._budgeted = 0.0, 0.0
         self._origin = time.monotonic()
         self._epoch = start or datetime.now()
         self._skipped = 0
@@ -94,7 +98,14 @@ class Clock:
         exact = self._timers and not self.realtime
         room = self._timers[0][0] - self._actual() - 1 if exact else math.inf
         self.limit.cell_contents = work + min(room, _BUDGET)
-        self.native_limit = work + min(room, _NATIVE_BUDGET)
+        self.native_limit = work + min(room, self._native_budget(work))
+
+    def _native_budget(self, work: float) -> float:
+        if self.attention is None:
+            return _NATIVE_BUDGET
+        now, (then, done) = time.perf_counter(), self._budgeted
+        self._budgeted = now, work
+        return max(1, min((work - done) * self.attention / max(now - then, 1e-6), _NATIVE_BUDGET))
 
     @kernel
     def spend(self, statements: float) -> None:

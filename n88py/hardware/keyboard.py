@@ -28,7 +28,7 @@ _SCAN_CODES = r"""
 """
 _BY_MATRIX_BIT, _BY_SCAN_CODE = _MATRIX.split(), _SCAN_CODES.split()
 KEYS = tuple(key for key in _BY_SCAN_CODE if key != "~")
-_BIOS_COUNT, _BIOS_TABLE, _BIOS_SHIFTS = 0x528, 0x52A, 0x53A
+_BIOS_COUNT, BIOS_TABLE, BIOS_SHIFTS = 0x528, 0x52A, 0x53A
 
 CODES = {
     "HELP": 1,
@@ -59,6 +59,14 @@ _GRAPHIC_CODES = {
 _FUNCTION_KEYS = b'load "|auto |go to |list |run\r|save "|key |print |edit .\r|cont\r'
 
 
+def scan_code_of(code: int) -> tuple[int, bool]:
+    """Of a key that gives this character, or 0; and whether the BIOS gives that key none."""
+    named = {32: "SPACE"} | {value: key for key, value in CODES.items()}
+    key = named.get(code, chr(code).upper())
+    edits = key in CODES and key not in ("BS", "TAB", "RETURN", "ESC")
+    return _BY_SCAN_CODE.index(key) if key in KEYS else 0, edits
+
+
 class Struck(int):
     """A byte of a character that was typed by hand. A plain int was pasted or piped."""
 
@@ -75,7 +83,9 @@ class Keyboard:
         self.last_scan_code = 0xFF
         self.scans = 0
         """How often a program has looked at which keys are down."""
-        self._scans_at_key = 0
+        self._scans_at_key = self._scans_at_prompt = 0
+        self._spent: set[str] = set()
+        """Keys that were down when a program ended, and do not repeat."""
         self._signal = signal
 
     def type(self, data: bytes) -> None:
@@ -114,7 +124,17 @@ class Keyboard:
 
     def release(self, key: str) -> None:
         self.down.discard(key)
+        self._spent.discard(key)
         self.last_scan_code = _BY_SCAN_CODE.index(key) | 0x80
+
+    def forget_steering(self) -> None:
+        """A program has ended. The keys that played it are not meant for the editor."""
+        self._spent = self.down - {"SHIFT", "CTRL", "GRPH", "CAPS", "KANA"}
+        if self.scans != self._scans_at_prompt:
+            pasted = [code for code in self.buffer if not isinstance(code, Struck | Command)]
+            self.buffer.clear()
+            self.buffer.extend(pasted)
+        self._scans_at_prompt = self.scans
 
     def matrix_row(self, number: int) -> int:
         """A key that is down reads 0."""
@@ -125,9 +145,7 @@ class Keyboard:
         if address == _BIOS_COUNT:
             return min(len(self.buffer), BUFFER_SIZE)
         shifts = _BY_SCAN_CODE.index("SHIFT") // 8
-        return self._scan(
-            _BY_SCAN_CODE, shifts if address == _BIOS_SHIFTS else address - _BIOS_TABLE
-        )
+        return self._scan(_BY_SCAN_CODE, shifts if address == BIOS_SHIFTS else address - BIOS_TABLE)
 
     def _scan(self, keys: list[str], row: int) -> int:
         self.scans += 1
@@ -137,6 +155,8 @@ class Keyboard:
         return sum(1 << bit for bit, key in enumerate(keys[row * 8 : row * 8 + 8]) if key in down)
 
     def _queue(self, codes: list[int], repeat: bool) -> None:
+        if repeat and self._spent:
+            return
         # Typing ahead is never lost. Keys that are held, or that only steer a game, would pile up.
         if len(self.buffer) < BUFFER_SIZE or not (repeat or self.scans != self._scans_at_key):
             self.buffer.extend(codes)

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from n88py.hardware.graphics import Graphics
+from n88py.hardware.graphics.charger import Charger
 from n88py.hardware.graphics.registers import PLANE_BYTES
 from n88py.hardware.models import Model
 from n88py.hardware.text import TextScreen
@@ -18,6 +19,8 @@ DATA_SEGMENT = 0x1000
 """Where DEF SEG starts out, and the first variables are placed."""
 FREE_SEGMENT = 0x8000
 """From here to the screen, BASIC uses nothing."""
+RAM, TEXT = range(0x2000, 0xA0000), range(0xA0000, 0xA4000)
+PLANES = 0xA8000, 0xB0000, 0xB8000, 0xE0000
 
 _PC98_VARIABLES = range(DATA_SEGMENT * 16, FREE_SEGMENT * 16)
 _PC88_VARIABLES = range(0x8400, 0xE600)
@@ -44,6 +47,7 @@ class Memory(Shared):
     segment: Word
     """DEF SEG's."""
     variables: Fixed[VariableArea]
+    charger: Fixed[Charger]
     _screen: Fixed[TextScreen]
     _graphics: Fixed[Graphics]
     _kinds: Fixed[bytearray]
@@ -61,6 +65,7 @@ class Memory(Shared):
     ) -> None:
         self._model, self._screen, self._graphics = model, text, graphics
         self._read_keys, self._notify = read_keys, notify
+        self.charger = Charger(graphics)
         self._told: set[str] = set()
         self.segment = DATA_SEGMENT if model.segments else 0
         self._kinds, self._origins = bytearray(_PAGES), array("q", [0] * (_FIRST_PLANE + 4))
@@ -89,10 +94,12 @@ class Memory(Shared):
     def peek(self, address: int) -> int:
         kind = self._kinds[address >> _PAGE_BITS]
         if kind == _RAM and address >= self.variables.end:
-            return self._ram[address]
+            return self.ram[address]
         offset = address - self._origins[kind]
         if kind == _TEXT:
             return self._screen.memory.peek(offset, self._screen.width)
+        if kind >= _FIRST_PLANE and self.charger.on:
+            return self.charger.read(kind - _FIRST_PLANE, offset)
         if kind >= _FIRST_PLANE:
             return self._graphics.read_plane(kind - _FIRST_PLANE, offset, 1)[0]
         return self.read(address, 1)[0]
@@ -101,9 +108,11 @@ class Memory(Shared):
     def poke(self, address: int, byte: int) -> None:
         kind = self._kinds[address >> _PAGE_BITS]
         if kind == _RAM and address >= self.variables.end:
-            self._ram[address] = byte
+            self.ram[address] = byte
         elif kind == _TEXT:
             self._screen.memory.poke(address - self._origins[kind], byte, self._screen.width)
+        elif kind >= _FIRST_PLANE and self.charger.on:
+            self.charger.write(address - self._origins[kind], byte)
         elif kind >= _FIRST_PLANE:
             self._graphics.write_plane(
                 kind - _FIRST_PLANE, address - self._origins[kind], bytes([byte])
@@ -139,15 +148,13 @@ class Memory(Shared):
             _Region(0x400, *system),
             _Region(0x528, self._read_keys, self._write_system),
             _Region(0x53B, *system),
-            _Region(0x2000, *ram, kind=_RAM),
-            self._text(0xA0000),
-            self._absent(0xA4000, "the character generator"),
-            self._plane(0xA8000, 0),
-            self._plane(0xA8000 + PLANE_BYTES, 1),
-            self._plane(0xA8000 + 2 * PLANE_BYTES, 2),
+            _Region(RAM.start, *ram, kind=_RAM),
+            self._text(TEXT.start),
+            self._absent(TEXT.stop, "the character generator"),
+            *(self._plane(PLANES[plane], plane) for plane in range(3)),
             self._absent(0xC0000, "the memory of expansion boards"),
-            self._plane(0xE0000, 3),
-            self._absent(0xE0000 + PLANE_BYTES, "the ROM"),
+            self._plane(PLANES[3], 3),
+            self._absent(PLANES[3] + PLANE_BYTES, "the ROM"),
         ]
 
     def _pc88_regions(self) -> list[_Region]:
@@ -162,7 +169,19 @@ class Memory(Shared):
 
     def _plane(self, start: int, plane: int) -> _Region:
         graphics = self._graphics
-        read, write = partial(graphics.read_plane, plane), partial(graphics.write_plane, plane)
+
+        def read(offset: int, count: int) -> bytes:
+            if self.charger.on:
+                return bytes(self.charger.read(plane, at) for at in range(offset, offset + count))
+            return graphics.read_plane(plane, offset, count)
+
+        def write(offset: int, data: bytes) -> None:
+            if not self.charger.on:
+                return graphics.write_plane(plane, offset, data)
+            for at, byte in enumerate(data, offset):
+                self.charger.write(at, byte)
+            return None
+
         return _Region(start, read, write, start, _FIRST_PLANE + plane)
 
     def _text(self, start: int) -> _Region:
@@ -186,14 +205,14 @@ class Memory(Shared):
         return _Region(start, read, partial(_refuse, name))
 
     @cached_property
-    def _ram(self) -> bytearray:
-        return bytearray(0xA0000)
+    def ram(self) -> bytearray:
+        return bytearray(RAM.stop)
 
     def _read_ram(self, address: int, count: int) -> bytes:
-        return self.variables.overlay(address, self._ram[address : address + count])
+        return self.variables.overlay(address, self.ram[address : address + count])
 
     def _write_ram(self, address: int, data: bytes) -> None:
-        self._ram[address : address + len(data)] = data
+        self.ram[address : address + len(data)] = data
         self.variables.write(address, data)
 
     def _write_system(self, address: int, data: bytes) -> None:

@@ -40,6 +40,8 @@ class Model(NamedTuple):
     first_screen_mode: int
     kanji_screen_modes: tuple[int, ...]
     """The numbers of SCREEN that switch the text from graphic characters to kanji."""
+    bright_colours: bool
+    """Colours 8 to 15 are drawn in any palette mode, as in the later clones."""
     graphics_banks: bool
     """Two banks of 640x400. Without them, only 640x200 monochrome has more than one page."""
     screen_keeps_point: bool
@@ -73,6 +75,7 @@ PC98 = Model(
     screen_modes=(0, 1, 2, 3),
     first_screen_mode=3,
     kanji_screen_modes=(),
+    bright_colours=True,
     graphics_banks=True,
     screen_keeps_point=False,
     level_lines_backwards=False,
@@ -111,6 +114,7 @@ PC88 = Model(
     screen_modes=(0, 1, 2, 0, 2),
     first_screen_mode=0,
     kanji_screen_modes=(3, 4),
+    bright_colours=False,
     graphics_banks=False,
     screen_keeps_point=True,
     level_lines_backwards=True,

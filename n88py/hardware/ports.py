@@ -1,4 +1,5 @@
-"""The I/O ports that INP, OUT and WAIT reach: keys, vertical sync, pages, palette and sound."""
+"""The I/O ports that INP, OUT and WAIT reach: keys, vertical sync, pages, palette, GRCG and
+sound."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -146,6 +147,8 @@ _PC98_WRITERS: Mapping[int, _Writer] = {
         0x6A, {value: partial(_choose_palette, analogue=bool(value)) for value in (0, 1)}
     ),
     0x6C: _unseen,
+    0x7C: lambda pc, value: pc.memory.charger.set_mode(value),
+    0x7E: lambda pc, value: pc.memory.charger.set_tile(value),
     0xA2: _commands(
         0xA2, {0x0C: partial(_show, graphics=False), 0x0D: partial(_show, graphics=True)}
     ),

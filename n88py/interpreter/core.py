@@ -158,6 +158,7 @@ class Interpreter:
         if line in program.lines:
             self._run.stop(program.after(statement) if isinstance(cause, Stop) else restart)
             program.current = line
+        text.make_legible()
         text.say(b"Break in %d" % line if line in program.lines else b"Break")
         if isinstance(cause, Breakpoint):
             text.say(program.listed(line, code_address.index_of(statement)))

@@ -10,6 +10,7 @@ from n88py.hardware.computer import Computer
 from n88py.hardware.host import Host
 from n88py.hardware.models import MODELS
 from n88py.keywords.line_editing import LineEditing
+from n88py.keywords.routines import Routines
 from n88py.runtime.overflow import Overflow
 from n88py.runtime.program import Program
 from n88py.runtime.run_state import RunState
@@ -31,7 +32,8 @@ class Parts:
         overflow = Overflow(self.run, lambda error: pc.text.say(pc.model.notices[error]))
         tracer = Tracer(lambda text: pc.text.write(text))
         self.state = State(self.program, self.run, overflow, tracer)
-        self.state.variables.on_clear = lambda: pc.memory.variables.clear()
+        self._routines = Routines(pc, self.state)
+        self.state.variables.on_clear = self._on_clear
         self.state.variables.too_large = lambda: pc.model.array_too_large
         self.files = Files(pc, self.program.parser, {1: Path.cwd(), **drives}, encoding)
         pc.on_refresh = self.files.pass_on
@@ -39,10 +41,22 @@ class Parts:
         self.editing = LineEditing(self.state, pc)
         self.edits = UnsavedEdits(self.workspace, self.program, pc)
         # What a keyword can ask for.
-        offered = (pc, self.files, self.state, self.workspace, self.editing, self.edits)
+        offered = (
+            pc,
+            self.files,
+            self.state,
+            self.workspace,
+            self.editing,
+            self.edits,
+            self._routines,
+        )
         by_type: dict[type, object] = {type(part): part for part in offered}
         self.context = Context(keywords.all_keywords(), by_type)
         by_type[Evaluator] = self.evaluator = Evaluator(self.context)
+
+    def _on_clear(self) -> None:
+        self.pc.memory.variables.clear()
+        self._routines.clear()
 
 
 def with_program(listing: Listing) -> Parts:

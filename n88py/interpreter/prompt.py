@@ -107,7 +107,8 @@ class Prompt:
         return Outcome.ENDED
 
     def _say_ok(self) -> None:
-        self._pc.text.visible = True
+        self._pc.text.make_legible()
+        self._pc.keyboard.forget_steering()
         self._edits.keep()
         self._before_ok()
         self._edits.remind()
@@ -216,6 +217,7 @@ class Prompt:
 
     def _report(self, error: BasicError) -> None:
         self._editing.auto = None
+        self._pc.text.make_legible()
         self._pc.text.say(str(error).encode())
         hint = ": ".join(filter(None, (error.origin, error.detail)))
         if hint and self._pc.host.realtime:

@@ -51,7 +51,7 @@ def screen(
 @kernel
 def color(
     pc: Computer,
-    text: Annotated[int, Between(0, 7)] | None = None,
+    text: Annotated[int, Between(0, 15)] | None = None,
     background: int | None = None,
     border: Annotated[int, Between(-1, 0xFFF)] | None = None,
     foreground: int | None = None,
@@ -67,7 +67,14 @@ def color(
     ):
         _set_graphics_colours(pc.graphics, background, border, foreground, mode)
     if text is not None:
-        pc.text.set_style(text)
+        pc.text.set_style(text if text < 8 else _plain_colour(pc, text))
+
+
+def _plain_colour(pc: Computer, bright: int) -> int:
+    """The text screen has only eight."""
+    if not pc.model.bright_colours:
+        raise illegal("text colours go from 0 to 7")
+    return bright % 8 or 7
 
 
 def _set_graphics_colours(
@@ -79,12 +86,9 @@ def _set_graphics_colours(
 ) -> None:
     if (background, border, foreground, mode) != (None,) * 4:
         palette = graphics.palette if mode is None else Palette(mode)
-        for number in (background, foreground):
-            palette.check(number or 0)
         graphics.set_palette(palette)
-        graphics.set_colours(
-            graphics.colour(foreground), graphics.background if background is None else background
-        )
+        paper = graphics.background if background is None else background
+        graphics.set_colours(graphics.colour(foreground), graphics.colour(paper))
     else:
         graphics.palette.restore()
 
@@ -102,7 +106,7 @@ def color_equals(pc: Computer, number: int, code: int | None = None) -> None:
     green, red and blue.
     """
     palette = pc.graphics.palette
-    palette.assign(number, code, 4 if palette.mode else 1)
+    palette.assign(pc.graphics.colour(number), code, 4 if palette.mode else 1)
 
 
 @statement("CLS", "CLS [1|2|3]", example="CLS 3", cost=20, effects=Effect.ERASES)
@@ -180,7 +184,7 @@ def cmd_pal(pc: Computer, number: int | None = None, code: int | None = None) ->
     if number is None:
         pc.graphics.palette.restore()
     else:
-        pc.graphics.palette.assign(number, code, 3)
+        pc.graphics.palette.assign(pc.graphics.colour(number), code, 3)
 
 
 @statement("CMD TEXT", "CMD TEXT ON|OFF", example="CMD TEXT OFF:CMD TEXT ON")

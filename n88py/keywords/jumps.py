@@ -7,7 +7,7 @@ from n88py.compiler.declarations import Effect, NextAddress, OwnAddress, stateme
 from n88py.compiler.frames import Frames
 from n88py.compiler.translator import Translator
 from n88py.hardware.computer import Computer
-from n88py.runtime import code_address, stack, structure
+from n88py.runtime import blocks, code_address, stack, structure
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import BasicError, Error, Quit, Stop
 from n88py.runtime.state import State
@@ -41,6 +41,18 @@ def if_(code: Translator, condition: inline.Number) -> None:
 def else_(code: Translator) -> None:
     """Starts the other part of the nearest IF on its line."""
     code.jump(code.relative(structure.after_else))
+
+
+@statement(
+    "END IF",
+    "IF condition THEN\n...\n[ELSE IF condition THEN]\n[ELSE]\nEND IF",
+    example='IF 1>2 THEN\nPRINT "NO"\nELSE\nPRINT "YES"\nEND IF',
+)
+def end_if(code: Translator) -> None:
+    """Closes an IF whose line ends at THEN, as in the later clones. The original had no such
+    block."""
+    if blocks.goes_to(code.program, code.here) is None:
+        raise BasicError(Error.SYNTAX, "END IF has no line before it that ends at THEN")
 
 
 @statement(

@@ -3,11 +3,20 @@
 import struct
 from typing import Annotated
 
-from n88py.compiler.declarations import Between, Byte, Effect, Unsigned, function, statement
+from n88py.compiler.declarations import (
+    Between,
+    Byte,
+    Effect,
+    OwnAddress,
+    Unsigned,
+    function,
+    statement,
+)
 from n88py.hardware import ports
 from n88py.hardware.computer import Computer
 from n88py.hardware.memory import DATA_SEGMENT, FREE_SEGMENT
-from n88py.runtime.errors import BasicError, Error, illegal, unavailable
+from n88py.keywords.routines import Routines
+from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.kernels import kernel
 from n88py.runtime.numbers import to_signed
 from n88py.runtime.variables import Reference
@@ -91,26 +100,33 @@ def bsave(pc: Computer, files: Files, name: bytes, address: Unsigned, length: Un
 
 @statement(
     "BLOAD",
-    "BLOAD file$[,address]",
+    "BLOAD file$[,address][,R]",
     example='DEF SEG=&HA800:BSAVE "BLUE.BIN",0,32000\nDEF SEG=&HB000:BLOAD "BLUE.BIN"',
     effects=Effect.ALIASES | Effect.FILES,
 )
 def bload(
-    pc: Computer, files: Files, name: bytes, address: Unsigned | None = None, run: str = ""
+    pc: Computer,
+    files: Files,
+    routines: Routines,
+    here: OwnAddress,
+    name: bytes,
+    address: Unsigned | None = None,
+    run: str = "",
 ) -> None:
-    """Loads what BSAVE saved, by default at the address that it came from."""
+    """Loads what BSAVE saved, by default at the address that it came from. R then calls it."""
     if name.lower().lstrip(b"0123456789:").startswith(b"@exst"):
         return  # The PC-8801's file of CMD statements, which are built in here.
-    if run == "R":
-        raise unavailable("machine code")
-    if run:
+    if run not in ("", "R"):
         raise BasicError(Error.SYNTAX, "expected R")
     saved_at, data = _split_header(files.read_file(name), padded=not pc.model.segments)
     address = saved_at if address is None else address
     if address + len(data) > _SEGMENT_BYTES:
         raise illegal(f"{len(data)} bytes do not fit between that address and the segment's end")
-    pc.memory.write(pc.memory.physical(address), data)
-    pc.clock.spend(len(data) / _BYTES_PER_STATEMENT)
+    if not routines.goes_on(here):
+        pc.memory.write(pc.memory.physical(address), data)
+        pc.clock.spend(len(data) / _BYTES_PER_STATEMENT)
+    if run:
+        routines.call(here, address)
 
 
 def _split_header(file: bytes, padded: bool) -> tuple[int, bytes]:
@@ -144,7 +160,7 @@ def inp(pc: Computer, port: Unsigned) -> int:
     "OUT", "OUT port,byte", example="OUT &HA4,1:OUT &HA4,0", effects=Effect.DRAWS | Effect.ERASES
 )
 def out(pc: Computer, port: Unsigned, value: Byte) -> None:
-    """Writes to a port. Those of the palette, the graphics banks and the sound work."""
+    """Writes to a port. Those of the palette, the graphics banks, the GRCG and the sound work."""
     ports.write_port(pc, port, value)
 
 

@@ -31,7 +31,12 @@ def get_at(pc: Computer, first: Point, second: Point, array: ArrayReference) -> 
     """
     graphics = pc.graphics
     box = box_between(graphics.view.move_on_screen(*first), graphics.view.move_on_screen(*second))
-    array.write_bytes(sprites.capture(graphics.canvas, box))
+    drawn = graphics.canvas.planes
+    # Bright colours that the palette mode lacks are kept only if the array was made for them.
+    has_room = array.offset + sprites.stored_size(box, drawn) <= array.holder.size
+    planes = drawn if has_room else min(drawn, graphics.palette.planes)
+    array.write_bytes(sprites.capture(graphics.canvas, box, planes))
+    graphics.sprite_planes[array.holder] = planes
 
 
 @statement(
@@ -114,7 +119,8 @@ def _put_array(
     foreground: int | None,
     background: int | None,
 ) -> sprites.Sprite:
-    planes = graphics.canvas.planes if foreground is None else 1
+    stored = max(graphics.sprite_planes.get(array, 0), graphics.palette.planes)
+    planes = min(graphics.canvas.planes, stored) if foreground is None else 1
     sprite = sprites.decode(array.element(position).read_bytes, planes)
     _put(graphics, Point(x, y, relative), sprite, action, foreground, background)
     return sprite
@@ -175,7 +181,7 @@ def _put(
         raise BasicError(Error.SYNTAX, "expected PSET, PRESET, OR, AND or XOR")
     if (foreground is None) != (background is None):
         raise BasicError(Error.MISSING_OPERAND, "give both colours or neither")
-    if foreground is not None or sprite.planes < canvas.planes:
+    if foreground is not None or sprite.planes == 1 < canvas.planes:
         colours = foreground, graphics.background if background is None else background
         sprite = sprite.coloured(*(canvas.shade(graphics.colour(colour)) for colour in colours))
     sprites.put(canvas, dot, sprite, action)

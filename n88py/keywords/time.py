@@ -1,4 +1,4 @@
-"""The calendar clock. Setting it changes the machine's own, never the host's."""
+"""Time. Setting the calendar clock changes the machine's own, never the host's."""
 
 from datetime import datetime, time
 
@@ -8,6 +8,7 @@ from n88py.runtime.errors import illegal
 
 _DATE = "%y/%m/%d"
 _TIME = "%H:%M:%S"
+_LONGEST_SLEEP = 3_600_000
 
 
 def parse_time(text: bytes) -> time:
@@ -45,3 +46,12 @@ def set_date(pc: Computer, text: bytes) -> None:
 def set_time(pc: Computer, text: bytes) -> None:
     """Sets the machine's time."""
     pc.clock.calendar = datetime.combine(pc.clock.calendar.date(), parse_time(text))
+
+
+@statement("SLEEP", "SLEEP milliseconds", example="SLEEP 100", effects=Effect.WAITS)
+def sleep(pc: Computer, milliseconds: float) -> None:
+    """Waits, as in the later clones. The original had no SLEEP, and it is no reserved word."""
+    if not 0 <= milliseconds <= _LONGEST_SLEEP:
+        raise illegal("the time is from 0 to an hour, in milliseconds")
+    if pc.pace.speed != "max":
+        pc.pace.sleep(milliseconds / 1000)

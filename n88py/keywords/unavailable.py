@@ -2,16 +2,12 @@
 
 from n88py.compiler.declarations import function, statement
 
-_CODE = "machine code"
 _BUS = "the GP-IB bus"
 
 
-@statement("CALL", "CALL variable[(argument,...)]", missing=_CODE)
-@statement("DEF USR", "DEF USR[n]=address", missing=_CODE)
-@function("USR", "USR[n](x)", missing=_CODE)
-@statement("MON", "MON", missing=_CODE)
-def machine_code() -> None:
-    """Ran, or examined, the processor's own instructions."""
+@statement("MON", "MON", missing="the machine-code monitor")
+def monitor() -> None:
+    """Examined memory, and the processor's own instructions."""
 
 
 @statement("ISET", "ISET ...", missing=_BUS)

@@ -19,6 +19,7 @@ class RunState:
         """Where ON ERROR goes."""
         self.error = BasicError(0)
         """The latest, for ERR and ERL."""
+        self.resumptions = 0
 
     @property
     def in_program(self) -> bool:
@@ -58,6 +59,7 @@ class RunState:
         if address is None:
             raise BasicError(Error.CANT_CONTINUE)
         self.stop(None)
+        self.resumptions += 1
         self._traps.enabled = line_of(address) != DIRECT
         return address
 

@@ -79,6 +79,14 @@ class Stack:
             return self.double_limits[depth], self.double_increments[depth]
         return self.limits[depth], self.increments[depth]
 
+    def returns(self, depth: int, most: int) -> tuple[CodeAddress, ...]:
+        """Where the latest subroutines at or below a depth will go back to, the earliest first."""
+        found: list[CodeAddress] = []
+        while len(found) < most and self.tags[depth := seek(self.tags, depth, GOSUB)] != BOTTOM:
+            found.append(CodeAddress(self.addresses[depth]))
+            depth -= 1
+        return tuple(reversed(found))
+
     def frames(self) -> range:
         """The depths in use, innermost first."""
         return range(self.depth.cell_contents, 0, -1)

@@ -1,5 +1,6 @@
 """How the text of a program nests: which NEXT ends a FOR, and where an IF's ELSE is."""
 
+from n88py.runtime import blocks
 from n88py.runtime.code_address import LAST_LINE, CodeAddress, at, index_of, line_of
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.nesting import Nesting
@@ -98,13 +99,17 @@ def _nesting(
 
 def after_else(program: Program, address: CodeAddress) -> CodeAddress:
     """Where the THEN part goes when it meets its ELSE."""
+    if (end := blocks.goes_to(program, address)) is not None:
+        return end
     if not is_conditional(program, address):
-        raise BasicError(Error.SYNTAX, "ELSE has no IF on its line")
+        raise BasicError(Error.SYNTAX, "ELSE has no IF on its line, and no END IF")
     return program.after_line(line_of(address))
 
 
 def else_part(program: Program, address: CodeAddress) -> CodeAddress:
     """Where an IF goes when its condition is false."""
+    if (other := blocks.goes_to(program, address)) is not None:
+        return other
     line, depth = line_of(address), 0
     for index, statement in enumerate(program.line(line).statements):
         if index > index_of(address):

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right, insort
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -63,6 +64,19 @@ class VariableArea(Shared):
     def write(self, address: int, data: bytes) -> None:
         for block, start, stop in self._overlaps(address, len(data)):
             block.write(start - block.start, data[start - address : stop - address])
+
+    @contextmanager
+    def lent(self, ram: bytearray) -> Iterator[None]:
+        """Puts the variables in plain memory for a while, and takes back what is changed there."""
+        images = [(b, b.read(0, b.stop - b.start)) for b in self._blocks if b.is_current()]
+        for block, image in images:
+            ram[block.start : block.stop] = image
+        try:
+            yield
+        finally:
+            for block, image in images:
+                if (now := ram[block.start : block.stop]) != image:
+                    block.write(0, bytes(now))
 
     def _overlaps(self, address: int, count: int) -> Iterator[tuple[_Block, int, int]]:
         first = max(0, bisect_right(self._blocks, address, key=_start_of) - 1)

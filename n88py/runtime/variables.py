@@ -1,7 +1,6 @@
 """Variables and arrays. Each value sits in a closure cell, which compiled code shares."""
 
 import math
-import struct
 from array import array
 from collections.abc import Callable, Iterator, MutableSequence, Sequence
 from types import CellType
@@ -54,7 +53,7 @@ class Holder:
         first, skipped = divmod(offset, size)
         values = self.values()[first : -(-(offset + count) // size)]
         if self.type is Type.INTEGER:
-            image = struct.pack(f"<{len(values)}h", *values)
+            image = array("h", values).tobytes()
         else:
             image = b"".join(self._encode(*pair) for pair in enumerate(values, first))
         return image[skipped : skipped + count]
@@ -69,7 +68,7 @@ class Holder:
         first, skipped = divmod(offset, size)
         image = self.read(offset - skipped, skipped) + data + self.read(end, -end % size)
         if self.type is Type.INTEGER:
-            self.store(first, struct.unpack(f"<{len(image) // size}h", image))
+            self.store(first, array("h", image))
             return
         parts = [image[start : start + size] for start in range(0, len(image), size)]
         values = [mbf.decode(part) for part in parts]

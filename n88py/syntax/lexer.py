@@ -107,7 +107,7 @@ def scan(
             if tokens and tokens[-1].spelling == "FN":  # As in FNLOG.
                 kind = TokenKind.NAME
             elif kind is TokenKind.KEYWORD and spelling.startswith("USR"):
-                spelling = "USR"
+                spelling, position = "USR", start + len("USR")
             elif kind is TokenKind.KEYWORD and spelling == "REM":
                 spelling = text[start:position] + line[offsets[position] :].decode("latin-1")
                 kind, position = TokenKind.COMMENT, len(text)

@@ -7,7 +7,7 @@ import lark
 
 from n88py.syntax.lexer import RELATIONS, SPELT, Token, TokenKind
 
-_UNRESERVED = {"AS", "PLAY", "VOICE"}
+_UNRESERVED = {"AS", "PLAY", "SLEEP", "VOICE"}
 """Old listings use these as names, so they are keywords only where a name makes no sense."""
 _LOCAL = frozenset(
     "AKCNV$ CHDIR CHILD DRAW FPOS JIS$ KACNV$ KEXT$ KINPUT KINSTR KLEN KMID$ KNJ$ KPLOAD KPOS "  # noqa: SIM905
@@ -100,7 +100,11 @@ class Terminals:
         first = texts[0]
         if first in _EVENTS and len(texts) > 1 and texts[-1] in _SWITCHES:
             return "EVENT", 1
-        if tokens[0].kind is TokenKind.NAME and texts[1:2] in (["="], ["("]):
+        if (
+            tokens[0].kind is TokenKind.NAME
+            and texts[1:2] in (["="], ["("])
+            and (first not in self._commands or _is_assignment(tokens))
+        ):
             return "", 0
         for count in (3, 2, 1):
             if len(texts) >= count and " ".join(texts[:count]) in self._commands:
@@ -121,7 +125,7 @@ class Terminals:
             return "AS" if is_as else "NAME"
         if not token.spelling:
             return token.kind.value
-        if text in self._functions:
+        if text in self._functions and text != "USR":
             return "FUNCTION" if self._functions[text] else "CONSTANT"
         if text in RELATIONS and text != "=":
             return "RELATION"

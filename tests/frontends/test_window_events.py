@@ -6,9 +6,9 @@ import numpy as np
 import pygame
 import pytest
 
+from n88py.frontends.graphical.scene import Scene
 from n88py.frontends.window.audio import Audio
 from n88py.frontends.window.host import WindowHost
-from n88py.frontends.window.scene import Scene
 from n88py.runtime.errors import Pause
 from tests.open_machine import OpenMachine
 

@@ -9,7 +9,8 @@ from types import CellType
 from typing import TYPE_CHECKING
 
 from n88py.compiler import ir
-from n88py.compiler.control_flow import Block, ControlFlow
+from n88py.compiler.builder import Context
+from n88py.compiler.control_flow import Block, ControlFlow, Stage
 from n88py.compiler.declarations import Effect
 from n88py.compiler.ir import Buffer, Callee, Expr
 from n88py.compiler.pacing.cues import Cue, FrameCue, PollCue
@@ -30,32 +31,32 @@ _SHORT_HOP = 3
 
 class Pacing:
     def __init__(self, flow: ControlFlow) -> None:
-        self._flow, self._pc = flow, flow.context.part(Computer)
+        self._flow = flow
         self._loops: Loops | None = None
 
     def paced(self, block: Block) -> Steps:
-        flow, pc, controls = self._flow, self._pc, self._flow.context.state.settings.controls
-        steps = _Rewriter(block, pc)
+        flow, controls = self._flow, self._flow.context.state.settings.controls
+        steps = _Rewriter(block, flow.context)
         for address, step in reversed(block.steps.items()):  # An insertion moves only later steps.
             if step.ends_run:
                 work = step.work + _run_length(flow, block, step)
                 steps[address] = steps[address]._replace(work=work)
             elif _is_poll(step):
-                steps.cue_poll(address, PollCue(pc, self._loops_through, block.address))
+                steps.cue_poll(address, PollCue(flow.context, self._loop_through, block.address))
         if is_delay(flow, block):
             steps.count_delay()
         elif block.ink or Effect.ERASES in block.effects or (controls and jumps_back(block)):
-            steps.cue_frame(FrameCue(pc, self._loops_through, block.address, controls))
+            steps.cue_frame(FrameCue(flow.context, self._loop_through, block.address))
         return steps
 
     def forget_direct_line(self) -> None:
         self._loops = None
 
-    def _loops_through(self, address: CodeAddress) -> list["Loop"]:
+    def _loop_through(self, stage: Stage) -> "Loop | None":
         from n88py.compiler.pacing.loops import Loops
 
         self._loops = self._loops or Loops(self._flow)
-        return self._loops.through(address)
+        return self._loops.through(stage)
 
 
 def _run_length(flow: ControlFlow, block: Block, step: Step) -> int:
@@ -89,8 +90,10 @@ def _is_poll(step: Step) -> bool:
 class _Rewriter(Steps):
     """Keeps the steps in order, so that the back ends see no cycle where there is none."""
 
-    def __init__(self, block: Block, pc: Computer) -> None:
+    def __init__(self, block: Block, context: Context) -> None:
         super().__init__(block.steps)
+        pc = context.part(Computer)
+        self._depth = ir.load(context.state.stack.depth, Kind.INT)
         self._block, self._pace = block, pc.pace
         self._work = ir.load(pc.clock.work, Kind.FLOAT)
 
@@ -98,16 +101,18 @@ class _Rewriter(Steps):
         """While the cue rests, the poll is left out, and no key is seen."""
         seen, call = self[address].values
         if call.data.idle is None:
-            self._insert(address, _do(cue.reach))
+            self._insert(address, _do(cue.reach, self._depth))
         else:
             skip = self._unless_due(cue, _later(address, 4))
-            self._insert(address, _assign(seen, ir.const(call.data.idle)), skip, _do(cue.reach))
+            self._insert(
+                address, _assign(seen, ir.const(call.data.idle)), skip, _do(cue.reach, self._depth)
+            )
 
     def cue_frame(self, cue: FrameCue) -> None:
         """Any wait is over before the statement starts."""
         start = self._block.address
         skip = self._unless_due(cue, _later(start, 3))
-        self._insert(start, skip, _do(cue.reach), Step(StepOp.SAFEPOINT))
+        self._insert(start, skip, _do(cue.reach, self._depth), Step(StepOp.SAFEPOINT))
 
     def _unless_due(self, cue: Cue, target: CodeAddress) -> Step:
         due = ir.item(Buffer(CellType(cue.due), "d"), 0)

@@ -12,10 +12,12 @@ from n88py.compiler.control_flow import Block, ControlFlow, Stage
 from n88py.compiler.declarations import Effect, Keyword
 from n88py.compiler.evaluator import ALONE, runnable
 from n88py.compiler.ir import Callee, Expr
+from n88py.compiler.pacing.statements import jumps_back
 from n88py.compiler.primitives import Kind
 from n88py.compiler.translator import Translator
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import BasicError
+from n88py.runtime.structure import is_conditional
 from n88py.runtime.types import Value
 from n88py.syntax import tree
 
@@ -29,7 +31,9 @@ Facts = frozenset[tuple[str, Value]]
 
 class Point(NamedTuple):
     stage: Stage
-    facts: Facts = frozenset()
+    keys: Facts = frozenset()
+    """Those that come from polls."""
+    literals: Facts = frozenset()
 
 
 Graph = dict[Point, list[Point]]
@@ -37,15 +41,20 @@ Graph = dict[Point, list[Point]]
 
 class Forecast:
     def __init__(self, flow: ControlFlow, keeps_literals: bool) -> None:
-        """It knows the values that come from polls, and may know those that are spelt out."""
+        """All the literals of a large loop would be too many cases. Without them, it still knows
+        a flag that has been cleared, until the end of the pass."""
         self._flow, self._keeps_literals = flow, keeps_literals
         self._blocks: dict[tuple[CodeAddress, Facts], Block] = {}
         self._following: Graph = {}
 
-    def block(self, point: Point) -> Block:
-        """The statement with what is known put in. If nothing is, it is the usual block."""
+    def sees_keys(self, point: Point) -> bool:
         plain = self._flow[point.stage.address]
-        facts = frozenset(fact for fact in point.facts if fact[0] in plain.reads)
+        return Effect.POLLS in plain.effects or any(name in plain.reads for name, _ in point.keys)
+
+    def block(self, point: Point) -> Block:
+        """The statement with what is known put in."""
+        plain = self._flow[point.stage.address]
+        facts = frozenset(fact for fact in point.keys | point.literals if fact[0] in plain.reads)
         if not (facts or Effect.POLLS in plain.effects):
             return plain
         if (key := (plain.address, facts)) not in self._blocks:
@@ -54,18 +63,27 @@ class Forecast:
 
     def following(self, point: Point) -> list[Point]:
         if point not in self._following:
-            plain, block = self._flow[point.stage.address], self.block(point)
-            facts = {fact for fact in point.facts if fact[0] not in plain.writes}
-            is_literal = not (plain.reads or plain.effects & (Effect.LOOPS | Effect.POLLS))
-            if is_literal if self._keeps_literals else block is not plain:
-                facts |= {
-                    (name, value.data)
-                    for name, value in block.constants.items()
-                    if value.kind is not Kind.DOUBLE
-                }
+            block = self.block(point)
             ways = [] if Effect.ASKS in block.effects else self._flow.ways(point.stage, block)
-            self._following[point] = [Point(way, frozenset(facts)) for way in ways]
+            self._following[point] = [Point(way, *self._facts_after(point)) for way in ways]
         return self._following[point]
+
+    def _facts_after(self, point: Point) -> tuple[Facts, Facts]:
+        plain, constants = self._flow[point.stage.address], self.block(point).constants
+        keys, literals = (
+            frozenset(fact for fact in facts if fact[0] not in plain.writes)
+            for facts in (point.keys, point.literals)
+        )
+        new = {(name, v.data) for name, v in constants.items() if v.kind is not Kind.DOUBLE}
+        if self.sees_keys(point):
+            return keys | new, literals
+        if plain.reads or Effect.LOOPS in plain.effects:
+            new.clear()
+        if self._keeps_literals:
+            return keys, literals | new
+        if new and not is_conditional(self._flow.program, plain.address):
+            literals |= {(name, value) for name, value in new if not value}
+        return keys, frozenset() if jumps_back(plain) else literals
 
     def graph(self, start: Point, ends_at: Callable[[Point], bool] = lambda point: False) -> Graph:
         """Nearest first. Points beyond the horizon have no entry."""

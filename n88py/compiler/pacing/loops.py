@@ -20,7 +20,6 @@ from n88py.syntax import tree
 
 _REAL_WORK = Effect.DRAWS | Effect.LOOPS | Effect.ALIASES | Effect.FILES
 _GOING_ON = Effect.JUMPS | Effect.BRANCHES | Effect.CALLS | Effect.RETURNS
-_MOST_CALLERS = 12
 
 
 class Loops:
@@ -28,26 +27,21 @@ class Loops:
         self.flow = flow
         self.unattended = Forecast(flow, keeps_literals=False)
         self.after_a_key = Forecast(flow, keeps_literals=True)
-        self._by_point: dict[Point, Loop] = {}
-        self._by_address: dict[CodeAddress, list[Loop]] = {}
+        self._by_stage: dict[Stage, Loop | None] = {}
 
-    def through(self, address: CodeAddress) -> list["Loop"]:
-        """A statement in a subroutine may be part of several."""
-        if address not in self._by_address:
-            graph = self.unattended.graph(Point(Stage(address)))
+    def through(self, stage: Stage) -> "Loop | None":
+        if stage not in self._by_stage:
+            self._by_stage[stage] = None
+            graph = self.unattended.graph(Point(stage))
             sources = backwards(graph)
-            returns = [
-                point for point in graph if point.stage.address == address and sources[point]
-            ]
-            for point in returns[:_MOST_CALLERS]:
-                if point not in self._by_point:
-                    members = reached(graph[point], graph) & reached([point], sources)
-                    if point in members:
-                        loop = Loop(self, {p: ways for p, ways in graph.items() if p in members})
-                        self._by_point |= dict.fromkeys(members, loop)
-            found = {self._by_point[point]: None for point in returns if point in self._by_point}
-            self._by_address[address] = list(found)
-        return self._by_address[address]
+            # When it comes round, more is known than at first.
+            for point in (point for point in reversed(graph) if point.stage == stage):
+                members = reached(graph[point], graph) & reached([point], sources)
+                if point in members:
+                    loop = Loop(self, {p: ways for p, ways in graph.items() if p in members})
+                    self._by_stage |= {member.stage: loop for member in members}
+                    break
+        return self._by_stage[stage]
 
 
 class Loop:
@@ -55,7 +49,7 @@ class Loop:
         self._flow, self._unattended = loops.flow, loops.unattended
         self._after_a_key, self._graph = loops.after_a_key, graph
         self._blocks = {p.stage.address: self._flow[p.stage.address] for p in graph}
-        self._seeing = [p for p in graph if self._unattended.block(p) is not self._block(p)]
+        self._seeing = [p for p in graph if self._unattended.sees_keys(p)]
         """The points that poll, or use what a poll gave."""
         keyed = {point.stage.address for point in self._seeing}
         self._work = [block for block in self._blocks.values() if block.address not in keyed]

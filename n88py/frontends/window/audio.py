@@ -2,13 +2,16 @@
 
 import pygame
 
+from n88py.hardware.clock import Clock
 from n88py.hardware.sound import Sound
 
 _CHUNK = 0.03
 _LAG = 2 * _CHUNK + 0.02
 """One chunk plays and one is queued, and the program must be done with both."""
 _LONGEST_LAG = 0.3
-_DEVICE_SAMPLES = 512
+_DEVICE_SAMPLES = 1024
+_ATTENTION = 0.002
+"""pygame's mixer needs Python's lock to go on to the next chunk, and native code holds that."""
 
 
 class Audio:
@@ -18,11 +21,13 @@ class Audio:
         self._rendered_to = 0.0
         self._needed_to = -1.0
 
-    def feed(self, sound: Sound, now: float) -> None:
+    def feed(self, sound: Sound, clock: Clock) -> None:
         if self._no_device:
             return
+        now = clock.elapsed()
         if sound.active:
             self._needed_to = now
+        clock.attention = _ATTENTION if self._needed_to == now else None
         if self._rendered_to > self._needed_to:
             return
         channel = self._channel or self._open(sound.RATE)

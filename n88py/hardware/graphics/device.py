@@ -3,6 +3,7 @@
 from array import array
 from operator import or_
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from n88py.hardware.clock import Clock
 from n88py.hardware.graphics.bitmaps import (
@@ -88,6 +89,8 @@ class Graphics:
         self.view = Viewport(self.registers)
         self.canvas = Canvas(self.vram, self.registers, self.view, clock, model.costs)
         self.visible = True
+        self.sprite_planes: WeakKeyDictionary[object, int] = WeakKeyDictionary()
+        """How many GET@ has put in each array, which may be more than the palette mode has."""
         self._mode = _MODES[model.screen_modes[model.first_screen_mode]]
         self._active = self._shown = _Page()
         self.foreground, self.background = 7, 0
@@ -135,10 +138,14 @@ class Graphics:
         """A checked palette number, by default the foreground."""
         if number is None:
             return self.registers[FOREGROUND]
-        return number if 0 <= number < self.registers[COLOURS] else self._refuse(number)
+        return number if 0 <= number < self.registers[COLOURS] else self._unusual(number)
 
-    def _refuse(self, number: int) -> int:
-        return self.palette.check(number)
+    def _unusual(self, number: int) -> int:
+        palette = self.palette
+        if 8 <= number < 16 and self._model.bright_colours and not self.monochrome:
+            palette.drawn_planes = palette.shown_planes = 4
+            self.set_palette(palette)
+        return palette.check(number)
 
     def set_colours(self, foreground: int, background: int) -> None:
         self.registers[FOREGROUND] = self.foreground = foreground
@@ -146,7 +153,7 @@ class Graphics:
 
     def set_palette(self, palette: Palette) -> None:
         self.palette = palette
-        self.registers[COLOURS] = colours = 1 << palette.planes
+        self.registers[COLOURS] = colours = 1 << palette.drawn_planes
         self.set_colours(self.foreground % colours, self.background % colours)
         self._activate()
 
@@ -180,12 +187,12 @@ class Graphics:
     @kernel
     def read_plane(self, plane: int, offset: int, count: int) -> bytes:
         """Bytes of one plane of the active bank, as the processor saw them."""
-        start = self._plane_start(offset)
+        start = self.plane_start(offset)
         return gather(self.vram[start : start + 8 * count], plane)
 
     @kernel
     def write_plane(self, plane: int, offset: int, data: bytes) -> None:
-        start = self._plane_start(offset)
+        start = self.plane_start(offset)
         others = only_bits(self.vram[start : start + 8 * len(data)], 0xFF - (1 << plane))
         dots = spread(data).translate(_ONTO_PLANE[256 * plane : 256 * (plane + 1)])
         self.vram[start : start + len(dots)] = combine(or_, others, dots)
@@ -195,7 +202,7 @@ class Graphics:
         self.vram[:] = self.vram.translate(masked(0xFF - planes))
 
     @kernel
-    def _plane_start(self, offset: int) -> int:
+    def plane_start(self, offset: int) -> int:
         return self.registers[PAGE] // BANK_DOTS * BANK_DOTS + 8 * offset
 
     def _activate(self) -> None:
@@ -203,7 +210,7 @@ class Graphics:
         if self.monochrome:
             self.canvas.select(page.start, 1, page.planes.bit_length() - 1)
         else:
-            self.canvas.select(page.start, self.palette.planes, 0)
+            self.canvas.select(page.start, self.palette.drawn_planes, 0)
 
     def _active_page(self, mode: _Mode, number: int) -> _Page:
         planes = self.palette.planes if mode.monochrome else 1

@@ -22,7 +22,8 @@ class Palette:
     def __init__(self, mode: int = 0) -> None:
         self.mode = mode
         """0 has eight fixed colours, 1 has eight of 4,096, and 2 has sixteen of 4,096."""
-        self.planes = 4 if mode == 2 else 3
+        self.planes = self.drawn_planes = 4 if mode == 2 else 3
+        """A fourth is drawn on in any mode, once a program has used a colour above 7."""
         self.entries = list(_DEFAULTS)
         # A program can change these through ports, behind BASIC's back.
         self.analogue = mode != 0
@@ -30,14 +31,13 @@ class Palette:
         self.selected = 0
 
     def check(self, number: int) -> int:
-        if not 0 <= number < 1 << self.planes:
+        if not 0 <= number < 1 << self.drawn_planes:
             hint = ", and COLOR ,,,,2 gives 16" if 8 <= number < 16 else ""
-            raise illegal(f"palette numbers go from 0 to {(1 << self.planes) - 1}{hint}")
+            raise illegal(f"palette numbers go from 0 to {(1 << self.drawn_planes) - 1}{hint}")
         return number
 
     def assign(self, number: int, code: int | None, bits: int) -> None:
         """Sets one entry. No code means its default."""
-        self.check(number)
         if code is not None and not 0 <= code < 8**bits:
             raise illegal(f"colour codes go from 0 to {8**bits - 1} here")
         self.entries[number] = _DEFAULTS[number] if code is None else rgb(code, bits)

@@ -111,13 +111,13 @@ class Draw(_Script):
     VARIABLE = r"(?P<sign>[-+]?) *=(?P<name>[^;]+);"
 
     def obey(self, command: str) -> None:
-        pen, palette, letter = self.pen, self.graphics.palette, command[-1]
+        pen, letter = self.pen, command[-1]
         colour = self.graphics.colour(pen.colour)
         fill = colour if pen.fill is None else pen.fill
         if letter == "A":
             pen.quarter_turns = self.whole(0, 3)
         elif letter == "C":
-            pen.colour = palette.check(to_dots(self.number()))
+            pen.colour = self.graphics.colour(to_dots(self.number()))
         elif letter == "S":
             pen.scale = self.number()
         elif letter == "Y":
@@ -126,14 +126,14 @@ class Draw(_Script):
             value = self.argument()
             if value is None:
                 raise self._expected("a colour or a tile")
-            pen.fill = value if isinstance(value, bytes) else palette.check(to_dots(value))
+            pen.fill = value if isinstance(value, bytes) else self.graphics.colour(to_dots(value))
         elif letter == "X":
             script = self.argument()
             if not isinstance(script, bytes):
                 raise illegal("X needs a string variable, as in X=A$;")
             self.run(script)
         elif letter == "P":
-            border = palette.check(to_dots(self.number(colour)))
+            border = self.graphics.colour(to_dots(self.number(colour)))
             if "B" not in command:
                 flood(self.canvas, self.view.here(), fill, border)
         else:

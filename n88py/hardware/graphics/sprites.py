@@ -33,13 +33,15 @@ class Sprite(NamedTuple):
         return self._replace(dots=self.dots.translate(bitmaps.two_tone(foreground, background)))
 
 
-def capture(canvas: Canvas, box: Box) -> bytes:
+def stored_size(box: Box, planes: int) -> int:
+    return _SIZE.size + bitmaps.row_bytes(box.width) * box.height * planes
+
+
+def capture(canvas: Canvas, box: Box, planes: int) -> bytes:
     """The width, the height, and then each plane in turn for each row."""
     _check_inside(canvas, box)
     canvas.clock.spend(box.height)
-    return _SIZE.pack(box.width, box.height) + bitmaps.pack(
-        canvas.read(box), box.width, canvas.planes
-    )
+    return _SIZE.pack(box.width, box.height) + bitmaps.pack(canvas.read(box), box.width, planes)
 
 
 def decode(read: Callable[[int], bytes], planes: int) -> Sprite:

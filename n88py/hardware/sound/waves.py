@@ -20,6 +20,7 @@ FM_HZ = CHIP_HZ / 72 / 2**21
 """An FM pitch is this times its F-number, doubled for each block."""
 
 _NOISE_PERIOD = 6
+_BIAS_SAMPLES = RATE / 20
 _SSG_LOUDNESS = 5000 * np.append(0, 10 ** (np.arange(-14, 1) / 8))
 _STAND_IN_LOUDNESS = 4500
 
@@ -48,7 +49,7 @@ class Ssg:
         self._tones = [Square() for _ in range(3)]
         self._noise = np.random.default_rng(0).choice((-1.0, 1.0), 1 << 15)
         self._noise_position = 0.0
-        self._envelope_position = 0.0
+        self._envelope_position = self._bias = 0.0
 
     def write(self, register: int, value: int) -> None:
         self._registers[register] = value
@@ -58,11 +59,17 @@ class Ssg:
     def generate(self, count: int) -> Samples:
         registers, mix = self._registers, np.zeros(count)
         if not any(registers[LEVELS : LEVELS + 3]):
+            self._bias = 0.0
             return mix
+        bare = np.zeros(count)
         envelope, noise = self._next_envelope(count), self._next_noise(count)
         for channel, tone in enumerate(self._tones):
             level, off = registers[LEVELS + channel], registers[MIXER] >> channel
-            if not level or off & 9 == 9:
+            if not level:
+                continue
+            loudness = _SSG_LOUDNESS[envelope if level & USE_ENVELOPE else level & 15]
+            if off & 9 == 9:  # The output stays high, so only a change of level is heard.
+                bare += 2 * loudness
                 continue
             if off & 1:
                 wave = noise
@@ -70,8 +77,14 @@ class Ssg:
                 wave = tone.generate(SSG_HZ / (self._word(2 * channel) & 0xFFF or 1), count)
                 if not off & 8:
                     wave = wave * (noise > 0)
-            mix += wave * _SSG_LOUDNESS[envelope if level & USE_ENVELOPE else level & 15]
-        return mix
+            mix += wave * loudness
+        return mix + self._unbiased(bare)
+
+    def _unbiased(self, wave: Samples) -> Samples:
+        """As through the capacitor that a speaker has before it."""
+        before, share = self._bias, 1 - np.exp(-len(wave) / _BIAS_SAMPLES)
+        self._bias += (wave.mean() - before) * share
+        return wave - np.linspace(before, self._bias, len(wave))
 
     def _word(self, register: int) -> int:
         return int.from_bytes(self._registers[register : register + 2], "little")

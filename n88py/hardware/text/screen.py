@@ -28,6 +28,7 @@ class Screen(Shared):
     """The attribute of what is printed next."""
     keys_shown: Flag
     coloured: Flag
+    _mode_chosen: Flag
     graphic: Flag
     """Bytes that would start a kanji are one-byte graphic characters."""
     cursor_shown: Flag
@@ -165,7 +166,12 @@ class Screen(Shared):
             self.style = cells.PLAIN
         if coloured or self.coloured:
             self._clear(0, cells.ROWS - 1)
-        self.coloured = coloured
+        self.coloured, self._mode_chosen = coloured, True
+
+    def make_legible(self) -> None:
+        self.visible = True
+        if not (self.colour and self.style & cells.VISIBLE):
+            self.style = cells.PLAIN
 
     def set_size(self, width: int, height: int) -> None:
         self.flush()
@@ -190,7 +196,9 @@ class Screen(Shared):
     @kernel
     def _attribute(self, code: int) -> int:
         if self.coloured:
-            return code << cells.COLOUR_SHIFT | cells.VISIBLE
+            # The original started in monochrome, where 0 is normal text.
+            colour = code if code or self._mode_chosen else 7
+            return colour << cells.COLOUR_SHIFT | cells.VISIBLE
         return cells.WHITE | code ^ cells.VISIBLE
 
     def _clear(self, top: int, bottom: int) -> None:

@@ -1,9 +1,5 @@
-"""Text between the screen and the rest of the desktop."""
+"""Text that is selected on the screen."""
 
-import pygame
-
-from n88py.frontends import typist
-from n88py.hardware.computer import Computer
 from n88py.hardware.picture import HEIGHT, WIDTH
 from n88py.hardware.text import TextScreen
 from n88py.hardware.text.cells import WRAPS_EARLY, Cells, as_text
@@ -28,22 +24,3 @@ def selected_text(text: TextScreen, view: Cells, selection: range) -> str:
         if not link:
             lines.append("")
     return "\n".join(line.rstrip(" ") for line in lines).rstrip("\n")
-
-
-def copy(text: TextScreen, view: Cells, selection: range | None) -> str:
-    """Returns what to tell the user."""
-    chosen = selection or range(text.width * text.height)
-    try:
-        pygame.scrap.put_text(selected_text(text, view, chosen))
-    except pygame.error as error:
-        return f"Cannot copy: {error}"
-    return "Copied" if selection else "Copied the whole screen"
-
-
-def paste(pc: Computer) -> str:
-    """Returns what went wrong, if anything."""
-    try:
-        text = pygame.scrap.get_text()
-    except (pygame.error, UnicodeError):
-        return "The clipboard holds no text that can be read"
-    return typist.paste(pc, text)

@@ -1,12 +1,12 @@
-"""What the window shows: the machine's picture, with the cursor and our own panels over it."""
+"""What the user sees: the machine's picture, with the cursor and our own panels over it."""
 
 import time
 
 import numpy as np
 
 from n88py import charset
+from n88py.frontends.graphical.shortcuts import GUIDE
 from n88py.frontends.scrolling import ScrollBack
-from n88py.frontends.window.keys import GUIDE
 from n88py.hardware import font, picture
 from n88py.hardware.computer import Computer
 from n88py.hardware.picture import HEIGHT, WIDTH, Cursor, Dots, Palette, TextLayer
@@ -24,21 +24,21 @@ _MARGIN = 4
 
 class Scene:
     def __init__(self) -> None:
-        self.helping = False
+        self.helping = self.paused = False
         self.scroll_back = ScrollBack()
         self.composition = ""
         """What the input method has not confirmed yet."""
         self.anchor: int | None = None
         self.selection: range | None = None
         """Cells, counted along the rows. A drag selects from `anchor`."""
-        self._message, self._message_until = "", 0.0
+        self.message, self._message_until = "", 0.0
         self._cursor: Cursor | None = None
         self._cursor_since = 0.0
         self._text: tuple[TextLayer, Dots] | None = None
         self._shown: object = None
 
     def announce(self, message: str) -> None:
-        self._message = message
+        self.message = message
         reading_time = _SECONDS_A_LETTER * min(len(message), 200)
         self._message_until = time.monotonic() + max(_SHORTEST_MESSAGE, reading_time)
 
@@ -53,7 +53,9 @@ class Scene:
         """None if nothing has changed since the last."""
         now = time.monotonic()
         layer = picture.text_layer(pc, int(now / _PHASE) % 4 == 3, self._lit_cursor(pc, now))
-        message = self._message if now < self._message_until else ""
+        message = self.message if now < self._message_until else ""
+        if self.paused:
+            message = "Paused: press any key"
         if distance := self.scroll_back.distance:
             size = (pc.text.last_row + 1) * STRIDE
             rows = bytes(self.scroll_back.view(pc.text)[:size]) + layer.rows[size:]

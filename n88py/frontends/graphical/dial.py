@@ -1,0 +1,79 @@
+"""The speed as the user turns it, remembered for each program."""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from n88py import folders
+from n88py.hardware.pace import Pace, Speed, checked_speed
+from n88py.storage.listing import Listing
+
+_NOTCHES = (0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 8, 16, 32, 64, 128, 256, 512, 1024)
+
+
+def describe(setting: Speed) -> str:
+    if isinstance(setting, str):
+        return {"auto": "auto", "max": "full speed", "period": "period speed"}[setting]
+    return f"auto x{setting:g}"
+
+
+class Dial:
+    def __init__(self, pace: Pace, announce: Callable[[str], None], recalls: bool) -> None:
+        """It `recalls` unless the user has asked for a speed."""
+        self._pace, self._announce, self._recalls = pace, announce, recalls
+        self._usual = self._before = pace.setting
+        self._name, self._listing = "", Listing({})
+
+    def follow(self, name: str, listing: Listing) -> None:
+        """Call it with the program as it was last loaded or saved."""
+        if listing is self._listing:
+            return
+        is_revised = bool(name) and name == self._name
+        self._name, self._listing = name, listing
+        if is_revised:
+            self._remember()
+        elif self._recalls and (setting := self._recall() or self._usual) != self._pace.setting:
+            self._set(setting, ", as you left it" if setting != self._usual else "")
+
+    def step(self, way: int) -> None:
+        factor = self._pace.factor
+        beyond = [notch for notch in _NOTCHES[::way] if (notch - factor) * way > 0]
+        self.choose(checked_speed(beyond[0] if beyond else factor))
+
+    def toggle(self, setting: str) -> None:
+        if self._pace.setting == setting:
+            self.choose("auto" if self._before == setting else self._before)
+        else:
+            self._before = self._pace.setting
+            self.choose(setting)
+
+    def choose(self, setting: Speed) -> None:
+        self._set(setting)
+        self._remember()
+
+    def _set(self, setting: Speed, remark: str = "") -> None:
+        self._pace.set(setting)
+        self._announce(f"Speed: {describe(setting)}{remark}")
+
+    def _remember(self) -> None:
+        """Full speed is for getting past something, so that is not kept."""
+        setting = self._pace.setting
+        if self._listing.lines and setting != "max":
+            with suppress(OSError):
+                if setting == "auto":
+                    self._path.unlink()
+                else:
+                    self._path.parent.mkdir(parents=True, exist_ok=True)
+                    self._path.write_text(str(setting), "ascii")
+
+    def _recall(self) -> Speed | None:
+        with suppress(OSError, ValueError):
+            return checked_speed(self._path.read_text("ascii"))
+        return None
+
+    @property
+    def _path(self) -> Path:
+        """A program is known by its text, wherever it lies."""
+        digest = hashlib.sha256(b"\n".join(self._listing.lines.values())).hexdigest()
+        return folders.data() / "speeds" / digest[:32]

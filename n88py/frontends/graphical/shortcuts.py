@@ -1,0 +1,88 @@
+"""The keys that are for the front end, and not for the machine."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+GUIDE = """\
+ THE WINDOW  (on a Mac, Cmd serves for Ctrl+Shift)
+  Ctrl+V          Paste               Ctrl+Shift+C    Copy the selection
+  Ctrl+Shift+S    Save a PNG          Ctrl+Shift+F    Full screen (F11)
+  Ctrl+Shift+R    Reset the screen and the sound; the program stays
+  Shift+PgUp/PgDn Scroll back through the text, as the mouse wheel does
+  Drag to select text. Drop a file on the window to run it.
+ THE SPEED
+  Ctrl+Shift+Up   Faster              Ctrl+Shift+Down Slower
+  Ctrl+Shift+T    Full speed and back Ctrl+Shift+E    Period speed and back
+  Ctrl+Shift+A    Normal (auto)       Ctrl+Shift+Space, Ctrl+S  Pause
+ THE PC-98'S KEYS
+  Ctrl+C, Pause   STOP                End, Ctrl+A     HELP: go to the error
+  Left Alt        GRPH                Home            Clear (Shift: home)
+  PgUp, PgDn      Earlier, later program lines
+  Ctrl+O          Text output off, on
+  Arrows          Also keypad 2 4 6 8 in games that scan the keys
+ THE EDITOR  (move to any line, change it and press Return)
+  Insert, Ctrl+R  Insert mode         Ctrl+X          End of the line
+  Ctrl+B, Ctrl+F  Word left, right    Ctrl+D          Delete a word
+  Ctrl+E          Erase to the end    Ctrl+U          Erase the line
+  Ctrl+J          Join two lines; in insert mode, split one
+ Press any key. F12 brings this back."""
+
+
+class Shortcut(Enum):
+    HELP = auto()
+    FULL_SCREEN = auto()
+    COPY = auto()
+    PASTE = auto()
+    PICTURE = auto()
+    FASTER = auto()
+    SLOWER = auto()
+    FULL_SPEED = auto()
+    PERIOD_SPEED = auto()
+    USUAL_SPEED = auto()
+    RESET = auto()
+    PAGE_BACK = auto()
+    PAGE_ON = auto()
+    PAUSE = auto()
+    MUTE = auto()
+
+
+class Keystroke(NamedTuple):
+    """One of the user's keys, as it goes down."""
+
+    code: object
+    """It tells this key from any other."""
+    key: str | None
+    """The PC-98's key in that place."""
+    label: str = ""
+    """What is on it, in upper case: a letter, or a name such as F12 or PAGEUP."""
+    control: bool = False
+    shift: bool = False
+    command: bool = False
+    is_modifier: bool = False
+
+    @property
+    def shortcut(self) -> Shortcut | None:
+        if (self.control and self.shift) or self.command:
+            return _WITH_CTRL_SHIFT.get(self.label)
+        return (_WITH_CTRL if self.control else _WITH_SHIFT if self.shift else _ALONE).get(
+            self.label
+        )
+
+
+_ALONE = {"F12": Shortcut.HELP, "F11": Shortcut.FULL_SCREEN}
+_WITH_SHIFT = {"INSERT": Shortcut.PASTE, "PAGEUP": Shortcut.PAGE_BACK, "PAGEDOWN": Shortcut.PAGE_ON}
+_WITH_CTRL = {"V": Shortcut.PASTE, "S": Shortcut.PAUSE, "O": Shortcut.MUTE}
+_WITH_CTRL_SHIFT = {
+    "H": Shortcut.HELP,
+    "F": Shortcut.FULL_SCREEN,
+    "C": Shortcut.COPY,
+    "V": Shortcut.PASTE,
+    "S": Shortcut.PICTURE,
+    "R": Shortcut.RESET,
+    "UP": Shortcut.FASTER,
+    "DOWN": Shortcut.SLOWER,
+    "T": Shortcut.FULL_SPEED,
+    "E": Shortcut.PERIOD_SPEED,
+    "A": Shortcut.USUAL_SPEED,
+    "SPACE": Shortcut.PAUSE,
+}

@@ -1,0 +1,96 @@
+"""Hands BASIC's values to routines in machine code, and keeps one that has been interrupted."""
+
+import struct
+from types import CellType
+from typing import TYPE_CHECKING
+
+from n88py.hardware.computer import Computer
+from n88py.runtime.errors import BasicError, Error, Interruption, illegal, unavailable
+from n88py.runtime.state import State
+from n88py.runtime.types import Type, Value
+from n88py.runtime.variables import Array, Reference, Variable
+
+if TYPE_CHECKING:
+    from n88py.hardware.cpu.processor import Processor
+
+_TYPE_CODES = {Type.INTEGER: 2, Type.STRING: 3, Type.SINGLE: 4, Type.DOUBLE: 8}
+_MOST_ARGUMENTS = 64
+
+
+class Routines:
+    def __init__(self, pc: Computer, state: State) -> None:
+        self._pc, self._run = pc, state.run
+        self._offsets: dict[int, int] = {}
+        self._values = {type: Variable(f"USR{type.value}", type) for type in Type}
+        self._table = Array("CALL%", Type.INTEGER, CellType(0))
+        self._table.reshape((2 * _MOST_ARGUMENTS,))
+        self._processor: tuple[int, Processor] | None = None
+        self._interrupted: tuple[int, int] | None = None
+        """Where it was called, and how often the program had been resumed by then."""
+
+    def clear(self) -> None:
+        self._interrupted = None
+
+    def define(self, number: int, offset: int) -> None:
+        self._check_model()
+        self._offsets[number] = offset
+
+    def call(self, caller: int, offset: int, *arguments: Reference) -> None:
+        cpu, area = self._cpu(), self._pc.memory.variables
+        if len(arguments) > _MOST_ARGUMENTS:
+            raise illegal(f"CALL passes at most {_MOST_ARGUMENTS} variables")
+        if not self.goes_on(caller):
+            segment, table = area.locate(Reference(self._table))
+            places = [area.locate(argument) for argument in arguments]
+            self._table.write(0, b"".join(struct.pack("<2H", *p[::-1]) for p in reversed(places)))
+            texts = (p[0] for p, a in zip(places, arguments, strict=True) if a.type is Type.STRING)
+            registers = {"DS": segment, "ES": segment, "BX": table, "DX": next(texts, segment)}
+            cpu.enter(self._pc.memory.segment, offset, **registers)
+        self._finish(cpu, caller)
+
+    def usr(self, caller: int, number: int, value: Value, type: Type) -> Value:
+        cpu, holder = self._cpu(), Reference(self._values[type])
+        if number not in self._offsets:
+            raise illegal(f"no DEF USR{number} has run")
+        if not self.goes_on(caller):
+            holder.set(value)
+            segment, at = self._pc.memory.variables.locate(holder)
+            at += 4 if type is Type.DOUBLE else 0
+            registers = {
+                "DS": segment,
+                "ES": segment,
+                "DX": segment,
+                "BX": at,
+                "AX": _TYPE_CODES[type],
+            }
+            cpu.enter(self._pc.memory.segment, self._offsets[number], **registers)
+        self._finish(cpu, caller)
+        result: Value = holder.get()
+        return result
+
+    def goes_on(self, caller: int) -> bool:
+        """CONT does the whole statement again, but its routine carries on where it was."""
+        return self._interrupted == (caller, self._run.resumptions - 1)
+
+    def _finish(self, cpu: "Processor", caller: int) -> None:
+        self._interrupted = None
+        try:
+            cpu.run()
+        except Interruption:
+            self._interrupted = caller, self._run.resumptions
+            raise
+
+    def _check_model(self) -> None:
+        if not self._pc.model.segments:
+            raise unavailable("the PC-8801's Z80")
+
+    def _cpu(self) -> "Processor":
+        self._check_model()
+        if not self._processor or self._processor[0] != self._pc.power_cycles:
+            try:
+                from n88py.hardware.cpu.processor import Processor
+            except ImportError:
+                remedy = "machine code needs the extra cpu: pip install unicorn"
+                raise BasicError(Error.FEATURE_NOT_AVAILABLE, remedy) from None
+            self._processor = self._pc.power_cycles, Processor(self._pc)
+        return self._processor[1]
