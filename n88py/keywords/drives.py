@@ -9,11 +9,12 @@ from n88py.compiler.declarations import Between, Effect, function, statement
 from n88py.runtime.channels import Output
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.drives.drive import DAMAGED, Attribute, Drive, Entry, not_found, sectors
-from n88py.storage.drives.folder import split
+from n88py.storage.drives.names import split
 from n88py.storage.errors import printable
 from n88py.storage.files import Files
 
 if TYPE_CHECKING:
+    from n88py.storage.disks.disk_basic import DiskBasic
     from n88py.storage.drives.disk import Disk
 
 _LETTERS = {b"R": Attribute.VERIFIED, b"E": Attribute.ENCIPHERED, b"P": Attribute.READ_ONLY}
@@ -97,12 +98,12 @@ def remove_folder(files: Files, name: bytes) -> None:
 
 @function("DSKF", "DSKF(drive[,fact])", example="PRINT DSKF(1)>0")
 def disk_facts(files: Files, drive: int, fact: Annotated[int, Between(0, 10)] | None = None) -> int:
-    """The free clusters of a drive. For a disk image, facts 0 to 10 are: the last track, sectors
+    """The free clusters of a drive. For disk BASIC's, facts 0 to 10 are: the last track, sectors
     a track, the last side, clusters a track, clusters, the directory's track, sectors a cluster,
     the first and last sector of the allocation table, its copies, and the ID sector."""
     if fact is None:
         return files.drive(drive).free_clusters()
-    return _disk(files, drive).volume().geometry.facts()[fact]
+    return _disk(files, drive)[1].geometry.facts()[fact]
 
 
 @function(
@@ -114,7 +115,7 @@ def disk_facts(files: Files, drive: int, fact: Annotated[int, Between(0, 10)] | 
 )
 def read_sector(files: Files, drive: int, side: int, track: int, sector: int) -> bytes:
     """Reads a sector of a disk image into the fields of file 0, and gives its first 255 bytes."""
-    data = _disk(files, drive).volume().image.read(_track(side, track), sector)
+    data = _disk(files, drive)[1].image.read(_track(side, track), sector)
     files.fields.buffer(0)[:] = data[:256].ljust(256, b"\0")
     files.fields.follow_all(0)
     return data[:255]
@@ -130,7 +131,7 @@ def read_sector(files: Files, drive: int, side: int, track: int, sector: int) ->
 def write_sector(files: Files, drive: int, side: int, track: int, sector: int) -> None:
     """Writes the fields of file 0 to a sector of a disk image."""
     data = bytes(files.fields.buffer(0))
-    _disk(files, drive).write_sector(_track(side, track), sector, data)
+    _disk(files, drive)[0].write_sector(_track(side, track), sector, data)
 
 
 def _catalogue(files: Files, which: int | bytes, output: Output) -> None:
@@ -174,14 +175,15 @@ def _subject(files: Files, which: int | bytes) -> tuple[Drive, bytes | None]:
     return files.place_of(which) or (files.drive(which), None)
 
 
-def _disk(files: Files, number: int) -> "Disk":
+def _disk(files: Files, number: int) -> tuple["Disk", "DiskBasic"]:
+    from n88py.storage.disks.disk_basic import DiskBasic
     from n88py.storage.drives.disk import Disk
 
     drive = files.drive(number)
-    if not isinstance(drive, Disk):
-        cause = f"drive {number} is not a disk image, so it has no tracks or sectors"
-        raise BasicError(Error.FEATURE_NOT_AVAILABLE, cause)
-    return drive
+    if isinstance(drive, Disk) and isinstance(volume := drive.volume(), DiskBasic):
+        return drive, volume
+    cause = f"drive {number} is not a disk image of disk BASIC's, so it has no sectors to reach"
+    raise BasicError(Error.FEATURE_NOT_AVAILABLE, cause)
 
 
 def _track(side: int, track: int) -> int:

@@ -12,11 +12,11 @@ from n88py import charset
 from n88py.hardware.computer import Computer
 from n88py.runtime.channels import Input, Output
 from n88py.runtime.errors import BasicError, Error, illegal, unavailable
-from n88py.storage import programs
-from n88py.storage.drives import d88
-from n88py.storage.drives.drive import Attribute, Drive, Mode, refusal
+from n88py.storage import media, programs
+from n88py.storage.drives.drive import Attribute, Drive, Mode, System, refusal
 from n88py.storage.drives.folder import Folder
 from n88py.storage.errors import fault, host_errors, outside_basic, printable
+from n88py.storage.forms import tape
 from n88py.storage.forms.data import DataForm, find_form
 from n88py.storage.listing import Form, Listing, Report, TextForm, TokenForm
 from n88py.storage.safety.changes import Changes
@@ -48,7 +48,7 @@ class Files:
         self.pc, self._parser = pc, parser
         self.encoding = encoding
         """What the user says that text is in."""
-        self.changes = Changes()
+        self.changes = Changes(scratch=pc.host.scratch)
         self.printer = Printer(pc, self._printer_folder)
         self.fields = Fields(MAX_FILES + 1)
         """File 0 is the sector that DSKI$ and DSKO$ use."""
@@ -67,14 +67,14 @@ class Files:
         )
 
     def mount(self, number: int, path: Path, read_only: bool = False) -> None:
-        """Makes a folder, or a disk or tape image, that drive. Raises StorageError."""
+        """Makes a folder, an image or an archive that drive. Raises StorageError."""
         with outside_basic(), host_errors(path):
-            if path.is_dir():
+            if path.is_dir() and not self.changes.scratch:
                 self._drives[number] = Folder(path, self.changes, read_only)
             else:
-                from n88py.storage.drives import images
+                from n88py.storage.drives import mounting
 
-                self._drives[number] = images.mount(path, None if read_only else self.changes)
+                self._drives[number] = mounting.mount(path, None if read_only else self.changes)
 
     def drive(self, number: int) -> Drive:
         if number not in self._drives:
@@ -85,7 +85,7 @@ class Files:
     def place(self, name: bytes, default: Drive | None = None) -> Place:
         """The drive that a name is on, and the rest of the name."""
         name = name.strip(b" ")
-        if device := _device(name):
+        if device := device_of(name):
             raise refusal(Error.BAD_FILE_NAME, name, f"{device}: is a device, not a drive")
         if prefix := re.match(_DRIVE, name):
             number = int(prefix[1]) if prefix[1] else ord(prefix[2].upper()) - ord("A") + 1
@@ -101,7 +101,7 @@ class Files:
         _check_number(number)
         if number in self._streams:
             raise BasicError(Error.FILE_ALREADY_OPEN, f"file {number} has not been closed")
-        if device := _device(name):
+        if device := device_of(name):
             self._streams[number] = self._open_device(device, mode)
             return
         drive, rest = place = self._unshared(self.place(name), reading=mode == "INPUT")
@@ -210,7 +210,7 @@ class Files:
         """Of the printer or an open file. 0 and 255 mean that lines are never broken."""
         if not 0 <= width <= 255:
             raise illegal("a width is from 0 to 255")
-        is_printer = isinstance(file, bytes) and _device(file) == "LPT"
+        is_printer = isinstance(file, bytes) and device_of(file) == "LPT"
         output = self.output(file) if isinstance(file, int) else is_printer and self.printer
         if not isinstance(output, Writer):
             raise illegal("only the printer and output files have such a width")
@@ -227,9 +227,7 @@ class Files:
         self._written[drive.identity(rest)] = DataForm()
 
     def load_program(self, name: bytes) -> Listing:
-        drive, rest = self.place(name)
-        path = drive.locate(rest) if isinstance(drive, Folder) else None
-        if path and (listing := programs.from_image(path, self.encoding)):
+        if listing := programs.load_beyond(*self.place(name), self.encoding):
             return listing
         drive, rest = self._unshared(self._program_place(name), reading=True)
         return programs.parse(drive.read(rest), charset.decode(rest), self.encoding)
@@ -239,23 +237,27 @@ class Files:
     ) -> None:
         drive, rest = self._unshared(self._program_place(name))
         report = Report(charset.decode(rest))
-        if report.name.lower().endswith((*d88.SUFFIXES, ".t88", ".cmt")):
-            raise fault(Error.BAD_FILE_NAME, report.name, "that is a name for an image")
-        form = self._form_for(listing.form, option, on_disk=not isinstance(drive, Folder))
+        if media.by_name(report.name) or report.name.lower().endswith(tape.SUFFIXES):
+            raise fault(Error.BAD_FILE_NAME, report.name, "that is a name for an image or archive")
+        form = self._form_for(listing.form, option, drive.system)
         data, form = programs.serialise_somehow(listing, form, report, self._parser, self.encoding)
         drive.write(rest, data, programs.attributes_of(form), by_user)
         self._written.pop(drive.identity(rest), None)
         for note in report.notes():
             self.pc.host.notify(printable(note))
 
-    def _form_for(self, loaded: Form | None, option: str | None, on_disk: bool) -> Form:
+    def _form_for(self, loaded: Form | None, option: str | None, system: System) -> Form:
         """A disk gets only what the real machine could read from it."""
         pc88 = self.pc.model.name == "pc88"
         if option == "P":
             return TokenForm("pc88" if pc88 else "pc98-disk", protected=True)
         if isinstance(loaded, TokenForm) and option != "A":
-            return TokenForm("pc98-disk") if on_disk and loaded.dialect == "pc98" else loaded
-        if on_disk:
+            if system is System.HOST or loaded.dialect == "pc88" or loaded.protected:
+                return loaded
+            return TokenForm("pc98" if system is System.MS_DOS else "pc98-disk")
+        if system is System.MS_DOS:
+            return programs.SHIFT_JIS._replace(end_mark=True)
+        if system is System.DISK_BASIC:
             sjis = pc88 or (isinstance(loaded, TextForm) and loaded[:2] == programs.SHIFT_JIS[:2])
             return TextForm("sjis" if sjis else "jis", end_mark=True)
         if isinstance(loaded, TextForm):
@@ -276,7 +278,7 @@ class Files:
         return self._streams.pop(number)
 
     def _form_of(self, place: Place, data: bytes) -> DataForm:
-        form, note = find_form(data, self.encoding, on_disk=not isinstance(place.drive, Folder))
+        form, note = find_form(data, self.encoding, place.drive.system is System.DISK_BASIC)
         self._tell(place.name, note)
         return form
 
@@ -311,10 +313,12 @@ class Files:
     def _printer_folder(self) -> Folder:
         first = self._drives.get(1)
         usable = isinstance(first, Folder) and not first.read_only
-        return Folder(first.path if first and usable else Path(), self.changes)
+        return Folder(
+            first.path if first and usable else self.changes.scratch or Path(), self.changes
+        )
 
 
-def _device(name: bytes) -> str | None:
+def device_of(name: bytes) -> str | None:
     """The device that a name stands for, unless it is one that we lack."""
     match = re.match(_DEVICE, name.lstrip(b" "))
     device = match[1].decode().upper() if match else None

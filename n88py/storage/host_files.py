@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from n88py import folders
-from n88py.runtime.errors import Error
+from n88py.runtime.errors import BasicError, Error
 from n88py.storage.errors import fault, host_errors
 
 MAX_FILE_BYTES = 32 << 20
@@ -18,7 +18,11 @@ def read(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
         size = os.fstat(file.fileno()).st_size
         if size <= limit and len(data := file.read(size or limit + 1)) <= limit:
             return data
-    raise fault(Error.OUT_OF_MEMORY, path, f"larger than the limit of {limit >> 20} MB")
+    raise too_large(path, limit)
+
+
+def too_large(name: object, limit: int) -> BasicError:
+    return fault(Error.OUT_OF_MEMORY, name, f"larger than the limit of {limit >> 20} MB")
 
 
 def is_protected(path: Path) -> bool:

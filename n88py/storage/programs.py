@@ -6,10 +6,9 @@ from pathlib import Path
 
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.program import Program
-from n88py.storage import encodings, host_files
-from n88py.storage.drives import d88
-from n88py.storage.drives.drive import END_MARK, Attribute
-from n88py.storage.errors import host_errors, outside_basic
+from n88py.storage import encodings, host_files, media
+from n88py.storage.drives.drive import END_MARK, Attribute, Drive
+from n88py.storage.errors import outside_basic
 from n88py.storage.forms import foreign, tape, text
 from n88py.storage.listing import (
     MAX_LINE_BYTES,
@@ -33,45 +32,49 @@ _CONTROL_CODES = bytes([*range(9), *range(14, 26), *range(28, 32)])
 
 
 def load(path: Path, encoding: str | None = None) -> Listing:
-    """The program in a file. `GAME.D88/NAME` is one inside an image. Raises StorageError."""
+    """The program in a file, which may be inside an image or an archive. Raises StorageError."""
     with outside_basic():
-        listing = from_image(path, encoding)
-        return listing or parse(host_files.read(path, MAX_LISTING_BYTES), str(path), encoding)
+        if not media.is_packed(path):
+            return parse(host_files.read(path, MAX_LISTING_BYTES), str(path), encoding)
+        from n88py.storage import catalogue
+        from n88py.storage.drives import mounting
+
+        spot = catalogue.only_program(mounting.reach(path))
+        return parse(spot.read(), str(spot.path), encoding)
 
 
-def from_image(path: Path, encoding: str | None) -> Listing | None:
-    """The program, if the path is that of a disk image or leads into any image."""
-    with host_errors(path):
-        inside = path.parent.is_file()
-    if not inside and not is_disk_image(path):
+def resolve(path: Path) -> Path:
+    """For an image or an archive, the path of its only program. Raises StorageError."""
+    if not media.is_packed(path):
+        return path
+    from n88py.storage import catalogue
+    from n88py.storage.drives import mounting
+
+    with outside_basic():
+        return catalogue.only_program(mounting.reach(path)).path
+
+
+def load_beyond(drive: Drive, name: bytes, encoding: str | None) -> Listing | None:
+    """The program, if a name on a drive is that of an image or an archive, or leads into one."""
+    from n88py.storage import catalogue
+    from n88py.storage.drives import mounting
+
+    if not (spot := mounting.beyond(drive, name)):
         return None
-    from n88py.storage.drives import images
-
-    title, data = images.program(path.parent, path.name) if inside else images.program(path, None)
-    return parse(data, title, encoding)
-
-
-def is_disk_image(path: Path) -> bool:
-    """Whether the file is, or by its name is meant to be, a D88 image."""
-    try:
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            return path.suffix.lower() in d88.SUFFIXES or d88.has_header(file.read(d88.HEADER_SIZE))
-    except OSError:
-        return False
+    spot = catalogue.only_program(spot)
+    return parse(spot.read(), str(spot.path), encoding)
 
 
 def parse(data: bytes, name: str, encoding: str | None = None) -> Listing:
     report = Report(name)
     if len(data) > MAX_LISTING_BYTES:
-        cause = f"larger than the limit of {MAX_LISTING_BYTES >> 20} MB"
-        raise report.error(None, cause, Error.OUT_OF_MEMORY)
+        raise host_files.too_large(name, MAX_LISTING_BYTES)
     if _EMPTY.fullmatch(data):
         report.note(None, "the file is empty")
         return Listing({}, notes=report.notes())
-    if d88.has_header(data):
-        raise report.error(None, "a disk image; mount it with --drive", Error.BAD_FILE_NAME)
+    if medium := media.by_contents(data, len(data)):
+        what = "an archive" if medium.is_archive else "a disk image"
+        raise report.error(None, f"{what}; mount it with --drive", Error.BAD_FILE_NAME)
     if tape.is_tape(data):
         (_, data), *others = tape.files(data, name)
         if others:
@@ -186,7 +189,7 @@ def _read_tokenised(data: bytes, report: Report, sure: bool, wide: bool = False)
     if sure:
         cause = (
             "not a BASIC program in a form that we read (it may be data, machine code, "
-            "damaged text, a raw disk image or a protected save of the MS-DOS edition)"
+            "damaged text or a protected save of the MS-DOS edition)"
         )
         raise report.error(None, cause, Error.FEATURE_NOT_AVAILABLE)
     return None

@@ -6,7 +6,7 @@ from n88py import charset
 from n88py.hardware.models import MODELS
 from n88py.runtime.state import State
 from n88py.runtime.variables import Holder
-from n88py.storage import programs
+from n88py.storage import media, programs
 from n88py.storage.errors import as_basic_error
 from n88py.storage.files import Files
 from n88py.storage.forms.characters import must_be_kanji
@@ -46,11 +46,18 @@ class Workspace:
         return ""
 
     def open(self, path: Path) -> bool:
-        """Loads a file of the host. Returns False for a disk image, which becomes drive 1."""
+        """Loads a file of the host, or one in an image or an archive.
+
+        Returns False for a disk image, or an archive of several programs, which becomes drive 1.
+        """
         with as_basic_error():
-            if programs.is_disk_image(path):
-                self._files.mount(1, path)
-                return False
+            if media.is_packed(path):
+                from n88py.storage import catalogue
+
+                path, is_program = catalogue.start_of(path)
+                if not is_program:
+                    self._files.mount(1, path)
+                    return False
             listing = programs.load(path, self._files.encoding)
             self._files.close_all()
             if not self._fixed_drive:

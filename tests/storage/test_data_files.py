@@ -1,7 +1,7 @@
 import pytest
 
 from n88py.runtime.errors import BasicError, Error
-from n88py.storage.drives import volume
+from n88py.storage.disks import formats
 
 
 def failure(run, program, **options):
@@ -14,7 +14,7 @@ def failure(run, program, **options):
 def drives(request, tmp_path):
     if request.param == "folder":
         return {1: tmp_path}
-    (tmp_path / "D.D88").write_bytes(volume.blank(volume.GEOMETRIES["2d"]))
+    (tmp_path / "D.D88").write_bytes(formats.blank("2d"))
     return {1: tmp_path / "D.D88"}
 
 

@@ -53,7 +53,6 @@ def disk(tmp_path):
 @pytest.mark.parametrize("media", SHAPES)
 def test_a_program_loads_and_others_can_join_it(disk, media):
     path = disk(image(media))
-    assert programs.is_disk_image(path)
     assert programs.load(path).lines[99] == b"PRINT 42"
     data = bytes(range(256)) * 40
     Disk(path, Changes()).write(b"LongName", data)
@@ -66,6 +65,12 @@ def test_a_program_loads_and_others_can_join_it(disk, media):
 def test_load_reaches_into_an_image_in_a_folder(run, disk, name):
     disk(image())
     assert run(f'RUN "{name}"').text().strip() == "42"
+
+
+def test_a_new_file_is_open_under_each_of_its_names(run, disk):
+    with pytest.raises(BasicError) as caught:
+        run('OPEN "LongName" AS 1:OPEN "LONGNA.ME" AS 2', drives={1: disk(image())})
+    assert caught.value.number == Error.FILE_ALREADY_OPEN
 
 
 def test_a_short_header_and_a_second_disk(disk):
@@ -141,9 +146,9 @@ def test_two_users_of_one_image_keep_each_other_s_files(disk):
     [
         (lambda: image(links={8: 9}), "allocation table loops in the file GAME.N88"),
         (lambda: image(links={8: 0xFF}), "allocation table is broken"),
-        (lambda: image(links={75: 0xE5}), "no N88-BASIC directory"),
+        (lambda: image(links={75: 0xE5}), "no N88-BASIC or MS-DOS directory"),
         (lambda: image()[:100_000], "cut short"),
-        (lambda: image(size=512), "MS-DOS disk"),
+        (lambda: image(size=512), "boots its own system"),
         (lambda: b"T98FDDIMAGE.R0".ljust(999, b"\0"), "NFD"),
         (lambda: b"", "not a D88 disk image"),
     ],

@@ -15,7 +15,7 @@ from click.testing import CliRunner
 
 from n88py import BasicError, Machine
 from n88py.cli import n88py
-from n88py.storage.drives import volume
+from n88py.storage.disks import formats
 from n88py.storage.drives.disk import Disk
 from n88py.storage.safety.changes import Changes
 
@@ -78,7 +78,7 @@ class Drive:
     def __init__(self, folder, is_image):
         self.path, self._is_image = folder / "D.D88" if is_image else folder, is_image
         if is_image:
-            self.path.write_bytes(volume.blank(volume.GEOMETRIES["2d"]))
+            self.path.write_bytes(formats.blank("2d"))
         self.write(OLD)
 
     def write(self, data):

@@ -2,15 +2,11 @@
 
 import random
 import struct
-from contextlib import suppress
 
 import pytest
 
 from n88py import keywords
-from n88py.runtime.errors import BasicError
 from n88py.storage import programs
-from n88py.storage.drives import d88, volume
-from n88py.storage.drives.drive import Attribute
 from n88py.storage.errors import StorageError
 from n88py.storage.listing import Listing, Report, TextForm, TokenForm
 
@@ -56,25 +52,3 @@ def test_programs_and_tapes(index, tmp_path):
                 listing, listing.form, Report(""), keywords.parser()
             )
             assert len(programs.parse(data, "").lines) == len(listing.lines)
-
-
-def test_disk_images():
-    chance = random.Random(0)
-    disk = volume.Volume(d88.Image(volume.blank(volume.GEOMETRIES["2d"]), ""), "")
-    for index, program in enumerate(PROGRAMS):
-        disk.write(b"P%d" % index, program * 30, Attribute.NONE)
-    system = d88.HEADER_SIZE + 37 * 16 * 272
-    places = [*range(0xD0), *range(system, system + 200), *range(system + 3536, system + 3712)]
-    readable = 0
-    for _ in range(ROUNDS):
-        data = bytearray(disk.image.data)
-        for place in chance.choices(places, k=chance.randint(1, 20)):
-            data[place] = chance.randrange(256)
-        with suppress(BasicError):
-            broken = volume.Volume(d88.Image(bytes(data), ""), "")
-            for slot in broken.slots():
-                with suppress(BasicError):
-                    assert len(broken.read(slot)) <= len(data)
-                    readable += 1
-            broken.write(b"P1", bytes(5000), Attribute.NONE)
-    assert readable

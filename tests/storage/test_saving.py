@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from n88py import Machine, keywords
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage import programs
-from n88py.storage.drives import volume
+from n88py.storage.disks import formats
 from n88py.storage.listing import Listing, Report, TextForm, TokenForm
 from tests.open_machine import OpenMachine
 
@@ -29,7 +29,7 @@ KANJI = Listing({10: 'PRINT "漢字"'.encode("cp932")})
 
 @pytest.fixture
 def files(tmp_path):
-    (tmp_path / "D.D88").write_bytes(volume.blank(volume.GEOMETRIES["2d"]))
+    (tmp_path / "D.D88").write_bytes(formats.blank("2d"))
     return OpenMachine(drives={1: tmp_path, 2: tmp_path / "D.D88"}).parts.files
 
 

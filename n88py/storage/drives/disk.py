@@ -1,15 +1,18 @@
-"""A D88 image as a drive. Each change replaces the whole image file."""
+"""A disk image as a drive. Each change replaces the whole image file."""
 
 import os
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
-from n88py.runtime.errors import BasicError, Error
+from n88py import charset
+from n88py.runtime.errors import Error
 from n88py.storage import host_files
-from n88py.storage.drives import d88
+from n88py.storage.disks import formats
+from n88py.storage.disks.volume import Volume
+from n88py.storage.drives import names
 from n88py.storage.drives.drive import (
-    DAMAGED,
     END_MARK,
     SECTOR,
     SETTABLE,
@@ -18,48 +21,74 @@ from n88py.storage.drives.drive import (
     Entry,
     Handle,
     Mode,
+    System,
     end_of_text,
-    fold,
+    folder_in_use,
+    has_no_folders,
+    name_taken,
+    no_folder,
+    not_a_file,
     not_found,
     refusal,
 )
-from n88py.storage.drives.volume import Slot, Volume, pad, padded
 from n88py.storage.errors import host_errors
 from n88py.storage.safety import locks
 from n88py.storage.safety.changes import Changes
 
 
+class Copy(NamedTuple):
+    """For an image that must itself stay as it is."""
+
+    original: bytes
+    path: Path | None
+    """The file that takes its place from the first change on. Without one it is only read."""
+
+
 class Disk(Drive):
-    def __init__(self, path: Path, changes: Changes, read_only: bool = False) -> None:
-        super().__init__(Path(os.path.realpath(path)), read_only)
+    def __init__(
+        self, path: Path, changes: Changes, read_only: bool = False, copy: Copy | None = None
+    ) -> None:
+        super().__init__(Path(os.path.realpath(path)), read_only or bool(copy and not copy.path))
         self._label = str(path)
         self._changes = changes
+        self._copy = copy
+        self._file = copy.path if copy and copy.path else self.path
+        self._current = b""
         self._stamp: Hashable = None
-        self._volume = self.volume()
+        self._volume: Volume
+        self.system = self.volume().system
 
     def volume(self) -> Volume:
         """As the file is now, for another window may have changed it."""
         if (stamp := self._present_stamp()) != self._stamp:
-            self._volume = Volume(d88.Image(host_files.read(self.path), self._label), self._label)
+            data = self._copy.original if self._copy and not stamp else host_files.read(self._file)
+            self._volume = formats.read(data, self._label)
             self._stamp = stamp
         return self._volume
 
+    @property
+    def is_copy(self) -> bool:
+        return self._copy is not None
+
+    def full_name(self, name: bytes) -> bytes:
+        return self._volume.full_name(self._current, name)
+
     def identity(self, name: bytes) -> Hashable:
-        slot = self.volume().find(name)
-        return self.path, slot.padded_name if slot else fold(pad(name))
+        return self._file, self.volume().key(self.full_name(name))
+
+    def location(self, folder: bytes) -> str:
+        inside = names.parts(self.full_name(folder)) if self.system is System.MS_DOS else []
+        return str(self.path.joinpath(*map(charset.decode, inside)))
 
     def entries(self, folder: bytes = b"") -> list[Entry]:
-        volume = self.volume()
-        entries = []
-        for slot in volume.slots():
-            size = DAMAGED
-            with suppress(BasicError):  # One damaged file must not hide the others.
-                size = volume.size(slot)
-            entries.append(Entry(slot.name, size, slot.attributes))
-        return entries
+        return self.volume().entries(self.full_name(folder))
+
+    def find(self, name: bytes) -> Entry | None:
+        return self.volume().find(self.full_name(name))
 
     def read(self, name: bytes) -> bytes:
-        return self.volume().read(self._slot(name))
+        self._entry(name)
+        return self._volume.read(self.full_name(name))
 
     def write(
         self, name: bytes, data: bytes, kind: Attribute = Attribute.NONE, by_user: bool = False
@@ -70,75 +99,103 @@ class Disk(Drive):
         """`contents` is called while no other process can change the image."""
         with self._change() as volume:
             data = contents()
-            old = self._unlocked(name) if volume.find(name) else None
-            volume.write(name, data, kind | (old.attributes & SETTABLE if old else 0))
+            old = self._unlocked(name) if self.find(name) else None
+            kind |= old.attributes & SETTABLE if old else 0
+            volume.write(self.full_name(name), data, kind)
 
     def open(self, name: bytes, mode: Mode) -> Handle:
-        existed = mode is Mode.APPEND or self.volume().find(name) is not None
+        existed = mode is Mode.APPEND or self.find(name) is not None
         if not existed:
             with self._change() as volume:
-                if not volume.find(name):
-                    volume.write(name, b"", Attribute.NONE)
-        slot = self._slot(name) if mode is Mode.RANDOM else self._unlocked(name)
+                if not self.find(name):
+                    volume.write(self.full_name(name), b"", Attribute.NONE)
+        entry = self._entry(name) if mode is Mode.RANDOM else self._unlocked(name)
         if mode is not Mode.RANDOM:
             self._check_writable()
-        kind = Attribute.NONE if mode is Mode.OUTPUT else slot.attributes
-        return DiskFile(self, slot.name, kind, replacing=existed and mode is Mode.OUTPUT)
+        kind = Attribute.NONE if mode is Mode.OUTPUT else entry.attributes
+        return DiskFile(self, self.full_name(name), kind, replacing=existed and mode is Mode.OUTPUT)
 
     def room(self, name: bytes) -> int:
         """How large this file may become, if it may be changed at all."""
         self._check_writable()
-        return self.volume().room(self._unlocked(name))
+        self._unlocked(name)
+        return self._volume.room(self.full_name(name))
 
     def remove(self, name: bytes) -> None:
         with self._change() as volume:
-            volume.remove(self._unlocked(name))
+            self._unlocked(name)
+            volume.remove(self.full_name(name))
 
     def rename(self, name: bytes, new_name: bytes) -> None:
         with self._change() as volume:
-            slot = self._unlocked(name)
-            if volume.find(new_name) not in (None, slot):
-                raise refusal(Error.FILE_ALREADY_EXISTS, new_name, "that name is taken")
-            volume.update(slot._replace(padded_name=pad(new_name)))
+            entry, other = self._unlocked(name), self.find(new_name)
+            # Disk BASIC keeps letter case, so a file may be renamed for that alone.
+            if other and (other != entry or self.system is System.MS_DOS):
+                raise name_taken(new_name)
+            volume.rename(self.full_name(name), self.full_name(new_name))
 
     def attributes(self, name: bytes | None) -> Attribute:
         if name is not None:
-            return self._slot(name).attributes
-        attributes = self.volume().attributes & SETTABLE
+            return self._entry(name).attributes
+        attributes = self.volume().disk_attributes() & SETTABLE
         return attributes | Attribute.READ_ONLY if self._is_sealed() else attributes
 
     def set_attributes(self, name: bytes | None, attributes: Attribute) -> None:
         with self._change(despite_attribute=name is None) as volume:
             if name is None:
-                volume.attributes = attributes
+                volume.set_disk_attributes(attributes)
             else:
-                slot = self._slot(name)
-                kept = int(slot.attributes) & ~int(SETTABLE)
-                volume.update(slot._replace(attributes=attributes | kept))
+                kept = int(self._entry(name).attributes) & ~int(SETTABLE)
+                volume.set_attributes(self.full_name(name), attributes | kept)
 
     def free_clusters(self) -> int:
         return len(self.volume().free())
+
+    def change_folder(self, name: bytes) -> None:
+        self._current = self._folder(name)
+
+    def make_folder(self, name: bytes) -> None:
+        with self._change() as volume:
+            if self.system is System.MS_DOS and self.find(name):
+                raise name_taken(name)
+            volume.make_folder(self.full_name(name))
+
+    def remove_folder(self, name: bytes) -> None:
+        with self._change() as volume:
+            if names.is_within(self._current, folder := self._folder(name)):
+                raise folder_in_use(name)
+            volume.remove(folder)
 
     def write_sector(self, track: int, number: int, data: bytes) -> None:
         with self._change() as volume:
             volume.image.write(track, number, data)
         self._stamp = None  # It may have been the directory.
 
-    def _slot(self, name: bytes) -> Slot:
-        if slot := self.volume().find(name):
-            return slot
-        raise not_found(name)
+    def _entry(self, name: bytes) -> Entry:
+        """Of a file."""
+        entry = self.find(name)
+        if not entry or entry.size is None:
+            raise not_a_file(name) if entry else not_found(name)
+        return entry
 
-    def _unlocked(self, name: bytes) -> Slot:
-        slot = self._slot(name)
-        if Attribute.READ_ONLY in slot.attributes:
+    def _folder(self, name: bytes) -> bytes:
+        if self.system is System.DISK_BASIC:
+            raise has_no_folders(self._label)
+        folder = self.full_name(name)
+        if folder != names.TOP and (not self.find(name) or self.is_file(name)):
+            raise no_folder(name)
+        return folder
+
+    def _unlocked(self, name: bytes) -> Entry:
+        entry = self._entry(name)
+        if Attribute.READ_ONLY in entry.attributes:
             raise refusal(Error.WRITE_PROTECTED, name, "the file is write-protected")
-        return slot
+        return entry
 
     def _is_sealed(self) -> bool:
         """Protected in a way that a program cannot undo."""
         with host_errors(self._label):
-            protected = host_files.is_protected(self.path)
+            protected = host_files.is_protected(self._file)
         return self.read_only or self.volume().image.write_protected or protected
 
     def _check_writable(self) -> None:
@@ -150,7 +207,7 @@ class Disk(Drive):
         """All of a change reaches the file, or none of it stays in memory."""
         if self._is_sealed():
             raise self.protected()
-        with locks.exclusive(self.path):
+        with locks.exclusive(self._file):
             self._stamp = None  # It might miss a change within one tick of the host's clock.
             if not despite_attribute:
                 self._check_writable()
@@ -159,8 +216,10 @@ class Disk(Drive):
             try:
                 yield volume
                 if volume.image.data != before:
+                    if not self._stamp:
+                        self._changes.divert(self.path, self._file.parent)
                     self._changes.write_locked(
-                        self.path, bytes(volume.image.data), executable=False
+                        self._file, bytes(volume.image.data), executable=False
                     )
             except BaseException:
                 self._stamp = None
@@ -168,8 +227,11 @@ class Disk(Drive):
             self._stamp = self._present_stamp()
 
     def _present_stamp(self) -> Hashable:
+        """Empty for a copy that has not been made."""
+        if self._copy and not (self._copy.path and os.path.lexists(self._file)):
+            return ()
         with host_errors(self._label):
-            status = self.path.stat()
+            status = self._file.stat()
         return status.st_ino, status.st_mtime_ns, status.st_size
 
 
@@ -215,7 +277,8 @@ class DiskFile(Handle):
     def commit(self) -> None:
         if self._replacing or self._records or self._appended:
             self._disk.rewrite(self._name, self._merged, self._kind)
-            self._stored, self._replacing, self._room = padded(bytes(self._data)), False, 0
+            self._stored = self._disk.volume().padded(bytes(self._data))
+            self._replacing, self._room = False, 0
             self._records.clear()
             self._appended.clear()
 
@@ -223,7 +286,7 @@ class DiskFile(Handle):
         """It holds nothing of the host's."""
 
     def _merged(self) -> bytes:
-        if self._replacing or not self._disk.volume().find(self._name):
+        if self._replacing or not self._disk.find(self._name):
             return bytes(self._data)
         if (stored := self._disk.read(self._name)) != self._stored:
             self._stored, self._data = stored, bytearray(stored)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from n88py import charset
 from n88py.runtime.errors import BasicError, Error
+from n88py.storage.drives.names import fold, split
 from n88py.storage.errors import fault
 
 SECTOR = 256
@@ -35,6 +36,14 @@ class Mode(Enum):
     OUTPUT = "OUTPUT"
     APPEND = "APPEND"
     RANDOM = "RANDOM"
+
+
+class System(Enum):
+    """Whose files a drive holds, which decides the form of what is saved there."""
+
+    HOST = "host"
+    MS_DOS = "ms-dos"
+    DISK_BASIC = "disk-basic"
 
 
 class Entry(NamedTuple):
@@ -87,6 +96,8 @@ class Handle(ABC):
 class Drive(ABC):
     """By default a drive has no folders and cannot be changed."""
 
+    system = System.HOST
+
     def __init__(self, path: Path, read_only: bool) -> None:
         self.path = path
         self.read_only = read_only
@@ -97,12 +108,13 @@ class Drive(ABC):
     @abstractmethod
     def read(self, name: bytes) -> bytes: ...
 
-    def entry(self, name: bytes) -> Entry:
-        """In this letter case if there is such a file, and else in any."""
-        alike = [entry for entry in self.entries() if fold(entry.name) == fold(name)]
-        if not alike:
-            raise not_found(name)
-        return min(alike, key=lambda entry: entry.name != name)
+    @abstractmethod
+    def find(self, name: bytes) -> Entry | None:
+        """In this letter case if there is such a file or folder, and else in any."""
+
+    def is_file(self, name: bytes) -> bool:
+        entry = self.find(name)
+        return entry is not None and entry.size is not None
 
     def identity(self, name: bytes) -> Hashable:
         """Equal for two names of one file."""
@@ -114,7 +126,11 @@ class Drive(ABC):
 
     def program_name(self, name: bytes) -> bytes:
         """The file that LOAD and SAVE mean by this name."""
-        return name
+        last = split(name)[1]
+        if self.system is System.DISK_BASIC or not last or b"." in last:
+            return name
+        plain = self.is_file(name) and not self.is_file(name + b".BAS")
+        return name if plain else name + b".BAS"
 
     def attributes(self, name: bytes | None) -> Attribute:
         """Of a file, or for None of the drive."""
@@ -142,19 +158,16 @@ class Drive(ABC):
         raise self.protected()
 
     def change_folder(self, name: bytes) -> None:
-        raise self._flat()
+        raise has_no_folders(self.path)
 
     def make_folder(self, name: bytes) -> None:
-        raise self._flat()
+        raise has_no_folders(self.path)
 
     def remove_folder(self, name: bytes) -> None:
-        raise self._flat()
+        raise has_no_folders(self.path)
 
     def protected(self) -> BasicError:
         return fault(Error.WRITE_PROTECTED, self.path, "the drive is write-protected")
-
-    def _flat(self) -> BasicError:
-        return fault(Error.FEATURE_NOT_AVAILABLE, self.path, "an image has no folders")
 
 
 def refusal(number: int, name: bytes, cause: str) -> BasicError:
@@ -165,9 +178,25 @@ def not_found(name: bytes) -> BasicError:
     return refusal(Error.FILE_NOT_FOUND, name, "there is no such file")
 
 
-def fold(name: bytes) -> bytes:
-    """In upper case, without harm to the second bytes of kanji."""
-    return b"".join(c.upper() if len(c) == 1 else c for c in charset.characters(name))
+def not_a_file(name: bytes) -> BasicError:
+    return refusal(Error.BAD_FILE_NAME, name, "that is not the name of a file")
+
+
+def no_folder(name: bytes) -> BasicError:
+    return refusal(Error.FILE_NOT_FOUND, name, "there is no such folder")
+
+
+def name_taken(name: bytes) -> BasicError:
+    return refusal(Error.FILE_ALREADY_EXISTS, name, "that name is taken")
+
+
+def folder_in_use(name: bytes) -> BasicError:
+    return refusal(Error.BAD_FILE_NAME, name, "that folder is in use")
+
+
+def has_no_folders(image: object) -> BasicError:
+    cause = "disk BASIC's disks and tapes have no folders"
+    return fault(Error.FEATURE_NOT_AVAILABLE, image, cause)
 
 
 def sectors(size: int) -> int:

@@ -18,23 +18,29 @@ from n88py.storage.drives.drive import (
     Entry,
     Handle,
     Mode,
+    folder_in_use,
+    name_taken,
+    no_folder,
+    not_a_file,
     not_found,
     refusal,
 )
 from n88py.storage.drives.folder_file import FolderFile
+from n88py.storage.drives.names import is_portable, split
 from n88py.storage.errors import host_errors
 from n88py.storage.safety.changes import Changes
 
 _CLUSTER = 26 * SECTOR
-_FORBIDDEN = r'[\0-\x1f\x7f<>:"|?*\ufffd]'
-_WINDOWS_DEVICE = r"(?is)(?:CON|CONIN\$|CONOUT\$|PRN|AUX|NUL|CLOCK\$|(?:COM|LPT)\d) *(?:\..*)?"
 
 
 class Folder(Drive):
-    def __init__(self, path: Path, changes: Changes, read_only: bool = False) -> None:
+    def __init__(
+        self, path: Path, changes: Changes, read_only: bool = False, is_own: bool = False
+    ) -> None:
+        """`is_own` is for one that n88py has set aside for a program, among its own folders."""
         super().__init__(Path(os.path.realpath(path)), read_only)
         self._changes = changes
-        self._own = host_files.OwnFolders()
+        self._own = () if is_own else host_files.OwnFolders()
         self._current = self.path
         self._drive_attributes = Attribute.NONE
         if not read_only and self._reaches(self.path):
@@ -69,13 +75,10 @@ class Folder(Drive):
             children = sorted(path.iterdir(), key=lambda child: child.name.casefold())
         return [entry for child in children if (entry := self._entry(child))]
 
-    def program_name(self, name: bytes) -> bytes:
-        last = split(name)[1]
-        if not last or b"." in last:
-            return name
-        with host_errors(self.path):
-            plain = self.locate(name).is_file() and not self.locate(name + b".BAS").is_file()
-        return name if plain else name + b".BAS"
+    def find(self, name: bytes) -> Entry | None:
+        path = self.locate(name)
+        with host_errors(path):
+            return self._entry(path)
 
     def read(self, name: bytes) -> bytes:
         return host_files.read(self._existing(name))
@@ -110,7 +113,7 @@ class Folder(Drive):
         old, new = self._writable(self._existing(name)), self._file(new_name)
         with host_errors(new):
             if new.exists():
-                raise refusal(Error.FILE_ALREADY_EXISTS, new_name, "that name is taken")
+                raise name_taken(new_name)
             old = self._link_or(old, name)
             self._changes.keep(old, "renamed")
             self._changes.keep(new, "replaced")
@@ -139,7 +142,8 @@ class Folder(Drive):
         from shutil import disk_usage
 
         with host_errors(self.path):
-            return min(disk_usage(self.path).free // _CLUSTER, 32767)
+            made = next(path for path in (self.path, *self.path.parents) if path.exists())
+            return min(disk_usage(made).free // _CLUSTER, 32767)
 
     def change_folder(self, name: bytes) -> None:
         self._current = self._folder(name)
@@ -152,7 +156,7 @@ class Folder(Drive):
     def remove_folder(self, name: bytes) -> None:
         path = self._writable(self._folder(name))
         if self._current.is_relative_to(path):
-            raise refusal(Error.BAD_FILE_NAME, name, "that folder is in use")
+            raise folder_in_use(name)
         with host_errors(path):
             path.rmdir()
 
@@ -176,7 +180,7 @@ class Folder(Drive):
         path = self.locate(name)
         with host_errors(path):
             if path.exists() and not path.is_file():
-                raise refusal(Error.BAD_FILE_NAME, name, "that is not the name of a file")
+                raise not_a_file(name)
         return path
 
     def _existing(self, name: bytes) -> Path:
@@ -189,7 +193,7 @@ class Folder(Drive):
         path = self.locate(name)
         with host_errors(path):
             if not path.is_dir():
-                raise refusal(Error.FILE_NOT_FOUND, name, "there is no such folder")
+                raise no_folder(name)
         return path
 
     def _link_or(self, path: Path, name: bytes) -> Path:
@@ -207,21 +211,6 @@ class Folder(Drive):
         with host_errors(path):
             host_files.check_writable(path)
         return path
-
-
-def split(name: bytes) -> tuple[bytes, bytes]:
-    """The folder and the last part of a name. A kanji may end in the byte of a backslash."""
-    parts = charset.characters(name)
-    cut = max((i + 1 for i, part in enumerate(parts) if part in (b"/", b"\\")), default=0)
-    return b"".join(parts[:cut]), b"".join(parts[cut:])
-
-
-def is_portable(name: str) -> bool:
-    """Whether this is one plain file name on every system."""
-    plain = name and name[0] != "." and name[-1] not in ". " and not re.search(r"[/\\]", name)
-    return bool(
-        plain and not re.search(_FORBIDDEN, name) and not re.fullmatch(_WINDOWS_DEVICE, name)
-    )
 
 
 def _checked(part: str, name: bytes) -> str:

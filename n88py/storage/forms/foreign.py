@@ -3,13 +3,10 @@
 import re
 
 _SIGNATURES = {
-    rb"PK\x03\x04": "a ZIP archive; unpack it first",
-    rb"..-l[hz].-": "an LHA archive; unpack it first",
     rb"7z\xbc\xaf|Rar!\x1a|\x1f\x8b\x08": "a compressed archive; unpack it first",
-    rb"T98(?:FDD|HDD)IMAGE": "a T98-Next disk image (NFD or NHD); convert it to D88",
+    rb"T98HDDIMAGE": "a hard disk image (NHD); copy its files out first",
     rb"VFD1\.": "a Virtual98 disk image (FDD); convert it to D88",
-    rb"\0{4}[\x10\x30\x90]\0{3}\0\x10\0\0": "an Anex86 disk image (FDI); convert it to D88",
-    rb"[\xeb\xe9].{10}\0[\x02\x04][\x01\x02]": "a raw MS-DOS disk image; copy its files out first",
+    rb"[\xeb\xe9].{10}\0[\x02\x04][\x01\x02]": "a raw disk image that is cut short, or too large",
     rb"\x89PNG|GIF8[79]a|\xff\xd8\xff": "a picture",
     rb"RIFF....WAVE": "a sound recording; convert a tape to T88 or CMT",
     rb"%PDF-": "a PDF document",

@@ -6,6 +6,8 @@ import struct
 from n88py.runtime.errors import Error
 from n88py.storage.errors import fault
 
+SUFFIXES = (".t88", ".cmt")
+
 _T88 = b"PC-8801 Tape Image(T88)\0"
 _END_BLOCK, _DATA_BLOCK = 0x0000, 0x0101
 _DATA_HEADER = 12

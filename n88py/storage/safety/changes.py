@@ -20,18 +20,21 @@ _MOST_NAMED = 20
 class Changes:
     """Paths are absolute, with the links among their folders resolved."""
 
-    def __init__(self, actor: str = "") -> None:
+    def __init__(self, actor: str = "", scratch: Path | None = None) -> None:
         self.actor = actor
         """The command or program that the versions will name as their cause."""
+        self.scratch = scratch
+        """A folder that takes all that is written to the drives, and is thrown away after."""
         self._kept: dict[Path, Version | None] = {}
         """None for a file that this run made."""
         self._store: Store | None = None
         self._tidied: set[Path] = set()
         self._unreported: dict[Path, None] = {}
+        self._diversions: list[str] = []
 
     def keep(self, path: Path, verb: str) -> None:
         """Call it before any change. If it raises BasicError, the change must not be made."""
-        if path not in self._kept:
+        if path not in self._kept and not self.scratch:
             self.tidy(path.parent)
             existed = os.path.lexists(path)
             self._kept[path] = self._keep(path, f"{verb} by {self.actor}") if existed else None
@@ -53,6 +56,15 @@ class Changes:
                     host_files.drop_executable(draft.path)
                 self.keep(path, "replaced")
                 draft.commit()
+
+    def divert(self, original: Path, folder: Path) -> None:
+        """Makes the folder that takes an archive's changes. The report says where it is."""
+        with host_errors(folder):
+            if not folder.exists():
+                folder.mkdir(parents=True, exist_ok=True)
+                self._diversions.append(
+                    f"What is saved in {shown(original)} is kept in {shown(folder)}."
+                )
 
     def restore(self, version: "Version") -> None:
         path = version.path
@@ -88,6 +100,10 @@ class Changes:
     def report(self) -> str:
         """Ends the run, and names the files that have changed since the last report, if any."""
         self.end_run()
+        diversions, self._diversions = self._diversions, []
+        return " ".join([*diversions[:1], self._name_changed()]).strip()
+
+    def _name_changed(self) -> str:
         names, self._unreported = [shown(path) for path in self._unreported], {}
         if len(names) > _MOST_NAMED:
             names[_MOST_NAMED:] = [f"and {len(names) - _MOST_NAMED} more"]

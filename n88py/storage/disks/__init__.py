@@ -1,0 +1,1 @@
+"""Floppy disks in memory. A container gives sectors, and a file system makes files of them."""

@@ -1,0 +1,58 @@
+"""Puts a container and a file system together. Any pair will do."""
+
+from n88py.runtime.errors import Error
+from n88py.storage import media
+from n88py.storage.disks import d88, disk_basic, fat, flat, nfd
+from n88py.storage.disks.boot_sector import LAYOUTS
+from n88py.storage.disks.image import Image
+from n88py.storage.disks.volume import Volume
+from n88py.storage.drives.drive import System
+from n88py.storage.errors import fault, unreadable
+from n88py.storage.forms import foreign
+from n88py.storage.media import Medium
+
+DENSITIES = list(LAYOUTS)
+
+_BLANKS = {
+    Medium.D88: d88.blank,
+    Medium.FDI: flat.blank_fdi,
+    Medium.NFD: nfd.blank,
+    Medium.RAW: flat.blank_raw,
+}
+
+
+def read(data: bytes, name: object) -> Volume:
+    medium = media.by_contents(data, len(data))
+    if not medium and (kind := foreign.identify(data)):
+        raise fault(Error.FEATURE_NOT_AVAILABLE, name, f"cannot read {kind}")
+    images = _images(medium or media.by_name(str(name)), data, name)
+    for recognise in (fat.recognise, disk_basic.recognise):
+        if volume := next(filter(None, map(recognise, images)), None):
+            return volume
+    cause = "the disk has no N88-BASIC or MS-DOS directory; it is damaged or boots its own system"
+    raise unreadable(name, cause)
+
+
+def blank(
+    density: str, container: Medium = Medium.D88, system: System = System.DISK_BASIC
+) -> bytes:
+    """The image of a formatted data disk."""
+    layout = (LAYOUTS if system is System.MS_DOS else disk_basic.GEOMETRIES)[density]
+    images = _images(container, _BLANKS[container](layout.shape, density), "")
+    image = next(image for image in images if image.sector_size(1, 1) == layout.shape.sector_size)
+    layout.format(image)
+    return bytes(image.data)
+
+
+def _images(container: Medium | None, data: bytes, name: object) -> list[Image]:
+    """Each way in which the bytes may be sectors."""
+    match container:
+        case Medium.D88:
+            return [d88.D88(data, name)]
+        case Medium.FDI:
+            return [flat.fdi(data, name)]
+        case Medium.NFD:
+            return [nfd.Nfd(data, name)]
+        case Medium.RAW:
+            return flat.raw(data, name)
+    raise unreadable(name, "not a disk image, a tape image or an archive")

@@ -1,0 +1,108 @@
+"""An archive as a drive that cannot be changed."""
+
+import hashlib
+import re
+from functools import lru_cache
+from pathlib import Path
+
+from n88py import charset, folders
+from n88py.runtime.errors import Error
+from n88py.storage import host_files
+from n88py.storage.archives.member import (
+    MAX_UNPACKED_BYTES,
+    Member,
+    Unreadable,
+    too_large,
+)
+from n88py.storage.drives import names
+from n88py.storage.drives.drive import Attribute, Drive, Entry, no_folder, not_a_file, not_found
+from n88py.storage.errors import fault, unreadable
+from n88py.storage.media import Medium
+
+_Way = tuple[bytes, ...]
+"""From the top, in capitals."""
+
+
+class Archive(Drive):
+    """Its names are ones that a folder of the host could hold too."""
+
+    def __init__(self, path: Path, members: list[Member]) -> None:
+        super().__init__(path, read_only=True)
+        if sum(member.size for member in members) > MAX_UNPACKED_BYTES:
+            raise too_large(path)
+        self._folders: dict[_Way, dict[bytes, Entry]] = {(): {}}
+        self._members: dict[_Way, Member] = {}
+        for member in members:
+            self._add(member)
+        facts = sorted((way, member.size, member.checksum) for way, member in self._members.items())
+        self._key = hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+
+    def saves(self) -> Path:
+        """The folder for what its programs write. It goes by the contents, as archives move."""
+        top = folders.data() / "saves"
+        stem = names.portable(self.path.stem[:40])
+        return min(top.glob(f"*-{self._key}"), default=top / f"{stem}-{self._key}")
+
+    def entries(self, folder: bytes = b"") -> list[Entry]:
+        if (way := _way(folder)) not in self._folders:
+            raise no_folder(folder)
+        return list(self._folders[way].values())
+
+    def find(self, name: bytes) -> Entry | None:
+        way = _way(name)
+        return self._folders.get(way[:-1], {}).get(way[-1]) if way else None
+
+    def read(self, name: bytes) -> bytes:
+        if not (member := self._members.get(_way(name))):
+            raise not_a_file(name) if self.find(name) else not_found(name)
+        title = self.path.joinpath(*map(charset.decode, names.resolve(b"", name)))
+        if member.size > host_files.MAX_FILE_BYTES:
+            raise host_files.too_large(title, host_files.MAX_FILE_BYTES)
+        try:
+            return member.unpack()
+        except Unreadable as cause:
+            raise unreadable(title, str(cause)) from None
+
+    def attributes(self, name: bytes | None) -> Attribute:
+        return Attribute.NONE if name else Attribute.READ_ONLY
+
+    def _add(self, member: Member) -> None:
+        *path, last = re.split(r"[/\\]", re.sub(r"^/?[A-Za-z]:", "", member.name))
+        path = [part for part in path if part not in ("", ".")]
+        if ".." in (*path, last):
+            cause = f"the name {member.name.lstrip('/'):.80} leads out of the archive"
+            raise fault(Error.BAD_FILE_NAME, self.path, cause)
+        if len(path) >= names.MAX_DEPTH:
+            cause = f"its folders nest deeper than the limit of {names.MAX_DEPTH}"
+            raise fault(Error.BAD_FILE_NAME, self.path, cause)
+        if any(part.startswith(".") or part == "__MACOSX" for part in (*path, last)):
+            return  # As in a folder, programs do not see what the host hides.
+        way: _Way = ()
+        for part in path:
+            way = self._enter(way, part, None)
+            self._folders.setdefault(way, {})
+        if last:
+            self._members[self._enter(way, last, member.size)] = member
+
+    def _enter(self, folder: _Way, text: str, size: int | None) -> _Way:
+        """Lists a name. Where two would be one here, the second gets a number."""
+        entries = self._folders[folder]
+        name = charset.encode(names.portable(charset.decode(charset.encode_lossy(text))))
+        while (old := entries.get(names.fold(name))) and (old.size, size) != (None, None):
+            name = b"%d_%s" % (len(entries) if size is not None else 0, name)
+        entries.setdefault(names.fold(name), Entry(name, size))
+        return *folder, names.fold(name)
+
+
+@lru_cache(maxsize=3)
+def unpacked(path: Path, data: bytes, medium: Medium) -> Archive:
+    """The last few are remembered, as a survey opens an archive for each program in it."""
+    if medium is Medium.ZIP:
+        from n88py.storage.archives.zip import members
+    else:
+        from n88py.storage.archives.lzh import members
+    return Archive(path, members(data, path))
+
+
+def _way(name: bytes) -> _Way:
+    return tuple(names.resolve(b"", names.fold(name)))
