@@ -1,42 +1,86 @@
 """`n88py check`."""
 
 import sys
+from collections import Counter
 from pathlib import Path
 
 import click
 
 from n88py.commands.options import PATH, encoding_option
+from n88py.commands.output import counted
 from n88py.interpreter import checking
-from n88py.storage import programs
+from n88py.interpreter.checking import Finding
+from n88py.interpreter.checking.strictness import edition_of
+from n88py.storage import catalogue, programs
+from n88py.storage.catalogue import Found
 from n88py.storage.errors import StorageError, printable
+from n88py.storage.forms.dialects import DIALECTS, Dialect
+from n88py.storage.listing import Listing
+
+_MOST_WARNINGS = 20
 
 
 @click.command()
-@click.argument("files", metavar="FILE...", type=PATH, nargs=-1, required=True)
+@click.argument("paths", metavar="PATH...", type=PATH, nargs=-1, required=True)
+@click.option(
+    "--strict", is_flag=True, help="Report what the real machine would refuse or treat otherwise."
+)
+@click.option(
+    "--edition",
+    type=click.Choice(sorted(DIALECTS), case_sensitive=False),
+    help="Implies --strict. By default the program decides, or else it is pc98, for MS-DOS.",
+)
 @encoding_option
-def check(files: tuple[Path, ...], encoding: str | None) -> None:
-    """Report syntax errors and missing jump targets.
+def check(paths: tuple[Path, ...], strict: bool, edition: str | None, encoding: str | None) -> None:
+    """Report syntax errors, missing jump targets and likely slips.
 
-    A folder stands for its .BAS files. The exit status is 1 if there are faults, and 2 if a file
-    cannot be loaded.
+    A folder, an archive or a disk image stands for all the programs in it. The exit status is 1 if
+    there are faults, and 2 if a file cannot be loaded.
     """
-    sys.exit(max(_check_file(path, encoding) for given in files for path in _listings(given)))
+    totals: Counter[str] = Counter()
+    for found in catalogue.find_all(paths):
+        totals["programs"] += 1
+        if not (listing := _load(found, encoding)):
+            totals["unloaded"] += 1
+            continue
+        real = DIALECTS[edition] if edition else edition_of(listing) if strict else None
+        findings = checking.check(listing, real)
+        for finding in findings:
+            click.echo(_describe(found.path, listing, finding, "note: " * finding.is_note))
+        faults = sum(not finding.is_note for finding in findings)
+        totals.update(faults=faults, faulty=bool(faults), notes=len(findings) - faults)
+    click.echo(
+        f"{counted(totals['programs'], 'program')}: {counted(totals['faults'], 'fault')}"
+        + f" in {totals['faulty']:,} of them" * (totals["programs"] > 1 and totals["faulty"] > 0)
+        + f", {counted(totals['notes'], 'note')}"
+        + f"; {totals['unloaded']:,} could not be loaded" * bool(totals["unloaded"])
+    )
+    sys.exit(2 if totals["unloaded"] else int(totals["faults"] > 0))
 
 
-def _listings(path: Path) -> list[Path]:
-    return sorted(path.glob("*.[Bb][Aa][Ss]")) or [path]
+def warn_of_differences(name: object, listing: Listing, edition: Dialect) -> None:
+    """As `check --strict` would, for a program that is on its way to a real machine."""
+    findings = checking.differences(listing, edition)
+    for finding in findings[:_MOST_WARNINGS]:
+        click.echo(_describe(name, listing, finding, "warning: "), err=True)
+    if more := findings[_MOST_WARNINGS:]:
+        command = f"n88py check --edition {edition.name}"
+        click.echo(printable(f"{name}: and {len(more)} more, which `{command}` lists"), err=True)
 
 
-def _check_file(path: Path, encoding: str | None) -> int:
+def _load(found: Found, encoding: str | None) -> Listing | None:
     try:
-        listing = programs.load(path, encoding)
+        listing = None if found.problem else programs.load(found.path, encoding)
     except StorageError as error:
         click.echo(error, err=True)
-        return 2
-    for note in listing.notes:
+        return None
+    for note in listing.notes if listing else [found.problem]:
         click.echo(note, err=True)
-    findings = checking.check(listing)
-    for line, column, message, is_note in findings:
-        place = f"{path}:{listing.origins.get(line, line)}:{column}"
-        click.echo(printable(f"{place}: {'note: ' if is_note else ''}{message} (line {line})"))
-    return int(any(not finding.is_note for finding in findings))
+    return listing
+
+
+def _describe(name: object, listing: Listing, finding: Finding, kind: str) -> str:
+    line, column, message, _ = finding
+    return printable(
+        f"{name}:{listing.origins.get(line, line)}:{column}: {kind}{message} (line {line})"
+    )

@@ -5,8 +5,10 @@ from pathlib import Path
 import click
 
 from n88py import keywords
+from n88py.commands.check import warn_of_differences
 from n88py.commands.options import PATH, encoding_option
 from n88py.commands.output import command_changes, force_option, write_new
+from n88py.interpreter.checking.strictness import edition_of
 from n88py.storage import programs
 from n88py.storage.errors import outside_basic
 from n88py.storage.forms.dialects import RESERVED
@@ -39,16 +41,29 @@ FORMS: dict[str, Form] = {
 def convert(source: Path, target: Path, form: str, force: bool, encoding: str | None) -> None:
     """Convert a program between the text forms and the tokenised ones.
 
-    IN may be in any form. An OUT of - is standard output.
+    IN may be in any form. An OUT of - is standard output. Every form but utf8 is a real machine's,
+    and gets the warnings of `check --strict`.
     """
-    report = Report(str(target))
-    listing = _in_plain_spelling(programs.load(source, encoding), report)
     with outside_basic():
-        data = programs.serialise(listing, FORMS[form], report, keywords.parser())
-        _note_lost_settings(listing, programs.parse(data, report.name), report)
+        data, listing = converted(source, form, str(target), encoding)
         write_new(target, data, force, command_changes())
-    for note in (*listing.notes, *report.notes()):
+    for note in listing.notes:
         click.echo(note, err=True)
+    if form != "utf8":
+        warn_of_differences(source, listing, edition_of(listing))
+
+
+def converted(source: Path, form: str, name: str, encoding: str | None) -> tuple[bytes, Listing]:
+    """The bytes, and the program that they hold, with all the notes and its rows in `source`."""
+    report = Report(name)
+    listing = _in_plain_spelling(programs.load(source, encoding), report)
+    data = programs.serialise(listing, FORMS[form], report, keywords.parser())
+    result = programs.parse(data, name)
+    _note_lost_settings(listing, result, report)
+    notes, origins = [*listing.notes, *report.notes()], listing.origins
+    return data, result._replace(
+        form=FORMS[form], model=listing.model, notes=notes, origins=origins
+    )
 
 
 def _in_plain_spelling(listing: Listing, report: Report) -> Listing:

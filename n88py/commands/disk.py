@@ -2,31 +2,42 @@
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from n88py import charset
-from n88py.commands.options import PATH
-from n88py.commands.output import check_vacant, command_changes, force_option, write_new
+from n88py.commands.check import warn_of_differences
+from n88py.commands.convert import FORMS, converted
+from n88py.commands.options import PATH, encoding_option
+from n88py.commands.output import check_vacant, command_changes, counted, force_option, write_new
 from n88py.runtime.errors import BasicError, Error
-from n88py.storage import host_files, programs
-from n88py.storage.drives import images, volume
+from n88py.storage import media, programs
+from n88py.storage.disks import formats
+from n88py.storage.drives import mounting, names
 from n88py.storage.drives.disk import Disk
-from n88py.storage.drives.drive import DAMAGED, SECTOR, Attribute, Drive, Entry, end_of_text
-from n88py.storage.drives.folder import is_portable
+from n88py.storage.drives.drive import DAMAGED, SECTOR, Attribute, Entry, System, end_of_text
+from n88py.storage.drives.mounting import Spot
+from n88py.storage.drives.overlay import Overlay
 from n88py.storage.errors import fault, host_errors, outside_basic, printable
+from n88py.storage.forms import glance
+from n88py.storage.forms.dialects import PC88, PC98, PC98_DISK
+from n88py.storage.listing import Listing
+from n88py.storage.media import Medium
+from n88py.storage.safety.changes import Changes
 
 _image_argument = click.argument("image", type=PATH)
 _KINDS = {Attribute.TOKENISED: "program", Attribute.MACHINE_CODE: "machine code"}
 _FLAGS = {Attribute.ENCIPHERED: "protected", Attribute.READ_ONLY: "read-only"}
+_SYSTEMS = {system.value: system for system in (System.MS_DOS, System.DISK_BASIC)}
 
 
 @click.group()
 def disk() -> None:
-    """Work with the files on a D88 disk image.
+    """Work with the files on a disk image: D88, FDI, HDM, XDF or NFD.
 
-    ls and get also read T88 and CMT tapes.
+    ls and get also read LZH and ZIP archives, and T88 and CMT tapes.
     """
 
 
@@ -34,20 +45,25 @@ def disk() -> None:
 @_image_argument
 @outside_basic()
 def ls(image: Path) -> None:
-    """List the files on IMAGE."""
-    drive = images.mount(image, command_changes())
-    entries = drive.entries()
-    for entry in entries:
-        click.echo(_describe(entry))
+    """List the files on IMAGE, and those in its folders."""
+    top = _open(image, command_changes())
+    drive, spots = top.drive, list(_walk(top))
+    width = max([12, *(len(spot.name) - len(top.folder) for spot in spots)])
+    for spot in spots:
+        click.echo(_describe(spot, spot.name[len(top.folder) :], width))
+    files = counted(sum(spot.file is not None for spot in spots), "file")
     if isinstance(drive, Disk):
         locked = ", write-protected" if Attribute.READ_ONLY in drive.attributes(None) else ""
-        files = "1 file" if len(entries) == 1 else f"{len(entries)} files"
         click.echo(f"{files}, {drive.volume().room(None):,} bytes free{locked}")
         if drive.volume().image.more_disks:
             click.echo(printable(f"{image}: holds several disks; only the first is used"), err=True)
-    for entry in entries:
-        if entry.size == DAMAGED:
-            drive.read(entry.name)  # This raises the cause.
+    elif isinstance(drive, Overlay):
+        saves = drive.changed_path(names.TOP)
+        saved = f", with what its programs have saved in {saves}" if saves.exists() else ""
+        click.echo(printable(files + saved))
+    for spot in spots:
+        if spot.file and spot.file.size == DAMAGED:
+            spot.read()  # This raises the cause.
 
 
 @disk.command()
@@ -58,29 +74,38 @@ def ls(image: Path) -> None:
 @force_option
 @outside_basic()
 def get(image: Path, name: str | None, target: Path | None, into: Path, force: bool) -> None:
-    """Copy the file NAME out of IMAGE, or without NAME every file.
+    """Copy the file or folder NAME out of IMAGE, or without NAME every file.
 
     OUT is a file, a folder, or - for standard output.
     """
-    drive = images.mount(image)
-    if target is not None and os.path.isdir(target):  # noqa: PTH112
+    top = _open(image)
+    if name is not None:
+        top = top.follow((name,) if top.drive.system is System.DISK_BASIC else _way(name))
+    if target is not None and (os.path.isdir(target) or not top.file):  # noqa: PTH112
         into, target = target, None
-    entries = drive.entries() if name is None else [drive.entry(images.machine_name(name))]
-    paths = [target] if target else [into / safe for safe in _host_names(entries)]
-    for path in paths:
-        check_vacant(path, force)
+    paths = (
+        [(top, target)]
+        if target
+        else list(_host_paths([top] if top.file else top.children(), into))
+    )
+    for spot, path in paths:
+        if spot.file:
+            check_vacant(path, force)
         if not target and path.is_symlink():
             raise fault(Error.BAD_FILE_NAME, path, "a link is in the way")
     with host_errors(into):
         into.mkdir(parents=True, exist_ok=True)
     failures, changes = [], command_changes()
-    for entry, path in zip(entries, paths, strict=True):
+    for spot, path in paths:
         try:
-            write_new(path, _contents(drive, entry), force, changes)
+            if spot.file:
+                write_new(path, _contents(spot, spot.file), force, changes)
+                click.echo(printable(f"{_shown(spot.name)} -> {path}"), err=True)
+            else:
+                with host_errors(path):
+                    path.mkdir(exist_ok=True)
         except BasicError as error:
             failures.append(error)  # The rest of a damaged disk is still worth having.
-        else:
-            click.echo(printable(f"{charset.decode(entry.name)} -> {path}"), err=True)
     if failures:
         raise BasicError(failures[0].number, "; ".join(error.detail for error in failures))
 
@@ -89,74 +114,170 @@ def get(image: Path, name: str | None, target: Path | None, into: Path, force: b
 @_image_argument
 @click.argument("source", metavar="FILE", type=PATH)
 @click.argument("name", required=False)
+@click.option(
+    "--to",
+    "form",
+    type=click.Choice(list(FORMS), case_sensitive=False),
+    help="Convert a program on the way: to pc98 or sjis for MS-DOS, pc98-disk or jis, or pc88.",
+)
 @click.option("--machine-code", is_flag=True, help="Mark the file as one for BLOAD.")
 @force_option
+@encoding_option
 @outside_basic()
-def put(image: Path, source: Path, name: str | None, machine_code: bool, force: bool) -> None:
-    """Copy FILE onto IMAGE as it is, under NAME or its own name."""
-    drive = images.mount(image, command_changes())
-    if not isinstance(drive, Disk):
-        raise drive.protected()
-    data = host_files.read(source)
-    stored = images.machine_name(source.name if name is None else name)
+def put(
+    image: Path,
+    source: Path,
+    name: str | None,
+    form: str | None,
+    machine_code: bool,
+    force: bool,
+    encoding: str | None,
+) -> None:
+    """Copy FILE onto IMAGE, under NAME or its own name.
+
+    On an MS-DOS disk NAME may have folders, which are made if need be. A program gets the warnings
+    of `check --strict`.
+    """
+    top = _open(image, command_changes())
+    if not isinstance(drive := top.drive, Disk) or drive.is_copy:
+        raise fault(Error.WRITE_PROTECTED, image, "n88py never changes an archive or a tape")
+    listing: Listing | None
+    if form:
+        data, listing = converted(source, form, str(source), encoding)
+    else:
+        data = mounting.read(source)
+        listing = None if machine_code else _program_in(data, source, encoding)
+    stored = _name_on(drive, top.folder, name or "", source.name)
 
     def contents() -> bytes:
-        if drive.volume().find(stored) and not force:
-            cause = f"has a file {charset.decode(stored)} already; --force replaces it"
+        if drive.find(stored) and not force:
+            cause = f"has a file {_shown(stored)} already; --force replaces it"
             raise fault(Error.FILE_ALREADY_EXISTS, image, cause)
         return data
 
-    drive.rewrite(stored, contents, Attribute.MACHINE_CODE if machine_code else _kind_of(data))
+    kind = programs.attributes_of(listing.form if listing else None)
+    drive.rewrite(stored, contents, Attribute.MACHINE_CODE if machine_code else kind)
+    if listing:
+        for note in listing.notes if form else ():
+            click.echo(note, err=True)
+        on_disk = PC88 if listing.model == "pc88" else PC98_DISK
+        warn_of_differences(source, listing, PC98 if drive.system is System.MS_DOS else on_disk)
 
 
 @disk.command()
 @_image_argument
 @click.option(
     "--type",
-    "media",
-    type=click.Choice(list(volume.GEOMETRIES), case_sensitive=False),
+    "density",
+    type=click.Choice(formats.DENSITIES, case_sensitive=False),
     default="2hd",
     show_default=True,
     help="2hd and 2dd are usual on the PC-98, and 2d on the PC-88.",
 )
+@click.option(
+    "--system",
+    type=click.Choice(list(_SYSTEMS), case_sensitive=False),
+    help="The file system. By default disk-basic for a D88, and else ms-dos.",
+)
 @force_option
 @outside_basic()
-def new(image: Path, media: str, force: bool) -> None:
-    """Make an empty, formatted IMAGE."""
-    write_new(image, volume.blank(volume.GEOMETRIES[media]), force, command_changes())
+def new(image: Path, density: str, system: str | None, force: bool) -> None:
+    """Make an empty, formatted IMAGE.
+
+    A name that ends in .FDI, .NFD, .HDM or .XDF gives that container, and any other a D88.
+    """
+    container = media.by_name(image.name) or Medium.D88
+    if container.is_archive:
+        raise fault(Error.BAD_FILE_NAME, image, "that is a name for an archive")
+    usual = System.DISK_BASIC if container is Medium.D88 else System.MS_DOS
+    data = formats.blank(density, container, _SYSTEMS[system] if system else usual)
+    write_new(image, data, force, command_changes())
 
 
-def _describe(entry: Entry) -> str:
-    kind = next((word for flag, word in _KINDS.items() if flag in entry.attributes), "text or data")
-    flags = [word for flag, word in _FLAGS.items() if flag in entry.attributes]
+def _open(image: Path, changes: Changes | None = None) -> Spot:
+    if os.path.isdir(image):  # noqa: PTH112
+        raise fault(Error.BAD_FILE_NAME, image, "a folder, not an image or an archive")
+    return mounting.reach(image, changes).opened()
+
+
+def _way(name: str) -> tuple[str, ...]:
+    return tuple(filter(None, re.split(r"[/\\¥]", name)))
+
+
+def _walk(folder: Spot) -> Iterator[Spot]:
+    for spot in folder.children():
+        yield spot
+        yield from () if spot.file else _walk(spot)
+
+
+def _shown(name: bytes) -> str:
+    return printable(charset.decode(name)).replace("\\", "/")
+
+
+def _describe(spot: Spot, name: bytes, width: int) -> str:
+    if not (entry := spot.file):
+        return _shown(name)
+    words = [word for flag, word in (_KINDS | _FLAGS).items() if flag in entry.attributes]
+    if spot.drive.system is not System.DISK_BASIC:
+        words[:0] = ["program"] if glance.is_named_as_program(spot.path.name) else []
+    elif not any(flag in entry.attributes for flag in _KINDS):
+        words[:0] = ["text or data"]
     size = "damaged" if entry.size == DAMAGED else f"{entry.size:,}"
-    padding = " " * (12 - len(entry.name))  # A kanji has two bytes and takes two columns.
-    return (
-        f"{printable(charset.decode(entry.name))}{padding}{size:>10}  {', '.join([kind, *flags])}"
-    )
+    padding = " " * (width - len(name))  # A kanji has two bytes and takes two columns.
+    return f"{_shown(name)}{padding}{size:>10}  {', '.join(words)}".rstrip()
 
 
-def _host_names(entries: list[Entry]) -> list[str]:
-    """Plain names that differ on every system, whatever the directory holds."""
-    names: dict[str, str] = {}
-    for entry in entries:
-        name = re.sub(r"[^\w$#!&@+=()~'%.-]|^[.-]|\.$", "_", charset.decode(entry.name))
-        while name.casefold() in names or not is_portable(name):
+def _host_paths(spots: list[Spot], folder: Path) -> Iterator[tuple[Spot, Path]]:
+    """With plain names that differ on every system, whatever the directory holds."""
+    taken = set()
+    for spot in spots:
+        name = re.sub(r"[^\w$#!&@+=()~'%.-]|^-", "_", spot.path.name)
+        while name.casefold() in taken:
             name = "_" + name
-        names[name.casefold()] = name
-    return list(names.values())
+        taken.add(name.casefold())
+        yield spot, folder / name
+        yield from () if spot.file else _host_paths(spot.children(), folder / name)
 
 
-def _contents(drive: Drive, entry: Entry) -> bytes:
-    """A disk keeps whole sectors. Only what follows the end of plain text is surely padding."""
-    data = drive.read(entry.name)
+def _contents(spot: Spot, entry: Entry) -> bytes:
+    """Disk BASIC keeps whole sectors. Only what follows the end of plain text is surely padding."""
+    data = spot.read()
+    if spot.drive.system is not System.DISK_BASIC or any(k in entry.attributes for k in _KINDS):
+        return data
     text = data[: len(data) - end_of_text(data[-SECTOR:])]
-    is_text = not entry.attributes & (Attribute.TOKENISED | Attribute.MACHINE_CODE)
-    return text if is_text and text.endswith((b"\r", b"\n")) and b"\0" not in text else data
+    return text if text.endswith((b"\r", b"\n")) and b"\0" not in text else data
 
 
-def _kind_of(data: bytes) -> Attribute:
+def _name_on(drive: Disk, folder: bytes, given: str, own: str) -> bytes:
+    """The name for a new file, whose folders this makes."""
+    if drive.system is System.DISK_BASIC:
+        return _machine_name(given or own)
+    name = folder + _machine_name(given)
+    entry = drive.find(name)
+    if not names.split(name)[1] or (entry and entry.size is None):
+        name = names.join([*names.resolve(b"", name), _machine_name(own)])
+    way = names.resolve(b"", name)
+    if drive.full_name(name) != names.fold(names.join(way)):
+        cause = "a name on an MS-DOS disk has 8 characters and 3 of extension at most; give a NAME"
+        raise fault(Error.BAD_FILE_NAME, _shown(name).lstrip("/"), cause)
+    for depth in range(1, len(way)):
+        if not drive.find(names.join(way[:depth])):
+            drive.make_folder(names.join(way[:depth]))
+    return names.join(way)
+
+
+def _machine_name(name: str) -> bytes:
     try:
-        return programs.attributes_of(programs.parse(data, "").form)
+        return charset.encode(name)
+    except UnicodeEncodeError:
+        raise fault(Error.BAD_FILE_NAME, name, "the PC-98 has no such characters") from None
+
+
+def _program_in(data: bytes, source: Path, encoding: str | None) -> Listing | None:
+    """Any text would load, so one counts only if its name or its start is that of a program."""
+    try:
+        listing = programs.parse(data, str(source), encoding)
     except BasicError:
-        return Attribute.NONE
+        return None
+    is_listing = glance.is_named_as_program(source.name) or glance.is_program(data, len(data))
+    return listing if listing.tokenised or is_listing else None

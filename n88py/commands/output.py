@@ -51,3 +51,7 @@ def write_new(path: Path, data: bytes, force: bool, changes: Changes) -> None:
         data = re.sub(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)", "?", text).encode()
     output.write(data)
     output.flush()
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

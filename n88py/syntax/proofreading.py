@@ -1,12 +1,13 @@
 """Finds slips of the finger that parse, by comparing each line with the rest of its listing."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
 from n88py.syntax import tree
-from n88py.syntax.faults import closest, is_unclosed
+from n88py.syntax.faults import is_unclosed, suggestion
 from n88py.syntax.lexer import Token, TokenKind, scan
 from n88py.syntax.parser import Parser
 
@@ -27,7 +28,10 @@ class Proofreader:
     def __init__(self, lines: Mapping[int, tuple[bytes, tree.Line]], parser: Parser) -> None:
         self._lines, self._reserved = lines, parser.reserved
         uses = [use for _, line in lines.values() for use in parser.uses(line.tokens)]
-        self._given = {_stem(token) for token, given in uses if given}
+        self._given = Counter(_stem(token) for token, given in uses if given)
+        self._read = {_stem(token) for token, given in uses if not given}
+        self._used = {token.text for token, given in uses if given and _stem(token) in self._read}
+        self._noted: set[str] = set()
         self._known = parser.reserved | {token.text for token, given in uses if given}
         self._counters = {
             _stem(counter)
@@ -35,6 +39,7 @@ class Proofreader:
             for token, counter in pairwise(line.tokens)
             if token.spelling == "FOR"
         }
+        self._read |= self._counters
         self._suggestions_left = _MOST_SUGGESTIONS
 
     def remarks(self, number: int) -> Iterator[Remark]:
@@ -45,6 +50,29 @@ class Proofreader:
                 for token in line.tokens_of(statement):
                     if doubt := self._doubt(statement, token, text[token.start : token.end]):
                         yield Remark(token.start, doubt, is_note=True)
+
+    def strays(
+        self, number: int, statement: tree.Statement, reads: Iterable[str]
+    ) -> Iterator[Remark]:
+        """Notes a variable that nothing sets, or that is set once in vain and is like another.
+
+        `reads` are those that the statement is known to read, as it does not read LINE's BF.
+        """
+        read = {name.rstrip("%!#$()") for name in reads}
+        for token in () if statement.fault else self._lines[number][1].tokens_of(statement):
+            name, stem = token.text, _stem(token)
+            # Many are never read on purpose, so it takes a near name to make one doubtful.
+            in_vain = self._given[stem] == 1 and stem not in self._read
+            is_name = token.kind is TokenKind.NAME and statement.name != "NEXT"
+            if not is_name or (self._given[stem] and not in_vain):
+                continue
+            if not _is_variable(statement, token):
+                continue
+            hint = self._suggest(name, self._used if in_vain else self._known)
+            if hint or (not in_vain and stem in read and stem not in self._noted):
+                self._noted.add(stem)
+                doubt = "is set but never read" if in_vain else "never gets a value"
+                yield Remark(token.start, f"{name} {doubt}{hint}", is_note=True)
 
     def _splits(self, number: int) -> Iterator[Remark]:
         """Notes the first word that was read apart, unless one is rather a misspelt keyword."""
@@ -80,19 +108,16 @@ class Proofreader:
             return "this string has no closing quote, so it takes the rest of the line"
         if token.kind is TokenKind.NUMBER and b" " in typed:
             return f"the spaces in this number are dropped: it is read as {token.text}"
-        if token.kind != TokenKind.NAME:
-            return ""
-        if statement.name == "NEXT" and _stem(token) not in self._counters:
+        is_counter = token.kind is TokenKind.NAME and statement.name == "NEXT"
+        if is_counter and _stem(token) not in self._counters:
             return f"no FOR counts with {token.text}"
-        unset = _stem(token) not in self._given and _is_variable(statement, token)
-        meant = self._suggest(token.text) if unset else None
-        return f"{token.text} never gets a value; did you mean {meant}?" if meant else ""
+        return ""
 
-    def _suggest(self, name: str) -> str | None:
+    def _suggest(self, name: str, candidates: Iterable[str]) -> str:
         if len(name) < _SHORTEST_NAME or not self._suggestions_left:
-            return None
+            return ""
         self._suggestions_left -= 1
-        return closest(name, self._known)
+        return suggestion(name, candidates)
 
 
 def _stem(token: Token) -> str:

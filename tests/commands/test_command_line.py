@@ -175,9 +175,9 @@ def test_check_names_the_row_and_the_line():
     result = call("check", "A.BAS", program="10 PRINT\n\n20 GOTO 99\n")
     assert result.exit_code == 1
     assert result.stdout.startswith("A.BAS:3:9: Undefined line number")
-    assert result.stdout.endswith("(line 20)\n")
+    assert result.stdout.endswith("(line 20)\n1 program: 1 fault, 0 notes\n")
     both = call("check", "nothing.bas", "A.BAS")
-    assert (both.exit_code, both.stdout) == (2, result.stdout)
+    assert (both.exit_code, both.stdout.split("\n")[0]) == (2, result.stdout.split("\n")[0])
     assert call("check", ".").stdout == result.stdout
 
 

@@ -4,15 +4,18 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from n88py import charset
+from n88py import charset, keywords
 from n88py.compiler.control_flow import Block
 from n88py.compiler.declarations import OwnAddress
 from n88py.compiler.translator import Translator, parts_of
+from n88py.interpreter.checking import needs
+from n88py.interpreter.checking.strictness import Strictness
 from n88py.interpreter.parts import with_program
 from n88py.runtime import code_address
-from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import BasicError, Error
+from n88py.runtime.program import Program
 from n88py.runtime.settings import Settings, UserFunction
+from n88py.storage.forms.dialects import Dialect
 from n88py.storage.listing import Listing
 from n88py.syntax import tree
 from n88py.syntax.faults import suggestion
@@ -33,25 +36,42 @@ class Finding(NamedTuple):
     """Worth knowing, but no fault."""
 
 
-def check(listing: Listing) -> list[Finding]:
+def check(listing: Listing, edition: Dialect | None = None) -> list[Finding]:
+    """With an edition, its differences are faults too."""
     checker = _Checker(listing)
-    findings = set()
-    for number, text in listing.lines.items():
-        for offset, message, is_note in checker.examine(number):
-            before = b"%d %s" % (number, text[:offset])
-            column = len(charset.decode(before, listing.graphic)) + 1
-            findings.add(Finding(number, column, message, is_note))
+    remarks = [(number, remark) for number in listing.lines for remark in checker.examine(number)]
+    findings = _placed(listing, remarks)
+    if edition:
+        strict = _placed(listing, Strictness(listing, checker.program, edition).remarks())
+        places = {finding[:2] for finding in strict if not finding.is_note}
+        findings = strict | {f for f in findings if not (f.is_note and f[:2] in places)}
     for label, (first, *others) in checker.program.duplicate_labels().items():
         message = f"Duplicate label: *{label} is on line {first} too"
         findings |= {Finding(number, len(str(number)) + 2, message) for number in others}
     return sorted(findings)
 
 
+def differences(listing: Listing, edition: Dialect) -> list[Finding]:
+    """What that real machine would refuse or treat otherwise."""
+    program = Program(keywords.parser(), listing.lines)
+    return sorted(_placed(listing, Strictness(listing, program, edition).remarks()))
+
+
+def _placed(listing: Listing, remarks: Iterable[tuple[int, Remark]]) -> set[Finding]:
+    findings = set()
+    for number, (offset, message, is_note) in remarks:
+        before = charset.decode(
+            b"%d %s" % (number, listing.lines[number][:offset]), listing.graphic
+        )
+        findings.add(Finding(number, len(before) + 1, message, is_note))
+    return findings
+
+
 class _Checker:
     def __init__(self, listing: Listing) -> None:
         parts = with_program(listing)
         self.program = program = parts.program
-        self._context = parts.context
+        self._context, self._pc = parts.context, parts.pc
         definitions = [statement for _, statement in program.walk(names=_TYPING | {"DEF FN"})]
         parts.state.settings = Settings(functions=frozenset(_functions(definitions)))
         # Once DEFSTR or its kin may have run, the text alone no longer tells a name's type.
@@ -68,13 +88,15 @@ class _Checker:
         mistyped = {remark.offset for remark in remarks if not remark.is_note}
         for index, statement in enumerate(self.program.line(number).statements):
             if statement.offset not in mistyped:
-                yield from self._compile(code_address.at(number, index))
+                block = Block(self._context, code_address.at(number, index))
+                yield from self._faults(block)
+                yield from self._proofreader.strays(number, statement, block.reads)
                 yield from self._missing_targets(statement)
                 yield from self._unknown_options(statement)
 
-    def _compile(self, address: CodeAddress) -> Iterator[Remark]:
-        block = Block(self._context, address)
-        for fault in [*block.faults, *self._faults_in_definition(block)]:
+    def _faults(self, block: Block) -> Iterator[Remark]:
+        lacks = needs.lacks(self._pc, block.statement)
+        for fault in [*block.faults, *self._faults_in_definition(block), *lacks]:
             lacking = fault.number == Error.FEATURE_NOT_AVAILABLE
             if lacking or fault.number in self._reported:
                 offset = block.statement.offset if fault.offset is None else fault.offset
