@@ -20,6 +20,7 @@ _COMMANDS = {
     "demo": "interactive:demo",
     "run": "run:run",
     "repl": "interactive:repl",
+    "survey": "survey:survey",
     "check": "check:check",
     "convert": "convert:convert",
     "disk": "disk:disk",

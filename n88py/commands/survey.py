@@ -1,0 +1,118 @@
+"""`n88py survey`."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections import Counter
+from collections.abc import Callable, Generator
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import click
+
+from n88py.commands import gallery
+from n88py.commands.options import PATH, encoding_option, machine_option, output_file
+from n88py.commands.output import command_changes, counted
+from n88py.frontends import trial
+from n88py.frontends.trial import Trial, Verdict
+from n88py.runtime.errors import Error
+from n88py.storage import catalogue, media
+from n88py.storage.catalogue import Found
+from n88py.storage.errors import StorageError, host_errors, outside_basic, printable
+
+_MOST_WORKERS = 61
+"""Windows allows no more."""
+_COLOURS = dict(zip(Verdict, ("green", "cyan", "yellow", "red"), strict=True))
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", type=PATH, nargs=-1, required=True)
+@click.option(
+    "--html",
+    metavar="F.html",
+    type=PATH,
+    callback=output_file(".html", ".htm"),
+    help="Make a gallery with the last screen of each program.",
+)
+@click.option(
+    "--seconds",
+    metavar="N",
+    type=click.IntRange(1, 3600),
+    default=trial.SECONDS,
+    show_default=True,
+    help="Of machine time, for each program.",
+)
+@machine_option
+@encoding_option
+def survey(
+    paths: tuple[Path, ...],
+    html: Path | None,
+    seconds: int,
+    machine: str | None,
+    encoding: str | None,
+) -> None:
+    """Run every program in folders, archives and disk images, and say how each fares.
+
+    Each runs briefly with no keys, and whatever it writes is thrown away. It runs, waits for a key,
+    needs something that is not there, or fails.
+    """
+    with outside_basic():
+        for path in paths:
+            with host_errors(path):
+                media.split(path)[0].stat()
+    found = catalogue.find_all(paths)
+    try_out = partial(
+        trial.try_out, seconds=seconds, model=machine, encoding=encoding, with_picture=bool(html)
+    )
+    results: list[tuple[Path, Trial]] = []
+    try:
+        bar = click.progressbar(
+            found, show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty()
+        )
+        with bar, closing(_in_parallel(partial(_try, try_out), found)) as trials:
+            results.extend((each.path, next(trials)) for each in bar)
+        if html:
+            with outside_basic():
+                command_changes().write(html, gallery.page(results).encode())
+    except BrokenExecutor:
+        cause = "a process was killed while it ran this or a later program"
+        raise StorageError(Error.DISK_IO, f"{found[len(results)].path}: {cause}") from None
+    finally:  # What was found before Ctrl+C is still worth having.
+        _report(results)
+
+
+def _report(results: list[tuple[Path, Trial]]) -> None:
+    for path, result in results:
+        verdict = click.style(result.verdict.ljust(5), _COLOURS[result.verdict])
+        click.echo(f"{verdict}  {printable(f'{path}  {result.detail}'.rstrip())}")
+    counts = Counter(result.verdict for _, result in results)
+    totals = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict)
+    click.echo(f"{counted(len(results), 'program')}: {totals}")
+
+
+def _try(try_out: Callable[[Path], Trial], found: Found) -> Trial:
+    result = Trial(Verdict.FAILS, found.problem) if found.problem else try_out(found.path)
+    return result._replace(detail=result.detail.removeprefix(f"{printable(str(found.path))}: "))
+
+
+def _in_parallel(job: Callable[[Found], Trial], found: list[Found]) -> Generator[Trial, None, None]:
+    workers = min(os.cpu_count() or 1, len(found), _MOST_WORKERS)
+    with ProcessPoolExecutor(workers, initializer=_follow_parent) as pool:
+        yield from pool.map(job, found)
+
+
+def _follow_parent() -> None:
+    """A worker leaves Ctrl+C to the command, and does not outlive it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

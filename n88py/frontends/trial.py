@@ -1,0 +1,127 @@
+"""Runs a program briefly, with no keys and with all its writes thrown away, to see how it fares."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from enum import StrEnum
+from io import BytesIO
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from n88py.hardware import picture
+from n88py.hardware.computer import Computer
+from n88py.interpreter.frontend import Frontend
+from n88py.interpreter.outcome import Outcome
+from n88py.interpreter.reports import internal_fault
+from n88py.machine import Machine
+from n88py.runtime.errors import BasicError, Error, Quit
+
+SECONDS = 5
+"""Of machine time, in which waiting costs nothing."""
+
+_REAL_SHARE, _LEAST_REAL_SECONDS = 0.2, 1.0
+_LAST_SHARE = 0.2
+"""The part of the time in which a program is watched for whether it only waits."""
+_START = datetime(1990, 4, 1, 10, 20, 30)
+"""Always the same, as many programs take their random numbers from the time."""
+_LACKS = (Error.FEATURE_NOT_AVAILABLE, Error.FILE_NOT_FOUND, Error.BAD_DRIVE_NUMBER)
+
+
+class Verdict(StrEnum):
+    RUNS = "runs"
+    """It ended, or was still busy when the time was up."""
+    WAITS = "waits"
+    """For a key."""
+    NEEDS = "needs"
+    """Hardware, a file or a drive."""
+    FAILS = "fails"
+
+
+class Trial(NamedTuple):
+    verdict: Verdict
+    detail: str
+    """One line: what it needs, or where it waits or fails."""
+    text: str = ""
+    picture: bytes = b""
+    """The last screen as a PNG. A program that could not be loaded has none."""
+
+
+class _Bench(Frontend):
+    def __init__(self, scratch: Path) -> None:
+        self.scratch = scratch
+        self.polls = 0
+
+    def supply_keys(self, wait: bool) -> bool:
+        self.polls += 1
+        return False
+
+
+def try_out(
+    path: Path,
+    seconds: float = SECONDS,
+    model: str | None = None,
+    encoding: str | None = None,
+    with_picture: bool = True,
+) -> Trial:
+    """`path` is a program's, as `catalogue.find` gives it. Whatever goes wrong is a verdict."""
+    with TemporaryDirectory(prefix="n88py-", ignore_cleanup_errors=True) as scratch:
+        bench = _Bench(Path(scratch))
+        try:
+            machine = Machine(model, clock=_START, host=bench, encoding=encoding)
+            machine.load(path)
+            verdict, detail = _judge(machine, bench, seconds)
+            png = BytesIO()
+            if with_picture:
+                picture.image(bench.pc).save(png, "PNG")
+            return Trial(verdict, detail, machine.text(), png.getvalue())
+        except BasicError as error:
+            return Trial(Verdict.FAILS, error.detail)
+        except Exception as error:  # One program must not end a survey of thousands.
+            return Trial(Verdict.FAILS, internal_fault(error))
+
+
+def _judge(machine: Machine, bench: _Bench, seconds: float) -> tuple[Verdict, str]:
+    try:
+        with _cut_short(bench.pc, max(seconds * _REAL_SHARE, _LEAST_REAL_SECONDS)):
+            outcome = _run(machine, bench, seconds)
+    except BasicError as error:
+        if error.number in _LACKS and error.detail:
+            return Verdict.NEEDS, f"{_lacking(error)} (line {error.line})"
+        return Verdict.FAILS, ": ".join(filter(None, (str(error), error.detail)))
+    finally:
+        with suppress(BasicError):
+            machine.close_files()
+    if outcome is Outcome.WAITING:
+        return Verdict.WAITS, f"for a key in line {machine.paused_in}"
+    return Verdict.RUNS, ""
+
+
+def _run(machine: Machine, bench: _Bench, seconds: float) -> Outcome:
+    """A loop that looks at the keys at leisure, and changes nothing on the screen, waits too."""
+    pc, last = bench.pc, seconds * _LAST_SHARE
+    if (outcome := machine.run(seconds - last)) is not Outcome.PAUSED:
+        return outcome
+    screen, polls, skipped = picture.image(pc), bench.polls, pc.clock.skipped()
+    outcome = machine.run(last)
+    idles = outcome is Outcome.PAUSED and pc.clock.skipped() - skipped > last / 2
+    waits = idles and bench.polls > polls and picture.image(pc) == screen
+    return Outcome.WAITING if waits else outcome
+
+
+def _lacking(error: BasicError) -> str:
+    if error.number == Error.FILE_NOT_FOUND:
+        return f"the file {error.detail.rpartition(': ')[0]}"
+    return error.detail.replace(" is not emulated", "").removeprefix("there is no ")
+
+
+@contextmanager
+def _cut_short(pc: Computer, seconds: float) -> Iterator[None]:
+    """A second of machine time may be a million slow statements."""
+    timer = threading.Timer(seconds, pc.interrupt, [Quit()])
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
