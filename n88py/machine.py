@@ -34,9 +34,9 @@ class Machine:
 
     `model` is "pc98" or "pc88"; by default the program decides. `speed` is "auto", "period",
     "max", or a number for "auto" on a machine that many times as fast.
-    `drives` maps drive numbers to folders or disk images; drive 1 is otherwise the folder of
-    the program loaded, or the current one. `clock` fixes the date and time at power-on. `encoding`
-    is that of text which could be read in two ways.
+    `drives` maps drive numbers to folders, images or archives; drive 1 is otherwise the
+    folder of the program loaded, or the current one. `clock` fixes the date and time at power-on.
+    `encoding` is that of text which could be read in two ways.
     """
 
     def __init__(
@@ -65,7 +65,7 @@ class Machine:
         return self._parts.workspace.name
 
     def load(self, path: FilePath) -> None:
-        """Loads a program of any form. A disk image becomes drive 1 instead.
+        """Loads a program of any form. A disk, or an archive of several, becomes drive 1 instead.
 
         Raises BasicError, and leaves the program in memory alone, if the file cannot be read.
         """

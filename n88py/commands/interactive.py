@@ -15,7 +15,7 @@ from n88py.interpreter.frontend import Frontend
 from n88py.interpreter.prompt import Prompt
 from n88py.machine import Machine
 from n88py.runtime.errors import Quit
-from n88py.storage import programs
+from n88py.storage import media, programs
 
 _PACKAGE = Path(__file__).parents[1]
 _DEMO_DRIVE = 9
@@ -62,7 +62,8 @@ def demo(options: Options, name: str) -> None:
 @with_options
 def repl(options: Options, file: Path | None) -> None:
     """The Ok prompt in the terminal, or for piped lines. FILE is loaded, not run."""
-    show_disk = file is not None and programs.is_disk_image(file)
+    medium = media.of_file(file) if file else None
+    show_disk = medium is not None and not medium.is_archive
     _in_terminal(lambda host: launch.start(options, host, file), options, run_first=show_disk)
 
 

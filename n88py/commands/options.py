@@ -26,6 +26,8 @@ _MOST_SECONDS = 1e9
 _LONGEST_SCRIPT = 1 << 20
 _CLOCK_FORMS = [f"%Y-%m-%d{time}" for time in ("", " %H:%M", "T%H:%M", " %H:%M:%S", "T%H:%M:%S")]
 
+_Callback = Callable[[click.Context, click.Parameter, Any], Any]
+
 
 class Options(NamedTuple):
     machine: str | None
@@ -49,7 +51,11 @@ def with_options(command: Callable[..., None]) -> Callable[..., None]:
     return functools.reduce(lambda inner, option: option(inner), reversed(_OPTIONS), gather)
 
 
-def _checked(read: Callable[[Any], object]) -> Callable[[click.Context, click.Parameter, Any], Any]:
+def output_file(*suffixes: str) -> _Callback:
+    return _checked(functools.partial(_output, suffixes))
+
+
+def _checked(read: Callable[[Any], object]) -> _Callback:
     def callback(_context: click.Context, _parameter: click.Parameter, value: Any) -> object:
         try:
             return None if value is None else read(value)
@@ -64,7 +70,7 @@ def _drives(values: tuple[str, ...]) -> dict[int, Path]:
     for value in values:
         number, _, path = value.partition("=")
         if not (path and number.isdecimal() and 1 <= int(number) <= _LAST_DRIVE):
-            raise ValueError(f"{value!r} is not N=FOLDER_OR_D88, with N from 1 to {_LAST_DRIVE}")
+            raise ValueError(f"{value!r} is not N=PATH, with N from 1 to {_LAST_DRIVE}")
         drives[int(number)] = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's may raise)
     return drives
 
@@ -75,10 +81,10 @@ def _seconds(seconds: float) -> float:
     return seconds
 
 
-def _picture(suffix: str, path: Path) -> Path:
+def _output(suffixes: tuple[str, ...], path: Path) -> Path:
     """Refuses now what could not be written after the run, or is likely to be a listing."""
-    if path.suffix.lower() != suffix:
-        raise ValueError(f"the name must end in {suffix}")
+    if path.suffix.lower() not in suffixes:
+        raise ValueError(f"the name must end in {suffixes[0]}")
     with outside_basic(), host_errors(path):
         host_files.check_replaceable(path)
         Draft(path).discard()
@@ -105,12 +111,13 @@ encoding_option = click.option(
     callback=_checked(encodings.named),
     help="For text that could be read in two ways.",
 )
+machine_option = click.option(
+    "--machine",
+    type=click.Choice(list(MODELS), case_sensitive=False),
+    help="By default the program decides, or else it is pc98.",
+)
 _OPTIONS = [
-    click.option(
-        "--machine",
-        type=click.Choice(list(MODELS), case_sensitive=False),
-        help="By default the program decides, or else it is pc98.",
-    ),
+    machine_option,
     click.option(
         "--speed",
         metavar="|".join([*SPEEDS, "N"]),
@@ -121,10 +128,10 @@ _OPTIONS = [
     click.option(
         "--drive",
         "drives",
-        metavar="N=FOLDER_OR_D88",
+        metavar="N=PATH",
         multiple=True,
         callback=_checked(_drives),
-        help="Mount a drive. May be repeated.",
+        help="Mount a folder, an image or an archive. May be repeated.",
     ),
     click.option(
         "--seconds",
@@ -137,14 +144,14 @@ _OPTIONS = [
         "--screenshot",
         metavar="F.png",
         type=PATH,
-        callback=_checked(functools.partial(_picture, ".png")),
+        callback=output_file(".png"),
         help="Save the 640x400 picture at the end.",
     ),
     click.option(
         "--record",
         metavar="F.gif",
         type=PATH,
-        callback=_checked(functools.partial(_picture, ".gif")),
+        callback=output_file(".gif"),
         help="Record an animation.",
     ),
     click.option(

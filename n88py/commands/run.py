@@ -38,12 +38,13 @@ def run(options: Options, file: Path, profile: bool, dump: str | None) -> None:
     a BASIC error, 2 for a wrong call or a file that cannot be loaded, 3 if the program wants a key
     after the input has ended, and 130 for Ctrl+C.
     """
+    file = programs.resolve(file)
     if dump:
-        click.echo(_start(options, launch.stream_host(options), file).dump(dump))
+        click.echo(launch.start(options, launch.stream_host(options), file).dump(dump))
         return
     with ExitStack() as stack:
         host = _host(options, stack)
-        machine = _start(options, host, file)
+        machine = launch.start(options, host, file)
         end_profile = machine.start_profile() if profile else str
         with launch.running(machine, host.pc, options), _progress_bar(host.pc.clock, options):
             status, complaint = _run(machine, options.seconds)
@@ -56,13 +57,6 @@ def run(options: Options, file: Path, profile: bool, dump: str | None) -> None:
         if timings:
             host.notify(timings)
     sys.exit(status)
-
-
-def _start(options: Options, host: Frontend, file: Path) -> Machine:
-    machine = launch.start(options, host, file)
-    if programs.is_disk_image(file):
-        machine.replace_program(programs.load(file, options.encoding), file.name)
-    return machine
 
 
 def _host(options: Options, stack: ExitStack) -> Frontend:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
 from typing import Literal, TypeVar
 
 from n88py.runtime.errors import Pause
@@ -20,6 +21,9 @@ class Host:
 
     takes: Literal["text", "rows", None] = None
     """Whether `text_printed` or `rows_scrolled` is called."""
+
+    scratch: Path | None = None
+    """A folder that takes all that the machine writes, and leaves the user's files as they are."""
 
     def refresh(self) -> None:
         """Takes events and shows the screen. Called every few milliseconds while running."""

@@ -112,7 +112,7 @@ def save_copy(pc: Computer) -> Path:
     """Saves a PNG in the current folder, under a name that no file has."""
     picture = image(pc)
     for number in range(1, 1000):
-        path = Path.cwd() / f"n88py-{number:03}.png"
+        path = (pc.host.scratch or Path.cwd()) / f"n88py-{number:03}.png"
         with suppress(FileExistsError), path.open("xb") as file:
             picture.save(file, "PNG")
             return path
