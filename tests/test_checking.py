@@ -63,7 +63,7 @@ def test_a_sound_program_has_none():
         ("DEF FNA(X)=SIN(X,X+1)", "X+1", "too many arguments for SIN(radians)"),
         ("A=1:*LATE", "*", "a label must be first on its line"),
         ('FNAME$="A"', "FN", "cannot start with FN"),
-        ("END IF", "IF", "as an IF ends with its line"),
+        ("END IF", "END", "no line before it that ends at THEN"),
         ("IF A THEN 10 ELSE 77", "77", "there is no line 77"),
         ("FORI=1TO9:IFI=1THENPRINT(2:NEXTI", ":NEXTI", "a ) is missing"),
     ],
@@ -93,9 +93,9 @@ def test_a_slip_that_runs_is_a_note(text, note):
 
 
 def test_notes_are_no_faults():
-    assert findings("10 FORI=1TO2:NEXT\n20 CALL A") == [
+    assert findings("10 FORI=1TO2:NEXT\n20 MON") == [
         (10, 4, "note: keywords are run together here: FORI is read as FOR I"),
-        (20, 4, "note: Feature not available: machine code is not emulated"),
+        (20, 4, "note: Feature not available: the machine-code monitor is not emulated"),
     ]
 
 

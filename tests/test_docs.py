@@ -33,6 +33,15 @@ def test_the_first_program(page, tmp_path):
     assert "CIRCLE" in (tmp_path / "RINGS.BAS").read_text("utf-8")
 
 
+def test_the_game(run):
+    assert run(*blocks("games.md", "basic")).text() == "MISSED"
+
+
+def test_the_routine(run):
+    pytest.importorskip("unicorn")
+    assert run(*blocks("machine-code.md", "basic")).text() == " 42"
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page):
     targets = re.findall(r"\]\(([\w./-]+\.\w+)(?:#[\w-]+)?\)", page.read_text("utf-8"))

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import click
 
 from n88py.commands import launch
+from n88py.commands.choosing import choose
 from n88py.commands.options import PATH, Options, with_options
+from n88py.frontends.shelf import Shelf, is_collection
 from n88py.frontends.watch import Watch
 from n88py.frontends.window import NoDisplay, open_window
 from n88py.hardware.computer import Computer
@@ -16,11 +19,12 @@ from n88py.interpreter.prompt import Prompt
 from n88py.machine import Machine
 from n88py.runtime.errors import Quit
 from n88py.storage import media, programs
+from n88py.storage.errors import StorageError
 
 _PACKAGE = Path(__file__).parents[1]
 _DEMO_DRIVE = 9
 
-Starter = Callable[[Frontend], Machine]
+Starter = Callable[[Frontend, Path | None], Machine]
 
 
 @click.command(hidden=True)
@@ -28,12 +32,11 @@ Starter = Callable[[Frontend], Machine]
 @with_options
 @click.option("--watch", is_flag=True, help="Run FILE again whenever it is saved.")
 def window(options: Options, file: Path | None, watch: bool) -> None:
-    """Open the window at the Ok prompt. With FILE, run it first."""
+    """Open the window at the Ok prompt. With FILE, run it first, or list its programs."""
     if watch and not file:
         raise click.UsageError("--watch needs a FILE.")
 
-    watched = file if watch else None
-    _in_window(lambda host: launch.start(options, host, file), options, bool(file), watched)
+    _in_window(partial(launch.start, options), options, file, watch)
 
 
 @click.command()
@@ -47,14 +50,14 @@ def demo(options: Options, name: str) -> None:
     if not (path := paths.get(name.lower().removesuffix(".bas"))):
         raise click.UsageError(f"There is no demo {name!r}. The names are {', '.join(paths)}.")
 
-    def start(host: Frontend) -> Machine:
+    def start(host: Frontend, _file: Path | None) -> Machine:
         machine = launch.start(options, host, None)
         if _DEMO_DRIVE not in options.drives:
             machine.mount(_DEMO_DRIVE, folder, read_only=True)
         machine.replace_program(programs.load(path), path.name)
         return machine
 
-    _in_window(start, options, run_first=True)
+    _in_window(start, options, path)
 
 
 @click.command()
@@ -64,26 +67,54 @@ def repl(options: Options, file: Path | None) -> None:
     """The Ok prompt in the terminal, or for piped lines. FILE is loaded, not run."""
     medium = media.of_file(file) if file else None
     show_disk = medium is not None and not medium.is_archive
-    _in_terminal(lambda host: launch.start(options, host, file), options, run_first=show_disk)
+    _in_terminal(partial(launch.start, options), options, file, run_first=show_disk)
 
 
-def _in_window(
-    start: Starter, options: Options, run_first: bool, watched: Path | None = None
-) -> None:
+def _in_window(start: Starter, options: Options, file: Path | None, watch: bool = False) -> None:
+    watched = file if watch else None
     try:
         with open_window() as host:
-            machine = start(host)
-            prompt = machine.prompt(run_first)
+            picks = file is not None and is_collection(file)
+            machine = start(host, None if picks else file)
+            prompt = machine.prompt(run_first=bool(file) and not picks)
             host.attach(machine, prompt, recalls_speed=options.speed is None)
+            host.browser.model, host.browser.encoding = options.machine, options.encoding
+            if file and picks:
+                host.browser.browse(file)
             with launch.running(machine, host.pc, options):
                 _converse(prompt, host.pc, options, watched)
     except NoDisplay as reason:
         notice = f"No display for a window ({reason}), so this runs in the terminal."
-        _in_terminal(start, options, run_first, watched, notice)
+        _in_terminal(start, options, file, bool(file), watched, notice)
 
 
 def _in_terminal(
-    start: Starter, options: Options, run_first: bool, watched: Path | None = None, notice: str = ""
+    start: Starter,
+    options: Options,
+    file: Path | None,
+    run_first: bool,
+    watched: Path | None = None,
+    notice: str = "",
+) -> None:
+    if not (file and launch.on_terminal() and is_collection(file)):
+        _at_the_prompt(lambda host: start(host, file), options, run_first, watched, notice)
+        return
+    shelf = Shelf(file, options.encoding)
+    while path := choose(shelf):
+        try:
+            _at_the_prompt(
+                lambda host: start(host, path), options, True, None, "SYSTEM goes back to the list."
+            )
+        except StorageError as error:
+            click.echo(error, err=True)
+
+
+def _at_the_prompt(
+    start: Callable[[Frontend], Machine],
+    options: Options,
+    run_first: bool,
+    watched: Path | None,
+    notice: str,
 ) -> None:
     with ExitStack() as stack:
         host: Frontend

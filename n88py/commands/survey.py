@@ -1,10 +1,7 @@
 """`n88py survey`."""
 
-import multiprocessing
 import os
-import signal
 import sys
-import threading
 from collections import Counter
 from collections.abc import Callable, Generator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
@@ -101,18 +98,5 @@ def _try(try_out: Callable[[Path], Trial], found: Found) -> Trial:
 
 def _in_parallel(job: Callable[[Found], Trial], found: list[Found]) -> Generator[Trial, None, None]:
     workers = min(os.cpu_count() or 1, len(found), _MOST_WORKERS)
-    with ProcessPoolExecutor(workers, initializer=_follow_parent) as pool:
+    with ProcessPoolExecutor(workers, initializer=trial.follow_parent) as pool:
         yield from pool.map(job, found)
-
-
-def _follow_parent() -> None:
-    """A worker leaves Ctrl+C to the command, and does not outlive it."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def watch() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent
-        parent.join()
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()

@@ -98,6 +98,8 @@ class Effect(Flag):
     DRAWS = auto()
     ERASES = auto()
     """It takes back some of what is on show, whatever its colour."""
+    SWITCHES = auto()
+    """It may change the page or the palette that is on show."""
     MOVES_CURSOR = auto()
     FILES = auto()
     """It moves data to or from a file."""

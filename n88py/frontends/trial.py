@@ -1,5 +1,8 @@
 """Runs a program briefly, with no keys and with all its writes thrown away, to see how it fares."""
 
+import multiprocessing
+import os
+import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -125,3 +128,16 @@ def _cut_short(pc: Computer, seconds: float) -> Iterator[None]:
         yield
     finally:
         timer.cancel()
+
+
+def follow_parent() -> None:
+    """A worker leaves Ctrl+C to the command, and does not outlive it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

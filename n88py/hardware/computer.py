@@ -82,6 +82,10 @@ class Computer:
         self._interruption = reason
         self.clock.request_safepoint()
 
+    @property
+    def is_interrupted(self) -> bool:
+        return self._interruption is not None
+
     def safepoint(self) -> None:
         """Between two statements: runs timers, the host and traps, and sits out any wait."""
         clock = self.clock

@@ -25,6 +25,10 @@ class Editor:
         self.listing: Callable[[int | None, int], tuple[int, bytes] | None] = lambda _n, _way: None
         """The program line after (+1) or before (-1) a line number."""
         self.on_help: Callable[[], None] = lambda: None
+        self.completions: Callable[[bytes], tuple[bytes, list[bytes]] | None] = lambda _line: None
+        """For the text before the cursor: how much of a name it ends in, and the whole names."""
+        self._others: list[bytes] = []
+        """The name that TAB has just put in, and those that it offers next."""
         self.reading = False
         self.whole_screen = False
         self.inserting = False
@@ -80,6 +84,7 @@ class Editor:
         text = self._text
         self.reading, self.whole_screen, self._by_hand = True, whole_screen, False
         self._pasted.clear()
+        self._others = []
         text.muted = False
         self._margin = 0 if whole_screen else text.column
         text.start_line()
@@ -158,6 +163,8 @@ class Editor:
                 self._text.bell()
             case "INS":
                 self.inserting = not self.inserting
+            case "TAB" if self.whole_screen and self._complete(line):
+                pass
             case "TAB":
                 blanks = TAB_STOP - self._text.column % TAB_STOP
                 passed = b"" if self.inserting else b"".join(line.characters[here : here + blanks])
@@ -176,6 +183,21 @@ class Editor:
                 self._move(line, here + 1)
             case "HOME" | "^K":
                 self._move(line, 0)
+
+    def _complete(self, line: Line) -> bool:
+        """Each TAB offers the next name. Says whether the cursor is in a name at all."""
+        before = b"".join(line.characters[: line.cursor])
+        if len(self._others) > 1 and before.endswith(self._others[0]):
+            typed, names = self._others[0], [*self._others[1:], self._others[0]]
+        elif found := self.completions(before):
+            typed, names = found
+        else:
+            return False
+        if names:
+            split = self._text.split
+            line.replace(line.cursor - len(split(typed)), line.cursor, split(names[0]))
+        self._others = names
+        return True
 
     def _move(self, line: Line, index: int) -> None:
         self.inserting = False

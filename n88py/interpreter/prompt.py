@@ -21,6 +21,9 @@ Read = Callable[[Callable[[], None]], bytes]
 _Action = Callable[[], Outcome | None]
 """It gives None if no Ok is due."""
 
+_BEFORE_FILE_NAME = frozenset(
+    "AS BLOAD BSAVE CHAIN CHDIR FILES KILL LFILES LOAD MERGE NAME OPEN RMDIR RUN SAVE SET".split()  # noqa: SIM905
+)
 _BANNER = f"n88py {__version__}: N88-BASIC(86). Type HELP to get started.".encode()
 
 
@@ -68,10 +71,22 @@ class Prompt:
         self._pc.outbox.send()
         self._edits.close()
 
-    def request_restart(self, path: Path | None = None) -> None:
-        """Drops what is going on, resets the devices, and runs any file."""
-        self._restart = partial(self._reset, path)
+    def request_restart(self, path: Path | None = None, command: bytes = b"RUN") -> None:
+        """Drops what is going on, resets the devices, and loads any file for the command."""
+        self._restart = partial(self._reset, path, command)
         self._pc.interrupt(Pause())
+
+    def _completions(self, line: bytes) -> tuple[bytes, list[bytes]] | None:
+        """If the line ends within a file name: the part that is typed, and what it may become."""
+        *_, before, last = [
+            lexer.COLON,
+            lexer.COLON,
+            *lexer.scan(line, self._program.parser.reserved),
+        ]
+        is_open = last.kind is TokenKind.STRING and last.text.count('"') == 1
+        if not (is_open and (before.spelling or before.text) in _BEFORE_FILE_NAME):
+            return None
+        return self._parts.files.names_like(lexer.unquoted(last.text))
 
     def _greet(self) -> Outcome:
         self._pc.text.say(_BANNER)
@@ -121,7 +136,7 @@ class Prompt:
         if auto and not self._pc.editor.reading:
             offer = b"%d%s" % (auto[0], b"*" if auto[0] in self._program.lines else b" ")
             self._pc.editor.offer(offer, len(offer))
-        self._reading = True
+        self._reading, self._pc.editor.completions = True, self._completions
         line = self._read(self._edits.keep)
         self._reading = False
         if auto:
@@ -196,7 +211,7 @@ class Prompt:
     def _on_help(self) -> None:
         self._editing.offer_fault()
 
-    def _reset(self, path: Path | None) -> Outcome:
+    def _reset(self, path: Path | None, command: bytes) -> Outcome:
         """A file was dropped on the window or saved by an editor, or the user asked for a reset."""
         pc, workspace = self._pc, self._parts.workspace
         self._editing.auto = None
@@ -213,7 +228,8 @@ class Prompt:
         self._edits.keep()
         pc.power_on(pc.model)
         pc.text.graphic |= workspace.origin.graphic
-        return self._interpreter.direct(b"RUN") if path else Outcome.ENDED
+        workspace.prepare_screen()
+        return self._interpreter.direct(command) if path else Outcome.ENDED
 
     def _report(self, error: BasicError) -> None:
         self._editing.auto = None

@@ -18,7 +18,7 @@ _TEXT, _GRAPHICS, _PLANES = 1, 2, 8
     "SCREEN [mode][,switch][,active page][,display code]",
     example="SCREEN 3,0,1,1:LINE(0,0)-(99,99),2,BF\nSCREEN 3,0,0,17",
     cost=4,
-    effects=Effect.DRAWS | Effect.ERASES,
+    effects=Effect.SWITCHES,
 )
 def screen(
     pc: Computer,
@@ -97,7 +97,7 @@ def _set_graphics_colours(
     "COLOR=",
     "COLOR=(palette number,colour code)",
     example="COLOR ,,,,2:COLOR=(8,&H8F0):LINE(0,0)-(99,99),8,BF",
-    effects=Effect.DRAWS | Effect.ERASES,
+    effects=Effect.SWITCHES,
 )
 def color_equals(pc: Computer, number: int, code: int | None = None) -> None:
     """Changes the colour of a palette number, also where it is already drawn.

@@ -156,9 +156,7 @@ def inp(pc: Computer, port: Unsigned) -> int:
     return ports.read_port(pc, port)
 
 
-@statement(
-    "OUT", "OUT port,byte", example="OUT &HA4,1:OUT &HA4,0", effects=Effect.DRAWS | Effect.ERASES
-)
+@statement("OUT", "OUT port,byte", example="OUT &HA4,1:OUT &HA4,0", effects=Effect.SWITCHES)
 def out(pc: Computer, port: Unsigned, value: Byte) -> None:
     """Writes to a port. Those of the palette, the graphics banks, the GRCG and the sound work."""
     ports.write_port(pc, port, value)

@@ -1,6 +1,7 @@
 """Hands BASIC's values to routines in machine code, and keeps one that has been interrupted."""
 
 import struct
+from importlib.util import find_spec
 from types import CellType
 from typing import TYPE_CHECKING
 
@@ -32,7 +33,7 @@ class Routines:
         self._interrupted = None
 
     def define(self, number: int, offset: int) -> None:
-        self._check_model()
+        _check_model(self._pc)
         self._offsets[number] = offset
 
     def call(self, caller: int, offset: int, *arguments: Reference) -> None:
@@ -80,17 +81,22 @@ class Routines:
             self._interrupted = caller, self._run.resumptions
             raise
 
-    def _check_model(self) -> None:
-        if not self._pc.model.segments:
-            raise unavailable("the PC-8801's Z80")
-
     def _cpu(self) -> "Processor":
-        self._check_model()
         if not self._processor or self._processor[0] != self._pc.power_cycles:
-            try:
-                from n88py.hardware.cpu.processor import Processor
-            except ImportError:
-                remedy = "machine code needs the extra cpu: pip install unicorn"
-                raise BasicError(Error.FEATURE_NOT_AVAILABLE, remedy) from None
+            check_processor(self._pc)
+            from n88py.hardware.cpu.processor import Processor
+
             self._processor = self._pc.power_cycles, Processor(self._pc)
         return self._processor[1]
+
+
+def check_processor(pc: Computer) -> None:
+    _check_model(pc)
+    if not find_spec("unicorn"):
+        remedy = "machine code needs the extra cpu: pip install unicorn"
+        raise BasicError(Error.FEATURE_NOT_AVAILABLE, remedy)
+
+
+def _check_model(pc: Computer) -> None:
+    if not pc.model.segments:
+        raise unavailable("the PC-8801's Z80")

@@ -13,6 +13,7 @@ from n88py.hardware.computer import Computer
 from n88py.runtime.channels import Input, Output
 from n88py.runtime.errors import BasicError, Error, illegal, unavailable
 from n88py.storage import media, programs
+from n88py.storage.drives import names
 from n88py.storage.drives.drive import Attribute, Drive, Mode, System, refusal
 from n88py.storage.drives.folder import Folder
 from n88py.storage.errors import fault, host_errors, outside_basic, printable
@@ -91,6 +92,17 @@ class Files:
             number = int(prefix[1]) if prefix[1] else ord(prefix[2].upper()) - ord("A") + 1
             return Place(self.drive(number), prefix[3])
         return Place(default or self.drive(1), name)
+
+    def names_like(self, start: bytes) -> tuple[bytes, list[bytes]]:
+        """The last part of a name, and the files and folders whose names begin so."""
+        try:
+            drive, rest = self.place(start)
+            folder, stem = names.split(rest)
+            entries = drive.entries(folder)
+        except BasicError:
+            return b"", []
+        found = (each for each in entries if names.fold(each.name).startswith(names.fold(stem)))
+        return stem, sorted(each.name + b"\\" * (each.size is None) for each in found)
 
     def closed_place(self, name: bytes) -> Place:
         """The place of a file that is about to be replaced, renamed or removed."""

@@ -1,5 +1,6 @@
 """The program in memory as a document: its name, its file, and whether it has unsaved edits."""
 
+import os
 from pathlib import Path
 
 from n88py import charset
@@ -48,9 +49,13 @@ class Workspace:
     def open(self, path: Path) -> bool:
         """Loads a file of the host, or one in an image or an archive.
 
-        Returns False for a disk image, or an archive of several programs, which becomes drive 1.
+        Returns False for a folder, a disk image or an archive of several programs, which becomes
+        drive 1.
         """
         with as_basic_error():
+            if os.path.isdir(path):  # noqa: PTH112 (Path's may raise)
+                self._files.mount(1, path)
+                return False
             if media.is_packed(path):
                 from n88py.storage import catalogue
 
@@ -85,5 +90,11 @@ class Workspace:
         state.tracer.shows_lines = False
         state.edit({**dict.fromkeys(state.program.lines), **listing.lines}, keep)
         self.origin, self.name = listing, name
+        self.prepare_screen()
         for note in listing.notes:
             pc.host.notify(note)
+
+    def prepare_screen(self) -> None:
+        """Tokens come from a real machine, which started in SCREEN 0."""
+        pc = self._pc
+        pc.graphics.start_in(0 if self.origin.tokenised else pc.model.first_screen_mode)

@@ -110,8 +110,6 @@ def _misfit(tokens: list[Token], at: int, expected: Set[str], reserved: Set[str]
         at == 0 or ("NAME" in expected and "$END" not in expected)
     ):
         return f"{token.text} is a reserved word and cannot stand here"
-    if (before.spelling, token.spelling) == ("END", "IF"):
-        return "there is no END IF, as an IF ends with its line"
     found = "string" if token.kind == TokenKind.STRING else _SPELT_OUT.get(token.text, token.text)
     wanted = _wanted(expected)
     article = "a " if wanted.islower() else ""

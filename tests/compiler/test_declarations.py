@@ -24,7 +24,7 @@ def blocks(keyword):
     for row in keyword.example.encode("cp932").splitlines():
         digits, text = lexer.split_number(row)
         number = int(digits) if digits else number + 10
-        lines[number] = (text if digits else row) + b":CLS"
+        lines[number] = (text if digits else row) + b":CLS" * (not row.endswith(b"THEN"))
     parts = with_program(Listing(lines))
     found = [Block(parts.context, at) for at, s in parts.program.walk() if s.name == keyword.name]
     assert found, "its example does not parse as this statement"

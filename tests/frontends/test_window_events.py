@@ -10,6 +10,7 @@ from n88py.frontends.graphical.scene import Scene
 from n88py.frontends.window.audio import Audio
 from n88py.frontends.window.host import WindowHost
 from n88py.runtime.errors import Pause
+from tests.frontends.test_window import until
 from tests.open_machine import OpenMachine
 
 
@@ -123,14 +124,111 @@ def test_insisting_breaks_a_program_that_traps_stop(machine):
 
 def test_audio_opens_at_the_first_sound(run):
     audio, pc = Audio(), run("A=1").pc
-    audio.feed(pc.sound, 1.0)
+    pc.clock.idle(1, None)
+    audio.feed(pc.sound, pc.clock)
     assert not pygame.mixer.get_init()
     pc.sound.bell()
-    audio.feed(pc.sound, 0.1)
+    audio.feed(pc.sound, pc.clock)
     assert pygame.mixer.get_init() == (pc.sound.RATE, -16, 1)
 
 
 def test_no_audio_device_is_silence(run, monkeypatch):
     monkeypatch.setenv("SDL_AUDIODRIVER", "absent")
-    Audio().feed(run("BEEP 1").pc.sound, 0.1)
+    pc = run("BEEP 1").pc
+    Audio().feed(pc.sound, pc.clock)
     assert not pygame.mixer.get_init()
+
+
+BOTH = pygame.KMOD_CTRL | pygame.KMOD_SHIFT
+
+
+def test_the_dial_is_remembered_for_each_program(machine, tmp_path):
+    def speed_of(name):
+        machine.load(tmp_path / name)
+        machine.pc.host.refresh()
+        return machine.pc.pace.setting
+
+    for name in "AB":
+        (tmp_path / name).write_text(f"10 REM {name}")
+    assert speed_of("A") == "auto"
+    for key in "UP", "UP", "UP", "DOWN":
+        key_down(machine, key, BOTH)
+    assert machine.pc.host.scene.message == "Speed: auto x2"
+    assert speed_of("B") == "auto"
+    key_down(machine, "e", BOTH)
+    assert (speed_of("A"), speed_of("B")) == (2, "period")
+    key_down(machine, "a", BOTH)
+    assert (speed_of("A"), speed_of("B")) == (2, "auto")
+
+
+class Pad:
+    """As pygame's Joystick."""
+
+    axes, hat, buttons = [0, 0], (0, 0), set()
+
+    def __init__(self, index):
+        self.get_instance_id, self.get_numhats = lambda: index, lambda: 1
+        self.get_numaxes, self.get_numbuttons = lambda: 2, lambda: 8
+        self.get_axis, self.get_hat = lambda n: Pad.axes[n], lambda n: Pad.hat
+        self.get_button = lambda n: n in Pad.buttons
+
+
+def test_a_gamepad_presses_the_keypad_space_and_return(machine, monkeypatch):
+    monkeypatch.setattr(pygame, "Joystick", Pad)
+    keyboard = machine.pc.keyboard
+    send(machine, pygame.JOYDEVICEADDED, device_index=0)
+    for name, value in ("axes", [-1, 0.2]), ("hat", (0, 1)), ("buttons", {0}), ("buttons", {0, 1}):
+        monkeypatch.setattr(Pad, name, value)
+        send(machine, pygame.JOYAXISMOTION)
+    assert bytes(keyboard.buffer) == b"48 \r"
+    assert [keyboard.matrix_row(row) for row in (0, 1, 9)] == [239, 126, 191]
+    send(machine, pygame.JOYDEVICEREMOVED, instance_id=0)
+    machine.pc.host.keys.release_all()
+    assert not keyboard.down
+
+
+@pytest.fixture
+def picker(machine, tmp_path):
+    shelf = tmp_path / "shelf"
+    shelf.mkdir()
+    for name in "ALPHA", "BRAVO", "CHARLIE":
+        (shelf / f"{name}.BAS").write_text(
+            f'10 \'*** The {name.lower()} game ***\n20 OPEN "MARK" FOR OUTPUT AS #1:CLOSE\n'
+            f'30 LINE(0,0)-(639,399),2,BF:PRINT "RAN {name}":SYSTEM'
+        )
+    send(machine, pygame.DROPFILE, file=str(shelf))
+    yield shelf
+    machine.pc.host.browser.close()
+
+
+def test_the_picker_filters_by_title_and_runs(machine, picker):
+    send(machine, pygame.TEXTINPUT, text="GAME rl")
+    for _ in range(5):
+        machine.pc.host.refresh()
+    key_down(machine, "RETURN")
+    machine.attached_prompt.converse()
+    assert "RAN CHARLIE" in machine.text()
+
+
+def test_the_picker_lists_and_is_come_back_to(machine, picker):
+    key_down(machine, "DOWN")
+    key_down(machine, "TAB")
+    until(lambda: machine.attached_prompt.step() and "The bravo game" in machine.text())
+    key_down(machine, "l", BOTH)
+    key_down(machine, "UP")
+    key_down(machine, "RETURN")
+    machine.attached_prompt.converse()
+    assert "RAN ALPHA" in machine.text()
+
+
+def test_the_pickers_picture_comes_from_a_run_that_changes_nothing(machine, picker):
+    browser = machine.pc.host.browser
+
+    def shows_red():
+        browser.work()
+        browser.forget()
+        dots, palette = browser.next_frame()
+        return palette[dots[150, 480]] == (255, 0, 0)
+
+    until(shows_red)
+    assert not list(picker.parent.rglob("MARK"))

@@ -170,3 +170,25 @@ def test_no_keys_take_the_cursor_off_the_screen(keys, top, rows):
     enter(pc, "".join(keys))
     assert (pc.text.column, len(pc.text.cells)) == (0, size)
     assert 0 <= pc.text.row <= pc.text.last_row
+
+
+@pytest.mark.parametrize(
+    ("typed", "line"),
+    [
+        ('load "ga\t', 'load "GAME.BAS'),
+        ('load "ga\t\t', 'load "GAMES\\'),
+        ('RUN"1:games\\\t', 'RUN"1:games\\OLD.BAS'),
+        ('load "x\t', 'load "x'),
+        ('PRINT "ga\tX', 'PRINT "ga       X'),
+    ],
+)
+def test_tab_completes_a_file_name(boot, tmp_path, typed, line):
+    (tmp_path / "GAMES").mkdir()
+    (tmp_path / "GAME.BAS").touch()
+    (tmp_path / "GAMES/OLD.BAS").touch()
+    machine = boot(host=None)
+    prompt = machine.prompt()
+    prompt.step()
+    machine.pc.keyboard.strike(typed.encode())
+    prompt.step()
+    assert machine.text().splitlines()[-1].replace("¥", "\\") == line

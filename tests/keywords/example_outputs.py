@@ -9,6 +9,7 @@ _FOLDER = "Drive 1 is not a disk image"
 _HANDLED = "ERROR 5 IN 20"
 
 STATEMENTS = {
+    "CALL": "42", "DEF USR": "42", "END IF": "YES",
     "CHAIN": "5", "CLEAR": "0", "COLOR": "YELLOW ON BLUE", "COLOR@": "RED",
     "COMMON": "5", "CONT": "BEFORE Break in 10 AFTER", "DATA": "PEAR 3", "DATE=": "85/04/01",
     "DEF FN": "4.5", "DEFDBL": ".3333333333333333", "DEFINT": "3", "DEFSNG": ".333333",
@@ -43,7 +44,7 @@ FUNCTIONS = {
     "MKS$": "1.5", "OCT$": "10", "PEEK": "A 65", "POINT": "4 9", "POS": "ABC 3", "RIGHT$": "98",
     "SEARCH": "4", "SGN": "-1", "SIN": ".841471", "SPACE$": "A B", "SQR": "1.41421",
     "STR$": "[ 1.5]", "STRING$": "-" * 20, "TAN": "1.55741", "VAL": "17.5", "VARPTR": "2",
-    "VIEW": "639 399", "WINDOW": "639 399",
+    "USR": "42", "VIEW": "639 399", "WINDOW": "639 399",
     "DATE$": re.compile(r"\d\d/\d\d/\d\d"),
     "MOUSE": re.compile(r"\d+ \d+ 0"),
     "RND": re.compile(r"[1-6]"),

@@ -226,7 +226,7 @@ def test_turtle_takes_double_steps_across_a_200_line_screen(run):
 @pytest.mark.parametrize(
     ("program", "number"),
     [
-        ("PSET(0,0),8", 5),
+        ("PSET(0,0),16", 5),
         ("PSET(0,0),-1", 5),
         ("PSET(32768,0)", 6),
         ("WINDOW(0,0)-(1E-30,1E-30):PSET(1E30,0)", 6),

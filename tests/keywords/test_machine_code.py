@@ -199,7 +199,6 @@ def test_random_bytes_end_in_a_basic_error_or_go_on(boot):
 
 def test_without_the_extra_the_error_says_what_to_install(boot, monkeypatch):
     monkeypatch.setitem(sys.modules, "unicorn", None)
-    monkeypatch.delitem(sys.modules, "n88py.hardware.cpu.processor", raising=False)
     with pytest.raises(BasicError) as raised:
         boot("CALL R").run()
     assert "pip install unicorn" in raised.value.detail

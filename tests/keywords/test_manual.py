@@ -19,6 +19,8 @@ each_keyword = pytest.mark.parametrize("keyword", WORKING, ids=lambda k: f"{k.ki
 def tried(boot, keyword, tmp_path, monkeypatch):
     """A machine on which the keyword's example has run."""
     monkeypatch.chdir(tmp_path)
+    if keyword.name in ("CALL", "DEF USR", "USR"):
+        pytest.importorskip("unicorn")
     assert keyword.meaning and keyword.example
     if keyword.example[0].isdigit() and not keyword.example.splitlines()[-1][0].isdigit():
         machine = boot()  # It is typed at the prompt.
@@ -35,7 +37,7 @@ def test_the_example(tried, keyword):
     printed = " ".join(tried.output.getvalue().split())
     expected = OUTPUTS[keyword.kind].get(keyword.name, "")
     assert printed == expected if isinstance(expected, str) else expected.fullmatch(printed)
-    if Effect.DRAWS in keyword.effects and keyword.name not in ("COLOR=", "PRESET"):
+    if Effect.DRAWS in keyword.effects and keyword.name != "PRESET":
         assert any(tried.pc.graphics.vram)
 
 

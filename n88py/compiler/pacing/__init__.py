@@ -14,7 +14,7 @@ from n88py.compiler.control_flow import Block, ControlFlow, Stage
 from n88py.compiler.declarations import Effect
 from n88py.compiler.ir import Buffer, Callee, Expr
 from n88py.compiler.pacing.cues import Cue, FrameCue, PollCue
-from n88py.compiler.pacing.statements import is_delay, jumps_back
+from n88py.compiler.pacing.statements import UNDOING, is_delay, jumps_back
 from n88py.compiler.primitives import Kind, Op
 from n88py.compiler.steps import Step, StepOp, Steps
 from n88py.hardware.computer import Computer
@@ -45,7 +45,7 @@ class Pacing:
                 steps.cue_poll(address, PollCue(flow.context, self._loop_through, block.address))
         if is_delay(flow, block):
             steps.count_delay()
-        elif block.ink or Effect.ERASES in block.effects or (controls and jumps_back(block)):
+        elif block.ink or block.effects & UNDOING or (controls and jumps_back(block)):
             steps.cue_frame(FrameCue(flow.context, self._loop_through, block.address))
         return steps
 

@@ -12,7 +12,7 @@ from n88py.compiler.control_flow import Block, ControlFlow, Stage
 from n88py.compiler.declarations import Effect
 from n88py.compiler.pacing import statements
 from n88py.compiler.pacing.forecast import HORIZON, Forecast, Graph, Point, backwards, reached
-from n88py.compiler.pacing.statements import is_quit_test, is_test
+from n88py.compiler.pacing.statements import UNDOING, is_quit_test, is_test
 from n88py.hardware.computer import Computer
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.structure import is_conditional
@@ -185,7 +185,7 @@ class Loop:
     def _builds_a_picture(self) -> bool:
         """Whether it has an end, and until then only adds dots, many to each poll."""
         program = self._flow.program
-        if self._is_endless or Effect.ERASES in self._effects:
+        if self._is_endless or self._effects & UNDOING:
             return False
         if not all(is_conditional(program, at) for at in self._erasers):  # Else it is a colour.
             return False
@@ -197,7 +197,7 @@ class Loop:
     def _erasers(self) -> set[CodeAddress]:
         moves_text = any(b.reads for b in self._work if Effect.MOVES_CURSOR in b.effects)
         blocks = self._blocks.values()
-        if not (moves_text or any(Effect.DRAWS in block.effects for block in blocks)):
+        if not (moves_text or self._effects & (Effect.DRAWS | Effect.SWITCHES)):
             return set()
         erasers = [block for block in blocks if self._erases(block, moves_text)]
         # Of two XORs in one place, the one that follows a move is the one that draws.
@@ -206,7 +206,7 @@ class Loop:
         return {block.address for block in erasers if block in still or block.reads not in places}
 
     def _erases(self, block: Block, moves_text: bool) -> bool:
-        if Effect.ERASES in block.effects:
+        if block.effects & UNDOING:
             # Blanks that are printed in a fixed place only tidy a report of progress.
             return moves_text or block.statement.name != "PRINT"
         return self._paper in self._values(block.ink)
@@ -231,7 +231,7 @@ class Loop:
     def _has_moved(self, eraser: Block) -> bool:
         """Whether anything that it reads may have changed since the last statement that erases."""
         sources = {
-            point: [way for way in ways if Effect.ERASES not in self._block(way).effects]
+            point: [way for way in ways if not self._block(way).effects & UNDOING]
             for point, ways in self._sources.items()
         }
         since = reached((p for p in self._graph if self._block(p) is eraser), sources)

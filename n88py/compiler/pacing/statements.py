@@ -8,6 +8,7 @@ from n88py.runtime.errors import BasicError
 from n88py.runtime.reading import read_float
 from n88py.syntax import tree
 
+UNDOING = Effect.ERASES | Effect.SWITCHES
 _QUIT_KEYS = b"\x1bQq"
 
 

@@ -82,12 +82,15 @@ class GraphicalHost(Frontend, ABC):
         if start - self._drawn_at < max(interval, self._drawing_cost / share):
             return
         self.set_title(self._title())
-        if frame := self.scene.next_frame(self.pc):
+        if frame := self.next_frame():
             if not self.pc.editor.reading:  # There, only the cursor changes by itself.
                 self.stirred_at = start
             self.show(*frame)
         # The longest pause stays short, even if the process was suspended meanwhile.
         self._drawn_at, self._drawing_cost = start, min(time.monotonic() - start, 0.03)
+
+    def next_frame(self) -> tuple[Dots, Palette] | None:
+        return self.scene.next_frame(self.pc)
 
     def _title(self) -> str:
         pc = self.pc
@@ -138,9 +141,9 @@ class GraphicalHost(Frontend, ABC):
     def wheel_turned(self, notches_back: int) -> None:
         self._scroll(notches_back * _WHEEL_ROWS)
 
-    def open(self, path: Path) -> None:
+    def open(self, path: Path | None, command: bytes = b"RUN") -> None:
         self.scene.paused, self.scene.scroll_back.distance = False, 0
-        self._prompt.request_restart(path)
+        self._prompt.request_restart(path, command)
 
     def obey(self, shortcut: Shortcut) -> None:
         pc, scene = self.pc, self.scene
@@ -164,7 +167,7 @@ class GraphicalHost(Frontend, ABC):
             case Shortcut.USUAL_SPEED:
                 self._dial.choose("auto")
             case Shortcut.RESET:
-                self._prompt.request_restart()
+                self.open(None)
             case Shortcut.PAGE_BACK:
                 self._scroll(pc.text.last_row)
             case Shortcut.PAGE_ON:

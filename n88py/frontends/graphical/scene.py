@@ -74,9 +74,9 @@ class Scene:
             _highlight(dots, layer, self.selection)
         if self.composition:
             x, y, _, _ = self.cursor_box(pc)
-            _paste(dots, _panel(_wrap(self.composition)[-2:]), x - _MARGIN, y - _MARGIN)
+            _paste(dots, _panel(wrap(self.composition)[-2:]), x - _MARGIN, y - _MARGIN)
         if message:
-            _paste(dots, _panel(_wrap(message)[:_MESSAGE_ROWS]), WIDTH, 0)
+            _paste(dots, _panel(wrap(message)[:_MESSAGE_ROWS]), WIDTH, 0)
         if self.helping:
             guide = _panel([charset.encode(line) for line in GUIDE.splitlines()])
             _paste(dots, guide, (WIDTH - guide.shape[1]) // 2, (HEIGHT - guide.shape[0]) // 2)
@@ -97,11 +97,11 @@ def _highlight(dots: Dots, layer: TextLayer, selection: range) -> None:
     dots[mask] = np.where(dots[mask] >= picture.TEXT_COLOURS, _PAPER, _INK)
 
 
-def _wrap(text: str) -> list[bytes]:
+def wrap(text: str, columns: int = _MESSAGE_COLUMNS) -> list[bytes]:
     lines = [b""]
     for character in charset.characters(charset.encode_lossy(text)):
         lines[-1] += character
-        if len(lines[-1]) >= _MESSAGE_COLUMNS:
+        if len(lines[-1]) >= columns:
             head, _, word = lines[-1].rpartition(b" ")
             lines[-1:] = (head, word) if len(head) > len(word) else (lines[-1], b"")
     return list(filter(None, lines)) or [b" "]

@@ -9,10 +9,11 @@ GUIDE = """\
   Ctrl+Shift+S    Save a PNG          Ctrl+Shift+F    Full screen (F11)
   Ctrl+Shift+R    Reset the screen and the sound; the program stays
   Shift+PgUp/PgDn Scroll back through the text, as the mouse wheel does
-  Drag to select text. Drop a file on the window to run it.
+  Drag to select text. Drop a file or a folder on the window to open it.
+  Ctrl+Shift+L    Back to the list of a folder's programs
  THE SPEED
   Ctrl+Shift+Up   Faster              Ctrl+Shift+Down Slower
-  Ctrl+Shift+T    Full speed and back Ctrl+Shift+E    Period speed and back
+  Ctrl+Shift+T    Full speed, back    Ctrl+Shift+E    Period speed, back
   Ctrl+Shift+A    Normal (auto)       Ctrl+Shift+Space, Ctrl+S  Pause
  THE PC-98'S KEYS
   Ctrl+C, Pause   STOP                End, Ctrl+A     HELP: go to the error
@@ -40,6 +41,7 @@ class Shortcut(Enum):
     PERIOD_SPEED = auto()
     USUAL_SPEED = auto()
     RESET = auto()
+    PICKER = auto()
     PAGE_BACK = auto()
     PAGE_ON = auto()
     PAUSE = auto()
@@ -79,6 +81,7 @@ _WITH_CTRL_SHIFT = {
     "V": Shortcut.PASTE,
     "S": Shortcut.PICTURE,
     "R": Shortcut.RESET,
+    "L": Shortcut.PICKER,
     "UP": Shortcut.FASTER,
     "DOWN": Shortcut.SLOWER,
     "T": Shortcut.FULL_SPEED,

@@ -2,11 +2,11 @@
 
 import asyncio
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from prompt_toolkit import PromptSession
-from prompt_toolkit.completion import WordCompleter
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion, WordCompleter
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
@@ -21,6 +21,7 @@ from n88py.frontends.terminal.host import TerminalHost
 from n88py.hardware.computer import Computer
 from n88py.hardware.keyboard import CODES, Command
 from n88py.runtime.errors import Break, InputEnded, Interruption
+from n88py.storage.errors import printable
 from n88py.syntax.lexer import TokenKind, scan
 
 _STYLES = {
@@ -39,20 +40,41 @@ class _KeysWaiting(Exception):
     """The machine's key buffer has something, from a paste or a key script."""
 
 
+class _Names(Completer):
+    """Those of files where one is being typed, and otherwise keywords."""
+
+    def __init__(self, words: Completer, pc: Computer) -> None:
+        self._words, self._pc = words, pc
+
+    def get_completions(self, document: Document, event: CompleteEvent) -> Iterable[Completion]:
+        graphic = self._pc.text.graphic
+        found = self._pc.editor.completions(
+            charset.encode_lossy(document.text_before_cursor, graphic)
+        )
+        if found is None:
+            return self._words.get_completions(document, event)
+        start = -len(charset.decode(found[0], graphic))
+        return [Completion(printable(charset.decode(name, graphic)), start) for name in found[1]]
+
+
 class LineReader:
     def __init__(self, host: TerminalHost) -> None:
         self._host, self._pc = host, host.pc
         self._for_machine: list[KeyPress] = []
         """Pastes and function keys, which wait until the prompt has let go of the terminal."""
         reserved = keywords.parser().reserved
-        self._session: PromptSession[str] = PromptSession(
-            history=_history(),
-            lexer=_Colours(reserved),
-            completer=WordCompleter(
+        completer = _Names(
+            WordCompleter(
                 sorted(reserved | keywords.commands().keys()),
                 ignore_case=True,
                 pattern=re.compile(r"[A-Za-z]+\$?"),
             ),
+            host.pc,
+        )
+        self._session: PromptSession[str] = PromptSession(
+            history=_history(),
+            lexer=_Colours(reserved),
+            completer=completer,
             complete_while_typing=False,
             reserve_space_for_menu=4,
             validator=_Encodable(host.pc),

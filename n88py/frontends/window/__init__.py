@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -44,6 +44,7 @@ def open_window() -> Iterator["WindowHost"]:
             host = WindowHost()
         except pygame.error as error:
             raise NoDisplay(str(error)) from error
-        yield host
+        with closing(host.browser):
+            yield host
     finally:
         pygame.quit()

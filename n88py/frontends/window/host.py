@@ -9,8 +9,10 @@ import pygame
 from n88py.frontends import typist
 from n88py.frontends.blocking import BlockingHost
 from n88py.frontends.graphical.host import WAITING_SHARE, GraphicalHost
+from n88py.frontends.graphical.shortcuts import Shortcut
 from n88py.frontends.window import gamepads
 from n88py.frontends.window.audio import Audio
+from n88py.frontends.window.browser import Browser
 from n88py.frontends.window.display import Display
 from n88py.frontends.window.keystrokes import keystroke
 from n88py.hardware import picture
@@ -32,6 +34,7 @@ class WindowHost(GraphicalHost, BlockingHost):
         self._display = Display()
         self._audio = Audio()
         self._gamepads = gamepads.Gamepads()
+        self.browser = Browser(self.open, self.scene)
 
     def attach(self, machine: Machine, prompt: Prompt, recalls_speed: bool = True) -> None:
         """Shows the window, with this machine in it."""
@@ -43,7 +46,7 @@ class WindowHost(GraphicalHost, BlockingHost):
         if not self.attached:
             return
         self._take_events()
-        while self.scene.paused:
+        while self.scene.paused and not self.pc.is_interrupted:
             self.sleep(_NAP)
             self._take_events()
             self.pc.clock.cancel_wait()
@@ -63,6 +66,15 @@ class WindowHost(GraphicalHost, BlockingHost):
     def show(self, dots: Dots, palette: Palette) -> None:
         self._display.show(dots, palette)
         self._display.place_input_method(self.scene.cursor_box(self.pc))
+
+    def next_frame(self) -> tuple[Dots, Palette] | None:
+        return self.browser.next_frame() if self.browser.is_shown else super().next_frame()
+
+    def obey(self, shortcut: Shortcut) -> None:
+        if shortcut is Shortcut.PICKER:
+            self.keys.release_all()
+            self.browser.come_back()
+        super().obey(shortcut)
 
     def set_title(self, title: str) -> None:
         self._display.set_title(title)
@@ -96,13 +108,15 @@ class WindowHost(GraphicalHost, BlockingHost):
             self.stirred_at = time.monotonic()
             self._handle(event)
         self.tick()
+        self.browser.work()
         self._audio.feed(self.pc.sound, self.pc.clock)
 
     def _handle(self, event: pygame.Event) -> None:
         scene = self.scene
+        if self.browser.takes(event, self._display.to_picture):
+            return
         match event.type:
             case pygame.QUIT | pygame.WINDOWCLOSE:
-                scene.paused = False
                 self.pc.interrupt(Quit())
             case pygame.KEYDOWN if not scene.composition:
                 self.key_down(keystroke(event))
@@ -124,9 +138,11 @@ class WindowHost(GraphicalHost, BlockingHost):
             case pygame.MOUSEWHEEL:
                 self.wheel_turned(event.y)
             case pygame.DROPFILE:
-                self.open(Path(event.file))
+                if not self.browser.browse(Path(event.file)):
+                    self.open(Path(event.file))
             case pygame.WINDOWEXPOSED | pygame.WINDOWSIZECHANGED:
                 self._display.forget()
+                self.browser.forget()
                 scene.forget()
             case kind if kind in gamepads.EVENTS:
                 self.hold_pad(self._gamepads.keys_after(event))

@@ -27,12 +27,14 @@ _HOME_SEGMENT, _HOME_OFFSET = 0xE800, 0x7A5C
 """Where a routine returns to: a place in the ROM that has no other use."""
 _FLAGS = 0x0202
 _NOWHERE = 1 << 40
+_TRANSLATED_BYTES = 16 << 20
 
 
 class Processor:
     def __init__(self, pc: Computer) -> None:
         self._pc, self._memory, self._planes = pc, pc.memory, Planes(pc.graphics)
         self._uc: Any = unicorn.Uc(unicorn.UC_ARCH_X86, unicorn.UC_MODE_16)
+        self._uc.ctl_set_tcg_buffer_size(_TRANSLATED_BYTES)
         self._ram = (ctypes.c_char * RAM.stop).from_buffer(pc.memory.ram)
         address = ctypes.addressof(self._ram) + RAM.start
         self._uc.mem_map_ptr(RAM.start, len(RAM), unicorn.UC_PROT_ALL, address)
@@ -65,6 +67,8 @@ class Processor:
 
     def enter(self, segment: int, offset: int, **registers: int) -> None:
         """As if by an interrupt, so that IRET comes back."""
+        if (start := segment * 16 + offset) in RAM and not any(self._memory.read(start, 8)):
+            raise illegal(f"there is no routine at {segment:04X}:{offset:04X}, only zeros")
         self._uc.context_restore(self._at_power_on)
         frame = struct.pack("<3H", _HOME_OFFSET, _HOME_SEGMENT, _FLAGS)
         top = _STACK_BYTES - len(frame)

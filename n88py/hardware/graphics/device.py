@@ -96,6 +96,7 @@ class Graphics:
         self.foreground, self.background = 7, 0
         self.set_palette(Palette())
         self.set_screen(model.first_screen_mode)
+        self._mode_chosen = False
 
     @property
     @kernel
@@ -157,6 +158,12 @@ class Graphics:
         self.set_colours(self.foreground % colours, self.background % colours)
         self._activate()
 
+    def start_in(self, number: int) -> None:
+        """The mode for as long as no SCREEN has named one."""
+        if not self._mode_chosen and self._mode != _MODES[self._model.screen_modes[number]]:
+            self.set_screen(number)
+            self._mode_chosen = False
+
     def set_screen(
         self, number: int | None, active: int | None = None, shown: int | None = None
     ) -> None:
@@ -173,6 +180,7 @@ class Graphics:
             self._shown if shown is None else self._shown_page(mode, shown),
         )
         self._mode, self.registers[PAGE_HEIGHT] = mode, mode.height
+        self._mode_chosen = number is not None or self._mode_chosen
         self._activate()
         self.view.reset(mode.height)
         self.pen = Pen()

@@ -6,6 +6,7 @@ from functools import partial
 
 from n88py.hardware import ports
 from n88py.hardware.computer import Computer
+from n88py.keywords.routines import check_processor
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.reading import read_float
 from n88py.storage.files import device_of
@@ -41,6 +42,8 @@ def lacks(pc: Computer, statement: tree.Statement) -> Iterator[BasicError]:
             case tree.Call("INP", (port,)) | tree.Statement("WAIT", (port, *_)):
                 if (number := constant(port)) is not None:
                     yield from _tried(node, [partial(ports.read_port, pc, number)])
+            case tree.Call("USR") | tree.Statement("CALL"):
+                yield from _tried(node, [partial(check_processor, pc)])
             case tree.Statement("OUT", (port, value)) if (number := constant(port)) is not None:
                 values = range(256) if (known := constant(value)) is None else [known & 0xFF]
                 write = partial(ports.write_port, pc, number)

@@ -148,6 +148,12 @@ class Strictness:
         match statement:
             case tree.Statement("FOR", (tree.Variable(counter), *_)) if self._is_double(counter):
                 yield at, "FOR cannot count with a double"
+            case tree.Statement("END IF"):
+                yield at, "there is no block IF: what follows THEN must be on its line"
+            case tree.Statement("SLEEP"):
+                yield at, "there is no SLEEP"
+            case tree.Statement("COLOR", (text, *_)) if (constant(text) or 0) > 7:
+                yield at, "text colours go from 0 to 7"
             case tree.Statement("HELP", (tree.Node(), *_)):
                 yield at, "HELP takes no keyword"
         if not is_pc88 and statement.name.startswith(("CMD ", "NEW CMD")):
@@ -227,7 +233,7 @@ def _with(name: str, index: int) -> _Test:
 
 def _draws(statement: tree.Statement) -> bool:
     keyword = keywords.all_keywords().get(("statement", statement.name))
-    return keyword is not None and Effect.DRAWS in keyword.effects and keyword.name != "COLOR="
+    return keyword is not None and Effect.DRAWS in keyword.effects
 
 
 def _has_bright_colour(statement: tree.Statement) -> bool:
