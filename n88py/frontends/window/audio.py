@@ -8,8 +8,7 @@ from n88py.hardware.sound import Sound
 _CHUNK = 0.04
 _LAG = 2 * _CHUNK + 0.02
 """One chunk plays and one is queued, and the program must be done with both."""
-_LONGEST_LAG, _LONGEST_LEAD = 0.3, 0.1
-"""The speakers' clock is not quite the machine's."""
+_LONGEST_LAG = 0.3
 _DEVICE_SAMPLES = 512
 _ATTENTION = 0.002
 """pygame's mixer needs Python's lock to go on to the next chunk, and native code holds that."""
@@ -41,7 +40,11 @@ class Audio:
         if not channel.get_busy() or self._rendered_to < now - _LONGEST_LAG:
             self._rendered_to = max(self._rendered_to, now - _LAG)
         count = round(_CHUNK * sound.RATE)
-        while channel.get_queue() is None and self._rendered_to <= now + _LONGEST_LEAD:
+        for _ in range(2):
+            if channel.get_queue() is not None:
+                break
+            # Speakers whose clock is fast get a little of the machine's time twice, not a gap.
+            self._rendered_to = min(self._rendered_to, now - _CHUNK)
             channel.queue(pygame.mixer.Sound(buffer=sound.render(self._rendered_to, count)))
             self._rendered_to += count / sound.RATE
 

@@ -53,7 +53,7 @@ class Sound:
         )
 
     def render(self, start_seconds: float, count: int) -> bytes:
-        """Signed 16-bit samples of a stretch of machine time. Each call must be for a later one."""
+        """Signed 16-bit samples of a stretch of machine time. What has been heard is not again."""
         if self._synthesizer is None:
             from n88py.hardware.sound.synthesizer import Synthesizer
 
