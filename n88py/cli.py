@@ -24,6 +24,7 @@ _COMMANDS = {
     "check": "check:check",
     "convert": "convert:convert",
     "disk": "disk:disk",
+    "share": "share:share",
     "restore": "restore:restore",
     "help": "help:help_",
 }

@@ -146,6 +146,10 @@ class Machine:
     def replace_program(self, listing: Listing, name: str) -> None:
         self._parts.workspace.replace(listing, name)
 
+    def listed(self) -> list[str]:
+        program, graphic = self._parts.program, self._pc.text.graphic
+        return [charset.decode(program.listed(number), graphic) for number in program.numbers]
+
     def mount(self, drive: int, path: Path, read_only: bool = False) -> None:
         self._parts.files.mount(drive, path, read_only)
 

@@ -2,7 +2,8 @@
 
 import math
 
-from n88py.compiler import native
+from n88py.compiler.native.kernels.library import Library
+from n88py.compiler.native.region import NativeRegion
 from n88py.runtime import code_address
 
 MOST_STEPS = 400
@@ -16,7 +17,7 @@ def python_only(machine):
 def native_everywhere(machine):
     def compile_at(unit, start):
         unit.long_after = math.inf
-        unit.kernels = unit.kernels or native.region.Library()
+        unit.kernels = unit.kernels or Library()
         unit.kernels.lazy = False
         covered = [start]
         for address in covered:
@@ -27,7 +28,7 @@ def native_everywhere(machine):
             start,
             *(address for address in covered if address == code_address.statement_of(address)),
         }
-        native.NativeRegion(unit, machine.pc, covered, entries)
+        NativeRegion(unit, machine.pc, covered, entries)
         return unit.native[start]
 
     python_only(machine).engine.compile_at = compile_at

@@ -116,15 +116,16 @@ machine_option = click.option(
     type=click.Choice(list(MODELS), case_sensitive=False),
     help="By default the program decides, or else it is pc98.",
 )
+speed_option = click.option(
+    "--speed",
+    metavar="|".join([*SPEEDS, "N"]),
+    callback=_checked(checked_speed),
+    help="auto, the default, runs games at their old pace and all else flat out. "
+    "A number, such as 4 or 0.5, makes that pace so many times as fast.",
+)
 _OPTIONS = [
     machine_option,
-    click.option(
-        "--speed",
-        metavar="|".join([*SPEEDS, "N"]),
-        callback=_checked(checked_speed),
-        help="auto, the default, runs games at their old pace and all else flat out. "
-        "A number, such as 4 or 0.5, makes that pace so many times as fast.",
-    ),
+    speed_option,
     click.option(
         "--drive",
         "drives",

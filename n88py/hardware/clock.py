@@ -35,8 +35,7 @@ class Clock:
         self.waited_at = -math.inf
         """When the program last had to wait, by the host's clock."""
         self.attention: float | None = None
-        """Seconds for which native code may keep the host's other threads waiting, if that
-        matters."""
+        """Seconds between safepoints, for a host that needs them oftener than is convenient."""
         self._budgeted = 0.0, 0.0
         self._origin = time.monotonic()
         self._epoch = start or datetime.now()
@@ -97,10 +96,11 @@ class Clock:
         # Unless in real time, a timer fires at the same statement whichever back end is running.
         exact = self._timers and not self.realtime
         room = self._timers[0][0] - self._actual() - 1 if exact else math.inf
-        self.limit.cell_contents = work + min(room, _BUDGET)
-        self.native_limit = work + min(room, self._native_budget(work))
+        budget = self._longest_budget(work)
+        self.limit.cell_contents = work + min(room, budget, _BUDGET)
+        self.native_limit = work + min(room, budget)
 
-    def _native_budget(self, work: float) -> float:
+    def _longest_budget(self, work: float) -> float:
         if self.attention is None:
             return _NATIVE_BUDGET
         now, (then, done) = time.perf_counter(), self._budgeted

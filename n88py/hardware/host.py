@@ -48,6 +48,10 @@ class Host:
         """
         return self.realtime
 
+    def take_picture(self) -> bool:
+        """For COPY. Returns False if it is for the machine to save one."""
+        return False
+
     def notify(self, message: str) -> None:
         """Tells the user something that is not the program's own output."""
 

@@ -41,6 +41,7 @@ class Interpreter:
         return number
 
     def direct(self, line: bytes) -> Outcome:
+        self._run.leave_program()
         self._program.set_direct(line)
         self._state.stack.forget_direct_line()
         self._run.forget_direct_line()
@@ -94,7 +95,8 @@ class Interpreter:
                         return result
                     address, from_safepoint = result, False
         finally:
-            self._run.leave_program()
+            if not self._run.suspended:  # Between two slices of a run, keys still set traps off.
+                self._run.leave_program()
             self._pc.outbox.send()
             self._wind_up()
 

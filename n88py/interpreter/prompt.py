@@ -217,6 +217,7 @@ class Prompt:
         self._editing.auto = None
         if self._parts.run.suspended:
             self._parts.run.stop(None)
+            self._parts.run.leave_program()
         pc.editor.abandon()
         pc.sound.stop()
         pc.clock.cancel_wait()

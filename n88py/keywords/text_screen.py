@@ -139,6 +139,7 @@ def copy(pc: Computer, _form: Annotated[int, Between(1, 5)] = 3) -> None:
     from n88py.hardware.picture import save_copy
 
     try:
-        pc.host.notify(f"Saved the screen as {save_copy(pc)}")
+        if not pc.host.take_picture():
+            pc.host.notify(f"Saved the screen as {save_copy(pc)}")
     except OSError as error:
         raise BasicError(Error.DISK_IO, f"cannot save the picture: {error.strerror}") from error

@@ -16,6 +16,8 @@ from n88py.syntax.lexer import Token
 from n88py.syntax.terminals import Terminals, Vocabulary
 
 SOURCE = Path(__file__).with_name("grammar.lark")
+TABLES = SOURCE.with_suffix(".tables")
+"""Only a web page has this file. It has no cache, and cannot wait for the tables to be built."""
 _MOST_SHAPES = 20_000
 
 
@@ -70,6 +72,9 @@ class PassThrough(Lexer):
 @cache
 def load() -> Lark:
     """Building the tables takes a second, so Lark keeps them, and checks that they are current."""
+    if TABLES.exists():
+        with TABLES.open("rb") as file:
+            return Lark.load(file)
     folder = folders.cache()
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)

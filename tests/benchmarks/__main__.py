@@ -4,7 +4,7 @@ import argparse
 import compileall
 from pathlib import Path
 
-from tests.benchmarks import features, interpreters, jobs, sweep
+from tests.benchmarks import features, interpreters, jobs, sweep, web
 
 SECTIONS = {
     "peers": interpreters.against_c,
@@ -12,6 +12,7 @@ SECTIONS = {
     "pcbasic": interpreters.against_pc_basic,
     "start": features.start_up,
     "interfaces": features.interfaces,
+    "web": web.in_browser,
     "drawing": features.drawing,
     "sweep": sweep.slowest,
     "growth": features.growth,

@@ -9,8 +9,6 @@ import sys
 import sysconfig
 from importlib.util import find_spec
 
-from n88py.compiler.native.region import NativeRegion
-from n88py.compiler.native.selection import hot_cycle, loop_heads
 from n88py.compiler.unit import Unit
 from n88py.hardware.computer import Computer
 from n88py.runtime.code_address import CodeAddress
@@ -32,6 +30,9 @@ def install(unit: Unit, hot: CodeAddress, stack: Stack, pc: Computer) -> bool:
     """Compiles the loops around an address. Returns False if this host cannot have native code."""
     if not available():
         return False
+    from n88py.compiler.native.region import NativeRegion
+    from n88py.compiler.native.selection import hot_cycle, loop_heads
+
     covered = hot_cycle(unit.steps, hot, stack)
     try:
         if covered:

@@ -54,11 +54,21 @@ class Sound:
 
     def render(self, start_seconds: float, count: int) -> bytes:
         """Signed 16-bit samples of a stretch of machine time. What has been heard is not again."""
-        if self._synthesizer is None:
-            from n88py.hardware.sound.synthesizer import Synthesizer
-
-            self._synthesizer = Synthesizer(self._timeline, self._beep_pitch)
+        self._synthesizer = self._synthesizer or self._synthesizer_of(self._timeline)
         return self._synthesizer.render(start_seconds, count)
+
+    def listen(self) -> "Synthesizer":
+        """For a second listener, which takes nothing from what `render` gives."""
+        return self._synthesizer_of(self._timeline.copy())
+
+    @property
+    def last_change(self) -> float:
+        return self._timeline.end
+
+    def _synthesizer_of(self, timeline: Timeline) -> "Synthesizer":
+        from n88py.hardware.sound.synthesizer import Synthesizer
+
+        return Synthesizer(timeline, self._beep_pitch)
 
     def bell(self) -> None:
         """Starts a beep and does not wait for it. Another one meanwhile only prolongs it."""

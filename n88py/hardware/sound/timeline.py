@@ -40,8 +40,19 @@ class Timeline:
         """No change comes later than this."""
         self._tracks: defaultdict[int | None, deque[Change]] = defaultdict(deque)
         self._unheard: dict[tuple[str, int], Change] = {}
+        self._copies: list[Timeline] = []
+
+    def copy(self) -> "Timeline":
+        """For one more listener. It gets every later change too."""
+        copy = Timeline(self.clock)
+        copy._tracks.update({channel: track.copy() for channel, track in self._tracks.items()})
+        copy.end = self.end
+        self._copies.append(copy)
+        return copy
 
     def add(self, channel: int | None, change: Change) -> None:
+        for copy in self._copies:
+            copy.add(channel, change)
         track = self._tracks[channel]
         track.append(change)
         if change.time > self.end:
@@ -56,6 +67,8 @@ class Timeline:
 
     def retract(self, channel: int, time: float) -> None:
         """Drops a channel's changes that come after `time`."""
+        for copy in self._copies:
+            copy.retract(channel, time)
         track = self._tracks[channel]
         while track and track[-1].time > time:
             track.pop()

@@ -1,5 +1,7 @@
 """Square waves: the speaker, the SSG, and a stand-in for FM."""
 
+from random import Random
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -47,7 +49,7 @@ class Ssg:
         self._registers = bytearray(16)
         self._registers[MIXER] = 0x38
         self._tones = [Square() for _ in range(3)]
-        self._noise = np.random.default_rng(0).choice((-1.0, 1.0), 1 << 15)
+        self._noise = np.unpackbits(np.frombuffer(Random(0).randbytes(1 << 12), np.uint8)) * 2.0 - 1
         self._noise_position = 0.0
         self._envelope_position = self._bias = 0.0
 

@@ -1,6 +1,7 @@
 """Locks between the user's processes. They lie in the data folder, so that others stay clean."""
 
 import os
+import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -41,7 +42,7 @@ class Claim:
     """Shows that the process which made a file is alive: the system frees a dead one's locks."""
 
     def __init__(self, path: Path) -> None:
-        self._lock: BaseFileLock | None = None
+        self._lock: BaseFileLock | _Alone | None = None
         with suppress(OSError):
             lock = _lock(f"claim-{zlib.crc32(os.fsencode(path.name)):08x}")
             lock.acquire(timeout=0)
@@ -59,7 +60,21 @@ class Claim:
                 Path(lock.lock_file).unlink()
 
 
-def _lock(name: str) -> "BaseFileLock":
+class _Alone:
+    """A web page is the only process that has its files."""
+
+    lock_file = ""
+
+    def acquire(self, timeout: float, poll_interval: float = 0) -> None:
+        pass
+
+    def release(self) -> None:
+        pass
+
+
+def _lock(name: str) -> "BaseFileLock | _Alone":
+    if sys.platform == "emscripten":
+        return _Alone()
     from filelock import FileLock
 
     _folder().mkdir(mode=0o700, parents=True, exist_ok=True)

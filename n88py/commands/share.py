@@ -1,0 +1,133 @@
+"""`n88py share`."""
+
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from n88py import charset, keywords
+from n88py.commands.options import PATH, encoding_option, machine_option, speed_option
+from n88py.commands.output import command_changes
+from n88py.frontends.web import page, runtime
+from n88py.hardware.pace import Speed
+from n88py.interpreter.checking.needs import file_names
+from n88py.runtime.errors import BasicError, Error
+from n88py.runtime.program import Program
+from n88py.storage import host_files, programs
+from n88py.storage.drives import mounting, names
+from n88py.storage.errors import StorageError, host_errors, outside_basic, printable
+from n88py.syntax import tree
+
+_MOST_BYTES = 64 << 20
+_LACKING = {
+    ("CALL", "USR"): "machine code, which a browser cannot run: that will be Feature not available",
+    ("PLAY", "CMD PLAY", "VOICE", "CMD VOICE"): "music: in a browser, FM voices are plain tones",
+}
+
+
+@click.command()
+@click.argument("paths", metavar="[FILE] PAGE.html", type=PATH, nargs=-1, required=True)
+@click.option(
+    "--with",
+    "others",
+    metavar="PATH",
+    type=PATH,
+    multiple=True,
+    help="Put a file, or all those of a folder, on the page's drive. May be repeated.",
+)
+@click.option("--offline", is_flag=True, help="Put Python inside too. It needs npm and pip once.")
+@machine_option
+@speed_option
+@encoding_option
+def share(
+    paths: tuple[Path, ...],
+    others: tuple[Path, ...],
+    offline: bool,
+    machine: str | None,
+    speed: Speed | None,
+    encoding: str | None,
+) -> None:
+    """Write one web page that plays a program. With no FILE it is the Ok prompt, with the demos."""
+    *sources, target = paths
+    if len(sources) > 1 or target.suffix.lower() not in (".html", ".htm"):
+        raise click.UsageError("Name at most one program, and then a page that ends in .html.")
+    with outside_basic():
+        source = programs.resolve(sources[0]) if sources else None
+        files = _gathered(source, others, target)
+        remarks = list(_remarks(source, files, encoding)) if source else []
+        try:
+            inside = runtime.files(lambda line: click.echo(line, err=True)) if offline else None
+        except runtime.CannotFetch as error:
+            raise StorageError(Error.DISK_IO, printable(str(error))) from None
+        settings = {"machine": machine, "speed": speed, "encoding": encoding}
+        data = page.page(
+            files, settings | {"program": source.name if source else ""}, inside
+        ).encode()
+        command_changes().write(target, data)
+    for name, contents in files.items():
+        click.echo(printable(f"Included {name} ({len(contents):,} bytes)"))
+    needs = "needs no network" if offline else "fetches Python from Pyodide's CDN when it is opened"
+    click.echo(printable(f"Wrote {target} ({len(data) / 1e6:.1f} MB). It {needs}."))
+    for remark in remarks:
+        click.echo(printable(remark), err=True)
+
+
+def _gathered(source: Path | None, others: tuple[Path, ...], target: Path) -> dict[str, bytes]:
+    """By their names on the page's drive, which are those that the program's own would give."""
+    top = (source.parent if source else Path()).resolve()
+    files = {source.name: mounting.read(source)} if source else {}
+    size = 0
+    for other in others:
+        home = top if other.resolve().is_relative_to(top) else other.resolve().parent
+        with host_errors(other):
+            members = _visible_files(other) if other.is_dir() else [other]
+        for path in (path for path in members if path.resolve() != target.resolve()):
+            name = (other.resolve() / path.relative_to(other)).relative_to(home).as_posix()
+            data = mounting.read(path)
+            if files.setdefault(name, data) != data:
+                raise StorageError(
+                    Error.FILE_ALREADY_EXISTS, printable(f"two files would be {name}")
+                )
+            if (size := size + len(data)) > _MOST_BYTES:
+                raise host_files.too_large("the files of a page", _MOST_BYTES)
+    return files
+
+
+def _visible_files(folder: Path) -> list[Path]:
+    """What is hidden or linked may be more than the user has in mind."""
+    return [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and not path.is_symlink()
+        if not any(part.startswith(".") for part in path.relative_to(folder).parts)
+    ]
+
+
+def _remarks(source: Path, files: dict[str, bytes], encoding: str | None) -> Iterator[str]:
+    program = Program(keywords.parser(), programs.load(source, encoding).lines)
+    statements = [statement for _, statement in program.walk()]
+    used = {
+        n.name
+        for s in statements
+        for n in tree.walk([s, *s.arguments])
+        if isinstance(n, tree.Call | tree.Statement)
+    }
+    for words, lack in _LACKING.items():
+        if not used.isdisjoint(words):
+            yield f"{source.name} has {lack}."
+    opened = {name.value: None for statement in statements for name in file_names(statement)}
+    included = {name.casefold() for name in files}
+    for path in dict.fromkeys(filter(None, (_beside(source, name) for name in opened))):
+        if path.relative_to(source.parent).as_posix().casefold() not in included:
+            yield f"A file that it uses is not included: add --with {shlex.quote(str(path))}"
+
+
+def _beside(source: Path, name: bytes) -> Path | None:
+    """The file that a program means, if it is there."""
+    way = [charset.decode(part) for part in names.parts(name.strip().removeprefix(b"1:")) if part]
+    try:
+        spot = mounting.reach(source.parent).opened().follow(tuple(way))
+    except BasicError:
+        return None
+    return spot.path if spot.file else None

@@ -1,0 +1,229 @@
+"""The page as the computer's host. It cannot block, so the browser has it run a slice at a time."""
+
+import gc
+import json
+import os
+import time
+from itertools import chain, count
+from pathlib import Path
+from typing import Protocol
+
+from n88py.frontends import typist
+from n88py.frontends.graphical import gamepad
+from n88py.frontends.graphical.host import WAITING_SHARE, GraphicalHost
+from n88py.frontends.graphical.shortcuts import Keystroke, Shortcut
+from n88py.frontends.web.browser import Browser
+from n88py.frontends.web.keeping import Keeper
+from n88py.frontends.web.keystrokes import keystroke
+from n88py.hardware import picture
+from n88py.hardware.picture import Dots, Palette
+from n88py.machine import Machine
+from n88py.runtime.errors import Pause
+from n88py.storage import host_files, media
+from n88py.storage.errors import printable
+from n88py.storage.safety import recovery
+
+_SLICE = 0.012
+_IDLE_NAP = 0.1
+_KEEP_EVERY, _KEEP_FOR = 0.1, 1.0
+"""Files are looked at so often, while a program runs and for so long after anything happens."""
+_SOUND_CHUNK, _LONGEST_LAG = 0.04, 0.2
+_BUTTONS = {0: 1, 2: 2}
+
+
+class _Bytes(Protocol):
+    def to_bytes(self) -> bytes: ...
+
+
+class WebHost(GraphicalHost):
+    def __init__(self, browser: Browser, contents: str, drive: str) -> None:
+        """`contents` is the folder into which the page's own files have been unpacked."""
+        super().__init__()
+        self._browser, self._drive = browser, Path(drive)
+        self._settings = settings = json.loads(Path(contents, "settings.json").read_text("utf-8"))
+        self._drive.mkdir(parents=True, exist_ok=True)
+        os.chdir(self._drive)
+        self._keeper = Keeper(browser, self._drive)
+        self._keeper.give(Path(contents, "files"), settings["program"])
+        self._kept_at = self._slice_end = self._nap = self._heard_to = 0.0
+        self._title_shown = ""
+        self._start(runs=True)
+        gc.freeze()
+        gc.enable()
+
+    def _start(self, runs: bool) -> None:
+        settings, program = self._settings, self._settings["program"]
+        speed = settings["speed"] or "auto"
+        machine = Machine(
+            settings["machine"], speed, {1: self._drive}, None, self, settings["encoding"]
+        )
+        machine.mount(9, Path(__file__).parents[2] / "programs", read_only=True)
+        self.pc.clock.attention = _SLICE / 2
+        self.attach(machine, machine.prompt())
+        if program and runs:
+            self.open(self._drive / program)
+        elif runs:
+            self.notify('RUN "9:MENU" shows the demos')
+            if recovery.folder().exists() and any(recovery.folder().glob("*.bas")):
+                machine.type("RECOVER\n")
+
+    # What the machine asks of its host.
+
+    def refresh(self) -> None:
+        if self.attached and time.monotonic() > self._slice_end and not self.pc.is_interrupted:
+            self.pc.interrupt(Pause())
+
+    def sleep(self, seconds: float) -> None:
+        pc = self.pc
+        is_idle = pc.editor.reading and not (pc.keyboard.down or pc.sound.active)
+        self._nap = _IDLE_NAP if is_idle else seconds  # An event ends it at once.
+        raise Pause
+
+    def show(self, dots: Dots, palette: Palette) -> None:
+        self._browser.show(dots.tobytes(), b"".join(bytes((*rgb, 255)) for rgb in palette))
+        self._browser.caret(*self.scene.cursor_box(self.pc)[:2])
+
+    def set_title(self, title: str) -> None:
+        if title != self._title_shown:
+            self._title_shown = title
+            self._browser.title(title)
+
+    def toggle_full_screen(self) -> None:
+        self._browser.fullScreen()
+
+    def copy(self, text: str) -> str:
+        self._browser.copy(text)
+        return ""
+
+    def paste(self) -> None:
+        """The browser does that itself, and calls `pasted`."""
+
+    def save_picture(self) -> None:
+        self._browser.savePicture()
+
+    def take_picture(self) -> bool:
+        self.scene.forget()
+        self.show(*picture.compose(self.pc))
+        self.save_picture()
+        return True
+
+    # What `page.js` calls.
+
+    def step(self) -> float:
+        """Runs a slice, and gives the milliseconds until the next is due."""
+        started = time.monotonic()
+        self._slice_end, self._nap = started + _SLICE, 0.0
+        self.tick()
+        if self.scene.paused:
+            self._nap = _IDLE_NAP
+            self.pc.clock.cancel_wait()
+        elif not self._prompt.step():  # A page cannot be left, so SYSTEM starts it afresh.
+            self._prompt.close()
+            self._start(runs=False)
+        until = time.monotonic() + self._nap
+        if self._nap:
+            self.slept_at = time.monotonic()
+            self.draw(WAITING_SHARE)
+        else:
+            self.draw_if_busy()
+        self._play()
+        is_lively = self._machine.running or started - self.stirred_at < _KEEP_FOR
+        if is_lively and started - self._kept_at > _KEEP_EVERY:
+            self.keep()
+        return max(0.0, until - time.monotonic()) * 1000
+
+    def keep(self) -> None:
+        self._keeper.keep()
+        self._kept_at = time.monotonic()
+
+    def key(
+        self, code: str, key: str, control: bool, shift: bool, meta: bool, repeat: bool
+    ) -> bool:
+        """Says whether the browser is to do nothing more with it, such as giving its text."""
+        stroke = keystroke(code, key, control, shift, meta)
+        if stroke.shortcut is Shortcut.PASTE:
+            return False
+        if not repeat:
+            self.key_down(stroke)
+        is_text = len(key) == 1 and not meta and (not control or not key.isalpha())
+        return bool(stroke.shortcut or (stroke.key and not (is_text or meta or stroke.is_modifier)))
+
+    def release(self, code: str, key: str) -> None:
+        self.keys.up(code or key)
+
+    def blur(self) -> None:
+        self.keys.release_all()
+
+    def composing(self, text: str) -> None:
+        self.scene.composition = text
+
+    def pasted(self, text: str) -> None:
+        if problem := typist.paste(self.pc, text):
+            self.notify(problem)
+
+    def button(self, x: int, y: int, number: int, down: bool) -> None:
+        if number in _BUTTONS:
+            self.mouse_button(x, y, _BUTTONS[number], down)
+
+    def pad(self, across: float, down: float, fire: bool, start: bool) -> None:
+        self.hold_pad(gamepad.keys_for(across, down, fire, start))
+
+    def command(self, name: str) -> None:
+        """For a button: a shortcut, or else a key to tap."""
+        if name == "RUN":
+            self._run_again()
+        elif name == "PAUSE" and self.scene.paused:
+            self.scene.paused = False
+        elif name in Shortcut.__members__:
+            self.obey(Shortcut[name])
+        else:
+            self.key_down(Keystroke(name, name))
+            self.keys.up(name)
+
+    def stir(self) -> None:
+        self.stirred_at = time.monotonic()
+
+    def dropped(self, name: str, data: _Bytes, runs: bool) -> None:
+        """It goes on the drive, under a name that no file has if another has its own."""
+        contents, path = data.to_bytes(), self._drive / Path(name).name
+        if len(contents) > host_files.MAX_FILE_BYTES:
+            return self.notify(
+                host_files.too_large(printable(name), host_files.MAX_FILE_BYTES).detail
+            )
+        if media.identify(name, contents, len(contents)) is media.Medium.LZH:
+            return self.notify("A page cannot open LZH archives: unpack it first")
+        others = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
+        path = next(
+            p
+            for p in chain([path], others)
+            if not p.exists() or (p.is_file() and p.read_bytes() == contents)
+        )
+        path.write_bytes(contents)
+        self.notify(printable(f"{path.name} is on drive 1"))
+        return self.open(path) if runs else None
+
+    def files(self) -> str:
+        paths = sorted(filter(Path.is_file, self._drive.rglob("[!.]*")))
+        return json.dumps([path.relative_to(self._drive).as_posix() for path in paths])
+
+    def listing(self) -> str:
+        return "\n".join(map(printable, self._machine.listed()))
+
+    def sample_rate(self) -> int:
+        return self.pc.sound.RATE
+
+    def _run_again(self) -> None:
+        program = self._settings["program"]
+        self.open(
+            self._drive / program if program else Path(__file__).parents[2] / "programs/MENU.BAS"
+        )
+
+    def _play(self) -> None:
+        sound, now = self.pc.sound, self.pc.clock.elapsed()
+        if not sound.active:
+            self._heard_to = now
+        self._heard_to = max(self._heard_to, now - _LONGEST_LAG)
+        if now - self._heard_to >= _SOUND_CHUNK:
+            samples = int((now - self._heard_to) * sound.RATE)
+            self._browser.play(sound.render(self._heard_to, samples), sound.RATE)
+            self._heard_to += samples / sound.RATE

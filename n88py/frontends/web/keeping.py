@@ -1,0 +1,63 @@
+"""Keeps the page's files from one visit to the next. The browser is told only what has changed,
+so two tabs do not undo each other's work."""
+
+import hashlib
+import json
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from n88py import folders
+from n88py.frontends.web.browser import Browser
+from n88py.storage.safety import recovery
+
+_CLOCK_STEP = 0.002
+
+
+class Keeper:
+    def __init__(self, browser: Browser, drive: Path) -> None:
+        """What was stored has been put back already."""
+        self._browser, self._drive = browser, drive
+        self._given = drive.with_name("given.json")
+        self._stamps = self._look()
+
+    def give(self, source: Path, program: str) -> None:
+        """Puts the page's own files on the drive, except where the user has changed them since."""
+        given = json.loads(self._given.read_text()) if self._given.exists() else {}
+        for path in sorted(filter(Path.is_file, source.rglob("*"))):
+            name = path.relative_to(source).as_posix()
+            target, earlier = self._drive / name, given.get(name)
+            if _digest(target) == earlier or (name == program and not target.exists()):
+                with suppress(OSError):  # The user has a file where it needs a folder.
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    target.write_bytes(path.read_bytes())
+                    given[name] = _digest(path)
+        self._given.write_text(json.dumps(given))
+
+    def keep(self) -> None:
+        before, self._stamps = self._stamps, self._look()
+        for path in before.keys() - self._stamps.keys():
+            self._browser.remove(str(path))
+        for path, stamp in self._stamps.items():
+            # A page has no other way to an old copy of edits, so its reminders are never counted.
+            is_counter = path.parent == recovery.folder() and path.suffix == ".lock"
+            if stamp is None or stamp != before.get(path):
+                self._browser.store(str(path), b"" if is_counter else path.read_bytes())
+
+    def _look(self) -> dict[Path, object]:
+        """None for a file that is so new that it might change again with the same time."""
+        tops = (
+            self._drive,
+            recovery.folder(),
+            *(folders.data() / name for name in ("saves", "speeds")),
+        )
+        paths = [self._given, *(path for top in tops for path in top.rglob("*"))]
+        found, now = {path: path.stat() for path in paths if path.is_file()}, time.time()
+        return {
+            path: (stat.st_mtime_ns, stat.st_size) if now - stat.st_mtime > _CLOCK_STEP else None
+            for path, stat in found.items()
+        }
+
+
+def _digest(path: Path) -> str | None:
+    return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else None
