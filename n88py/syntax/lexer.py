@@ -54,6 +54,10 @@ BEFORE_TARGET = frozenset(
 _BEFORE_LABEL = BEFORE_TARGET | {",", "-", ":"}
 SPELT = (TokenKind.KEYWORD, TokenKind.PUNCTUATION)
 _VERBATIM = (TokenKind.STRING, TokenKind.DATA_ITEMS, TokenKind.COMMENT)
+_FN = TokenKind.KEYWORD, "FN"
+_AS_THEY_STAND = frozenset("-+/^=<>(),;:#@")
+_new = tuple.__new__
+"""Much quicker than a NamedTuple's own."""
 _KINDS = {kind.value: kind for kind in TokenKind}
 _FORMS = r"""
     (?P<STRING>"[^"]*"?|“[^"“]*["“]?)
@@ -94,21 +98,23 @@ def scan(
     tokens: list[Token] = []
     position = bisect_left(offsets, start)
     while match := _TOKEN.match(text, position):
-        kind = _KINDS[match.lastgroup or ""]
-        start, position = match.span(kind)
-        spelling = match[kind]
-        if kind is TokenKind.NAME:
+        group = match.lastgroup or ""
+        kind, spelling, (start, position) = _KINDS[group], match[group], match.span(group)
+        if spelling in _AS_THEY_STAND or (spelling.isdigit() and group == "NUMBER"):
+            tokens.append(_new(Token, (kind, spelling, offsets[start], offsets[position])))
+            continue
+        if group == "NAME":
             if offsets[position] - offsets[start] > len(spelling):  # As in DATAＡ.
                 plain = _LETTERS.match(line, offsets[start])
                 if plain and plain[0].upper().decode() in reserved:
                     spelling = plain[0].decode()
             kind, spelling = _classify(spelling.upper(), reserved, crunched, is_variable)
             position = start + len(spelling)
-            if tokens and tokens[-1].spelling == "FN":  # As in FNLOG.
+            if tokens and tokens[-1][:2] == _FN:  # As in FNLOG.
                 kind = TokenKind.NAME
-            elif kind is TokenKind.KEYWORD and spelling.startswith("USR"):
+            elif spelling[:3] == "USR" and kind is TokenKind.KEYWORD:
                 spelling, position = "USR", start + len("USR")
-            elif kind is TokenKind.KEYWORD and spelling == "REM":
+            elif spelling == "REM" and kind is TokenKind.KEYWORD:
                 spelling = text[start:position] + line[offsets[position] :].decode("latin-1")
                 kind, position = TokenKind.COMMENT, len(text)
         elif spelling == "*" and (not tokens or tokens[-1].spelling in _BEFORE_LABEL):
@@ -126,7 +132,7 @@ def scan(
             spelling = spelling.upper().replace(" ", "")
             spelling = _SPELLINGS.get(spelling, spelling)
         end = offsets[position]
-        tokens.append(Token(kind, spelling, offsets[start], end))
+        tokens.append(_new(Token, (kind, spelling, offsets[start], end)))
         is_data = spelling == "DATA" and kind is TokenKind.KEYWORD
         if is_data and (items := _DATA_ITEMS.match(line, end)):
             tokens.append(Token(TokenKind.DATA_ITEMS, items[0].decode("latin-1"), end, items.end()))

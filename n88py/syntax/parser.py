@@ -16,6 +16,8 @@ _CLASSIC = frozenset(
     "LET LOG MID$ NEXT NOT ON OR PRINT READ REM RESTORE RETURN RIGHT$ RND SGN SIN SQR STEP STOP "
     "STR$ TAB TAN THEN TO VAL".split()
 )
+_BOUNDS = frozenset([":", "THEN", "ELSE", "GOTO"])
+_COMMENT = TokenKind.COMMENT
 
 IsVariable = Callable[[str], bool]
 """Whether the rest of the program shows a name to be a variable, as SCORE is and AORB is not."""
@@ -91,6 +93,9 @@ class Parser:
         part: list[Token] = []
         after_branch = False
         for token in [*tokens, COLON]:
+            if part and token.text not in _BOUNDS and token.kind is not _COMMENT:
+                part.append(token)
+                continue
             text = token.spelling
             in_condition = bool(part) and part[0].spelling == "IF"
             if in_condition and text in ("THEN", "GOTO"):

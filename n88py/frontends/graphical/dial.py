@@ -23,18 +23,22 @@ class Dial:
         """It `recalls` unless the user has asked for a speed."""
         self._pace, self._announce, self._recalls = pace, announce, recalls
         self._usual = self._before = pace.setting
-        self._name, self._listing = "", Listing({})
+        self._listing = Listing({})
 
-    def follow(self, name: str, listing: Listing) -> None:
+    def follow(self, listing: Listing) -> None:
         """Call it with the program as it was last loaded or saved."""
         if listing is self._listing:
             return
-        is_revised = bool(name) and name == self._name
-        self._name, self._listing = name, listing
-        if is_revised:
+        kept = listing.lines.items() & self._listing.lines.items()
+        self._listing = listing
+        if not self._recalls:
+            return
+        if recalled := self._recall():
+            self._set(recalled, ", as you left it")
+        elif len(kept) > len(listing.lines) / 2:  # It has only been edited.
             self._remember()
-        elif self._recalls and (setting := self._recall() or self._usual) != self._pace.setting:
-            self._set(setting, ", as you left it" if setting != self._usual else "")
+        elif self._pace.setting != self._usual:
+            self._set(self._usual)
 
     def step(self, way: int) -> None:
         factor = self._pace.factor

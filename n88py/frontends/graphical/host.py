@@ -70,7 +70,7 @@ class GraphicalHost(Frontend, ABC):
     def tick(self) -> None:
         """Call it with no event left."""
         self.keys.tick()
-        self._dial.follow(self._machine.name, self._machine.as_loaded)
+        self._dial.follow(self._machine.as_loaded)
 
     def draw_if_busy(self) -> None:
         if time.monotonic() - self.slept_at > _MID_FRAME:
