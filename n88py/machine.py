@@ -6,6 +6,7 @@ from datetime import datetime
 from io import BytesIO
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from n88py import charset
 from n88py.hardware.computer import Computer
@@ -17,14 +18,17 @@ from n88py.interpreter.core import Interpreter
 from n88py.interpreter.frontend import Frontend
 from n88py.interpreter.outcome import Outcome
 from n88py.interpreter.parts import Parts
-from n88py.interpreter.prompt import Prompt, Read
 from n88py.runtime import code_address
-from n88py.runtime.errors import BasicError, Error, Pause
+from n88py.runtime.errors import BasicError, Pause
 from n88py.runtime.tracer import Profile
-from n88py.storage import encodings
+from n88py.storage import encodings, programs
 from n88py.storage.errors import as_basic_error
 from n88py.storage.listing import Listing
 from n88py.storage.safety.changes import Changes
+from n88py.syntax import tree
+
+if TYPE_CHECKING:
+    from n88py.interpreter.prompt import Prompt, Read
 
 FilePath = str | PathLike[str]
 
@@ -71,23 +75,42 @@ class Machine:
         """
         self._parts.workspace.open(Path(path))
 
-    def run(self, seconds: float | None = None) -> Outcome:
-        """Runs the program, for at most so many seconds of machine time.
+    def load_demo(self, name: str) -> None:
+        """Loads a bundled program, such as "pendulum", and makes all of them drive 9."""
+        from n88py import demos
+
+        path = demos.find(name)
+        with as_basic_error():
+            listing = programs.load(path)
+        self.close_files()
+        self._mount_demos()
+        self.replace_program(listing._replace(model="pc98"), path.name)
+
+    def run(self, seconds: float | None = None, until: int | str | None = None) -> Outcome:
+        """Runs the program, for at most so many seconds of machine time, and at most until it
+        next comes to a line, given by its number or as "*LABEL".
 
         If the last run was "paused", or is "waiting" for keys, this carries on with it.
         """
-        if seconds is None:
-            return self._interpreter.run()
-        if not 0 <= seconds < math.inf:
+        if seconds is not None and not 0 <= seconds < math.inf:
             raise ValueError("seconds must be a finite number from 0, or None for no limit")
-        pc = self._pc
-        cancel = pc.clock.at(pc.clock.elapsed() + seconds, lambda: pc.interrupt(Pause()))
-        pc.has_deadline = True
+        tracer = self._parts.state.tracer
+        tracer.until = None if until is None else self._line_at(until)
         try:
-            return self._interpreter.run()
+            return self._interpreter.run() if seconds is None else self._run_for(seconds)
         finally:
-            pc.has_deadline = False
-            cancel()
+            tracer.until = None
+
+    def __getitem__(self, name: str) -> Any:
+        """A variable such as "X#", or as nested lists an array such as "A()"."""
+        from n88py.interpreter.access import Access
+
+        return Access(self._parts).get(name)
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        from n88py.interpreter.access import Access
+
+        Access(self._parts).set(name, value)
 
     def execute(self, line: str) -> Outcome:
         """As if typed at the prompt: a line with a number is stored, and any other runs."""
@@ -138,9 +161,12 @@ class Machine:
     def prompt(
         self,
         run_first: bool = False,
-        read: Read | None = None,
+        read: "Read | None" = None,
         before_ok: Callable[[], None] = lambda: None,
-    ) -> Prompt:
+    ) -> "Prompt":
+        from n88py.interpreter.prompt import Prompt
+
+        self._mount_demos()
         return Prompt(self._interpreter, run_first, read, before_ok)
 
     def replace_program(self, listing: Listing, name: str) -> None:
@@ -181,9 +207,33 @@ class Machine:
         picture.image(self._pc).save(data, "PNG")
         return data.getvalue()
 
-    def _encode(self, text: str) -> bytes:
+    def _run_for(self, seconds: float) -> Outcome:
+        pc = self._pc
+        cancel = pc.clock.at(pc.clock.elapsed() + seconds, lambda: pc.interrupt(Pause()))
+        pc.has_deadline = True
         try:
-            return charset.encode(text, self._pc.text.graphic)
-        except UnicodeEncodeError as error:
-            lacking = f"the machine has no character {error.object[error.start]!r}"
-            raise BasicError(Error.ILLEGAL_FUNCTION_CALL, lacking) from None
+            return self._interpreter.run()
+        finally:
+            pc.has_deadline = False
+            cancel()
+
+    def _line_at(self, place: int | str) -> int:
+        text = str(place).strip().upper()
+        target: tree.Target = tree.Label(text.removeprefix("*"), offset=0)
+        if text.isdecimal():
+            target = tree.LineNumber(text, offset=0)
+        return code_address.line_of(self._parts.program.find(target))
+
+    def _mount_demos(self) -> None:
+        """Unless the user has put something else there."""
+        from n88py import demos
+
+        try:
+            self._parts.files.drive(demos.DRIVE)
+        except BasicError:
+            self.mount(demos.DRIVE, demos.folder(), read_only=True)
+
+    def _encode(self, text: str) -> bytes:
+        from n88py.interpreter.access import encode
+
+        return encode(text, self._pc.text.graphic)

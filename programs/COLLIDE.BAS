@@ -4,310 +4,399 @@
 1030 ' https://ulprojectmail.blogspot.com. The scene and the form are ours.
 1040 ' Lengths are in metres, at 100 dots to the metre.
 1050 '
-1060 DEFDBL A-Z:DEFINT I-K
-1070 BALLS%=8 ' two more belong to the form
-1080 DIM P(BALLS%+1,2),V(BALLS%+1,2),M(BALLS%+1),R(BALLS%)
-1090 DIM SPRITE%(7500),AT%(BALLS%)
-1100 DIM N(2),VN(1),W(1,2),WL(1),T(1,2),TK(1,2),IS(1)
-1110 XMAX=4.31#:YMAX=3.83#:DT=1/56.42#/3
-1120 MODEL%=1:E=1:U=1
-1130 GOSUB *SETUP:GOSUB *SCATTER:GOSUB *SCENE
-1140 '
-1150 *FRAME
-1160   FOR SLICE%=1 TO 3:GOSUB *ADVANCE:NEXT
-1170   GOSUB *PICTURE
-1180   WAIT &HA0,&H20,&H20:WAIT &HA0,&H20
-1190   PAGE%=1-PAGE%:SCREEN 3,0,PAGE%,33-32*PAGE%
-1200   IF HITS<>SHOWN THEN GOSUB *FIGURES
-1210   K$=INKEY$:IF K$=CHR$(27) THEN *FINISH
-1220   IF K$<>"" THEN GOSUB *KEYS
-1230   GOSUB *POINTER
-1240 GOTO *FRAME
-1250 '
-1260 '------------------------------------------------------------- physics
-1270 *ADVANCE ' bounces the pairs in contact, then moves every sphere by DT
-1280   FOR I=0 TO BALLS%-2:FOR J=I+1 TO BALLS%-1
-1290     DX=P(I,0)-P(J,0):DY=P(I,1)-P(J,1):REACH=R(I)+R(J)
-1300     IF DX*DX+DY*DY<=REACH*REACH THEN GOSUB *CONTACT
-1310   NEXT J,I
-1320   FOR I=0 TO BALLS%-1
-1330     K=0:WALL=XMAX:GOSUB *TRAVEL
-1340     K=1:WALL=YMAX:GOSUB *TRAVEL
-1350   NEXT
-1360 RETURN
-1370 '
-1380 *CONTACT ' I and J bounce if they are approaching
-1390   IF DX*(V(I,0)-V(J,0))+DY*(V(I,1)-V(J,1))>=0 THEN RETURN
-1400   GOSUB *COLLIDE:HITS=HITS+1
-1410   ' A pair must separate before it bounces again, or it would stick.
-1420   ' Parting it at once also keeps a third sphere from driving it through.
-1430   X=(REACH-D+.000001#)/(M(I)+M(J))
-1440   FOR K=0 TO 1
-1450     P(I,K)=P(I,K)+X*M(J)*N(K):P(J,K)=P(J,K)-X*M(I)*N(K)
-1460   NEXT
-1470 RETURN
-1480 '
-1490 *TRAVEL ' sphere I along axis K, between elastic walls at 0 and WALL
-1500   X=P(I,K)+V(I,K)*DT
-1510   IF X<R(I) THEN X=2*R(I)-X:V(I,K)=ABS(V(I,K))
-1520   IF X>WALL-R(I) THEN X=2*(WALL-R(I))-X:V(I,K)=-ABS(V(I,K))
-1530   P(I,K)=X
-1540 RETURN
-1550 '
-1560 *COLLIDE ' gives spheres I and J their velocities after a collision
-1570   IS(0)=I:IS(1)=J:GOSUB *DISTANCE
-1580   FOR K=0 TO 2:N(K)=(P(I,K)-P(J,K))/D:NEXT
-1590   FOR S%=0 TO 1:GOSUB *SPLIT:NEXT
-1600   A=VN(0):B=VN(1):C=-E:GOSUB *EXCHANGE:VN(0)=A:VN(1)=B
-1610   IF MODEL%=2 THEN GOSUB *TWO.TANGENTS
-1620   IF MODEL%=3 THEN GOSUB *ONE.DIMENSION
-1630   FOR S%=0 TO 1:FOR K=0 TO 2
-1640     V(IS(S%),K)=W(S%,K)+VN(S%)*N(K)
-1650   NEXT K,S%
-1660 RETURN
-1670 '
-1680 *DISTANCE ' D, between the centres of I and J
-1690   D=0:FOR K=0 TO 2:X=P(I,K)-P(J,K):D=D+X*X:NEXT:D=SQR(D)
-1700 RETURN
-1710 '
-1720 *SPLIT ' a velocity into VN along the normal and W across it
-1730   ' W has length WL and direction T. A mere rounding error counts as 0.
-1740   II=IS(S%):VN(S%)=N(0)*V(II,0)+N(1)*V(II,1)+N(2)*V(II,2)
-1750   VV=0:WW=0
-1760   FOR K=0 TO 2
-1770     X=V(II,K)-VN(S%)*N(K):W(S%,K)=X
-1780     WW=WW+X*X:VV=VV+V(II,K)*V(II,K)
-1790   NEXT
-1800   WL(S%)=SQR(WW):IF WL(S%)<=1D-12*SQR(VV) THEN WL(S%)=0
-1810   FOR K=0 TO 2
-1820     IF WL(S%)>0 THEN T(S%,K)=W(S%,K)/WL(S%) ELSE T(S%,K)=0:W(S%,K)=0
-1830   NEXT
-1840 RETURN
-1850 '
-1860 *EXCHANGE ' speeds A and B: momentum stays, and B-A is multiplied by C
-1870   MOMENTUM=M(I)*A+M(J)*B:GAP=C*(B-A)
-1880   A=(MOMENTUM-M(J)*GAP)/(M(I)+M(J))
-1890   B=(MOMENTUM+M(I)*GAP)/(M(I)+M(J))
-1900 RETURN
-1910 '
-1920 *TWO.TANGENTS ' model 2: damps along T1 and along T2 = N x T1
-1930   S%=0:IF WL(0)=0 THEN S%=1
-1940   FOR K=0 TO 2
-1950     K1=(K+1) MOD 3:K2=(K+2) MOD 3
-1960     TK(0,K)=T(S%,K):TK(1,K)=N(K1)*T(S%,K2)-N(K2)*T(S%,K1)
-1970     W(0,K)=0:W(1,K)=0
-1980   NEXT
-1990   FOR S%=0 TO 1
-2000     A=TK(S%,0)*V(I,0)+TK(S%,1)*V(I,1)+TK(S%,2)*V(I,2)
-2010     B=TK(S%,0)*V(J,0)+TK(S%,1)*V(J,1)+TK(S%,2)*V(J,2)
-2020     C=U:GOSUB *EXCHANGE
-2030     FOR K=0 TO 2
-2040       W(0,K)=W(0,K)+A*TK(S%,K):W(1,K)=W(1,K)+B*TK(S%,K)
-2050     NEXT
-2060   NEXT
-2070 RETURN
-2080 '
-2090 *ONE.DIMENSION ' model 3: damps the two speeds, keeping their directions
-2100   A=WL(0):B=WL(1):C=U:GOSUB *EXCHANGE
-2110   FOR K=0 TO 2:W(0,K)=A*T(0,K):W(1,K)=B*T(1,K):NEXT
-2120 RETURN
-2130 '
-2140 *SCATTER ' puts the spheres at their starting places
-2150   RESTORE *SPHERES
-2160   FOR I=0 TO BALLS%-1
-2170     READ M(I),R(I),P(I,0),P(I,1),V(I,0),V(I,1)
-2180   NEXT
-2190   HITS=0
-2200 RETURN
-2210 '
-2220 *SPHERES ' mass, radius, x, y, vx, vy
-2230 DATA 12,  .42, 1.0, 1.0,   .6,   .35
-2240 DATA 8,   .36, 3.2, 2.8,  -.7,  -.3
-2250 DATA 6,   .32, 3.3,  .8,  -.5,   .9
-2260 DATA 4,   .28,  .9, 2.9,  1.1,  -.4
-2270 DATA 3,   .24, 2.2, 1.9,  -.3,  1.2
-2280 DATA 2,   .21, 2.2,  .5,  1.4,   .6
-2290 DATA 1.5, .18, 2.1, 3.3, -1.2,  -.9
-2300 DATA 1,   .15, 3.8, 1.8, -1.6,   .5
-2310 '
-2320 '------------------------------------------------------ keys and mouse
-2330 *KEYS
-2340   IF K$>="a" AND K$<="z" THEN K$=CHR$(ASC(K$)-32)
-2350   IF K$>="1" AND K$<="3" THEN MODEL%=VAL(K$)
-2360   IF K$="E" AND E<1 THEN E=CINT(E*10+1)/10#
-2370   IF K$="D" AND E>0 THEN E=CINT(E*10-1)/10#
-2380   IF K$="U" AND U<1 THEN U=CINT(U*10+1)/10#
-2390   IF K$="J" AND U>0 THEN U=CINT(U*10-1)/10#
-2400   IF K$="S" THEN CHOSEN%=(CHOSEN%+1) MOD BALLS%
-2410   IF K$="R" THEN GOSUB *SCATTER
-2420   IF K$=" " THEN A=RND*6.283:VX=3*COS(A):VY=3*SIN(A):GOSUB *THROW
-2430   IF K$>=CHR$(28) AND K$<=CHR$(31) THEN GOSUB *PUSH
-2440   IF K$=CHR$(13) THEN GOSUB *FORM:GOSUB *SCENE
-2450   GOSUB *FIGURES
-2460 GOTO *SETTINGS
-2470 '
-2480 *PUSH ' with a cursor key
-2490   VX=V(CHOSEN%,0)+((K$=CHR$(29))-(K$=CHR$(28)))/2
-2500   VY=V(CHOSEN%,1)+((K$=CHR$(30))-(K$=CHR$(31)))/2
-2510 *THROW ' gives the chosen sphere the velocity VX,VY, up to 5 m/s
-2520   X=SQR(VX*VX+VY*VY)/5:IF X<1 THEN X=1
-2530   V(CHOSEN%,0)=VX/X:V(CHOSEN%,1)=VY/X
-2540 RETURN
-2550 '
-2560 *POINTER ' a press on a sphere chooses it; a release throws it that way
-2570   MX=(MOUSE(0)-8)/100:MY=(MOUSE(1)-8)/100:AIMING%=MOUSE(2,1)
-2580   IF MOUSE(3,1) THEN GOSUB *CHOOSE
-2590   IF MOUSE(6,1)=0 THEN RETURN
-2600   DX=MX-P(CHOSEN%,0):DY=MY-P(CHOSEN%,1)
-2610   IF SQR(DX*DX+DY*DY)>R(CHOSEN%) THEN VX=2*DX:VY=2*DY:GOSUB *THROW
-2620 GOTO *FIGURES
-2630 '
-2640 *CHOOSE
-2650   X=(MOUSE(4,1)-8)/100:Y=(MOUSE(5,1)-8)/100
-2660   FOR I=0 TO BALLS%-1
-2670     DX=X-P(I,0):DY=Y-P(I,1):IF SQR(DX*DX+DY*DY)<=R(I) THEN CHOSEN%=I
-2680   NEXT
-2690 GOTO *SETTINGS
-2700 '
-2710 '------------------------------------------------------------ the form
-2720 *FORM ' works out one collision, and leaves the animation as it was
-2730   OLD.MODEL%=MODEL%:OLD.E=E:OLD.U=U:I=BALLS%:J=I+1
-2740   SCREEN 3,0,0,1:CLS 3:LINE(0,0)-(639,47),1,BF:LINE(0,48)-(639,48),2
-2750   COLOR 6:LOCATE 0,1,1:PRINT "ONE COLLISION";
-2760   COLOR 5:PRINT "   P is a centre and V a velocity":PRINT:PRINT:COLOR 7
-2770   ON ERROR GOTO *TOO.LARGE
-2780 *ASK.MODEL
-2790   INPUT "Model (1, 2 or 3) ";X
-2800   IF X=1 OR X=2 OR X=3 THEN MODEL%=X:GOTO *ASK.E
-2810   WHY$="The model must be 1, 2 or 3.":GOSUB *REFUSE:GOTO *ASK.MODEL
-2820 *ASK.E
-2830   INPUT "e,u (each 0 to 1) ";E,U
-2840   WHY$="e and u must be from 0 to 1."
-2850   IF E<0 OR E>1 OR U<0 OR U>1 THEN GOSUB *REFUSE:GOTO *ASK.E
-2860   FOR II=I TO J
-2870     N$=CHR$(49+II-I):PRINT
-2880 *ASK.MASS
-2890     PRINT "m";N$;TAB(18);:INPUT M(II)
-2900     WHY$="A mass must be positive."
-2910     IF M(II)<=0 THEN GOSUB *REFUSE:GOTO *ASK.MASS
-2920 *ASK.CENTRE
-2930     PRINT "P";N$;" (x,y,z)";TAB(18);:INPUT P(II,0),P(II,1),P(II,2)
-2940     WHY$="The two centres must differ.":GOSUB *DISTANCE
-2950     IF II=J AND D=0 THEN GOSUB *REFUSE:GOTO *ASK.CENTRE
-2960     PRINT "V";N$;" (x,y,z)";TAB(18);:INPUT V(II,0),V(II,1),V(II,2)
-2970   NEXT
-2980   GOSUB *COLLIDE:PRINT:COLOR 4
-2990   FOR II=I TO J
-3000     PRINT "V";CHR$(49+II-I);"'=";
-3010     FOR K=0 TO 2
-3020       X=V(II,K):IF ABS(X)<5D-11 THEN X=0 ' not -0.000
-3030       PRINT USING " ########.##########";X;
-3040     NEXT:PRINT
-3050   NEXT
-3060 *FORM.DONE
-3070   ON ERROR GOTO 0:MODEL%=OLD.MODEL%:E=OLD.E:U=OLD.U
-3080   FOR K=0 TO 2:P(I,K)=0:P(J,K)=0:NEXT
-3090   PRINT:COLOR 5:PRINT "Press a key to go back to the spheres."
-3100   IF INPUT$(1)=CHR$(27) THEN *FINISH
-3110 RETURN
-3120 '
-3130 *REFUSE
-3140   COLOR 2:PRINT WHY$:COLOR 7
+1060 COMMON MENU$,PICKED% ' set if the menu started this
+1070 DEFDBL A-Z:DEFINT I-K
+1080 BALLS%=8 ' two more belong to the form
+1090 DIM P(BALLS%+1,2),V(BALLS%+1,2),M(BALLS%+1),R(BALLS%)
+1100 DIM SPRITE%(7500),AT%(BALLS%)
+1110 DIM N(2),VN(1),W(1,2),WL(1),T(1,2),TK(1,2),IS(1)
+1120 DIM ASK$(7),KEPT$(7),TYPED(2),MODEL$(3),ARROWS$(2)
+1130 DEF FNAT%(S$)=SGN(INSTR(S$,MID$(A$+"$",PLACE%,1))) ' is one of S$ next?
+1140 XMAX=4.31#:YMAX=3.83#:DT=1/56.42#/3
+1150 MODEL%=1:E=1:U=1
+1160 GOSUB *SETUP:GOSUB *SCATTER:GOSUB *SCENE
+1170 '
+1180 *FRAME
+1190   FOR SLICE%=1 TO 3:GOSUB *ADVANCE:NEXT
+1200   GOSUB *PICTURE
+1210   WAIT &HA0,&H20,&H20:WAIT &HA0,&H20
+1220   PAGE%=1-PAGE%:SCREEN 3,0,PAGE%,33-32*PAGE%
+1230   FRAMES%=(FRAMES%+1) MOD 5:IF FRAMES%=0 OR HITS<>SHOWN THEN GOSUB *FIGURES
+1240   K$=INKEY$:IF K$=CHR$(27) THEN *FINISH
+1250   IF K$<>"" THEN GOSUB *KEYS
+1260   GOSUB *POINTER
+1270 GOTO *FRAME
+1280 '
+1290 '------------------------------------------------------------- physics
+1300 *ADVANCE ' bounces the pairs in contact, then moves every sphere by DT
+1310   FOR I=0 TO BALLS%-2:FOR J=I+1 TO BALLS%-1
+1320     DX=P(I,0)-P(J,0):DY=P(I,1)-P(J,1):REACH=R(I)+R(J)
+1330     IF DX*DX+DY*DY<=REACH*REACH THEN GOSUB *CONTACT
+1340   NEXT J,I
+1350   FOR I=0 TO BALLS%-1
+1360     K=0:WALL=XMAX:GOSUB *TRAVEL
+1370     K=1:WALL=YMAX:GOSUB *TRAVEL
+1380   NEXT
+1390 RETURN
+1400 '
+1410 *CONTACT ' I and J bounce if they are approaching
+1420   IF DX*(V(I,0)-V(J,0))+DY*(V(I,1)-V(J,1))>=0 THEN RETURN
+1430   GOSUB *COLLIDE:HITS=HITS+1
+1440   ' A pair must separate before it bounces again, or it would stick.
+1450   ' Parting it at once also keeps a third sphere from driving it through.
+1460   X=(REACH-D+.000001#)/(M(I)+M(J))
+1470   FOR K=0 TO 1
+1480     P(I,K)=P(I,K)+X*M(J)*N(K):P(J,K)=P(J,K)-X*M(I)*N(K)
+1490   NEXT
+1500 RETURN
+1510 '
+1520 *TRAVEL ' sphere I along axis K, between elastic walls at 0 and WALL
+1530   X=P(I,K)+V(I,K)*DT
+1540   IF X<R(I) THEN X=2*R(I)-X:V(I,K)=ABS(V(I,K))
+1550   IF X>WALL-R(I) THEN X=2*(WALL-R(I))-X:V(I,K)=-ABS(V(I,K))
+1560   P(I,K)=X
+1570 RETURN
+1580 '
+1590 *COLLIDE ' gives spheres I and J their velocities after a collision
+1600   IS(0)=I:IS(1)=J:GOSUB *DISTANCE
+1610   FOR K=0 TO 2:N(K)=(P(I,K)-P(J,K))/D:NEXT
+1620   FOR S%=0 TO 1:GOSUB *SPLIT:NEXT
+1630   A=VN(0):B=VN(1):C=-E:GOSUB *EXCHANGE:VN(0)=A:VN(1)=B
+1640   IF MODEL%=2 THEN GOSUB *TWO.TANGENTS
+1650   IF MODEL%=3 THEN GOSUB *ONE.DIMENSION
+1660   FOR S%=0 TO 1:FOR K=0 TO 2
+1670     V(IS(S%),K)=W(S%,K)+VN(S%)*N(K)
+1680   NEXT K,S%
+1690 RETURN
+1700 '
+1710 *DISTANCE ' D, between the centres of I and J
+1720   D=0:FOR K=0 TO 2:X=P(I,K)-P(J,K):D=D+X*X:NEXT:D=SQR(D)
+1730 RETURN
+1740 '
+1750 *SPLIT ' a velocity into VN along the normal and W across it
+1760   ' W has length WL and direction T. A mere rounding error counts as 0.
+1770   II=IS(S%):VN(S%)=N(0)*V(II,0)+N(1)*V(II,1)+N(2)*V(II,2)
+1780   VV=0:WW=0
+1790   FOR K=0 TO 2
+1800     X=V(II,K)-VN(S%)*N(K):W(S%,K)=X
+1810     WW=WW+X*X:VV=VV+V(II,K)*V(II,K)
+1820   NEXT
+1830   WL(S%)=SQR(WW):IF WL(S%)<=1D-12*SQR(VV) THEN WL(S%)=0
+1840   FOR K=0 TO 2
+1850     IF WL(S%)>0 THEN T(S%,K)=W(S%,K)/WL(S%) ELSE T(S%,K)=0:W(S%,K)=0
+1860   NEXT
+1870 RETURN
+1880 '
+1890 *EXCHANGE ' speeds A and B: momentum stays, and B-A is multiplied by C
+1900   MOMENTUM=M(I)*A+M(J)*B:GAP=C*(B-A)
+1910   A=(MOMENTUM-M(J)*GAP)/(M(I)+M(J))
+1920   B=(MOMENTUM+M(I)*GAP)/(M(I)+M(J))
+1930 RETURN
+1940 '
+1950 *TWO.TANGENTS ' model 2: damps along T1 and along T2 = N x T1
+1960   S%=0:IF WL(0)=0 THEN S%=1
+1970   FOR K=0 TO 2
+1980     K1=(K+1) MOD 3:K2=(K+2) MOD 3
+1990     TK(0,K)=T(S%,K):TK(1,K)=N(K1)*T(S%,K2)-N(K2)*T(S%,K1)
+2000     W(0,K)=0:W(1,K)=0
+2010   NEXT
+2020   FOR S%=0 TO 1
+2030     A=TK(S%,0)*V(I,0)+TK(S%,1)*V(I,1)+TK(S%,2)*V(I,2)
+2040     B=TK(S%,0)*V(J,0)+TK(S%,1)*V(J,1)+TK(S%,2)*V(J,2)
+2050     C=U:GOSUB *EXCHANGE
+2060     FOR K=0 TO 2
+2070       W(0,K)=W(0,K)+A*TK(S%,K):W(1,K)=W(1,K)+B*TK(S%,K)
+2080     NEXT
+2090   NEXT
+2100 RETURN
+2110 '
+2120 *ONE.DIMENSION ' model 3: damps the two speeds, keeping their directions
+2130   A=WL(0):B=WL(1):C=U:GOSUB *EXCHANGE
+2140   FOR K=0 TO 2:W(0,K)=A*T(0,K):W(1,K)=B*T(1,K):NEXT
+2150 RETURN
+2160 '
+2170 *SCATTER ' puts the spheres at their starting places
+2180   RESTORE *SPHERES
+2190   FOR I=0 TO BALLS%-1
+2200     READ M(I),R(I),P(I,0),P(I,1),V(I,0),V(I,1)
+2210   NEXT
+2220   HITS=0
+2230 RETURN
+2240 '
+2250 *SPHERES ' mass, radius, x, y, vx, vy
+2260 DATA 12,  .42, 1.0, 1.0,   .6,   .35
+2270 DATA 8,   .36, 3.2, 2.8,  -.7,  -.3
+2280 DATA 6,   .32, 3.3,  .8,  -.5,   .9
+2290 DATA 4,   .28,  .9, 2.9,  1.1,  -.4
+2300 DATA 3,   .24, 2.2, 1.9,  -.3,  1.2
+2310 DATA 2,   .21, 2.2,  .5,  1.4,   .6
+2320 DATA 1.5, .18, 2.1, 3.3, -1.2,  -.9
+2330 DATA 1,   .15, 3.8, 1.8, -1.6,   .5
+2340 '
+2350 '------------------------------------------------------ keys and mouse
+2360 *KEYS
+2370   IF K$>="a" AND K$<="z" THEN K$=CHR$(ASC(K$)-32)
+2380   IF K$>="1" AND K$<="3" THEN MODEL%=VAL(K$)
+2390   IF K$="E" AND E<1 THEN E=CINT(E*10+1)/10#
+2400   IF K$="D" AND E>0 THEN E=CINT(E*10-1)/10#
+2410   IF K$="U" AND U<1 THEN U=CINT(U*10+1)/10#
+2420   IF K$="J" AND U>0 THEN U=CINT(U*10-1)/10#
+2430   IF K$="S" THEN CHOSEN%=(CHOSEN%+1) MOD BALLS%
+2440   IF K$="V" THEN ARROWS%=(ARROWS%+1) MOD 3
+2450   IF K$="R" THEN GOSUB *SCATTER
+2460   IF K$=" " THEN A=RND*6.283:VX=3*COS(A):VY=3*SIN(A):GOSUB *THROW
+2470   IF K$>=CHR$(28) AND K$<=CHR$(31) THEN GOSUB *PUSH
+2480   IF K$=CHR$(13) THEN GOSUB *FORM:GOSUB *SCENE
+2490   GOSUB *FIGURES
+2500 GOTO *SETTINGS
+2510 '
+2520 *PUSH ' with a cursor key
+2530   VX=V(CHOSEN%,0)+((K$=CHR$(29))-(K$=CHR$(28)))/2
+2540   VY=V(CHOSEN%,1)+((K$=CHR$(30))-(K$=CHR$(31)))/2
+2550 *THROW ' gives the chosen sphere the velocity VX,VY, up to 5 m/s
+2560   X=SQR(VX*VX+VY*VY)/5:IF X<1 THEN X=1
+2570   V(CHOSEN%,0)=VX/X:V(CHOSEN%,1)=VY/X
+2580 RETURN
+2590 '
+2600 *POINTER ' a press on a sphere chooses it; a release throws it that way
+2610   MX=(MOUSE(0)-8)/100:MY=(MOUSE(1)-8)/100:AIMING%=MOUSE(2,1)
+2620   IF MOUSE(3,1) THEN GOSUB *CHOOSE
+2630   IF MOUSE(6,1)=0 THEN RETURN
+2640   DX=MX-P(CHOSEN%,0):DY=MY-P(CHOSEN%,1)
+2650   IF SQR(DX*DX+DY*DY)>R(CHOSEN%) THEN VX=2*DX:VY=2*DY:GOSUB *THROW
+2660 GOTO *FIGURES
+2670 '
+2680 *CHOOSE
+2690   X=(MOUSE(4,1)-8)/100:Y=(MOUSE(5,1)-8)/100
+2700   FOR I=0 TO BALLS%-1
+2710     DX=X-P(I,0):DY=Y-P(I,1):IF SQR(DX*DX+DY*DY)<=R(I) THEN CHOSEN%=I
+2720   NEXT
+2730 GOTO *SETTINGS
+2740 '
+2750 '------------------------------------------------------------ the form
+2760 *FORM ' works out one collision, and leaves the animation as it was
+2770   OLD.MODEL%=MODEL%:OLD.E=E:OLD.U=U:I=BALLS%:J=I+1
+2780   SCREEN 3,0,0,1:CLS 3:LINE(0,0)-(639,47),1,BF:LINE(0,48)-(639,48),2
+2790   COLOR 6:LOCATE 0,1,1:PRINT "ONE COLLISION";
+2800   COLOR 5:PRINT "   P is a centre and V a velocity"
+2810   PRINT "RETURN alone keeps the value shown. ESC goes back":PRINT
+2820   FOR K=1 TO 3:PRINT "Model";STR$(K);": ";MODEL$(K);"   ";:NEXT
+2830   PRINT:PRINT
+2840   ON ERROR GOTO *TOO.LARGE
+2850   Q%=0
+2860 *ASK ' question Q%, about sphere II from the third on
+2870   COLOR 7:PRINT ASK$(Q%);TAB(18);KEPT$(Q%);" ";:GOSUB *ANSWER
+2880   IF K$=CHR$(27) THEN *FORM.LEAVE
+2890   IF A$=SPACE$(LEN(A$)) THEN A$=KEPT$(Q%)
+2900   II=I-(Q%>4):WANTED%=VAL(MID$("12133133",Q%+1,1)):GOSUB *NUMBERS
+2910   X=TYPED(0)
+2920   K=Q%+1:IF K>5 THEN K=K-3
+2930   IF GOOD% THEN ON K GOSUB *MODEL,*E.U,*MASS,*CENTRE,*SPEED
+2940   IF GOOD%=0 THEN GOSUB *REFUSE:GOTO *ASK
+2950   KEPT$(Q%)=A$:Q%=Q%+1:IF Q%=2 OR Q%=5 THEN PRINT
+2960   IF Q%<=7 THEN *ASK
+2970   APART=0:FOR K=0 TO 2:APART=APART+(P(I,K)-P(J,K))*(V(I,K)-V(J,K)):NEXT
+2980   GOSUB *COLLIDE:IF GOOD%=0 THEN GOSUB *REFUSE:GOTO *FORM.DONE
+2990   PRINT:COLOR 4
+3000   FOR II=I TO J
+3010     PRINT "V";CHR$(49+II-I);"'=";
+3020     FOR K=0 TO 2
+3030       X=V(II,K):IF ABS(X)<5D-11 THEN X=0 ' not -0.000
+3040       PRINT USING " ########.##########";X;
+3050     NEXT:PRINT
+3060   NEXT
+3070   COLOR 6
+3080   IF APART>0 THEN PRINT "The spheres are moving apart: they would not collide."
+3090   IF MODEL%=1 AND U<1 THEN PRINT "u has no effect in model 1."
+3100 *FORM.DONE
+3110   PRINT:COLOR 5:PRINT "Press a key to go back to the spheres."
+3120   IF INPUT$(1)=CHR$(27) THEN *FINISH
+3130 *FORM.LEAVE
+3140   ON ERROR GOTO 0:MODEL%=OLD.MODEL%:E=OLD.E:U=OLD.U
 3150 RETURN
 3160 '
-3170 *TOO.LARGE
-3180   IF ERR<>6 AND ERR<>11 THEN ON ERROR GOTO 0
-3190   WHY$="Those numbers are too large to work with.":GOSUB *REFUSE
-3200 RESUME *FORM.DONE
-3210 '
-3220 '------------------------------------------------------------- drawing
-3230 *PICTURE ' on the hidden page
-3240   VIEW(8,8)-(439,391):CLS 2
-3250   FOR I=0 TO BALLS%-1
-3260     IX=P(I,0)*100:IY=P(I,1)*100:IR=R(I)*100
-3270     CIRCLE(IX,IY),IR,0,,,,F:PUT@(IX-IR,IY-IR),SPRITE%(AT%(I)),OR
-3280   NEXT
-3290   IX=P(CHOSEN%,0)*100:IY=P(CHOSEN%,1)*100
-3300   CIRCLE(IX,IY),R(CHOSEN%)*100+3,15
-3310   IF AIMING% THEN LINE(IX,IY)-(MX*100,MY*100),15,,&HF0F0
+3170 *MODEL
+3180   WHY$="The model must be 1, 2 or 3.":GOOD%=(X=1 OR X=2 OR X=3)
+3190   IF GOOD% THEN MODEL%=X
+3200 RETURN
+3210 *E.U
+3220   E=X:U=TYPED(1)
+3230   WHY$="e and u must be from 0 to 1.":GOOD%=(E>=0 AND E<=1 AND U>=0 AND U<=1)
+3240 RETURN
+3250 *MASS
+3260   M(II)=X:WHY$="A mass must be positive.":GOOD%=(X>0)
+3270 RETURN
+3280 *CENTRE
+3290   FOR K=0 TO 2:P(II,K)=TYPED(K):NEXT
+3300   WHY$="The two centres must differ."
+3310   IF II=J THEN GOSUB *DISTANCE:IF D=0 THEN GOOD%=0
 3320 RETURN
-3330 '
-3340 *FIGURES
-3350   ENERGY=0:SHOWN=HITS
-3360   FOR I=0 TO BALLS%-1
-3370     ENERGY=ENERGY+M(I)*(V(I,0)*V(I,0)+V(I,1)*V(I,1))/2
-3380   NEXT
-3390   COLOR 7:LOCATE 59,5:PRINT USING "#####.########## J";ENERGY;
-3400   LOCATE 69,6:PRINT USING "########";HITS;
-3410 RETURN
-3420 '
-3430 *SETTINGS
-3440   COLOR 7:LOCATE 76,8:PRINT USING "#";MODEL%;
-3450   LOCATE 74,9:PRINT USING "#.#";E;:LOCATE 74,10:PRINT USING "#.#";U;
-3460   LOCATE 70,11:PRINT USING "##.# kg";M(CHOSEN%);
-3470 RETURN
-3480 '
-3490 *SCENE ' the walls and the panel, on both pages
-3500   CLS:LOCATE ,,0
-3510   FOR PAGE%=0 TO 1
-3520     SCREEN 3,0,PAGE%,1:LINE(0,0)-(639,399),1,BF:LINE(4,4)-(443,395),2,BF
-3530     RESTORE *RULES:FOR I=1 TO 3:READ Y:LINE(456,Y)-(623,Y),2:NEXT
-3540     GOSUB *PICTURE
-3550   NEXT:PAGE%=1:SCREEN 3,0,1,1
-3560   FOR I=1 TO 18
-3570     READ Y,C,A$,B$:COLOR C:LOCATE 57,Y:PRINT A$;
-3580     IF B$<>"" THEN COLOR 7:LOCATE 65,Y:PRINT B$;
-3590   NEXT
-3600   GOSUB *FIGURES
-3610 GOTO *SETTINGS
-3620 '
-3630 *RULES
-3640 DATA 55,119,199
-3650 DATA 1,6,"COLLIDING SPHERES","", 2,7,"球の衝突と反発係数",""
-3660 DATA 4,5,"Kinetic energy","", 6,5,"Collisions",""
-3670 DATA 8,5,"Model","", 9,5,"Restitution e","", 10,5,"Tangential  u",""
-3680 DATA 11,5,"Ringed mass",""
-3690 DATA 13,4,"1 2 3","model", 14,4,"E D","e up, down"
-3700 DATA 15,4,"U J","u up, down", 16,4,"S","ring the next"
-3710 DATA 17,4,"Arrows","push it", 18,4,"SPACE","throw it"
-3720 DATA 19,4,"Mouse","pick and aim", 20,4,"R","restart"
-3730 DATA 22,4,"RETURN","one collision", 23,4,"ESC","end"
-3740 '
-3750 *SETUP ' the palette, and a shaded sprite for each sphere
-3760   WIDTH 80,25:CONSOLE 0,25,0,1:COLOR 7,0,,7,2:SCREEN 3,0,1,1:CLS 3
-3770   RESTORE *COLOURS:FOR I=0 TO 15:READ J:COLOR=(I,J):NEXT
-3780   GOSUB *SCATTER:RESTORE *DISCS
-3790   FOR I=0 TO BALLS%-1
-3800     IR=R(I)*100:DARK%=3+3*(I MOD 4):LINE(0,0)-(99,99),0,BF
-3810     FOR J=0 TO 6 ' smaller and lighter discs, towards the light
-3820       IA=DARK%+J\2:IB=DARK%+(J+1)\2
-3830       IF J>4 THEN IB=15:IF J>5 THEN IA=15
-3840       GOSUB *BLEND:READ X:Y=IR-IR*(1-X)*.42
-3850       CIRCLE(Y,Y),IR*X,IA,,,,F,TILE$
-3860     NEXT:RESTORE *DISCS
-3870     GET@(0,0)-(2*IR,2*IR),SPRITE%(AT%(I))
-3880     AT%(I+1)=AT%(I)+2+(IR\4+1)*(2*IR+1)*2
-3890   NEXT
-3900   MOUSE 0:MOUSE 1,,,1
-3910 RETURN
-3920 '
-3930 *BLEND ' TILE$, a checker of colours IA and IB
-3940   TILE$=""
-3950   FOR K=0 TO 7
-3960     BIT%=2^(K MOD 4):HALF%=&H55*(1+K\4)
-3970     TILE$=TILE$+CHR$(SGN(IA AND BIT%)*HALF%+SGN(IB AND BIT%)*(255-HALF%))
-3980   NEXT
-3990 RETURN
-4000 '
-4010 *COLOURS ' floor, panel, wall, four hues in three shades, white (GRB)
-4020 DATA &H001,&H113,&H548, &H182,&H3C3,&H7F6, &H318,&H62D,&HA6F
-4030 DATA &H580,&H9D1,&HDF5, &H503,&H915,&HD58, &HFFF
-4040 *DISCS
-4050 DATA 1,.92,.8,.6,.44,.22,.12
-4060 '
-4070 *FINISH
-4080   MOUSE 6
-4090   COLOR 7,0,,7,0:SCREEN 3,0,1,1:CLS 2:SCREEN 3,0,0,1
-4100   CONSOLE 0,25,1,1:CLS 3:LOCATE 0,0,1
-4110   IF MENU$<>"" THEN PRINT "Press F1 to go back to the menu."
-4120 END
+3330 *SPEED
+3340   FOR K=0 TO 2:V(II,K)=TYPED(K):NEXT
+3350 RETURN
+3360 '
+3370 *NUMBERS ' reads WANTED% of them from A$ into TYPED, or clears GOOD%
+3380   WHY$="Type"+STR$(WANTED%)+" numbers, with commas between."
+3390   IF WANTED%=1 THEN WHY$="Type a number."
+3400   PLACE%=1:GOOD%=1
+3410   FOR K=0 TO WANTED%-1
+3420     IF K>0 THEN IF FNAT%(",") THEN PLACE%=PLACE%+1 ELSE GOOD%=0
+3430     GOSUB *NUMBER:TYPED(K)=X
+3440   NEXT
+3450   IF PLACE%<=LEN(A$) THEN GOOD%=0
+3460 RETURN
+3470 '
+3480 *ANSWER ' reads A$, up to RETURN or ESC in K$. INPUT would not see ESC
+3490   A$="":PRINT "? ";
+3500   *ANSWER.KEY
+3510   IX=8*POS(0):IY=16*CSRLIN+14:LINE(IX,IY)-STEP(7,1),15,BF
+3520   K$=INPUT$(1):LINE(IX,IY)-STEP(7,1),-(IY<48),BF
+3530   IF K$=CHR$(13) OR K$=CHR$(27) THEN PRINT:RETURN
+3540   IF K$<>CHR$(8) AND K$<>CHR$(127) THEN *ANSWER.ADD
+3550   IF A$<>"" THEN A$=LEFT$(A$,LEN(A$)-1):PRINT CHR$(29);" ";CHR$(29);
+3560 GOTO *ANSWER.KEY
+3570   *ANSWER.ADD
+3580   IF K$>"~" THEN K$="?"
+3590   IF K$>=" " AND LEN(A$)<200 THEN A$=A$+K$:PRINT K$;
+3600 GOTO *ANSWER.KEY
+3610 '
+3620 *NUMBER ' reads X at PLACE% in A$, or clears GOOD%. VAL alone takes 1-2 for 1
+3630   WHILE FNAT%(" "):PLACE%=PLACE%+1:WEND
+3640   FIRST%=PLACE%:PLACE%=PLACE%+FNAT%("+-"):DIGITS%=0:GOSUB *DIGITS
+3650   IF FNAT%(".") THEN PLACE%=PLACE%+1:GOSUB *DIGITS
+3660   IF DIGITS%=0 OR FNAT%("EeDd")=0 THEN *NUMBER.END
+3670   PLACE%=PLACE%+1:PLACE%=PLACE%+FNAT%("+-"):DIGITS%=0:GOSUB *DIGITS
+3680   *NUMBER.END
+3690   IF DIGITS%=0 OR LEN(A$)=200 THEN GOOD%=0:RETURN
+3700   X=VAL(MID$(A$,FIRST%,PLACE%-FIRST%)):PLACE%=PLACE%+FNAT%("#")
+3710   WHILE FNAT%(" "):PLACE%=PLACE%+1:WEND
+3720 RETURN
+3730 '
+3740 *DIGITS
+3750   WHILE FNAT%("0123456789"):PLACE%=PLACE%+1:DIGITS%=DIGITS%+1:WEND
+3760 RETURN
+3770 '
+3780 *REFUSE
+3790   COLOR 2:PRINT WHY$:COLOR 7
+3800 RETURN
+3810 '
+3820 *TOO.LARGE
+3830   IF ERR<>6 AND ERR<>11 THEN ON ERROR GOTO 0
+3840   WHY$="Those numbers are too large to work with."
+3850   GOOD%=0
+3860 RESUME NEXT
+3870 '
+3880 *QUESTIONS ' each with its first answer, and then the names of things
+3890 DATA "Model (1, 2 or 3)","1", "e,u (each 0 to 1)","1,1"
+3900 DATA "m1","1", "P1 (x,y,z)","0,0,0", "V1 (x,y,z)","3,0,0"
+3910 DATA "m2","1", "P2 (x,y,z)","2,0,0", "V2 (x,y,z)","-1,0,0"
+3920 DATA "smooth spheres","two tangents","one dimension"
+3930 DATA "velocity","momentum","none"
+3940 '
+3950 '------------------------------------------------------------- drawing
+3960 *PICTURE ' on the hidden page
+3970   VIEW(8,8)-(439,391):CLS 2
+3980   FOR I=0 TO BALLS%-1
+3990     IX=P(I,0)*100:IY=P(I,1)*100:IR=R(I)*100
+4000     CIRCLE(IX,IY),IR,0,,,,F:PUT@(IX-IR,IY-IR),SPRITE%(AT%(I)),OR
+4010   NEXT
+4020   IF ARROWS%<2 THEN FOR I=0 TO BALLS%-1:GOSUB *ARROW:NEXT
+4030   IX=P(CHOSEN%,0)*100:IY=P(CHOSEN%,1)*100
+4040   CIRCLE(IX,IY),R(CHOSEN%)*100+3,15
+4050   IF AIMING% THEN LINE(IX,IY)-(MX*100,MY*100),15,,&HF0F0
+4060 RETURN
+4070 '
+4080 *ARROW ' of sphere I: 40 dots to 1 m/s, or 10 dots to 1 kg m/s
+4090   X=40:IF ARROWS%=1 THEN X=10*M(I)
+4100   DX=V(I,0)*X:DY=V(I,1)*X:X=SQR(DX*DX+DY*DY)/4:IF X<1 THEN RETURN
+4110   IX=P(I,0)*100+DX:IY=P(I,1)*100+DY
+4120   LINE(IX,IY)-STEP(-DX,-DY),15:DX=DX/X:DY=DY/X
+4130   LINE(IX,IY)-STEP(DY-2*DX,-DX-2*DY),15:LINE(IX,IY)-STEP(-DY-2*DX,DX-2*DY),15
+4140 RETURN
+4150 '
+4160 *FIGURES ' only the walls change the total momentum. y is down the screen
+4170   ENERGY=0:PX=0:PY=0:SHOWN=HITS
+4180   FOR I=0 TO BALLS%-1
+4190     ENERGY=ENERGY+M(I)*(V(I,0)*V(I,0)+V(I,1)*V(I,1))/2
+4200     PX=PX+M(I)*V(I,0):PY=PY+M(I)*V(I,1)
+4210   NEXT
+4220   COLOR 7:LOCATE 59,4:PRINT USING "#####.########## J";ENERGY;
+4230   LOCATE 57,6:PRINT USING "x####.###  y####.###";PX;PY;
+4240   LOCATE 69,7:PRINT USING "########";HITS;
+4250 RETURN
+4260 '
+4270 *SETTINGS
+4280   COLOR 7:LOCATE 63,9:PRINT USING "#";MODEL%;
+4290   LOCATE 57,10:PRINT RIGHT$(SPACE$(20)+MODEL$(MODEL%),20);
+4300   LOCATE 74,11:PRINT USING "#.#";E;:LOCATE 74,12:PRINT USING "#.#";U;
+4310   LOCATE 70,13:PRINT USING "##.# kg";M(CHOSEN%);
+4320   LOCATE 69,14:PRINT RIGHT$(SPACE$(8)+ARROWS$(ARROWS%),8);
+4330   A$="Tangential  u   ":COLOR 5:IF MODEL%=1 THEN A$="u has no effect ":COLOR 3
+4340   LOCATE 57,12:PRINT A$;
+4350 RETURN
+4360 '
+4370 *SCENE ' the walls and the panel, on both pages
+4380   CLS:LOCATE ,,0
+4390   FOR PAGE%=0 TO 1
+4400     SCREEN 3,0,PAGE%,1:LINE(0,0)-(639,399),1,BF:LINE(4,4)-(443,395),2,BF
+4410     RESTORE *RULES:FOR I=1 TO 3:READ Y:LINE(456,Y)-(623,Y),2:NEXT
+4420     GOSUB *PICTURE
+4430   NEXT:PAGE%=1:SCREEN 3,0,1,1
+4440   FOR I=1 TO 18
+4450     READ Y,C,A$,B$:COLOR C:LOCATE 57,Y:PRINT A$;
+4460     IF B$<>"" THEN COLOR 7:LOCATE 65,Y:PRINT B$;
+4470   NEXT
+4480   GOSUB *FIGURES
+4490 GOTO *SETTINGS
+4500 '
+4510 *RULES
+4520 DATA 39,135,247
+4530 DATA 0,6,"COLLIDING SPHERES","", 1,7,"球の衝突と反発係数",""
+4540 DATA 3,5,"Kinetic energy","", 5,5,"Momentum (kg m/s)","", 7,5,"Collisions",""
+4550 DATA 9,5,"Model","", 11,5,"Restitution e","", 13,5,"Ringed mass",""
+4560 DATA 14,5,"Vectors","", 16,4,"1 2 3","model"
+4570 DATA 17,4,"E D U J","e+ e- u+ u-", 18,4,"S","ring the next"
+4580 DATA 19,4,"Arrows","push it", 20,4,"SPACE","throw it"
+4590 DATA 21,4,"Mouse","pick and aim", 22,4,"V R","vectors, reset"
+4600 DATA 23,4,"RETURN","one collision", 24,4,"ESC","end"
+4610 '
+4620 *SETUP ' the palette, and a shaded sprite for each sphere
+4630   WIDTH 80,25:CONSOLE 0,25,0,1:COLOR 7,0,,7,2:SCREEN 3,0,1,1:CLS 3
+4640   RESTORE *COLOURS:FOR I=0 TO 15:READ J:COLOR=(I,J):NEXT
+4650   RESTORE *QUESTIONS:FOR I=0 TO 7:READ ASK$(I),KEPT$(I):NEXT
+4660   READ MODEL$(1),MODEL$(2),MODEL$(3),ARROWS$(0),ARROWS$(1),ARROWS$(2)
+4670   GOSUB *SCATTER:RESTORE *DISCS
+4680   FOR I=0 TO BALLS%-1
+4690     IR=R(I)*100:DARK%=3+3*(I MOD 4):LINE(0,0)-(99,99),0,BF
+4700     FOR J=0 TO 6 ' smaller and lighter discs, towards the light
+4710       IA=DARK%+J\2:IB=DARK%+(J+1)\2
+4720       IF J>4 THEN IB=15:IF J>5 THEN IA=15
+4730       GOSUB *BLEND:READ X:Y=IR-IR*(1-X)*.42
+4740       CIRCLE(Y,Y),IR*X,IA,,,,F,TILE$
+4750     NEXT:RESTORE *DISCS
+4760     GET@(0,0)-(2*IR,2*IR),SPRITE%(AT%(I))
+4770     AT%(I+1)=AT%(I)+2+(IR\4+1)*(2*IR+1)*2
+4780   NEXT
+4790   MOUSE 0:MOUSE 1,,,1
+4800 RETURN
+4810 '
+4820 *BLEND ' TILE$, a checker of colours IA and IB
+4830   TILE$=""
+4840   FOR K=0 TO 7
+4850     BIT%=2^(K MOD 4):HALF%=&H55*(1+K\4)
+4860     TILE$=TILE$+CHR$(SGN(IA AND BIT%)*HALF%+SGN(IB AND BIT%)*(255-HALF%))
+4870   NEXT
+4880 RETURN
+4890 '
+4900 *COLOURS ' floor, panel, wall, four hues in three shades, white (GRB)
+4910 DATA &H001,&H113,&H548, &H182,&H3C3,&H7F6, &H318,&H62D,&HA6F
+4920 DATA &H580,&H9D1,&HDF5, &H503,&H915,&HD58, &HFFF
+4930 *DISCS
+4940 DATA 1,.92,.8,.6,.44,.22,.12
+4950 '
+4960 *FINISH
+4970   ON ERROR GOTO 0:MOUSE 6
+4980   COLOR 7,0,,7,0:SCREEN 3,0,1,1:CLS 2:SCREEN 3,0,0,1
+4990   CONSOLE 0,25,1,1:CLS 3:LOCATE 0,0,1
+5000   IF MENU$<>"" THEN CHAIN MENU$
+5010 END

@@ -20,6 +20,11 @@ def private_data_folder(tmp_path_factory, monkeypatch):
         monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
 
 
+@pytest.fixture(autouse=True)
+def english_hints(monkeypatch):
+    monkeypatch.setenv("LANGUAGE", "en")
+
+
 @pytest.fixture
 def boot(tmp_path, tmp_path_factory):
     """Makes a Machine with a program loaded. What it prints collects in `machine.output`."""

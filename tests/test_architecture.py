@@ -8,8 +8,8 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
-    "folders", "charset", "syntax", "runtime", "hardware", "storage", "compiler", "keywords",
-    "interpreter", "machine", "frontends", "commands", "cli", "__main__",
+    "folders", "demos", "hints", "charset", "syntax", "runtime", "hardware", "storage", "compiler",
+    "keywords", "interpreter", "machine", "frontends", "commands", "cli", "__main__",
 ]  # fmt: skip
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): ast.parse(

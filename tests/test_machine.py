@@ -146,7 +146,7 @@ def test_editing_and_running_leaves_memory_flat():
         gc.collect()
         return len(gc.get_objects())
 
-    early, late = rounds(range(50)), rounds(range(50, 250))
+    early, late = rounds(range(110)), rounds(range(110, 250))  # UNDO keeps 100 edits.
     assert late - early < 50
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from n88py import demos
 from n88py.commands import launch
 from n88py.commands.choosing import choose
 from n88py.commands.options import PATH, Options, with_options
@@ -18,11 +19,8 @@ from n88py.interpreter.frontend import Frontend
 from n88py.interpreter.prompt import Prompt
 from n88py.machine import Machine
 from n88py.runtime.errors import Quit
-from n88py.storage import media, programs
+from n88py.storage import media
 from n88py.storage.errors import StorageError
-
-_PACKAGE = Path(__file__).parents[1]
-_DEMO_DRIVE = 9
 
 Starter = Callable[[Frontend, Path | None], Machine]
 
@@ -44,17 +42,14 @@ def window(options: Options, file: Path | None, watch: bool) -> None:
 @with_options
 def demo(options: Options, name: str) -> None:
     """Run a bundled program, or the menu of them."""
-    installed = _PACKAGE / "programs"
-    folder = installed if installed.is_dir() else _PACKAGE.parent / "programs"
-    paths = {path.stem.lower(): path for path in sorted(folder.glob("*.BAS"))}
-    if not (path := paths.get(name.lower().removesuffix(".bas"))):
-        raise click.UsageError(f"There is no demo {name!r}. The names are {', '.join(paths)}.")
+    try:
+        path = demos.find(name)
+    except ValueError as error:
+        raise click.UsageError(str(error)) from None
 
     def start(host: Frontend, _file: Path | None) -> Machine:
         machine = launch.start(options, host, None)
-        if _DEMO_DRIVE not in options.drives:
-            machine.mount(_DEMO_DRIVE, folder, read_only=True)
-        machine.replace_program(programs.load(path), path.name)
+        machine.load_demo(name)
         return machine
 
     _in_window(start, options, path)

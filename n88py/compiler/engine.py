@@ -57,10 +57,19 @@ class Engine:
         else:
             self._pc.clock.request_safepoint()
         self._served_at = time.perf_counter()
+        state = self._context.state
         while address != code_address.HALT:
+            # Traced code has other steps, so it takes over or gives way between two statements.
+            stale = state.tracing_is_stale and not state.run.suspended
+            if stale and not code_address.step_of(address):
+                state.sync_tracing()
+                stale = False
             unit = self._select_unit()
             find, region = unit.code.get, None
             try:
+                if stale:
+                    address = CodeAddress(unit.rest_of_statement(address)() & ~TRANSFER)
+                    continue
                 while not address & TRANSFER:
                     while region := find(address):
                         address = region()

@@ -21,6 +21,11 @@ class Recompile(Interruption):
     """Makes the running code let go, so that better code can take over."""
 
 
+class _StatementStarts:
+    def __contains__(self, address: object) -> bool:
+        return isinstance(address, int) and not code_address.step_of(address)
+
+
 class Unit:
     long_after = 500
     """Steps."""
@@ -72,6 +77,9 @@ class Unit:
                 self.steps, address, size, foreign, self.safepoint
             )
         return self._python[address]
+
+    def rest_of_statement(self, address: CodeAddress) -> Region:
+        return compile_region(self.steps, address, 1, _StatementStarts(), self.safepoint)
 
     def warm_up(self) -> None:
         self.warm = True

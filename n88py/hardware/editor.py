@@ -72,6 +72,18 @@ class Editor:
         offer, self._offer = self._offer, None
         return offer
 
+    def point_at(self, column: int, row: int) -> None:
+        """Moves the cursor to a cell that was clicked. INPUT's stays within its answer."""
+        text, line = self._text, self._line()
+        if not self.reading or row > text.last_row:
+            return
+        if self.whole_screen or line.first <= row <= line.last:
+            self._by_hand, self.inserting = True, False
+            right_half = not text.cells.characters(row, text.width)[column]
+            text.locate(column - right_half, row)
+            if not self.whole_screen:
+                line.move(min(self._line().cursor, line.end))
+
     def abandon(self) -> None:
         """Forgets the half-typed line, and leaves the cursor after it."""
         if self.reading and self._by_hand:

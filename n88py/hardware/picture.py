@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from n88py import charset
@@ -91,6 +92,15 @@ def overlay(pc: Computer, layer: TextLayer, text: Dots) -> tuple[Dots, Palette]:
         colours = colours.repeat(WIDTH // layer.width, 1).repeat(HEIGHT // layer.height, 0)
         graphics = graphics * colours
     return np.maximum(graphics, text), pc.graphics.palette_rgb() + _TEXT_PALETTE
+
+
+def written_area(layer: TextLayer) -> NDArray[np.bool_]:
+    """The dots of the cells that hold text other than black, and of up to four blanks between."""
+    low, high, attributes = _fields(layer)
+    written = ((low > ord(" ")) | (high > 0)) & (attributes >> cells.COLOUR_SHIFT > 0)
+    near = sliding_window_view(np.pad(written, ((0, 0), (4, 4))), 5, axis=1).any(axis=2)
+    closed = np.asarray(sliding_window_view(near, 5, axis=1).all(axis=2))
+    return closed.repeat(HEIGHT // layer.height, 0).repeat(WIDTH // layer.width, 1)
 
 
 def compose(pc: Computer) -> tuple[Dots, Palette]:

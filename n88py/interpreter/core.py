@@ -11,6 +11,7 @@ from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import BasicError, Break, Error, InputEnded, Pause, Quit, Stop, Trapped
 from n88py.runtime.tracer import Breakpoint
 from n88py.runtime.types import Value
+from n88py.storage.errors import printable
 from n88py.storage.listing import MAX_LINE_BYTES
 from n88py.syntax.lexer import split_number
 
@@ -23,6 +24,7 @@ class Interpreter:
         self._program, self._run = parts.program, parts.run
         self._suspended_under: object = None
         self._suspended_at_safepoint = False
+        self._state.tracer.holds = self._holds
 
     def store(self, line: bytes) -> int | None:
         """Stores or deletes a numbered line, and returns its number. Leaves any other alone."""
@@ -63,6 +65,21 @@ class Interpreter:
             raise error.with_traceback(None) from None
         finally:
             self._run.handler = handler
+
+    def _holds(self, condition: bytes) -> bool:
+        value = self.evaluate(condition)
+        if isinstance(value, bytes):
+            raise BasicError(Error.TYPE_MISMATCH, "a string stands where a number is needed")
+        return bool(value)
+
+    def explain(self, hint: str) -> None:
+        """In brackets, for someone who is watching. It covers nothing that is on the screen."""
+        if hint and self._pc.host.realtime:
+            from n88py import hints
+
+            text = self._pc.text
+            shown = printable(f"({hints.for_user(hint, text.graphic)})")
+            text.insert(charset.encode_lossy(shown, text.graphic))
 
     def run(self) -> Outcome:
         """Carries on with a suspended program, or else starts the program."""
@@ -111,7 +128,6 @@ class Interpreter:
             if not self._run.suspended:
                 self._files.end_run()
                 self._state.tracer.statements_left = None
-                self._state.sync_tracing()
                 self._pc.pace.start_afresh()
 
     def _handle(self, stop: Stopped) -> CodeAddress | Outcome:
@@ -164,6 +180,7 @@ class Interpreter:
         text.say(b"Break in %d" % line if line in program.lines else b"Break")
         if isinstance(cause, Breakpoint):
             text.say(program.listed(line, code_address.index_of(statement)))
+            self.explain(str(cause) and f"the breakpoint's condition failed; {cause}")
         return Outcome.BROKEN if by_key else Outcome.STOPPED
 
     def _fail(self, error: BasicError, statement: CodeAddress) -> CodeAddress:

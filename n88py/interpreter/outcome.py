@@ -10,7 +10,7 @@ class Outcome(StrEnum):
     BROKEN = "broken"
     """By the STOP key."""
     PAUSED = "paused"
-    """Its time is up."""
+    """Its time is up, or it has come to the line that it was to run until."""
     WAITING = "waiting"
     """For keys."""
     QUIT = "quit"

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from n88py import __version__, charset, keywords
-from n88py.compiler.translator import parts_of
+from n88py import __version__, charset
+from n88py.interpreter.commands import Commands
 from n88py.interpreter.core import Interpreter
 from n88py.interpreter.outcome import Outcome
 from n88py.interpreter.reports import internal_fault
 from n88py.runtime import code_address
-from n88py.runtime.errors import BasicError, Break, InputEnded, Pause, Quit
+from n88py.runtime.errors import BasicError, Break, Error, InputEnded, Pause, Quit
 from n88py.storage.errors import printable
-from n88py.syntax import lexer, tree
+from n88py.syntax import lexer
 from n88py.syntax.lexer import TokenKind
 
 Read = Callable[[Callable[[], None]], bytes]
@@ -40,6 +40,7 @@ class Prompt:
         self._interpreter, self._parts = interpreter, interpreter.parts
         self._pc, self._program = self._parts.pc, self._parts.program
         self._editing, self._edits = self._parts.editing, self._parts.edits
+        self._commands = Commands(self._parts)
         self._read: Read = read or self._read_on_screen
         self._before_ok = before_ok
         self._next: _Action | None = self._begin if run_first else self._greet
@@ -141,37 +142,28 @@ class Prompt:
         self._reading = False
         if auto:
             return self._take_auto_line(line, *auto)
-        if not line.strip() or self._interpreter.store(line) is not None:
+        if not line.strip() or self._store(line) is not None:
             return None
         return self._obey(line)
 
+    def _store(self, line: bytes) -> int | None:
+        """A faulty line is stored too, as on the original, but is pointed out at once."""
+        number = self._interpreter.store(line)
+        if number is not None and self._pc.host.realtime:
+            for fault in self._program.parser.parse(self._program.text(number)).faults[:1]:
+                error = Error.MISSING_OPERAND if fault.missing_operand else Error.SYNTAX
+                self._interpreter.explain(f"{error.message} in {number}: {fault.detail}")
+        return number
+
     def _obey(self, line: bytes) -> Outcome:
         self._edits.keep()
-        statement: bytes | None = line
-        if command := self._as_command(line):
-            statement = command()
-            self._parts.state.sync_tracing()
-        return self._interpreter.direct(statement) if statement else Outcome.ENDED
-
-    def _as_command(self, line: bytes) -> Callable[[], bytes | None] | None:
-        commands, context = keywords.commands(), self._parts.context
-        tokens = lexer.scan(line, commands, frozenset(commands))
-        if not tokens or tokens[0].spelling not in commands:
-            return None
-        command, rest = commands[tokens[0].spelling], lexer.scan(line[tokens[0].end :], ())
-        types = parts_of(command, context)
-        arguments: list[object] = [context.part(type) for type in types]
-        match rest, [p.annotation is int for p in command.signature.parameters[len(types) :]]:
-            case [], _:
-                pass
-            case [token], [is_count] if token.kind is TokenKind.NUMBER and token.text.isdigit():
-                number = tree.LineNumber(token.text, offset=0)
-                arguments.append(int(token.text) if is_count else number)
-            case [token], [False] if token.kind is TokenKind.LABEL:
-                arguments.append(tree.Label(token.text, offset=0))
-            case _:
-                return None
-        return partial(command.body, *arguments)
+        command = self._commands.find(line)
+        statement = command() if command else line
+        try:
+            return self._interpreter.direct(statement) if statement else Outcome.ENDED
+        except BasicError as error:
+            self._commands.add_form(error, line)
+            raise
 
     def _take_auto_line(self, line: bytes, offered: int, increment: int) -> Outcome | None:
         self._editing.auto = None
@@ -181,7 +173,7 @@ class Prompt:
                 return Outcome.ENDED
             number: int | None = offered  # RETURN alone leaves a line that exists as it is.
         else:
-            number = self._interpreter.store(line)
+            number = self._store(line)
         if number is None:
             return self._obey(line)
         if number + increment > code_address.LAST_LINE:
@@ -236,9 +228,7 @@ class Prompt:
         self._editing.auto = None
         self._pc.text.make_legible()
         self._pc.text.say(str(error).encode())
-        hint = ": ".join(filter(None, (error.origin, error.detail)))
-        if hint and self._pc.host.realtime:
-            self._say(f"({hint})")
+        self._interpreter.explain(": ".join(filter(None, (error.origin, error.detail))))
 
     def _say(self, text: str) -> None:
         self._pc.text.say(charset.encode_lossy(printable(text), self._pc.text.graphic))

@@ -95,11 +95,15 @@ def renum(state: State, pc: Computer, new: _Line, old: _Line, step: _Line) -> Ne
         if len(text) > MAX_LINE_BYTES:
             cause = f"the new line {number} would be longer than {MAX_LINE_BYTES:,} bytes"
             raise BasicError(Error.LINE_BUFFER_OVERFLOW, cause)
-    tracer = state.tracer
-    tracer.breakpoints = {numbers[line] for line in tracer.breakpoints if line in numbers}
+    tracer, points = state.tracer, state.tracer.breakpoints
+
+    def revert() -> None:
+        tracer.breakpoints = points
+
+    tracer.breakpoints = {numbers[line]: points[line] for line in points if line in numbers}
     for target, line in dangling:
         pc.text.say(b"Undefined line %d in %d" % (target, line))
-    state.edit({**dict.fromkeys(program.lines), **lines})
+    state.edit({**dict.fromkeys(program.lines), **lines}, revert=revert)
     return code_address.HALT
 
 

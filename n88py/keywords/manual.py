@@ -37,7 +37,8 @@ _OVERVIEW = """Type a statement to run it, or a line number and a statement to s
 LIST shows the program, RUN runs it, SAVE "NAME" and LOAD "NAME" keep it.
 Ctrl+C stops a program, and SYSTEM leaves.
 HELP and a keyword explains that keyword. HELP KEYWORDS lists them all.
-Also try HELP OPERATORS and HELP DEBUG."""
+RUN "9:MENU" shows the menu of games and simulations.
+Also try HELP OPERATORS, and HELP DEBUG for BREAK, FIND, CHECK and UNDO."""
 
 
 def explain(topic: str, width: int = 79) -> str:

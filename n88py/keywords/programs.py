@@ -159,7 +159,6 @@ def _chain(
         workspace.load(name, keep)
         settings = Settings(base=settings.base)
     state.settings = settings
-    state.sync_tracing()
     state.run.enter_program()
     if start is None:
         return state.program.start
@@ -189,9 +188,8 @@ def common(code: Translator, *variables: tree.Declaration) -> None:
 
 @statement("NEW", "NEW", example="NEW", effects=Effect.JUMPS)
 @statement("NEW ON", "NEW ON switches", example="NEW ON 0", effects=Effect.JUMPS)
-def new(state: State, files: Files, workspace: Workspace, switches: int = 0) -> NextAddress:
+def new(files: Files, workspace: Workspace, switches: int = 0) -> NextAddress:
     """Removes the program and its variables, and closes all files."""
     files.close_all()
-    state.tracer.breakpoints.clear()
-    workspace.replace(Listing({}, graphic=files.pc.text.graphic), "")
+    workspace.empty()
     return code_address.HALT

@@ -1,6 +1,7 @@
 """Everything that compiled code reads and changes, apart from the hardware and the files."""
 
-from collections.abc import Mapping
+from collections import deque
+from collections.abc import Callable, Mapping
 
 from n88py.runtime import code_address
 from n88py.runtime.code_address import CodeAddress
@@ -15,6 +16,10 @@ from n88py.runtime.stack import Stack
 from n88py.runtime.tracer import Tracer
 from n88py.runtime.variables import Holder, Variables
 
+Changes = Mapping[int, bytes | None]
+"""Lines to store, and as None those to delete."""
+_MOST_UNDONE = 100
+
 
 class State:
     def __init__(self, program: Program, run: RunState, overflow: Overflow, tracer: Tracer) -> None:
@@ -25,6 +30,8 @@ class State:
         self.data = DataReader(program)
         self.random = Random()
         self.microsoft_random = MicrosoftRandom()
+        self.history: deque[tuple[Changes, Callable[[], None]]] = deque(maxlen=_MOST_UNDONE)
+        """What takes back each edit."""
 
     def clear(self, keep: frozenset[Holder] = frozenset()) -> None:
         """What CLEAR does, and RUN, and any edit."""
@@ -34,11 +41,31 @@ class State:
         self.random.restart()
         self.microsoft_random.restart()
         self.run.reset()
+        self.tracer.stopped_at = None
         self.settings = Settings(traced=self.tracer.active)
 
     def edit(
-        self, lines: Mapping[int, bytes | None], keep: frozenset[Holder] = frozenset()
+        self,
+        lines: Changes,
+        keep: frozenset[Holder] = frozenset(),
+        revert: Callable[[], None] = lambda: None,
     ) -> None:
+        """`revert` takes back whatever else changes with the lines, if they are undone."""
+        old = self.program.lines
+        if before := {n: old.get(n) for n, text in lines.items() if old.get(n) != text}:
+            self.history.append((before, revert))
+        self._update(lines, keep)
+
+    def undo(self) -> Changes:
+        """Takes back the latest edit, if there is one, and returns what that changed."""
+        if not self.history:
+            return {}
+        lines, revert = self.history.pop()
+        revert()
+        self._update(lines, frozenset())
+        return lines
+
+    def _update(self, lines: Changes, keep: frozenset[Holder]) -> None:
         self.program.update(lines)
         self.data = DataReader(self.program)
         self.clear(keep)
@@ -65,6 +92,12 @@ class State:
                 raise error
         return code_address.HALT
 
+    @property
+    def tracing_is_stale(self) -> bool:
+        return self.settings.traced != self.tracer.active
+
     def sync_tracing(self) -> None:
         """Brings the compiled code into line with what the tracer now needs."""
         self.settings = self.settings._replace(traced=self.tracer.active)
+        if not self.settings.traced:
+            self.tracer.stopped_at = None

@@ -5,11 +5,15 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 
 from n88py.runtime.code_address import CodeAddress, index_of, line_of
-from n88py.runtime.errors import Break
+from n88py.runtime.errors import BasicError, Break, Pause
 
 
 class Breakpoint(Break):
-    """The statement has not run yet."""
+    """The statement has not run yet. `str()` is what went wrong with the condition, if anything."""
+
+
+class Arrival(Pause):
+    """At the line that the run was to go up to, which has not run yet."""
 
 
 class Profile:
@@ -31,7 +35,10 @@ class Tracer:
         self._write = write
         self.shows_lines = False
         """TRON."""
-        self.breakpoints: set[int] = set()
+        self.breakpoints: dict[int, bytes] = {}
+        """The condition at each line, which may be empty."""
+        self.holds: Callable[[bytes], bool] = lambda _condition: True
+        self.until: int | None = None
         self.statements_left: int | None = None
         """How many statements may still run before the next stop."""
         self.stopped_at: CodeAddress | None = None
@@ -39,18 +46,28 @@ class Tracer:
 
     @property
     def active(self) -> bool:
-        stepping = self.statements_left is not None
-        return bool(self.shows_lines or self.breakpoints or self.profile or stepping)
+        stopping = self.statements_left is not None or self.until is not None
+        return bool(self.shows_lines or self.breakpoints or self.profile or stopping)
 
     def statement_starts(self, address: CodeAddress) -> None:
-        resuming, self.stopped_at = address == self.stopped_at, None
-        at_breakpoint = not index_of(address) and line_of(address) in self.breakpoints
-        if self.statements_left == 0 or (at_breakpoint and not resuming):
-            self.statements_left, self.stopped_at = None, address
+        resuming, self.stopped_at = address == self.stopped_at, address
+        line = None if resuming or index_of(address) else line_of(address)
+        if self.statements_left == 0 or (line is not None and self._breaks_at(line)):
+            self.statements_left = None
             raise Breakpoint
+        if line is not None and line == self.until:
+            raise Arrival
+        self.stopped_at = None
         if self.statements_left:
             self.statements_left -= 1
         if self.profile:
             self.profile.enter(line_of(address))
         if self.shows_lines and not index_of(address):
             self._write(b"[%d]" % line_of(address))
+
+    def _breaks_at(self, line: int) -> bool:
+        condition = self.breakpoints.get(line)
+        try:
+            return condition is not None and (not condition or self.holds(condition))
+        except BasicError as error:  # It is not the program's, so no error routine may take it.
+            raise Breakpoint(": ".join(filter(None, (error.message, error.detail)))) from None

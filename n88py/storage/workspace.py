@@ -1,6 +1,7 @@
 """The program in memory as a document: its name, its file, and whether it has unsaved edits."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from n88py import charset
@@ -81,6 +82,28 @@ class Workspace:
         self.origin, self.name = listing, charset.decode(name)
 
     def replace(self, listing: Listing, name: str, keep: frozenset[Holder] = frozenset()) -> None:
+        """With another document, to which the edits so far do not apply."""
+        self._install(listing, name, keep)
+        self._state.history.clear()
+
+    def empty(self) -> None:
+        """What NEW does. It can be undone."""
+        tracer, text = self._state.tracer, self._pc.text
+        before = self.origin, self.name, tracer.breakpoints, text.graphic
+
+        def revert() -> None:
+            self.origin, self.name, tracer.breakpoints, self._pc.text.graphic = before
+
+        tracer.breakpoints = {}
+        self._install(Listing({}, graphic=text.graphic), "", frozenset(), revert)
+
+    def _install(
+        self,
+        listing: Listing,
+        name: str,
+        keep: frozenset[Holder],
+        revert: Callable[[], None] = lambda: None,
+    ) -> None:
         pc, state = self._pc, self._state
         if not self._fixed_model and listing.model and listing.model != pc.model.name:
             pc.power_on(MODELS[listing.model])
@@ -88,7 +111,7 @@ class Workspace:
         if listing.graphic or self.origin.graphic or leaves_graphics:
             pc.text.graphic = listing.graphic
         state.tracer.shows_lines = False
-        state.edit({**dict.fromkeys(state.program.lines), **listing.lines}, keep)
+        state.edit({**dict.fromkeys(state.program.lines), **listing.lines}, keep, revert)
         self.origin, self.name = listing, name
         self.prepare_screen()
         for note in listing.notes:

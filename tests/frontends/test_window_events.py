@@ -59,6 +59,34 @@ def test_unconfirmed_text_is_drawn_at_the_cursor(machine):
     assert len(np.unique(scene.next_frame(machine.pc)[0][80:96, 80:112])) == 2
 
 
+def at_the_prompt(machine, lines):
+    machine.execute(lines)
+    machine.pc.editor.reading = machine.pc.editor.whole_screen = True
+
+
+def test_a_click_places_the_cursor_and_a_drag_does_not(machine):
+    at_the_prompt(machine, 'CLS:PRINT "AB猫"')
+    host, text = machine.pc.host, machine.pc.text
+    for down in (True, False):
+        host.mouse_button(28, 5, 1, down)
+    assert (text.column, text.row) == (2, 0)  # The left half of the kanji.
+    host.mouse_button(0, 40, 1, True)
+    host.mouse_moved(80, 40, True)
+    host.mouse_button(80, 40, 1, False)
+    assert (text.column, text.row, len(host.scene.selection)) == (2, 0, 11)
+
+
+def test_at_the_prompt_the_picture_is_darker_behind_text(machine):
+    def colours():
+        dots, palette = Scene().next_frame(machine.pc)
+        return palette[dots[0, 0]], palette[dots[0, 100]]
+
+    machine.execute('CLS:LINE(0,0)-(639,399),7,BF:PRINT "."')
+    assert colours() == ((255, 255, 255), (255, 255, 255))
+    at_the_prompt(machine, "")
+    assert colours() == ((63, 63, 63), (255, 255, 255))
+
+
 def test_keys_come_up_when_the_focus_goes(machine):
     key_down(machine, "SPACE")
     assert machine.pc.keyboard.matrix_row(9) == 191

@@ -33,6 +33,16 @@ def strike(pc, keys):
             pc.keyboard.press(name)
 
 
+def test_a_click_stays_within_the_answer_to_input():
+    pc = computer("OTHER\nN? ")
+    strike(pc, "123")
+    with pytest.raises(InputEnded):
+        pc.editor.read_line(pc.await_key, whole_screen=False)
+    for click, cursor in [((4, 1), 4), ((1, 0), 4), ((0, 1), 3), ((60, 1), 6)]:
+        pc.editor.point_at(*click)
+        assert (pc.text.column, pc.text.row) == (cursor, 1)
+
+
 def enter(pc, keys, whole_screen=True):
     strike(pc, keys + "{RETURN}")
     return pc.editor.read_line(pc.await_key, whole_screen=whole_screen).decode("cp932")

@@ -1,6 +1,7 @@
 import itertools
 import math
 
+import numpy as np
 import pytest
 
 OBLIQUE = ".8,.5;2;0,0,0;3,1,0;1;1,2,2;-1,0,2"
@@ -63,6 +64,12 @@ def test_one_collision(start, answers, first, second):
         (0, "1.5", "must be 1, 2 or 3"),
         (1, "1.1,1", "from 0 to 1"),
         (1, "1,-.1", "from 0 to 1"),
+        (0, "1-2", "Type a number"),
+        (1, "1", "Type 2 numbers"),
+        (2, "1E99", "too large"),
+        (2, "1E", "Type a number"),
+        (3, "0,1-2,0", "Type 3 numbers"),
+        (4, "1,1,0,0", "Type 3 numbers"),
         (2, "0", "must be positive"),
         (5, "-2", "must be positive"),
         (6, "0,0,0", "centres must differ"),
@@ -74,6 +81,44 @@ def test_a_wrong_answer_is_asked_again(start, position, wrong, message):
     machine = start("COLLIDE", form(";".join(answers)))
     assert message in machine.text()
     assert velocities(machine) == [0, 0, 0, 1, 1, 0]
+
+
+def test_return_alone_keeps_the_last_answer(start):
+    machine = start("COLLIDE", form("1;" + HEAD_ON) + "x" + form(";;;;2, 2 ,0;;;"))
+    assert velocities(machine) == [0, 0, 0, 2, 2, 0]
+    assert "apart" not in machine.text()
+
+
+def test_the_form_says_what_makes_no_sense(start):
+    text = start("COLLIDE", form("1;1,.5;;;-5,0,0;;;")).text()
+    assert "moving apart" in text and "u has no effect" in text
+
+
+def test_escape_leaves_the_form(start):
+    machine = start("COLLIDE", "\r2\r.5,.5\r7\x1b")
+    assert "Kinetic energy" in machine.text()
+    assert [machine[name] for name in ("MODEL%", "E#", "U#")] == [1, 1, 1]
+
+
+def test_the_panel_names_the_model_and_adds_up_the_momentum(start):
+    machine = start("COLLIDE")
+    assert "smooth spheres" in machine.text() and "u has no effect" in machine.text()
+    press(machine, "2")
+    assert "two tangents" in machine.text() and "no effect" not in machine.text()
+    machine.run(until="*FIGURES")
+    machine.run(until="*FRAME")
+    x, y, _ = np.array(machine["M()"][:8]) @ np.array(machine["V()"][:8])
+    assert f"x{x:8.3f}  y{y:8.3f}" in machine.text()
+
+
+@pytest.mark.parametrize(("keys", "dots"), [("", 40), ("v", 120), ("vv", None)])
+def test_an_arrow_is_the_velocity_or_the_momentum(start, keys, dots):
+    machine = start("COLLIDE", keys, seconds=0.1)
+    machine.run(until="*FRAME")
+    (x, y, _), (vx, vy, _) = machine["P()"][0], machine["V()"][0]
+    shown = np.frombuffer(bytes(machine.pc.graphics.displayed()), np.uint8).reshape(400, 640)
+    column, row = (round(8 + 100 * p + (dots or 40) * v) for p, v in ((x, vx), (y, vy)))
+    assert (shown[row, column] == 15) == bool(dots)
 
 
 def test_huge_numbers_get_a_message(start):

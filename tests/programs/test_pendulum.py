@@ -1,6 +1,10 @@
+import csv
+import math
 import re
 
 import pytest
+
+from n88py import Machine
 
 RESULTS = ("THETA1=", "OMEGA1=", "THETA2=", "OMEGA2=")
 DEFAULTS = ",,,,,,,"
@@ -44,6 +48,9 @@ def test_answers_are_read_in_double_precision(start):
         (0, "0", "mass must be positive"),
         (1, "-1", "length must be positive"),
         (2, "pi", "Type a number"),
+        (2, "1-2", "Type a number"),
+        (2, "1.2.3", "Type a number"),
+        (2, "１.5", "Type a number"),
         (3, "1E99", "too large"),
         (4, "-3", "mass must be positive"),
         (5, "0", "length must be positive"),
@@ -71,6 +78,68 @@ def test_divergence_stops_the_motion_and_offers_the_form(start):
 def test_the_range_widens_for_long_strings(start, lengths, dots):
     machine = start("PENDULUM", form(lengths))
     assert machine.pc.graphics.displayed()[(190 + dots) * 640 + 228 + 3] == 6  # Bob 2, at rest.
+
+
+def energy(theta1, omega1, theta2, omega2):
+    """Of the default bobs, from their heights and Cartesian velocities."""
+    first = 2 * omega1 * complex(math.cos(theta1), math.sin(theta1))
+    second = first + omega2 * complex(math.cos(theta2), math.sin(theta2))
+    height = 2 - 2 * math.cos(theta1)
+    return abs(first) ** 2 + abs(second) ** 2 / 2 + 9.8 * (3 * height + 1 - math.cos(theta2))
+
+
+def state(machine):
+    return [machine[name] for name in ("TH1", "W1", "TH2", "W2")]
+
+
+def press(machine, keys):
+    machine.type(keys)
+    machine.run(seconds=0.3)
+
+
+def test_keys_pause_and_step_and_the_energy_is_shown(start):
+    machine = start("PENDULUM", seconds=1)
+    press(machine, " ")
+    steps = machine["STEPS"]
+    press(machine, "ss")
+    assert machine["STEPS"] == steps + 2
+    now, at_first = energy(*state(machine)), energy(2, 0, 1, 0)
+    shown = re.findall(r"(?:Energy|Drift) +(\S+)", machine.text())
+    assert list(map(float, shown)) == pytest.approx([now, now - at_first], abs=1e-3)
+    press(machine, " ")
+    assert machine["STEPS"] > steps + 20
+
+
+def test_escape_leaves_the_form_with_nothing_changed(start):
+    machine = start("PENDULUM", " ")
+    before = state(machine), machine["START()"]
+    press(machine, "\r5\r6\x1b")
+    assert "Energy" in machine.text() and (state(machine), machine["START()"]) == before
+
+
+def test_backspace_corrects_an_answer(start):
+    assert start("PENDULUM", form("57\b\b\b3,,,,,,,,"))["M1"] == 3
+
+
+def test_a_key_writes_the_motion_to_a_new_file(tmp_path):
+    (tmp_path / "PEND1.CSV").write_text("mine")
+    machine = Machine(drives={1: tmp_path})
+    machine.load_demo("pendulum")
+    machine.run(seconds=1.2)
+    press(machine, " c")
+    with (tmp_path / "PEND2.CSV").open() as file:
+        rows = [list(map(float, row)) for row in list(csv.reader(file))[1:]]
+    assert "Wrote PEND2.CSV" in machine.text() and (tmp_path / "PEND1.CSV").read_text() == "mine"
+    assert rows[1][:5] == pytest.approx([0.01, *AFTER_ONE_STEP], abs=1e-11)
+    assert rows[-1][:5] == pytest.approx([machine["STEPS"] / 100, *state(machine)])
+    assert [row[5] for row in rows] == pytest.approx([energy(*row[1:5]) for row in rows])
+
+
+def test_a_drive_that_cannot_be_written_stops_nothing(start, tmp_path):
+    machine = start("PENDULUM")
+    machine.mount(1, tmp_path, read_only=True)
+    press(machine, "c")
+    assert "Cannot write" in machine.text() and machine["STEPS"] > 40
 
 
 def test_a_key_toggles_the_trail(start):

@@ -5,6 +5,9 @@ import math
 import numpy as np
 import pytest
 
+from n88py import demos
+from n88py.interpreter import checking
+from n88py.storage import programs
 from tests.open_machine import OpenMachine
 
 NAMES = ["COLLIDE", "PENDULUM", "SWARM", "MANDEL", "SAKURA", "FOURIER"]
@@ -47,10 +50,39 @@ def test_nothing_of_the_menu_is_left_on_the_screen(start, number):
 def test_the_menu_uses_the_bundled_drive_and_shows_the_way_back(start):
     machine = start("MENU", "\x1f\x1f\x1e\r", drive=9)
     assert "DOUBLE PENDULUM" in machine.text()
-    press(machine, ESC)
-    assert "F1" in machine.text()
     machine.pc.keyboard.press("F1")
     assert bytes(machine.pc.keyboard.buffer) == b'run"9:MENU.BAS\r'
+
+
+@pytest.mark.parametrize("number", range(6))
+def test_escape_goes_back_to_the_menu_with_the_same_choice(start, number):
+    machine = start("MENU", str(number + 1), drive=9)
+    press(machine, ESC, seconds=2)
+    assert "Six programs" in machine.text()
+    press(machine, "\r", seconds=0.3)
+    assert TITLES[number] in machine.text()
+
+
+@pytest.mark.parametrize(("y", "shown"), [(140, "DOUBLE PENDULUM"), (30, "Six programs")])
+def test_the_menu_takes_clicks(start, y, shown):
+    machine = start("MENU")
+    machine.pc.mouse.move(300, y)
+    for down in (True, False):
+        machine.pc.mouse.button(1, down)
+    machine.run(seconds=0.3)
+    assert shown in machine.text()
+
+
+def test_the_menu_marks_what_the_mouse_moves_over(start):
+    machine = start("MENU")
+    machine.pc.mouse.move(300, 340)
+    machine.run(seconds=0.1)
+    assert (picture(machine)[340, 58], picture(machine)[90, 58]) == (3, 0)
+
+
+def test_check_has_nothing_to_say():
+    for path in demos.folder().glob("*.BAS"):
+        assert checking.check(programs.load(path)) == []
 
 
 def test_swarm_steers_and_fires_by_the_key_matrix(start):

@@ -134,9 +134,14 @@ class GraphicalHost(Frontend, ABC):
         pc, scene = self.pc, self.scene
         pc.mouse.move(x, y)
         pc.mouse.button(button, down)
+        cell = selection.cell_at(pc.text, x, y)
         if down:
             free = pc.editor.reading or not pc.mouse.started or "SHIFT" in pc.keyboard.down
-            scene.anchor, scene.selection = selection.cell_at(pc.text, x, y) if free else None, None
+            scene.anchor, scene.selection = cell if free else None, None
+        elif button == 1 and cell == scene.anchor and not scene.scroll_back.distance:
+            scene.selection = None
+            row, column = divmod(cell, pc.text.width)
+            pc.editor.point_at(column, row)
 
     def wheel_turned(self, notches_back: int) -> None:
         self._scroll(notches_back * _WHEEL_ROWS)

@@ -19,6 +19,8 @@ _MESSAGE_COLUMNS, _MESSAGE_ROWS = 76, 6
 _PAPER = picture.TEXT_COLOURS + 8
 _INK = _PAPER + 1
 _PANEL_PALETTE = [(32, 44, 96), (255, 240, 190)]
+_SHADED = _INK + 1
+"""Where a darker copy of the picture's colours starts in the palette."""
 _MARGIN = 4
 
 
@@ -63,7 +65,8 @@ class Scene:
             message = message or f"Scrolled back by {distance}"
         graphics = pc.graphics
         look = graphics.used and (graphics.displayed(), graphics.monochrome), graphics.palette_rgb()
-        state = layer, look, message, self.helping, self.composition, self.selection
+        shading = graphics.used and layer.visible and pc.editor.reading and pc.editor.whole_screen
+        state = layer, look, shading, message, self.helping, self.composition, self.selection
         if state == self._shown:
             return None
         self._shown = state
@@ -72,6 +75,8 @@ class Scene:
         dots, palette = picture.overlay(pc, *self._text)
         if self.selection:
             _highlight(dots, layer, self.selection)
+        if shading:  # At the prompt, what is read and typed must stand out from any picture.
+            dots[picture.written_area(layer) & (self._text[1] == 0) & (dots < _PAPER)] += _SHADED
         if self.composition:
             x, y, _, _ = self.cursor_box(pc)
             _paste(dots, _panel(wrap(self.composition)[-2:]), x - _MARGIN, y - _MARGIN)
@@ -80,7 +85,8 @@ class Scene:
         if self.helping:
             guide = _panel([charset.encode(line) for line in GUIDE.splitlines()])
             _paste(dots, guide, (WIDTH - guide.shape[1]) // 2, (HEIGHT - guide.shape[0]) // 2)
-        return dots, palette + _PANEL_PALETTE
+        shaded = [(red // 4, green // 4, blue // 4) for red, green, blue in palette]
+        return dots, palette + _PANEL_PALETTE + shaded
 
     def _lit_cursor(self, pc: Computer, now: float) -> Cursor | None:
         text, editor = pc.text, pc.editor

@@ -60,6 +60,13 @@ class TextScreen(Screen):
         self.newline()
         self.outbox.send()
 
+    def insert(self, message: bytes) -> None:
+        """Says it in new rows, and pushes down those that are in the way."""
+        self.fresh_line()
+        for _ in range(-(-len(message) // self.width) if self.row >= self.top else 0):
+            self.cells.scroll_down(self.row, self.bottom)
+        self.say(message)
+
     def _obey(self, control: bytes) -> None:
         self.flush()
         match control:

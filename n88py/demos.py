@@ -1,0 +1,21 @@
+"""Where the bundled programs are."""
+
+from pathlib import Path
+
+DRIVE = 9
+"""MENU.BAS and HELP name it too."""
+
+
+def folder() -> Path:
+    """A wheel has them inside the package, and a clone beside it."""
+    package = Path(__file__).parent
+    installed = package / "programs"
+    return installed if installed.is_dir() else package.parent / "programs"
+
+
+def find(name: str) -> Path:
+    """In any letter case, with or without .BAS. Raises ValueError."""
+    paths = {path.stem.lower(): path for path in sorted(folder().glob("*.BAS"))}
+    if not (path := paths.get(name.lower().removesuffix(".bas"))):
+        raise ValueError(f"There is no demo {name!r}. The names are {', '.join(paths)}.")
+    return path

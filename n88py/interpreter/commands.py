@@ -1,0 +1,97 @@
+"""Recognises the commands that only the prompt takes, in lines that BASIC would refuse."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from n88py import keywords
+from n88py.compiler.declarations import Keyword
+from n88py.interpreter.parts import Parts
+from n88py.keywords.prompt_commands import Condition, Findings
+from n88py.runtime.errors import BasicError, Error
+from n88py.syntax import lexer, tree
+from n88py.syntax.lexer import Token, TokenKind
+
+_LISTS_FILES, _LEAVES = "FILES lists the files", "SYSTEM leaves n88py"
+_OF_OTHER_SYSTEMS = {"DIR": _LISTS_FILES, "LS": _LISTS_FILES, "EXIT": _LEAVES, "QUIT": _LEAVES}
+_USED_AS_COMMANDS = frozenset(
+    "AUTO DELETE EDIT FILES KILL LIST LLIST LOAD MERGE NAME RENUM RUN SAVE".split()  # noqa: SIM905
+)
+_MISUSES = (Error.SYNTAX, Error.MISSING_OPERAND, Error.TYPE_MISMATCH)
+
+
+class Commands:
+    def __init__(self, parts: Parts) -> None:
+        self._parts, self._parser = parts, parts.program.parser
+        self._offered: dict[Any, object] = {**parts.context.parts, Findings: self._findings}
+
+    def find(self, line: bytes) -> Callable[[], bytes | None] | None:
+        """None for a line that is BASIC's. Raises BasicError for a misused command."""
+        commands = keywords.commands()
+        tokens = lexer.scan(line, commands, frozenset(commands))
+        if not tokens or not (tokens[0].spelling or tokens[0].text in _OF_OTHER_SYSTEMS):
+            return None
+        word = tokens[0].text
+        statements = self._parser.parse(line).statements
+        if not (statements and statements[0].fault):
+            return None
+        if word in _OF_OTHER_SYSTEMS:
+            raise BasicError(Error.SYNTAX, f"{word} is not a statement; {_OF_OTHER_SYSTEMS[word]}")
+        if word not in commands:
+            return None
+        command = commands[word]
+        if (arguments := self._arguments(command, line[tokens[0].end :])) is not None:
+            return partial(command.body, *arguments)
+        if lexer.scan(line, ())[0].text != word:  # As CHECKSUM only starts with CHECK.
+            return None
+        raise BasicError(Error.SYNTAX, _form(command))
+
+    def add_form(self, error: BasicError, line: bytes) -> None:
+        """Says how a statement such as SAVE is written, if this line has misused it."""
+        statements = self._parser.parse(line).statements
+        if error.line is None and error.number in _MISUSES and len(statements) == 1:
+            keyword = self._parts.context.keywords.get(("statement", statements[0].name))
+            is_command = keyword and keyword.name in _USED_AS_COMMANDS
+            if keyword and is_command and keyword.syntax.splitlines()[0] not in error.detail:
+                error.detail = "; ".join(filter(None, (error.detail, _form(keyword))))
+
+    def _arguments(self, command: Keyword, text: bytes) -> list[object] | None:
+        # A label is only seen as one after a colon or its kin.
+        tokens, arguments = lexer.scan(b":" + text, {"IF"}, frozenset())[1:], list[object]()
+        for parameter in command.signature.parameters:
+            if parameter.annotation in self._offered:
+                arguments.append(self._offered[parameter.annotation])
+            elif not tokens:
+                return arguments if parameter.optional else None
+            elif parameter.annotation == Condition | None and tokens[0].spelling == "IF":
+                return [*arguments, text[tokens[0].end - 1 :].strip()]
+            elif (value := _value(parameter.annotation, tokens.pop(0))) is not None:
+                arguments.append(value)
+            else:
+                return None
+        return None if tokens else arguments
+
+    def _findings(self) -> list[tuple[int, str, bool]]:
+        from n88py.interpreter.checking import check
+
+        found = check(self._parts.workspace.listing)
+        return [(finding.line, finding.message, finding.is_note) for finding in found]
+
+
+def _value(annotation: Any, token: Token) -> object:
+    is_whole_number = token.kind is TokenKind.NUMBER and token.text.isdigit()
+    if annotation is int and is_whole_number:
+        return int(token.text)
+    if annotation is bytes and token.kind is TokenKind.STRING:
+        return lexer.unquoted(token.text) or None
+    if annotation is str and token.kind is TokenKind.NAME:
+        return token.text
+    if annotation == tree.Target | None and is_whole_number:
+        return tree.LineNumber(token.text, offset=0)
+    if annotation == tree.Target | None and token.kind is TokenKind.LABEL:
+        return tree.Label(token.text, offset=0)
+    return None
+
+
+def _form(keyword: Keyword) -> str:
+    return f"the form is {' or '.join(keyword.syntax.splitlines())}"
