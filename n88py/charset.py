@@ -15,10 +15,13 @@ GRAPHICS = {
     **dict(zip(range(0x80, 0xA0), "▁▂▃▄▅▆▇█▏▎▍▌▋▊▉┼┴┬┤├▔─│▕┌┐└┘╭╮╰╯", strict=True)),
     **dict(zip(range(0xE0, 0xF8), "═╞╪╡◢◣◥◤♠♥♦♣●○╱╲╳円年月日時分秒", strict=True)),
 }
-PAIR = rb"[\x81-\x9f\xe0-\xfc][\x40-\x7e\x80-\xfc]"
+_LEAD, _TRAIL = rb"[\x81-\x9f\xe0-\xfc]", rb"[\x40-\x7e\x80-\xfc]"
+PAIR = _LEAD + _TRAIL
 """The pattern of one two-byte character."""
-LEADS = bytes(0x81 <= code <= 0x9F or 0xE0 <= code <= 0xFC for code in range(256))
-TRAILS = bytes(0x40 <= code <= 0xFC and code != 0x7F for code in range(256))
+LEADS, TRAILS = (
+    bytes(code in members for code in range(256))
+    for members in (b"".join(re.findall(each, bytes(range(256)))) for each in (_LEAD, _TRAIL))
+)
 """For each byte, whether it can be the first or the second of those."""
 
 MODES = {False: "kanji", True: "graphic characters"}

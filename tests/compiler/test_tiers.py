@@ -22,7 +22,7 @@ def regions(monkeypatch):
             super().__init__(*args)
             made.append(self)
 
-    monkeypatch.setattr(native, "NativeRegion", Recorded)
+    monkeypatch.setattr(region, "NativeRegion", Recorded)
     return made
 
 

@@ -8,6 +8,7 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Protocol
 
+from n88py import demos
 from n88py.frontends import typist
 from n88py.frontends.graphical import gamepad
 from n88py.frontends.graphical.host import WAITING_SHARE, GraphicalHost
@@ -36,13 +37,14 @@ class _Bytes(Protocol):
 
 
 class WebHost(GraphicalHost):
-    def __init__(self, browser: Browser, contents: str, drive: str) -> None:
+    def __init__(self, browser: Browser, contents: str, drive: str, language: str) -> None:
         """`contents` is the folder into which the page's own files have been unpacked."""
         super().__init__()
         self._browser, self._drive = browser, Path(drive)
         self._settings = settings = json.loads(Path(contents, "settings.json").read_text("utf-8"))
         self._drive.mkdir(parents=True, exist_ok=True)
         os.chdir(self._drive)
+        os.environ["LANGUAGE"] = language
         self._keeper = Keeper(browser, self._drive)
         self._keeper.give(Path(contents, "files"), settings["program"])
         self._kept_at = self._slice_end = self._nap = self._heard_to = 0.0
@@ -57,7 +59,6 @@ class WebHost(GraphicalHost):
         machine = Machine(
             settings["machine"], speed, {1: self._drive}, None, self, settings["encoding"]
         )
-        machine.mount(9, Path(__file__).parents[2] / "programs", read_only=True)
         self.pc.clock.attention = _SLICE / 2
         self.attach(machine, machine.prompt())
         if program and runs:
@@ -214,9 +215,7 @@ class WebHost(GraphicalHost):
 
     def _run_again(self) -> None:
         program = self._settings["program"]
-        self.open(
-            self._drive / program if program else Path(__file__).parents[2] / "programs/MENU.BAS"
-        )
+        self.open(self._drive / program if program else demos.find("menu"))
 
     def _play(self) -> None:
         sound, now = self.pc.sound, self.pc.clock.elapsed()

@@ -360,7 +360,9 @@ async function start() {
   progress.value = 0.85;
   await new Promise((resolve) => setTimeout(resolve, 20));
   python.runPython(python.FS.readFile(`${CONTENTS}/boot.py`, { encoding: "utf8" }));
-  host = python.pyimport("n88py.frontends.web.host").WebHost(browser, CONTENTS, DRIVE);
+  host = python
+    .pyimport("n88py.frontends.web.host")
+    .WebHost(browser, CONTENTS, DRIVE, navigator.language);
   if (!database) send("notify", "This browser will not keep files: download what you save");
 
   // On a phone the focus brings up the keyboard, which only the Type button should do.

@@ -11,6 +11,7 @@ from io import BytesIO
 from pathlib import Path
 from string import Template
 
+from n88py import demos
 from n88py.frontends.web import runtime
 from n88py.syntax import grammar
 
@@ -58,10 +59,7 @@ def _interpreter() -> Iterator[tuple[str, bytes]]:
         name = path.relative_to(_PACKAGE).as_posix()
         if name == _SAYS_NO or not (name.startswith(_LEFT_OUT) or path.suffix == ".pyc"):
             yield f"n88py/{name}", path.read_bytes()
-    installed = _PACKAGE / "programs"
-    for path in sorted(
-        (installed if installed.is_dir() else _PACKAGE.parent / "programs").glob("*.BAS")
-    ):
+    for path in sorted(demos.folder().glob("*.BAS")):
         yield f"n88py/programs/{path.name}", path.read_bytes()
     tables = BytesIO()
     grammar.load().save(tables)

@@ -7,7 +7,7 @@ from n88py.hardware.models import Model
 from n88py.hardware.text import cells
 from n88py.hardware.text.cells import ENDS, LINK, STRIDE, WRAPS, WRAPS_EARLY, Cells
 from n88py.hardware.text.memory import TextMemory
-from n88py.hardware.text.outbox import Outbox
+from n88py.hardware.text.outbox import MOST_AT_ONCE, Outbox
 from n88py.runtime.kernels import Fixed, Flag, Held, Shared, Word, kernel, shared
 
 TAB_STOP = 8
@@ -77,12 +77,8 @@ class Screen(Shared):
         if self._held:
             data = self._resumed(data)
         if data.isascii() and data.decode().isprintable():
-            done = 0
-            while done < len(data):
-                part = data[done : done + self.width - self.column]
-                self.outbox.make_room()
-                self._put(part, bytes(len(part)), part)
-                done += len(part)
+            for start in range(0, len(data), MOST_AT_ONCE):
+                self._put_plain(data[start : start + MOST_AT_ONCE])
             return
         characters = self.split(data)
         lead = characters.pop() if not self.graphic and characters[-1] in _LEADS else b""
@@ -232,6 +228,14 @@ class Screen(Shared):
         if characters:
             low, high, text = zip(*map(cells.spell, characters), strict=True)
             self._put(b"".join(low), b"".join(high), "".join(text).encode())
+
+    @kernel
+    def _put_plain(self, data: bytes) -> None:
+        self.outbox.make_room()
+        while data:
+            part = data[: self.width - self.column]
+            self._put(part, cells.ONE_BYTE[: len(part)], part)
+            data = data[len(part) :]
 
     @kernel
     def _put(self, low: bytes, high: bytes, utf8: bytes) -> None:

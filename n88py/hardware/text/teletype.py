@@ -4,7 +4,6 @@ import re
 
 from n88py import charset
 from n88py.hardware.text import escapes
-from n88py.hardware.text.cells import ONE_BYTE
 from n88py.hardware.text.outbox import MOST_AT_ONCE
 from n88py.hardware.text.screen import TAB_STOP, Screen
 from n88py.runtime.kernels import kernel
@@ -29,12 +28,8 @@ class TextScreen(Screen):
         count = len(data)
         if self.muted or self._held or self._shifted or skip(data, 0, MOST_AT_ONCE, _PLAIN) < count:
             self._write_any(data)
-            return
-        self.outbox.make_room()
-        while data:
-            part = data[: self.width - self.column]
-            self._put(part, ONE_BYTE[: len(part)], part)
-            data = data[len(part) :]
+        else:
+            self._put_plain(data)
 
     def _write_any(self, data: bytes) -> None:
         if self.muted or not data:
