@@ -1,12 +1,16 @@
 """What a bare X server cannot send, posted to a window that nobody sees."""
 
+import ctypes
 import gc
+import sys
 
 import numpy as np
 import pygame
 import pytest
 
 from n88py.frontends.graphical.scene import Scene
+from n88py.frontends.graphical.shortcuts import Keystroke, Shortcut
+from n88py.frontends.window import NoDisplay, events, open_window
 from n88py.frontends.window.audio import Audio
 from n88py.frontends.window.host import WindowHost
 from n88py.runtime.errors import Pause
@@ -48,6 +52,43 @@ def test_only_confirmed_japanese_is_typed(machine):
     key_down(machine, "RETURN")
     send(machine, pygame.TEXTINPUT, text="日本語の長い文章です")
     assert bytes(machine.pc.keyboard.buffer).decode("cp932") == "日本語の長い文章です"
+
+
+def test_a_long_composition_is_shown_whole(machine):
+    def compose(text):
+        """As SDL's own input methods do."""
+        event = events._Composition((0x305, 0, 0), sdl.SDL_strdup(text.encode()))
+        assert sdl.SDL_PushEvent(ctypes.byref(event)) == 1
+
+    sdl, scene = events.sdl(), machine.pc.host.scene
+    sdl.SDL_strdup.restype = ctypes.c_void_p
+    assert sdl.SDL_GetHintBoolean(b"SDL_IME_SUPPORT_EXTENDED_TEXT", 0)
+    compose("にほんごのながいぶんしょ")
+    compose("にほんごのながいぶんしょう")
+    machine.pc.host.refresh()
+    assert scene.composition == "にほんごのながいぶんしょう"
+    compose("日本語のとても長い文章です")
+    send(machine, pygame.TEXTINPUT, text="日本語")
+    assert scene.composition == ""
+
+
+def test_the_input_method_s_key_does_not_stay_down(machine, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    send(machine, pygame.KEYDOWN, scancode=pygame.KSCAN_GRAVE, key=pygame.K_BACKQUOTE, mod=0)
+    until(lambda: machine.pc.host.refresh() or not machine.pc.keyboard.down)
+
+
+@pytest.mark.parametrize(("label", "shortcut"), [("H", Shortcut.HELP), ("SPACE", Shortcut.PAUSE)])
+def test_a_mac_keeps_its_own_shortcuts(label, shortcut):
+    assert Keystroke(0, None, label, command=True).shortcut is None
+    assert Keystroke(0, None, label, control=True, shift=True).shortcut is shortcut
+    assert Keystroke(0, None, "V", command=True).shortcut is Shortcut.PASTE
+
+
+def test_plain_pygame_is_named_with_the_remedy(monkeypatch):
+    monkeypatch.delattr(pygame, "IS_CE")
+    with pytest.raises(NoDisplay, match="pip uninstall -y pygame pygame-ce"), open_window():
+        pass
 
 
 def test_unconfirmed_text_is_drawn_at_the_cursor(machine):

@@ -23,7 +23,7 @@ class _Press:
         self.key = key
         self.scans = scans
         self.held = True
-        self.lasts_until = time.monotonic() + _LONGEST_TAP
+        self.lasts_until = time.perf_counter() + _LONGEST_TAP
 
 
 class Keys:
@@ -66,7 +66,7 @@ class Keys:
             self._press(stroke.code, key)
             self._textless = "GRPH" in self._keyboard.down or key in _KEYPAD
             if key not in _ONCE and not interrupt:
-                self._repeat_at = time.monotonic() + _REPEAT_DELAY
+                self._repeat_at = time.perf_counter() + _REPEAT_DELAY
             if stopping:
                 self._stop_key.count()
             elif key == "COPY":
@@ -78,7 +78,7 @@ class Keys:
             self._latest, self._repeat_at, self._textless = None, math.inf, False
         if press := self._presses.get(code):
             press.held = False
-            self._let_go(time.monotonic())
+            self._let_go(time.perf_counter())
 
     def hold(self, wanted: set[str]) -> None:
         """These keys, and no others, are down on a pad. Such a key repeats its text by itself."""
@@ -105,7 +105,7 @@ class Keys:
         self._held_over = self._latest is not None
         if not self._presses:
             return
-        now = time.monotonic()
+        now = time.perf_counter()
         for press in self._presses.values():
             if press.scans != self._keyboard.scans:
                 press.lasts_until = min(press.lasts_until, now + _SEEN_FOR)

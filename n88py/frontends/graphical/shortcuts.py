@@ -4,7 +4,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 GUIDE = """\
- THE WINDOW  (on a Mac, Cmd serves for Ctrl+Shift)
+ THE WINDOW  (on a Mac, Cmd serves for Ctrl+Shift, but not with Space)
   Ctrl+V          Paste               Ctrl+Shift+C    Copy the selection
   Ctrl+Shift+S    Save a PNG          Ctrl+Shift+F    Full screen (F11)
   Ctrl+Shift+R    Reset the screen and the sound; the program stays
@@ -64,13 +64,17 @@ class Keystroke(NamedTuple):
 
     @property
     def shortcut(self) -> Shortcut | None:
-        if (self.control and self.shift) or self.command:
+        if self.control and self.shift:
             return _WITH_CTRL_SHIFT.get(self.label)
+        if self.command:
+            return None if self.label in _SYSTEM_COMMANDS else _WITH_CTRL_SHIFT.get(self.label)
         return (_WITH_CTRL if self.control else _WITH_SHIFT if self.shift else _ALONE).get(
             self.label
         )
 
 
+_SYSTEM_COMMANDS = ("H", "SPACE")
+"""With Cmd these hide the window and open Spotlight."""
 _ALONE = {"F12": Shortcut.HELP, "F11": Shortcut.FULL_SCREEN}
 _WITH_SHIFT = {"INSERT": Shortcut.PASTE, "PAGEUP": Shortcut.PAGE_BACK, "PAGEDOWN": Shortcut.PAGE_ON}
 _WITH_CTRL = {"V": Shortcut.PASTE, "S": Shortcut.PAUSE, "O": Shortcut.MUTE}

@@ -17,6 +17,7 @@ _SETTINGS = {
     "SDL_WINDOWS_DPI_AWARENESS": "permonitorv2",
 }
 _UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")
+_REMEDY = "pip uninstall -y pygame pygame-ce, and then pip install pygame-ce"
 
 
 class NoDisplay(Exception):
@@ -31,6 +32,7 @@ def open_window() -> Iterator["WindowHost"]:
     if sys.platform == "linux" and not os.getenv("WAYLAND_DISPLAY"):
         # Otherwise SDL tries Wayland, whose library complains aloud, and then the bare console.
         os.environ.setdefault("SDL_VIDEODRIVER", "x11")
+    _check_pygame()
     import pygame
 
     from n88py.frontends.window.host import WindowHost
@@ -48,3 +50,11 @@ def open_window() -> Iterator["WindowHost"]:
             yield host
     finally:
         pygame.quit()
+
+
+def _check_pygame() -> None:
+    """pygame and pygame-ce share a folder, so installing or removing one damages the other."""
+    try:
+        from pygame import IS_CE  # noqa: F401
+    except (ImportError, AttributeError):
+        raise NoDisplay(f"pygame-ce is missing or mixed with pygame: {_REMEDY}") from None

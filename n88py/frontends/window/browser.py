@@ -65,8 +65,8 @@ class Browser:
 
     def work(self) -> None:
         if self.is_shown and self._picker:
-            if self._held and time.monotonic() > self._repeat_at:
-                self._repeat_at = time.monotonic() + _REPEAT_INTERVAL
+            if self._held and time.perf_counter() > self._repeat_at:
+                self._repeat_at = time.perf_counter() + _REPEAT_INTERVAL
                 self._picker.press(self._held)
             self._picker.work()
 
@@ -91,7 +91,7 @@ class Browser:
                 repeats = stroke.key not in ("RETURN", "TAB", "ESC")
                 self._held, self._repeat_at = (
                     stroke if repeats else None,
-                    time.monotonic() + _REPEAT_DELAY,
+                    time.perf_counter() + _REPEAT_DELAY,
                 )
                 picker.press(stroke)
             case pygame.KEYUP | pygame.WINDOWFOCUSLOST:

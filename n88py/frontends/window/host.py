@@ -14,6 +14,7 @@ from n88py.frontends.window import gamepads
 from n88py.frontends.window.audio import Audio
 from n88py.frontends.window.browser import Browser
 from n88py.frontends.window.display import Display
+from n88py.frontends.window.events import Events
 from n88py.frontends.window.keystrokes import keystroke
 from n88py.hardware import picture
 from n88py.hardware.picture import Dots, Palette
@@ -32,6 +33,7 @@ class WindowHost(GraphicalHost, BlockingHost):
     def __init__(self) -> None:
         super().__init__()
         self._display = Display()
+        self._events = Events()
         self._audio = Audio()
         self._gamepads = gamepads.Gamepads()
         self.browser = Browser(self.open, self.scene)
@@ -53,11 +55,11 @@ class WindowHost(GraphicalHost, BlockingHost):
         self.draw_if_busy()
 
     def sleep(self, seconds: float) -> None:
-        until = time.monotonic() + (seconds if seconds <= _WHOLE_WAIT else _NAP)
+        until = time.perf_counter() + (seconds if seconds <= _WHOLE_WAIT else _NAP)
         if self.attached:
             self.draw(WAITING_SHARE)
-        time.sleep(max(0.0, until - time.monotonic()))
-        self.slept_at = time.monotonic()
+        time.sleep(max(0.0, until - time.perf_counter()))
+        self.slept_at = time.perf_counter()
 
     def notify(self, message: str) -> None:
         super().notify(message)
@@ -104,8 +106,8 @@ class WindowHost(GraphicalHost, BlockingHost):
             self.notify(f"Cannot save the screen: {error.strerror}")
 
     def _take_events(self) -> None:
-        for event in pygame.event.get():
-            self.stirred_at = time.monotonic()
+        for event in self._events.take():
+            self.stirred_at = time.perf_counter()
             self._handle(event)
         self.tick()
         self.browser.work()

@@ -66,14 +66,14 @@ class Picker:
     def work(self) -> None:
         """Finds programs and reads titles for a moment: first those on show, and for a filter
         all."""
-        shelf, until = self._shelf, time.monotonic() + _SLICE_SECONDS
+        shelf, until = self._shelf, time.perf_counter() + _SLICE_SECONDS
         shelf.fill(until)
         self._match()
         for item in chain(self._items[self._top :][:_ROWS], shelf.items if self._filter else ()):
             if item.title is None:
                 shelf.read_title(item)
                 self._titles += bool(self._filter)
-                if time.monotonic() > until:
+                if time.perf_counter() > until:
                     break
         selected = self._selected
         self._trial = self._previews.of(selected.path) if selected else None
@@ -113,7 +113,7 @@ class Picker:
 
     def click(self, x: int, y: int) -> None:
         """A second click runs, as does one on the picture."""
-        index, now = self._top + y // 16 - _FIRST_ROW, time.monotonic()
+        index, now = self._top + y // 16 - _FIRST_ROW, time.perf_counter()
         on_list = x // 8 < _LIST_COLUMNS and index in range(len(self._items))[self._top :][:_ROWS]
         if on_list:
             self.select(index)
