@@ -12,7 +12,9 @@ from PIL import GifImagePlugin, Image
 from n88py.hardware import picture
 from n88py.hardware.computer import Computer
 from n88py.hardware.picture import Dots, Palette
-from n88py.storage.safety.changes import Changes
+from n88py.runtime.errors import BasicError
+from n88py.storage.errors import host_errors
+from n88py.storage.safety.changes import Changes, shown
 from n88py.storage.safety.drafts import drafting
 
 _FRAME = 4
@@ -33,8 +35,13 @@ def recording(pc: Computer, path: Path, changes: Changes) -> Iterator[None]:
             recorder.finish()
             file.close()
             changes.actor = "a recording"
-            changes.keep(path, "replaced")
-            draft.commit()
+            try:
+                with host_errors(path):
+                    changes.keep(path, "replaced")
+                    draft.commit()
+            except BasicError as error:
+                error.detail += f"; the recording is in {shown(draft.spare())}"
+                raise
 
 
 class _Recorder:

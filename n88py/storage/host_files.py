@@ -8,12 +8,13 @@ from pathlib import Path
 from n88py import folders
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.errors import fault, host_errors
+from n88py.storage.safety.retries import patiently
 
 MAX_FILE_BYTES = 32 << 20
 
 
 def read(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
-    with host_errors(path), path.open("rb") as file:
+    with host_errors(path), patiently(lambda: path.open("rb")) as file:
         # A pipe has no size, so the reading itself is bounded too.
         size = os.fstat(file.fileno()).st_size
         if size <= limit and len(data := file.read(size or limit + 1)) <= limit:

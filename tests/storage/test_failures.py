@@ -9,6 +9,7 @@ import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -17,6 +18,7 @@ from n88py import BasicError, Machine
 from n88py.cli import n88py
 from n88py.storage.disks import formats
 from n88py.storage.drives.disk import Disk
+from n88py.storage.safety import retries
 from n88py.storage.safety.changes import Changes
 
 OLD = b"10 ' old\r\n".ljust(256)
@@ -225,3 +227,46 @@ def test_two_machines_with_one_file_open(drive):
     for turn in range(1, 5):
         machines[turn % 2].execute(f'PRINT #1,"{turn}":LSET A$="{turn}":PUT 2,{turn}')
     assert (drive.read().split(), drive.read("R")[::256]) == ([b"1", b"2", b"3", b"4"], b"1234")
+
+
+@pytest.fixture
+def other_program(monkeypatch, tmp_path):
+    """It has F open, with the effect that this has on Windows."""
+
+    def unless_open(operation):
+        def attempt(*paths, **options):
+            if not file.closed and any(Path(path).name == "F" for path in paths):
+                raise PermissionError(errno.EACCES, "Access is denied")
+            return operation(*paths, **options)
+
+        return attempt
+
+    if sys.platform != "win32":
+        monkeypatch.setattr(retries, "sys", SimpleNamespace(platform="win32"))
+        for name in ("replace", "rename", "unlink"):
+            monkeypatch.setattr(os, name, unless_open(getattr(os, name)))
+    (tmp_path / "F").write_bytes(OLD)
+    with (tmp_path / "F").open("rb") as file:
+        yield file
+
+
+CHANGES = ['OPEN "F" FOR OUTPUT AS 1:CLOSE', 'BSAVE "F",0,1', 'KILL "F"', 'NAME "F" AS "G"']
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_file_that_is_open_for_a_moment(run, monkeypatch, tmp_path, other_program, change):
+    monkeypatch.setattr(retries, "time", SimpleNamespace(sleep=lambda _: other_program.close()))
+    run(f"DEF SEG=&HA000:{change}")
+    assert not (tmp_path / "F").exists() or (tmp_path / "F").read_bytes() != OLD
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_file_that_stays_open(boot, monkeypatch, tmp_path, other_program, change):
+    monkeypatch.setattr(retries, "time", SimpleNamespace(sleep=lambda _: None))
+    machine = boot(f"DEF SEG=&HA000:{change}")
+    with pytest.raises(BasicError) as caught:
+        machine.run()
+    with suppress(BasicError):
+        machine.close_files()
+    assert "another program may have it open" in caught.value.detail
+    assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("F", OLD)]

@@ -29,6 +29,7 @@ from n88py.storage.drives.folder_file import FolderFile
 from n88py.storage.drives.names import is_portable, split
 from n88py.storage.errors import host_errors
 from n88py.storage.safety.changes import Changes
+from n88py.storage.safety.retries import patiently
 
 _CLUSTER = 26 * SECTOR
 
@@ -107,7 +108,7 @@ class Folder(Drive):
         with host_errors(path):
             path = self._link_or(path, name)
             self._changes.keep(path, "deleted")
-            path.unlink()
+            patiently(path.unlink)
 
     def rename(self, name: bytes, new_name: bytes) -> None:
         old, new = self._writable(self._existing(name)), self._file(new_name)
@@ -117,7 +118,7 @@ class Folder(Drive):
             old = self._link_or(old, name)
             self._changes.keep(old, "renamed")
             self._changes.keep(new, "replaced")
-            old.rename(new)
+            patiently(lambda: old.rename(new))
 
     def attributes(self, name: bytes | None) -> Attribute:
         if name is None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from n88py.storage.safety.locks import Claim
+from n88py.storage.safety.retries import patiently
 
 _NAME = re.compile(r"\..+\.[0-9a-f]{8}\.part")
 
@@ -17,8 +18,10 @@ class Draft:
     """A new, empty file with its target's permissions. The dot hides it from programs."""
 
     def __init__(self, target: Path) -> None:
-        self.path = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.part")
+        self._tag = os.urandom(4).hex()
+        self.path = target.with_name(f".{target.name[:40]}.{self._tag}.part")
         self._target = target
+        self._is_spared = False
         self._claim = Claim(self.path)
         try:
             self.path.touch(exist_ok=False)
@@ -29,12 +32,20 @@ class Draft:
             self.path.chmod(stat.S_IMODE(target.stat().st_mode) | stat.S_IWUSR)
 
     def commit(self) -> None:
-        self.path.replace(self._target)
+        patiently(lambda: self.path.replace(self._target))
         self._claim.release()
 
-    def discard(self) -> None:
+    def spare(self) -> Path:
+        """For one that cannot be committed or made again. Returns where it is kept."""
+        self._is_spared = True
         with suppress(OSError):
-            self.path.unlink()
+            return self.path.rename(self._target.with_stem(f"{self._target.stem}-{self._tag}"))
+        return self.path
+
+    def discard(self) -> None:
+        if not self._is_spared:
+            with suppress(OSError):
+                patiently(self.path.unlink)
         self._claim.release()
 
 
