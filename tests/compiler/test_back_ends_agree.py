@@ -1,5 +1,7 @@
 """The two back ends give the same bits, errors, error lines and machine time."""
 
+import ctypes
+import math
 import os
 
 import pytest
@@ -35,6 +37,24 @@ def test_random_program(boot, seed):
     expected = trace(python_only(boot(text)))
     assert trace(native_everywhere(boot(text))) == expected
     assert trace(templates_everywhere(boot(text))) == expected
+
+
+@pytest.mark.parametrize("name", ["sin", "cos", "tan", "atan", "exp", "log", "pow"])
+def test_native_code_calls_python_s_own_mathematics(name):
+    """Windows has two C libraries, which differ in the last bits."""
+    from n88py.compiler.native.jit import MachineCode
+
+    count = 2 if name == "pow" else 1
+    parameters = ", ".join(["double %x", "double %y"][:count])
+    code = MachineCode(
+        f"declare double @{name}({parameters})\n"
+        f"define double @f({parameters}) {{\n"
+        f"%r = call double @{name}({parameters})\nret double %r\n}}",
+        optimised=False,
+    )
+    function = ctypes.CFUNCTYPE(*[ctypes.c_double] * (count + 1))(code.address_of("f"))
+    cases = [(n / 7, n / 300)[:count] for n in range(1, 4000)]
+    assert [c for c in cases if function(*c) != getattr(math, name)(*c)] == []
 
 
 @pytest.mark.parametrize("seed", SEEDS[::2])

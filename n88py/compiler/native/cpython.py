@@ -25,8 +25,8 @@ FUNCTIONS = (
 )
 
 
-def function_address(name: str) -> int:
-    return ctypes.cast(ctypes.pythonapi[name], ctypes.c_void_p).value or 0
+def function_address(name: str, library: ctypes.CDLL = ctypes.pythonapi) -> int:
+    return ctypes.cast(library[name], ctypes.c_void_p).value or 0
 
 
 def pointer(address: int) -> str:

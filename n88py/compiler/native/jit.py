@@ -1,6 +1,7 @@
 """From LLVM's text to code that can be called. Only this module imports llvmlite."""
 
 import ctypes
+import sys
 import weakref
 from collections.abc import Callable
 from functools import cache, cached_property
@@ -79,6 +80,10 @@ def _target() -> Any:
     llvm.initialize_native_asmprinter()
     for name in cpython.FUNCTIONS:
         llvm.add_symbol(name, cpython.function_address(name))
+    if sys.platform == "win32":  # LLVM would find msvcrt's, whose results are not Python's.
+        runtime = ctypes.CDLL("ucrtbase")
+        for name in _C_LIBRARY:
+            llvm.add_symbol(name, cpython.function_address(name, runtime))
     return llvm.Target.from_triple(llvm.get_process_triple())
 
 
