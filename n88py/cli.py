@@ -1,7 +1,9 @@
 """The command line. Only the command that is asked for is imported, to start quickly."""
 
+import errno
 import gc
 import importlib
+import io
 import os
 import sys
 from typing import IO, Any
@@ -71,6 +73,9 @@ class _Commands(click.Group):
         except click.UsageError as error:
             if error.ctx and error.ctx.info_name == _DEFAULT:
                 error.ctx = ctx
+            lines = error.format_message().split("\n")
+            if (safe := list(map(printable, lines))) != lines:  # Click quotes arguments raw.
+                raise click.UsageError("\n".join(safe), error.ctx) from None
             raise
         except (click.ClickException, click.exceptions.Exit):
             raise
@@ -104,17 +109,36 @@ def main() -> None:
     gc.disable()  # Until the command is imported, which makes many objects and no garbage.
     sys.stdin = _reopened(sys.stdin, "r")
     sys.stdout = _reopened(sys.stdout, "w")
-    sys.stderr = _reopened(sys.stderr, "w", buffering=1)
+    sys.stderr = _reopened(sys.stderr, "w", by_line=True)
     try:
-        n88py(prog_name="n88py")
+        n88py(prog_name="n88py", windows_expand_args=False)  # Not every * is in a file's name.
     finally:
         gc.freeze()  # The system frees the memory faster than a last collection would.
 
 
-def _reopened(stream: IO[str] | None, mode: str, buffering: int = _BUFFER) -> IO[Any]:
+def _reopened(stream: IO[str] | None, mode: str, by_line: bool = False) -> IO[str]:
     """As UTF-8 whatever the locale, and buffered whatever the environment. It may be missing."""
     descriptor = stream.fileno() if stream else os.open(os.devnull, os.O_RDWR)
-    return open(descriptor, mode, buffering, "utf-8", "replace", closefd=False)
+    raw: Any = open(descriptor, f"{mode}b", 0, closefd=False)  # noqa: SIM115
+    if sys.platform == "win32" and isinstance(raw, io.FileIO):  # A console has another class.
+        raw = _Redirected(descriptor, mode, closefd=False)
+    buffer = io.BufferedReader(raw, _BUFFER) if mode == "r" else io.BufferedWriter(raw, _BUFFER)
+    return io.TextIOWrapper(buffer, "utf-8", "replace", line_buffering=by_line)
+
+
+class _Redirected(io.FileIO):
+    """A file, a pipe or NUL on Windows, made to behave as it does elsewhere."""
+
+    def isatty(self) -> bool:
+        return False
+
+    def write(self, data: Any, /) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            if error.errno == errno.EINVAL:
+                raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from None
+            raise
 
 
 def _fail(message: str, status: int) -> None:

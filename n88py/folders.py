@@ -1,11 +1,14 @@
 """The folders that n88py keeps for the user. No BASIC program may reach them."""
 
+import os
 from pathlib import Path
 
 from platformdirs import user_cache_path, user_data_path
 
 
 def data() -> Path:
+    if chosen := os.getenv("N88PY_DATA"):
+        return Path(chosen).absolute()
     return user_data_path("n88py", appauthor=False)
 
 

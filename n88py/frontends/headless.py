@@ -87,7 +87,7 @@ class StreamHost(BlockingHost):
             self.notify(printable(f"Standard input: {note}"))
 
     def _is_spinning(self) -> bool:
-        lead = self.pc.clock.skipped() - time.monotonic()
+        lead = self.pc.clock.skipped() - time.perf_counter()
         if self._lead_at_key is None:
             self._lead_at_key = lead
         return not self.pc.has_deadline and lead - self._lead_at_key > _LONGEST_LEAD

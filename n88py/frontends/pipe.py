@@ -4,6 +4,8 @@ import os
 import re
 import stat
 import sys
+import time
+from contextlib import suppress
 from typing import TYPE_CHECKING, BinaryIO
 
 if TYPE_CHECKING:
@@ -12,13 +14,14 @@ if TYPE_CHECKING:
 _CHUNK = 1 << 16
 _GRACE = 0.05
 """A writer that is still at work gets so long to say more, so that a run is repeatable."""
+_POLL = 0.002
 
 
 class Pipe:
     def __init__(self, stream: BinaryIO) -> None:
         """A stream that may block must be unbuffered."""
         self._stream = stream
-        self._at_hand = _never_blocks(stream)
+        self._kind = _kind_of(stream)
         self._data = bytearray()
         self._chunks: Queue[bytes] | None = None
         self._flowing = True
@@ -45,16 +48,14 @@ class Pipe:
 
     def _fetch(self, patience: float) -> bytes | None:
         """None if nothing comes in time."""
-        if self._at_hand:
+        if self._kind == stat.S_IFREG:
             return self._read()
-        if sys.platform == "win32":
+        if sys.platform == "win32" and self._kind != stat.S_IFIFO:
             return self._fetch_from_thread(patience)
-        from select import select
-
-        return self._read() if select([self._stream], [], [], patience)[0] else None
+        return self._read() if _is_ready(self._stream, patience) else None
 
     def _fetch_from_thread(self, patience: float) -> bytes | None:
-        """Windows cannot say whether a read would block, so a thread does the waiting."""
+        """Windows cannot say whether a console has a whole line, so a thread does the waiting."""
         from queue import Empty, Queue
         from threading import Thread
 
@@ -84,8 +85,31 @@ def _last_line_end(data: bytearray) -> int:
     return whole.end() if whole else len(data)
 
 
-def _never_blocks(stream: BinaryIO) -> bool:
+def _kind_of(stream: BinaryIO) -> int:
     try:
-        return stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
+        return stat.S_IFMT(os.fstat(stream.fileno()).st_mode)
     except OSError:  # It is in memory.
+        return stat.S_IFREG
+
+
+if sys.platform == "win32":
+
+    def _is_ready(pipe: BinaryIO, patience: float) -> bool:
+        """A thread that waited in a read of the pipe would hang the loading of numpy's DLLs."""
+        from _winapi import PeekNamedPipe
+        from msvcrt import get_osfhandle
+
+        deadline = time.perf_counter() + patience
+        with suppress(OSError):  # The pipe has ended, as the read will find.
+            while not PeekNamedPipe(get_osfhandle(pipe.fileno()))[0]:
+                if time.perf_counter() >= deadline:
+                    return False
+                time.sleep(_POLL)
         return True
+
+else:
+
+    def _is_ready(pipe: BinaryIO, patience: float) -> bool:
+        from select import select
+
+        return bool(select([pipe], [], [], patience)[0])

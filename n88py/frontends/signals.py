@@ -32,7 +32,7 @@ class StopKey:
     def count(self) -> bool:
         """For a press that reaches the machine some other way. Breaks if the user insists."""
         presses = self._presses
-        presses.append(time.monotonic())
+        presses.append(time.perf_counter())
         if len(presses) == presses.maxlen and presses[-1] - presses[0] < _INSISTENT_SECONDS:
             presses.clear()
             self._pc.interrupt(Break())
@@ -71,6 +71,8 @@ def handled(pc: Computer) -> Iterator[None]:
 def discard_output() -> None:
     """Whatever is still written to standard output goes nowhere."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if sys.platform == "win32":  # The stream of a console can write to nothing else.
+        sys.stdout = os.fdopen(sys.stdout.fileno(), "w", encoding="utf-8", closefd=False)
 
 
 def _output_is_stuck() -> bool:

@@ -37,7 +37,7 @@ class Clock:
         self.attention: float | None = None
         """Seconds between safepoints, for a host that needs them oftener than is convenient."""
         self._budgeted = 0.0, 0.0
-        self._origin = time.monotonic()
+        self._origin = time.perf_counter()
         self._epoch = start or datetime.now()
         self._skipped = 0
         self._due = 0
@@ -118,7 +118,7 @@ class Clock:
 
     def wait_until(self, ticks: int) -> None:
         self._due = ticks
-        self.waited_at = time.monotonic()
+        self.waited_at = time.perf_counter()
         self.request_safepoint()
 
     def cancel_wait(self) -> None:
@@ -141,5 +141,5 @@ class Clock:
 
     def _actual(self) -> int:
         if self.realtime:
-            return int((time.monotonic() - self._origin) * TICKS)
+            return int((time.perf_counter() - self._origin) * TICKS)
         return self._skipped + int(self.work.cell_contents)

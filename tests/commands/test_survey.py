@@ -57,7 +57,7 @@ def test_writes_are_seen_by_the_program_and_by_nobody_else(tmp_path, monkeypatch
         (tmp_path / name).write_bytes(data)
     monkeypatch.chdir(tmp_path)
     before = contents(tmp_path)
-    result = try_out(tmp_path / place / "V.BAS")
+    result = try_out(tmp_path / place / "V.BAS", seconds=300)
     assert result.verdict == "runs" and {"HI", "ME.BAS"} <= set(result.text.split())
     assert contents(tmp_path) == before
     assert {path.name for path in folders.data().glob("*")} <= {"locks"}

@@ -1,5 +1,6 @@
 import io
 import os
+import stat
 import sys
 
 import pytest
@@ -44,9 +45,11 @@ def test_emptying_the_key_buffer_swallows_no_answer(boot):
     assert piped(boot, program, b"6\n7\n").endswith(" 42 \n")
 
 
-@pytest.mark.parametrize("platform", [sys.platform, "win32"])
-def test_a_pipe_gives_what_has_come(monkeypatch, platform):
-    monkeypatch.setattr(sys, "platform", platform)
+@pytest.mark.parametrize("as_console", [False, True])
+def test_a_pipe_gives_what_has_come(monkeypatch, as_console):
+    if as_console:
+        monkeypatch.setattr(sys, "platform", "win32")
+        monkeypatch.setattr("n88py.frontends.pipe._kind_of", lambda stream: stat.S_IFCHR)
     reader, writer = os.pipe()
     with os.fdopen(reader, "rb", buffering=0) as stream:
         pipe = Pipe(stream)
