@@ -1,5 +1,4 @@
 import io
-import os
 
 import pytest
 from hypothesis import settings
@@ -16,8 +15,7 @@ settings.load_profile("repeatable")
 @pytest.fixture(autouse=True)
 def private_data_folder(tmp_path_factory, monkeypatch):
     """Recovery copies and history must not reach the real user's folders."""
-    if os.name == "posix":
-        monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+    monkeypatch.setenv("N88PY_DATA", str(tmp_path_factory.mktemp("data") / "n88py"))
 
 
 @pytest.fixture(autouse=True)

@@ -11,6 +11,7 @@ LAYERS = [
     "folders", "demos", "hints", "charset", "syntax", "runtime", "hardware", "storage", "compiler",
     "keywords", "interpreter", "machine", "frontends", "commands", "cli", "__main__",
 ]  # fmt: skip
+WAIT_FOR_FILES = ["n88py.storage.safety.retries"]
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): ast.parse(
         path.read_text("utf-8")
@@ -50,7 +51,12 @@ def test_the_core_starts_no_thread_and_never_sleeps():
     for module, tree in MODULES.items():
         if layer(module) <= LAYERS.index("machine"):
             assert not imports(module) & {"threading", "concurrent.futures", "asyncio"}, module
-            assert "time.sleep" not in ast.unparse(tree), module
+            assert "time.sleep" not in ast.unparse(tree) or module in WAIT_FOR_FILES, module
+
+
+def test_only_the_fine_clock_is_used():
+    """On Windows, time.monotonic ticks every 15.6 ms before Python 3.13."""
+    assert [name for name, tree in MODULES.items() if "monotonic" in ast.unparse(tree)] == []
 
 
 @pytest.mark.parametrize("module", [m for m in MODULES if layer(m) > LAYERS.index("machine")])

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from n88py.commands.options import PATH, encoding_option
+from n88py.commands.options import Paths, encoding_option
 from n88py.commands.output import counted
 from n88py.interpreter import checking
 from n88py.interpreter.checking import Finding
@@ -21,7 +21,7 @@ _MOST_WARNINGS = 20
 
 
 @click.command()
-@click.argument("paths", metavar="PATH...", type=PATH, nargs=-1, required=True)
+@click.argument("paths", metavar="PATH...", cls=Paths, required=True)
 @click.option(
     "--strict", is_flag=True, help="Report what the real machine would refuse or treat otherwise."
 )

@@ -2,7 +2,8 @@
 
 import functools
 import os
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -18,15 +19,48 @@ from n88py.storage.safety.drafts import Draft
 if TYPE_CHECKING:
     from n88py.frontends.key_script import KeyScript
 
-PATH = click.Path(path_type=Path, readable=False)
-"""Unchecked, because storage says better what is wrong with a file."""
-
 _LAST_DRIVE = 26
 _MOST_SECONDS = 1e9
 _LONGEST_SCRIPT = 1 << 20
 _CLOCK_FORMS = [f"%Y-%m-%d{time}" for time in ("", " %H:%M", "T%H:%M", " %H:%M:%S", "T%H:%M:%S")]
 
 _Callback = Callable[[click.Context, click.Parameter, Any], Any]
+
+
+class _Path(click.Path):
+    """On Windows, does what other systems' shells do to a path."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if isinstance(value, str):
+            value, *others = _expanded(value)
+            if others:
+                self.fail(f"{value} is one of several files that match.", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+PATH = _Path(path_type=Path, readable=False)
+"""Unchecked, because storage says better what is wrong with a file."""
+
+
+class Paths(click.Argument):
+    """Any number of paths."""
+
+    def __init__(self, names: Sequence[str], **settings: Any) -> None:
+        super().__init__(names, type=PATH, nargs=-1, **settings)
+
+    def type_cast_value(self, ctx: click.Context, value: Any) -> Any:
+        if isinstance(value, tuple | list):
+            value = [path for pattern in value for path in _expanded(pattern)]
+        return super().type_cast_value(ctx, value)
+
+
+def _expanded(pattern: str) -> list[str]:
+    if sys.platform != "win32" or os.path.lexists(pattern):
+        return [pattern]
+    from glob import glob
+
+    pattern = os.path.expanduser(os.path.expandvars(pattern))  # noqa: PTH111
+    return sorted(glob(pattern, recursive=True)) or [pattern]  # noqa: PTH207
 
 
 class Options(NamedTuple):

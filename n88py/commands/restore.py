@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from n88py.commands.options import PATH
+from n88py.commands.options import Paths
 from n88py.runtime.errors import Error
 from n88py.storage.errors import fault, outside_basic, printable
 from n88py.storage.safety import versions
@@ -16,7 +16,7 @@ from n88py.storage.safety.versions import Version
 
 
 @click.command()
-@click.argument("files", metavar="[FILE]...", type=PATH, nargs=-1)
+@click.argument("files", metavar="[FILE]...", cls=Paths)
 @click.option(
     "--version",
     "number",

@@ -99,11 +99,11 @@ def _progress_bar(clock: Clock, options: Options) -> Iterator[None]:
     if not (options.record and seconds and sys.stderr.isatty()) or clock.realtime:
         yield
         return
-    started = time.monotonic()
+    started = time.perf_counter()
     bar = click.progressbar(length=1000, label="Recording", file=sys.stderr, hidden=True)
 
     def advance() -> None:
-        bar.hidden = time.monotonic() - started < _BAR_AFTER
+        bar.hidden = time.perf_counter() - started < _BAR_AFTER
         bar.update(round(1000 * clock.elapsed() / seconds) - bar.pos)
 
     def tick() -> None:

@@ -1,6 +1,5 @@
 """`n88py share`."""
 
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from n88py.runtime.program import Program
 from n88py.storage import host_files, programs
 from n88py.storage.drives import mounting, names
 from n88py.storage.errors import StorageError, host_errors, outside_basic, printable
+from n88py.storage.safety.changes import quoted
 from n88py.syntax import tree
 
 _MOST_BYTES = 64 << 20
@@ -120,7 +120,7 @@ def _remarks(source: Path, files: dict[str, bytes], encoding: str | None) -> Ite
     included = {name.casefold() for name in files}
     for path in dict.fromkeys(filter(None, (_beside(source, name) for name in opened))):
         if path.relative_to(source.parent).as_posix().casefold() not in included:
-            yield f"A file that it uses is not included: add --with {shlex.quote(str(path))}"
+            yield f"A file that it uses is not included: add --with {quoted(str(path))}"
 
 
 def _beside(source: Path, name: bytes) -> Path | None:

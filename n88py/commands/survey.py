@@ -12,7 +12,7 @@ from pathlib import Path
 import click
 
 from n88py.commands import gallery
-from n88py.commands.options import PATH, encoding_option, machine_option, output_file
+from n88py.commands.options import PATH, Paths, encoding_option, machine_option, output_file
 from n88py.commands.output import command_changes, counted
 from n88py.frontends import trial
 from n88py.frontends.trial import Trial, Verdict
@@ -27,7 +27,7 @@ _COLOURS = dict(zip(Verdict, ("green", "cyan", "yellow", "red"), strict=True))
 
 
 @click.command()
-@click.argument("paths", metavar="PATH...", type=PATH, nargs=-1, required=True)
+@click.argument("paths", metavar="PATH...", cls=Paths, required=True)
 @click.option(
     "--html",
     metavar="F.html",

@@ -57,7 +57,7 @@ class Shelf:
 
     def fill(self, until: float) -> None:
         """By the host's clock."""
-        while self._rest and time.monotonic() < until:
+        while self._rest and time.perf_counter() < until:
             if found := next(self._rest, None):
                 self.items.append(Item(found, self.path))
             else:

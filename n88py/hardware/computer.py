@@ -146,7 +146,7 @@ class Computer:
         self.outbox.send()
         self.pace.settle()
         self.clock.run_timers()
-        if (now := time.monotonic()) - self._refreshed > _REFRESH_SECONDS:
+        if (now := time.perf_counter()) - self._refreshed > _REFRESH_SECONDS:
             self._refreshed = now
             self.on_refresh()
             self.host.refresh()

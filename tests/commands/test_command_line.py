@@ -1,11 +1,13 @@
 """The commands as a shell runs them."""
 
+import errno
 import os
 import signal
 import subprocess
 import sys
 from contextlib import chdir
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -213,7 +215,7 @@ def test_without_a_display_the_demo_runs_in_the_terminal():
 
 def test_output_is_utf8_and_a_text_program_needs_no_heavy_library():
     locale = {"LC_ALL": "C", "PYTHONIOENCODING": "ascii", "PYTHONPROFILEIMPORTTIME": "1"}
-    _, output, imports = finish(spawn("10 PRINT CHR$(&HB1)", **locale))
+    output, imports = spawn("10 PRINT CHR$(&HB1)", **locale).communicate(timeout=PATIENCE)
     assert output.strip() == "ｱ".encode()
     assert b"click" in imports
     assert not any(name in imports for name in (b"numpy", b"pygame", b"prompt_toolkit", b"PIL"))
@@ -224,6 +226,59 @@ def test_a_closed_pipe_ends_quietly():
         process.stdout.readline()
         process.stdout.close()
         assert (process.wait(PATIENCE), process.stderr.read()) == (0, b"")
+
+
+def test_the_null_device_is_no_terminal():
+    Path("A.BAS").write_text("10 PRINT 1:INPUT A")
+    streams = dict.fromkeys(("stdin", "stdout"), subprocess.DEVNULL)
+    command = [sys.executable, "-m", "n88py", "run", "A.BAS"]
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    assert subprocess.run(command, env=environment, timeout=PATIENCE, **streams).returncode == 3
+
+
+def test_a_star_in_a_key_script_is_a_key():
+    process = spawn("10 PRINT ASC(INPUT$(1))", "run", "A.BAS", "--keys", "*")
+    status, output, _ = finish(process)
+    assert (status, output.strip()) == (0, b"42")
+
+
+def test_wildcards_in_paths_are_expanded_on_windows(monkeypatch):
+    monkeypatch.setattr("n88py.commands.options.sys", SimpleNamespace(platform="win32"))
+    for name in ("B.BAS", "[B].BAS"):
+        Path(name).write_text("10 PRNT 1")
+    assert call("check", "*.BAS").stdout.count("PRNT") == 2
+    assert call("check", "[B].BAS").stdout.startswith("[B].BAS")
+    assert call("run", "A.*", program="10 PRINT 7").stdout == " 7 \n"
+    assert "one of several" in call("run", "*.BAS").stderr
+
+
+def test_an_extra_argument_cannot_command_the_terminal():
+    result = run("10 END", "B\x1b]0;title\x07.BAS")
+    assert (result.exit_code, "B?]0;title?.BAS" in result.stderr) == (2, True)
+
+
+def test_a_recording_outlives_a_failed_rename(monkeypatch):
+    def refuse(path, target):
+        if target.name == "a.gif":
+            raise OSError(errno.EBUSY, "Busy")
+        return replace(path, target)
+
+    replace = Path.replace
+    monkeypatch.setattr(Path, "replace", refuse)
+    Path("a.gif").write_text("old")
+    result = run("10 PRINT 1", "--record", "a.gif")
+    [spare] = Path().glob("a-*.gif")
+    assert (result.exit_code, Path("a.gif").read_text()) == (2, "old")
+    assert f"Busy; the recording is in {spare}" in result.stderr
+    with Image.open(spare) as image:
+        assert image.convert("L").getbbox()
+
+
+def test_numpy_loads_while_a_pipe_is_silent():
+    status, output, _ = finish(
+        spawn("10 A$=INKEY$:A$=INKEY$:PRINT 1", "run", "A.BAS", "--screenshot", "a.png")
+    )
+    assert (status, output.strip(), Path("a.png").exists()) == (0, b"1", True)
 
 
 def test_a_poll_does_not_block_on_a_silent_pipe():

@@ -40,7 +40,7 @@ def display():
 class Window:
     def __init__(self, display, folder, arguments):
         self.display, self.folder = display, folder
-        homes = dict.fromkeys(("XDG_STATE_HOME", "XDG_DATA_HOME"), str(folder / "home"))
+        homes = {"N88PY_DATA": str(folder / "home" / "n88py")}
         drivers = {"SDL_VIDEODRIVER": "x11", "SDL_AUDIODRIVER": "dummy"}
         self.env = os.environ | homes | drivers | {"DISPLAY": display, "PYTHONPATH": str(ROOT)}
         self.process = subprocess.Popen(

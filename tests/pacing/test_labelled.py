@@ -21,13 +21,13 @@ def statements_a_second(machine, seconds):
 
 @programs("game", "animation")
 def test_what_is_played_or_watched_keeps_its_pace(boot, back_end, path):
-    machine = back_end(boot(path.read_text()))
+    machine = back_end(boot(path.read_text("utf-8")))
     assert 0.5 < statements_a_second(machine, SECONDS) / machine.pc.pace.rate < 3
 
 
 @programs("computation")
 def test_a_computation_runs_flat_out(boot, path):
-    machine = python_only(boot(path.read_text()))
+    machine = python_only(boot(path.read_text("utf-8")))
     assert statements_a_second(machine, 0.06) > 100 * machine.pc.pace.rate
 
 
@@ -71,5 +71,5 @@ def test_a_speed_out_of_range_is_refused(boot, speed):
 
 
 def test_a_viewer_that_keys_steer_still_computes_flat_out(boot):
-    machine = boot((Path(__file__).parents[2] / "programs/MANDEL.BAS").read_text())
+    machine = boot((Path(__file__).parents[2] / "programs/MANDEL.BAS").read_text("utf-8"))
     assert statements_a_second(machine, 0.5) > 100 * machine.pc.pace.rate

@@ -1,4 +1,5 @@
 import random
+from contextlib import suppress
 
 from n88py.storage import catalogue, programs
 from n88py.storage.disks import formats
@@ -29,7 +30,8 @@ def test_a_mixed_folder(tmp_path):
         ".hidden/c.bas": PROGRAMS[2],
         "BAD.FDI": b"?",
     }
-    (tmp_path / "loop").symlink_to(tmp_path)
+    with suppress(OSError):  # Few Windows accounts can make links.
+        (tmp_path / "loop").symlink_to(tmp_path)
     found = found_in(tmp_path, files)
     assert list(found) == [
         *("b.bas", "BAD.FDI", "sub/GAMES.ZIP/I.LZH/P", "sub/GAMES.ZIP/X/D.D88/_tmp_X"),

@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import pytest
 
 from n88py import Machine
@@ -53,9 +55,9 @@ def assert_refused(drive, statement, names):
 
 
 def link(path, target):
-    try:
+    with suppress(OSError):
         path.symlink_to(target)
-    except OSError:
+    if not path.is_symlink():  # Wine fails silently.
         pytest.skip("this account cannot make links")
 
 

@@ -73,11 +73,11 @@ class GraphicalHost(Frontend, ABC):
         self._dial.follow(self._machine.as_loaded)
 
     def draw_if_busy(self) -> None:
-        if time.monotonic() - self.slept_at > _MID_FRAME:
+        if time.perf_counter() - self.slept_at > _MID_FRAME:
             self.draw(BUSY_SHARE)
 
     def draw(self, share: float) -> None:
-        start = time.monotonic()
+        start = time.perf_counter()
         interval = _STILL_FRAME if start - self.stirred_at > _STILL_AFTER else _FRAME
         if start - self._drawn_at < max(interval, self._drawing_cost / share):
             return
@@ -87,7 +87,7 @@ class GraphicalHost(Frontend, ABC):
                 self.stirred_at = start
             self.show(*frame)
         # The longest pause stays short, even if the process was suspended meanwhile.
-        self._drawn_at, self._drawing_cost = start, min(time.monotonic() - start, 0.03)
+        self._drawn_at, self._drawing_cost = start, min(time.perf_counter() - start, 0.03)
 
     def next_frame(self) -> tuple[Dots, Palette] | None:
         return self.scene.next_frame(self.pc)
@@ -98,7 +98,7 @@ class GraphicalHost(Frontend, ABC):
         if self.scene.paused:
             pace = "paused: press any key"
         elif pc.pace.speed == "auto" and self._machine.running and not pc.editor.reading:
-            waited = time.monotonic() - max(pc.clock.waited_at, self.slept_at) < _PACE_MEMORY
+            waited = time.perf_counter() - max(pc.clock.waited_at, self.slept_at) < _PACE_MEMORY
             pace += ": paced" if waited else ": flat out"
         return " - ".join(filter(None, (self._machine.name, "n88py", pace)))
 

@@ -42,7 +42,7 @@ class Scene:
     def announce(self, message: str) -> None:
         self.message = message
         reading_time = _SECONDS_A_LETTER * min(len(message), 200)
-        self._message_until = time.monotonic() + max(_SHORTEST_MESSAGE, reading_time)
+        self._message_until = time.perf_counter() + max(_SHORTEST_MESSAGE, reading_time)
 
     def forget(self) -> None:
         self._shown = None
@@ -53,7 +53,7 @@ class Scene:
 
     def next_frame(self, pc: Computer) -> tuple[Dots, Palette] | None:
         """None if nothing has changed since the last."""
-        now = time.monotonic()
+        now = time.perf_counter()
         layer = picture.text_layer(pc, int(now / _PHASE) % 4 == 3, self._lit_cursor(pc, now))
         message = self.message if now < self._message_until else ""
         if self.paused:

@@ -35,13 +35,13 @@ class TerminalHost(BlockingHost):
     def refresh(self) -> None:
         if not self.prompting:
             self.keys.take()
-            if time.monotonic() - self._slept_at > _MID_FRAME:
+            if time.perf_counter() - self._slept_at > _MID_FRAME:
                 self._paint()
 
     def sleep(self, seconds: float) -> None:
         self._paint()
         time.sleep(min(seconds, _NAP))
-        self._slept_at = time.monotonic()
+        self._slept_at = time.perf_counter()
 
     def notify(self, message: str) -> None:
         self.painter.step_aside()
@@ -61,6 +61,6 @@ class TerminalHost(BlockingHost):
         self.painter.note_clearing()
 
     def _paint(self) -> None:
-        if not self.prompting and (now := time.monotonic()) - self._painted_at > _FRAME:
+        if not self.prompting and (now := time.perf_counter()) - self._painted_at > _FRAME:
             self._painted_at = now
             self.painter.paint()

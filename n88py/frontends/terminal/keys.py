@@ -39,7 +39,7 @@ class Keys:
         self._flushed_at = 0.0
 
     def take(self) -> None:
-        now = time.monotonic()
+        now = time.perf_counter()
         for key in [key for key, until in self._down_until.items() if until < now]:
             del self._down_until[key]
             self._pc.keyboard.release(key)
@@ -67,4 +67,4 @@ class Keys:
 
     def _tap(self, keys: tuple[str, ...], text: str) -> None:
         typist.press(self._pc, keys, text)
-        self._down_until |= dict.fromkeys(keys, time.monotonic() + _TAP)
+        self._down_until |= dict.fromkeys(keys, time.perf_counter() + _TAP)

@@ -71,7 +71,7 @@ class WebHost(GraphicalHost):
     # What the machine asks of its host.
 
     def refresh(self) -> None:
-        if self.attached and time.monotonic() > self._slice_end and not self.pc.is_interrupted:
+        if self.attached and time.perf_counter() > self._slice_end and not self.pc.is_interrupted:
             self.pc.interrupt(Pause())
 
     def sleep(self, seconds: float) -> None:
@@ -112,7 +112,7 @@ class WebHost(GraphicalHost):
 
     def step(self) -> float:
         """Runs a slice, and gives the milliseconds until the next is due."""
-        started = time.monotonic()
+        started = time.perf_counter()
         self._slice_end, self._nap = started + _SLICE, 0.0
         self.tick()
         if self.scene.paused:
@@ -121,9 +121,9 @@ class WebHost(GraphicalHost):
         elif not self._prompt.step():  # A page cannot be left, so SYSTEM starts it afresh.
             self._prompt.close()
             self._start(runs=False)
-        until = time.monotonic() + self._nap
+        until = time.perf_counter() + self._nap
         if self._nap:
-            self.slept_at = time.monotonic()
+            self.slept_at = time.perf_counter()
             self.draw(WAITING_SHARE)
         else:
             self.draw_if_busy()
@@ -131,11 +131,11 @@ class WebHost(GraphicalHost):
         is_lively = self._machine.running or started - self.stirred_at < _KEEP_FOR
         if is_lively and started - self._kept_at > _KEEP_EVERY:
             self.keep()
-        return max(0.0, until - time.monotonic()) * 1000
+        return max(0.0, until - time.perf_counter()) * 1000
 
     def keep(self) -> None:
         self._keeper.keep()
-        self._kept_at = time.monotonic()
+        self._kept_at = time.perf_counter()
 
     def key(
         self, code: str, key: str, control: bool, shift: bool, meta: bool, repeat: bool
@@ -182,7 +182,7 @@ class WebHost(GraphicalHost):
             self.keys.up(name)
 
     def stir(self) -> None:
-        self.stirred_at = time.monotonic()
+        self.stirred_at = time.perf_counter()
 
     def dropped(self, name: str, data: _Bytes, runs: bool) -> None:
         """It goes on the drive, under a name that no file has if another has its own."""

@@ -108,7 +108,7 @@ class Changes:
         if len(names) > _MOST_NAMED:
             names[_MOST_NAMED:] = [f"and {len(names) - _MOST_NAMED} more"]
         if len(names) == 1:
-            return f"Changed {names[0]}. To undo that: n88py restore {_quoted(names[0])}"
+            return f"Changed {names[0]}. To undo that: n88py restore {quoted(names[0])}"
         return f"Changed {', '.join(names)}. To undo one: n88py restore FILE" if names else ""
 
     def _keep(self, path: Path, cause: str) -> "Version":
@@ -125,7 +125,8 @@ def shown(path: Path) -> str:
     return printable(str(path))
 
 
-def _quoted(name: str) -> str:
+def quoted(name: str) -> str:
+    """As an argument for the user's shell."""
     import shlex
 
     name = f"{os.curdir}{os.sep}{name}" if name.startswith("-") else name
