@@ -56,10 +56,10 @@ def running(machine: Machine, pc: Computer, options: Options) -> Iterator[None]:
     """Plays the keys, takes the pictures, and closes the program's files however it ends."""
     with outside_basic(), ExitStack() as stack:
         stack.enter_context(signals.handled(pc))
-        if options.record:
+        for path in options.record:
             from n88py.frontends.recording import recording
 
-            stack.enter_context(recording(pc, options.record, machine.changes))
+            stack.enter_context(recording(pc, path, machine.changes, options.seconds is None))
         if options.screenshot:
             stack.callback(machine.screenshot, options.screenshot)
         stack.callback(machine.close_files)
@@ -84,6 +84,6 @@ def stream_host(options: Options, unattended: bool = False) -> StreamHost:
 
 def mention_graphics(pc: Computer, options: Options) -> None:
     """For a front end that shows only text."""
-    if pc.graphics.used and not (options.screenshot or options.record):
+    if pc.graphics.used and not (options.screenshot or options.films):
         advice = "To see them, use the window or add --screenshot F.png"
         pc.host.notify(f"This drew graphics. {advice}")

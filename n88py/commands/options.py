@@ -69,10 +69,14 @@ class Options(NamedTuple):
     drives: dict[int, Path]
     seconds: float | None
     screenshot: Path | None
-    record: Path | None
+    record: tuple[Path, ...]
     keys: "KeyScript | None"
     clock: datetime | None
     encoding: str | None
+
+    @property
+    def films(self) -> bool:
+        return any(path.suffix.lower() == ".gif" for path in self.record)
 
 
 def with_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -118,11 +122,15 @@ def _seconds(seconds: float) -> float:
 def _output(suffixes: tuple[str, ...], path: Path) -> Path:
     """Refuses now what could not be written after the run, or is likely to be a listing."""
     if path.suffix.lower() not in suffixes:
-        raise ValueError(f"the name must end in {suffixes[0]}")
+        raise ValueError(f"the name must end in {' or '.join(suffixes)}")
     with outside_basic(), host_errors(path):
         host_files.check_replaceable(path)
         Draft(path).discard()
     return path
+
+
+def _recordings(paths: tuple[Path, ...]) -> tuple[Path, ...]:
+    return tuple(_output((".gif", ".wav"), path) for path in dict.fromkeys(paths))
 
 
 def _key_script(source: str) -> "KeyScript":
@@ -184,10 +192,11 @@ _OPTIONS = [
     ),
     click.option(
         "--record",
-        metavar="F.gif",
+        metavar="F.gif|F.wav",
         type=PATH,
-        callback=output_file(".gif"),
-        help="Record an animation.",
+        multiple=True,
+        callback=_checked(_recordings),
+        help="Record an animation, or the sound. May be repeated.",
     ),
     click.option(
         "--keys",

@@ -68,7 +68,7 @@ def _host(options: Options, stack: ExitStack) -> Frontend:
         from n88py.frontends.terminal import open_terminal
 
         return stack.enter_context(open_terminal())
-    if unattended and options.record and sys.stdout.isatty():
+    if unattended and options.films and sys.stdout.isatty():
         from n88py.frontends.signals import discard_output
 
         discard_output()  # The text is in the recording, and would scribble over the progress bar.

@@ -5,10 +5,12 @@ import os
 import signal
 import subprocess
 import sys
+import wave
 from contextlib import chdir
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from PIL import Image, ImageSequence
@@ -138,6 +140,25 @@ def test_a_recording_has_one_frame_for_each_picture():
         [blue, red, black],
         [blue, red, magenta],
     ]
+
+
+@pytest.mark.parametrize(("limit", "seconds"), [([], 3.3), (["--seconds", "0.5"], 0.5)])
+def test_the_sound_is_recorded_in_machine_time(limit, seconds):
+    """A second of waiting, and then a whole note of concert A that the program leaves playing."""
+    run(
+        '10 SLEEP 1000:PLAY #2,"","","","MBT120Q8O4L1A"',
+        "--record",
+        "a.wav",
+        "--record",
+        "a.gif",
+        *limit,
+    )
+    with wave.open("a.wav") as file:
+        rate, samples = file.getframerate(), np.frombuffer(file.readframes(10**6), np.int16)
+    assert len(samples) / rate == pytest.approx(seconds, abs=0.02)
+    assert not samples[: rate - 9].any() and Path("a.gif").exists()
+    if not limit:
+        assert np.abs(np.fft.rfft(samples[rate:][:rate])).argmax() == pytest.approx(440, abs=2)
 
 
 def test_a_recording_follows_the_palette():

@@ -16,6 +16,7 @@ _RENAMED = r"""
     NumpadDivide K/
 """.split()  # noqa: SIM905
 _BY_CODE = dict(zip(_RENAMED[::2], _RENAMED[1::2], strict=True))
+_NEVER_RELEASED = ("Hankaku", "Zenkaku", "ZenkakuHankaku", "Alphanumeric")
 _MODIFIERS = ("Shift", "Control", "Alt", "AltGraph", "Meta")
 
 
@@ -24,5 +25,5 @@ def keystroke(code: str, key: str, control: bool, shift: bool, meta: bool) -> Ke
     code = code or key
     plain = re.sub("^(Key|Digit|Arrow)", "", code).replace("Numpad", "K").upper()
     label = "SPACE" if key == " " else key.removeprefix("Arrow").upper()
-    own = _BY_CODE.get(code, plain if plain in KEYS else None)
+    own = None if key in _NEVER_RELEASED else _BY_CODE.get(code, plain if plain in KEYS else None)
     return Keystroke(code, own, label, control, shift, meta, is_modifier=key in _MODIFIERS)

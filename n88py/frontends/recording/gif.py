@@ -1,9 +1,5 @@
 """Records the screen as a GIF. Each frame is written when the next differs, so none pile up."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
@@ -12,10 +8,6 @@ from PIL import GifImagePlugin, Image
 from n88py.hardware import picture
 from n88py.hardware.computer import Computer
 from n88py.hardware.picture import Dots, Palette
-from n88py.runtime.errors import BasicError
-from n88py.storage.errors import host_errors
-from n88py.storage.safety.changes import Changes, shown
-from n88py.storage.safety.drafts import drafting
 
 _FRAME = 4
 """In hundredths of a second, which is how a GIF counts."""
@@ -23,28 +15,7 @@ _LONGEST_DELAY = 0xFFFF
 _TRAILER = b";"
 
 
-@contextmanager
-def recording(pc: Computer, path: Path, changes: Changes) -> Iterator[None]:
-    """A file of that name is replaced only by a whole recording."""
-    path = Path(os.path.realpath(path))
-    with drafting(path) as draft, draft.path.open("wb") as file:
-        recorder = _Recorder(pc, file)
-        try:
-            yield
-        finally:
-            recorder.finish()
-            file.close()
-            changes.actor = "a recording"
-            try:
-                with host_errors(path):
-                    changes.keep(path, "replaced")
-                    draft.commit()
-            except BasicError as error:
-                error.detail += f"; the recording is in {shown(draft.spare())}"
-                raise
-
-
-class _Recorder:
+class Recorder:
     def __init__(self, pc: Computer, file: BinaryIO) -> None:
         self._pc, self._file = pc, file
         self._state: object = None
