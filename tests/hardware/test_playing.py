@@ -1,5 +1,9 @@
 """What a game leaves behind it, and what it starts with."""
 
+import mmap
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -54,3 +58,15 @@ def test_an_envelope_sounds_with_tone_and_noise_off(run):
 def test_a_steady_level_with_no_tone_fades_to_silence(run):
     sound = run("OUT &H188,7:OUT &H18A,63:OUT &H188,8:OUT &H18A,15").pc.sound
     assert not any(sound.render(0, sound.RATE)[-1000:])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads the process's size from /proc")
+def test_long_music_leaves_memory_flat(run):
+    def megabytes_after(seconds):
+        for second in seconds:
+            sound.render(second, sound.RATE)
+        return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE / 2**20
+
+    sound = run('PLAY "MBT32L1CDE"').pc.sound
+    early = megabytes_after(range(2))
+    assert megabytes_after(range(2, 14)) - early < 10

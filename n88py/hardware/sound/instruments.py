@@ -36,8 +36,9 @@ class Ymfm:
         self._chip.write(1, value)
 
     def generate(self, count: int) -> Samples:
-        fm = np.asarray(self._chip.generate(count * _OVERSAMPLING))[:, 0]
-        samples: Samples = fm.reshape(count, _OVERSAMPLING).mean(axis=1)
+        outputs = np.empty((count * _OVERSAMPLING, self._chip.outputs), np.int32)
+        self._chip.generate_into(outputs.ravel())  # Its `generate` never frees what it gives.
+        samples: Samples = outputs[:, 0].reshape(count, _OVERSAMPLING).mean(axis=1)
         return samples
 
 
