@@ -9,7 +9,7 @@ from n88py import charset
 from n88py.charset import characters
 from n88py.compiler.declarations import Between, Byte, Position, function
 from n88py.runtime.errors import BasicError, Error, illegal
-from n88py.runtime.kanji import character_size, offset_of
+from n88py.runtime.kanji import is_pair, offset_of
 from n88py.runtime.kernels import kernel
 from n88py.runtime.types import MAX_STRING
 
@@ -25,7 +25,7 @@ _OWN_FORMS = {"\\": "￥", '"': "”", "'": "’", "~": "￣", "ﾞ": "゛", "�
 
 @kernel
 def _kind(text: bytes, at: int) -> int:
-    if character_size(text, at) == 1:
+    if not is_pair(text, at):
         return _ONE_BYTE
     return (
         _HALF_WIDTH
@@ -67,16 +67,26 @@ def kinstr(first: Position | bytes, second: bytes, third: bytes | None = None) -
 
 @kernel
 def _find(text: bytes, sought: bytes, position: int) -> int:
-    at = offset_of(text, position - 1)
-    while at < len(text):
-        if not sought or (text[at] == sought[0] and text[at : at + len(sought)] == sought):
-            end = at
-            while end < at + len(sought):
-                end += character_size(text, end)
-            if end == at + len(sought):
-                return position
-        at, position = at + character_size(text, at), position + 1
+    is_trail, last = False, max(len(sought) - 1, 0)  # First bytes are too much alike to go by.
+    for at in range(offset_of(text, position - 1), len(text) - last):
+        if is_trail:
+            is_trail = False
+        elif not sought or (text[at + last] == sought[last] and _stands_at(text, sought, at)):
+            return position
+        else:
+            position, is_trail = position + 1, is_pair(text, at)
     return 0
+
+
+@kernel
+def _stands_at(text: bytes, sought: bytes, at: int) -> bool:
+    """As whole characters."""
+    end = at + len(sought)
+    if text[at:end] != sought:
+        return False
+    while at < end:
+        at += 1 + is_pair(text, at)
+    return at == end
 
 
 @function("KPOS", "KPOS(text$,n)", example='PRINT KPOS("日本語",2)')

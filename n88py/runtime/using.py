@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.formatting import TENS, power_of_ten, significant
-from n88py.runtime.kanji import character_size
+from n88py.runtime.kanji import is_pair
 from n88py.runtime.kernels import kernel
 from n88py.runtime.types import Type
 
@@ -141,7 +141,7 @@ def _text(form: bytes, at: int, kanji: bool) -> tuple[bytes, int]:
         if form[at] == _ESCAPE and at + 1 < len(form):
             text, start, at = text + form[start:at], at + 1, at + 2
         else:
-            at += character_size(form, at) if kanji else 1
+            at += 2 if kanji and is_pair(form, at) else 1
     return text + form[start:at], at
 
 

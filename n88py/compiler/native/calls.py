@@ -8,7 +8,7 @@ from n88py.compiler.native import cpython
 from n88py.compiler.native.assembly import TYPES, Assembly
 from n88py.compiler.native.emitter import LIKELY
 from n88py.compiler.native.kernels.expressions import is_record_type
-from n88py.compiler.native.kernels.function import INLINE_SIZE, Kernel, as_argument
+from n88py.compiler.native.kernels.function import Kernel, as_argument
 from n88py.compiler.native.kernels.library import Library
 from n88py.compiler.native.kernels.model import FLOAT, INT, Known, Record, Scalar, Span, Value
 from n88py.compiler.native.values import Text, Values
@@ -89,9 +89,9 @@ class Calls:
         work, copy = out.read(self._work, "double"), self._library.copy_of(self._safepoint.work)
         if kernel.cells:
             out.emit(f"store double {work}, ptr {copy}")
-        if self._inlines and kernel.size <= INLINE_SIZE:
+        if self._inlines and kernel.is_small:
             self.inlined[kernel] = None
-            finished, result = kernel.invoke(out, f"@{kernel.symbol}", arguments, "alwaysinline")
+            finished, result = kernel.invoke(out, f"@{kernel.symbol}", arguments)
         else:
             entry = self._library.entry(kernel, can_wait=node.data.pure)
             callee = out.value(f"load ptr, ptr {entry}, !invariant.load !{{}}")

@@ -71,6 +71,8 @@ def _passes(optimised: bool) -> Any:
         passes.add_instruction_combine_pass()
         passes.add_jump_threading_pass()
         passes.add_simplify_cfg_pass()
+        passes.add_instruction_combine_pass()  # Again, across the ends of kernels.
+        passes.add_simplify_cfg_pass()
     return passes
 
 

@@ -164,12 +164,13 @@ class Canvas:
         at = registers[PAGE] + corner[1] * WIDTH + corner[0]
         if operation is not None:
             dots = combine(operation, self._read(at, width, len(dots) // width), dots)
-        for start in range(0, len(dots), width):
-            if registers[KEEP]:
-                self._store_plane(at, dots[start : start + width])
-            else:
+        if registers[KEEP]:
+            for row in range(len(dots) // width):
+                self._store_plane(at + row * WIDTH, dots[row * width : (row + 1) * width])
+        else:
+            for start in range(0, len(dots), width):
                 memory[at : at + width] = dots[start : start + width]
-            at += WIDTH
+                at += WIDTH
         self.clock.spend(
             len(dots) // width * self.costs.moved_row + len(dots) / _MOVED_DOTS_PER_STATEMENT
         )

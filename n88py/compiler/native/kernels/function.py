@@ -17,6 +17,7 @@ from n88py.compiler.native.emitter import Emitter
 from n88py.compiler.native.kernels.builtins import WRITE_ONLY_THEIR_OWN, scatter
 from n88py.compiler.native.kernels.expressions import Expressions, GaveUp
 from n88py.compiler.native.kernels.model import (
+    BOOL,
     FLOAT,
     INT,
     WIDE,
@@ -32,7 +33,9 @@ from n88py.compiler.native.kernels.model import (
 )
 from n88py.compiler.native.kernels.operations import GIVE_UP
 
-INLINE_SIZE = 150
+_INLINE_SIZE = 200
+"""Instructions, with those of what it has inlined itself."""
+_RETURN = "return"
 _ANNOTATIONS = {"Wide": WIDE, "int": INT, "float": FLOAT}
 
 
@@ -59,6 +62,7 @@ class Kernel(Expressions):
         self._variables: dict[str, Value] = {}
         """Each has the names of its places in memory, rather than of registers."""
         self._loops: list[tuple[str, str]] = []
+        self._returns: list[tuple[str, list[Scalar]]] = []
         self._nesting = 0
         self._is_restartable = hasattr(function, "is_restartable")
         tree, names = _parsed(function), (f"%p{number}" for number in count())
@@ -68,23 +72,26 @@ class Kernel(Expressions):
         with suppress(GaveUp):
             self._block(tree.body)
             self._return(Known(None))
-        self.block(GIVE_UP)
-        self.emit(f"ret {self.type} zeroinitializer")
+        self._finish()
         parameters = ", ".join(map(str, registers(Record(given))))
-        self.text = self.definition(f"{self.type} @{symbol}({parameters}) nounwind")
+        self._weight: int = self.size + sum(each._weight for each in self.callees if each.is_small)
+        self.is_small: bool = self._weight <= _INLINE_SIZE
+        attributes = "nounwind alwaysinline" if self.is_small else "nounwind"
+        self.text = self.definition(f"{self.type} @{symbol}({parameters}) {attributes}")
         self.writes &= function not in WRITE_ONLY_THEIR_OWN
 
     @property
     def type(self) -> str:
-        parts = registers(self.result) if self.result else []
-        return "{" + ", ".join(["i1", *(part.type for part in parts)]) + "}"
+        return "{" + ", ".join(self._result_types) + "}"
 
-    def invoke(
-        self, out: Emitter, callee: str, arguments: list[Value], attribute: str = ""
-    ) -> tuple[str, Value]:
+    @property
+    def _result_types(self) -> list[str]:
+        return [BOOL, *(part.type for part in registers(self.result or Known(None)))]
+
+    def invoke(self, out: Emitter, callee: str, arguments: list[Value]) -> tuple[str, Value]:
         """Calls it from other code. Gives whether it got to its end, and its result."""
         listed = ", ".join(map(str, registers(Record(arguments))))
-        both = f"{self.type} {out.value(f'call {self.type} {callee}({listed}) {attribute}')}"
+        both = f"{self.type} {out.value(f'call {self.type} {callee}({listed})')}"
         parts = (out.value(f"extractvalue {both}, {index}") for index in count())
         return next(parts), rebuilt(self.result or Known(None), parts)
 
@@ -103,8 +110,7 @@ class Kernel(Expressions):
             raise self.give_up()
         if callee.gives_up:
             self._may_give_up()
-        attribute = "alwaysinline" if callee.size <= INLINE_SIZE else ""
-        finished, result = callee.invoke(self, f"@{callee.symbol}", arguments, attribute)
+        finished, result = callee.invoke(self, f"@{callee.symbol}", arguments)
         self.require(finished, GIVE_UP)
         self.callees.append(callee)
         self.uses_arena |= callee.uses_arena
@@ -224,11 +230,24 @@ class Kernel(Expressions):
         self.result = self.result or value
         if shape(self.result) != shape(value):
             raise NotInSubset("the results differ in type")
-        both = self.value(f"insertvalue {self.type} undef, i1 true, 0")
-        for index, part in enumerate(registers(value), 1):
+        self._returns.append((self.label, [Scalar(BOOL, "true"), *registers(value)]))
+        self.emit(f"br label %{_RETURN}")
+        raise GaveUp
+
+    def _finish(self) -> None:
+        """There is one way out, since LLVM sees through a phi of numbers but not one of structs."""
+        self.block(GIVE_UP)
+        self.emit(f"br label %{_RETURN}")
+        self.block(_RETURN)
+        merged = []
+        for index, type in enumerate(self._result_types):
+            sources = [f"[{'undef' if index else 'false'}, %{GIVE_UP}]"]
+            sources += [f"[{parts[index].name}, %{label}]" for label, parts in self._returns]
+            merged.append(self.make(type, f"phi {type} {', '.join(sources)}"))
+        both = "undef"
+        for index, part in enumerate(merged):
             both = self.value(f"insertvalue {self.type} {both}, {part}, {index}")
         self.emit(f"ret {self.type} {both}")
-        raise GaveUp
 
     def _if(self, test: Known | Scalar, *arms: list[ast.stmt]) -> None:
         if isinstance(test, Known):
