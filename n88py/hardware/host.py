@@ -58,8 +58,8 @@ class Host:
     def text_printed(self, text: str) -> None:
         """More of the transcript, in which a move of the cursor is blanks or a new line."""
 
-    def rows_scrolled(self, rows: list[bytes]) -> None:
-        """The cells of rows that have gone off the top of the screen."""
+    def rows_scrolled(self, rows: bytes) -> None:
+        """The cells of rows that have gone off the top of the screen, laid out as it has them."""
 
     def text_cleared(self) -> None:
         """The scroll window or the whole text screen was cleared."""

@@ -20,9 +20,9 @@ written to any buffer, which the compiler checks, unless the kernel is `restarta
 
 import inspect
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar, cast
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Value = TypeVar("_Value")
@@ -69,6 +69,11 @@ def restartable(function: _Function) -> _Function:
     """A kernel that may give up after it has written, since doing it again does no harm."""
     vars(function)["is_restartable"] = True
     return kernel(function)
+
+
+def remembered(function: _Function) -> _Function:
+    """A kernel that depends on its arguments alone, and whose recent results Python keeps."""
+    return cast(_Function, lru_cache(maxsize=256)(kernel(function)))
 
 
 def table(function: Callable[[], _Value]) -> Callable[[], _Value]:

@@ -135,15 +135,18 @@ def _signed(text: bytes, at: int) -> tuple[bool, int, int]:
 @kernel
 def _layout(text: bytes) -> _Layout:
     negative, start, first = _signed(text, 0)
-    at, code, count, places, has_point = start, first, 0, 0, False
-    while _ZERO <= code <= _NINE or (code == _POINT and not has_point):
-        if code == _POINT:
-            has_point = True
-        else:
+    end, count, places, has_point = start, 0, 0, False
+    for code in text[start:]:
+        if _ZERO <= code <= _NINE:
             count += 1 if count or code != _ZERO else 0
             places += 1 if has_point else 0
-        at, code = _next(text, at + 1)
-    end, exponent, double = at, 0, count > SINGLE_DIGITS
+        elif code == _POINT and not has_point:
+            has_point = True
+        elif code not in _BLANKS:
+            break
+        end += 1
+    at, code = _next(text, end)
+    exponent, double = 0, count > SINGLE_DIGITS
     if end > start and code & _UPPER_CASE in b"DE":
         double = double or code & _UPPER_CASE == _D
         falling, at, code = _signed(text, at + 1)

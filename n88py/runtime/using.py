@@ -8,7 +8,7 @@ from typing import NamedTuple
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.formatting import TENS, power_of_ten, significant
 from n88py.runtime.kanji import is_pair
-from n88py.runtime.kernels import kernel
+from n88py.runtime.kernels import kernel, remembered
 from n88py.runtime.types import Type
 
 _DIGIT, _POINT, _COMMA, _PLUS, _STAR, _YEN, _SPACE = b"#.,+*\\ "
@@ -30,14 +30,14 @@ class NumberField(NamedTuple):
     end: int
 
 
-@kernel
+@remembered
 def text_before_field(form: bytes, at: int, kanji: bool) -> bytes:
     """Up to the next field. At the end of the format, that is its first."""
     text, found = _text(form, at, kanji)
     return text + _text(form, 0, kanji)[0] if at and found == len(form) else text
 
 
-@kernel
+@remembered
 def next_field(form: bytes, at: int, kanji: bool) -> int:
     found = _text(form, at, kanji)[1]
     if found == len(form):
@@ -47,7 +47,7 @@ def next_field(form: bytes, at: int, kanji: bool) -> int:
     return found
 
 
-@kernel
+@remembered
 def text_after_values(form: bytes, at: int, kanji: bool) -> bytes:
     """Up to a field that needs a value, which @ does not."""
     text, at = _text(form, at, kanji)
@@ -57,7 +57,7 @@ def text_after_values(form: bytes, at: int, kanji: bool) -> bytes:
     return text
 
 
-@kernel
+@remembered
 def field_end(form: bytes, at: int) -> int:
     """The position itself, if no field starts there."""
     first = _at(form, at)
@@ -81,7 +81,7 @@ def string_field(form: bytes, at: int, value: bytes) -> bytes:
     return value[:width].ljust(width)
 
 
-@kernel
+@remembered
 def number_field(form: bytes, at: int) -> NumberField:
     if not _starts_number(form, at):
         raise _mismatch()
@@ -150,7 +150,7 @@ def _starts_field(form: bytes, at: int) -> bool:
     return _starts_number(form, at) or field_end(form, at) > at
 
 
-@kernel
+@remembered
 def _starts_number(form: bytes, at: int) -> bool:
     if form[at] == _PLUS:
         at += 1

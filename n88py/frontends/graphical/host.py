@@ -64,7 +64,7 @@ class GraphicalHost(Frontend, ABC):
     def notify(self, message: str) -> None:
         self.scene.announce("".join(c if c.isprintable() else " " for c in message))
 
-    def rows_scrolled(self, rows: list[bytes]) -> None:
+    def rows_scrolled(self, rows: bytes) -> None:
         self.scene.scroll_back.add(rows)
 
     def tick(self) -> None:

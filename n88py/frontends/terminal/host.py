@@ -54,7 +54,7 @@ class TerminalHost(BlockingHost):
         if needed := self.painter.size_lacking:
             print(f"Some of the screen did not fit: it needs {needed}.", file=sys.stderr)
 
-    def rows_scrolled(self, rows: list[bytes]) -> None:
+    def rows_scrolled(self, rows: bytes) -> None:
         self.painter.note_scrolled(rows)
 
     def text_cleared(self) -> None:

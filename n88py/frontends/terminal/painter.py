@@ -4,6 +4,7 @@ The screen starts wherever the terminal's cursor is, and every move is relative.
 scroll off the screen scroll up the terminal too, and stay in its scroll-back.
 """
 
+import struct
 from collections.abc import Iterator
 from itertools import groupby, zip_longest
 
@@ -41,8 +42,8 @@ class Painter:
         """Rows that have scrolled off the screen since it was painted."""
         self._painted: object = None
 
-    def note_scrolled(self, rows: list[bytes]) -> None:
-        self._passed += [row[: cells.LINK] for row in rows]
+    def note_scrolled(self, rows: bytes) -> None:
+        self._passed += _cut(rows)
 
     def note_clearing(self) -> None:
         if self._passed or not self._at_home:
@@ -87,8 +88,7 @@ class Painter:
     def _rows(self) -> list[bytes]:
         text = self._pc.text
         screen = bytes(text.cells) if text.visible else cells.BLANK_ROW * cells.ROWS
-        starts = range(0, (text.last_row + 1) * cells.STRIDE, cells.STRIDE)
-        return [screen[start : start + cells.LINK] for start in starts]
+        return list(_cut(screen)[: text.last_row + 1])
 
     def _update(self, rows: list[bytes], cursor: int) -> None:
         """`rows` start with those that have passed."""
@@ -121,12 +121,11 @@ class Painter:
 
     def _pour(self, rows: list[bytes], size: Size) -> int:
         """A flood of plain rows goes below the others in one write. Returns how many went."""
-        text = _plain_text(rows)
-        if not text or size.columns < self._pc.text.width:
+        lines = _plain_lines(rows)
+        if not lines or size.columns < self._pc.text.width:
             return 0
         self._move(len(self._shown) - 1, size.rows)
-        starts = range(0, len(text), cells.HIGH)
-        self._output.write("".join(["\r\n" + text[at : at + cells.HIGH].rstrip() for at in starts]))
+        self._output.write(b"\r\n".join([b"", *lines]).decode())
         self._shown += rows
         self._at = len(self._shown) - 1
         return len(rows)
@@ -162,17 +161,22 @@ class Painter:
         return width
 
 
-def _plain_text(rows: list[bytes]) -> str:
-    """All their cells, if those are plain ASCII. Otherwise nothing."""
-    text = b"".join([row[: cells.HIGH] for row in rows if row.endswith(_PLAIN_CELLS)])
-    is_plain = len(text) == len(rows) * cells.HIGH and not text.translate(None, _PRINTABLE)
-    return text.decode() if is_plain else ""
+def _cut(rows: bytes) -> tuple[bytes, ...]:
+    """Each row's cells, without its link."""
+    return struct.unpack(f"{cells.LINK}sx" * (len(rows) // cells.STRIDE), rows)
+
+
+def _plain_lines(rows: list[bytes]) -> list[bytes]:
+    """Their text, if all their cells are plain ASCII. Otherwise nothing."""
+    lines = [row[: cells.HIGH].rstrip(b" ") for row in rows if row.endswith(_PLAIN_CELLS)]
+    is_plain = len(lines) == len(rows) and not b"".join(lines).translate(None, _PRINTABLE)
+    return lines if is_plain else []
 
 
 def _runs(row: bytes) -> Iterator[tuple[int, str]]:
     """Stretches of text of one attribute, without the blanks at the end."""
-    if text := _plain_text([row]):
-        yield cells.PLAIN, text.rstrip()
+    if lines := _plain_lines([row]):
+        yield cells.PLAIN, lines[0].decode()
         return
     alone = cells.Cells()
     alone[: cells.LINK] = row

@@ -155,9 +155,11 @@ def _fill(canvas: Canvas, centre: Dot, shape: Ellipse, arc: Arc, whole: bool, br
         turn = 8 * _octant(shape.radius)
         sweep = min(arc.end, turn) - arc.start
         wide = 2 * (sweep if arc.end >= arc.start else sweep + turn) > turn
+    least, most = left - middle, right - middle
     for row in range(top, bottom + 1):
         reach = reaches[abs(row - level) - nearest]
-        low, high = max(-reach, left - middle), min(reach, right - middle)
+        low = -reach if -reach > least else least  # In Python, `max` takes far longer.
+        high = reach if reach < most else most
         if whole:
             if low <= high:
                 canvas.fill_run(row, middle + low, middle + high + 1, brush)
@@ -179,12 +181,12 @@ def _measure(shape: Ellipse, reaches: "array[int]", nearest: int, farthest: int)
     x, y, error = 2 * radius, 0, 0
     while True:
         a, b = x + 1 >> 1, y >> 1
-        row = b * down + 128 >> 8
-        if nearest <= row <= farthest:
-            reaches[row - nearest] = max(reaches[row - nearest], a * across + 128 >> 8)
-        row = a * down + 128 >> 8
-        if nearest <= row <= farthest:
-            reaches[row - nearest] = max(reaches[row - nearest], b * across + 128 >> 8)
+        side, row = a * across + 128 >> 8, b * down + 128 >> 8
+        if nearest <= row <= farthest and side > reaches[row - nearest]:
+            reaches[row - nearest] = side
+        side, row = b * across + 128 >> 8, a * down + 128 >> 8
+        if nearest <= row <= farthest and side > reaches[row - nearest]:
+            reaches[row - nearest] = side
         if y >= x:
             return
         x, y, error = _step(x, y, error)

@@ -38,9 +38,7 @@ class Outbox(Shared):
             if self._wants_text:
                 self._host.text_printed(data.decode())
             else:
-                self._host.rows_scrolled(
-                    [data[at : at + STRIDE] for at in range(0, len(data), STRIDE)]
-                )
+                self._host.rows_scrolled(data)
 
     @kernel
     def make_room(self) -> None:

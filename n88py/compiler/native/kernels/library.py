@@ -1,6 +1,7 @@
 """The kernels that one machine's native code calls. They are optimised, whatever its tier."""
 
 import ctypes
+import inspect
 from collections.abc import Collection
 from itertools import count
 from types import CellType, FunctionType
@@ -41,7 +42,10 @@ class Library:
         key = (function, *map(shape, arguments))
         if key not in self._kernels:
             symbol = f"{function.__name__}.{next(self._numbers)}"
-            self._kernels[key] = Kernel(self, symbol, function, arguments), arguments
+            self._kernels[key] = (
+                Kernel(self, symbol, inspect.unwrap(function), arguments),
+                arguments,
+            )
         return self._kernels[key][0]
 
     def copy_of(self, cell: CellType) -> str:
