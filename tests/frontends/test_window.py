@@ -135,9 +135,9 @@ def write(name, items):
 
 def test_a_program_is_typed_corrected_run_broken_and_continued(start):
     window = start()
-    window.type("10 A=1", "20 LINE(0,300)-(99,350),2,BF", "30 IF B=0 THEN 30")
+    # No key comes twice running: at this speed, SDL may take that for the system's repeat.
+    window.type("10 A=1", "20 LINE(0,301)-(98,350),2,BF", "30 IF B=0 THEN 30")
     window.type("40 " + write("RESULT", "A;B"), "CLS", "LIST")
-    # SDL takes the same key twice in an instant for the system's repeat, and drops the second.
     window.press("shift+Home", "Down", "Right", "Down", "ctrl+x", "Insert")
     window.type(":A=A+41")
     window.press("Home")
