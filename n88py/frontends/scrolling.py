@@ -1,5 +1,7 @@
 """The rows that scroll off the top of the text screen."""
 
+from collections import deque
+
 from n88py.hardware.text import TextScreen
 from n88py.hardware.text.cells import STRIDE, Cells
 
@@ -10,22 +12,26 @@ class ScrollBack:
     def __init__(self) -> None:
         self.distance = 0
         """How many rows back the user is looking."""
-        self._rows = bytearray()
+        self._batches: deque[bytes] = deque()
+        self._count = 0
 
     def add(self, rows: bytes) -> None:
-        self._rows += rows
-        del self._rows[: -_ROWS_KEPT * STRIDE]
+        self._batches.append(rows)
+        self._count += len(rows) // STRIDE
+        while (rest := self._count - len(self._batches[0]) // STRIDE) >= _ROWS_KEPT:
+            self._batches.popleft()
+            self._count = rest
         if self.distance:  # What is being read stays still.
             self.move(len(rows) // STRIDE)
 
     def move(self, rows_back: int) -> None:
-        self.distance = max(0, min(self.distance + rows_back, len(self._rows) // STRIDE))
+        self.distance = max(0, min(self.distance + rows_back, self._count, _ROWS_KEPT))
 
     def view(self, text: TextScreen) -> Cells:
         """The cells as the user sees them."""
         if not self.distance:
             return text.cells
-        earlier = self._rows[-self.distance * STRIDE :][: text.height * STRIDE]
+        earlier = b"".join(self._batches)[-self.distance * STRIDE :]
         cells = Cells()
         cells[:] = (earlier + text.cells)[: len(cells)]
         return cells

@@ -177,6 +177,9 @@ def test_text_that_scrolled_away_can_be_read_and_copied(machine):
     assert copied() == list(range(1, 25))
     key_down(machine, "a")
     assert copied() == list(range(79, 102))
+    machine.execute("FOR I=102 TO 9000:PRINT I:NEXT")
+    send(machine, pygame.MOUSEWHEEL, y=9000)
+    assert copied()[0] == 9000 - 22 - 5000  # The screen holds 23, and 5,000 more are kept.
 
 
 def test_insisting_breaks_a_program_that_traps_stop(machine):

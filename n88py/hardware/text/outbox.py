@@ -34,7 +34,7 @@ class Outbox(Shared):
 
     def send(self) -> None:
         if self._used:
-            data, self._used = bytes(self._data[: self._used]), 0
+            data, self._used = bytes(memoryview(self._data)[: self._used]), 0
             if self._wants_text:
                 self._host.text_printed(data.decode())
             else:
