@@ -106,7 +106,6 @@ def n88py() -> None:
 
 
 def main() -> None:
-    gc.disable()  # Until the command is imported, which makes many objects and no garbage.
     sys.stdin = _reopened(sys.stdin, "r")
     sys.stdout = _reopened(sys.stdout, "w")
     sys.stderr = _reopened(sys.stderr, "w", by_line=True)

@@ -19,7 +19,7 @@ N88PY = [sys.executable, "-m", "n88py"]
 HIDING_LLVMLITE = [
     sys.executable,
     "-c",
-    "import sys; sys.modules['llvmlite'] = None; import n88py.__main__",
+    "import sys; sys.modules['llvmlite'] = None; import n88py.__main__ as m; m.main()",
 ]
 
 

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from n88py.hardware.clock import Clock
 from n88py.hardware.models import Model
-from n88py.hardware.sound.music import Music
 from n88py.hardware.sound.timeline import RATE, SPEAKER, Change, Timeline
 
 if TYPE_CHECKING:
+    from n88py.hardware.sound.music import Music
     from n88py.hardware.sound.synthesizer import Synthesizer
 
 BEEP_SECONDS = 0.5
@@ -40,7 +40,9 @@ class Sound:
         self._synthesizer: Synthesizer | None = None
 
     @cached_property
-    def music(self) -> Music:
+    def music(self) -> "Music":
+        from n88py.hardware.sound.music import Music
+
         return Music(self._timeline)
 
     @property

@@ -11,11 +11,11 @@ from n88py.syntax.lexer import Token, TokenKind, scan, split_number
 
 PAGE_WIDTHS = (40, 80)
 
-_BLANK = re.compile(rb"(?:[\x00-\x20\x7f]|\x81\x40|&nbsp;)*+")
-_FURNITURE = re.compile(rb"(?i)\s*(?:(OK)[\s\xff]*|(RUN)\s*|(?:L?LIST|NEW|[-=_*]+|```\w*)\s*)")
+_BLANK = rb"(?:[\x00-\x20\x7f]|\x81\x40|&nbsp;)*+"
+_FURNITURE = rb"(?i)\s*(?:(OK)[\s\xff]*|(RUN)\s*|(?:L?LIST|NEW|[-=_*]+|```\w*)\s*)"
 _CONTINUING = frozenset(["THEN", "ELSE", "TO", "STEP", "AND", "OR", "XOR", "MOD", "USING"])
 _NEEDS = {"IF": {"THEN", "GOTO"}, "FOR": {"TO"}, "ON": {"GOTO", "GOSUB"}}
-_CRUNCHED = re.compile(r"PRINT|INPUT|GOTO|GOSUB|NEXT|REM|DATA|READ|DIM|DEF|IF\w+THEN|ON\w+GO")
+_CRUNCHED = r"PRINT|INPUT|GOTO|GOSUB|NEXT|REM|DATA|READ|DIM|DEF|IF\w+THEN|ON\w+GO"
 
 
 class Row:
@@ -28,7 +28,7 @@ class Row:
 
     @property
     def is_blank(self) -> bool:
-        return self.number is None and bool(_BLANK.fullmatch(self.text))
+        return self.number is None and bool(re.fullmatch(_BLANK, self.text))
 
     @property
     def is_as_listed(self) -> bool:
@@ -47,7 +47,7 @@ class Row:
     @property
     def furniture(self) -> str:
         """OK or RUN, or a space for anything else that surrounds a listing. Else nothing."""
-        match = _FURNITURE.fullmatch(self.text)
+        match = re.fullmatch(_FURNITURE, self.text)
         return (match[1] or match[2] or b" ").decode().upper() if match else ""
 
     @cached_property
@@ -88,7 +88,7 @@ def _is_crunched(tokens: list[Token]) -> bool:
         is_keyword = name[:size] in RESERVED and name[:size] not in _CONTINUING
         if is_keyword and (name[size].isdigit() or (listed and len(name) - size <= 2)):
             return True
-    return bool(_CRUNCHED.match(name))
+    return bool(re.match(_CRUNCHED, name))
 
 
 def is_unfinished(line: bytes, text_may_be_open: bool = False) -> bool:
