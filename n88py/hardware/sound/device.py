@@ -145,6 +145,6 @@ class Sound:
     def reset_music(self) -> None:
         """Also brings back the default tempo, voices and so on."""
         self.stop_music()
-        self.music = Music(self._timeline)
+        del self.music
         self.set_mode(0)
         self.write_register(7, 0x38)  # Tones on, noise off.
