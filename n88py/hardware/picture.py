@@ -54,7 +54,9 @@ def text_layer(pc: Computer, blinked: bool = False, cursor: Cursor | None = None
     if text.keys_shown:
         rows += _key_row(pc)
     glyphs = tuple(text.user_glyphs.items())
-    return TextLayer(rows, text.width, text.height, glyphs, text.visible, blinked, cursor)
+    layer = TextLayer(rows, text.width, text.height, glyphs, text.visible, False, cursor)
+    has_gone_dark = blinked and (_fields(layer)[2] & cells.BLINK).any()
+    return layer._replace(blinked=True) if has_gone_dark else layer
 
 
 def draw_text(layer: TextLayer) -> Dots:

@@ -86,3 +86,8 @@ def test_box_parts_of_half_and_full_width(run, codes, corners):
 
 def test_half_width_letters_look_like_one_byte_ones(run):
     assert (colours(run('PRINT KNJ$("2941");KNJ$("2A31")')) == colours(run('PRINT "Aｱ"'))).all()
+
+
+def test_text_that_does_not_blink_is_not_drawn_again(run):
+    pc = run('PRINT "STEADY"').pc
+    assert picture.text_layer(pc, blinked=True) == picture.text_layer(pc, blinked=False)

@@ -130,8 +130,17 @@ const browser = {
   show(/** @type {Bytes} */ dots, /** @type {Bytes} */ palette) {
     const [numbers, colours] = [copyOf(dots), new Uint32Array(copyOf(palette).buffer)];
     const pixels = new Uint32Array(image.data.buffer);
-    for (let at = 0; at < pixels.length; at++) pixels[at] = colours[numbers[at]];
-    canvas.getContext("2d")?.putImageData(image, 0, 0);
+    let [first, last] = [pixels.length, 0];
+    for (let at = 0; at < pixels.length; at++) {
+      if (pixels[at] === colours[numbers[at]]) continue;
+      pixels[at] = colours[numbers[at]];
+      first = Math.min(first, at);
+      last = at;
+    }
+    // The browser paints only the rows that it is given, which for a blink are few.
+    const [top, bottom] = [Math.floor(first / image.width), Math.floor(last / image.width)];
+    const height = Math.max(0, bottom + 1 - top);
+    canvas.getContext("2d")?.putImageData(image, 0, 0, 0, top, image.width, height);
   },
   play(/** @type {Bytes} */ bytes, /** @type {number} */ rate) {
     if (speakers?.state !== "running" || playedTo > speakers.currentTime + 4 * SOUND_DELAY) return;
