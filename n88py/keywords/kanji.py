@@ -81,12 +81,12 @@ def _find(text: bytes, sought: bytes, position: int) -> int:
 @kernel
 def _stands_at(text: bytes, sought: bytes, at: int) -> bool:
     """As whole characters."""
-    end = at + len(sought)
-    if text[at:end] != sought:
-        return False
-    while at < end:
-        at += 1 + is_pair(text, at)
-    return at == end
+    is_trail = False
+    for code in sought:
+        if text[at] != code:
+            return False
+        at, is_trail = at + 1, not is_trail and is_pair(text, at)
+    return not is_trail
 
 
 @function("KPOS", "KPOS(text$,n)", example='PRINT KPOS("日本語",2)')
