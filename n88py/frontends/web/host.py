@@ -25,7 +25,7 @@ from n88py.storage.errors import printable
 from n88py.storage.safety import recovery
 
 _SLICE = 0.012
-_IDLE_NAP = 0.1
+_IDLE_NAP = 0.2
 _KEEP_EVERY, _KEEP_FOR = 0.1, 1.0
 """Files are looked at so often, while a program runs and for so long after anything happens."""
 _SOUND_CHUNK, _LONGEST_LAG = 0.04, 0.2
