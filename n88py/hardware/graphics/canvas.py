@@ -164,9 +164,10 @@ class Canvas:
         at = registers[PAGE] + corner[1] * WIDTH + corner[0]
         if operation is not None:
             dots = combine(operation, self._read(at, width, len(dots) // width), dots)
-        if registers[KEEP]:
-            for row in range(len(dots) // width):
-                self._store_plane(at + row * WIDTH, dots[row * width : (row + 1) * width])
+        if registers[KEEP]:  # Asked outside the loop, which keeps the usual one tight.
+            for start in range(0, len(dots), width):
+                self._store_plane(at, dots[start : start + width])
+                at += WIDTH
         else:
             for start in range(0, len(dots), width):
                 memory[at : at + width] = dots[start : start + width]
