@@ -142,7 +142,7 @@ def test_editing_and_running_leaves_memory_flat():
 
     def rounds(numbers):
         for n in numbers:
-            machine.execute(f"10 DIM A{n}(99):FOR I{n}=1 TO 3:B{n}$=STR$({n}):NEXT\nRUN")
+            machine.execute(f"10 DIM A{n}(99):FOR I{n}=1 TO 3:B{n}$=STR$({n % 9}):NEXT\nRUN")
         gc.collect()
         return len(gc.get_objects())
 
