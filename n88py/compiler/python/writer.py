@@ -60,7 +60,7 @@ _DIGITS = {8: "(b'%o'%{0})", 10: "(b'%d'%{0})", 16: "(b'%X'%{0})"}
 _BUILTINS: dict[str, object] = {
     **{name: getattr(math, name) for name in ("floor", "sqrt", "sin", "cos", "tan", "atan")},
     **{"exp": math.exp, "log": math.log, "pow": numbers.power, "inf": math.inf},
-    **{"to_single": numbers.to_single, Op.SEEK: stack.seek},
+    **{"to_single": numbers.to_single, "seek": stack.seek},
     "is_decimal": re.compile(rb" *-?(?:\d{1,15}|(?=.{2,16}\Z)\d*\.\d*)").fullmatch,
     "CHARACTERS": tuple(bytes([code]) for code in range(256)),
 }
