@@ -42,30 +42,26 @@ def llist(code: Translator, lines: tree.LineRange) -> None:
 
 def _list(code: Translator, lines: tree.LineRange, out: Expr) -> None:
     """A line at a time, with a safepoint after each."""
-    pending = code.result_of(_numbers_in, Kind.OBJECT, code.program, lines)
+    listing = code.result_of(_listing, Kind.OBJECT, code.program, code.part(Computer), lines, out)
     again = code.mark()
-    listed = code.result_of(_list_next, Kind.INT, code.program, code.part(Computer), pending, out)
+    listed = code.result_of(next, Kind.INT, listing, False)
     done = code.skip_if(listed.equals(0))
     code.safepoint(again, work=0)
     code.mark(done)
     code.terminate(lambda: code_address.HALT)
 
 
-def _numbers_in(program: Program, lines: tree.LineRange) -> Iterator[int]:
-    return iter(program.between(*_range(program, lines)))
-
-
-def _list_next(program: Program, pc: Computer, pending: Iterator[int], out: Output) -> bool:
-    if (number := next(pending, None)) is None:
-        return False
+def _listing(program: Program, pc: Computer, lines: tree.LineRange, out: Output) -> Iterator[bool]:
     # Control codes in a string are shown on the screen, not obeyed.
     write = pc.text.show if out is pc.text else out.write
-    write(program.listed(number))
-    out.newline()
-    program.current = number
-    if pc.host.realtime:
-        pc.clock.request_safepoint()
-    return True
+    is_watched = pc.host.realtime
+    for number in program.between(*_range(program, lines)):
+        write(program.listed(number))
+        out.newline()
+        program.current = number
+        if is_watched:
+            pc.clock.request_safepoint()
+        yield True
 
 
 def existing_lines(program: Program, lines: tree.LineRange) -> list[int]:

@@ -24,6 +24,7 @@ from n88py.syntax.references import LineReference, References
 
 _STATEMENT_PREFIX = re.compile(r"FOR|IF|LET|PRINT|DEF|ON|LPRINT|MID")
 _BEFORE_REFERENCE = lexer.BEFORE_TARGET | {"CHAIN", "ERL"}
+_QUESTION_MARK = ord("?")
 _MOST_LABELS_TO_SUGGEST = 300
 _NOTHING = tree.Statement("REM", offset=0)
 
@@ -77,8 +78,7 @@ class Program:
 
     def line(self, number: int) -> tree.Line:
         if number not in self._parsed:
-            line = self.parser.parse(self.text(number), self._is_variable)
-            self._parsed[number] = line if line.is_split else self._reconsider(number, line)
+            self._parsed[number] = self._parse(number)
         return self._parsed[number]
 
     def tokens(self, number: int) -> Sequence[Token]:
@@ -91,13 +91,14 @@ class Program:
 
     def line_references(self, number: int) -> Iterable[LineReference]:
         if lexer.may_have(self.text(number), _BEFORE_REFERENCE):
-            return self._references.of(self.line(number))
+            # The line is not kept, as RENUM is about to replace it.
+            return self._references.of(self._parsed.get(number) or self._parse(number))
         return ()
 
     def folded(self, number: int, end: int | None = None) -> bytes:
         """A line as LIST shows it, without its number, up to an offset in its text."""
         text = self.text(number)[:end]
-        if text == text.upper() and b"?" not in text:
+        if text == text.upper() and _QUESTION_MARK not in text:
             return text
         return lexer.fold(text, [token for token in self.tokens(number) if token.end <= len(text)])
 
@@ -181,6 +182,10 @@ class Program:
             if label := lexer.leading_label(self.lines[number]):
                 labels.setdefault(label, []).append(number)
         return labels
+
+    def _parse(self, number: int) -> tree.Line:
+        line = self.parser.parse(self.text(number), self._is_variable)
+        return line if line.is_split else self._reconsider(number, line)
 
     def _reconsider(self, number: int, line: tree.Line) -> tree.Line:
         """In a program with keywords run together, FORI=ATOB is a loop unless FORI is read."""

@@ -59,6 +59,8 @@ _AS_THEY_STAND = frozenset("-+/^=<>(),;:#@")
 _new = tuple.__new__
 """Much quicker than a NamedTuple's own."""
 _KINDS = {kind.value: kind for kind in TokenKind}
+_KEYWORD, _NAME = TokenKind.KEYWORD, TokenKind.NAME
+"""Python 3.11 is slow to look up a member of an enum."""
 _FORMS = r"""
     (?P<STRING>"[^"]*"?|“[^"“]*["“]?)
   | (?P<NUMBER>
@@ -96,7 +98,7 @@ def scan(
     """
     text, offsets = twins.view(line)
     tokens: list[Token] = []
-    position = bisect_left(offsets, start)
+    position = bisect_left(offsets, start) if start else 0
     while match := _TOKEN.match(text, position):
         group = match.lastgroup or ""
         kind, spelling, (start, position) = _KINDS[group], match[group], match.span(group)
@@ -111,31 +113,32 @@ def scan(
             kind, spelling = _classify(spelling.upper(), reserved, crunched, is_variable)
             position = start + len(spelling)
             if tokens and tokens[-1][:2] == _FN:  # As in FNLOG.
-                kind = TokenKind.NAME
-            elif spelling[:3] == "USR" and kind is TokenKind.KEYWORD:
+                kind = _NAME
+            elif spelling[:3] == "USR" and kind is _KEYWORD:
                 spelling, position = "USR", start + len("USR")
-            elif spelling == "REM" and kind is TokenKind.KEYWORD:
+            elif spelling == "REM" and kind is _KEYWORD:
                 spelling = text[start:position] + line[offsets[position] :].decode("latin-1")
                 kind, position = TokenKind.COMMENT, len(text)
         elif spelling == "*" and (not tokens or tokens[-1].spelling in _BEFORE_LABEL):
             if label := _LABEL.match(text, start):
                 kind, spelling, position = TokenKind.LABEL, label[1].upper(), label.end()
-        elif kind is TokenKind.STRING:
+        elif group == "STRING":
             closed = len(spelling) > 1 and spelling[-1] in ('"', spelling[0])
             inside = line[offsets[start + 1] : offsets[position - 1 if closed else position]]
             if spelling[0] == twins.QUOTE:
                 inside = twins.string_contents(inside)
             spelling = '"' + inside.decode("latin-1") + ('"' if closed else "")
-        elif kind is TokenKind.COMMENT:
+        elif group == "COMMENT":
             spelling = "'" + line[offsets[start + 1] :].decode("latin-1")
-        elif kind is not TokenKind.ERROR:
+        elif group != "ERROR":
             spelling = spelling.upper().replace(" ", "")
             spelling = _SPELLINGS.get(spelling, spelling)
         end = offsets[position]
         tokens.append(_new(Token, (kind, spelling, offsets[start], end)))
-        is_data = spelling == "DATA" and kind is TokenKind.KEYWORD
+        is_data = spelling == "DATA" and kind is _KEYWORD
         if is_data and (items := _DATA_ITEMS.match(line, end)):
-            tokens.append(Token(TokenKind.DATA_ITEMS, items[0].decode("latin-1"), end, items.end()))
+            fields = TokenKind.DATA_ITEMS, items[0].decode("latin-1"), end, items.end()
+            tokens.append(_new(Token, fields))
             position = bisect_left(offsets, items.end())
     return tokens
 
@@ -147,7 +150,7 @@ def unquoted(string: str) -> bytes:
 
 def may_have(line: bytes, spellings: frozenset[str]) -> bool:
     """False if no reading of the line has any of these tokens. It only saves scanning."""
-    return holds_any(twins.view(line).text.upper().replace(" ", ""), spellings)
+    return holds_any(twins.text_of(line).upper().replace(" ", ""), spellings)
 
 
 def holds_any(name: str, spellings: frozenset[str]) -> bool:
@@ -158,7 +161,7 @@ def leading_label(line: bytes) -> str | None:
     """The first token, if that is a label."""
     if line[:1].isalpha():
         return None
-    label = _LABEL.match(twins.view(line).text.lstrip(" \t\n"))
+    label = _LABEL.match(twins.text_of(line).lstrip(" \t\n"))
     return label[1].upper() if label else None
 
 
@@ -192,9 +195,11 @@ def fold(line: bytes, tokens: Sequence[Token]) -> bytes:
     folded = bytearray(line)
     for token in reversed(tokens):
         typed = line[token.start : token.end]
-        if token.kind is TokenKind.COMMENT and typed[:3].upper() == b"REM":
+        if typed == typed.upper() and typed[-1:] != b"?":
+            continue
+        if typed[:3].upper() == b"REM" and token.kind is TokenKind.COMMENT:
             typed = b"REM" + typed[3:]
-        elif token.kind is TokenKind.KEYWORD and typed.endswith(b"?"):
+        elif typed.endswith(b"?") and token.kind is _KEYWORD:
             typed = token.text.encode()
             if line[token.start - 1 : token.start].isalnum():
                 typed = b" " + typed
@@ -214,18 +219,18 @@ def _classify(
 ) -> tuple[TokenKind, str]:
     """The kind and spelling of the first token in a run of letters and digits."""
     if name in reserved:
-        return TokenKind.KEYWORD, name
+        return _KEYWORD, name
     if name[-1] == "#" and name[:-1] in reserved:
-        return TokenKind.KEYWORD, name[:-1]
+        return _KEYWORD, name[:-1]
     if name.startswith("FN"):
-        return TokenKind.KEYWORD, "FN"
+        return _KEYWORD, "FN"
     if name[:-1] == "USR" and name[-1].isdigit():
-        return TokenKind.KEYWORD, name
+        return _KEYWORD, name
     if crunched and (found := _any_of(crunched).search(name)) and not is_variable(name):
         if found.start():
-            return TokenKind.NAME, name[: found.start()]
-        return TokenKind.KEYWORD if found[0] in reserved else TokenKind.NAME, found[0]
-    return TokenKind.NAME, name
+            return _NAME, name[: found.start()]
+        return _KEYWORD if found[0] in reserved else _NAME, found[0]
+    return _NAME, name
 
 
 @cache

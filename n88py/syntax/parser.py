@@ -17,7 +17,7 @@ _CLASSIC = frozenset(
     "STR$ TAB TAN THEN TO VAL".split()
 )
 _BOUNDS = frozenset([":", "THEN", "ELSE", "GOTO"])
-_COMMENT = TokenKind.COMMENT
+_COMMENT, _NAME = TokenKind.COMMENT, TokenKind.NAME
 
 IsVariable = Callable[[str], bool]
 """Whether the rest of the program shows a name to be a variable, as SCORE is and AORB is not."""
@@ -77,8 +77,8 @@ class Parser:
 
     def may_split(self, tokens: list[Token]) -> bool:
         """False if these whole words are sure to be the line's tokens, whatever they mean."""
-        names = (token.text for token in tokens if token.kind is TokenKind.NAME)
-        return any(holds_any(name, self._splits[-1]) for name in names)
+        names = [text for kind, text, _, _ in tokens if kind is _NAME]
+        return holds_any(" ".join(names), self._splits[-1])
 
     def uses(self, tokens: Iterable[Token]) -> Iterator[tuple[Token, bool]]:
         """Each name, and whether it may get a value there."""

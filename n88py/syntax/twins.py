@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from n88py import charset
 
@@ -12,6 +11,7 @@ QUOTE = "“"
 """Stands for any twin of the quotation mark. Unlike that, it cannot end a plain string."""
 ENTITY = rb"&(?:[A-Za-z]{2,8}|#\d{2,5}|#[Xx][\dA-Fa-f]{2,4});"
 
+_AMPERSAND = ord("&")
 _OTHER = "\ufffd"
 _DISGUISED = re.compile(rb"%s|%s" % (charset.PAIR, ENTITY))
 _TWINS = {
@@ -22,17 +22,13 @@ _TWINS = {
     **{"≦": "<=", "≤": "<=", "≧": ">=", "≥": ">=", "≠": "<>"},
 }
 
-
-class View(NamedTuple):
-    """A line with every twin replaced, and one character for each other two-byte one."""
-
-    text: str
-    offsets: Sequence[int]
-    """Where each character starts in the line's bytes, and where the last ends."""
+View = tuple[str, Sequence[int]]
+"""A line with every twin replaced, and one character for each other two-byte one. Then where each
+character starts in the line's bytes, and where the last ends."""
 
 
 def is_plain(line: bytes) -> bool:
-    return not _DISGUISED.search(line)
+    return (line.isascii() and _AMPERSAND not in line) or not _DISGUISED.search(line)
 
 
 def has_entity(text: bytes) -> bool:
@@ -44,7 +40,11 @@ def has_twin(character: str) -> bool:
 
 
 def view(line: bytes) -> View:
-    return View(line.decode("latin-1"), range(len(line) + 1)) if is_plain(line) else _view(line)
+    return (line.decode("latin-1"), range(len(line) + 1)) if is_plain(line) else _view(line)
+
+
+def text_of(line: bytes) -> str:
+    return view(line)[0]
 
 
 @lru_cache(maxsize=16)
@@ -56,7 +56,7 @@ def _view(line: bytes) -> View:
             text += line[done : match.start()].decode("latin-1") + twin
             offsets += [*range(done, match.start()), *[match.start()] * len(twin)]
             done = match.end()
-    return View(text + line[done:].decode("latin-1"), [*offsets, *range(done, len(line) + 1)])
+    return text + line[done:].decode("latin-1"), [*offsets, *range(done, len(line) + 1)]
 
 
 def string_contents(data: bytes) -> bytes:

@@ -76,9 +76,8 @@ class Screen(Shared):
         """Prints at the cursor, with a glyph for each control code."""
         if self._held:
             data = self._resumed(data)
-        if data.isascii() and data.decode().isprintable():
-            for start in range(0, len(data), MOST_AT_ONCE):
-                self._put_plain(data[start : start + MOST_AT_ONCE])
+        if len(data) <= MOST_AT_ONCE and data.isascii() and data.decode().isprintable():
+            self._put_plain(data)
             return
         characters = self.split(data)
         lead = characters.pop() if not self.graphic and characters[-1] in _LEADS else b""
@@ -232,10 +231,12 @@ class Screen(Shared):
     @kernel
     def _put_plain(self, data: bytes) -> None:
         self.outbox.make_room()
-        while data:
+        while len(data) > self.width - self.column:
             part = data[: self.width - self.column]
             self._put(part, cells.ONE_BYTE[: len(part)], part)
             data = data[len(part) :]
+        if data:
+            self._put(data, cells.ONE_BYTE[: len(data)], data)
 
     @kernel
     def _put(self, low: bytes, high: bytes, utf8: bytes) -> None:

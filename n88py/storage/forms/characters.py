@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import filterfalse
 
 from n88py import charset
 from n88py.storage.forms.dialects import RESERVED
@@ -11,6 +12,7 @@ KANJI_RUN = rb"\x1b(?:K|\$[@B])((?:[!-~]{2})*+)(?:\x1b(?:H|\([BJ])|(?![^\r\n]))"
 """KI or ISO 2022's like of it, JIS codes, and KO or the end of the line."""
 
 _TAG = re.compile(rb"\{(8801|9801|GRPH|SJIS)\}")
+_BRACE = ord("{")
 _TAGGED_MODELS = {b"8801": "pc88", b"9801": "pc98"}
 _JIS_PAIRS = rb"((?:[\x81-\x9f\xe0-\xef][\x40-\x7e\x80-\xfc])+)"
 _SHIFTED = b"\x1bK%s\x1bH"
@@ -50,7 +52,7 @@ def tags(lines: Collection[bytes]) -> tuple[str | None, bool | None]:
     """The model and the graphic mode that tags such as `' {8801} {GRPH}` ask for."""
     found = []
     for line in lines:
-        if b"{" in line and (last := scan(line, RESERVED)[-1]).kind is TokenKind.COMMENT:
+        if _BRACE in line and (last := scan(line, RESERVED)[-1]).kind is TokenKind.COMMENT:
             found += _TAG.findall(line, last.start)
     model = next((_TAGGED_MODELS[tag] for tag in found if tag in _TAGGED_MODELS), None)
     graphic = next((tag == b"GRPH" for tag in found if tag not in _TAGGED_MODELS), None)
@@ -68,13 +70,12 @@ def must_be_kanji(lines: Collection[bytes]) -> bool:
 def _graphic_lines_less_kanji(lines: Collection[bytes]) -> int:
     """By how many the lines that cannot be Shift-JIS outnumber those that plainly are."""
     balance = 0
-    for line in lines:
-        if not line.isascii():
-            known = re.sub(rb"%s|(%s)" % (_NEC_PAIR, charset.PAIR), rb"\1", line)
-            text = known.decode("cp932", "replace")
-            # Python's codec passes 80h, and puts leads from F0h in the private use area.
-            if re.search("[\ufffd\x80\ue000-\ue757]", text):
-                balance += 1
-            elif re.search("[ぁ-ヶ]", text):
-                balance -= 1
+    for line in filterfalse(bytes.isascii, lines):
+        known = re.sub(rb"%s|(%s)" % (_NEC_PAIR, charset.PAIR), rb"\1", line)
+        text = known.decode("cp932", "replace")
+        # Python's codec passes 80h, and puts leads from F0h in the private use area.
+        if re.search("[\ufffd\x80\ue000-\ue757]", text):
+            balance += 1
+        elif re.search("[ぁ-ヶ]", text):
+            balance -= 1
     return balance

@@ -1,12 +1,13 @@
 """Decides what each row of a text file is: a program line, the rest of one, or something else."""
 
 import re
+from itertools import compress, count, pairwise
 
 from n88py.runtime.code_address import LAST_LINE
 from n88py.runtime.errors import Error
 from n88py.storage.forms.page import Page
 from n88py.storage.forms.rows import PAGE_WIDTHS, Row, ends_in_text, is_statement, is_unfinished
-from n88py.storage.listing import Report
+from n88py.storage.listing import MAX_LINE_BYTES, Report
 
 _JOINED = "taken as the rest of the line above"
 _LEFT_OUT = "left out of the program"
@@ -30,7 +31,7 @@ class Numbering:
         self._report = report
         self._last: int | None = None
         if saved := _as_saved(texts):
-            self._take_all(saved)
+            self._take_all(saved, texts)
             return
         rows = [Row(position, text) for position, text in enumerate(texts, 1) if text]
         rows = [row for row in rows if not row.is_blank]
@@ -44,15 +45,18 @@ class Numbering:
         else:
             self._number_all(rows)
 
-    def _take_all(self, saved: dict[int, re.Match[bytes]]) -> None:
-        longest = max(line.end() for line in saved.values())
+    def _take_all(self, saved: dict[int, bytes], texts: list[bytes]) -> None:
+        self.lines = saved
+        self.origins = dict(zip(saved, compress(count(1), texts), strict=True))
+        longest = max(map(len, texts))
+        if longest > MAX_LINE_BYTES:
+            for number, text in saved.items():
+                self._report.check_length(self.origins[number], text)
         width = next((width for width in PAGE_WIDTHS if longest <= width), 0)
-        after_full_row = False
-        for position, line in saved.items():
-            if after_full_row and (not is_statement(line[2]) or self._is_unfinished()):
-                self.remarks.setdefault(_DOUBTFUL, []).append(position)
-            self._store(position, int(line[1]), line[2])
-            after_full_row = line.end() in (width, width - 1)
+        is_full = (width - 1 <= len(text) <= width for text in texts if text)
+        for above, number in compress(pairwise(saved), is_full):
+            if not is_statement(saved[number]) or is_unfinished(saved[above]):
+                self.remarks.setdefault(_DOUBTFUL, []).append(self.origins[number])
 
     def _number_all(self, rows: list[Row]) -> None:
         rows = [row for row in rows if row.furniture != "OK" and not row.text.startswith(b"```")]
@@ -178,17 +182,18 @@ class Numbering:
         return self._last is not None and is_unfinished(self.lines[self._last])
 
 
-def _as_saved(texts: list[bytes]) -> dict[int, re.Match[bytes]] | None:
-    """The lines by their rows, if the file is just as SAVE writes it. Then nothing is joined."""
+def _as_saved(texts: list[bytes]) -> dict[int, bytes] | None:
+    """The lines, if the file is just as SAVE writes it. Then nothing is joined."""
     lines, last = {}, -1
-    for position, text in enumerate(texts, 1):
-        if (line := _SAVED_LINE.match(text)) and last < int(line[1]) <= LAST_LINE:
-            lines[position], last = line, int(line[1])
-        elif text:
+    for text in filter(None, texts):
+        line = _SAVED_LINE.match(text)
+        if not (line and last < (number := int(line[1])) <= LAST_LINE):
             return None
+        lines[number], last = line[2], number
     # SAVE writes no blank row, so one may set off a title or some output.
-    first, last = min(lines, default=0), max(lines, default=0)
-    if last - first >= len(lines) > 0 and not all(is_statement(lines[r][2]) for r in (first, last)):
+    rows = list(compress(count(), texts))
+    has_gap = rows and rows[-1] - rows[0] >= len(rows)
+    if has_gap and not (is_statement(lines[min(lines)]) and is_statement(lines[last])):
         return None
     return lines
 

@@ -56,12 +56,12 @@ class Row:
         if twins.is_plain(self.text):
             return {len(self.text)}
         wide = charset.characters(self.text)
-        plain = twins.view(self.text).text
+        plain = twins.text_of(self.text)
         return {len(self.text), len(wide), len(plain), len(plain) + plain.count("\ufffd")}
 
     @property
     def _is_spaced(self) -> bool:
-        head = twins.view(self.text[: len(self.text) - len(self.rest)]).text
+        head = twins.text_of(self.text[: len(self.text) - len(self.rest)])
         return head[-1:] in (" ", "\t")
 
 

@@ -57,7 +57,7 @@ def read(data: bytes, decoded: Decoded, report: Report) -> Listing:
         graphic = characters.must_be_graphic(program.lines.values()) if tagged is None else tagged
     if model is None and clues.is_for_pc88(program.lines.values()):
         model = "pc88"
-    suspect = [program.origins[n] for n, text in program.lines.items() if _has_web_marks(text)]
+    suspect = [program.origins[n] for n in _with_web_marks(program.lines)]
     report.note_rows(
         {
             **program.remarks,
@@ -77,12 +77,13 @@ def read(data: bytes, decoded: Decoded, report: Report) -> Listing:
 
 def write(listing: Listing, form: TextForm) -> bytes:
     """Raises UnicodeEncodeError."""
-    rows, gaps = list(form.header), dict(form.gaps)
+    rows, gaps, unnumbered = list(form.header), dict(form.gaps), form.unnumbered
     for number, text in sorted(listing.lines.items()):
-        rows += [b""] * gaps.get(number, 0)
-        rows.append(text if number in form.unnumbered else b"%d %s" % (number, text))
+        if number in gaps:
+            rows += [b""] * gaps[number]
+        rows.append(text if number in unnumbered else b"%d %s" % (number, text))
     rows += [b""] * gaps.get(_AFTER_LAST, 0)
-    data = b"".join(row + form.newline for row in rows) + (END_MARK if form.end_mark else b"")
+    data = form.newline.join([*rows, END_MARK if form.end_mark else b""])
     if form.encoding in _MACHINE_ENCODINGS:
         return characters.to_jis(data, listing.graphic) if form.encoding == "jis" else data
     decoded = (_BYTE_ORDER_MARK if form.byte_order_mark else "") + charset.decode(
@@ -98,6 +99,12 @@ def _gaps(origins: dict[int, int], rows: list[bytes]) -> tuple[tuple[int, int], 
         if count := len(list(takewhile(lambda text: not text.strip(), above))):
             gaps.append((number, count))
     return tuple(gaps)
+
+
+def _with_web_marks(lines: dict[int, bytes]) -> list[int]:
+    if twins.is_plain(b"\n".join(lines.values())):
+        return []
+    return [number for number, text in lines.items() if _has_web_marks(text)]
 
 
 def _has_web_marks(line: bytes) -> bool:
