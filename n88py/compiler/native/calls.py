@@ -1,5 +1,6 @@
 """Calls, in LLVM instructions: of a kernel's own code, or of Python through its API."""
 
+from collections.abc import Callable
 from inspect import signature
 from types import CellType, MethodType
 
@@ -45,21 +46,28 @@ class Calls:
             finished, node.kind, lambda: result, lambda: self._python(values, node), LIKELY
         )
 
-    def with_clock(self, values: Values, node: Expr) -> str | Text:
-        """Calls Python code that may read the clock, and add to it."""
+    def serve(self, values: Values, function: Callable[[], float]) -> None:
+        """At a safepoint. There are many, so they share their code, which saves compiling."""
         out, cell = self._out, self._safepoint.work
-        call = values.invocation(node)
-        work = out.value(f"call ptr @PyFloat_FromDouble(double {out.read(self._work, 'double')})")
-        out.emit(f"call i1 @replace(ptr {out.slot(cell)}, ptr {work})")
-        result = out.value(call)
+        operands = f"ptr {out.object(function)}, ptr {out.slot(cell)}"
+        limit = out.value(
+            f"call double @serve({operands}, double {out.read(self._work, 'double')})"
+        )
         out.write(self._work, self._float_in(cell))
-        return values.receive(node, result)
+        values.succeeded(out.value(f"fcmp ord double {limit}, 0.0"), offset=None)
+        out.write(Assembly.LIMIT, limit)
 
     def _python(self, values: Values, node: Expr) -> str | Text:
+        """A call that is not pure may read the clock, and add to it."""
+        out, cell, call = self._out, self._safepoint.work, values.invocation(node)
         if node.data.pure:
-            return values.receive(node, self._out.value(values.invocation(node)))
-        result = self.with_clock(values, node)
-        self._out.write(Assembly.LIMIT, self._float_in(self._safepoint.limit))
+            return values.receive(node, out.value(call))
+        work = out.value(f"call ptr @PyFloat_FromDouble(double {out.read(self._work, 'double')})")
+        out.emit(f"call i1 @replace(ptr {out.slot(cell)}, ptr {work})")
+        returned = out.value(call)
+        out.write(self._work, self._float_in(cell))
+        result = values.receive(node, returned)
+        out.write(Assembly.LIMIT, self._float_in(self._safepoint.limit))
         return result
 
     def _float_in(self, cell: CellType) -> str:

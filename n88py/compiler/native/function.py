@@ -6,7 +6,6 @@ It takes the block and an entry point, and returns the address to go on at.
 from collections.abc import Callable, Collection
 from types import CellType
 
-from n88py.compiler import ir
 from n88py.compiler.ir import Expr
 from n88py.compiler.native import memory, numbers, strings
 from n88py.compiler.native.assembly import TYPES, Assembly, literal
@@ -48,7 +47,7 @@ class Function:
         self.covered = {address: steps[address] for address in covered}
         calls = sum(node.op is Op.CALL for step in self.covered.values() for node in step.uses())
         self._calls = Calls(out, library, safepoint, inlines=calls <= _MOST_CALLS_TO_INLINE)
-        self._serve = ir.call(serve, Kind.FLOAT)
+        self._serve = serve
         self._holders: list[CellType] = []
         self._exits: set[CodeAddress] = set()
         self._work = out.word_of(safepoint.work, Kind.FLOAT)
@@ -121,7 +120,7 @@ class Function:
             due, serving = out.value(f"fcmp ogt double {work}, {limit}"), out.name("b")
             out.emit(f"br i1 {due}, label %{serving}, {self._label(step.next)}, {UNLIKELY}")
             out.block(serving)
-            out.write(Assembly.LIMIT, str(self._calls.with_clock(values, self._serve)))
+            self._calls.serve(values, self._serve)
         if step.op is StepOp.DO:
             values.value(step.values[0])
         if step.op is StepOp.ASSIGN:
@@ -146,4 +145,5 @@ class Function:
         else:
             owner = out.value(f"call ptr @PyBytes_FromStringAndSize(ptr {start}, i64 {length})")
         slot = address or out.slot(destination.data)
-        return values.succeeded(out.value(f"call i1 @replace(ptr {slot}, ptr {owner})"), source)
+        replaced = out.value(f"call i1 @replace(ptr {slot}, ptr {owner})")
+        return values.succeeded(replaced, source.offset)

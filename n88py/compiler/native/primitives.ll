@@ -32,6 +32,21 @@ done:
   ret i1 %made
 }
 
+; Serves a safepoint, with the work in its slot. Gives the next limit, or NaN if that raised.
+define internal double @serve(ptr %function, ptr %slot, double %work) {
+  %boxed = call ptr @PyFloat_FromDouble(double %work)
+  call i1 @replace(ptr %slot, ptr %boxed)
+  %result = call ptr (ptr, ptr, ...) @_PyObject_CallFunction_SizeT(ptr %function, ptr null)
+  %served = icmp ne ptr %result, null
+  br i1 %served, label %done, label %raised
+done:
+  %limit = call double @PyFloat_AsDouble(ptr %result)
+  call void @Py_DecRef(ptr %result)
+  ret double %limit
+raised:
+  ret double 0x7FF8000000000000
+}
+
 define internal i64 @seek(ptr %buffer, i64 %start, i64 %key) alwaysinline {
 entry:
   br label %loop

@@ -69,9 +69,9 @@ class Values:
             self.side_exit = f"exit{self._address}"
             self.out.require(passed, self.side_exit)
 
-    def succeeded(self, condition: str, node: Expr) -> None:
+    def succeeded(self, condition: str, offset: int | None) -> None:
         """Leaves, with Python's exception pending, unless the condition holds."""
-        calls, location = self.out.calls, Location(self._address, node.offset)
+        calls, location = self.out.calls, Location(self._address, offset)
         if calls[-1] != location:
             calls.append(location)
         number = len(calls) - 1
@@ -135,7 +135,7 @@ class Values:
             self._holders.append(CellType(None))
         holder = out.slot(self._holders[self._held])
         self._held += 1
-        self.succeeded(out.value(f"call i1 @replace(ptr {holder}, ptr {result})"), node)
+        self.succeeded(out.value(f"call i1 @replace(ptr {holder}, ptr {result})"), node.offset)
         value = result
         if node.kind is Kind.STRING:
             out.emit(f"call i64 @PyBytes_Size(ptr {result})")  # It raises for any other type.
@@ -147,7 +147,7 @@ class Values:
             value = out.value(f"fptrunc double {value} to float")
         if node.kind is not Kind.OBJECT:
             error = out.value("call ptr @PyErr_Occurred()")
-            self.succeeded(out.value(f"icmp eq ptr {error}, null"), node)
+            self.succeeded(out.value(f"icmp eq ptr {error}, null"), node.offset)
         return self.unpacked(result) if node.kind is Kind.STRING else value
 
     def _passed(self, arg: Expr) -> tuple[str, str]:

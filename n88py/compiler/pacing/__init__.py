@@ -53,9 +53,10 @@ class Pacing:
         self._loops = None
 
     def _loop_through(self, stage: Stage) -> "Loop | None":
-        from n88py.compiler.pacing.loops import Loops
+        if not self._loops:
+            from n88py.compiler.pacing.loops import Loops
 
-        self._loops = self._loops or Loops(self._flow)
+            self._loops = Loops(self._flow)
         return self._loops.through(stage)
 
 
