@@ -44,7 +44,7 @@ class Computer:
         self.traps = Traps()
         self.outbox = Outbox(host)
         self.on_refresh: Callable[[], None] = lambda: None
-        self.keyboard = Keyboard(self.signal)
+        self.keyboard = Keyboard(self.signal, self.pace.wake_cues)
         self.has_deadline = False
         """Whether polling for keys that cannot come may go on, because a timer will end it."""
         self._interruption: Interruption | None = None
@@ -62,7 +62,7 @@ class Computer:
         self.sound = Sound(model, self.clock)
         self.text = TextScreen(model, self.outbox, self.sound.bell)
         self.graphics = Graphics(model, self.clock)
-        self.mouse = Mouse(self.signal)
+        self.mouse = Mouse(self.signal, self.pace.wake_cues)
         self.memory = Memory(
             model, self.text, self.graphics, self._read_key_table, self.host.notify
         )

@@ -76,7 +76,7 @@ class Command(int):
 
 
 class Keyboard:
-    def __init__(self, signal: Callable[[str], bool]) -> None:
+    def __init__(self, signal: Callable[[str], bool], on_input: Callable[[], None]) -> None:
         self.buffer: deque[int] = deque()
         self.function_keys = _FUNCTION_KEYS.split(b"|")
         self.down: set[str] = set()
@@ -86,11 +86,12 @@ class Keyboard:
         self._scans_at_key = self._scans_at_prompt = 0
         self._spent: set[str] = set()
         """Keys that were down when a program ended, and do not repeat."""
-        self._signal = signal
+        self._signal, self._on_input = signal, on_input
 
     def type(self, data: bytes) -> None:
         """Queues pasted or piped text, however long."""
         self.buffer.extend(data)
+        self._on_input()
 
     def strike(self, data: bytes, repeat: bool = False) -> None:
         """Queues what one keystroke gives."""
@@ -102,6 +103,7 @@ class Keyboard:
     def press(self, key: str, repeat: bool = False) -> None:
         """A key goes down. If that gives a plain character, the caller types it as well."""
         self.down.add(key)
+        self._on_input()
         self.last_scan_code = _BY_SCAN_CODE.index(key)
         shift, control = "SHIFT" in self.down, "CTRL" in self.down
         if key == "STOP" or (control and key == "C"):
@@ -160,4 +162,5 @@ class Keyboard:
         # Typing ahead is never lost. Keys that are held, or that only steer a game, would pile up.
         if len(self.buffer) < BUFFER_SIZE or not (repeat or self.scans != self._scans_at_key):
             self.buffer.extend(codes)
+            self._on_input()
         self._scans_at_key = self.scans

@@ -20,8 +20,8 @@ class Clicks:
 
 
 class Mouse:
-    def __init__(self, signal: Callable[[str], bool]) -> None:
-        self._signal = signal
+    def __init__(self, signal: Callable[[str], bool], on_input: Callable[[], None]) -> None:
+        self._signal, self._on_input = signal, on_input
         self.position: Dot = (WIDTH // 2 - 1, HEIGHT // 2 - 1)
         self.held = {1: False, 2: False}
         self.reset(started=False)
@@ -57,6 +57,7 @@ class Mouse:
         if number not in self.held or self.held[number] == down:
             return
         self.held[number] = down
+        self._on_input()
         clicks = (self.presses if down else self.releases)[number]
         clicks.position = self.position
         clicks.count += 1

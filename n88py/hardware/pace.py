@@ -127,7 +127,7 @@ class Pace:
         return min(seconds, _LONGEST_FRAME, *recent) if len(recent) == 2 else _SHORT_FRAME
 
     def rest(self, due: "array[float]", statements: int) -> None:
-        """Has a cue passed by for so much work, or until the program next waits."""
+        """Has a cue passed by for so much work, or until a key comes or the program waits."""
         due[0] = self._work + statements
         self._resting[id(due)] = due
 

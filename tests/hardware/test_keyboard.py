@@ -4,7 +4,7 @@ from n88py.hardware.keyboard import KEYS, Keyboard
 
 
 def pressing(*keys, signal=lambda event: False):
-    keyboard = Keyboard(signal)
+    keyboard = Keyboard(signal, on_input=lambda: None)
     for key in keys:
         keyboard.press(key)
     return keyboard

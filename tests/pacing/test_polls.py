@@ -64,3 +64,19 @@ def test_a_paced_loop_sees_esc_at_once(boot, frame, speed):
     machine.run(seconds=0.5)
     machine.type("\x1b")
     assert machine.run(seconds=0.1) == "ended"
+
+
+@pytest.mark.parametrize(
+    ("stops", "act"),
+    [
+        (f"INKEY$={ESC}", lambda pc: pc.keyboard.type(b"\x1b")),
+        ('INKEY$="Q"', lambda pc: pc.keyboard.strike(b"Q")),
+        ("(INP(&HE9) AND 128)=0", lambda pc: pc.keyboard.press("ESC")),
+        ("MOUSE(2,1)", lambda pc: pc.mouse.button(1, down=True)),
+    ],
+)
+def test_a_computation_sees_a_key_at_once(boot, back_end, stops, act):
+    text = f"10 MOUSE 0:FOR F=1 TO 9E6:PSET(X,0):X=SIN(F)\n20 IF {stops} THEN END\n30 NEXT"
+    machine = back_end(boot(text))
+    machine.pc.clock.at(0.6, lambda: act(machine.pc))
+    assert machine.run(seconds=0.6001) == "ended"

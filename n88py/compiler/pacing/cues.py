@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 _LONGEST_REST = 20_000
 """Statements: far more than a frame, yet only milliseconds when running flat out."""
+_LONGEST_REST_IN_ONE_LOOP = 100_000
+"""Outside a subroutine a poll is sure to stay in its loop."""
 
 
 class Cue:
@@ -44,14 +46,15 @@ class Cue:
     def _again(self, loop: "Loop | None", in_subroutine: bool) -> None:
         raise NotImplementedError
 
-    def _rest(self) -> None:
+    def _rest(self, longest: int = _LONGEST_REST) -> None:
         """Briefly at first, since a subroutine may soon be called from another loop."""
-        self._resting = min(self._resting * 5 // 4 + 10, _LONGEST_REST)
+        self._resting = min(self._resting * 5 // 4 + 10, longest)
         self._pc.pace.rest(self.due, self._resting)
 
 
 class PollCue(Cue):
-    """Before a poll. One that can only stop a computation is made now and then."""
+    """Before a poll. One that can only stop a computation is made when a key comes, and
+    otherwise now and then."""
 
     def _first(self) -> None:
         self._pc.pace.next_poll = Poll.STOPS
@@ -62,7 +65,7 @@ class PollCue(Cue):
             pace.next_poll, self._resting = Poll.STEERS, 0
         elif loop and loop.computes:
             pace.next_poll = Poll.STOPS
-            self._rest()
+            self._rest(_LONGEST_REST if in_subroutine else _LONGEST_REST_IN_ONE_LOOP)
         else:
             pace.next_poll = Poll.WAITS
 
