@@ -219,7 +219,7 @@ class Builder:
             return True  # The first copy failed before it got here.
         for_singles, for_doubles = self._forks[self._forks_passed]
         if not self._double_pass:
-            self.branch(double, for_doubles)
+            self.branch(double, for_doubles, rare=True)
         elif not self._fork_in_use:
             self.branch(~double, for_singles)
         self.mark(for_doubles if self._double_pass else for_singles)

@@ -13,8 +13,10 @@ from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.settings import Settings
 
 _HOT_SECONDS = 0.03
-_HOT_AGAIN_SECONDS = 0.01
-"""Once llvmlite is loaded, more native code is cheap."""
+_HOT_SOONER_SECONDS = 0.01
+"""Once llvmlite is loaded, more native code is cheap. And a long count will repay loading it."""
+_LONG_COUNT = 300_000
+"""Passes, which take Python about as long as a first compiling."""
 _SLOWEST_STATEMENT = 50e-6
 _MOST_UNITS = 64
 
@@ -116,7 +118,7 @@ class Engine:
             from n88py.compiler import native
 
             works = native.install(unit, hot, self._context.state.stack, self._pc)
-            self.native_after = min(self.native_after, _HOT_AGAIN_SECONDS) if works else None
+            self.native_after = min(self.native_after, _HOT_SOONER_SECONDS) if works else None
         self._heat, self._served_at = 0.0, time.perf_counter()
 
     def _select_unit(self) -> Unit:
@@ -151,5 +153,10 @@ class Engine:
         threshold = self.native_after
         if threshold is None and not self.unit.warm:
             threshold = _HOT_SECONDS
-        if threshold is not None and self._heat >= threshold:
+        if threshold is not None and (self._heat >= threshold or self._has_far_to_go()):
             raise Recompile
+
+    def _has_far_to_go(self) -> bool:
+        state = self._context.state
+        is_busy = self._heat >= _HOT_SOONER_SECONDS
+        return is_busy and state.stack.passes_left(state.variables) >= _LONG_COUNT

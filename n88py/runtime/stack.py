@@ -17,6 +17,7 @@ from n88py.runtime.code_address import (
 )
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.types import Type
+from n88py.runtime.variables import Variables
 
 CAPACITY = 10_000
 
@@ -78,6 +79,17 @@ class Stack:
         if type is Type.DOUBLE:
             return self.double_limits[depth], self.double_increments[depth]
         return self.limits[depth], self.increments[depth]
+
+    def passes_left(self, variables: Variables) -> float:
+        """Roughly, of the innermost FOR loop, if every open one runs to its end."""
+        passes = 1.0
+        for depth in self.frames():
+            if 0 < self.tags[depth] < WHILE:
+                counter = variables.scalar(self.counter_of(self.tags[depth]))
+                limit, increment = self.bounds(depth, counter.type)
+                if increment and counter.type is not Type.DOUBLE:
+                    passes *= max(1, (limit - counter.cell.cell_contents) / increment)
+        return passes
 
     def returns(self, depth: int, most: int) -> tuple[CodeAddress, ...]:
         """Where the latest subroutines at or below a depth will go back to, the earliest first."""

@@ -121,3 +121,26 @@ def test_an_error_points_at_the_expression(boot, back_end, line, culprit):
     with pytest.raises(BasicError) as caught:
         back_end(boot(f"10 {line}")).run()
     assert caught.value.source[caught.value.column :].startswith(culprit)
+
+
+@pytest.mark.parametrize(
+    ("loops", "passes"),
+    [
+        ("FOR I=1 TO 101:FOR J%=50 TO 0 STEP -5", 100 * 10),
+        ("FOR I=1 TO 8:GOSUB 20\n20 WHILE 1:FOR J=1 TO 1", 7),
+        ("FOR I=1 TO 2 STEP 0:FOR D#=1 TO 9", 1),
+    ],
+)
+def test_the_passes_that_are_left_foretell_a_hot_loop(run, loops, passes):
+    state = run(f"10 {loops}:STOP\n30 NEXT:{'WEND:' * ('WHILE' in loops)}NEXT").parts.state
+    assert state.stack.passes_left(state.variables) == passes
+
+
+@needs_llvm
+def test_the_copy_for_doubles_is_compiled_once_it_is_needed(eager, regions):
+    machine = eager(
+        '10 A$="1":FOR I=1 TO 30000:S#=S#+VAL(A$):IF I=10000 THEN A$="123456789"\n20 NEXT:PRINT S#'
+    )
+    machine.run()
+    assert machine.text() == f" {10000 + 20000 * 123456789}"
+    assert max(machine.engine.unit.attempts.values()) == 2

@@ -97,7 +97,8 @@ class Calls:
         work, copy = out.read(self._work, "double"), self._library.copy_of(self._safepoint.work)
         if kernel.cells:
             out.emit(f"store double {work}, ptr {copy}")
-        if self._inlines and kernel.is_small:
+        # One that only wraps a large kernel had better wait, in case it is never reached.
+        if self._inlines and kernel.is_small and (kernel.is_whole or not node.data.pure):
             self.inlined[kernel] = None
             finished, result = kernel.invoke(out, f"@{kernel.symbol}", arguments)
         else:

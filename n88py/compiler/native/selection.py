@@ -11,8 +11,11 @@ from n88py.runtime.stack import GOSUB, Stack
 _MOST_STEPS = 20_000
 
 
-def hot_cycle(steps: Steps, hot: CodeAddress, stack: Stack) -> list[CodeAddress]:
-    """The steps that lie on a way from a hot one back to it, among those translated so far."""
+def hot_cycle(steps: Steps, hot: CodeAddress, stack: Stack, with_rare: bool) -> list[CodeAddress]:
+    """The steps that lie on a way from a hot one back to it, among those translated so far.
+
+    Rare branches are followed only `with_rare`, which is for when a region has kept being left.
+    """
     open_calls = (depth for depth in stack.frames() if stack.tags[depth] == GOSUB)
     return_points = {CodeAddress(stack.addresses[depth]) for depth in open_calls}
     sources: defaultdict[CodeAddress, list[CodeAddress]] = defaultdict(list)
@@ -25,7 +28,8 @@ def hot_cycle(steps: Steps, hot: CodeAddress, stack: Stack) -> list[CodeAddress]
             return [point for point in return_points if point in steps]
         if step.enters_subroutine and step.returns_to is not None:
             return_points.add(step.returns_to)
-        found = [way for way in (step.next, step.target) if way is not None and way in steps]
+        ways = step.next, step.target if with_rare or not step.rare else None
+        found = [way for way in ways if way is not None and way in steps]
         for way in found:
             sources[way].append(address)
         return found

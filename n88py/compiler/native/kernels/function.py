@@ -76,6 +76,8 @@ class Kernel(Expressions):
         parameters = ", ".join(map(str, registers(Record(given))))
         self._weight: int = self.size + sum(each._weight for each in self.callees if each.is_small)
         self.is_small: bool = self._weight <= _INLINE_SIZE
+        self.is_whole: bool = all(each.is_small and each.is_whole for each in self.callees)
+        """It has inlined all that it calls."""
         attributes = "nounwind alwaysinline" if self.is_small else "nounwind"
         self.text = self.definition(f"{self.type} @{symbol}({parameters}) {attributes}")
         self.writes &= function not in WRITE_ONLY_THEIR_OWN
