@@ -126,7 +126,8 @@ def test_a_program_of_9000_lines(run):
 
 
 @pytest.mark.parametrize(
-    "expression", ["(" * 120 + "1" + ")" * 120, "1" + "*A^0" * 60, "-" * 240 + "1"]
+    "expression",
+    ["1#" + "+A" * 120, "(" * 120 + "1" + ")" * 120, "1" + "*A^0" * 60, "-" * 240 + "1"],
 )
 def test_the_longest_expressions_work(back_end, expression):
     assert back_end(OpenMachine()).evaluate(expression) == 1

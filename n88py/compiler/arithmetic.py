@@ -166,7 +166,13 @@ class Arithmetic:
         if operator not in ("+", "-", "*", "/", "^"):
             return _logic(operator, a, b)
         if Kind.DOUBLE in (number(a).kind, b.kind):
-            return self._of_doubles(operator, ir.as_double(a), ir.as_double(b))
+            general = self._of_doubles(operator, ir.as_double(a), ir.as_double(b))
+            if operator not in ("+", "-") or general.constant or not _is_short(b):
+                return general
+            quick = ir.call(
+                doubles.add_short, Kind.DOUBLE, a, ir.as_float(b if operator == "+" else -b)
+            )
+            return ir.select(_nonzero(quick), quick, general)
         return self._of_singles(operator, a, b)
 
     def _of_singles(self, operator: str, a: Expr, b: Expr) -> Expr:
@@ -205,6 +211,10 @@ class Arithmetic:
         if operator == "*":
             return self.double(doubles.multiply, a, b)
         return self.double(doubles.add, a, b if operator == "+" else -b)
+
+
+def _is_short(value: Expr) -> bool:
+    return value.kind is Kind.SINGLE or (value.kind is Kind.INT and value.max_abs < 2**48)
 
 
 def _is_power_of_two(double: Expr) -> bool:

@@ -61,6 +61,21 @@ def add(a: Double, b: Double, overflow: OnOverflow) -> Double:
 
 
 @kernel
+def add_short(a: Double, value: float) -> Double:
+    """Plus a float of at most 48 bits, or else 0 if that may change the exponent.
+
+    A running total seldom does, so the value need only be counted in units of its last place.
+    """
+    size = abs(a)
+    exponent = size >> 55
+    units = ldexp(-value if a < 0 else value, BIAS - exponent)
+    if not exponent or abs(units) >= 2.0**55:
+        return 0
+    size += math.floor(units + 0.5)
+    return (-size if a < 0 else size) if size >> 55 == exponent and size & FRACTION else 0
+
+
+@kernel
 def multiply(a: Double, b: Double, overflow: OnOverflow) -> Double:
     x, y = abs(a), abs(b)
     left, right = (x & FRACTION | LEADING_ONE) << 5, (y & FRACTION | LEADING_ONE) << 5

@@ -58,6 +58,20 @@ def test_operations(computed, operator, rule):
         assert value_of(result) == rounded(rule(value_of(x), value_of(y))), (x, y)
 
 
+@pytest.mark.parametrize("operator", "+-")
+def test_a_single_joins_a_total_exactly(computed, operator):
+    chance = random.Random(operator)
+    a = [any_double(chance) for _ in range(2 * COUNT)]
+    b = [any_double(chance, near=x) for x in a]
+    b = [(abs(y) >> 32 << 32) * (-1 if y < 0 else 1) for y in b]  # Of 24 bits.
+    pairs = [(x, y) for x, y in zip(a, b, strict=True) if 3 < abs(y) >> 55 < 255]
+    a, b = map(list, zip(*pairs, strict=True))
+    results = computed(f"R#(I)=A#(I){operator}CSNG(B#(I))", A=a, B=b)
+    for (x, y), result in zip(pairs, results, strict=True):
+        term = value_of(y if operator == "+" else -y)
+        assert value_of(result) == rounded(value_of(x) + term), (x, y)
+
+
 def test_conversions(computed):
     chance = random.Random(1)
     a = [any_double(chance, near=doubles.ONE) for _ in range(COUNT)]
