@@ -87,7 +87,10 @@ class ExpressionTranslator(Builder, ABC):
             used = ir.load(self.state.variables.array_bytes, Kind.INT, ir.WIDE)
             grown = used + ir.length(value) - ir.length(variable)
             room = grown <= variables.MAX_TOTAL_ARRAY_BYTES
+            counts = ir.load(self.state.variables.counts_strings, Kind.INT)
+            done = self.skip_if(counts.equals(0))
             self.assign(used, ir.guard(room, grown, variables.arrays_are_full))
+            self.mark(done)
         self.assign(variable, value)
 
     def _fixed(self, variable: Expr) -> Expr:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from n88py.runtime import mbf
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.numbers import to_integer
-from n88py.runtime.types import Type, Value
+from n88py.runtime.types import MAX_STRING, Type, Value
 
 MAX_ARRAY_BYTES = 65535
 MAX_TOTAL_ARRAY_BYTES = 16_000_000
@@ -127,9 +127,16 @@ class Array(Holder):
             self._publish()
         return self._extents[rank]
 
+    @property
+    def bytes_held(self) -> int:
+        return self.size + (sum(map(len, self.values())) if self.type is Type.STRING else 0)
+
+    def most_bytes(self, count: int) -> int:
+        """That so many elements can hold."""
+        return count * (self.type.size + (MAX_STRING if self.type is Type.STRING else 0))
+
     def reshape(self, shape: tuple[int, ...]) -> None:
-        strings = sum(map(len, self.values())) if self.type is Type.STRING else 0
-        self._bytes_used.cell_contents -= self.size + strings
+        self._bytes_used.cell_contents -= self.bytes_held
         self.shape = shape
         self.cell.cell_contents = self._buffer(math.prod(shape) if shape else 0)
         self._bytes_used.cell_contents += self.size
@@ -196,7 +203,10 @@ class Variables:
         self.too_large: Callable[[], int] = lambda: Error.OUT_OF_MEMORY
         """The error for one array, which depends on the model."""
         self.array_bytes = CellType(0)
-        """Of all arrays and their strings. Compiled code keeps it up to date too."""
+        """Of all arrays and their strings. It is right only while `counts_strings`."""
+        self.counts_strings = CellType(0)
+        """Compiled code keeps that count only once the arrays are large enough to be filled."""
+        self._most_bytes = 0
 
     def __iter__(self) -> Iterator[Holder]:
         yield from self.scalars.values()
@@ -224,12 +234,19 @@ class Variables:
         if size > MAX_ARRAY_BYTES:
             most = MAX_ARRAY_BYTES // array.type.size
             raise BasicError(self.too_large(), f"such an array holds at most {most} elements")
-        if self.array_bytes.cell_contents + size > MAX_TOTAL_ARRAY_BYTES:
-            arrays_are_full()
+        most_bytes = self._most_bytes + array.most_bytes(math.prod(shape))
+        if most_bytes > MAX_TOTAL_ARRAY_BYTES:
+            if not self.counts_strings.cell_contents:
+                self.counts_strings.cell_contents = 1
+                self.array_bytes.cell_contents = sum(a.bytes_held for a in self.arrays.values())
+            if self.array_bytes.cell_contents + size > MAX_TOTAL_ARRAY_BYTES:
+                arrays_are_full()
+        self._most_bytes = most_bytes
         array.reshape(shape)
 
     def erase(self, array: Array) -> None:
         self.erasures += 1
+        self._most_bytes -= array.most_bytes(len(array.values()))
         array.reshape(())
 
     def locate(self, array: Array, base: int, *values: float) -> int:
@@ -263,6 +280,7 @@ class Variables:
         for array_ in self.arrays.values():
             if array_ not in keep:
                 self.erase(array_)
+        self.counts_strings.cell_contents = int(self._most_bytes > MAX_TOTAL_ARRAY_BYTES)
 
     def forget_all_but(self, keep: frozenset[Holder]) -> None:
         """Drops the names too, for when the compiled code is dropped as well."""
