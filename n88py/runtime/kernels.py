@@ -19,7 +19,8 @@ written to any buffer, which the compiler checks, unless the kernel is `restarta
 """
 
 import inspect
-from collections.abc import Callable
+from array import array
+from collections.abc import Callable, MutableSequence
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar, cast
@@ -58,6 +59,11 @@ def shared(cls: type[_Value]) -> type[_Value]:
 
         setattr(cls, "_fields_", [(name, getattr(ctypes, mark)) for name, mark in fields])  # noqa: B010
     return cls
+
+
+def words(value: int, count: int) -> MutableSequence[int]:
+    """A buffer of integers for compiled code. Python alone is quicker with a list."""
+    return [value] * count if Shared is object else array("q", [value]) * count
 
 
 def kernel(function: _Function) -> _Function:

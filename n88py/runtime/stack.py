@@ -4,6 +4,7 @@ Its frames are rows across four flat buffers, because compiled code pushes and p
 """
 
 from array import array
+from collections.abc import Sequence
 from types import CellType
 
 from n88py.runtime.code_address import (
@@ -16,6 +17,7 @@ from n88py.runtime.code_address import (
     with_step,
 )
 from n88py.runtime.errors import BasicError, Error
+from n88py.runtime.kernels import words
 from n88py.runtime.types import Type
 from n88py.runtime.variables import Variables
 
@@ -28,7 +30,7 @@ BOTTOM = -2
 WHILE = 1 << 28
 
 
-def seek(tags: "array[int]", depth: int, tag: int) -> int:
+def seek(tags: Sequence[int], depth: int, tag: int) -> int:
     """The nearest frame that has this tag or is not a loop."""
     while tags[depth] != tag and tags[depth] > 0:
         depth -= 1
@@ -47,8 +49,8 @@ def overflow() -> int:
 class Stack:
     def __init__(self) -> None:
         self.depth = CellType(0)
-        self.tags = array("q", [BOTTOM]) * (CAPACITY + 1)
-        self.addresses = array("q", [0]) * (CAPACITY + 1)
+        self.tags = words(BOTTOM, CAPACITY + 1)
+        self.addresses = words(0, CAPACITY + 1)
         """Where a RETURN goes, or a loop's `loop_mark`."""
         self.limits = array("d", [0.0]) * (CAPACITY + 1)
         self.increments = array("d", [0.0]) * (CAPACITY + 1)
