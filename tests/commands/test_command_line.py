@@ -345,6 +345,13 @@ def test_files_are_flushed_when_the_system_ends_it(name):
     assert Path("D").read_bytes().startswith(b"KEPT\r\n")
 
 
+@pytest.mark.parametrize("call_for", [("run", "games"), ("share", "games", "page.html")])
+def test_a_folder_is_no_program(call_for):
+    Path("games").mkdir()
+    result = call(*call_for)
+    assert (result.exit_code, result.stderr) == (2, "games: it is a folder; name a program in it\n")
+
+
 def test_a_missing_file_names_the_one_that_load_would_find():
     result = call("run", "a", program="10 END")
     assert (result.exit_code, result.stderr.count("\n")) == (2, 1)
