@@ -65,6 +65,9 @@ def test_a_single_joins_a_total_exactly(computed, operator):
     b = [any_double(chance, near=x) for x in a]
     b = [(abs(y) >> 32 << 32) * (-1 if y < 0 else 1) for y in b]  # Of 24 bits.
     pairs = [(x, y) for x, y in zip(a, b, strict=True) if 3 < abs(y) >> 55 < 255]
+    # Just below a power of two, the last place is half as large.
+    small = [doubles.from_float(n * 2.0**-59) for n in range(-20, 21)]
+    pairs += [(one, y) for one in (doubles.ONE, -doubles.ONE) for y in small]
     a, b = map(list, zip(*pairs, strict=True))
     results = computed(f"R#(I)=A#(I){operator}CSNG(B#(I))", A=a, B=b)
     for (x, y), result in zip(pairs, results, strict=True):
