@@ -2,6 +2,7 @@
 
 import re
 import struct
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -67,6 +68,11 @@ class Emitter:
             self.emit(instruction)
             return ""
         return self.value(instruction)
+
+    def phi(self, type: str, sources: Iterable[tuple[str, str]]) -> str:
+        """Each source is a value, and the label of the block that it comes from."""
+        listed = ", ".join(f"[{value}, %{label}]" for value, label in sources)
+        return self.value(f"phi {type} {listed}")
 
     def offset(self, pointer: str, count: str | int) -> str:
         return self.value(f"getelementptr i8, ptr {pointer}, i64 {count}")

@@ -195,8 +195,7 @@ class Values:
         out.block(join)
 
         def joined(type: str, part: int) -> str:
-            sources = ", ".join(f"[{parts[part]}, %{label}]" for parts, label in arms)
-            return out.value(f"phi {type} {sources}")
+            return out.phi(type, [(parts[part], label) for parts, label in arms])
 
         if kind is Kind.STRING:
             return Text(joined("ptr", 0), joined("i64", 1))

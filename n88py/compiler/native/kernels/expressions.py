@@ -214,8 +214,8 @@ class Expressions(Operations, ABC):
         self.block(join)
         names = []
         for parts in zip(*(registers(value) for value, _ in arms), strict=True):
-            sources = (f"[{part.name}, %{arm[1]}]" for part, arm in zip(parts, arms, strict=True))
-            names.append(self.value(f"phi {parts[0].type} {', '.join(sources)}"))
+            sources = [(part.name, label) for part, (_, label) in zip(parts, arms, strict=True)]
+            names.append(self.phi(parts[0].type, sources))
         return rebuilt(arms[0][0], iter(names))
 
     def _subscript(self, owner: Value, index: ast.expr) -> Value:

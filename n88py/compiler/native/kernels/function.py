@@ -243,9 +243,9 @@ class Kernel(Expressions):
         self.block(_RETURN)
         merged = []
         for index, type in enumerate(self._result_types):
-            sources = [f"[{'undef' if index else 'false'}, %{GIVE_UP}]"]
-            sources += [f"[{parts[index].name}, %{label}]" for label, parts in self._returns]
-            merged.append(self.make(type, f"phi {type} {', '.join(sources)}"))
+            sources = [("undef" if index else "false", GIVE_UP)]
+            sources += [(parts[index].name, label) for label, parts in self._returns]
+            merged.append(Scalar(type, self.phi(type, sources)))
         both = "undef"
         for index, part in enumerate(merged):
             both = self.value(f"insertvalue {self.type} {both}, {part}, {index}")
