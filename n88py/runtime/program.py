@@ -100,7 +100,8 @@ class Program:
         text = self.text(number)[:end]
         if text == text.upper() and _QUESTION_MARK not in text:
             return text
-        return lexer.fold(text, [token for token in self.tokens(number) if token.end <= len(text)])
+        tokens = self.tokens(number)
+        return lexer.fold(text, tokens if end is None else [t for t in tokens if t.end <= end])
 
     def listed(self, number: int, first: int = 0) -> bytes:
         """A line as LIST shows it, from one of its statements on."""

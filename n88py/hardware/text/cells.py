@@ -28,6 +28,10 @@ ONE_BYTE = bytes(COLUMNS)
 """The high bytes of characters that are no kanji."""
 BLANK_ROW = b" " * COLUMNS + bytes(COLUMNS) + bytes([PLAIN]) * COLUMNS + bytes([ENDS])
 
+# A bytearray takes a slice from one of its own kind twice as fast as from bytes.
+_BLANKS = bytearray(BLANK_ROW)
+_RUNS = bytearray().join(bytes([code]) * COLUMNS for code in range(256))
+"""A row of each attribute."""
 _CONTROL_PICTURES = {code: 0x2400 + code for code in range(1, 0x20)} | {0: 0x20, 0x7F: 0x20}
 
 
@@ -67,7 +71,8 @@ class Cells(bytearray):
             self[end], self[end + HIGH] = 0x20, 0
         self[at:end] = low
         self[at + HIGH : end + HIGH] = high
-        self[at + ATTRIBUTE : end + ATTRIBUTE] = bytes([attribute]) * count
+        run = attribute * COLUMNS
+        self[at + ATTRIBUTE : end + ATTRIBUTE] = _RUNS[run : run + count]
 
     def blank(self, row: int, start: int, end: int) -> None:
         self.put(row, start, b" " * (end - start), bytes(end - start), PLAIN)
@@ -112,7 +117,7 @@ class Cells(bytearray):
     def scroll_up(self, top: int, bottom: int) -> None:
         first, last = top * STRIDE, bottom * STRIDE
         self[first:last] = self[first + STRIDE : last + STRIDE]
-        self[last : last + STRIDE] = BLANK_ROW
+        self[last : last + STRIDE] = _BLANKS
 
     def scroll_down(self, top: int, bottom: int) -> None:
         self[top * STRIDE : (bottom + 1) * STRIDE] = (
