@@ -1,6 +1,5 @@
 """String functions. They count bytes."""
 
-import math
 import re
 
 from n88py.charset import PAIR, from_jis
@@ -166,7 +165,8 @@ def val(code: Translator, text: inline.String) -> Expr:
     text = code.to_temp(text)
     kind = code.assigned_to  # So A#=VAL(STR$(A)) sheds a single's noise.
     if kind not in (Kind.SINGLE, Kind.DOUBLE):
-        short = (ir.from_digits(text) < math.inf) & (ir.length(text) <= reading.SINGLE_DIGITS)
+        most = reading.SINGLE_DIGITS  # One more place can hold a sign or a point, but no digit.
+        short = (ir.length(text) <= most + 1) & (ir.from_digits(text) < 10.0**most)
         double = code.fork(ir.select(short, 0, ir.call(reading.is_double, Kind.INT, text)) > 0)
         kind = Kind.DOUBLE if double else Kind.SINGLE
     return code.arithmetic.convert(code.arithmetic.read(text, kind), kind)
