@@ -6,6 +6,7 @@ short one. An ellipse is that circle with one axis scaled. The dots are numbered
 """
 
 from array import array
+from functools import lru_cache
 from math import floor
 from typing import NamedTuple
 
@@ -95,11 +96,24 @@ def draw_ellipse(
     if not (whole and inside) or keep or arc.start_radius or arc.end_radius:
         _draw_arc(canvas, centre, shape, arc, colour)
     elif not (isinstance(fill, int) and fill == colour):
-        _draw_whole(canvas.vram, page + y * WIDTH + x, shape, ink)
+        draw_whole(canvas.vram, page + y * WIDTH + x, shape, ink)
+
+
+def draw_whole(vram: bytearray, centre: int, shape: Ellipse, ink: int) -> None:
+    """Native code does `step_round` instead. Python is quicker at remembering what that did."""
+    for offset in _offsets(shape):
+        vram[centre + offset] = ink
+
+
+@lru_cache(maxsize=256)
+def _offsets(shape: Ellipse) -> "array[int]":
+    dots: dict[int, int] = {}
+    step_round(dots, 0, shape, 0)
+    return array("i", dots)
 
 
 @kernel
-def _draw_whole(vram: bytearray, centre: int, shape: Ellipse, ink: int) -> None:
+def step_round(vram: bytearray | dict[int, int], centre: int, shape: Ellipse, ink: int) -> None:
     radius, across, down = shape
     x, y, error = 2 * radius, 0, 0
     while True:

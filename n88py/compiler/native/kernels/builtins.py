@@ -9,7 +9,7 @@ from types import BuiltinFunctionType
 from n88py.compiler.native import cpython
 from n88py.compiler.native.kernels.model import FLOAT, INT, Known, Record, Scalar, Span, Value
 from n88py.compiler.native.kernels.operations import VECTOR, Operations
-from n88py.hardware.graphics import bitmaps
+from n88py.hardware.graphics import bitmaps, ellipses
 from n88py.runtime import scanning, variables
 from n88py.runtime.kernels import kernel
 
@@ -200,9 +200,10 @@ STAND_INS: dict[object, object] = {
     bitmaps.gather: _gather,
     bitmaps.rows_of: _rows_of,
     bitmaps.spread: _spread,
+    ellipses.draw_whole: ellipses.step_round,
     scanning.skip: _skip,
 }
-"""For functions that do in one operation of Python's what takes a loop here."""
+"""For functions that have a quicker way in Python than the loop that they take here."""
 FUNCTIONS: dict[object, Callable[..., Value]] = {
     abs: _abs,
     bitmaps.combine: _combine,
