@@ -144,3 +144,11 @@ def test_the_copy_for_doubles_is_compiled_once_it_is_needed(eager, regions):
     machine.run()
     assert machine.text() == f" {10000 + 20000 * 123456789}"
     assert max(machine.engine.unit.attempts.values()) == 2
+
+
+@needs_llvm
+def test_a_cycle_through_a_loop_that_never_runs_becomes_native(eager, regions):
+    never = "".join(f"{line} A=A+1\n" for line in range(20, 400))
+    machine = eager(f"10 FOR I=1 TO 9000:FOR J=1 TO A\n{never}500 NEXT J\n510 S=S+1:NEXT I:PRINT S")
+    machine.run()
+    assert machine.text() == " 9000" and machine.engine.unit.native

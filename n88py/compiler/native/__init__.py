@@ -33,7 +33,7 @@ def install(unit: Unit, hot: CodeAddress, stack: Stack, pc: Computer) -> bool:
     from n88py.compiler.native.region import NativeRegion
     from n88py.compiler.native.selection import hot_cycle, loop_heads
 
-    covered = hot_cycle(unit.steps, hot, stack, with_rare=unit.attempts[hot] > 0)
+    covered = hot_cycle(unit.steps, hot, stack, is_retry=unit.attempts[hot] > 0)
     try:
         if covered:
             NativeRegion(unit, pc, covered, {hot, *loop_heads(unit.steps, covered)} & set(covered))

@@ -11,11 +11,16 @@ from n88py.runtime.stack import GOSUB, Stack
 _MOST_STEPS = 20_000
 
 
-def hot_cycle(steps: Steps, hot: CodeAddress, stack: Stack, with_rare: bool) -> list[CodeAddress]:
+def hot_cycle(steps: Steps, hot: CodeAddress, stack: Stack, is_retry: bool) -> list[CodeAddress]:
     """The steps that lie on a way from a hot one back to it, among those translated so far.
 
-    Rare branches are followed only `with_rare`, which is for when a region has kept being left.
+    Rare branches are left out, unless that has been tried or there is no way without them.
     """
+    usual = [] if is_retry else _cycle(steps, hot, stack, with_rare=False)
+    return usual or _cycle(steps, hot, stack, with_rare=True)
+
+
+def _cycle(steps: Steps, hot: CodeAddress, stack: Stack, with_rare: bool) -> list[CodeAddress]:
     open_calls = (depth for depth in stack.frames() if stack.tags[depth] == GOSUB)
     return_points = {CodeAddress(stack.addresses[depth]) for depth in open_calls}
     sources: defaultdict[CodeAddress, list[CodeAddress]] = defaultdict(list)
