@@ -193,21 +193,17 @@ def plain_spelling(line: bytes, reserved: Container[str]) -> bytes:
 def fold(line: bytes, tokens: Sequence[Token]) -> bytes:
     """As LIST shows it: in upper case outside strings, comments and DATA, and ? spelled out."""
     folded = bytearray(line)
-    for token in reversed(tokens):
-        typed = line[token.start : token.end]
-        if typed == typed.upper() and typed[-1:] != b"?":
-            continue
-        if typed[:3].upper() == b"REM" and token.kind is TokenKind.COMMENT:
-            typed = b"REM" + typed[3:]
-        elif typed.endswith(b"?") and token.kind is _KEYWORD:
-            typed = token.text.encode()
-            if line[token.start - 1 : token.start].isalnum():
-                typed = b" " + typed
-            if line[token.end : token.end + 1] not in b' ":':
-                typed += b" "
-        elif token.kind not in _VERBATIM and twins.is_plain(typed):
-            typed = typed.upper()
-        folded[token.start : token.end] = typed
+    for kind, text, start, end in reversed(tokens):
+        typed = line[start:end]
+        if kind in _VERBATIM:
+            if typed[:3].upper() == b"REM" and kind is TokenKind.COMMENT:
+                folded[start : start + 3] = b"REM"
+        elif kind is _KEYWORD and typed.endswith(b"?"):
+            before = b" " if line[start - 1 : start].isalnum() else b""
+            after = b"" if line[end : end + 1] in b' ":' else b" "
+            folded[start:end] = before + text.encode() + after
+        elif typed != typed.upper() and twins.is_plain(typed):
+            folded[start:end] = typed.upper()
     return bytes(folded)
 
 

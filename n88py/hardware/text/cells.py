@@ -24,11 +24,11 @@ RIGHT_HALF = 0x80
 ENDS, WRAPS, WRAPS_EARLY = range(3)
 """Links. A row wraps early when a kanji would not fit in its last cell."""
 
-ONE_BYTE = bytes(COLUMNS)
-"""The high bytes of characters that are no kanji."""
 BLANK_ROW = b" " * COLUMNS + bytes(COLUMNS) + bytes([PLAIN]) * COLUMNS + bytes([ENDS])
 
 # A bytearray takes a slice from one of its own kind twice as fast as from bytes.
+ONE_BYTE = bytearray(COLUMNS)
+"""The high bytes of characters that are no kanji."""
 _BLANKS = bytearray(BLANK_ROW)
 _RUNS = bytearray().join(bytes([code]) * COLUMNS for code in range(256))
 """A row of each attribute."""
@@ -60,7 +60,9 @@ class Cells(bytearray):
         super().__init__(BLANK_ROW * ROWS)
 
     @kernel
-    def put(self, row: int, column: int, low: bytes, high: bytes, attribute: int) -> None:
+    def put(
+        self, row: int, column: int, low: bytes, high: bytes | bytearray, attribute: int
+    ) -> None:
         at = row * STRIDE + column
         count = len(low)
         end = at + count

@@ -239,7 +239,7 @@ class Screen(Shared):
             self._put(data, cells.ONE_BYTE[: len(data)], data)
 
     @kernel
-    def _put(self, low: bytes, high: bytes, utf8: bytes) -> None:
+    def _put(self, low: bytes, high: bytes | bytearray, utf8: bytes) -> None:
         row, column = self.row, self.column
         self.cells.put(row, column, low, high, self.style)
         self.column = column = column + len(low)
