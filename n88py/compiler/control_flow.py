@@ -83,7 +83,7 @@ class Block:
 def _usual_ways(step: Step) -> tuple[CodeAddress | None, ...]:
     if step.op is StepOp.BRANCH and step.values[0].constant:
         return (step.target if step.values[0].data else step.next,)
-    return step.next, None if step.rare else step.target
+    return step.next, step.usual_target
 
 
 class Stage(NamedTuple):

@@ -52,6 +52,10 @@ class Step(NamedTuple):
         return self.op is StepOp.SAFEPOINT and self.returns_to is not None
 
     @property
+    def usual_target(self) -> CodeAddress | None:
+        return None if self.rare else self.target
+
+    @property
     def successors(self) -> list[CodeAddress]:
         """Where control can go, staying out of subroutines."""
         if self.enters_subroutine:

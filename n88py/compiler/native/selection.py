@@ -33,7 +33,7 @@ def _cycle(steps: Steps, hot: CodeAddress, stack: Stack, with_rare: bool) -> lis
             return [point for point in return_points if point in steps]
         if step.enters_subroutine and step.returns_to is not None:
             return_points.add(step.returns_to)
-        ways = step.next, step.target if with_rare or not step.rare else None
+        ways = step.next, step.target if with_rare else step.usual_target
         found = [way for way in ways if way is not None and way in steps]
         for way in found:
             sources[way].append(address)
