@@ -31,7 +31,6 @@ class ScrollBack:
         """The cells as the user sees them."""
         if not self.distance:
             return text.cells
-        earlier = b"".join(self._batches)[-self.distance * STRIDE :]
-        cells = Cells()
-        cells[:] = (earlier + text.cells)[: len(cells)]
+        cells, start = Cells(), (self._count - self.distance) * STRIDE
+        cells[:] = b"".join([*self._batches, text.cells])[start : start + len(cells)]
         return cells
