@@ -9,7 +9,7 @@ from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.program import Program
 from n88py.storage import encodings, host_files, media
 from n88py.storage.drives.drive import END_MARK, Attribute, Drive
-from n88py.storage.errors import fault, outside_basic
+from n88py.storage.errors import StorageError, outside_basic
 from n88py.storage.forms import foreign, tape, text
 from n88py.storage.listing import (
     MAX_LINE_BYTES,
@@ -47,8 +47,7 @@ def load(path: Path, encoding: str | None = None) -> Listing:
 def resolve(path: Path) -> Path:
     """For an image or an archive, the path of its only program. Raises StorageError."""
     if os.path.isdir(path):  # noqa: PTH112 (Path's may raise)
-        with outside_basic():
-            raise fault(Error.BAD_FILE_NAME, path, "it is a folder; name a program in it")
+        raise StorageError(Error.BAD_FILE_NAME, f"{path}: it is a folder; name a program in it")
     if not media.is_packed(path):
         return path
     from n88py.storage import catalogue
