@@ -205,7 +205,8 @@ class Variables:
         self.array_bytes = CellType(0)
         """Of all arrays and their strings. It is right only while `counts_strings`."""
         self.counts_strings = CellType(0)
-        """Compiled code keeps that count only once the arrays are large enough to be filled."""
+        """Compiled code keeps that count only once the arrays are large enough to be filled.
+        ERASE does not end that, or a loop of DIM and ERASE could count afresh at every pass."""
         self._most_bytes = 0
 
     def __iter__(self) -> Iterator[Holder]:
