@@ -2,6 +2,9 @@
 
 What is typed by hand changes the screen, and RETURN reads the line back from there. A line that is
 only pasted or piped is kept aside as well, so that nothing on the screen can get into it.
+
+After an Ok the editor is fresh: the rows ahead may hold a program's text, so each is wiped when
+the user starts to type on it. It stays fresh until the user moves the cursor to some other text.
 """
 
 import re
@@ -18,6 +21,7 @@ _KEY_NAMES = {code: "^" + chr(code + ord("@")) for code in range(0x20)} | {
     code: name for name, code in CODES.items()
 }
 _ARROWS = {"LEFT": (-1, 0), "RIGHT": (1, 0), "UP": (0, -1), "DOWN": (0, 1)}
+_MOVES = frozenset([*_ARROWS, "^B", "^F", "^K", "^X", "ROLLUP", "ROLLDOWN"])
 
 
 class Editor:
@@ -32,12 +36,15 @@ class Editor:
         self.reading = False
         self.whole_screen = False
         self.inserting = False
+        self.fresh = False
         self._text = text
         self._keyboard = keyboard
         self._margin = 0
         self._offer: tuple[bytes, int] | None = None
         self._by_hand = False
         self._pasted = bytearray()
+        self._on_leftovers = False
+        """The cursor's row is as the program left it, and is no part of the line yet."""
 
     def read_line(
         self, await_key: Callable[[], bool], *, whole_screen: bool, stay: bool = False
@@ -59,9 +66,9 @@ class Editor:
                 self._keyboard.take()
                 return self._finish(stay)
             if isinstance(buffer[0], Command):
-                self._by_hand = True
-                self._obey(_KEY_NAMES[self._keyboard.take()])
+                self._press(_KEY_NAMES[self._keyboard.take()])
             else:
+                self._wipe_leftovers()
                 self._type_run()
 
     def offer(self, line: bytes, cursor: int) -> None:
@@ -83,10 +90,12 @@ class Editor:
             text.locate(column - right_half, row)
             if not self.whole_screen:
                 line.move(min(self._line().cursor, line.end))
+            else:
+                self._moved_from(line)
 
     def abandon(self) -> None:
         """Forgets the half-typed line, and leaves the cursor after it."""
-        if self.reading and self._by_hand:
+        if self.reading and self._by_hand and not self._on_leftovers:
             line = self._line()
             line.move(line.end)
         self.reading = self.inserting = False
@@ -96,6 +105,7 @@ class Editor:
         text = self._text
         self.reading, self.whole_screen, self._by_hand = True, whole_screen, False
         self._pasted.clear()
+        self._on_leftovers = self.fresh and whole_screen
         self._others = []
         text.muted = False
         self._margin = 0 if whole_screen else text.column
@@ -104,7 +114,7 @@ class Editor:
     def _finish(self, stay: bool = False) -> bytes:
         text, typed = self._text, bytes(self._pasted)
         self.reading = self.inserting = False
-        if self._by_hand:
+        if self._by_hand and not self._on_leftovers:
             line = self._line()
             typed = bytes(line)
             if stay:
@@ -118,9 +128,30 @@ class Editor:
     def _line(self) -> Line:
         return Line(self._text, self._margin)
 
+    def _wipe_leftovers(self) -> None:
+        if self._on_leftovers:
+            self._on_leftovers = False
+            self._text.end_line()
+
+    def _press(self, key: str) -> None:
+        self._by_hand = True
+        if key in _MOVES:
+            line = self._line()
+            self._obey(key)
+            self._moved_from(line)
+        else:
+            self._wipe_leftovers()
+            self._obey(key)
+
+    def _moved_from(self, line: Line) -> None:
+        """A move within a line that the user has typed leaves the editor fresh."""
+        if self._on_leftovers or not line.first <= self._text.row <= line.last:
+            self.fresh = self._on_leftovers = False
+
     def _put_up_offer(self) -> None:
         if not (offer := self.take_offer()):
             return
+        self._wipe_leftovers()
         data, cursor = offer
         text, line = self._text, self._line()
         line.replace(0, len(line.characters), text.split(data))
@@ -139,10 +170,10 @@ class Editor:
             self._by_hand = False  # A whole line takes the place of the one that it lands on.
             self._pasted.clear()
         if kind is int and not self._by_hand:
-            if self.whole_screen:
-                text.erase_line()
             self._pasted += run
             text.show(bytes(run))
+            if self.whole_screen:
+                text.end_line()
         else:
             self._by_hand = True
             self._type(bytes(run), insert=self.inserting or kind is int)

@@ -107,6 +107,7 @@ class Prompt:
             return None
         except Break:
             self._pc.editor.abandon()
+            self._pc.editor.fresh = True
             self._pc.sound.stop()
             self._pc.text.fresh_line()
             was_auto, self._editing.auto = self._editing.auto, None
@@ -130,7 +131,8 @@ class Prompt:
         self._edits.remind()
         if changes := self._parts.files.changes.report():
             (self._say if self._pc.host.realtime else self._pc.host.notify)(changes)
-        self._pc.text.say(b"Ok")
+        self._pc.text.say(b"Ok", erases=False)  # The program's last screen stays as it is.
+        self._pc.editor.fresh = True
 
     def _take_line(self) -> Outcome | None:
         auto = self._editing.auto

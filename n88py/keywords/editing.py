@@ -55,6 +55,8 @@ def _listing(program: Program, pc: Computer, lines: tree.LineRange, out: Output)
     # Control codes in a string are shown on the screen, not obeyed.
     write = pc.text.show if out is pc.text else out.write
     is_watched = pc.host.realtime
+    if out is pc.text:  # Listed lines get edited, so no older text may stand beside them.
+        pc.text.clear_ahead()
     for number in program.between(*_range(program, lines)):
         write(program.listed(number))
         out.newline()

@@ -183,6 +183,7 @@ def _shown(value: Value, type: Type) -> bytes:
 
 
 def _show(pc: Computer, lines: list[bytes]) -> None:
+    pc.text.clear_ahead()
     for line in lines:
         pc.text.show(line)
         pc.text.newline()

@@ -110,6 +110,8 @@ class Line:
                 self.last += 1
                 if inside:
                     cells.scroll_down(self.last, bottom)
+                else:
+                    cells.erase(self.last, self.last)
             cells.set_link(self.last - 1, WRAPS)
             cells.set_link(self.last, ENDS)
         return True

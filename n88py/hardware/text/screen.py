@@ -124,9 +124,16 @@ class Screen(Shared):
         self._just_wrapped = False
         self.cells.set_link(self.row - 1, ENDS)
 
-    def erase_line(self) -> None:
-        """Blanks the rest of the cursor's row."""
+    def end_line(self) -> None:
+        """Blanks the rest of the cursor's row, and parts it from the row below."""
         self.cells.blank(self.row, self.column, self.width)
+        self.cells.set_link(self.row, ENDS)
+
+    def clear_ahead(self) -> None:
+        """Blanks all that follows the cursor, down to the end of the scroll window."""
+        self.end_line()
+        if self.row < self.bottom:
+            self.cells.erase(self.row + 1, self.bottom)
 
     @kernel
     def locate(self, column: int, row: int) -> None:

@@ -48,10 +48,13 @@ class TextScreen(Screen):
             self.flush()
             self._held, self._held_at = unfinished[0], self.column
 
-    def say(self, message: bytes) -> None:
-        """Prints on a line of its own."""
+    def say(self, message: bytes, erases: bool = True) -> None:
+        """Prints on a line of its own. Unless told otherwise, it erases the rest of that row."""
         self.fresh_line()
+        self.start_line()
         self.write(message)
+        if erases and self.column:
+            self.end_line()
         self.newline()
         self.outbox.send()
 
