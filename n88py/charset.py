@@ -5,6 +5,7 @@ modes: kanji, or graphic. Each is a registered codec.
 """
 
 import codecs
+import os
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -100,6 +101,11 @@ def nec_characters() -> dict[int, str]:
 def encode(text: str, graphic: bool = False) -> bytes:
     """The machine's bytes. Raises UnicodeEncodeError at a character that the mode lacks."""
     return text.encode("ascii" if text.isascii() else _CODECS[graphic])
+
+
+def file_name(name: str) -> str:
+    """Reads as Shift-JIS a file name of the host that the host itself could not decode."""
+    return decode(os.fsencode(name)) if re.search("[\udc80-\udcff]", name) else name
 
 
 def encode_lossy(text: str, graphic: bool = False) -> bytes:

@@ -61,9 +61,8 @@ def share(
         except runtime.CannotFetch as error:
             raise StorageError(Error.DISK_IO, printable(str(error))) from None
         settings = {"machine": machine, "speed": speed, "encoding": encoding}
-        data = page.page(
-            files, settings | {"program": source.name if source else ""}, inside
-        ).encode()
+        program = charset.file_name(source.name) if source else ""
+        data = page.page(files, settings | {"program": program}, inside).encode()
         command_changes().write(target, data)
     for name, contents in files.items():
         click.echo(printable(f"Included {name} ({len(contents):,} bytes)"))
@@ -76,14 +75,15 @@ def share(
 def _gathered(source: Path | None, others: tuple[Path, ...], target: Path) -> dict[str, bytes]:
     """By their names on the page's drive, which are those that the program's own would give."""
     top = (source.parent if source else Path()).resolve()
-    files = {source.name: mounting.read(source)} if source else {}
+    files = {charset.file_name(source.name): mounting.read(source)} if source else {}
     size = 0
     for other in others:
         home = top if other.resolve().is_relative_to(top) else other.resolve().parent
         with host_errors(other):
             members = _visible_files(other) if other.is_dir() else [other]
         for path in (path for path in members if path.resolve() != target.resolve()):
-            name = (other.resolve() / path.relative_to(other)).relative_to(home).as_posix()
+            way = (other.resolve() / path.relative_to(other)).relative_to(home).parts
+            name = "/".join(map(charset.file_name, way))
             data = mounting.read(path)
             if files.setdefault(name, data) != data:
                 raise StorageError(

@@ -3,7 +3,9 @@
 import base64
 import gzip
 import json
+import os
 import re
+import subprocess
 import sys
 import zipfile
 from io import BytesIO
@@ -46,15 +48,39 @@ def test_only_what_is_named_goes_in(share, tmp_path):
     assert "machine code" in result.stderr
 
 
-def test_a_page_tells_nothing_of_the_computer_that_made_it(share, tmp_path):
-    share("GAME.BAS", "g.html")
-    places = [
-        str(path).encode() for path in (tmp_path, Path(sys.prefix), Path(cli.__file__).parent)
-    ]
+def as_user(name, tmp_path, *arguments):
+    """Runs a command with a home folder of that name, in which `games` holds the programs."""
+    home = tmp_path / name
+    (home / "games").mkdir(parents=True)
+    for file, text in ("A", "10 FILES"), ("B", '10 LPRINT 1:COPY:LOAD "NONE"'), ("C", "\0\1\2"):
+        (home / "games" / f"{file}.BAS").write_text(text)
+    folders = {key: str(home / key) for key in ("XDG_CACHE_HOME", "N88PY_DATA", "LOCALAPPDATA")}
+    user = {"HOME": str(home), "USER": name, "LOGNAME": name, "PYTHONHASHSEED": str(len(name))}
+    env = os.environ | folders | user | {"PYTHONPATH": str(Path(cli.__file__).parents[1])}
+    command = [sys.executable, "-m", "n88py", *(part.format(home=home) for part in arguments)]
+    subprocess.run([*command, home / "made.html"], env=env, cwd=tmp_path, check=True)
+    return home / "made.html"
+
+
+def test_a_page_tells_nothing_of_its_author(tmp_path):
+    arguments = "share", "--with", "{home}/games", "{home}/games/A.BAS"
+    first, second = (as_user(name, tmp_path, *arguments) for name in ("kitsune", "tanuki"))
+    places = sys.prefix, Path(cli.__file__).parent
+    traces = [b"kitsune", *(os.fsencode(f"{place}{os.sep}") for place in places)]
+    found = members(first) | {"the page": first.read_bytes()}
+    assert [name for name, data in found.items() if any(t in data for t in traces)] == []
+    assert first.read_bytes() == second.read_bytes()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_file_names_in_shift_jis(share, tmp_path):
+    program, data = (os.fsdecode(name.encode("cp932")) for name in ("表示.BAS", "maps/得点.DAT"))
+    for name in program, data:
+        (tmp_path / name).write_text("10 REM")
+    assert share(program, "g.html", "--with", "maps").exit_code == 0
     found = members(tmp_path / "g.html")
-    assert [
-        name for name, data in found.items() if any(place + b"/" in data for place in places)
-    ] == []
+    assert found.keys() >= {"files/表示.BAS", "files/maps/得点.DAT"}
+    assert json.loads(found["settings.json"])["program"] == "表示.BAS"
 
 
 @pytest.mark.parametrize(

@@ -12,19 +12,22 @@ from pathlib import Path
 from string import Template
 
 from n88py import demos
-from n88py.frontends.web import runtime
+from n88py.frontends.web import runtime, tables
 from n88py.syntax import grammar
 
 _HERE = Path(__file__).parent
 _PACKAGE = _HERE.parents[1]
 _LIBRARIES = ("charset-normalizer", "lark", "platformdirs")
-_SAYS_NO = "compiler/native/__init__.py"
+_SUFFIXES = (".py", ".lark", ".txt", ".zlib")
+_NOTICE = "hardware/font/NOTICE"
+_NATIVE_STUB = "compiler/native/__init__.py"
 _LEFT_OUT = (
     "commands",
     "compiler/native/",
     "frontends/terminal",
     "frontends/window",
     "frontends/web/page",
+    "frontends/web/tables",
     "programs",
 )
 
@@ -40,10 +43,7 @@ def page(
         "settings.json": json.dumps(settings).encode(),
     }
     parts = {"contents.zip": _zip(contents), **(inside or {})}
-    packed = {
-        name: base64.b64encode(gzip.compress(data, 6, mtime=0)).decode()
-        for name, data in parts.items()
-    }
+    packed = {name: base64.b64encode(_gzip(data)).decode() for name, data in parts.items()}
     return Template(_text("page.html")).substitute(
         title=html.escape(str(settings["program"] or "n88py")),
         run="Restart" if settings["program"] else "Demos",
@@ -55,19 +55,19 @@ def page(
 
 
 def _interpreter() -> Iterator[tuple[str, bytes]]:
-    for path in sorted(filter(Path.is_file, _PACKAGE.rglob("*"))):
+    """Only the package's own kinds of file go in, and not what an editor has left beside them."""
+    for path in _PACKAGE.rglob("[!.]*"):
         name = path.relative_to(_PACKAGE).as_posix()
-        if name == _SAYS_NO or not (name.startswith(_LEFT_OUT) or path.suffix == ".pyc"):
+        is_wanted = path.suffix in _SUFFIXES and not name.startswith(_LEFT_OUT)
+        if is_wanted or name in (_NATIVE_STUB, _NOTICE):
             yield f"n88py/{name}", path.read_bytes()
-    for path in sorted(demos.folder().glob("*.BAS")):
+    for path in demos.folder().glob("*.BAS"):
         yield f"n88py/programs/{path.name}", path.read_bytes()
-    tables = BytesIO()
-    grammar.load().save(tables)
-    yield f"n88py/syntax/{grammar.TABLES.name}", tables.getvalue()
+    yield f"n88py/syntax/{grammar.TABLES.name}", tables.saved()
 
 
 def _libraries() -> Iterator[tuple[str, bytes]]:
-    """Their source, with their licences."""
+    """Gives their source, with their licences."""
     for name in _LIBRARIES:
         for file in distribution(name).files or ():
             if file.suffix == ".py" or file.name.startswith("LICENSE"):
@@ -75,12 +75,25 @@ def _libraries() -> Iterator[tuple[str, bytes]]:
 
 
 def _zip(contents: Mapping[str, bytes]) -> bytes:
-    """With no dates. It is compressed as a whole, which the browser undoes sooner than Python."""
+    """The archive holds no dates, and is the same on every system.
+
+    It is compressed later, as a whole, because the browser undoes that sooner than Python would.
+    """
     data = BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
-        for name, member in contents.items():
-            archive.writestr(zipfile.ZipInfo(name), member)
+        for name, member in sorted(contents.items()):
+            header = zipfile.ZipInfo(name)
+            header.create_system = 0
+            archive.writestr(header, member)
     return data.getvalue()
+
+
+def _gzip(data: bytes) -> bytes:
+    """`gzip.compress` would name the operating system in the header."""
+    packed = BytesIO()
+    with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=6, mtime=0) as file:
+        file.write(data)
+    return packed.getvalue()
 
 
 def _text(name: str) -> str:
