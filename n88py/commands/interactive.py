@@ -77,7 +77,7 @@ def _in_window(start: Starter, options: Options, file: Path | None, watch: bool 
             if file and picks:
                 host.browser.browse(file)
             with launch.running(machine, host.pc, options):
-                _converse(prompt, host.pc, options, watched)
+                _converse(machine, prompt, host.pc, options, watched)
     except NoDisplay as reason:
         notice = f"No display for a window ({reason}), so this runs in the terminal."
         _in_terminal(start, options, file, bool(file), watched, notice)
@@ -136,14 +136,16 @@ def _at_the_prompt(
 
         prompt = machine.prompt(run_first, reader.read if reader else None, before_ok)
         stack.enter_context(launch.running(machine, host.pc, options))
-        _converse(prompt, host.pc, options, watched)
+        _converse(machine, prompt, host.pc, options, watched)
         if not mentioned:
             launch.mention_graphics(host.pc, options)
 
 
-def _converse(prompt: Prompt, pc: Computer, options: Options, watched: Path | None) -> None:
+def _converse(
+    machine: Machine, prompt: Prompt, pc: Computer, options: Options, watched: Path | None
+) -> None:
     if watched:
-        Watch(prompt, pc.clock, watched).look()
+        Watch(machine, prompt, pc.clock, watched).look()
     if options.seconds is not None:
         pc.has_deadline = True
         pc.clock.at(options.seconds, lambda: pc.interrupt(Quit()))
