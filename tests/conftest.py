@@ -8,6 +8,8 @@ from n88py.frontends.headless import StreamHost
 from tests.back_ends import native_everywhere, python_only, templates_everywhere
 from tests.open_machine import OpenMachine
 
+pytest_plugins = ["tests.frontends.fixtures"]
+
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
 

@@ -5,15 +5,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
 from PIL import Image
 
 from n88py.frontends.web import runtime
-from tests.frontends.browser import Tab, chromium
-
-pytest.importorskip("playwright")
-if not all(map(shutil.which, ("chromium", "npm"))):
-    pytest.skip("a real browser needs chromium and npm", allow_module_level=True)
+from tests.frontends.browser import Tab
 
 PROGRAMS = Path(__file__).parents[2] / "programs"
 STILL = """\
@@ -28,18 +23,6 @@ STILL = """\
 def n88py(folder, *arguments):
     command = [sys.executable, "-m", "n88py", *map(str, arguments)]
     subprocess.run(command, cwd=folder, check=True, stdin=subprocess.DEVNULL)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def context(browser):
-    with browser.new_context(offline=True) as context:
-        yield context
 
 
 def test_the_prompt_runs_stops_continues_and_keeps_files(context, tmp_path):
@@ -78,6 +61,17 @@ def test_the_prompt_runs_stops_continues_and_keeps_files(context, tmp_path):
     other.enter("FILES:PRINT 6*7")
     other.shows(" 42")
     assert "KEPT" not in other.text()
+
+
+def test_a_demo_is_stopped_and_listed(context, tmp_path):
+    n88py(tmp_path, "share", "--offline", PROGRAMS / "COLLIDE.BAS", "collide.html")
+    tab = Tab(context, tmp_path / "collide.html").started()
+    tab.shows("nergy")
+    tab.page.keyboard.press("Control+c")
+    tab.shows("Break in")
+    tab.enter("1 A=1")
+    tab.enter("LIST 1")
+    tab.shows("LIST 1\n1 A=1\nOk")
 
 
 def ship(tab):

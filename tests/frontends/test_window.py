@@ -1,132 +1,23 @@
-"""Drives a real window on a private X server, and sees what happened in files that BASIC writes."""
+"""A real window. What happened in it is seen in its text, its dots and the files it writes."""
 
-import ctypes.util
-import os
-import shutil
-import struct
-import subprocess
-import sys
-import time
-from pathlib import Path
-
+import numpy as np
 import pytest
-from PIL import ImageGrab
 
-ROOT = Path(__file__).parents[2]
-PATIENCE = 30
-CLIENT_MESSAGE = 33
+from tests.frontends.window import until
+
 RED = (255, 0, 0)
-
-
-def until(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
-    return result
-
-
-@pytest.fixture(scope="module")
-def display():
-    if missing := [tool for tool in ("Xvfb", "xdotool", "xclip") if not shutil.which(tool)]:
-        pytest.skip(f"a real window needs {', '.join(missing)}")
-    # -r: a loaded machine would otherwise turn a tap into a held key.
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-noreset", "-r"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-        yield ":" + server.stdout.readline().decode().strip()
-        server.terminate()
-
-
-class Window:
-    def __init__(self, display, folder, arguments):
-        self.display, self.folder = display, folder
-        homes = {"N88PY_DATA": str(folder / "home" / "n88py")}
-        drivers = {"SDL_VIDEODRIVER": "x11", "SDL_AUDIODRIVER": "dummy"}
-        self.env = os.environ | homes | drivers | {"DISPLAY": display, "PYTHONPATH": str(ROOT)}
-        self.process = subprocess.Popen(
-            [sys.executable, "-m", "n88py", *arguments],
-            cwd=folder,
-            env=self.env,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-        )
-
-    def focus(self):
-        def found():
-            assert self.process.poll() is None, self.process.stderr.read().decode()
-            return self.do("search", "--onlyvisible", "--class", "n88py").split()
-
-        self.id = until(found)[0]
-        self.do("windowmove", self.id, "0", "0", "windowfocus", "--sync", self.id)
-
-    def tool(self, *command):
-        done = subprocess.run(command, env=self.env, capture_output=True, timeout=PATIENCE)
-        return done.stdout.decode()
-
-    def do(self, *arguments):
-        return self.tool("xdotool", *arguments)
-
-    def press(self, *keys):
-        self.do("key", "--delay", "2", *keys)
-
-    def type(self, *lines):
-        for line in lines:
-            self.do("type", "--delay", "2", line)
-            self.press("Return")
-
-    def paste(self, text):
-        command = ["xclip", "-selection", "clipboard"]
-        subprocess.run(command, input=text.encode(), env=self.env, stderr=subprocess.DEVNULL)
-        until(lambda: self.clipboard() == text)
-        self.press("ctrl+v")
-
-    def clipboard(self):
-        return self.tool("xclip", "-selection", "clipboard", "-out")
-
-    def title(self):
-        return self.do("getwindowname", self.id).strip()
-
-    def dot(self, x, y):
-        return ImageGrab.grab(xdisplay=self.display).getpixel((x, y))
-
-    def written(self, name):
-        path = self.folder / name
-        until(lambda: path.exists() and b"\n" in path.read_bytes())
-        return path.read_bytes().decode("cp932").splitlines()[0].split()
-
-    def close(self):
-        """Sends what a window manager sends for the close button."""
-        xlib = ctypes.CDLL(ctypes.util.find_library("X11"))
-        xlib.XOpenDisplay.restype = ctypes.c_void_p
-        server = ctypes.c_void_p(xlib.XOpenDisplay(self.display.encode()))
-        atoms = [
-            xlib.XInternAtom(server, name, 0) for name in (b"WM_PROTOCOLS", b"WM_DELETE_WINDOW")
-        ]
-        event = struct.pack(
-            "iLiPLLil", CLIENT_MESSAGE, 0, 0, 0, int(self.id), atoms[0], 32, atoms[1]
-        )
-        xlib.XSendEvent(server, ctypes.c_ulong(int(self.id)), 0, ctypes.c_long(), event.ljust(192))
-        xlib.XCloseDisplay(server)
-        output, errors = self.process.communicate(timeout=PATIENCE)
-        assert (self.process.returncode, output) == (0, b"")
-        return errors.decode()
+PANEL = (32, 44, 96)
 
 
 @pytest.fixture
-def start(display, tmp_path):
-    windows = []
-
+def start(window, tmp_path):
     def start(program=None, *options):
-        if program:
-            (tmp_path / "TEST.BAS").write_text(program, "utf-8")
-        windows.append(Window(display, tmp_path, ["TEST.BAS", *options] if program else []))
-        windows[-1].focus()
-        return windows[-1]
+        if not program:
+            return window()
+        (tmp_path / "TEST.BAS").write_text(program, "utf-8")
+        return window("TEST.BAS", *options)
 
-    yield start
-    for window in windows:
-        with window.process:
-            window.process.kill()
+    return start
 
 
 def write(name, items):
@@ -135,7 +26,6 @@ def write(name, items):
 
 def test_a_program_is_typed_corrected_run_broken_and_continued(start):
     window = start()
-    # No key comes twice running: at this speed, SDL may take that for the system's repeat.
     window.type("10 A=1", "20 LINE(0,301)-(98,350),2,BF", "30 IF B=0 THEN 30")
     window.type("40 " + write("RESULT", "A;B"), "CLS", "LIST")
     window.press("shift+Home", "Down", "Right", "Down", "ctrl+x", "Insert")
@@ -188,3 +78,58 @@ def test_speed_resizing_and_watching(start):
     until(lambda: [window.dot(x, 200) == RED for x in (179, 180, 819, 820)] == [0, 1, 1, 0])
     (window.folder / "TEST.BAS").write_text(write("AGAIN", "2"))
     assert window.written("AGAIN") == ["2"]
+
+
+def panel_rows(window):
+    """Returns about how many rows of text our own panels cover."""
+    return (np.asarray(window.picture()) == PANEL).all(axis=2).any(axis=1).sum() // 32
+
+
+@pytest.mark.parametrize(("demo", "sign"), [("collide", "nergy"), ("swarm", "SPACE")])
+def test_a_demo_is_stopped_listed_and_edited(window, demo, sign):
+    window = window("demo", demo)
+    window.shows(sign)
+    window.press("ctrl+c")
+    window.shows("Break in")
+    window.type("1 A=1", "2 A=2", "LIST 1-2")
+    window.type('SAVE "MINE"')
+    text = window.shows("1 A=1\n2 A=2\nOk")
+    assert "error" not in text
+    until((window.folder / "MINE.BAS").exists)
+    assert (window.folder / "MINE.BAS").read_text("utf-8").splitlines()[:2] == ["1 A=1", "2 A=2"]
+
+
+def test_saving_a_watched_file_stays_at_the_prompt(start):
+    window = start('10 OPEN "RUNS" FOR OUTPUT AS 1:PRINT #1,A+1:CLOSE:PRINT "RAN"', "--watch")
+    window.shows("RAN")
+    window.type('KILL "RUNS"', "5 A=1", 'SAVE "TEST"', "SLEEP 700:PRINT 6*7")
+    window.shows('SAVE "TEST"', " 42")
+    assert not (window.folder / "RUNS").exists()
+    (window.folder / "TEST.BAS").write_text(write("RUNS", "3"))
+    assert window.written("RUNS") == ["3"]
+
+
+def test_shortcuts_work_while_it_is_paused(start):
+    window = start("10 A$=INKEY$:GOTO 10")
+    until(lambda: "auto: " in window.title())
+    window.press("ctrl+shift+space")
+    until(lambda: "paused" in window.title())
+    window.press("ctrl+shift+s")
+    until((window.folder / "n88py-001.png").exists)
+    assert "paused" in window.title()
+    window.press("ctrl+shift+space")
+    until(lambda: "auto: " in window.title())
+
+
+def test_the_picker_shows_the_keys_and_is_reached_from_a_pause(window, tmp_path):
+    (tmp_path / "GAME.BAS").write_text("10 A$=INKEY$:GOTO 10")
+    window = window(".")
+    until(lambda: window.dot(4, 4) != (0, 0, 0))
+    window.press("F12")
+    until(lambda: panel_rows(window) > 20)
+    window.press("Return")
+    until(lambda: panel_rows(window) < 3)
+    assert "GAME" not in window.title()
+    until(lambda: window.press("Return") or "GAME.BAS - n88py - auto: " in window.title())
+    window.press("ctrl+shift+space", "ctrl+shift+l")
+    until(lambda: window.dot(4, 4) != (0, 0, 0) and "paused" not in window.title())

@@ -14,7 +14,7 @@ from n88py.frontends.window import NoDisplay, events, open_window
 from n88py.frontends.window.audio import Audio
 from n88py.frontends.window.host import WindowHost
 from n88py.runtime.errors import Pause
-from tests.frontends.test_window import until
+from tests.frontends.window import until
 from tests.open_machine import OpenMachine
 
 
@@ -128,6 +128,37 @@ def test_at_the_prompt_the_picture_is_darker_behind_text(machine):
     assert colours() == ((63, 63, 63), (255, 255, 255))
 
 
+def test_a_long_notice_covers_one_row_of_a_game_and_f12_shows_it_whole(machine):
+    host, notice = machine.pc.host, " ".join(f"word{number}" for number in range(60))
+    host.notify(notice)
+    key_down(machine, "UP", BOTH)
+    first, speed = host.scene.panels.words(over_program=True).corner
+    assert first.startswith(b"word0 ") and first.endswith(b"F12 shows more")
+    assert speed == b"Speed: auto x1.5"
+    key_down(machine, "F12")
+    assert notice.encode() in b" ".join(host.scene.panels.words(over_program=True).sheet)
+    key_down(machine, "F12")
+    assert b"Ctrl+V" in b" ".join(host.scene.panels.words(over_program=True).sheet)
+    key_down(machine, "RETURN")
+    assert not host.scene.panels.words(over_program=True).sheet
+    assert not machine.pc.keyboard.buffer
+
+
+def test_a_notice_does_not_wipe_out_the_one_before(machine):
+    for notice in "first", "second":
+        machine.pc.host.notify(notice)
+    assert machine.pc.host.scene.panels.words(over_program=False).corner[:2] == [
+        b"first",
+        b"second",
+    ]
+
+
+def test_a_shortcut_works_from_the_sheet_that_names_it(machine):
+    key_down(machine, "F12")
+    key_down(machine, "e", BOTH)
+    assert (machine.pc.pace.setting, machine.pc.host.scene.panels.sheet) == ("period", None)
+
+
 def test_keys_come_up_when_the_focus_goes(machine):
     key_down(machine, "SPACE")
     assert machine.pc.keyboard.matrix_row(9) == 191
@@ -225,7 +256,7 @@ def test_the_dial_is_remembered_for_each_program(machine, tmp_path):
     assert speed_of("A") == "auto"
     for key in "UP", "UP", "UP", "DOWN":
         key_down(machine, key, BOTH)
-    assert machine.pc.host.scene.message == "Speed: auto x2"
+    assert machine.pc.host.scene.panels.words(True).corner == [b"Speed: auto x2"]
     assert speed_of("B") == "auto"
     key_down(machine, "e", BOTH)
     assert (speed_of("A"), speed_of("B")) == (2, "period")

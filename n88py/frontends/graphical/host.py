@@ -12,6 +12,7 @@ from n88py.hardware.picture import Dots, Palette
 from n88py.interpreter.frontend import Frontend
 from n88py.interpreter.prompt import Prompt
 from n88py.machine import Machine
+from n88py.storage.errors import printable
 
 BUSY_SHARE, WAITING_SHARE = 0.06, 0.75
 """How much of the time drawing may take, while the program computes and while it waits."""
@@ -33,7 +34,7 @@ class GraphicalHost(Frontend, ABC):
         self.scene = Scene()
         self.attached = False
         self.slept_at = self.stirred_at = self._drawn_at = self._drawing_cost = 0.0
-        self.scene.announce("F12 shows the keys")
+        self.scene.panels.announce("F12 shows the keys")
 
     @abstractmethod
     def show(self, dots: Dots, palette: Palette) -> None: ...
@@ -57,12 +58,12 @@ class GraphicalHost(Frontend, ABC):
     def attach(self, machine: Machine, prompt: Prompt, recalls_speed: bool = True) -> None:
         self._machine, self._prompt = machine, prompt
         self.keys = Keys(self.pc, self.obey)
-        self._dial = dial.Dial(self.pc.pace, self.scene.announce, recalls_speed)
+        self._dial = dial.Dial(self.pc.pace, self.scene.panels.announce, recalls_speed)
         self.attached = True
         self.tick()
 
     def notify(self, message: str) -> None:
-        self.scene.announce("".join(c if c.isprintable() else " " for c in message))
+        self.scene.panels.notify(printable(message))
 
     def rows_scrolled(self, rows: bytes) -> None:
         self.scene.scroll_back.add(rows)
@@ -107,11 +108,13 @@ class GraphicalHost(Frontend, ABC):
         if stroke.is_modifier:
             self.keys.down(stroke)
             return
-        helping, paused = scene.helping, scene.paused
-        scene.paused = False
+        was_asked = scene.paused or scene.panels.sheet is not None  # To press any key.
+        if stroke.shortcut is not Shortcut.HELP:
+            scene.panels.sheet = None
         selecting = scene.selection is not None and self.pc.editor.reading
-        shortcut = self.keys.down(stroke, selecting=selecting, swallow=helping or paused)
-        scene.helping &= not helping
+        shortcut = self.keys.down(stroke, selecting=selecting, swallow=was_asked)
+        if shortcut is None:
+            scene.paused = False
         scene.selection = None
         if shortcut not in (Shortcut.PAGE_BACK, Shortcut.PAGE_ON, Shortcut.COPY):
             scene.scroll_back.distance = 0
@@ -154,7 +157,7 @@ class GraphicalHost(Frontend, ABC):
         pc, scene = self.pc, self.scene
         match shortcut:
             case Shortcut.HELP:
-                scene.helping = True
+                scene.panels.turn_sheet()
             case Shortcut.FULL_SCREEN:
                 self.toggle_full_screen()
             case Shortcut.COPY:
@@ -178,7 +181,7 @@ class GraphicalHost(Frontend, ABC):
             case Shortcut.PAGE_ON:
                 self._scroll(-pc.text.last_row)
             case Shortcut.PAUSE:
-                scene.paused = not pc.editor.reading
+                scene.paused = not (scene.paused or pc.editor.reading)
             case Shortcut.MUTE:
                 pc.text.muted = not (pc.text.muted or pc.editor.reading)
 
@@ -186,7 +189,8 @@ class GraphicalHost(Frontend, ABC):
         text, scene = self.pc.text, self.scene
         chosen = scene.selection or range(text.width * text.height)
         problem = self.copy(selection.selected_text(text, scene.scroll_back.view(text), chosen))
-        scene.announce(problem or ("Copied" if scene.selection else "Copied the whole screen"))
+        done = "Copied" if scene.selection else "Copied the whole screen"
+        scene.panels.announce(problem or done)
 
     def _scroll(self, rows_back: int) -> None:
         self.scene.scroll_back.move(rows_back)

@@ -44,7 +44,7 @@ class Keys:
     ) -> Shortcut | None:
         """Returns the shortcut that it is, if any.
 
-        While `selecting`, Ctrl+C copies. Of keys to `swallow`, only STOP gets through.
+        While `selecting`, Ctrl+C copies. With `swallow`, only STOP and shortcuts do anything.
         """
         key, shortcut = stroke.key, stroke.shortcut
         if stroke.is_modifier:
@@ -60,7 +60,7 @@ class Keys:
         swallow &= not stopping
         self._latest, self._repeat_at, self._held_over = stroke.code, math.inf, False
         self._textless = bool(swallow or shortcut or stroke.command)
-        if shortcut and not swallow:
+        if shortcut:
             self._act(shortcut)
         elif key and not self._textless:
             self._press(stroke.code, key)

@@ -25,8 +25,7 @@ GUIDE = """\
   Insert, Ctrl+R  Insert mode         Ctrl+X          End of the line
   Ctrl+B, Ctrl+F  Word left, right    Ctrl+D          Delete a word
   Ctrl+E          Erase to the end    Ctrl+U          Erase the line
-  Ctrl+J          Join two lines; in insert mode, split one
- Press any key. F12 brings this back."""
+  Ctrl+J          Join two lines; in insert mode, split one"""
 
 
 class Shortcut(Enum):

@@ -173,8 +173,6 @@ class WebHost(GraphicalHost):
         """For a button: a shortcut, or else a key to tap."""
         if name == "RUN":
             self._run_again()
-        elif name == "PAUSE" and self.scene.paused:
-            self.scene.paused = False
         elif name in Shortcut.__members__:
             self.obey(Shortcut[name])
         else:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import pygame
 
 from n88py.frontends import shelf
+from n88py.frontends.graphical import panels
 from n88py.frontends.graphical.scene import Scene
 from n88py.frontends.graphical.shortcuts import Keystroke, Shortcut
 from n88py.frontends.window.keystrokes import keystroke
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 _REPEAT_DELAY, _REPEAT_INTERVAL = 0.35, 0.04
 _WHEEL_ROWS = 3
+_WINDOW_SHORTCUTS = (Shortcut.FULL_SCREEN, Shortcut.HELP)
 
 
 class Browser:
@@ -54,7 +56,7 @@ class Browser:
             self._open(None, b"")
             self.is_shown, self._drawn = True, None
         else:
-            self._scene.announce("Drop a folder, an archive or a disk image here for a list")
+            self._scene.panels.announce("Drop a folder, an archive or a disk image here for a list")
 
     def close(self) -> None:
         if self._previews:
@@ -72,10 +74,14 @@ class Browser:
 
     def next_frame(self) -> tuple[Dots, Palette] | None:
         assert self._picker
-        if self._drawn == (state := self._picker.state):
+        words = self._scene.panels.words(over_program=False)
+        if self._drawn == (state := (self._picker.state, words)):
             return None
         self._drawn = state
-        return self._picker.draw()
+        dots, palette = self._picker.draw()
+        words.draw(dots)
+        palette[panels.PAPER : panels.INK + 1] = panels.PALETTE
+        return dots, palette
 
     def takes(
         self, event: pygame.Event, to_picture: Callable[[float, float], tuple[int, int]]
@@ -86,7 +92,7 @@ class Browser:
         match event.type:
             case pygame.KEYDOWN if not self._scene.composition:
                 stroke = keystroke(event)
-                if stroke.shortcut is Shortcut.FULL_SCREEN:
+                if stroke.shortcut in _WINDOW_SHORTCUTS or self._scene.panels.sheet:
                     return False
                 repeats = stroke.key not in ("RETURN", "TAB", "ESC")
                 self._held, self._repeat_at = (
@@ -111,5 +117,5 @@ class Browser:
     def _choose(self, item: shelf.Item | None, command: bytes) -> None:
         self.is_shown, self._held = False, None
         self._scene.forget()
-        self._scene.announce("Ctrl+Shift+L goes back to the list")
+        self._scene.panels.announce("Ctrl+Shift+L goes back to the list")
         self._open(item.path if item else self._path, command)

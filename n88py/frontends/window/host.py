@@ -21,6 +21,7 @@ from n88py.hardware.picture import Dots, Palette
 from n88py.interpreter.prompt import Prompt
 from n88py.machine import Machine
 from n88py.runtime.errors import Quit
+from n88py.storage.errors import printable
 
 _NAP = 0.012
 """pygame's own wait for an event wakes every millisecond, which costs more than this."""
@@ -63,7 +64,7 @@ class WindowHost(GraphicalHost, BlockingHost):
 
     def notify(self, message: str) -> None:
         super().notify(message)
-        print(self.scene.message, file=sys.stderr)
+        print(printable(message), file=sys.stderr)
 
     def show(self, dots: Dots, palette: Palette) -> None:
         self._display.show(dots, palette)

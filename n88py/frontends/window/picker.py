@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from n88py import charset
-from n88py.frontends.graphical.scene import wrap
+from n88py.frontends.graphical.panels import wrap
 from n88py.frontends.graphical.shortcuts import Keystroke
 from n88py.frontends.shelf import Item, Shelf
 from n88py.frontends.trial import Trial, Verdict

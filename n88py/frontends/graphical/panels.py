@@ -1,0 +1,135 @@
+"""Our own words over the picture: messages in its corner, and the sheets that F12 shows."""
+
+import time
+from collections import deque
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from n88py import charset
+from n88py.frontends.graphical.shortcuts import GUIDE
+from n88py.hardware import font, picture
+from n88py.hardware.picture import HEIGHT, WIDTH, Dots
+
+PAPER = picture.TEXT_COLOURS + 8
+INK = PAPER + 1
+PALETTE = [(32, 44, 96), (255, 240, 190)]
+MARGIN = 4
+
+_COLUMNS, _CORNER_ROWS, _SHEET_ROWS = 76, 6, 21
+_SHORTEST_TIME, _LONGEST_TIME, _SECONDS_A_LETTER = 3.0, 12.0, 0.06
+_CUT_SHORT = b"... F12 shows more"
+
+Rows = list[bytes]
+
+
+class Sheet(Enum):
+    KEYS = auto()
+    NOTICES = auto()
+
+
+class Words(NamedTuple):
+    """The words that are on show at one moment."""
+
+    corner: Rows
+    sheet: Rows
+
+    def draw(self, dots: Dots) -> None:
+        if self.corner:
+            paste(dots, panel(self.corner), WIDTH, 0)
+        if self.sheet:
+            sheet = panel(self.sheet)
+            paste(dots, sheet, (WIDTH - sheet.shape[1]) // 2, (HEIGHT - sheet.shape[0]) // 2)
+
+
+class Panels:
+    def __init__(self) -> None:
+        self.sheet: Sheet | None = None
+        self._status: Rows = []
+        self._notice: Rows = []
+        self._status_at = self._notice_at = 0.0
+        self._history: deque[bytes] = deque(maxlen=_SHEET_ROWS)
+        self._has_unread = False
+
+    def announce(self, status: str) -> None:
+        """Shows something that matters only for the moment, such as a new speed."""
+        self._status, self._status_at = wrap(status), time.perf_counter()
+
+    def notify(self, notice: str) -> None:
+        """Shows something that the user may want to read again later."""
+        rows = wrap(notice)[:_SHEET_ROWS]
+        earlier = _while_readable(self._notice, self._notice_at)
+        self._notice, self._notice_at = [*earlier, *rows][-_SHEET_ROWS:], time.perf_counter()
+        self._history += rows
+
+    def turn_sheet(self) -> None:
+        """Shows the keys and the notices in turn. Notices that were cut short come first."""
+        if self._has_unread:
+            self.sheet, self._has_unread, self._notice = Sheet.NOTICES, False, []
+        elif self.sheet is Sheet.KEYS:
+            self.sheet = Sheet.NOTICES if self._history else None
+        else:
+            self.sheet = Sheet.KEYS
+
+    def words(self, over_program: bool, state: str = "") -> Words:
+        """Over a running program a notice gets one row, so that it hides little and soon goes.
+
+        A `state`, such as being paused, is shown for as long as it is given.
+        """
+        room = 1 if over_program else _CORNER_ROWS
+        notice = _while_readable(_fitted(self._notice, room), self._notice_at)
+        self._has_unread |= bool(notice) and len(self._notice) > room
+        status = _while_readable(self._status, self._status_at)
+        return Words(notice + status + (wrap(state) if state else []), self._sheet_rows())
+
+    def _sheet_rows(self) -> Rows:
+        if self.sheet is Sheet.NOTICES:
+            return [b"NOTICES", *self._history, b"Press any key. F12 shows the keys."]
+        if self.sheet is Sheet.KEYS:
+            last = "F12 shows the latest notices." if self._history else "F12 brings this back."
+            return charset.encode(f"{GUIDE}\n Press any key. {last}").splitlines()
+        return []
+
+
+def _while_readable(rows: Rows, since: float) -> Rows:
+    """Returns the rows until there has been time to read them, and then none."""
+    seconds = min(max(_SECONDS_A_LETTER * sum(map(len, rows)), _SHORTEST_TIME), _LONGEST_TIME)
+    return rows if time.perf_counter() < since + seconds else []
+
+
+def _fitted(rows: Rows, room: int) -> Rows:
+    if len(rows) <= room:
+        return rows
+    last = wrap(charset.decode(rows[room - 1]), _COLUMNS - len(_CUT_SHORT))[0]
+    return [*rows[: room - 1], last + _CUT_SHORT]
+
+
+def wrap(text: str, columns: int = _COLUMNS) -> Rows:
+    lines = [b""]
+    for character in charset.characters(charset.encode_lossy(text)):
+        lines[-1] += character
+        if len(lines[-1]) >= columns:
+            head, _, word = lines[-1].rpartition(b" ")
+            lines[-1:] = (head, word) if len(head) > len(word) else (lines[-1], b"")
+    return list(filter(None, lines)) or [b" "]
+
+
+def panel(lines: Rows) -> Dots:
+    rows = np.zeros((len(lines), font.ANK_BYTES, max(map(len, lines))), np.uint8)
+    for row, line in zip(rows, lines, strict=True):
+        column = 0
+        for character in charset.characters(line):
+            size = len(character)
+            glyph = font.kanji(charset.to_jis(character)) if size == 2 else font.glyph(character[0])
+            row[:, column : column + size] = np.frombuffer(glyph, np.uint8).reshape(-1, size)
+            column += size
+    dots = np.unpackbits(rows, axis=2).reshape(len(lines) * font.ANK_BYTES, -1)
+    return np.pad(dots, MARGIN) + np.uint8(PAPER)
+
+
+def paste(dots: Dots, patch: Dots, x: int, y: int) -> None:
+    """Puts the patch as near to (x, y) as the whole of it fits."""
+    height, width = patch.shape
+    x, y = max(0, min(x, WIDTH - width)), max(0, min(y, HEIGHT - height))
+    dots[y : y + height, x : x + width] = patch

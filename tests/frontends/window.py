@@ -1,0 +1,115 @@
+"""Drives a real window on a private X server, as a person would."""
+
+import ctypes.util
+import os
+import struct
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from PIL import ImageGrab
+
+ROOT = Path(__file__).parents[2]
+PATIENCE = 30
+CLIENT_MESSAGE = 33
+
+
+def until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return result
+
+
+class Window:
+    def __init__(self, display, folder, arguments):
+        self.display, self.folder = display, folder
+        homes = {"N88PY_DATA": str(folder / "home" / "n88py")}
+        drivers = {"SDL_VIDEODRIVER": "x11", "SDL_AUDIODRIVER": "dummy"}
+        self.env = os.environ | homes | drivers | {"DISPLAY": display, "PYTHONPATH": str(ROOT)}
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "n88py", *arguments],
+            cwd=folder,
+            env=self.env,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+        )
+
+    def focus(self):
+        def found():
+            assert self.process.poll() is None, self.process.stderr.read().decode()
+            return self.do("search", "--onlyvisible", "--class", "n88py").split()
+
+        self.id = until(found)[0]
+        self.do("windowmove", self.id, "0", "0", "windowfocus", "--sync", self.id)
+
+    def tool(self, *command):
+        done = subprocess.run(command, env=self.env, capture_output=True, timeout=PATIENCE)
+        return done.stdout.decode()
+
+    def do(self, *arguments):
+        return self.tool("xdotool", *arguments)
+
+    def press(self, *keys):
+        self.do("key", "--delay", "12", *keys)
+
+    def type(self, *lines):
+        for line in lines:
+            # SDL takes a key that comes twice within 2 ms for the system's repeat.
+            self.do("type", "--delay", "12", "--", line)
+            self.press("Return")
+
+    def paste(self, text):
+        command = ["xclip", "-selection", "clipboard"]
+        subprocess.run(command, input=text.encode(), env=self.env, stderr=subprocess.DEVNULL)
+        until(lambda: self.clipboard() == text)
+        self.press("ctrl+v")
+
+    def clipboard(self):
+        return self.tool("xclip", "-selection", "clipboard", "-out")
+
+    def text(self):
+        """Returns the screen's text, by the shortcut that copies it."""
+        self.press("ctrl+shift+c")
+        return self.clipboard()
+
+    def shows(self, *lines):
+        """Waits until each of these is in the screen's text."""
+        deadline = time.monotonic() + PATIENCE
+        while not all(map((text := self.text()).__contains__, lines)):
+            assert time.monotonic() < deadline, text
+            time.sleep(0.05)
+        return text
+
+    def picture(self):
+        return ImageGrab.grab((0, 0, 1280, 800), xdisplay=self.display)
+
+    def title(self):
+        return self.do("getwindowname", self.id).strip()
+
+    def dot(self, x, y):
+        return ImageGrab.grab(xdisplay=self.display).getpixel((x, y))
+
+    def written(self, name):
+        path = self.folder / name
+        until(lambda: path.exists() and b"\n" in path.read_bytes())
+        return path.read_bytes().decode("cp932").splitlines()[0].split()
+
+    def close(self):
+        """Sends what a window manager sends for the close button."""
+        xlib = ctypes.CDLL(ctypes.util.find_library("X11"))
+        xlib.XOpenDisplay.restype = ctypes.c_void_p
+        server = ctypes.c_void_p(xlib.XOpenDisplay(self.display.encode()))
+        atoms = [
+            xlib.XInternAtom(server, name, 0) for name in (b"WM_PROTOCOLS", b"WM_DELETE_WINDOW")
+        ]
+        event = struct.pack(
+            "iLiPLLil", CLIENT_MESSAGE, 0, 0, 0, int(self.id), atoms[0], 32, atoms[1]
+        )
+        xlib.XSendEvent(server, ctypes.c_ulong(int(self.id)), 0, ctypes.c_long(), event.ljust(192))
+        xlib.XCloseDisplay(server)
+        output, errors = self.process.communicate(timeout=PATIENCE)
+        assert (self.process.returncode, output) == (0, b"")
+        return errors.decode()
