@@ -36,11 +36,11 @@ class Words(NamedTuple):
     sheet: Rows
 
     def draw(self, dots: Dots) -> None:
-        if self.corner:
-            paste(dots, panel(self.corner), WIDTH, 0)
         if self.sheet:
             sheet = panel(self.sheet)
             paste(dots, sheet, (WIDTH - sheet.shape[1]) // 2, (HEIGHT - sheet.shape[0]) // 2)
+        elif self.corner:
+            paste(dots, panel(self.corner), WIDTH, 0)
 
 
 class Panels:
