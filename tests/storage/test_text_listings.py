@@ -157,8 +157,46 @@ def test_a_line_after_the_end_mark_is_noted(load, text, row, encoding):
 @pytest.mark.parametrize("text", ["こんにちは", "漢字", "得点は〜", "上：下"])
 @pytest.mark.parametrize("encoding", ["euc-jp", "utf-16"])
 def test_other_encodings(load, text, encoding):
-    listing = load(f'10 PRINT "{text}です。"\n'.encode(encoding))
-    assert listing.lines == {10: f'PRINT "{text}です。"'.encode("cp932")}
+    listing = load(f'10 PRINT "{text}でした。もう一度"\n'.encode(encoding))
+    assert listing.lines == {10: f'PRINT "{text}でした。もう一度"'.encode("cp932")}
+
+
+def test_euc_jp_with_half_width_katakana(load):
+    listing = load('10 PRINT "ｻｲｺﾛ ｦ ﾌﾘﾏｽ"\r\n20 INPUT "ｺﾀｴ ﾊ";A$\r\n'.encode("euc-jp"))
+    assert (listing.lines[10], listing.notes) == ('PRINT "ｻｲｺﾛ ｦ ﾌﾘﾏｽ"'.encode("cp932"), [])
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("word", "shown"),
+    [
+        ("한국", "??"),
+        ("안녕하세요", "?????"),
+        ("这是测试", "?是??"),
+        ("你好", "?好"),
+        ("café", "cafe"),
+    ],
+)
+def test_utf_8_in_another_language_is_still_utf_8(load, word, shown, newline):
+    listing = load(f'10 PRINT "{word}"{newline}')
+    assert listing.lines == {10: f'PRINT "{shown}"'.encode("cp932")}
+    (note,) = listing.notes
+    assert "the PC-98 has no such character" in note
+
+
+@pytest.mark.parametrize("newline", ["", "\n", "\r\n"])
+@pytest.mark.parametrize("text", ["ｽｽﾞｷ", "････", "ﾊｲ､ｿｳﾃﾞｽ", "ｹﾞｰﾑ ｽﾀｰﾄ"])
+def test_a_tiny_program_in_katakana_stays_so(load, text, newline):
+    line = f'PRINT "{text}"'.encode("cp932")
+    assert load(b"10 " + line + newline.encode()).lines == {10: line}
+
+
+@pytest.mark.parametrize("option", ["", ",A"])
+@pytest.mark.parametrize("text", ["ﾐｽ", "ﾂｰ", "ﾃｽ", "ﾃｷ", "莉子", "°", "α", "н", "得点"])
+def test_what_is_saved_reads_back_however_short(boot, text, option):
+    machine = boot()
+    machine.execute(f'10 A$="{text}"\nSAVE "P"{option}\nNEW\nRUN "P"')
+    assert machine["A$"] == text
 
 
 @pytest.mark.parametrize(
@@ -171,7 +209,7 @@ def test_other_encodings(load, text, encoding):
 )
 def test_two_readings_are_named_and_the_option_settles_it(tmp_path, data, taken, other, otherwise):
     path = tmp_path / "A"
-    path.write_bytes(b'10 ?"%s"\n' % data)
+    path.write_bytes(b'10 ?"%s"\r\n' % data)
     listing = programs.load(path)
     assert listing.lines[10].decode("cp932") == f'?"{taken}"'
     assert all(part in listing.notes[0] for part in (taken, otherwise, f"--encoding {other}"))
