@@ -25,7 +25,9 @@ _CODECS = {
 _PLAIN_CODECS = {"utf-8": "utf_8", OWN: "cp932", "euc-jp": "euc_jp"}
 _ALIASES = {"shift_jis": OWN, "cp932": OWN, "euc_jp": "euc-jp", "utf-8-sig": "utf-8"}
 _MARK = "\ufeff"
-_KATAKANA_WORDS = rb"(?:[\0-\x7f]|(?<!\w)[\xa6-\xdf]++(?!\w))*+"
+_KATAKANA_WORDS = rb"(?:[\0-\x7f]|(?<!\w)[\xa1-\xdf]++(?!\w))*+"
+_SIGNS = "[\0-¿÷α-ω]*"
+"""A sign such as ° may well stand alone in a listing, as a foreign letter seldom does."""
 _EUC_FORMS = str.maketrans("～∥－￠￡￢", "〜‖−¢£¬")
 
 
@@ -80,12 +82,12 @@ def decode(data: bytes, preferred: str | None = None, may_be_binary: bool = Fals
         return _in_doubt(own, [reading for reading in readings if reading.encoding == "euc-jp"])
     if not _may_be_own(data, best):
         return best
-    # The machine ends no line with LF alone. In a listing, a sign such as ° may well stand alone.
-    is_sign = not may_be_binary and re.search("[¡-¿÷α-ω]", best.text)
-    is_as_written = data.count(b"\n") == data.count(b"\r\n") and not is_sign
-    if is_as_written or (best.encoding == "euc-jp" and own in readings):
-        return _in_doubt(own, [best])
-    return _in_doubt(best, [own])
+    is_as_written = data.count(b"\n") == data.count(b"\r\n")  # The machine writes no lone LF.
+    if best.encoding == "euc-jp":
+        is_own = is_as_written or own in readings
+    else:
+        is_own = is_as_written if may_be_binary else not re.fullmatch(_SIGNS, best.text)
+    return _in_doubt(own, [best]) if is_own else _in_doubt(best, [own])
 
 
 def encode(text: str, codec: str) -> bytes:
@@ -114,7 +116,8 @@ def _is_text(reading: Decoded, may_be_binary: bool) -> bool:
 def _may_be_own(data: bytes, reading: Decoded) -> bool:
     """Two one-byte characters often make a kanji in EUC-JP, and sometimes a letter in UTF-8."""
     if reading.encoding == "euc-jp":
-        return not re.search("[ぁ-ヶｦ-ﾟ]", reading.text)
+        is_katakana = not re.search(rb"[\x80-\xa0\xe0-\xff]", data)
+        return is_katakana or not re.search("[ぁ-ヶｦ-ﾟ]", reading.text)
     return reading.encoding == "utf-8" and bool(re.fullmatch(_KATAKANA_WORDS, data))
 
 

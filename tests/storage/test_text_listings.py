@@ -3,9 +3,11 @@ import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
 
 from n88py import keywords
-from n88py.storage import programs
+from n88py.cli import n88py
+from n88py.storage import encodings, programs
 from n88py.storage.errors import StorageError
 from n88py.storage.listing import Report, TextForm, TokenForm
 
@@ -185,10 +187,22 @@ def test_utf_8_in_another_language_is_still_utf_8(load, word, shown, newline):
 
 
 @pytest.mark.parametrize("newline", ["", "\n", "\r\n"])
-@pytest.mark.parametrize("text", ["ｽｽﾞｷ", "････", "ﾊｲ､ｿｳﾃﾞｽ", "ｹﾞｰﾑ ｽﾀｰﾄ"])
+@pytest.mark.parametrize("text", ["ｽｽﾞｷ", "ﾐｽ", "ﾈｺ", "････", "ﾊｲ､ｿｳﾃﾞｽ", "ｹﾞｰﾑ ｽﾀｰﾄ"])
 def test_a_tiny_program_in_katakana_stays_so(load, text, newline):
     line = f'PRINT "{text}"'.encode("cp932")
     assert load(b"10 " + line + newline.encode()).lines == {10: line}
+
+
+@pytest.mark.parametrize("text", ["ｽﾀｰﾄ､ﾃｷ､ﾔﾏﾀﾞ", "ﾋﾀﾞﾘ･ｵﾜﾘ", "ﾉｺﾘ､ﾈｺ", "ﾊｲ ﾂｰ"])
+@pytest.mark.parametrize("may_be_binary", [False, True])
+def test_katakana_as_the_machine_writes_it_is_never_converted(text, may_be_binary):
+    assert encodings.decode(f"{text}\r\n".encode("cp932"), None, may_be_binary).text.strip() == text
+
+
+def test_the_command_line_s_option_settles_a_doubt(tmp_path):
+    (tmp_path / "A").write_bytes('10 PRINT "得点"\n'.encode("euc-jp"))
+    result = CliRunner().invoke(n88py, ["run", str(tmp_path / "A"), "--encoding", "euc-jp"])
+    assert result.output == "得点\n"
 
 
 @pytest.mark.parametrize("option", ["", ",A"])
@@ -209,7 +223,7 @@ def test_what_is_saved_reads_back_however_short(boot, text, option):
 )
 def test_two_readings_are_named_and_the_option_settles_it(tmp_path, data, taken, other, otherwise):
     path = tmp_path / "A"
-    path.write_bytes(b'10 ?"%s"\r\n' % data)
+    path.write_bytes(b'10 ?"%s"\n' % data)
     listing = programs.load(path)
     assert listing.lines[10].decode("cp932") == f'?"{taken}"'
     assert all(part in listing.notes[0] for part in (taken, otherwise, f"--encoding {other}"))
