@@ -56,7 +56,7 @@ def convert(source: Path, target: Path, form: str, force: bool, encoding: str | 
 def converted(source: Path, form: str, name: str, encoding: str | None) -> tuple[bytes, Listing]:
     """The bytes, and the program that they hold, with all the notes and its rows in `source`."""
     report = Report(name)
-    listing = _in_plain_spelling(programs.load(source, encoding), report)
+    listing = _in_plain_spelling(programs.load(source, encoding)._replace(source=None), report)
     data = programs.serialise(listing, FORMS[form], report, keywords.parser())
     result = programs.parse(data, name)
     _note_lost_settings(listing, result, report)

@@ -78,9 +78,9 @@ def save(workspace: Workspace, here: OwnAddress, name: bytes, option: str | None
 
 
 @statement("MERGE", "MERGE file$", example=_SAVED + 'MERGE "TWO"', effects=Effect.JUMPS)
-def merge(state: State, files: Files, name: bytes) -> NextAddress:
+def merge(files: Files, workspace: Workspace, name: bytes) -> NextAddress:
     """Adds the lines of a text listing to the program, as if they were typed."""
-    state.edit(_text_listing(files, name).lines)
+    workspace.merge(_text_listing(files, name))
     return code_address.HALT
 
 

@@ -20,11 +20,13 @@ class TextForm(NamedTuple):
     byte_order_mark: bool = False
     end_mark: bool = False
     header: tuple[bytes, ...] = ()
-    """Rows before the program: a shebang, or a comment that holds only tags."""
+    """The rows before the program: a shebang, or a comment that holds only tags."""
     unnumbered: frozenset[int] = frozenset()
     """The lines that have no number in a file that is written so."""
-    gaps: tuple[tuple[int, int], ...] = ()
-    """In such a file, how many blank rows stand before a line."""
+
+    @property
+    def is_unicode(self) -> bool:
+        return self.encoding not in ("sjis", "jis")
 
 
 class TokenForm(NamedTuple):
@@ -36,18 +38,37 @@ class TokenForm(NamedTuple):
 Form = TextForm | TokenForm
 
 
+class Source(NamedTuple):
+    """A text file as it was read. The machine's own bytes are held as Latin-1."""
+
+    form: TextForm
+    text: str
+    """All the rows before any Ctrl-Z, with their line ends."""
+    tail: str
+    """The Ctrl-Z or the padding after the rows, and whatever follows that."""
+    lines: Mapping[int, bytes]
+    first_rows: Mapping[int, int]
+    """The row, counted from 1, on which each line starts."""
+    last_rows: Mapping[int, int]
+    """The row on which each wrapped line ends."""
+
+
 class Listing(NamedTuple):
     lines: dict[int, bytes]
     """The text after each line number and its one space, in rising order."""
     form: Form | None = None
-    """How it was stored. None for a new program."""
+    """How the program was stored, or None for a new one."""
     graphic: bool = False
-    """Bytes from 80h are one-byte graphic characters, not halves of kanji."""
+    """Whether bytes from 80h are one-byte graphic characters, not halves of kanji."""
     model: str | None = None
     notes: Sequence[str] = ()
     """What the user should be told about the reading, each naming the file."""
     origins: Mapping[int, int] = MappingProxyType({})
-    """The line of a text file that each program line came from."""
+    """The row of a text file that each program line came from."""
+    source: Source | None = None
+    """The text file that the program was loaded from, before any edits."""
+    merged: Sequence[Source] = ()
+    """The text files that MERGE has added to it."""
 
     @property
     def tokenised(self) -> bool:
@@ -69,7 +90,7 @@ class Report:
             self._more += 1
 
     def note_rows(self, remarks: Mapping[str, Sequence[int]]) -> None:
-        """One note for all, which names the rows that each remark is about."""
+        """Makes one note, which names the rows that each remark is about."""
         parts = []
         for remark, rows in remarks.items():
             named = ", ".join(map(str, rows[:_MOST_ROWS_NAMED]))

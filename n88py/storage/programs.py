@@ -1,4 +1,4 @@
-"""Programs in any form: finds out which, reads it, and writes it again without loss."""
+"""Finds out what form a program is in, reads it, and writes it again without loss."""
 
 import os
 import re
@@ -102,7 +102,7 @@ def parse(data: bytes, name: str, encoding: str | None = None) -> Listing:
 def serialise(
     listing: Listing, form: Form, report: Report, parser: Parser, encoding: str | None = None
 ) -> bytes:
-    """Bytes that read back as the same program, with `encoding` or without, or else an error."""
+    """Returns bytes that read back as the same program, with `encoding` or without it."""
     if not listing.lines:
         return b""
     for number, line in listing.lines.items():
@@ -116,15 +116,14 @@ def serialise(
         parse(data, report.name)  # Listed again, a line may pass a limit.
         return data
     lines: dict[int, bytes] = {}
-    with suppress(BasicError, UnicodeEncodeError):
-        data = text.write(listing, form)
-        readings = (parse(data, report.name, given).lines for given in {None, encoding})
-        wrong = [
-            read for read in readings if not _is_same(Program(parser, listing.lines), read, form)
-        ]
-        if not wrong:
-            return data
-        lines = wrong[0]
+    program = Program(parser, listing.lines)
+    with suppress(UnicodeEncodeError):
+        for data in text.writings(listing, form):
+            with suppress(BasicError):
+                readings = (parse(data, report.name, given).lines for given in {None, encoding})
+                if not (wrong := [read for read in readings if not _is_same(program, read, form)]):
+                    return data
+                lines = wrong[0]
     if listing.graphic and form.encoding.startswith("utf") and _GRAPHIC not in form.header:
         # Some graphic characters are kanji too, and Unicode does not tell the two apart.
         return serialise(
@@ -141,8 +140,10 @@ def serialise(
 def serialise_somehow(
     listing: Listing, form: Form, report: Report, parser: Parser, encoding: str | None = None
 ) -> tuple[bytes, Form]:
-    """In that form if it loses nothing, and else in the nearest that does not."""
+    """Uses `form` if that loses nothing, and else the nearest form that does not."""
     candidates: list[Form] = [form, SHIFT_JIS]
+    if isinstance(form, TextForm) and form.newline == b"\n":  # It is for no real machine.
+        candidates.insert(1, form._replace(encoding=UTF8.encoding))
     if isinstance(form, TextForm) and form.unnumbered:
         if form.unnumbered == set(range(10, 10 * len(form.unnumbered) + 1, 10)):
             candidates[0] = form._replace(unnumbered=frozenset(listing.lines))
@@ -174,7 +175,7 @@ def attributes_of(form: Form | None) -> Attribute:
 
 
 def _read_tokenised(data: bytes, report: Report, sure: bool, wide: bool = False) -> Listing | None:
-    """None if it is not tokenised, which is an error when we are `sure` that it is not text."""
+    """Returns None if the data is not tokenised. That is an error if it is `sure` to be no text."""
     from n88py.storage.forms import tokenised
 
     reading = tokenised.best_reading(data)
@@ -199,7 +200,7 @@ def _read_tokenised(data: bytes, report: Report, sure: bool, wide: bool = False)
 
 
 def _is_binary(data: bytes) -> bool:
-    """Whether its start has control codes that no listing would, outside strings."""
+    """Whether the start has control codes that no listing would, outside strings."""
     start = re.sub(rb'"[^"\r\n]*"', b"", data[:400])
     if re.match(rb"[^\x1a]*[\r\n]|\s*\d+ ", start):
         start = start.partition(END_MARK)[0]

@@ -9,22 +9,25 @@ from n88py.hardware.models import MODELS
 from n88py.runtime.state import State
 from n88py.runtime.variables import Holder
 from n88py.storage import media, programs
-from n88py.storage.errors import as_basic_error
+from n88py.storage.errors import as_basic_error, printable
 from n88py.storage.files import Files
 from n88py.storage.forms.characters import must_be_kanji
-from n88py.storage.listing import Listing, TextForm
+from n88py.storage.forms.requirements import requirement_of
+from n88py.storage.listing import Listing, Source, TextForm
 
 _WORK_OF_LOADING = 1000
 
 
 class Workspace:
     def __init__(self, state: State, files: Files, fixed_model: bool, fixed_drive: bool) -> None:
-        """What the user has fixed, no program may choose: the machine, or drive 1."""
+        """A program may choose the machine and drive 1, unless the user has fixed them."""
         self._state, self._files, self._pc = state, files, files.pc
         self._fixed_model, self._fixed_drive = fixed_model, fixed_drive
         self.name = ""
         self.origin = Listing({})
         """The program as it was last loaded or saved."""
+        self._source: Source | None = None
+        self._merged: tuple[Source, ...] = ()
 
     @property
     def listing(self) -> Listing:
@@ -32,7 +35,9 @@ class Workspace:
         lines = {number: program.lines[number] for number in program.numbers}
         origins = self.origin.origins if lines == self.origin.lines else {}
         graphic, model = self._pc.text.graphic, self._pc.model.name
-        return Listing(lines, self.origin.form, graphic, model, (), origins)
+        return Listing(
+            lines, self.origin.form, graphic, model, (), origins, self._source, self._merged
+        )
 
     @property
     def unsaved(self) -> bool:
@@ -72,9 +77,14 @@ class Workspace:
         return True
 
     def load(self, name: bytes, keep: frozenset[Holder] = frozenset()) -> None:
-        """From a drive."""
+        """Loads a file from a drive."""
         self._pc.clock.spend(_WORK_OF_LOADING)
         self.replace(self._files.load_program(name), charset.decode(name), keep)
+
+    def merge(self, listing: Listing) -> None:
+        self._state.edit(listing.lines)
+        if listing.source and listing.source not in self._merged:
+            self._merged += (listing.source,)
 
     def save(self, name: bytes, option: str | None, by_user: bool) -> None:
         listing = self.listing
@@ -82,16 +92,18 @@ class Workspace:
         self.origin, self.name = listing, charset.decode(name)
 
     def replace(self, listing: Listing, name: str, keep: frozenset[Holder] = frozenset()) -> None:
-        """With another document, to which the edits so far do not apply."""
+        """Installs another program, to which the edits so far do not apply."""
         self._install(listing, name, keep)
         self._state.history.clear()
 
     def empty(self) -> None:
-        """What NEW does. It can be undone."""
+        """Does what NEW does, in a way that can be undone."""
         tracer, text = self._state.tracer, self._pc.text
         before = self.origin, self.name, tracer.breakpoints, text.graphic
+        sources = self._source, self._merged
 
         def revert() -> None:
+            self._source, self._merged = sources
             self.origin, self.name, tracer.breakpoints, self._pc.text.graphic = before
 
         tracer.breakpoints = {}
@@ -113,9 +125,12 @@ class Workspace:
         state.tracer.shows_lines = False
         state.edit({**dict.fromkeys(state.program.lines), **listing.lines}, keep, revert)
         self.origin, self.name = listing, name
+        self._source, self._merged = listing.source, ()
         self.prepare_screen()
         for note in listing.notes:
             pc.host.notify(note)
+        if needed := requirement_of(state.program, pc.model.name, listing.tokenised):
+            pc.host.notify(printable(f"{name}: {needed}" if name else str(needed)))
 
     def prepare_screen(self) -> None:
         """Tokens come from a real machine, which started in SCREEN 0."""

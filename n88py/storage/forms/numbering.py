@@ -24,6 +24,8 @@ class Numbering:
     def __init__(self, texts: list[bytes], report: Report) -> None:
         self.lines: dict[int, bytes] = {}
         self.origins: dict[int, int] = {}
+        self.last_rows: dict[int, int] = {}
+        """The row on which each wrapped line ends."""
         self.unnumbered: set[int] = set()
         """The lines with no number, if the file is written so."""
         self.remarks: dict[str, list[int]] = {}
@@ -104,7 +106,8 @@ class Numbering:
             return (cut or not row.furniture) and self._is_unfinished()
         fits = page.fits(row, self._last)
         if row.is_statement:
-            return not fits and sum([cut, not row.is_set_apart, self._is_unfinished()]) >= 2
+            signs_of_wrapping = sum([cut, not row.is_set_apart, self._is_unfinished()])
+            return not fits and signs_of_wrapping >= 2
         if cut:
             return (
                 not (fits and row.is_as_listed and self._is_line(page, row))
@@ -169,11 +172,13 @@ class Numbering:
         if gap is None:  # It was wrapped at a space, which that ate.
             gap = int(not start.endswith((b" ", b",")) and not row.text.startswith(b" "))
         self._store(self.origins[self._last], self._last, start + b" " * gap + row.text)
+        self.last_rows[self._last] = row.position
         self._remark(row, _JOINED)
 
     def _store(self, position: int, number: int, text: bytes) -> None:
         self._report.check_length(position, text)
         self.lines[number], self.origins[number], self._last = text, position, number
+        self.last_rows.pop(number, None)
 
     def _remark(self, row: Row, remark: str) -> None:
         self.remarks.setdefault(remark, []).append(row.position)

@@ -1,6 +1,7 @@
 """Reads and writes text listings."""
 
 import re
+from collections.abc import Iterator
 from itertools import takewhile
 
 from n88py import charset
@@ -8,22 +9,20 @@ from n88py.runtime.errors import Error
 from n88py.storage import encodings
 from n88py.storage.drives.drive import END_MARK
 from n88py.storage.encodings import Decoded
-from n88py.storage.forms import characters, clues, unicode
+from n88py.storage.forms import characters, clues, rewriting, unicode
 from n88py.storage.forms.dialects import RESERVED
 from n88py.storage.forms.numbering import Numbering
 from n88py.storage.forms.rows import Row
-from n88py.storage.listing import Listing, Report, TextForm
+from n88py.storage.listing import Listing, Report, Source, TextForm
 from n88py.syntax import twins
 from n88py.syntax.faults import is_unclosed
 from n88py.syntax.lexer import TokenKind, scan
 
 MAX_ROWS = 200_000
 
-_AFTER_LAST = -1
 _BEFORE_END_MARK = rb'(?:[^"\x1a]++|"[^"\r\n]*+"|")*+'
 _HEADER_ROW = re.compile(rb"#!.*|'(?: \{\w{4}\})+")
 _BYTE_ORDER_MARK = "\ufeff"
-_MACHINE_ENCODINGS = ("sjis", "jis")
 _CURLY_QUOTE = rb"\x81[\x67\x68\x8d]"
 _CURLY_PAIR = rb"\x81\x67.*?\x81\x68"
 _WEB_MARK = re.compile(rb"%s|%s" % (_CURLY_QUOTE, twins.ENTITY))
@@ -36,7 +35,7 @@ def before_stale_bytes(data: bytes) -> bytes:
 
 
 def read(data: bytes, decoded: Decoded, report: Report) -> Listing:
-    """`decoded` is the part before any stale bytes."""
+    """`decoded` is the part of `data` before any stale bytes."""
     if decoded.doubt:
         report.note(None, decoded.doubt)
     whole = decoded.text.encode() + data[len(before_stale_bytes(data)) :] if decoded.codec else data
@@ -69,36 +68,32 @@ def read(data: bytes, decoded: Decoded, report: Report) -> Listing:
     form = TextForm(
         encoding, newline[0] if newline else b"\n", decoded.marked, data != whole, header
     )
-    if program.unnumbered:
-        gaps = _gaps(program.origins, [*header, *rows[len(header) :]])
-        form = form._replace(unnumbered=frozenset(program.unnumbered), gaps=gaps)
-    return Listing(program.lines, form, graphic, model, report.notes(), program.origins)
+    form = form._replace(unnumbered=frozenset(program.unnumbered))
+    end = len(data.rstrip(b"\0"))
+    codec = "utf-8" if decoded.codec else "latin-1"
+    text, tail = whole[:end].decode(codec), whole[end:].decode(codec, "surrogateescape")
+    source = Source(form, text, tail, program.lines, program.origins, program.last_rows)
+    return Listing(program.lines, form, graphic, model, report.notes(), program.origins, source)
 
 
-def write(listing: Listing, form: TextForm) -> bytes:
-    """Raises UnicodeEncodeError."""
-    rows, gaps, unnumbered = list(form.header), dict(form.gaps), form.unnumbered
-    for number, text in sorted(listing.lines.items()):
-        if number in gaps:
-            rows += [b""] * gaps[number]
-        rows.append(text if number in unnumbered else b"%d %s" % (number, text))
-    rows += [b""] * gaps.get(_AFTER_LAST, 0)
-    data = form.newline.join([*rows, END_MARK if form.end_mark else b""])
-    if form.encoding in _MACHINE_ENCODINGS:
-        return characters.to_jis(data, listing.graphic) if form.encoding == "jis" else data
-    decoded = (_BYTE_ORDER_MARK if form.byte_order_mark else "") + charset.decode(
-        data, listing.graphic
-    )
-    return encodings.encode(decoded, form.encoding)
+def writings(listing: Listing, form: TextForm) -> Iterator[bytes]:
+    """Yields the ways to write a program, starting with the one that keeps most of its file.
+
+    Raises UnicodeEncodeError if the form lacks a character.
+    """
+    source = listing.source
+    # Another of the machine's forms is for a real machine, which would refuse a title.
+    if source and (form.is_unicode or form[:4] == source.form[:4]):
+        for layout in rewriting.Layout:
+            yield _encoded(rewriting.rewrite(listing, source, form, layout), form)
+    empty = Source(form._replace(header=()), "", END_MARK.decode() * form.end_mark, {}, {}, {})
+    yield _encoded(rewriting.rewrite(listing, empty, form, rewriting.Layout.AS_READ), form)
 
 
-def _gaps(origins: dict[int, int], rows: list[bytes]) -> tuple[tuple[int, int], ...]:
-    gaps = []
-    for number, row in [*origins.items(), (_AFTER_LAST, len(rows) + 1)]:
-        above = (rows[index] for index in range(row - 2, -1, -1))
-        if count := len(list(takewhile(lambda text: not text.strip(), above))):
-            gaps.append((number, count))
-    return tuple(gaps)
+def _encoded(text: str, form: TextForm) -> bytes:
+    if not form.is_unicode:
+        return text.encode("latin-1")
+    return encodings.encode(_BYTE_ORDER_MARK * form.byte_order_mark + text, form.encoding)
 
 
 def _with_web_marks(lines: dict[int, bytes]) -> list[int]:
@@ -108,7 +103,7 @@ def _with_web_marks(lines: dict[int, bytes]) -> list[int]:
 
 
 def _has_web_marks(line: bytes) -> bool:
-    """Where they may stand for ASCII, and yet are read as text."""
+    """Whether a mark that may stand for ASCII is in a place where it is read as text."""
     if not _WEB_MARK.search(line):
         return False
     for token in scan(line, RESERVED):
