@@ -12,7 +12,7 @@ _MOST_SHOWN = 400
 
 
 def choose(shelf: Shelf) -> Path | None:
-    """None if the user wants no more."""
+    """Returns None if the user wants no more."""
     shelf.fill(math.inf)
     items = shelf.items
     if not items:
@@ -38,6 +38,7 @@ def _show(shelf: Shelf, items: list[Item]) -> None:
     for number, item in enumerate(items[:_MOST_SHOWN], 1):
         if item.title is None:
             shelf.read_title(item)
-        click.echo(f"{number:4}  {item.name:{width}}  {(item.title or '')[:50]}".rstrip())
+        about = [item.needs and f"(needs {item.needs})", (item.title or "")[:50]]
+        click.echo(f"{number:4}  {item.name:{width}}  {' '.join(filter(None, about))}".rstrip())
     if len(items) > _MOST_SHOWN:
         click.echo(f"      and {len(items) - _MOST_SHOWN:,} more")

@@ -92,8 +92,7 @@ def _report(results: list[tuple[Path, Trial]]) -> None:
 
 
 def _try(try_out: Callable[[Path], Trial], found: Found) -> Trial:
-    result = Trial(Verdict.FAILS, found.problem) if found.problem else try_out(found.path)
-    return result._replace(detail=result.detail.removeprefix(f"{printable(str(found.path))}: "))
+    return trial.unloaded(found.path, found.problem) if found.problem else try_out(found.path)
 
 
 def _in_parallel(job: Callable[[Found], Trial], found: list[Found]) -> Generator[Trial, None, None]:

@@ -4,7 +4,6 @@ import os
 import re
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -12,9 +11,11 @@ from unicodedata import normalize
 
 from n88py import charset, keywords
 from n88py.runtime.errors import BasicError
+from n88py.runtime.program import Program
 from n88py.storage import catalogue, media, programs
 from n88py.storage.drives import mounting
-from n88py.storage.errors import printable
+from n88py.storage.errors import StorageError, printable
+from n88py.storage.forms.requirements import Requirement, named_in, requirement_of
 from n88py.storage.listing import Listing
 from n88py.syntax.lexer import TokenKind, scan
 
@@ -30,12 +31,20 @@ def is_collection(path: Path) -> bool:
     return media.is_packed(path) and len(list(islice(catalogue.find(path), 2))) > 1
 
 
+def requirement(listing: Listing, model: str | None = None) -> Requirement | None:
+    """Returns what a program shows itself to need. `model` is the user's choice, if any."""
+    program = Program(keywords.parser(), listing.lines)
+    return requirement_of(program, model or listing.model or "pc98", listing.tokenised)
+
+
 class Item:
     def __init__(self, found: catalogue.Found, top: Path) -> None:
         self.path, self.problem = found
         self.name = printable(str(self.path.relative_to(top)) if self.path != top else top.name)
         self.title: str | None = None
-        """None until it has been read."""
+        """The title is None until it has been read."""
+        self.needs: str | None = None
+        """The Z80 or N-BASIC, which is found out with the title."""
 
     def matches(self, words: list[str]) -> bool:
         text = _folded(f"{self.name} {self.title or ''}")
@@ -43,7 +52,7 @@ class Item:
 
 
 class Shelf:
-    """It is filled a little at a time, so that it can be shown at once."""
+    """A shelf is filled a little at a time, so that it can be shown at once."""
 
     def __init__(self, path: Path, encoding: str | None) -> None:
         self.path, self.encoding = path, encoding
@@ -56,7 +65,7 @@ class Shelf:
         return self._rest is None
 
     def fill(self, until: float) -> None:
-        """By the host's clock."""
+        """Finds programs until that time, by the host's clock."""
         while self._rest and time.perf_counter() < until:
             if found := next(self._rest, None):
                 self.items.append(Item(found, self.path))
@@ -69,12 +78,15 @@ class Shelf:
 
     def read_title(self, item: Item) -> None:
         item.title = ""
-        with suppress(BasicError, OSError):
+        try:
             listing = self._load(item.path)
-            for text in islice(listing.lines.values(), _TITLE_LINES):
-                if title := _comment(text, listing.graphic):
-                    item.title = title
-                    return
+        except (BasicError, StorageError, OSError) as error:
+            item.needs = named_in(error.detail if isinstance(error, BasicError) else str(error))
+            return
+        for text in islice(listing.lines.values(), _TITLE_LINES):
+            item.title = item.title or _comment(text, listing.graphic)
+        if needed := requirement(listing):
+            item.needs = needed.what
 
     def _load(self, path: Path) -> Listing:
         """An archive is opened once for all that is in it."""

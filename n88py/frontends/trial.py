@@ -13,6 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from n88py.frontends.shelf import requirement
 from n88py.hardware import picture
 from n88py.hardware.computer import Computer
 from n88py.interpreter.frontend import Frontend
@@ -20,25 +21,27 @@ from n88py.interpreter.outcome import Outcome
 from n88py.interpreter.reports import internal_fault
 from n88py.machine import Machine
 from n88py.runtime.errors import BasicError, Error, Quit
+from n88py.storage.errors import printable
+from n88py.storage.forms import requirements
 
 SECONDS = 5
-"""Of machine time, in which waiting costs nothing."""
+"""These are seconds of machine time, in which waiting costs nothing."""
 
 _REAL_SHARE, _LEAST_REAL_SECONDS = 0.2, 1.0
 _LAST_SHARE = 0.2
 """The part of the time in which a program is watched for whether it only waits."""
 _START = datetime(1990, 4, 1, 10, 20, 30)
-"""Always the same, as many programs take their random numbers from the time."""
+"""The date is always the same, as many programs take their random numbers from the time."""
 _LACKS = (Error.FEATURE_NOT_AVAILABLE, Error.FILE_NOT_FOUND, Error.BAD_DRIVE_NUMBER)
 
 
 class Verdict(StrEnum):
     RUNS = "runs"
-    """It ended, or was still busy when the time was up."""
+    """The program ended, or was still busy when the time was up."""
     WAITS = "waits"
-    """For a key."""
+    """The program waits for a key."""
     NEEDS = "needs"
-    """Hardware, a file or a drive."""
+    """The program needs hardware, another BASIC, a file or a drive."""
     FAILS = "fails"
 
 
@@ -75,14 +78,23 @@ def try_out(
             machine = Machine(model, clock=_START, host=bench, encoding=encoding)
             machine.load(path)
             verdict, detail = _judge(machine, bench, seconds)
+            if needed := requirement(machine.as_loaded, model):
+                verdict, detail = Verdict.NEEDS, f"{needed.what} (line {needed.line})"
             png = BytesIO()
             if with_picture:
                 picture.image(bench.pc).save(png, "PNG")
             return Trial(verdict, detail, machine.text(), png.getvalue())
         except BasicError as error:
-            return Trial(Verdict.FAILS, error.detail)
+            return unloaded(path, error.detail)
         except Exception as error:  # One program must not end a survey of thousands.
             return Trial(Verdict.FAILS, internal_fault(error))
+
+
+def unloaded(path: Path, problem: str) -> Trial:
+    """Returns the verdict on a program that could not be loaded."""
+    if what := requirements.named_in(problem):
+        return Trial(Verdict.NEEDS, what)
+    return Trial(Verdict.FAILS, problem.removeprefix(printable(f"{path}: ")))
 
 
 def _judge(machine: Machine, bench: _Bench, seconds: float) -> tuple[Verdict, str]:

@@ -16,6 +16,7 @@ from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.program import Program
 from n88py.runtime.settings import Settings, UserFunction
 from n88py.storage.forms.dialects import Dialect
+from n88py.storage.forms.requirements import N_BASIC, lacking, requirement_of
 from n88py.storage.listing import Listing
 from n88py.syntax import tree
 from n88py.syntax.faults import suggestion
@@ -30,16 +31,20 @@ _NOT_JUMPS = {"AUTO", "CHAIN", "DELETE", "EDIT", "LIST", "LLIST", "RENUM"}
 class Finding(NamedTuple):
     line: int
     column: int
-    """In the line as it is listed, from 1."""
+    """The column counts from 1, in the line as it is listed."""
     message: str
     is_note: bool = False
-    """Worth knowing, but no fault."""
+    """A note is worth knowing, but is no fault."""
 
 
 def check(listing: Listing, edition: Dialect | None = None) -> list[Finding]:
     """With an edition, its differences are faults too."""
     checker = _Checker(listing)
+    needed = requirement_of(checker.program, listing.model or "pc98", listing.tokenised)
+    if needed and needed.what == N_BASIC:  # Its statements are no slips, so none is reported.
+        return list(_placed(listing, [(needed.line, Remark(0, lacking(N_BASIC)))]))
     remarks = [(number, remark) for number in listing.lines for remark in checker.examine(number)]
+    remarks += [(needed.line, Remark(0, lacking(needed.what), is_note=True))] if needed else []
     findings = _placed(listing, remarks)
     if edition:
         strict = _placed(listing, Strictness(listing, checker.program, edition).remarks())

@@ -42,7 +42,7 @@ def lacks(pc: Computer, statement: tree.Statement) -> Iterator[BasicError]:
             case tree.Call("INP", (port,)) | tree.Statement("WAIT", (port, *_)):
                 if (number := constant(port)) is not None:
                     yield from _tried(node, [partial(ports.read_port, pc, number)])
-            case tree.Call("USR") | tree.Statement("CALL"):
+            case tree.Call("USR") | tree.Statement("CALL") if pc.model.segments:
                 yield from _tried(node, [partial(check_processor, pc)])
             case tree.Statement("OUT", (port, value)) if (number := constant(port)) is not None:
                 values = range(256) if (known := constant(value)) is None else [known & 0xFF]

@@ -1,6 +1,5 @@
 """The chain of lines in a tokenised program."""
 
-import itertools
 import re
 import struct
 from typing import NamedTuple
@@ -22,7 +21,16 @@ _PC98_BODY = re.compile(
            | [A-Z].[\w.]*+ | \x91(?:[^":\0]|"[^"\0]*+"?)*+ | \0(?:'|REM)[^\0]*+ | [^\0] )*+""",
     re.VERBOSE | re.DOTALL,
 )
+_FEWEST_TO_JUDGE = 10
+"""Any bytes may look like the first few lines of a damaged program."""
 _N_BASIC_ADDRESSES = (0x8021, 0xC021)
+_N_BASIC_APOSTROPHE = b":\x8f\xe4"
+_N_BASIC_CONSOLE = b"\x9f"
+_N_BASIC_STATEMENT = rb"""
+    [\xa0\xd5][ ]*[\x0f\x11-\x1a]   # WIDTH or LOCATE and a number, which are our TRON and BSAVE
+  | \x82[^:\xdc]*\xd7              # FOR and TO, which is our BEEP
+  | \x8b[^:\xdd]*\xd8              # IF and THEN, which is our ROLL
+"""
 
 
 class Chain(NamedTuple):
@@ -86,15 +94,23 @@ def scan(data: bytes, dialect: Dialect) -> Chain:
 
 
 def is_n_basic(data: bytes, chain: Chain) -> bool:
-    """For a chain in the PC-88's layout, which the PC-8001 shares."""
-    # Its CONSOLE has the token of our ELSE, which starts no line.
-    if any(body.lstrip().startswith(b"\x9f") for body in chain.bodies.values()):
-        return True
-    if _base_address(data) not in _N_BASIC_ADDRESSES:
+    """Whether a chain in the PC-88's layout, which the PC-8001 shares, has N-BASIC's tokens."""
+    if not chain.whole and len(chain.bodies) < _FEWEST_TO_JUDGE:
         return False
+    bodies, address = chain.bodies.values(), _base_address(data)
+    # Its CONSOLE has the token of our ELSE, which starts no line.
+    if any(body.lstrip().startswith(_N_BASIC_CONSOLE) for body in bodies):
+        return True
+    if address == 1:
+        return False
+    # Of a string, a constant or DATA, only the first byte is left.
+    parts = (re.findall(_PC88_PART, body, re.VERBOSE | re.DOTALL) for body in bodies)
+    tokens = b":".join(bytes(part[0] for part in line) for line in parts)
+    if address not in _N_BASIC_ADDRESSES:
+        return bool(re.search(_N_BASIC_STATEMENT, tokens, re.VERBOSE))
     # The two languages have the same tokens up to CONT, and for the operators.
-    parts = (re.findall(_PC88_PART, body, re.VERBOSE | re.DOTALL) for body in chain.bodies.values())
-    return any(b"\x9a" <= part < b"\xf0" for part in itertools.chain(*parts))
+    has_apostrophe = any(_N_BASIC_APOSTROPHE in body for body in bodies)
+    return has_apostrophe or bool(re.search(rb"[\x9a-\xef]", tokens))
 
 
 def join(bodies: dict[int, bytes], dialect: Dialect) -> bytes:

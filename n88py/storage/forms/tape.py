@@ -5,6 +5,7 @@ import struct
 
 from n88py.runtime.errors import Error
 from n88py.storage.errors import fault
+from n88py.storage.forms.requirements import Z80, lacking
 
 SUFFIXES = (".t88", ".cmt")
 
@@ -17,7 +18,8 @@ _PROGRAM_END = bytes(9)
 
 
 def is_tape(data: bytes) -> bool:
-    return data.startswith(_T88) or bool(re.match(rb"[\0\xff]*+(?:\xd3{10}|\x9c{6})", data))
+    has_header = re.match(rb"[\0\xff]*+(?:\xd3{10}|\x9c{6})", data)
+    return data.startswith(_T88) or bool(has_header) or _is_machine_code(data)
 
 
 def files(data: bytes, name: object) -> list[tuple[bytes, bytes]]:
@@ -30,9 +32,20 @@ def files(data: bytes, name: object) -> list[tuple[bytes, bytes]]:
         end = stream.find(mark, header.end())
         position = len(stream) if end < 0 else end + len(mark)
         found.append((header[2].rstrip(b"\0 "), stream[header.end() : position]))
+    if not found and _is_machine_code(stream):
+        raise fault(Error.FEATURE_NOT_AVAILABLE, name, lacking(Z80))
     if not found:
         raise fault(Error.TAPE_READ, name, "the tape holds no BASIC program")
     return found
+
+
+def _is_machine_code(stream: bytes) -> bool:
+    """The monitor records a colon, an address and a checksum, and then blocks of that form."""
+    start = re.match(rb"(?s)[\0\xff]*+:(...):(.)", stream)
+    if not start:
+        return False
+    block = stream[start.start(2) :][: start[2][0] + 2]
+    return sum(start[1]) % 256 == sum(block) % 256 == 0
 
 
 def _stream(data: bytes, name: object) -> bytes:

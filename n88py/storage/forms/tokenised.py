@@ -13,6 +13,7 @@ from n88py.storage.forms.dialects import (
     Dialect,
 )
 from n88py.storage.forms.lister import Lister
+from n88py.storage.forms.requirements import N_BASIC, lacking
 from n88py.storage.forms.tokeniser import Tokeniser
 from n88py.storage.listing import Listing, Report, TokenForm
 from n88py.syntax.lexer import plain_spelling
@@ -32,7 +33,7 @@ class Reading:
         self._relinked = relinked
         data = protection.decipher(data, dialect) if protected else data
         self.chain = (records.scan if relinked else records.split)(data, dialect)
-        self._n_basic = dialect is PC88 and not relinked and records.is_n_basic(data, self.chain)
+        self.is_n_basic = dialect is PC88 and records.is_n_basic(data, self.chain)
         self.lines: dict[int, bytes] = {}
         self.doubtful: list[int] = []
         lister = Lister(dialect)
@@ -58,12 +59,11 @@ class Reading:
         return {number: characters.from_jis(line, graphic) for number, line in self.lines.items()}
 
     def listing(self, report: Report) -> Listing:
+        if self.is_n_basic:
+            raise report.error(None, lacking(N_BASIC), Error.FEATURE_NOT_AVAILABLE)
         if not self.chain.whole:
             where = f" after line {max(self.chain.bodies)}" if self.chain.bodies else ""
             raise report.error(None, f"the tokenised program is {self.chain.ending}{where}")
-        if self._n_basic:
-            cause = "a program in N-BASIC (PC-8001), whose tokens differ; save it there as text"
-            raise report.error(None, cause, Error.FEATURE_NOT_AVAILABLE)
         if self._relinked:
             report.note(None, "the links between its lines were wrong, and have been rebuilt")
         if self.chain.ending == "unmarked":
@@ -91,11 +91,13 @@ def best_reading(data: bytes) -> Reading:
 
 
 def relinked(data: bytes) -> Reading | None:
-    """A reading that ignores the links, if every line then makes sense."""
+    """Returns a reading that ignores the links, if every line then makes sense."""
     readings = (
         Reading(data, dialect, protected=False, relinked=True) for dialect in _dialects(data)
     )
-    sound = [reading for reading in readings if reading.lines and not reading.doubtful]
+    # N-BASIC has tokens that mean nothing to us. Its programs lie above 8000h.
+    is_high = data[1:2] >= b"\x80"
+    sound = [r for r in readings if (r.lines and not r.doubtful) or (r.is_n_basic and is_high)]
     return max(sound, key=Reading.merit, default=None)
 
 
