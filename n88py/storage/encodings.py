@@ -61,15 +61,7 @@ def decode(data: bytes, preferred: str | None = None, may_be_binary: bool = Fals
     """
     if data.isascii() and b"\0" not in data:
         return Decoded(data.decode("ascii"))
-    from charset_normalizer import from_bytes
-
-    # A listing is mostly punctuation, which the library's usual threshold would take for noise.
-    matches = from_bytes(
-        data, chunk_size=20_000, threshold=99, cp_isolation=[*_CODECS], preemptive_behaviour=False
-    )
-    ranked = sorted(matches, key=lambda match: (match.chaos, match.encoding != "cp932"))
-    readings = [_read(data, match.encoding) for match in ranked]
-    readings = [reading for reading in readings if _is_text(reading, may_be_binary)]
+    readings = [reading for reading in _readings(data) if _is_text(reading, may_be_binary)]
     if marked := [reading for reading in readings if reading.marked]:
         return marked[0]
     if preferred in _PLAIN_CODECS:
@@ -82,11 +74,12 @@ def decode(data: bytes, preferred: str | None = None, may_be_binary: bool = Fals
         return _in_doubt(own, [reading for reading in readings if reading.encoding == "euc-jp"])
     if not _may_be_own(data, best):
         return best
-    is_as_written = data.count(b"\n") == data.count(b"\r\n")  # The machine writes no lone LF.
+    # Earlier releases kept no record of the files that they wrote, and those must still open.
+    has_own_line_ends = data.count(b"\n") == data.count(b"\r\n")
     if best.encoding == "euc-jp":
-        is_own = is_as_written or own in readings
+        is_own = has_own_line_ends or own in readings
     else:
-        is_own = is_as_written if may_be_binary else not re.fullmatch(_SIGNS, best.text)
+        is_own = has_own_line_ends if may_be_binary else not re.fullmatch(_SIGNS, best.text)
     return _in_doubt(own, [best]) if is_own else _in_doubt(best, [own])
 
 
@@ -94,6 +87,18 @@ def encode(text: str, codec: str) -> bytes:
     """Raises UnicodeEncodeError if the codec lacks a character."""
     usual = text.translate(_EUC_FORMS) if codec == "euc_jp" else text
     return usual.encode(codec, "surrogateescape")
+
+
+def _readings(data: bytes) -> list[Decoded]:
+    """Returns the ways in which the library can read the bytes, with its best score first."""
+    from charset_normalizer import from_bytes
+
+    # A listing is mostly punctuation, which the library's usual threshold would take for noise.
+    matches = from_bytes(
+        data, chunk_size=20_000, threshold=99, cp_isolation=[*_CODECS], preemptive_behaviour=False
+    )
+    ranked = sorted(matches, key=lambda match: (match.chaos, match.encoding != "cp932"))
+    return [_read(data, match.encoding) for match in ranked]
 
 
 def _read(data: bytes, codec: str) -> Decoded:

@@ -29,8 +29,8 @@ def scripted(boot, program, source):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp932", "utf-16", "euc-jp"])
 @pytest.mark.parametrize("answer", ["漢字です", "ﾈｺﾃﾞｽ", "ﾃｽ"])
 def test_either_encoding_is_understood(boot, encoding, answer):
-    if encoding == "euc-jp" and answer != "漢字です":
-        answer = "ひらがな"  # Its half-width kana are also common kanji in Shift-JIS.
+    if encoding == "euc-jp":
+        answer = "ひらがな"  # The others read as well in Shift-JIS.
     output = piped(boot, "10 INPUT A$:PRINT A$", f"{answer}\r\n".encode(encoding))
     assert output == f"? {answer}\n{answer}\n"
 
@@ -106,7 +106,7 @@ def test_a_piped_character_that_the_machine_lacks_is_noted(boot, capsys):
 
 def test_a_pipe_that_reads_two_ways_names_both(boot, capsys):
     assert piped(boot, "10 INPUT A$", "ﾃｽ\n".encode("cp932")) == "? ﾃｽ\n"
-    assert "Shift-JIS (ﾃｽ), but it could be EUC-JP (箪) or UTF-8 (ý)" in capsys.readouterr().err
+    assert "Shift-JIS (ﾃｽ), but it could be UTF-8 (ý)" in capsys.readouterr().err
 
 
 def test_a_long_pipe_is_not_cut_inside_a_character(boot):

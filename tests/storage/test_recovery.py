@@ -25,7 +25,7 @@ def test_two_instances_keep_their_own_copies():
     assert leftovers() == [first.path]
     second.close()
     assert set(leftovers()) == {first.path, second.path}
-    assert programs.load(first.path)[::3] == ({10: b"' one"}, "pc88")
+    assert programs.load(first.path)[:4:3] == ({10: b"' one"}, "pc88")
     assert programs.load(second.path).lines == {10: b'A$="\r\0"'}
 
 
