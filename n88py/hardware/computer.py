@@ -3,11 +3,13 @@
 import time
 from collections.abc import Callable
 from datetime import datetime
+from typing import NamedTuple
 
 from n88py.hardware.clock import Clock
 from n88py.hardware.editor import Editor
 from n88py.hardware.graphics import Graphics
 from n88py.hardware.host import Host
+from n88py.hardware.interrupts import Interrupts
 from n88py.hardware.keyboard import Keyboard
 from n88py.hardware.memory import Memory
 from n88py.hardware.models import Model
@@ -28,6 +30,13 @@ _IDLE_LIMIT = 60.0
 """Seconds of bare polling, with input at its end, after which a program counts as stuck."""
 
 
+class BiosCursor(NamedTuple):
+    """The cursor as machine code has set it. BASIC takes it back when it next reads a line."""
+
+    shown: bool = False
+    place: tuple[int, int] | None = None
+
+
 class Computer:
     model: Fixed[Model]
     clock: Fixed[Clock]
@@ -44,7 +53,10 @@ class Computer:
         self.traps = Traps()
         self.outbox = Outbox(host)
         self.on_refresh: Callable[[], None] = lambda: None
+        self.run_handler: Callable[[], None] = lambda: None
+        """Runs the program's machine code for an interrupt that is due, or is still unfinished."""
         self.keyboard = Keyboard(self.signal, self.pace.wake_cues)
+        self.in_machine_code = False
         self.has_deadline = False
         """Whether polling for keys that cannot come may go on, because a timer will end it."""
         self._interruption: Interruption | None = None
@@ -66,7 +78,18 @@ class Computer:
         self.memory = Memory(
             model, self.text, self.graphics, self._read_key_table, self.host.notify
         )
+        self.interrupts = Interrupts(self.clock, self.pace, self.memory)
         self.editor = Editor(self.text, self.keyboard)
+        self.bios_cursor = BiosCursor()
+
+    @property
+    def cursor(self) -> tuple[int, int] | None:
+        """The column and the row at which the cursor is shown, if it is."""
+        text, editor, bios = self.text, self.editor, self.bios_cursor
+        if editor.reading:
+            return (text.column, text.row) if text.cursor_shown or editor.whole_screen else None
+        column, row = bios.place or (text.column, text.row)
+        return (column, row) if bios.shown and column < text.width and row < text.height else None
 
     def signal(self, event: str) -> bool:
         """Offers an event to its trap, and says whether the trap took it. STOP breaks if not."""
@@ -102,8 +125,14 @@ class Computer:
         if self._interruption:  # It came in a signal, and the new budget has just hidden it.
             clock.request_safepoint()
 
-    def await_key(self, deadline: float | None = None, count: int = 1) -> bool:
-        """Waits until the key buffer holds `count` bytes, or returns False at `deadline`.
+    def await_key(
+        self,
+        deadline: float | None = None,
+        count: int = 1,
+        unless: Callable[[], bool] = lambda: False,
+    ) -> bool:
+        """Waits until the key buffer holds `count` bytes. Returns False instead at `deadline`,
+        or as soon as `unless` gives True.
 
         It may raise an Interruption, after which the caller's step runs again: so a caller must
         keep anything that it has already taken from the buffer.
@@ -111,10 +140,14 @@ class Computer:
         clock, buffer = self.clock, self.keyboard.buffer
         self.pace.settle()
         self.pace.start_afresh()
+        if self.editor.reading:
+            self.bios_cursor = BiosCursor()
         while (had := len(buffer)) < count:
             self.pump_events()
             if self.traps.ready() in ("STOP", "HELP"):
                 raise Trapped
+            if unless():
+                return False
             possible = len(buffer) > had or self.host.supply_keys(wait=True)
             if len(buffer) > had:
                 continue
@@ -153,3 +186,5 @@ class Computer:
         if self._interruption:
             reason, self._interruption = self._interruption, None
             raise reason
+        if not self.in_machine_code:  # A routine is interrupted by the processor itself.
+            self.run_handler()

@@ -3,6 +3,8 @@
 import re
 from collections import deque
 from collections.abc import Callable
+from functools import cache
+from itertools import chain, islice
 
 BUFFER_SIZE = 16
 
@@ -57,22 +59,59 @@ _GRAPHIC_CODES = {
     for code, key in enumerate(keys.split(), first)
 }
 _FUNCTION_KEYS = b'load "|auto |go to |list |run\r|save "|key |print |edit .\r|cont\r'
+_CHARACTERS_OF_KEYS = r"""
+    1!ﾇ 2"ﾌ 3#ｱｧ 4$ｳｩ 5%ｴｪ 6&ｵｫ 7'ﾔｬ 8(ﾕｭ 9)ﾖｮ 0ﾜｦ -=ﾎ ^`ﾍ \|ｰ
+    Qqﾀ Wwﾃ Eeｲｨ Rrｽ Ttｶ Yyﾝ Uuﾅ Iiﾆ Ooﾗ Ppｾ @~ﾞ [{ﾟ｢
+    Aaﾁ Ssﾄ Ddｼ Ffﾊ Ggｷ Hhｸ Jjﾏ Kkﾉ Llﾘ ;+ﾚ :*ｹ ]}ﾑ｣
+    Zzﾂｯ Xxｻ Ccｿ Vvﾋ Bbｺ Nnﾐ Mmﾓ ,<ﾈ､ .>ﾙ｡ /?ﾒ･ _ﾛ
+"""
+"""Each group starts with the name of a key, and has all that it types with SHIFT and KANA."""
+_WITH_SHIFT_AND_CTRL = {
+    "HOME": (0xAE, 0x3E),
+    "XFER": (0xA5, 0xB5),
+    "NFER": (0xA1, 0xB1),
+    **{f"F{number}": (0x81 + number, 0x91 + number) for number in range(1, 11)},
+}
+"""The keys to which the BIOS gives other numbers while SHIFT or CTRL is down."""
 
 
-def scan_code_of(code: int) -> tuple[int, bool]:
-    """Of a key that gives this character, or 0; and whether the BIOS gives that key none."""
-    named = {32: "SPACE"} | {value: key for key, value in CODES.items()}
-    key = named.get(code, chr(code).upper())
+def _bios_word(key: str, code: int) -> int:
+    """The key's number above its character. A key that only edits has no character."""
     edits = key in CODES and key not in ("BS", "TAB", "RETURN", "ESC")
-    return _BY_SCAN_CODE.index(key) if key in KEYS else 0, edits
+    return _BY_SCAN_CODE.index(key) << 8 | (0 if edits else code)
 
 
-class Struck(int):
+@cache
+def _usual_keys() -> dict[int, str]:
+    """The key that each character most likely came from."""
+    groups = _CHARACTERS_OF_KEYS.split()
+    printed = {code: group[0] for group in groups for code in group.encode("cp932")}
+    controls = {code: chr(code + ord("@")) for code in range(0x20)}
+    named = {code: key for keys in (_GRAPHIC_CODES, CODES) for key, code in keys.items()}
+    return controls | printed | named | {ord(" "): "SPACE"}
+
+
+class _Keystroke(int):
+    bios_word: int | None = None
+    """What the BIOS gives for the key, where the character does not tell."""
+    follows = False
+    """This is a later byte of a function key's text. The BIOS knows nothing of those."""
+
+
+class Struck(_Keystroke):
     """A byte of a character that was typed by hand. A plain int was pasted or piped."""
 
 
-class Command(int):
+class Command(_Keystroke):
     """The code of a control key, which the editor obeys. The same code pasted is only data."""
+
+
+def _keystrokes(data: bytes) -> list[_Keystroke]:
+    return [Command(code) if code < 0x20 else Struck(code) for code in data]
+
+
+def _follows(code: int) -> bool:
+    return isinstance(code, _Keystroke) and code.follows
 
 
 class Keyboard:
@@ -86,6 +125,8 @@ class Keyboard:
         self._scans_at_key = self._scans_at_prompt = 0
         self._spent: set[str] = set()
         """Keys that were down when a program ended, and do not repeat."""
+        self._textless: deque[int] = deque(maxlen=BUFFER_SIZE)
+        """The BIOS's words for keys that type nothing. They come before all that is in `buffer`."""
         self._signal, self._on_input = signal, on_input
 
     def type(self, data: bytes) -> None:
@@ -95,10 +136,30 @@ class Keyboard:
 
     def strike(self, data: bytes, repeat: bool = False) -> None:
         """Queues what one keystroke gives."""
-        self._queue([Command(code) if code < 0x20 else Struck(code) for code in data], repeat)
+        keypad = f"K{data.decode('latin-1')}"
+        word = _bios_word(keypad, data[0]) if keypad in self.down and len(data) == 1 else None
+        self._queue(_keystrokes(data), repeat, word)
 
     def take(self) -> int:
+        self._textless.clear()
         return int(self.buffer.popleft())
+
+    def bios_key(self, take: bool = False) -> int | None:
+        """The next key as INT 18h gives it, with its number above its character."""
+        if self._textless:
+            return self._textless.popleft() if take else self._textless[0]
+        buffer = self.buffer
+        at = next((at for at, code in enumerate(buffer) if not _follows(code)), None)
+        if at is None:
+            return None
+        code = buffer[at]
+        if take:
+            del buffer[at]
+            while at < len(buffer) and _follows(buffer[at]):
+                del buffer[at]
+        if isinstance(code, _Keystroke) and code.bios_word is not None:
+            return code.bios_word
+        return _bios_word(_usual_keys()[code], code) if code in _usual_keys() else int(code)
 
     def press(self, key: str, repeat: bool = False) -> None:
         """A key goes down. If that gives a plain character, the caller types it as well."""
@@ -106,6 +167,9 @@ class Keyboard:
         self._on_input()
         self.last_scan_code = _BY_SCAN_CODE.index(key)
         shift, control = "SHIFT" in self.down, "CTRL" in self.down
+        word = _bios_word(key, CODES.get(key, 0))
+        if key in _WITH_SHIFT_AND_CTRL and (shift or control):
+            word = _WITH_SHIFT_AND_CTRL[key][control] << 8
         if key == "STOP" or (control and key == "C"):
             if not self._signal("STOP"):
                 self.buffer.clear()
@@ -114,15 +178,18 @@ class Keyboard:
             if shift and number <= 5:
                 number += 5
             if not self._signal(f"KEY{number}"):
-                self.strike(self.function_keys[number - 1], repeat)
+                self._queue(_keystrokes(self.function_keys[number - 1]), repeat, word)
         elif key in CODES:
             if key != "HELP" or not self._signal(key):
                 code = CODES[key] - 1 if shift and key == "HOME" else CODES[key]
-                self._queue([Command(code)], repeat)
+                self._queue([Command(code)], repeat, word)
         elif control and len(key) == 1 and key > "@":
-            self.strike(bytes([ord(key) - ord("@")]), repeat)
+            code = ord(key) - ord("@")
+            self._queue([Command(code)], repeat, word | code)
         elif "GRPH" in self.down and key in _GRAPHIC_CODES:
             self.strike(bytes([_GRAPHIC_CODES[key]]), repeat)
+        elif key in ("XFER", "NFER"):
+            self._queue([], repeat, word)
 
     def release(self, key: str) -> None:
         self.down.discard(key)
@@ -132,6 +199,7 @@ class Keyboard:
     def forget_steering(self) -> None:
         """A program has ended. The keys that played it are not meant for the editor."""
         self._spent = self.down - {"SHIFT", "CTRL", "GRPH", "CAPS", "KANA"}
+        self._textless.clear()
         if self.scans != self._scans_at_prompt:
             pasted = [code for code in self.buffer if not isinstance(code, Struck | Command)]
             self.buffer.clear()
@@ -145,7 +213,8 @@ class Keyboard:
     def bios_byte(self, address: int) -> int:
         """The PC-98's keyboard work area, where a key that is down reads 1."""
         if address == _BIOS_COUNT:
-            return min(len(self.buffer), BUFFER_SIZE)
+            keys = (code for code in self.buffer if not _follows(code))
+            return len(list(islice(chain(self._textless, keys), BUFFER_SIZE)))
         shifts = _BY_SCAN_CODE.index("SHIFT") // 8
         return self._scan(_BY_SCAN_CODE, shifts if address == BIOS_SHIFTS else address - BIOS_TABLE)
 
@@ -156,9 +225,15 @@ class Keyboard:
         down = self.down | {_KEYPAD_TWINS.get(key) for key in self.down}
         return sum(1 << bit for bit, key in enumerate(keys[row * 8 : row * 8 + 8]) if key in down)
 
-    def _queue(self, codes: list[int], repeat: bool) -> None:
+    def _queue(self, codes: list[_Keystroke], repeat: bool, bios_word: int | None) -> None:
+        """With `bios_word`, the BIOS takes all the codes as that one key."""
         if repeat and self._spent:
             return
+        if bios_word is not None:
+            for index, code in enumerate(codes):
+                code.bios_word, code.follows = bios_word, index > 0
+            if not (codes or self.buffer):
+                self._textless.append(bios_word)
         # Typing ahead is never lost. Keys that are held, or that only steer a game, would pile up.
         if len(self.buffer) < BUFFER_SIZE or not (repeat or self.scans != self._scans_at_key):
             self.buffer.extend(codes)

@@ -3,7 +3,7 @@
 from array import array
 from bisect import bisect
 from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from functools import partial
 from typing import NamedTuple
 
 from n88py.hardware.graphics import Graphics
@@ -13,17 +13,28 @@ from n88py.hardware.models import Model
 from n88py.hardware.text import TextScreen
 from n88py.runtime.errors import unavailable
 from n88py.runtime.kernels import Fixed, Shared, Word, kernel, shared
+from n88py.runtime.string_space import Layout
 from n88py.runtime.variable_area import VariableArea
 
 DATA_SEGMENT = 0x1000
-"""Where DEF SEG starts out, and the first variables are placed."""
+"""Where DEF SEG starts out. It holds the variables and the text of all strings."""
 FREE_SEGMENT = 0x8000
 """From here to the screen, BASIC uses nothing."""
 RAM, TEXT = range(0x2000, 0xA0000), range(0xA0000, 0xA4000)
 PLANES = 0xA8000, 0xB0000, 0xB8000, 0xE0000
 
-_PC98_VARIABLES = range(DATA_SEGMENT * 16, FREE_SEGMENT * 16)
-_PC88_VARIABLES = range(0x8400, 0xE600)
+SYNC_VECTOR = 0x0A * 4
+BIOS_HANDLER = bytes.fromhex("0000 000E")
+"""What that vector holds until a program hooks it: the offset and the segment 0E00:0000."""
+
+_PC98_AT_POWER_ON = {
+    SYNC_VECTOR: BIOS_HANDLER,
+    0x600 + 0x1410: DATA_SEGMENT.to_bytes(2, "little"),
+    0xE000: bytes.fromhex("50 B020 E600 58 CF"),  # push ax, mov al,20h, out 0,al, pop ax, iret
+}
+_DATA = range(DATA_SEGMENT * 16, DATA_SEGMENT * 16 + 0x10000)
+_PC98_LAYOUT = Layout(_DATA.start, _DATA, _DATA, range(_DATA.stop, FREE_SEGMENT * 16), 4)
+_PC88_LAYOUT = Layout(0, range(0x8000, 0xF3C8), range(0x8400, 0xE600), range(0), 3)
 _PC88_WINDOW = 0xC000
 
 
@@ -46,6 +57,7 @@ class _Region(NamedTuple):
 class Memory(Shared):
     segment: Word
     """DEF SEG's."""
+    ram: Fixed[bytearray]
     variables: Fixed[VariableArea]
     charger: Fixed[Charger]
     _screen: Fixed[TextScreen]
@@ -69,7 +81,10 @@ class Memory(Shared):
         self._told: set[str] = set()
         self.segment = DATA_SEGMENT if model.segments else 0
         self._kinds, self._origins = bytearray(_PAGES), array("q", [0] * (_FIRST_PLANE + 4))
-        self.variables = VariableArea(_PC98_VARIABLES if model.segments else _PC88_VARIABLES)
+        self.ram = bytearray(RAM.stop)
+        for address, data in _PC98_AT_POWER_ON.items() if model.segments else ():
+            self.ram[address : address + len(data)] = data
+        self.variables = VariableArea(self.ram, _PC98_LAYOUT if model.segments else _PC88_LAYOUT)
         self.switch_plane(None)
 
     @kernel
@@ -141,10 +156,16 @@ class Memory(Shared):
             count -= size
 
     def _pc98_regions(self) -> list[_Region]:
-        ram = self._read_ram, self._write_ram
-        system = self._read_ram, self._write_system
+        ram = self.variables.read, self.variables.write
+        system = self.variables.read, self._write_system
+        vectors = (
+            self.variables.read,
+            partial(_refuse, "machine code for interrupts other than 0Ah"),
+        )
         return [
-            _Region(0, self._read_ram, partial(_refuse, "machine code for interrupts")),
+            _Region(0, *vectors),
+            _Region(SYNC_VECTOR, *ram),
+            _Region(SYNC_VECTOR + 4, *vectors),
             _Region(0x400, *system),
             _Region(0x528, self._read_keys, self._write_system),
             _Region(0x53B, *system),
@@ -158,10 +179,10 @@ class Memory(Shared):
         ]
 
     def _pc88_regions(self) -> list[_Region]:
-        system = self._read_ram, self._write_system
+        system = self.variables.read, self._write_system
         return [
             self._absent(0, "the ROM"),
-            _Region(0x8000, self._read_ram, self._write_ram, kind=_RAM),
+            _Region(0x8000, self.variables.read, self.variables.write, kind=_RAM),
             _Region(0xE600, *system),
             self._text(0xF3C8),
             _Region(0xFF80, *system),
@@ -204,20 +225,9 @@ class Memory(Shared):
 
         return _Region(start, read, partial(_refuse, name))
 
-    @cached_property
-    def ram(self) -> bytearray:
-        return bytearray(RAM.stop)
-
-    def _read_ram(self, address: int, count: int) -> bytes:
-        return self.variables.overlay(address, self.ram[address : address + count])
-
-    def _write_ram(self, address: int, data: bytes) -> None:
-        self.ram[address : address + len(data)] = data
-        self.variables.write(address, data)
-
     def _write_system(self, address: int, data: bytes) -> None:
         self._tell("The program writes to the system's work area, which changes no setting here.")
-        self._write_ram(address, data)
+        self.variables.write(address, data)
 
     def _tell(self, message: str) -> None:
         if message not in self._told:

@@ -1,5 +1,4 @@
-"""The I/O ports that INP, OUT and WAIT reach: keys, vertical sync, pages, palette, GRCG and
-sound."""
+"""The I/O ports: keys, vertical sync, interrupts, pages, palette, GRCG and sound."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -18,7 +17,7 @@ _Writer = Callable[[Computer, int], object]
 
 class _Wiring(NamedTuple):
     key_rows: range
-    scan_code: int | None
+    readers: Mapping[int, Callable[[Computer], int]]
     sync: Mapping[int, int]
     """The ports that have the sync bit, each with the value of its other bits."""
     writers: Mapping[int, _Writer]
@@ -36,9 +35,8 @@ def read_port(pc: Computer, port: int) -> int:
         return pc.keyboard.matrix_row(port - wiring.key_rows.start)
     if port in wiring.sync:
         return wiring.sync[port] | (_SYNC if pc.pace.read_sync() else 0)
-    if port == wiring.scan_code:
-        pc.poll_keys()
-        return pc.keyboard.last_scan_code
+    if reader := wiring.readers.get(port):
+        return reader(pc)
     if port in pc.sound.PORTS:
         return pc.sound.inp(port)
     raise _missing(pc, port)
@@ -71,7 +69,8 @@ def await_port(pc: Computer, port: int, mask: int, flip: int) -> None:
 
 def _missing(pc: Computer, port: int) -> BasicError:
     error = unavailable(f"port {port:02X}h")
-    for name, wiring in _WIRINGS.items():
+    # A program that is running 8086 code is not for the other machine.
+    for name, wiring in () if pc.in_machine_code else _WIRINGS.items():
         if name != pc.model.name and port in (*wiring.key_rows, *wiring.sync, *wiring.writers):
             error.detail += f"; if the program is for the other machine, use --machine {name}"
     return error
@@ -86,6 +85,15 @@ def _commands(port: int, actions: Mapping[int, Callable[[Computer], object]]) ->
         actions[value](pc)
 
     return write
+
+
+def _scan_code(pc: Computer) -> int:
+    pc.poll_keys()
+    return pc.keyboard.last_scan_code
+
+
+def _end_interrupt(pc: Computer) -> None:
+    pc.interrupts.end()
 
 
 def _unseen(pc: Computer, value: int = 0) -> None:
@@ -131,9 +139,16 @@ def _switch_plane(plane: int | None, pc: Computer, value: int) -> None:
 
 
 _TEXT_OFF, _TEXT_ON = partial(_show, text=False), partial(_show, text=True)
+_PC98_READERS: Mapping[int, Callable[[Computer], int]] = {
+    0x02: lambda pc: pc.interrupts.mask,
+    0x41: _scan_code,
+}
 _PC98_WRITERS: Mapping[int, _Writer] = {
+    0x00: _commands(0x00, {0x20: _end_interrupt, 0x62: _end_interrupt}),
+    0x02: lambda pc, value: pc.interrupts.set_mask(value),
     0x5F: _unseen,
     0x62: _commands(0x62, {0x0C: _TEXT_OFF, 0x0D: _TEXT_ON}),
+    0x64: lambda pc, value: pc.interrupts.arm(),
     0x68: _commands(
         0x68,
         {
@@ -167,6 +182,6 @@ _PC88_WRITERS: Mapping[int, _Writer] = {
 }
 _WIRINGS = {
     # Bit 2 says that the display controller is ready for a command.
-    "pc98": _Wiring(range(0xE0, 0xF0), 0x41, {0x60: 0x04, 0xA0: 0x04}, _PC98_WRITERS),
-    "pc88": _Wiring(range(0x00, 0x10), None, {0x40: 0x00}, _PC88_WRITERS),
+    "pc98": _Wiring(range(0xE0, 0xF0), _PC98_READERS, {0x60: 0x04, 0xA0: 0x04}, _PC98_WRITERS),
+    "pc88": _Wiring(range(0x00, 0x10), {}, {0x40: 0x00}, _PC88_WRITERS),
 }

@@ -6,15 +6,18 @@ from n88py.compiler.declarations import Double, Effect, Single, function, statem
 from n88py.compiler.ir import Callee, Expr
 from n88py.compiler.primitives import Kind
 from n88py.compiler.translator import Translator
+from n88py.hardware.computer import Computer
 from n88py.keywords.data_files import RANDOM, channel_of
 from n88py.runtime import doubles, mbf
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.kernels import kernel
 from n88py.runtime.program import Program
 from n88py.runtime.types import MAX_STRING, Type
+from n88py.runtime.variable_area import Overlays, VariableArea
 from n88py.runtime.variables import Reference
 from n88py.storage.files import Files
 from n88py.storage.streams.channel import Channel
+from n88py.storage.streams.fields import Fields
 from n88py.syntax import tree
 
 _MOST_FOLLOWED = 40
@@ -34,7 +37,9 @@ def field(code: Translator, number: inline.Integer, *layout: tree.Expression) ->
     variables = [node for node in layout[1::2] if isinstance(node, tree.Variable)]
     references = [code.reference(node, code.variable(node)) for node in variables]
     fields = [ir.call(_field, Kind.OBJECT, *pair) for pair in zip(widths, references, strict=True)]
-    code.do(_lay_out, code.part(Files), number, *fields, needs_native_exit=True)
+    code.do(
+        _lay_out, code.part(Computer), code.part(Files), number, *fields, needs_native_exit=True
+    )
 
 
 def _field(width: int, variable: Reference) -> tuple[int, Reference]:
@@ -43,10 +48,11 @@ def _field(width: int, variable: Reference) -> tuple[int, Reference]:
     return width, variable
 
 
-def _lay_out(files: Files, number: int, *layout: tuple[int, Reference]) -> None:
+def _lay_out(pc: Computer, files: Files, number: int, *layout: tuple[int, Reference]) -> None:
     if number:
         files.stream(number)
     files.fields.lay_out(number, list(layout))
+    pc.memory.variables.add_records(files.fields)
 
 
 @statement(
@@ -87,15 +93,30 @@ def _fitted(text: bytes, width: int, right: int) -> bytes:
 def overwrite(code: Translator, node: tree.Variable, variable: Expr, new: Expr) -> None:
     """Changes a string but not its length. A FIELD variable stays part of its record."""
     fields, reference = code.part(Files).fields, code.reference(node, variable)
-    plain = code.skip_if(ir.load(fields.in_use, Kind.INT).equals(0))
+    area = code.part(Computer).memory.variables
+    overlays = ir.load(area.overlays, Kind.INT)
+    plain = code.skip_if(overlays.equals(Overlays.NONE.value))
+    code.branch(overlays.equals(Overlays.ANY.value), redirected := Label(), rare=True)
     field = code.looked_up(fields.of, reference)
     code.assign(
         variable, ir.call(Callee(fields.overwrite, pure=False), Kind.STRING, field, variable, new)
     )
     code.jump(done := Label())
+    code.mark(redirected)
+    in_memory = Callee(_overwrite_in_memory, pure=False, needs_native_exit=True)
+    code.assign(variable, ir.call(in_memory, Kind.STRING, area, fields, reference, new))
+    code.jump(done)
     code.mark(plain)
     code.assign(variable, new)
     code.mark(done)
+
+
+def _overwrite_in_memory(
+    area: VariableArea, fields: Fields, variable: Reference, new: bytes
+) -> bytes:
+    """The program has changed a descriptor, so this string's text may be anywhere."""
+    area.overwrite(variable, new)
+    return fields.overwrite(fields.of(variable), variable.get(), new)
 
 
 @statement(

@@ -5,7 +5,8 @@ from importlib.util import find_spec
 from types import CellType
 from typing import TYPE_CHECKING
 
-from n88py.hardware.computer import Computer
+from n88py.hardware.computer import BiosCursor, Computer
+from n88py.hardware.memory import DATA_SEGMENT
 from n88py.runtime.errors import BasicError, Error, Interruption, illegal, unavailable
 from n88py.runtime.state import State
 from n88py.runtime.types import Type, Value
@@ -25,12 +26,17 @@ class Routines:
         self._values = {type: Variable(f"USR{type.value}", type) for type in Type}
         self._table = Array("CALL%", Type.INTEGER, CellType(0))
         self._table.reshape((2 * _MOST_ARGUMENTS,))
-        self._processor: tuple[int, Processor] | None = None
+        self._processors: dict[bool, tuple[int, Processor]] = {}
+        """One for routines and one for handlers, each with the power cycle that it belongs to."""
+        self._handler_paused = False
+        pc.run_handler = self._run_handler
         self._interrupted: tuple[int, int] | None = None
         """Where it was called, and how often the program had been resumed by then."""
 
     def clear(self) -> None:
-        self._interrupted = None
+        self._interrupted, self._handler_paused = None, False
+        self._pc.bios_cursor = BiosCursor()
+        self._pc.interrupts.end()  # STOP may have broken a handler before it could do that.
 
     def define(self, number: int, offset: int) -> None:
         _check_model(self._pc)
@@ -44,8 +50,7 @@ class Routines:
             segment, table = area.locate(Reference(self._table))
             places = [area.locate(argument) for argument in arguments]
             self._table.write(0, b"".join(struct.pack("<2H", *p[::-1]) for p in reversed(places)))
-            texts = (p[0] for p, a in zip(places, arguments, strict=True) if a.type is Type.STRING)
-            registers = {"DS": segment, "ES": segment, "BX": table, "DX": next(texts, segment)}
+            registers = {"DS": segment, "ES": segment, "BX": table, "DX": DATA_SEGMENT}
             cpu.enter(self._pc.memory.segment, offset, **registers)
         self._finish(cpu, caller)
 
@@ -60,7 +65,7 @@ class Routines:
             registers = {
                 "DS": segment,
                 "ES": segment,
-                "DX": segment,
+                "DX": DATA_SEGMENT,
                 "BX": at,
                 "AX": _TYPE_CODES[type],
             }
@@ -76,18 +81,38 @@ class Routines:
     def _finish(self, cpu: "Processor", caller: int) -> None:
         self._interrupted = None
         try:
-            cpu.run()
+            cpu.run(self._pc.safepoint)
         except Interruption:
             self._interrupted = caller, self._run.resumptions
             raise
 
-    def _cpu(self) -> "Processor":
-        if not self._processor or self._processor[0] != self._pc.power_cycles:
+    def _run_handler(self) -> None:
+        """Interrupts BASIC. Like a trap, that happens only while a program is running."""
+        pc, interrupts = self._pc, self._pc.interrupts
+        if not (pc.traps.enabled and (self._handler_paused or interrupts.is_due)):
+            return
+        if not self._handler_paused:
+            segment, offset = interrupts.acknowledge()
+            if not interrupts.is_hooked:
+                interrupts.end()
+                return
+            self._cpu(for_handlers=True).enter(segment, offset)
+        self._handler_paused = False
+        try:
+            self._cpu(for_handlers=True).run(pc.pump_events)
+        except Interruption:
+            self._handler_paused = True
+            raise
+
+    def _cpu(self, for_handlers: bool = False) -> "Processor":
+        cycle, cpu = self._processors.get(for_handlers, (None, None))
+        if cpu is None or cycle != self._pc.power_cycles:
             check_processor(self._pc)
             from n88py.hardware.cpu.processor import Processor
 
-            self._processor = self._pc.power_cycles, Processor(self._pc)
-        return self._processor[1]
+            cpu = Processor(self._pc, for_handlers)
+            self._processors[for_handlers] = self._pc.power_cycles, cpu
+        return cpu
 
 
 def check_processor(pc: Computer) -> None:

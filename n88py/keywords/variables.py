@@ -8,10 +8,12 @@ from n88py.compiler.declarations import (
     Between,
     Effect,
     NextAddress,
+    Unsigned,
     function,
     statement,
 )
 from n88py.compiler.translator import Translator
+from n88py.hardware.computer import Computer
 from n88py.runtime import code_address
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.settings import UserFunction
@@ -118,12 +120,21 @@ def def_fn(code: Translator, head: tree.Declaration, body: tree.Expression) -> N
 
 
 @statement("CLEAR", "CLEAR [n][,top][,stack][,arrays]", example="A=1:CLEAR:PRINT A")
-def clear(state: State, *sizes: float | None) -> NextAddress:
+def clear(
+    pc: Computer,
+    state: State,
+    string_space: float | None = None,
+    top: Unsigned | None = None,
+    *sizes: float | None,
+) -> NextAddress:
     """Forgets all variables, DEF FN, DEFINT and its kin, ON ERROR and open loops.
 
-    The memory sizes are accepted, and not needed.
+    No variable is put in segment `top` or above it, or on the PC-8801 above the address `top`.
+    The other sizes are accepted, and not needed.
     """
     state.clear()
+    if top is not None:
+        pc.memory.variables.set_limit(top * 16 if pc.model.segments else top + 1)
     return None
 
 
@@ -149,13 +160,14 @@ def search(
 
 
 @function("FRE", "FRE(0|1|2|3)", example="PRINT FRE(0)")
-def fre(state: State, area: float | bytes) -> int:
+def fre(pc: Computer, state: State, area: float | bytes) -> int:
     """The bytes that the original would have free: 0 variables, 1 text, 2 both, 3 arrays."""
     variables = state.variables
     scalars = sum(v.type.size for v in variables.scalars.values() if v.cell.cell_contents)
     strings = sum(len(text) for v in variables if v.type is Type.STRING for text in v.values())
     text = sum(len(line) + 5 for line in state.program.lines.values())
     arrays = sum(array.size for array in variables.arrays.values())
-    free = [max(_SEGMENT - used, 0) for used in (scalars + strings, text)]
-    areas = [*free, sum(free), max(6 * _SEGMENT - arrays, 0)]
+    near, far = pc.memory.variables.reserved
+    free = [max(_SEGMENT - used, 0) for used in (near + scalars + strings, text)]
+    areas = [*free, sum(free), max(6 * _SEGMENT - far - arrays, 0)]
     return areas[int(area)] if area in (1, 2, 3) else areas[0]

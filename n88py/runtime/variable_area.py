@@ -1,27 +1,53 @@
-"""Addresses for variables. One gets an address when VARPTR first asks, and memory then shows it."""
+"""Addresses for variables. One gets its address when VARPTR or CALL first asks for it."""
 
 from bisect import bisect_right, insort
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from enum import Enum
 from operator import attrgetter
-from typing import NamedTuple
+from types import CellType
+from typing import NamedTuple, Protocol
 
-from n88py.runtime.errors import BasicError, Error
+from n88py.runtime.errors import BasicError, Error, unavailable
 from n88py.runtime.kernels import Shared, Word, shared
-from n88py.runtime.types import MAX_STRING, Type
-from n88py.runtime.variables import Holder, Reference
+from n88py.runtime.string_space import Layout, StringSpace, overlap
+from n88py.runtime.types import Type
+from n88py.runtime.variables import Array, Holder, Reference
 
-_PARAGRAPH, _SEGMENT = 16, 0x10000
-_start_of = attrgetter("start")
+_PARAGRAPH, _RECORD = 16, 256
+_COMPARED_AT_ONCE = 1024
+_start_of = attrgetter("addresses.start")
+
+
+class Overlays(Enum):
+    """What a string may lie over, and so what LSET, RSET and MID$ may have to change with it."""
+
+    NONE = 0
+    RECORDS = 1
+    ANY = 2
+
+
+class Records(Protocol):
+    """The files' record buffers, and the variables that FIELD has laid over them."""
+
+    def buffer(self, file: int) -> memoryview: ...
+
+    def follow_all(self, file: int) -> None: ...
+
+    def places(self) -> Iterator[tuple[Reference, int, int]]: ...
+
+    def attach(self, variable: Reference, file: int, offset: int, width: int) -> None: ...
 
 
 class _Block(NamedTuple):
-    start: int
-    stop: int
-    read: Callable[[int, int], bytes]
-    write: Callable[[int, bytes], None]
+    """A variable, an array or a record. Its functions take offsets from its start."""
+
+    addresses: range
     is_current: Callable[[], bool]
     """False once its array has been erased or given another size."""
+    read: Callable[[int, int], bytes] | None = None
+    write: Callable[[int, bytes], None] | None = None
+    """Descriptors have neither function, since they lie in plain memory."""
 
 
 @shared
@@ -29,106 +55,233 @@ class VariableArea(Shared):
     """An address holds until the variables are cleared, or its array is erased."""
 
     end: Word
-    """No variable lies at or above this address."""
+    """No variable and no text lies at or above this address."""
 
-    def __init__(self, addresses: range) -> None:
-        self._addresses = addresses
+    def __init__(self, ram: bytearray, layout: Layout) -> None:
+        self._ram, self._layout = ram, layout
+        self._near, self._far = layout.near, layout.far
+        """The layout's ranges, as far as they are below CLEAR's limit."""
+        self.overlays = CellType(Overlays.NONE.value)
+        """Compiled code reads this."""
+        self._records: Records | None = None
+        self._strings = StringSpace(ram, layout, self._read_blocks, self._relink)
         self._blocks: list[_Block] = []
         """In rising order."""
-        self._by_owner: dict[Holder | Reference, _Block] = {}
+        self._by_holder: dict[Holder, _Block] = {}
+        self._by_file: dict[int, range] = {}
 
     def clear(self) -> None:
         self.end = 0
-        self._blocks.clear()
-        self._by_owner.clear()
+        for table in self._blocks, self._by_holder, self._by_file:
+            table.clear()
+        self._strings.clear(self._near)
+        self._note_overlays()
+
+    def add_records(self, records: Records) -> None:
+        self._records = records
+        self._note_overlays()
+
+    def set_limit(self, address: int) -> None:
+        """Forgets all addresses. From now on nothing is put at or above this one."""
+        self._near = overlap(self._layout.near, range(address))
+        self._far = overlap(self._layout.far, range(address))
+        self.clear()
+
+    @property
+    def reserved(self) -> tuple[int, int]:
+        """How many bytes the limit takes from the variables' segment, and from beyond it."""
+        return len(self._layout.near) - len(self._near), len(self._layout.far) - len(self._far)
 
     def locate(self, reference: Reference) -> tuple[int, int]:
         """The segment and the offset of a variable or an element. A string's is its descriptor."""
-        is_string = reference.type is Type.STRING
-        owner = reference if is_string else reference.holder
-        block = self._by_owner.get(owner)
+        holder = reference.holder
+        block = self._by_holder.get(holder)
         if block is None or not block.is_current():
-            block = self._place_string(reference) if is_string else self._place(reference.holder)
-            self._by_owner[owner], self.end = block, self._blocks[-1].stop
-        base = block.start - block.start % _SEGMENT
-        if block.stop - base > _SEGMENT:  # All of an array must lie within one segment.
-            base = block.start
-        return base // _PARAGRAPH, block.start - base + (0 if is_string else reference.offset)
+            block = self._place(holder)
+        start = block.addresses.start
+        base = self._layout.base if start in self._near else start
+        return base // _PARAGRAPH, start - base + reference.position * self._size_of(holder.type)
 
-    def overlay(self, address: int, data: bytearray) -> bytes:
-        """Plain memory from an address, with the variables that lie there drawn over it."""
-        for block, start, stop in self._overlaps(address, len(data)):
-            data[start - address : stop - address] = block.read(start - block.start, stop - start)
-        return bytes(data)
+    def read(self, address: int, count: int) -> bytes:
+        span = range(address, address + count)
+        if self._has_strings(span):
+            self._publish()
+            self._strings.pinned = True
+        return self._read_blocks(span)
 
     def write(self, address: int, data: bytes) -> None:
-        for block, start, stop in self._overlaps(address, len(data)):
-            block.write(start - block.start, data[start - address : stop - address])
+        span = range(address, address + len(data))
+        if has_strings := self._has_strings(span):
+            self._publish()
+        self._ram[address : span.stop] = data
+        for block, part in self._overlaps(span):
+            if block.write:
+                bytes_there = data[part.start - address : part.stop - address]
+                block.write(part.start - block.addresses.start, bytes_there)
+        if has_strings:
+            self._take_back([span])
+
+    def overwrite(self, string: Reference, new: bytes) -> None:
+        """Puts as many new bytes wherever a string's descriptor points, if it has one."""
+        self._publish()
+        if text := self._strings.text_of(string):
+            self.write(text.start, new)
 
     @contextmanager
-    def lent(self, ram: bytearray) -> Iterator[None]:
+    def lent(self) -> Iterator[None]:
         """Puts the variables in plain memory for a while, and takes back what is changed there."""
-        images = [(b, b.read(0, b.stop - b.start)) for b in self._blocks if b.is_current()]
-        for block, image in images:
-            ram[block.start : block.stop] = image
+        self._publish()
+        ram, images = self._ram, []
+        for span, is_current, read, write in self._blocks:
+            if read and write and is_current():
+                ram[span.start : span.stop] = image = read(0, len(span))
+                images.append((span, image, write))
+        strings = [(span, ram[span.start : span.stop]) for span in self._strings.areas()]
         try:
             yield
         finally:
-            for block, image in images:
-                if (now := ram[block.start : block.stop]) != image:
-                    block.write(0, bytes(now))
+            for span, image, write in images:
+                if (now := ram[span.start : span.stop]) != image:
+                    write(0, bytes(now))
+            if written := [part for span, old in strings for part in _changes(ram, span, old)]:
+                self._take_back(written)
 
-    def _overlaps(self, address: int, count: int) -> Iterator[tuple[_Block, int, int]]:
-        first = max(0, bisect_right(self._blocks, address, key=_start_of) - 1)
-        last = bisect_right(self._blocks, address + count - 1, key=_start_of)
+    def _has_strings(self, span: range) -> bool:
+        areas = self._strings.areas()
+        return any(area.start < span.stop and span.start < area.stop for area in areas)
+
+    def _publish(self, assigned: bool = True) -> None:
+        if not self._strings.rows:
+            return
+        if not all(self._by_holder[holder].is_current() for holder in self._strings.rows):
+            self._remove_erased()
+        fields = {
+            string: self._record(file).start + offset
+            for string, file, offset in (self._records.places() if self._records else ())
+            if string.holder in self._strings.rows
+        }
+        self._strings.publish(fields, assigned)
+
+    def _take_back(self, written: list[range]) -> None:
+        try:
+            self._strings.take_back(written)
+        finally:
+            self.end = max(self.end, self._strings.text_area.stop)
+            self._note_overlays()
+
+    def _note_overlays(self) -> None:
+        usual = Overlays.RECORDS if self._records else Overlays.NONE
+        self.overlays.cell_contents = (Overlays.ANY if self._strings.redirected else usual).value
+
+    def _relink(self, string: Reference, text: range) -> bool:
+        """A string becomes a field when its descriptor is pointed into a record."""
+        files = [file for file, record in self._by_file.items() if text.start in record]
+        if text and not files and any(self._overlaps(text[:1])):
+            raise unavailable("a string whose text is in another variable")
+        if not self._records:
+            return False
+        is_field = bool(text and files) and text[-1] in self._by_file[files[0]]
+        place = (files[0], text.start % _RECORD, len(text)) if is_field else (0, 0, 0)
+        self._records.attach(string, *place)
+        return is_field
+
+    def _read_blocks(self, span: range) -> bytes:
+        """Plain memory, with the numbers and records that lie there drawn over it."""
+        data = self._ram[span.start : span.stop]
+        for block, part in self._overlaps(span):
+            if block.read:
+                image = block.read(part.start - block.addresses.start, len(part))
+                data[part.start - span.start : part.stop - span.start] = image
+        return bytes(data)
+
+    def _overlaps(self, span: range) -> Iterator[tuple[_Block, range]]:
+        first = max(0, bisect_right(self._blocks, span.start, key=_start_of) - 1)
+        last = bisect_right(self._blocks, span.stop - 1, key=_start_of)
         for block in self._blocks[first:last]:
-            if address < block.stop and block.is_current():
-                yield block, max(address, block.start), min(address + count, block.stop)
+            if (part := overlap(span, block.addresses)) and block.is_current():
+                yield block, part
+
+    def _size_of(self, type: Type) -> int:
+        return self._layout.descriptor_size if type is Type.STRING else type.size
 
     def _place(self, holder: Holder) -> _Block:
-        size = holder.size
-        start = self._find_room(size, holder.name)
-        block = _Block(start, start + size, holder.read, holder.write, lambda: holder.size == size)
-        insort(self._blocks, block, key=_start_of)
+        self._publish()
+        size, near = holder.size, self._near
+        # An array leaves half of the segment to the text, unless it fits nowhere else.
+        areas = [near[: len(near) // 2], self._far, near] if isinstance(holder, Array) else [near]
+        length = len(holder.values()) * self._size_of(holder.type)
+        block = _Block(self._find_room(length, areas, holder.name), lambda: holder.size == size)
+        if holder.type is not Type.STRING:
+            block = block._replace(read=holder.read, write=holder.write)
+        self._add(block)
+        self._by_holder[holder] = block
+        if holder.type is Type.STRING:
+            self._strings.add(holder, block.addresses.start)
+            self.end = max(self.end, near.stop)
+            try:
+                self._publish(assigned=False)
+            except BasicError:
+                self._remove(holder)
+                raise
         return block
 
-    def _place_string(self, reference: Reference) -> _Block:
-        """A descriptor, which holds the length and the address of the text, and then the text."""
-        holder, head, length = reference.holder, Type.STRING.size, len(reference.holder.values())
-        start = self._find_room(head + MAX_STRING, holder.name)
-        pointer = ((start + head) % _SEGMENT).to_bytes(2, "little")
-        after_length = b"\0" + pointer if self._addresses.stop > _SEGMENT else pointer + b"\0"
-
-        def read(offset: int = 0, count: int = head + MAX_STRING) -> bytes:
-            text: bytes = reference.get()
-            image = bytes([len(text)]) + after_length + text.ljust(MAX_STRING, b"\0")
-            return image[offset : offset + count]
+    def _record(self, file: int) -> range:
+        if file in self._by_file:
+            return self._by_file[file]
+        records = self._records
+        assert records
+        buffer = records.buffer(file)
 
         def write(offset: int, data: bytes) -> None:
-            image = bytearray(read())
-            image[offset : offset + len(data)] = data
-            reference.set(bytes(image[head:][: image[0]]))
+            buffer[offset : offset + len(data)] = data
+            records.follow_all(file)
 
-        stop = start + head + MAX_STRING
-        block = _Block(start, stop, read, write, lambda: len(holder.values()) == length)
+        # It fills one page, so a descriptor that is POKEd a byte at a time never points beside it.
+        span = self._find_room(_RECORD, [self._near], f"the record of file {file}", _RECORD)
+        self._add(_Block(span, lambda: True, lambda at, n: bytes(buffer[at : at + n]), write))
+        self._by_file[file] = span
+        return span
+
+    def _add(self, block: _Block) -> None:
         insort(self._blocks, block, key=_start_of)
-        return block
+        self.end = max(self.end, block.addresses.stop)
+        self._find_bottom()
 
-    def _find_room(self, size: int, name: str) -> int:
-        end = _aligned(self._blocks[-1].stop) if self._blocks else self._addresses.start
-        if end + size <= self._addresses.stop:
-            return end
-        self._blocks = [block for block in self._blocks if block.is_current()]
-        self._by_owner = {o: block for o, block in self._by_owner.items() if block.is_current()}
-        start = self._addresses.start
-        for block in self._blocks:
-            if start + size <= block.start:
-                return start
-            start = _aligned(block.stop)
-        if start + size > self._addresses.stop:
-            raise BasicError(Error.OUT_OF_MEMORY, f"there is no address left for {name}")
-        return start
+    def _remove(self, holder: Holder) -> None:
+        self._blocks.remove(self._by_holder.pop(holder))
+        if holder in self._strings.rows:
+            self._strings.remove(holder)
+        self._find_bottom()
+
+    def _remove_erased(self) -> None:
+        for holder in [h for h, block in self._by_holder.items() if not block.is_current()]:
+            self._remove(holder)
+
+    def _find_bottom(self) -> None:
+        count = bisect_right(self._blocks, self._near.stop - 1, key=_start_of)
+        self._strings.bottom = self._blocks[count - 1].addresses.stop if count else self._near.start
+
+    def _find_room(self, size: int, areas: list[range], name: str, step: int = _PARAGRAPH) -> range:
+        self._remove_erased()
+        for area in areas:
+            start = area.start
+            for block, _ in self._overlaps(area):
+                if start + size <= block.addresses.start:
+                    break
+                start = block.addresses.stop + -block.addresses.stop % step
+            if start + size <= area.stop and (
+                start in self._far or self._strings.make_room(start + size - self._strings.bottom)
+            ):
+                return range(start, start + size)
+        raise BasicError(Error.OUT_OF_MEMORY, f"there is no address left for {name}")
 
 
-def _aligned(address: int) -> int:
-    return address + -address % _PARAGRAPH
+def _changes(ram: bytearray, span: range, old: bytearray) -> Iterator[range]:
+    """Ranges that together hold every byte of a span that is no longer as it was."""
+    new = ram[span.start : span.stop]
+    for at in range(0, len(old), _COMPARED_AT_ONCE) if new != old else ():
+        before, after = old[at : at + _COMPARED_AT_ONCE], new[at : at + _COMPARED_AT_ONCE]
+        if before != after:
+            bits = int.from_bytes(before, "little") ^ int.from_bytes(after, "little")
+            first, last = ((bits & -bits).bit_length() - 1) // 8, (bits.bit_length() - 1) // 8
+            yield span[at + first : at + last + 1]

@@ -1,12 +1,12 @@
 """Routines of our own, assembled by nasm. The results are plain arithmetic."""
 
+import itertools
 import os
 import random
 import re
-import shutil
-import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,28 +14,6 @@ from n88py import BasicError
 from n88py.runtime.errors import Break
 
 pytest.importorskip("unicorn")
-
-
-@pytest.fixture
-def assemble(tmp_path):
-    if not shutil.which("nasm"):
-        pytest.skip("nasm is not installed")
-
-    def assemble(source):
-        (tmp_path / "r.asm").write_text("bits 16\ncpu 186\n" + source.replace(" / ", "\n"))
-        subprocess.run(["nasm", "r.asm", "-o", "R.BIN"], cwd=tmp_path, check=True)
-        return (tmp_path / "R.BIN").read_bytes()
-
-    return assemble
-
-
-@pytest.fixture
-def with_routine(boot, assemble):
-    def with_routine(source, text, **options):
-        assemble(source)
-        return boot(f'DEF SEG=&H9000:BLOAD "R.BIN",0:DEF USR3=0\n{text}', **options)
-
-    return with_routine
 
 
 def values(machine, *expressions):
@@ -80,6 +58,13 @@ def test_a_routine_may_lie_in_an_array(run):
     text = "DIM C%(1):C%(0)=&H7FF:C%(1)=&HCF:DEF SEG=VARPTR(C%(0),1):DEF USR=VARPTR(C%(0))\n"
     machine = run(text + "A=USR(5):C%(0)=&HFFF:B=USR(5)")
     assert (machine.evaluate("A"), machine.evaluate("B")) == (6, 4)
+
+
+def test_basic_may_undo_what_a_routine_has_done_to_its_own_code(with_routine):
+    """The MOV's operand is at offset 2. The routine runs it, makes it 2, and runs it again."""
+    source = "A: mov word [bx],1 / dec byte [cs:2000h] / jz B / mov byte [cs:2],2 / jmp A / B: iret"
+    text = "POKE &H2000,2:A=USR3(0):POKE 2,1:POKE &H2000,1:B=USR3(0)"
+    assert values(with_routine(source, text), "A", "B") == [2, 1]
 
 
 def test_a_routine_scrolls_the_screen(with_routine):
@@ -175,6 +160,13 @@ def test_a_routine_is_stopped_and_continued(with_routine):
         ("nop / db 0Fh,0Bh", "0F 0B.*9000:0001"),
         ("nop / db 0FFh,0DBh", "FF DB.*9000:0001"),
         ("xor ax,ax / mov ds,ax / mov [20h],ax", "interrupts"),
+        # Source for the V30's opcodes: MAME's NEC core.
+        ("nop / db 0Fh,1Ch,0C0h,3 / iret", "V30's instruction SET1.*9000:0001"),
+        ("nop / db 0Fh,14h,0C0h / iret", "V30's instruction SET1"),
+        ("nop / db 2Eh,0Fh,1Ah,7,0 / iret", "V30's instruction CLR1"),
+        ("db 65h / cmpsb / iret", "V30's instruction REPC"),
+        ("jmp 9200h:0 / times 2000h-($-$$) nop / db 0Fh,20h,0C0h / iret", "ADD4S.*9200:0000"),
+        ("nop", "no routine at 9000:.*only zeros"),
     ],
 )
 def test_what_we_lack_is_an_error_that_names_it(with_routine, source, named):
@@ -182,6 +174,32 @@ def test_what_we_lack_is_an_error_that_names_it(with_routine, source, named):
     with pytest.raises(BasicError) as raised:
         machine.run()
     assert re.search(named, raised.value.detail)
+
+
+def test_a_v30_opcode_counts_only_where_an_instruction_starts(with_routine):
+    """The second call finds the same bytes, but the POKE has made the MOV a NOP."""
+    machine = with_routine("mov ax,1C0Fh / iret", "CALL R:DONE=1:POKE 0,&H90:CALL R")
+    with pytest.raises(BasicError) as raised:
+        machine.run()
+    assert machine["DONE"] == 1 and "SET1" in raised.value.detail
+
+
+def test_z80_code_that_runs_wild_on_the_pc98_ends_at_once(boot):
+    with pytest.raises(BasicError) as raised:
+        boot("10 CLEAR ,&HCFFF:POKE &HD000,&HC9\n20 A=&HD000:CALL A", model="pc98").run(1)
+    assert "only zeros" in raised.value.detail
+
+
+@pytest.mark.parametrize(
+    "loop", ["inc byte [cs:L+20]", "push 0A000h / pop es / mov [es:0],al", "out 5Fh,al"]
+)
+def test_a_time_limit_ends_a_routine_that_is_slow_to_emulate(with_routine, monkeypatch, loop):
+    """Each slice seems to take 0.1 s, so half a second and then the limit are 15 of them."""
+    readings = itertools.count()
+    clock = SimpleNamespace(process_time=lambda: next(readings) / 10)
+    monkeypatch.setattr("n88py.hardware.cpu.processor.time", clock)
+    assert with_routine(f"L: {loop} / jmp L", "CALL R").run(1) == "paused"
+    assert next(readings) <= 2 * 17
 
 
 def test_random_bytes_end_in_a_basic_error_or_go_on(boot):

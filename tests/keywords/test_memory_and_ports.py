@@ -184,7 +184,7 @@ def test_mouse_events(boot, event):
         ("OUT &H4A0,&H80", 33),
         ("OUT &H6A,7", 33),
         ("A=INP(&H30)", 33),
-        ("DEF SEG=0:POKE 40,0", 33),
+        ("DEF SEG=0:POKE 44,0", 33),
         ("DEF SEG=&HFFFF:POKE -1,0", 33),
         ('BLOAD "X",0,R', 53),
         ('BLOAD "X"', 53),

@@ -5,7 +5,7 @@ from typing import Protocol
 from n88py.hardware import font
 from n88py.hardware.computer import Computer
 from n88py.hardware.graphics.bitmaps import cut
-from n88py.hardware.keyboard import BIOS_SHIFTS, BIOS_TABLE, scan_code_of
+from n88py.hardware.keyboard import BIOS_SHIFTS, BIOS_TABLE
 from n88py.hardware.memory import TEXT
 from n88py.hardware.text.cells import COLUMNS, ROWS
 from n88py.runtime.errors import unavailable
@@ -24,21 +24,21 @@ class Registers(Protocol):
 
 
 class NeedsKey(Exception):
-    """The service is to be asked for again once there is one."""
+    """The routine has to ask for the service again once a key has come."""
 
 
 def serve(pc: Computer, cpu: Registers) -> None:
     match service := cpu["AH"]:
         case 0x00:
-            if not pc.keyboard.buffer:
+            if (key := pc.keyboard.bios_key(take=True)) is None:
                 raise NeedsKey
-            cpu["AX"] = _key_data(pc.keyboard.take())
+            cpu["AX"] = key
         case 0x01 | 0x05:
             pc.poll_keys()
-            buffer = pc.keyboard.buffer
-            cpu["BH"] = int(bool(buffer))
-            if buffer:
-                cpu["AX"] = _key_data(buffer[0] if service == 0x01 else pc.keyboard.take())
+            key = pc.keyboard.bios_key(take=service == 0x05)
+            cpu["BH"] = int(key is not None)
+            if key is not None:
+                cpu["AX"] = key
         case 0x02:
             cpu["AL"] = pc.memory.peek(BIOS_SHIFTS)
         case 0x04:
@@ -46,10 +46,10 @@ def serve(pc: Computer, cpu: Registers) -> None:
         case 0x0C | 0x0D:
             pc.text.visible = service == 0x0C
         case 0x11 | 0x12:
-            pc.text.cursor_shown = service == 0x11
+            pc.bios_cursor = pc.bios_cursor._replace(shown=service == 0x11)
         case 0x13:
             row, column = divmod(cpu["DX"] // 2, COLUMNS)
-            pc.text.locate(column * pc.text.width // COLUMNS, row)
+            pc.bios_cursor = pc.bios_cursor._replace(place=(column * pc.text.width // COLUMNS, row))
         case 0x14:
             cpu.store(cpu["BX"] * 16 + cpu["CX"], _glyph(pc, cpu["DX"]))
         case 0x16:
@@ -63,14 +63,8 @@ def serve(pc: Computer, cpu: Registers) -> None:
             raise unavailable(f"service {service:02X}h of interrupt 18h")
 
 
-def _key_data(code: int) -> int:
-    """The key above its character. One that only edits has no character."""
-    scan_code, edits = scan_code_of(code)
-    return scan_code << 8 | (0 if edits else code)
-
-
 def _glyph(pc: Computer, code: int) -> bytes:
-    """Its height and its width in bytes and eights, and then its rows."""
+    """A glyph's height and width in units of 8 dots, and then its rows."""
     high, low = divmod(code, 256)
     if high == _SMALL:
         return b"\1\1" + bytes(upper | lower for upper, lower in cut(font.glyph(low), 2, 2))

@@ -4,7 +4,7 @@ A variable holds a copy of its part. If it holds anything else, it has been deta
 """
 
 from array import array
-from types import CellType
+from collections.abc import Iterator
 from weakref import WeakKeyDictionary
 
 from n88py.runtime.errors import BasicError, Error
@@ -40,8 +40,6 @@ class Fields(Shared):
         self._attached: dict[Reference, Field] = {}
         self._of_scalars: WeakKeyDictionary[Holder, Field] = WeakKeyDictionary()
         self._of_no_variable = Field()
-        self.in_use = CellType(0)
-        """Not 0 once FIELD has run. Compiled code reads it."""
 
     def buffer(self, file: int) -> memoryview:
         return memoryview(self._data)[file * SECTOR : (file + 1) * SECTOR]
@@ -58,14 +56,24 @@ class Fields(Shared):
         total = sum(width for width, _ in layout)
         if total > SECTOR:
             raise BasicError(Error.FIELD_OVERFLOW, f"{total} bytes; a record has {SECTOR}")
-        start, self.in_use.cell_contents = file * SECTOR, 1
+        start = file * SECTOR
         for width, variable in layout:
-            field = Field() if isinstance(variable.holder, Array) else self.of(variable)
-            field.start, field.size, self._attached[variable] = start, width, field
-            field.shown[:width] = value = bytes(self._data[start : start + width])
-            variable.set(value)
+            variable.set(self._attach(variable, start, width))
             start += width
         self._survey()
+
+    def attach(self, variable: Reference, file: int, offset: int, width: int) -> None:
+        """Moves one variable, whose value the caller then sets. A width of 0 detaches it."""
+        if width or variable in self._attached:
+            self._attach(variable, file * SECTOR + offset, width)
+            self._survey()
+
+    def places(self) -> Iterator[tuple[Reference, int, int]]:
+        """Each variable that is still attached, with its file and its offset in the record."""
+        for variable, field in self._attached.items():
+            exists = variable.position < len(variable.holder.values())
+            if exists and variable.get() == field.shown[: field.size]:
+                yield variable, *divmod(field.start, SECTOR)
 
     def release(self, file: int) -> None:
         """The file has been closed."""
@@ -122,6 +130,12 @@ class Fields(Shared):
     def _write_with_others(self, field: Field, new: bytes) -> None:
         self._write(field, new)
         self.follow_all(field.start // SECTOR, but=field)
+
+    def _attach(self, variable: Reference, start: int, width: int) -> bytes:
+        field = Field() if isinstance(variable.holder, Array) else self.of(variable)
+        field.start, field.size, self._attached[variable] = start, width, field
+        field.shown[:width] = value = bytes(self._data[start : start + width])
+        return value
 
     def _detach(self, field: Field) -> None:
         field.size = 0

@@ -1,0 +1,50 @@
+"""The PC-98's interrupt controller. Of its inputs, only the vertical sync is connected."""
+
+import math
+
+from n88py.hardware.clock import TICKS, Clock
+from n88py.hardware.memory import BIOS_HANDLER, SYNC_VECTOR, Memory
+from n88py.hardware.pace import FRAMES_PER_SECOND, Pace
+
+_SYNC_BIT = 0x04
+_MASK_AT_POWER_ON = 0x7D
+
+
+class Interrupts:
+    def __init__(self, clock: Clock, pace: Pace, memory: Memory) -> None:
+        self._clock, self._pace, self._ram = clock, pace, memory.ram
+        self.mask = _MASK_AT_POWER_ON
+        """An input whose bit is 1 has to wait."""
+        self._armed = self._requested = self._in_service = False
+
+    @property
+    def is_hooked(self) -> bool:
+        """Whether the program has a handler, which may change variables at any safepoint."""
+        return not self._ram.startswith(BIOS_HANDLER, SYNC_VECTOR)
+
+    @property
+    def is_due(self) -> bool:
+        return self._requested and not (self._in_service or self.mask & _SYNC_BIT)
+
+    def set_mask(self, mask: int) -> None:
+        self.mask = mask
+        self._clock.request_safepoint()
+
+    def arm(self) -> None:
+        """Asks for one interrupt, at the next vertical sync."""
+        if not self._armed:
+            self._armed, frame = True, TICKS / FRAMES_PER_SECOND / self._pace.factor
+            frames = round(self._clock.elapsed() * TICKS) // frame + 1
+            self._clock.at(math.ceil(frames * frame) / TICKS, self._request)
+
+    def acknowledge(self) -> tuple[int, int]:
+        """The handler's segment and offset. No other interrupt is due until it calls `end`."""
+        self._requested, self._in_service = False, True
+        vector = int.from_bytes(self._ram[SYNC_VECTOR : SYNC_VECTOR + 4], "little")
+        return divmod(vector, 0x10000)
+
+    def end(self) -> None:
+        self._in_service = False
+
+    def _request(self) -> None:
+        self._armed, self._requested = False, True
