@@ -4,6 +4,7 @@ import itertools
 import os
 import random
 import re
+import subprocess
 import sys
 from pathlib import Path
 from types import SimpleNamespace
@@ -14,6 +15,7 @@ from n88py import BasicError
 from n88py.runtime.errors import Break
 
 pytest.importorskip("unicorn")
+ROOT = Path(__file__).parents[2]
 
 
 def values(machine, *expressions):
@@ -65,6 +67,12 @@ def test_basic_may_undo_what_a_routine_has_done_to_its_own_code(with_routine):
     source = "A: mov word [bx],1 / dec byte [cs:2000h] / jz B / mov byte [cs:2],2 / jmp A / B: iret"
     text = "POKE &H2000,2:A=USR3(0):POKE 2,1:POKE &H2000,1:B=USR3(0)"
     assert values(with_routine(source, text), "A", "B") == [2, 1]
+
+
+@pytest.mark.parametrize("start", [0xFFC, 0xFFD, 0xFFE, 0xFFF])
+def test_an_instruction_may_lie_across_two_pages(with_routine, start):
+    source = f"jmp L / times {start}-($-$$) nop / L: mov word [bx],1234 / iret"
+    assert values(with_routine(source, "A=USR3(0)"), "A") == [1234]
 
 
 def test_a_routine_scrolls_the_screen(with_routine):
@@ -202,6 +210,13 @@ def test_a_time_limit_ends_a_routine_that_is_slow_to_emulate(with_routine, monke
     assert next(readings) <= 2 * 17
 
 
+def test_the_option_seconds_ends_an_endless_routine(tmp_path):
+    (tmp_path / "L.BAS").write_text("10 DEF SEG=&H9000:POKE 0,&HEB:POKE 1,&HFE:CALL R\n")
+    command = [sys.executable, "-m", "n88py", "run", tmp_path / "L.BAS", "--seconds", "0.1"]
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, cwd=ROOT, timeout=60, check=False)
+    assert done.returncode == 0
+
+
 def test_random_bytes_end_in_a_basic_error_or_go_on(boot):
     machine, dice = boot("10 DEF SEG=&H9000:CALL R(A%,B$)", host=None), random.Random(1)
     outcomes = set()
@@ -229,7 +244,7 @@ def test_the_pc88_has_no_processor(run, text):
 
 
 def test_the_bundled_programs_comments_are_its_code(assemble):
-    listing = (Path(__file__).parents[2] / "programs/RIVER.BAS").read_text("utf-8")
+    listing = (ROOT / "programs/RIVER.BAS").read_text("utf-8")
     rows = re.findall(r"DATA ([0-9A-F,]+) *:' *(.*)", listing)
     code = bytes.fromhex("".join(data.replace(",", "") for data, _ in rows))
     assert assemble("\n".join(source for _, source in rows)) == code

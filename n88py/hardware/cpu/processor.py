@@ -100,7 +100,8 @@ class Processor:
         finally:
             pc.traps.held, pc.in_machine_code = held, False
             self._unmap_planes()
-            self._code.refresh()  # Or BASIC could undo the routine's changes to itself unseen.
+            # The routine may have changed its own code, and BASIC may change it back.
+            self._code.refresh()
 
     def _new_context(self, **registers: int) -> Any:
         """Restoring a context is much quicker than setting its registers one by one."""
