@@ -126,6 +126,13 @@ def test_a_handler_may_pass_the_interrupt_on_and_be_unhooked(with_routine):
     assert machine.evaluate("PEEK(2)") == 3
 
 
+def test_a_handler_shares_a_variable_with_basic(with_routine):
+    count = "push ds / push si / lds si,[cs:argument] / inc word [si] / pop si / pop ds"
+    program = "CALL R(N%):FOR I=1 TO 3:N%=0:WHILE N%<2:WEND:NEXT"
+    machine = with_routine(hook(handler=count), program)
+    assert (machine.run(1), machine.evaluate("PEEK(2)")) == ("ended", 6)
+
+
 def test_basic_hooks_the_sync_with_poke_and_out(with_routine):
     source = "inc byte [cs:100h] / push ax / mov al,20h / out 0,al / out 64h,al / pop ax / iret"
     program = "DEF SEG=0:POKE 40,0:POKE 41,0:POKE 42,0:POKE 43,&H90:DEF SEG=&H9000\n"

@@ -71,6 +71,8 @@ class NativeRegion:
         unit.relink()
 
     def run(self, start: CodeAddress) -> CodeAddress:
+        if self._pc.interrupts.is_hooked:  # Its handler would not see our copies of the variables.
+            return self._unit.python_at(start)()
         clock = self._pc.clock
         self._entered_at = before = clock.work.cell_contents
         values = [

@@ -75,9 +75,7 @@ class Scene:
         return dots, palette + panels.PALETTE + shaded
 
     def _lit_cursor(self, pc: Computer, now: float) -> Cursor | None:
-        text, editor = pc.text, pc.editor
-        shown = editor.reading and (text.cursor_shown or editor.whole_screen)
-        cursor = Cursor(text.column, text.row, editor.inserting) if shown else None
+        cursor = Cursor(*place, pc.editor.inserting) if (place := pc.cursor) else None
         if cursor != self._cursor:  # It stays lit while it moves.
             self._cursor, self._cursor_since = cursor, now
         return None if int((now - self._cursor_since) / _PHASE) % 2 else cursor
