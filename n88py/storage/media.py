@@ -5,20 +5,25 @@ import struct
 from contextlib import suppress
 from enum import Enum
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from n88py.storage.archives.lzh_headers import Contents
 
 HEAD = 0x30
-"""So many of a file's first bytes tell what it is."""
+"""This many of a file's first bytes are enough to tell what it is."""
 D88_HEADER_SIZES = (0x2A0, 0x2B0)
+
+_EXECUTABLES = (".exe", ".com")
 
 
 class Medium(Enum):
-    """With the endings of its files' names."""
+    """Each value lists the endings that the names of such files have."""
 
     D88 = ".d88", ".88d", ".d98", ".98d"
     FDI = (".fdi",)
     NFD = (".nfd",)
-    RAW = ".hdm", ".xdf", ".hd4", ".hd5", ".hdb", ".dd6", ".dd9", ".ddb", ".tfd"
+    RAW = ".hdm", ".xdf", ".hd4", ".hd5", ".hd9", ".hdb", ".dd6", ".dd9", ".ddb", ".tfd"
     ZIP = (".zip",)
     LZH = ".lzh", ".lha"
 
@@ -28,14 +33,14 @@ class Medium(Enum):
 
 
 class Shape(NamedTuple):
-    """Of a two-sided floppy disk."""
+    """The tracks and sectors of a two-sided floppy disk."""
 
     tracks: int
     sectors: int
-    """To a track."""
+    """How many sectors each track has."""
     sector_size: int
     small_first_track: bool = False
-    """Its sectors have 128 bytes."""
+    """Whether the sectors of the first track have only 128 bytes."""
 
     def size_in(self, track: int) -> int:
         return 128 if self.small_first_track and not track else self.sector_size
@@ -51,7 +56,8 @@ class Shape(NamedTuple):
 
 RAW_SHAPES = [
     *(Shape(tracks, 8, 1024) for tracks in (154, 156, 158, 160)),
-    *(Shape(160, sectors, 512) for sectors in (8, 9, 15, 18)),
+    Shape(154, 9, 1024),
+    *(Shape(160, sectors, 512) for sectors in (8, 9, 15, 18, 21)),
     *(Shape(80, sectors, 512) for sectors in (8, 9)),
     *(Shape(tracks, 16, 256) for tracks in (80, 160)),
     *(Shape(154, 26, 256, small) for small in (False, True)),
@@ -60,8 +66,13 @@ RAW_SHAPES = [
 
 
 def identify(name: str, head: bytes, size: int) -> Medium | None:
-    """What a file is, or failing that what its name says that it should be."""
-    return by_contents(head, size) or by_name(name)
+    """What a file is, or failing that what its name says that it should be.
+
+    A self-extracting archive is recognised only if `head` is the whole file.
+    """
+    if medium := by_contents(head, size) or by_name(name):
+        return medium
+    return _self_extracting(head) if len(head) == size and _is_executable(name) else None
 
 
 def by_name(name: str) -> Medium | None:
@@ -73,7 +84,7 @@ def by_contents(head: bytes, size: int) -> Medium | None:
     words = struct.unpack("<12I", head)
     if head.startswith((b"PK\3\4", b"PK\5\6")):
         return Medium.ZIP
-    if head[2:5] in (b"-lh", b"-lz") and head[6:7] == b"-" and head[20] <= 3:
+    if head[2:5] in (b"-lh", b"-lz", b"-pm") and head[6:7] == b"-" and head[20] <= 3:
         return Medium.LZH
     if head.startswith(b"T98FDDIMAGE"):
         return Medium.NFD
@@ -90,7 +101,23 @@ def of_file(path: Path) -> Medium | None:
     with suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:
-                return identify(path.name, file.read(HEAD), os.fstat(file.fileno()).st_size)
+                medium = identify(path.name, file.read(HEAD), os.fstat(file.fileno()).st_size)
+            return medium or of_executable(path)
+    return None
+
+
+def of_executable(path: Path) -> Medium | None:
+    """What kind of archive a file of the host is, if it is a self-extracting one."""
+    if _is_executable(path.name):
+        from mmap import ACCESS_READ, mmap
+
+        # Mapping the file reads only the parts that are looked at. An empty one is a ValueError.
+        with (
+            suppress(OSError, ValueError),
+            path.open("rb") as file,
+            mmap(file.fileno(), 0, access=ACCESS_READ) as data,
+        ):
+            return _self_extracting(data)
     return None
 
 
@@ -105,3 +132,16 @@ def split(path: Path) -> tuple[Path, tuple[str, ...]]:
 def is_packed(path: Path) -> bool:
     """Whether the path is that of a disk image or an archive, or leads into one or into a tape."""
     return bool(split(path)[1] or of_file(path))
+
+
+def _is_executable(name: str) -> bool:
+    return name.lower().endswith(_EXECUTABLES)
+
+
+def _self_extracting(data: "Contents") -> Medium | None:
+    from n88py.storage.archives import self_extracting
+
+    # LZH comes first, as one whose last member is a ZIP archive ends just as that does.
+    if self_extracting.is_lzh(data):
+        return Medium.LZH
+    return Medium.ZIP if self_extracting.is_zip(data) else None

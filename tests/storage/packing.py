@@ -31,26 +31,35 @@ def crc16(data):
     return crc
 
 
-def lzh_member(name, data, level=0, method=b"-lh0-", size=None, crc=None):
-    """`name` is in bytes, with \\xff between its folders."""
+def lzh_member(name, data, level=0, method=b"-lh0-", size=None, crc=None, more=(), system=b"M"):
+    """`name` is in bytes, with \\xff between its folders. `more` are further extensions."""
     folder, _, last = name.rpartition(b"\xff")
     size, crc = len(data) if size is None else size, crc16(data) if crc is None else crc
-    extensions = [b"\1" + last] * (level == 2) + [b"\2" + folder + b"\xff"] * bool(level and folder)
-    chain = b"".join(struct.pack("<H", len(part) + 2) + part for part in extensions) + b"\0\0"
+    extensions = [b"\1" + last] * (level > 1) + [b"\2" + folder + b"\xff"] * bool(level and folder)
+    width = 4 if level == 3 else 2
+    chain = b"".join((len(e) + width).to_bytes(width, "little") + e for e in [*extensions, *more])
+    chain += bytes(width)
     packed = len(data) + (len(chain) - 2 if level == 1 else 0)
     common = method + struct.pack("<II4xBB", packed, size, 0x20, level)
+    if level == 3:
+        return b"\4\0" + common + struct.pack("<HcI", crc, system, 28 + len(chain)) + chain + data
     if level == 2:
-        return (
-            struct.pack("<H", 24 + len(chain)) + common + struct.pack("<HB", crc, 77) + chain + data
-        )
+        header = struct.pack("<H", 24 + len(chain)) + common + struct.pack("<Hc", crc, system)
+        return header + chain + data
     name = last if level else name.replace(b"\xff", b"\\")
     header = common + bytes([len(name)]) + name + struct.pack("<H", crc)
-    header += b"M" + chain[:2] if level else b""
+    header += system + chain[:2] if level else b""
     return bytes([len(header), sum(header) % 256]) + header + chain[2:] + data
 
 
 def lzh_of(files, level=0):
     return b"".join(lzh_member(name, data, level) for name, data in files.items()) + b"\0"
+
+
+def exe_of(program):
+    """An MS-DOS .EXE file, whose header counts its pages of 512 bytes."""
+    size = 32 + len(program)
+    return struct.pack("<2sHH2xH", b"MZ", size % 512, -(-size // 512), 2).ljust(32, b"\0") + program
 
 
 def in_container(container, raw, sectors, size):

@@ -70,7 +70,7 @@ def test_lh1_agrees_with_lhasa():
     assert hashlib.md5(unpacked).hexdigest() == "cc7e5f62792905fa595fd2f6a8f09811"
 
 
-@pytest.mark.parametrize("form", ["zip", "zip utf-8", "zip of a Mac", 0, 1, 2])
+@pytest.mark.parametrize("form", ["zip", "zip utf-8", "zip of a Mac", 0, 1, 2, 3])
 def test_kanji_in_names(stored, form):
     """表 and ソ end in the byte of a backslash."""
     name = "表/ソフト.BAS"

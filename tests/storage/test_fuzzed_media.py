@@ -12,7 +12,7 @@ from n88py.storage.disks import formats
 from n88py.storage.drives import mounting
 from n88py.storage.drives.drive import Attribute, System
 from n88py.storage.media import Medium
-from tests.storage.packing import in_container, lzh_member, lzh_of, zip_of
+from tests.storage.packing import exe_of, in_container, lzh_member, lzh_of, zip_of
 from tests.storage.test_archives import BY_JLHA, SQUARES
 
 ROUNDS = 60 * int(os.environ.get("N88PY_SEEDS", "1"))
@@ -63,11 +63,19 @@ def test_disk_images(tmp_path, container, system):
     "data",
     [
         zip_of({"A.BAS": SQUARES, "表\\B".encode("cp932"): SQUARES}),
-        *(lzh_of({b"SUB\xffA.BAS": b"1 END", b"B": b"1 END"}, level) for level in range(3)),
+        *(lzh_of({b"SUB\xffA.BAS": b"1 END", b"B": b"1 END"}, level) for level in range(4)),
         lzh_member(b"A.BAS", b"1 END") + lzh_member(b"B", SQUARES, 0, b"-lh1-", 900) + BY_JLHA,
+        bytes(16) + lzh_member(b"_.BAS", b"1 END", 2, more=[b"\x44A\0.\0B\0A\0S\0"], system=b"m"),
     ],
-    ids=["zip", "level 0", "level 1", "level 2", "packed"],
+    ids=["zip", "level 0", "level 1", "level 2", "level 3", "packed", "odd"],
 )
 def test_archives(tmp_path, data):
     for _ in fuzz(path := tmp_path / "A.LZH", data, range(len(data))):
+        assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("archive", [BY_JLHA, zip_of({"A.BAS": SQUARES})], ids=["lzh", "zip"])
+def test_self_extracting_archives(tmp_path, archive):
+    data = exe_of(b"\xcd\x20") + archive
+    for _ in fuzz(path := tmp_path / "A.EXE", data, range(len(data))):
         assert list(tmp_path.iterdir()) == [path]

@@ -16,11 +16,13 @@ MAX_MEMBERS = 50_000
 
 class Member(NamedTuple):
     name: str
-    """As the archive has it. That of a folder ends in a separator."""
+    """The name of a folder ends in a separator."""
     size: int
     checksum: int
     unpack: Callable[[], bytes]
     """Gives no more than `size` bytes. Raises Unreadable."""
+    unicode_name: str = ""
+    """An LZH archive may have this too, where `name` has lost some characters."""
 
 
 class Unreadable(Exception):
@@ -33,7 +35,7 @@ def too_large(archive: object) -> BasicError:
 
 
 def decode_names(names: list[bytes]) -> list[str]:
-    """All at once, since one short name often reads in several ways."""
+    """They are decoded together, since one short name can often be read in several ways."""
     joined = b"\n".join(re.sub(rb"[\0-\x1f]", b"_", name) for name in names)
     decoded = encodings.decode(joined)
     is_converted = decoded.codec and decoded.encoding != "utf-16"

@@ -20,7 +20,7 @@ from n88py.storage.errors import fault, unreadable
 from n88py.storage.media import Medium
 
 _Way = tuple[bytes, ...]
-"""From the top, in capitals."""
+"""The names that lead from the top to a file or a folder, in capitals."""
 
 
 class Archive(Drive):
@@ -35,7 +35,10 @@ class Archive(Drive):
         for member in members:
             self._add(member)
         facts = sorted((way, member.size, member.checksum) for way, member in self._members.items())
-        self._key = hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+        self._key: str = hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+        if any(member.unicode_name for member in members):
+            # The folders of saves that users already have are named after the plain names.
+            self._key = Archive(path, [each._replace(unicode_name="") for each in members])._key
 
     def saves(self) -> Path:
         """The folder for what its programs write. It goes by the contents, as archives move."""
@@ -67,10 +70,11 @@ class Archive(Drive):
         return Attribute.NONE if name else Attribute.READ_ONLY
 
     def _add(self, member: Member) -> None:
-        *path, last = re.split(r"[/\\]", re.sub(r"^/?[A-Za-z]:", "", member.name))
+        name = member.unicode_name or member.name
+        *path, last = re.split(r"[/\\]", re.sub(r"^/?[A-Za-z]:", "", name))
         path = [part for part in path if part not in ("", ".")]
         if ".." in (*path, last):
-            cause = f"the name {member.name.lstrip('/'):.80} leads out of the archive"
+            cause = f"the name {name.lstrip('/'):.80} leads out of the archive"
             raise fault(Error.BAD_FILE_NAME, self.path, cause)
         if len(path) >= names.MAX_DEPTH:
             cause = f"its folders nest deeper than the limit of {names.MAX_DEPTH}"
@@ -100,7 +104,11 @@ def unpacked(path: Path, data: bytes, medium: Medium) -> Archive:
     if medium is Medium.ZIP:
         from n88py.storage.archives.zip import members
     else:
-        from n88py.storage.archives.lzh import members
+        try:
+            from n88py.storage.archives.lzh import members
+        except ModuleNotFoundError:
+            cause = "a web page cannot open LZH archives; unpack it first"
+            raise fault(Error.FEATURE_NOT_AVAILABLE, path, cause) from None
     return Archive(path, members(data, path))
 
 
