@@ -13,8 +13,8 @@ from n88py.commands.convert import FORMS, converted
 from n88py.commands.options import PATH, encoding_option
 from n88py.commands.output import check_vacant, command_changes, counted, force_option, write_new
 from n88py.runtime.errors import BasicError, Error
-from n88py.storage import media, programs
-from n88py.storage.disks import formats
+from n88py.storage import programs
+from n88py.storage.disks import formats, new_image
 from n88py.storage.drives import mounting, names
 from n88py.storage.drives.disk import Disk
 from n88py.storage.drives.drive import DAMAGED, SECTOR, Attribute, Entry, System, end_of_text
@@ -24,7 +24,6 @@ from n88py.storage.errors import fault, host_errors, outside_basic, printable
 from n88py.storage.forms import glance
 from n88py.storage.forms.dialects import PC88, PC98, PC98_DISK
 from n88py.storage.listing import Listing
-from n88py.storage.media import Medium
 from n88py.storage.safety.changes import Changes
 
 _image_argument = click.argument("image", type=PATH)
@@ -170,27 +169,22 @@ def put(
     "--type",
     "density",
     type=click.Choice(formats.DENSITIES, case_sensitive=False),
-    default="2hd",
-    show_default=True,
-    help="2hd and 2dd are usual on the PC-98, and 2d on the PC-88.",
+    help="2hd and 2dd are usual on the PC-98, and 2d on the PC-88. By default the name decides.",
 )
 @click.option(
     "--system",
     type=click.Choice(list(_SYSTEMS), case_sensitive=False),
-    help="The file system. By default disk-basic for a D88, and else ms-dos.",
+    help="The file system. By default it is disk-basic for a D88, HDB or DDB, and else ms-dos.",
 )
 @force_option
 @outside_basic()
-def new(image: Path, density: str, system: str | None, force: bool) -> None:
+def new(image: Path, density: str | None, system: str | None, force: bool) -> None:
     """Make an empty, formatted IMAGE.
 
-    A name that ends in .FDI, .NFD, .HDM or .XDF gives that container, and any other a D88.
+    The ending of its name says what kind: .D88, .FDI, .NFD, .HDM and .XDF are 2hd unless --type
+    says otherwise. Each of .DD6, .DD9, .DDB, .HD4, .HD5, .HD9 and .HDB means one kind of disk.
     """
-    container = media.by_name(image.name) or Medium.D88
-    if container.is_archive:
-        raise fault(Error.BAD_FILE_NAME, image, "that is a name for an archive")
-    usual = System.DISK_BASIC if container is Medium.D88 else System.MS_DOS
-    data = formats.blank(density, container, _SYSTEMS[system] if system else usual)
+    data = new_image.named(image, density, _SYSTEMS[system] if system else None)
     write_new(image, data, force, command_changes())
 
 

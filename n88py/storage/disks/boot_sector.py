@@ -104,11 +104,12 @@ LAYOUTS = {
     "2dd": Layout(512, 2, 1, 2, 112, 1280, 0xFB, 2, 8),
     "2hd": Layout(1024, 1, 1, 2, 192, 1232, 0xFE, 2, 8),
 }
-_USUAL = [
-    LAYOUTS["2dd"],
-    LAYOUTS["2hd"],
-    Layout(512, 2, 1, 2, 112, 720, 0xFD, 2, 9),
-    Layout(512, 1, 1, 2, 224, 2400, 0xF9, 7, 15),
-    Layout(512, 2, 1, 2, 112, 1440, 0xF9, 3, 9),
-]
-"""Of a disk with no parameters. The table of a 2D one starts like any unused sector."""
+"""The layout that the PC-98 gives each density."""
+LAYOUT_360_KB = Layout(512, 2, 1, 2, 112, 720, 0xFD, 2, 9)
+LAYOUT_720_KB = Layout(512, 2, 1, 2, 112, 1440, 0xF9, 3, 9)
+LAYOUT_1200_KB = Layout(512, 1, 1, 2, 224, 2400, 0xF9, 7, 15)
+LAYOUT_1386_KB = Layout(1024, 1, 1, 2, 192, 1386, 0xF0, 3, 9)
+LAYOUT_1440_KB = Layout(512, 1, 1, 2, 224, 2880, 0xF0, 9, 18)
+
+_USUAL = [LAYOUTS["2dd"], LAYOUTS["2hd"], LAYOUT_360_KB, LAYOUT_1200_KB, LAYOUT_720_KB]
+"""A disk with no parameters has one of these. 2D is left out: its table looks unused."""

@@ -24,7 +24,7 @@ class Flat(Image):
 
 
 def raw(data: bytes, name: object) -> list[Image]:
-    """One for each shape of that size."""
+    """An image for each shape that has this size."""
     if shapes := [shape for shape in RAW_SHAPES if shape.size == len(data)]:
         return [Flat(data, name, shape) for shape in shapes]
     cause = f"no raw floppy disk image has {len(data):,} bytes; it may be cut short"
@@ -41,11 +41,12 @@ def fdi(data: bytes, name: object) -> Image:
 
 
 def blank_raw(shape: Shape, _density: str) -> bytes:
-    return b"\xff" * shape._replace(small_first_track=False).size
+    return b"\xff" * shape.size
 
 
 def blank_fdi(shape: Shape, density: str) -> bytes:
-    body = blank_raw(shape, density)
+    """Its header has one size for all sectors, so the first track is like the others."""
+    body = blank_raw(shape._replace(small_first_track=False), density)
     facts = len(body), shape.sector_size, shape.sectors, 2, shape.tracks // 2
     header = _FDI_HEADER.pack(DRIVE_TYPES[density], _FDI_HEADER_SIZE, *facts)
     return header.ljust(_FDI_HEADER_SIZE, b"\0") + body

@@ -3,7 +3,7 @@
 from n88py.runtime.errors import Error
 from n88py.storage import media
 from n88py.storage.disks import d88, disk_basic, fat, flat, nfd
-from n88py.storage.disks.boot_sector import LAYOUTS
+from n88py.storage.disks.boot_sector import LAYOUTS, Layout
 from n88py.storage.disks.image import Image
 from n88py.storage.disks.volume import Volume
 from n88py.storage.drives.drive import System
@@ -34,10 +34,13 @@ def read(data: bytes, name: object) -> Volume:
 
 
 def blank(
-    density: str, container: Medium = Medium.D88, system: System = System.DISK_BASIC
+    density: str,
+    container: Medium = Medium.D88,
+    system: System = System.DISK_BASIC,
+    unusual: Layout | None = None,
 ) -> bytes:
-    """The image of a formatted data disk."""
-    layout = (LAYOUTS if system is System.MS_DOS else disk_basic.GEOMETRIES)[density]
+    """The image of a formatted data disk. An `unusual` layout takes the place of the PC-98's."""
+    layout = unusual or (LAYOUTS if system is System.MS_DOS else disk_basic.GEOMETRIES)[density]
     images = _images(container, _BLANKS[container](layout.shape, density), "")
     image = next(image for image in images if image.sector_size(1, 1) == layout.shape.sector_size)
     layout.format(image)
