@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from n88py import charset
 from n88py.compiler.declarations import Between, Effect, function, statement
 from n88py.runtime.channels import Output
-from n88py.runtime.errors import BasicError, Error
+from n88py.runtime.errors import BasicError, Error, unavailable
 from n88py.storage.drives.drive import DAMAGED, Attribute, Drive, Entry, not_found, sectors
 from n88py.storage.drives.names import split
 from n88py.storage.errors import printable
@@ -113,9 +113,13 @@ def disk_facts(files: Files, drive: int, fact: Annotated[int, Between(0, 10)] | 
     cost=20,
     effects=Effect.ALIASES | Effect.FILES,
 )
-def read_sector(files: Files, drive: int, side: int, track: int, sector: int) -> bytes:
-    """Reads a sector of a disk image into the fields of file 0, and gives its first 255 bytes."""
-    data = _disk(files, drive)[1].image.read(_track(side, track), sector)
+def read_sector(
+    files: Files, drive: int, side: int, track: int, sector: int | None = None
+) -> bytes:
+    """Reads a sector of a disk image into the fields of file 0, and gives its first 255 bytes.
+    The form without a side is for one-sided disks, which are not emulated."""
+    place = _place(side, track, sector)
+    data = _disk(files, drive)[1].image.read(*place)
     files.fields.buffer(0)[:] = data[:256].ljust(256, b"\0")
     files.fields.follow_all(0)
     return data[:255]
@@ -128,10 +132,13 @@ def read_sector(files: Files, drive: int, side: int, track: int, sector: int) ->
     cost=20,
     effects=Effect.FILES,
 )
-def write_sector(files: Files, drive: int, side: int, track: int, sector: int) -> None:
-    """Writes the fields of file 0 to a sector of a disk image."""
-    data = bytes(files.fields.buffer(0))
-    _disk(files, drive)[0].write_sector(_track(side, track), sector, data)
+def write_sector(
+    files: Files, drive: int, side: int, track: int, sector: int | None = None
+) -> None:
+    """Writes the fields of file 0 to a sector of a disk image.
+    The form without a side is for one-sided disks, which are not emulated."""
+    place = _place(side, track, sector)
+    _disk(files, drive)[0].write_sector(*place, bytes(files.fields.buffer(0)))
 
 
 def _catalogue(files: Files, which: int | bytes, output: Output) -> None:
@@ -186,7 +193,11 @@ def _disk(files: Files, number: int) -> tuple["Disk", "DiskBasic"]:
     raise BasicError(Error.FEATURE_NOT_AVAILABLE, cause)
 
 
-def _track(side: int, track: int) -> int:
+def _place(side: int, track: int, sector: int | None) -> tuple[int, int]:
+    """The track, counted through both sides, and the sector."""
+    if sector is None:
+        # On a two-sided disk the same numbers would reach other data, and might overwrite it.
+        raise unavailable("a drive for one-sided disks")
     if side not in (0, 1):
         raise BasicError(Error.BAD_TRACK_OR_SECTOR, "a disk has sides 0 and 1")
-    return track * 2 + side
+    return track * 2 + side, sector

@@ -16,11 +16,18 @@ def monitor() -> None:
 @statement("RBYTE", "RBYTE ...", missing=_BUS)
 @statement("WBYTE", "WBYTE ...", missing=_BUS)
 @statement("SRQ", "SRQ ON|OFF|STOP", missing=_BUS)
-@statement("CMD", "CMD DELIM|PPR|TIMEOUT ...", missing=_BUS)
+@statement("CMD DELIM", "CMD DELIM=code", missing=_BUS)
+@statement("CMD PPR", "CMD PPR=mode", missing=_BUS)
+@statement("CMD TIMEOUT", "CMD TIMEOUT=seconds", missing=_BUS)
 @function("IEEE", "IEEE(n)", missing=_BUS)
 @function("STATUS", "STATUS\nSTATUS PLAY(channel)", missing="the status of expansion boards")
 def instruments() -> None:
     """Controlled measuring instruments and other boards."""
+
+
+@statement("CMD", "CMD word ...", missing="the extension that adds this CMD statement")
+def extension() -> None:
+    """Began a statement that a board's ROM or a machine-code program had added to BASIC."""
 
 
 @statement("COM", "COM ON|OFF|STOP", missing="the serial port")
