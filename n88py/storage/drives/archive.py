@@ -24,7 +24,7 @@ _Way = tuple[bytes, ...]
 
 
 class Archive(Drive):
-    """Its names are ones that a folder of the host could hold too."""
+    """Its files get names that a folder of the host could hold too."""
 
     def __init__(self, path: Path, members: list[Member]) -> None:
         super().__init__(path, read_only=True)
@@ -32,6 +32,8 @@ class Archive(Drive):
             raise too_large(path)
         self._folders: dict[_Way, dict[bytes, Entry]] = {(): {}}
         self._members: dict[_Way, Member] = {}
+        # An image or an archive in here is read again for each program that it holds.
+        self._unpack = lru_cache(1)(_unpack)
         for member in members:
             self._add(member)
         facts = sorted((way, member.size, member.checksum) for way, member in self._members.items())
@@ -41,7 +43,7 @@ class Archive(Drive):
             self._key = Archive(path, [each._replace(unicode_name="") for each in members])._key
 
     def saves(self) -> Path:
-        """The folder for what its programs write. It goes by the contents, as archives move."""
+        """The folder for what its programs write. It is found by the contents, as archives move."""
         top = folders.data() / "saves"
         stem = names.portable(self.path.stem[:40])
         return min(top.glob(f"*-{self._key}"), default=top / f"{stem}-{self._key}")
@@ -62,7 +64,7 @@ class Archive(Drive):
         if member.size > host_files.MAX_FILE_BYTES:
             raise host_files.too_large(title, host_files.MAX_FILE_BYTES)
         try:
-            return member.unpack()
+            return self._unpack(member)
         except Unreadable as cause:
             raise unreadable(title, str(cause)) from None
 
@@ -98,9 +100,7 @@ class Archive(Drive):
         return *folder, names.fold(name)
 
 
-@lru_cache(maxsize=3)
 def unpacked(path: Path, data: bytes, medium: Medium) -> Archive:
-    """The last few are remembered, as a survey opens an archive for each program in it."""
     if medium is Medium.ZIP:
         from n88py.storage.archives.zip import members
     else:
@@ -110,6 +110,10 @@ def unpacked(path: Path, data: bytes, medium: Medium) -> Archive:
             cause = "a web page cannot open LZH archives; unpack it first"
             raise fault(Error.FEATURE_NOT_AVAILABLE, path, cause) from None
     return Archive(path, members(data, path))
+
+
+def _unpack(member: Member) -> bytes:
+    return member.unpack()
 
 
 def _way(name: bytes) -> _Way:

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from n88py import charset
 from n88py.runtime.errors import Error
 from n88py.storage import host_files, media
-from n88py.storage.archives.member import MAX_ARCHIVE_BYTES
-from n88py.storage.drives import archive, names
+from n88py.storage.drives import names
 from n88py.storage.drives.disk import Copy, Disk
 from n88py.storage.drives.drive import Drive, Entry, System
 from n88py.storage.drives.folder import Folder
 from n88py.storage.drives.overlay import Overlay
+from n88py.storage.drives.recent import RecentArchives
 from n88py.storage.drives.tape import Tape
 from n88py.storage.errors import fault, host_errors
 from n88py.storage.forms import tape
@@ -23,12 +23,13 @@ class Spot(NamedTuple):
     """A file or a folder on a drive."""
 
     path: Path
-    """As a user names it."""
+    """The path by which a user names it."""
     drive: Drive
     changes: Changes | None
     """None if the drive is only read."""
+    recent: RecentArchives
     folder: bytes = b""
-    """With its separator, unless it is the top."""
+    """It ends in a separator, unless it is the top folder."""
     file: Entry | None = None
     """None for the folder itself."""
 
@@ -53,14 +54,12 @@ class Spot(NamedTuple):
         return spot
 
     def opened(self, data: bytes | None = None) -> "Spot":
-        """A folder as it is, and a file as the top of the drive that it holds."""
+        """Gives a folder as it is, and for a file the top of the drive that it holds."""
         if not self.file:
             return self
         data = self.read() if data is None else data
         copy = self.drive.changed_path(self.name) if isinstance(self.drive, Overlay) else None
-        return Spot(
-            self.path, _drive(self.path, data, self.changes, Copy(data, copy)), self.changes
-        )
+        return _top(self.path, data, self.changes, self.recent, Copy(data, copy))
 
     def _child(self, entry: Entry) -> "Spot":
         path = self.path / names.portable(charset.decode(entry.name))
@@ -69,7 +68,7 @@ class Spot(NamedTuple):
         return self._replace(path=path, file=entry)
 
     def _named(self, text: str) -> "Spot":
-        """As a program would name it, or else as a path shows it."""
+        """Finds a child by the name that a program would use, or else by the one in its path."""
         drive, name = self.drive, self.folder + charset.encode_lossy(text)
         is_plain = names.is_portable(text) or drive.system is System.DISK_BASIC
         if is_plain and (entry := drive.find(name) or drive.find(drive.program_name(name))):
@@ -79,22 +78,20 @@ class Spot(NamedTuple):
         raise fault(Error.FILE_NOT_FOUND, self.path / text, "there is no such file")
 
 
-def reach(path: Path, changes: Changes | None = None) -> Spot:
-    """For a folder, an image or an archive of the host, or a path that leads into one."""
+def reach(path: Path, changes: Changes | None = None, recent: RecentArchives | None = None) -> Spot:
+    """The path is that of a folder, an image or an archive of the host, or leads into one."""
+    recent = recent or RecentArchives()
     outer, way = media.split(path)
     with host_errors(outer):
         is_folder = outer.is_dir()
     if is_folder:
         drive = _diverted(Folder(outer, changes or Changes(), _is_left_alone(changes)), changes)
-    else:
-        if changes and Path(os.path.realpath(outer)) in host_files.OwnFolders():
-            raise fault(Error.BAD_FILE_NAME, outer, "no drive can be in n88py's own folders")
-        medium = media.of_file(outer)
-        limit = MAX_ARCHIVE_BYTES if medium and medium.is_archive else host_files.MAX_FILE_BYTES
-        data = host_files.read(outer, limit)
-        copy = Copy(data, _scratch(changes)) if changes and changes.scratch else None
-        drive = _drive(outer, data, changes, copy)
-    return Spot(outer, drive, changes).follow(way)
+        return Spot(outer, drive, changes, recent)
+    if changes and Path(os.path.realpath(outer)) in host_files.OwnFolders():
+        raise fault(Error.BAD_FILE_NAME, outer, "no drive can be in n88py's own folders")
+    data = recent.read(outer)
+    copy = Copy(data, _scratch(changes)) if changes and changes.scratch else None
+    return _top(outer, data, changes, recent, copy).follow(way)
 
 
 def beyond(drive: Drive, name: bytes) -> Spot | None:
@@ -106,32 +103,35 @@ def beyond(drive: Drive, name: bytes) -> Spot | None:
     if not entry or entry.size is None or drive.system is System.DISK_BASIC:
         return None
     path = Path(drive.location(folder), charset.decode(last))
-    spot = Spot(path, drive, None, folder, entry._replace(name=last))
+    spot = Spot(path, drive, None, RecentArchives(), folder, entry._replace(name=last))
     return spot.follow(way) if way or spot.medium() else None
 
 
 def read(path: Path) -> bytes:
-    """Of a file of the host, or of one in an image or an archive."""
+    """The bytes of a file of the host, or of one in an image or an archive."""
     return reach(path).read() if media.split(path)[1] else host_files.read(path)
 
 
-def mount(path: Path, changes: Changes | None) -> Drive:
+def mount(path: Path, changes: Changes | None, recent: RecentArchives | None = None) -> Drive:
     """The drive that a path leads to, in the folder that it names."""
-    spot = reach(path, changes).opened()
+    spot = reach(path, changes, recent).opened()
     if spot.folder:
         spot.drive.change_folder(spot.folder)
     return spot.drive
 
 
-def _drive(path: Path, data: bytes, changes: Changes | None, copy: Copy | None) -> Drive:
-    medium = media.identify(path.name, data, len(data))
-    if medium and medium.is_archive:
-        packed = archive.unpacked(path, data, medium)
+def _top(
+    path: Path, data: bytes, changes: Changes | None, recent: RecentArchives, copy: Copy | None
+) -> Spot:
+    """The top folder of the drive that a file holds."""
+    if packed := recent.open(path, data):
         saved = Overlay(packed, packed.saves(), changes or Changes(), _is_left_alone(changes))
-        return _diverted(saved, changes)
-    if tape.is_tape(data) and not medium:
-        return Tape(path, data)
-    return Disk(path, changes or Changes(), changes is None, copy)
+        drive = _diverted(saved, changes)
+    elif tape.is_tape(data) and not media.identify(path.name, data, len(data)):
+        drive = Tape(path, data)
+    else:
+        drive = Disk(path, changes or Changes(), changes is None, copy)
+    return Spot(path, drive, changes, recent)
 
 
 def _is_left_alone(changes: Changes | None) -> bool:
