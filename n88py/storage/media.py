@@ -72,11 +72,16 @@ def identify(name: str, head: bytes, size: int) -> Medium | None:
     """
     if medium := by_contents(head, size) or by_name(name):
         return medium
-    return _self_extracting(head) if len(head) == size and _is_executable(name) else None
+    return _self_extracting(head) if len(head) == size and is_executable(name) else None
 
 
 def by_name(name: str) -> Medium | None:
     return next((medium for medium in Medium if name.lower().endswith(medium.value)), None)
+
+
+def is_executable(name: str) -> bool:
+    """Whether a file of this name may be a self-extracting archive."""
+    return name.lower().endswith(_EXECUTABLES)
 
 
 def by_contents(head: bytes, size: int) -> Medium | None:
@@ -108,7 +113,7 @@ def of_file(path: Path) -> Medium | None:
 
 def of_executable(path: Path) -> Medium | None:
     """What kind of archive a file of the host is, if it is a self-extracting one."""
-    if _is_executable(path.name):
+    if is_executable(path.name):
         from mmap import ACCESS_READ, mmap
 
         # Mapping the file reads only the parts that are looked at. An empty one is a ValueError.
@@ -132,10 +137,6 @@ def split(path: Path) -> tuple[Path, tuple[str, ...]]:
 def is_packed(path: Path) -> bool:
     """Whether the path is that of a disk image or an archive, or leads into one or into a tape."""
     return bool(split(path)[1] or of_file(path))
-
-
-def _is_executable(name: str) -> bool:
-    return name.lower().endswith(_EXECUTABLES)
 
 
 def _self_extracting(data: "Contents") -> Medium | None:

@@ -98,6 +98,22 @@ def test_each_name_means_its_own_shape(tmp_path, ending):
     assert programs.load(path).lines[99] == b"PRINT 42"
 
 
+def test_the_manual_s_steps_for_a_disk(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "game.bas").write_bytes(PROGRAM)
+    for line in (
+        "new WORK.FDI",
+        "new WORK.D88 --type 2dd --system ms-dos",
+        "put WORK.FDI game.bas GAMES/GAME.BAS --to pc98",
+        "ls WORK.FDI",
+        "get WORK.FDI GAMES/GAME.BAS copy.bas",
+        "get WORK.FDI --into everything",
+    ):
+        call(*line.split())
+    for copy in ("copy.bas", "everything/GAMES/GAME.BAS"):
+        assert programs.load(tmp_path / copy).lines[99] == b"PRINT 42"
+
+
 def test_an_hdb_has_the_small_first_track(tmp_path):
     call("new", path := tmp_path / "a.hdb")
     assert path.stat().st_size == NP2KAI_HDB_SIZE

@@ -4,13 +4,14 @@ The layouts are those that lhasa and libarchive read.
 """
 
 import hashlib
+import shutil
 import struct
 import sys
 
 import pytest
 from click.testing import CliRunner
 
-from n88py import folders
+from n88py import cli, folders
 from n88py.commands.disk import disk
 from n88py.runtime.errors import BasicError
 from n88py.storage import media, programs
@@ -85,6 +86,18 @@ def test_a_self_extracting_archive_on_a_disk(stored, run, archive):
 def test_a_self_extracting_archive_keeps_its_saves_apart(stored):
     path = stored("A.EXE", data := exe_of(CODE) + lzh_of({b"G.BAS": GAME, b"HI.DAT": b"5"}))
     assert [play(path), play(path), path.read_bytes()] == ["5", "6", data]
+
+
+def test_the_manual_s_steps_for_an_archive(stored, tmp_path):
+    def n88py(*arguments):
+        return CliRunner().invoke(cli.n88py, list(map(str, arguments))).stdout.strip()
+
+    path = stored("GAME.EXE", exe_of(CODE) + lzh_of({b"G.BAS": GAME, b"HI.DAT": b"5"}))
+    n88py("disk", "get", path, "--into", tmp_path / "game")
+    assert (tmp_path / "game/G.BAS").read_bytes() == GAME
+    assert [n88py("run", path), n88py("run", path)] == ["5", "6"]
+    shutil.rmtree(n88py("disk", "ls", path).partition("have saved in ")[2])
+    assert n88py("run", path) == "5"
 
 
 @pytest.mark.parametrize(
