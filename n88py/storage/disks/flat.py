@@ -45,8 +45,7 @@ def blank_raw(shape: Shape, _density: str) -> bytes:
 
 
 def blank_fdi(shape: Shape, density: str) -> bytes:
-    """Its header has one size for all sectors, so the first track is like the others."""
-    body = blank_raw(shape._replace(small_first_track=False), density)
+    body = blank_raw(shape, density)
     facts = len(body), shape.sector_size, shape.sectors, 2, shape.tracks // 2
     header = _FDI_HEADER.pack(DRIVE_TYPES[density], _FDI_HEADER_SIZE, *facts)
     return header.ljust(_FDI_HEADER_SIZE, b"\0") + body

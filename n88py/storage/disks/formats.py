@@ -1,4 +1,4 @@
-"""Puts a container and a file system together. Any pair will do."""
+"""Puts a container and a file system together. Any pair of them can be read."""
 
 from n88py.runtime.errors import Error
 from n88py.storage import media
@@ -37,12 +37,15 @@ def blank(
     density: str,
     container: Medium = Medium.D88,
     system: System = System.DISK_BASIC,
-    unusual: Layout | None = None,
+    exact: Layout | disk_basic.Geometry | None = None,
 ) -> bytes:
-    """The image of a formatted data disk. An `unusual` layout takes the place of the PC-98's."""
-    layout = unusual or (LAYOUTS if system is System.MS_DOS else disk_basic.GEOMETRIES)[density]
-    images = _images(container, _BLANKS[container](layout.shape, density), "")
-    image = next(image for image in images if image.sector_size(1, 1) == layout.shape.sector_size)
+    """The image of a formatted data disk, in the usual layout unless an `exact` one is given."""
+    layout = exact or (LAYOUTS if system is System.MS_DOS else disk_basic.GEOMETRIES)[density]
+    shape = layout.shape
+    if container in (Medium.FDI, Medium.RAW) and not exact:  # These usually have one sector size.
+        shape = shape._replace(small_first_track=False)
+    images = _images(container, _BLANKS[container](shape, density), "")
+    image = next(image for image in images if image.sector_size(1, 1) == shape.sector_size)
     layout.format(image)
     return bytes(image.data)
 

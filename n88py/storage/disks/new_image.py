@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from n88py.runtime.errors import Error
 from n88py.storage import media
-from n88py.storage.disks import boot_sector, formats
+from n88py.storage.disks import boot_sector, disk_basic, formats
 from n88py.storage.drives.drive import System
 from n88py.storage.errors import fault
 from n88py.storage.media import Medium
@@ -19,7 +19,7 @@ from n88py.storage.media import Medium
 class _Kind(NamedTuple):
     density: str
     system: System
-    unusual: boot_sector.Layout | None = None
+    exact: boot_sector.Layout | disk_basic.Geometry | None = None
 
     def fits(self, density: str | None, system: System | None) -> bool:
         return density in (None, self.density) and system in (None, self.system)
@@ -35,12 +35,12 @@ _KINDS = {
     **dict.fromkeys((".fdi", ".nfd"), (_DOS_2HD, _DOS_2DD, _BASIC_2HD, _BASIC_2DD)),
     **dict.fromkeys((".hdm", ".xdf", ".tfd"), (_DOS_2HD, _DOS_2DD, _BASIC_2HD)),
     ".dd6": [_DOS_2DD],
-    ".dd9": [_DOS_2DD._replace(unusual=boot_sector.LAYOUT_720_KB)],
+    ".dd9": [_DOS_2DD._replace(exact=boot_sector.LAYOUT_720_KB)],
     ".ddb": [_BASIC_2DD],
-    ".hd4": [_DOS_2HD._replace(unusual=boot_sector.LAYOUT_1440_KB)],
-    ".hd5": [_DOS_2HD._replace(unusual=boot_sector.LAYOUT_1200_KB)],
-    ".hd9": [_DOS_2HD._replace(unusual=boot_sector.LAYOUT_1386_KB)],
-    ".hdb": [_BASIC_2HD],
+    ".hd4": [_DOS_2HD._replace(exact=boot_sector.LAYOUT_1440_KB)],
+    ".hd5": [_DOS_2HD._replace(exact=boot_sector.LAYOUT_1200_KB)],
+    ".hd9": [_DOS_2HD._replace(exact=boot_sector.LAYOUT_1386_KB)],
+    ".hdb": [_BASIC_2HD._replace(exact=disk_basic.GEOMETRIES["2hd"])],
 }
 """The disks that each ending allows. The first that fits the user's wishes is made."""
 _SUGGESTED = (".d88", ".fdi", ".nfd", ".hdm", ".ddb")
@@ -50,7 +50,7 @@ def named(path: Path, density: str | None, system: System | None) -> bytes:
     """A formatted data disk for a file of this name. What is None is left to the name."""
     if kind := _first_fit(path.suffix.lower(), density, system):
         container = media.by_name(path.name) or Medium.D88
-        return formats.blank(kind.density, container, kind.system, kind.unusual)
+        return formats.blank(kind.density, container, kind.system, kind.exact)
     wanted = " ".join(filter(None, (density, system and system.value, "disk")))
     *others, last = [ending.upper() for ending in _SUGGESTED if _first_fit(ending, density, system)]
     endings = f"{', '.join(others)} or {last}" if others else last
