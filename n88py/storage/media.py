@@ -106,24 +106,24 @@ def of_file(path: Path) -> Medium | None:
     with suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:
-                medium = identify(path.name, file.read(HEAD), os.fstat(file.fileno()).st_size)
-            return medium or of_executable(path)
+                head, size = file.read(HEAD), os.fstat(file.fileno()).st_size
+            return identify(path.name, head, size) or of_executable(path, head, size)
     return None
 
 
-def of_executable(path: Path) -> Medium | None:
+def of_executable(path: Path, head: bytes, size: int) -> Medium | None:
     """What kind of archive a file of the host is, if it is a self-extracting one."""
-    if is_executable(path.name):
-        from mmap import ACCESS_READ, mmap
+    if not is_executable(path.name):
+        return None
+    from mmap import ACCESS_READ, mmap
 
-        # Mapping the file reads only the parts that are looked at. An empty one is a ValueError.
-        with (
-            suppress(OSError, ValueError),
-            path.open("rb") as file,
-            mmap(file.fileno(), 0, access=ACCESS_READ) as data,
-        ):
-            return _self_extracting(data)
-    return None
+    from n88py.storage.archives.self_extracting import program_size
+
+    if program_size(head) >= size:  # Most programs have nothing after them.
+        return None
+    # Mapping the file reads only the parts that are looked at.
+    with path.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as data:
+        return _self_extracting(data)
 
 
 def split(path: Path) -> tuple[Path, tuple[str, ...]]:

@@ -38,6 +38,12 @@ def stored(tmp_path):
     return stored
 
 
+def windows_exe_of(section):
+    """Its header says where its one section lies, as Microsoft's PE format describes."""
+    header = exe_of(b"").ljust(60, b"\0") + struct.pack("<I4s2xH16x", 64, b"PE\0\0", 1)
+    return header + struct.pack("<16xII16x", len(section), 128) + section
+
+
 def utf16(kind, name):
     return bytes([kind]) + name.encode("utf-16-le")
 
@@ -67,7 +73,7 @@ def test_a_damaged_first_header_is_not_passed_over(stored, prefix):
 @pytest.mark.parametrize("padding", [b"", b"\x1a" * 99], ids=len)
 @pytest.mark.parametrize(
     ("name", "unpacker"),
-    [("A.EXE", exe_of(CODE)), ("a.com", CODE), ("WINDOWS.EXE", exe_of(b"") + CODE * 100)],
+    [("A.EXE", exe_of(CODE)), ("a.com", CODE), ("W.EXE", windows_exe_of(CODE * 500))],
     ids=["exe", "com", "windows"],
 )
 def test_a_self_extracting_archive_runs(stored, name, unpacker, archive, padding):
@@ -120,12 +126,13 @@ def test_a_self_extracting_archive_that_is_cut_short(stored):
     [
         ("A.EXE", lambda archive: exe_of(CODE + archive)),
         ("A.EXE", lambda archive: exe_of(CODE) + archive + CODE),
+        ("A.EXE", lambda archive: windows_exe_of(CODE + archive)),
         ("A.COM", lambda archive: CODE + archive + CODE),
         ("A.COM", lambda archive: b""),
         ("A.BAS", lambda archive: b"10 REM " + archive),
         ("A.DAT", lambda archive: bytes(9) + archive),
     ],
-    ids=["exe's data", "exe's overlay", "com's data", "empty", "listing", "data"],
+    ids=["exe's data", "exe's overlay", "resource", "com's data", "empty", "listing", "data"],
 )
 def test_what_merely_holds_an_archive_s_bytes_is_none(stored, archive, name, holding):
     data = holding(archive)

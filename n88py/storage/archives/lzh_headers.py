@@ -13,7 +13,7 @@ from typing import NamedTuple
 Contents = bytes | mmap
 
 MAX_PREFIX_BYTES = 256 << 10
-"""The first header is looked for only this far into a file, as lhasa does."""
+"""The first header is looked for only this far past any program, much as lhasa does."""
 
 _COMMON = struct.Struct("<2x5sII5xB")
 _METHOD_AT = 2
@@ -44,7 +44,7 @@ def first(data: Contents, program_size: int) -> int | None:
     """Where the first header is. A program, or a note from a download, may come before it."""
     if _METHOD.match(data, _METHOD_AT):
         return 0
-    found = _LIKE_A_HEADER.search(data, program_size + _METHOD_AT, MAX_PREFIX_BYTES)
+    found = _LIKE_A_HEADER.search(data, program_size + _METHOD_AT, program_size + MAX_PREFIX_BYTES)
     return found.start() - _METHOD_AT if found else None
 
 

@@ -6,21 +6,34 @@ lie anywhere else are only a program's data.
 
 import re
 import struct
+from contextlib import suppress
 
 from n88py.storage.archives import lzh_headers
 from n88py.storage.archives.lzh_headers import Contents
 
-_EXE_HEADER = struct.Struct("<2sHH")
-_EXE_PAGE = 512
+_DOS_HEADER = struct.Struct("<2sHH54xI")
+_DOS_PAGE = 512
+_WINDOWS_HEADER = struct.Struct("<4s2xH12xH2x")
+_SECTION = struct.Struct("<16xII16x")
 _PADDING = re.compile(rb"[\0\x1a]*")
 _ZIP_END = struct.Struct("<12xI4xH")
 _LONGEST_ZIP_END = _ZIP_END.size + 0xFFFF
 
 
 def program_size(data: Contents) -> int:
-    """How much of an .EXE file MS-DOS loads. Any other file does not say, and gives 0."""
-    mark, last_page, pages = _EXE_HEADER.unpack(data[: _EXE_HEADER.size].ljust(_EXE_HEADER.size))
-    return max(0, pages * _EXE_PAGE - -last_page % _EXE_PAGE) if mark == b"MZ" else 0
+    """How much of an .EXE file MS-DOS or Windows loads. Any other file gives 0."""
+    header = data[: _DOS_HEADER.size].ljust(_DOS_HEADER.size)
+    mark, last_page, pages, windows_at = _DOS_HEADER.unpack(header)
+    if mark != b"MZ":
+        return 0
+    size = max(0, pages * _DOS_PAGE - -last_page % _DOS_PAGE)
+    with suppress(struct.error):
+        mark, sections, skipped = _WINDOWS_HEADER.unpack_from(data, windows_at)
+        table = windows_at + _WINDOWS_HEADER.size + skipped
+        for index in range(sections if mark == b"PE\0\0" else 0):
+            length, start = _SECTION.unpack_from(data, table + index * _SECTION.size)
+            size = max(size, start + length)
+    return size
 
 
 def is_lzh(data: Contents) -> bool:
