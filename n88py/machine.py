@@ -61,6 +61,8 @@ class Machine:
         with as_basic_error():
             named = encoding and encodings.named(encoding)
             self._parts = Parts(self._pc, given, named, fixed_model=bool(model))
+        if isinstance(host, Frontend) and host.archives:
+            self._parts.files.archives = host.archives
         self._interpreter = Interpreter(self._parts)
 
     @property

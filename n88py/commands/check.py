@@ -13,6 +13,7 @@ from n88py.interpreter.checking import Finding
 from n88py.interpreter.checking.strictness import edition_of
 from n88py.storage import catalogue, programs
 from n88py.storage.catalogue import Found
+from n88py.storage.drives.recent import RecentArchives
 from n88py.storage.errors import StorageError, printable
 from n88py.storage.forms.dialects import DIALECTS, Dialect
 from n88py.storage.listing import Listing
@@ -38,9 +39,10 @@ def check(paths: tuple[Path, ...], strict: bool, edition: str | None, encoding: 
     there are faults, and 2 if a file cannot be loaded.
     """
     totals: Counter[str] = Counter()
+    archives = RecentArchives()
     for found in catalogue.find_all(paths):
         totals["programs"] += 1
-        if not (listing := _load(found, encoding)):
+        if not (listing := _load(found, encoding, archives)):
             totals["unloaded"] += 1
             continue
         real = DIALECTS[edition] if edition else edition_of(listing) if strict else None
@@ -68,9 +70,9 @@ def warn_of_differences(name: object, listing: Listing, edition: Dialect) -> Non
         click.echo(printable(f"{name}: and {len(more)} more, which `{command}` lists"), err=True)
 
 
-def _load(found: Found, encoding: str | None) -> Listing | None:
+def _load(found: Found, encoding: str | None, archives: RecentArchives) -> Listing | None:
     try:
-        listing = None if found.problem else programs.load(found.path, encoding)
+        listing = None if found.problem else programs.load(found.path, encoding, archives)
     except StorageError as error:
         click.echo(error, err=True)
         return None

@@ -15,6 +15,7 @@ from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.program import Program
 from n88py.storage import host_files, programs
 from n88py.storage.drives import mounting, names
+from n88py.storage.drives.recent import RecentArchives
 from n88py.storage.errors import StorageError, host_errors, outside_basic, printable
 from n88py.storage.safety.changes import quoted
 from n88py.syntax import tree
@@ -118,16 +119,17 @@ def _remarks(source: Path, files: dict[str, bytes], encoding: str | None) -> Ite
             yield f"{source.name} has {lack}."
     opened = {name.value: None for statement in statements for name in file_names(statement)}
     included = {name.casefold() for name in files}
-    for path in dict.fromkeys(filter(None, (_beside(source, name) for name in opened))):
+    archives = RecentArchives()
+    for path in dict.fromkeys(filter(None, (_beside(source, name, archives) for name in opened))):
         if path.relative_to(source.parent).as_posix().casefold() not in included:
             yield f"A file that it uses is not included: add --with {quoted(str(path))}"
 
 
-def _beside(source: Path, name: bytes) -> Path | None:
+def _beside(source: Path, name: bytes, archives: RecentArchives) -> Path | None:
     """The file that a program means, if it is there."""
     way = [charset.decode(part) for part in names.parts(name.strip().removeprefix(b"1:")) if part]
     try:
-        spot = mounting.reach(source.parent).opened().follow(tuple(way))
+        spot = mounting.reach(source.parent, recent=archives).opened().follow(tuple(way))
     except BasicError:
         return None
     return spot.path if spot.file else None

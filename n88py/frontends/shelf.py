@@ -4,7 +4,6 @@ import os
 import re
 import time
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from unicodedata import normalize
@@ -14,6 +13,7 @@ from n88py.runtime.errors import BasicError
 from n88py.runtime.program import Program
 from n88py.storage import catalogue, media, programs
 from n88py.storage.drives import mounting
+from n88py.storage.drives.recent import RecentArchives
 from n88py.storage.errors import StorageError, printable
 from n88py.storage.forms.requirements import Requirement, named_in, requirement_of
 from n88py.storage.listing import Listing
@@ -57,7 +57,7 @@ class Shelf:
     def __init__(self, path: Path, encoding: str | None) -> None:
         self.path, self.encoding = path, encoding
         self.items: list[Item] = []
-        self._opened = lru_cache(4)(lambda folder: mounting.reach(folder).opened())
+        self._archives = RecentArchives()
         self._rest: Iterator[catalogue.Found] | None = catalogue.find(path)
 
     @property
@@ -92,7 +92,7 @@ class Shelf:
         """An archive is opened once for all that is in it."""
         if not media.split(path)[1]:
             return programs.load(path, self.encoding)
-        data = self._opened(path.parent).follow((path.name,)).read()
+        data = mounting.reach(path, recent=self._archives).read()
         return programs.parse(data, path.name, self.encoding)
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from enum import StrEnum
+from functools import cache
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,6 +22,7 @@ from n88py.interpreter.outcome import Outcome
 from n88py.interpreter.reports import internal_fault
 from n88py.machine import Machine
 from n88py.runtime.errors import BasicError, Error, Quit
+from n88py.storage.drives.recent import RecentArchives
 from n88py.storage.errors import printable
 from n88py.storage.forms import requirements
 
@@ -54,9 +56,16 @@ class Trial(NamedTuple):
     """The last screen as a PNG. A program that could not be loaded has none."""
 
 
+@cache
+def _archives_of_worker() -> RecentArchives:
+    """Trials run in a pool of processes, which has no other way to keep things between jobs."""
+    return RecentArchives()
+
+
 class _Bench(Frontend):
     def __init__(self, scratch: Path) -> None:
         self.scratch = scratch
+        self.archives = _archives_of_worker()
         self.polls = 0
 
     def supply_keys(self, wait: bool) -> bool:

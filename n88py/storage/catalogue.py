@@ -11,6 +11,7 @@ from n88py.storage.archives.member import MAX_MEMBERS, MAX_UNPACKED_BYTES, too_l
 from n88py.storage.drives import mounting
 from n88py.storage.drives.drive import Attribute, System
 from n88py.storage.drives.mounting import Spot
+from n88py.storage.drives.recent import RecentArchives
 from n88py.storage.drives.tape import Tape
 from n88py.storage.errors import StorageError, fault, from_host
 from n88py.storage.forms import glance, tape
@@ -60,12 +61,12 @@ def only_program(spot: Spot) -> Spot:
     raise fault(Error.BAD_FILE_NAME, spot.path, cause)
 
 
-def start_of(path: Path) -> tuple[Path, bool]:
+def start_of(path: Path, recent: RecentArchives) -> tuple[Path, bool]:
     """What opening an image, an archive or a path into one comes to, and whether that is a program.
 
     A disk is a drive. So is an archive with several programs, at the place that has them all.
     """
-    spot = mounting.reach(path)
+    spot = mounting.reach(path, recent=recent)
     medium = spot.medium() if spot.file else None if spot.folder else media.of_file(path)
     if medium and not medium.is_archive:
         return path, False
@@ -117,9 +118,10 @@ def _in_folder(top: Path) -> Iterator[Found]:
 def _unless_other(path: Path) -> Iterator[Found]:
     with path.open("rb") as file:
         head, size = file.read(glance.HEAD), os.fstat(file.fileno()).st_size
-    if _holds_files(path.name, head, size):
+    is_machine_code = head.startswith(b"MZ") and media.is_executable(path.name)
+    if _holds_files(path.name, head, size) or media.of_executable(path, head, size):
         yield from _in_file(path)
-    elif glance.is_program(head, size):
+    elif not is_machine_code and glance.is_program(head, size):
         yield Found(path)
 
 

@@ -16,6 +16,7 @@ from n88py.storage import media, programs
 from n88py.storage.drives import names
 from n88py.storage.drives.drive import Attribute, Drive, Mode, System, refusal
 from n88py.storage.drives.folder import Folder
+from n88py.storage.drives.recent import RecentArchives
 from n88py.storage.errors import fault, host_errors, outside_basic, printable
 from n88py.storage.forms import tape
 from n88py.storage.forms.data import DataForm, find_form
@@ -50,6 +51,7 @@ class Files:
         self.encoding = encoding
         """What the user says that text is in."""
         self.changes = Changes(scratch=pc.host.scratch)
+        self.archives = RecentArchives()
         self.printer = Printer(pc, self._printer_folder)
         self.fields = Fields(MAX_FILES + 1)
         """File 0 is the sector that DSKI$ and DSKO$ use."""
@@ -75,7 +77,8 @@ class Files:
             else:
                 from n88py.storage.drives import mounting
 
-                self._drives[number] = mounting.mount(path, None if read_only else self.changes)
+                changes = None if read_only else self.changes
+                self._drives[number] = mounting.mount(path, changes, self.archives)
 
     def drive(self, number: int) -> Drive:
         if number not in self._drives:
@@ -249,7 +252,11 @@ class Files:
     ) -> None:
         drive, rest = self._unshared(self._program_place(name))
         report = Report(charset.decode(rest))
-        if media.by_name(report.name) or report.name.lower().endswith(tape.SUFFIXES):
+        is_read = media.is_executable(report.name) and drive.is_file(rest)
+        old = drive.read(rest) if is_read else b""  # It may be a self-extracting archive.
+        if media.identify(report.name, old, len(old)) or report.name.lower().endswith(
+            tape.SUFFIXES
+        ):
             raise fault(Error.BAD_FILE_NAME, report.name, "that is a name for an image or archive")
         form = self._form_for(listing.form, option, drive.system)
         data, form = programs.serialise_somehow(listing, form, report, self._parser, self.encoding)

@@ -9,6 +9,7 @@ from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.program import Program
 from n88py.storage import encodings, host_files, media
 from n88py.storage.drives.drive import END_MARK, Attribute, Drive
+from n88py.storage.drives.recent import RecentArchives
 from n88py.storage.errors import StorageError, outside_basic
 from n88py.storage.forms import foreign, tape, text
 from n88py.storage.listing import (
@@ -32,7 +33,7 @@ _GRAPHIC = b"' {GRPH}"
 _CONTROL_CODES = bytes([*range(9), *range(14, 26), *range(28, 32)])
 
 
-def load(path: Path, encoding: str | None = None) -> Listing:
+def load(path: Path, encoding: str | None = None, recent: RecentArchives | None = None) -> Listing:
     """The program in a file, which may be inside an image or an archive. Raises StorageError."""
     with outside_basic():
         if not media.is_packed(path):
@@ -40,7 +41,7 @@ def load(path: Path, encoding: str | None = None) -> Listing:
         from n88py.storage import catalogue
         from n88py.storage.drives import mounting
 
-        spot = catalogue.only_program(mounting.reach(path))
+        spot = catalogue.only_program(mounting.reach(path, recent=recent))
         return parse(spot.read(), str(spot.path), encoding)
 
 

@@ -65,11 +65,11 @@ class Workspace:
             if media.is_packed(path):
                 from n88py.storage import catalogue
 
-                path, is_program = catalogue.start_of(path)
+                path, is_program = catalogue.start_of(path, self._files.archives)
                 if not is_program:
                     self._files.mount(1, path)
                     return False
-            listing = programs.load(path, self._files.encoding)
+            listing = programs.load(path, self._files.encoding, self._files.archives)
             self._files.close_all()
             if not self._fixed_drive:
                 self._files.mount(1, path.absolute().parent)

@@ -21,6 +21,8 @@ from n88py.syntax import tree
 from n88py.syntax.lexer import Token, TokenKind, plain_spelling, scan
 from n88py.syntax.proofreading import Remark
 
+_BUS_STATEMENTS = ("CMD DELIM", "CMD PPR", "CMD TIMEOUT")
+"""Both machines have these, for the GP-IB bus."""
 _LINE_BYTES, _NAME_LENGTH = 255, 40
 _FOLDER_WORDS = {"CHDIR", "MKDIR", "RMDIR"}
 _COLOURS_AT = {
@@ -156,7 +158,8 @@ class Strictness:
                 yield at, "text colours go from 0 to 7"
             case tree.Statement("HELP", (tree.Node(), *_)):
                 yield at, "HELP takes no keyword"
-        if not is_pc88 and statement.name.startswith(("CMD ", "NEW CMD")):
+        is_extension = statement.name.startswith(("CMD ", "NEW CMD"))
+        if not is_pc88 and is_extension and statement.name not in _BUS_STATEMENTS:
             yield at, f"{statement.name} is the PC-8801's"
         if is_pc88 and (cause := _only_on_pc98(statement)):
             yield at, f"{cause} is the PC-98's"
