@@ -1,11 +1,14 @@
 """A survey as one web page, which needs no other file and has no script."""
 
+import os
 from base64 import b64encode
 from collections import Counter
+from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
 from n88py.frontends.trial import Trial, Verdict
+from n88py.storage import media
 from n88py.storage.errors import printable
 
 _HEAD = """<!DOCTYPE html>
@@ -34,7 +37,9 @@ pre { overflow-x: auto; font-size: .8rem }
 """
 
 
-def page(results: list[tuple[Path, Trial]]) -> str:
+def page(results: list[tuple[Path, Trial]], surveyed: Sequence[Path]) -> str:
+    """The page is for others to see, so it does not say where the `surveyed` paths lie."""
+    folders = [path if path.is_dir() else path.parent for path, _ in map(media.split, surveyed)]
     counts = Counter(result.verdict for _, result in results)
     filters = [f"body:has(#{v}:checked) figure:not(.{v}) {{ display: none }}" for v in Verdict]
     choices = [
@@ -45,9 +50,19 @@ def page(results: list[tuple[Path, Trial]]) -> str:
             for v in Verdict
         ),
     ]
-    figures = [_figure(path, result) for path, result in results]
+    figures = [_figure(*_made_relative(path, result, folders)) for path, result in results]
     body = ["<h1>n88py survey</h1>", "<nav>", *choices, "</nav>", "<main>", *figures, "</main>"]
     return "\n".join([_HEAD, *filters, "</style>", *body, "</html>\n"])
+
+
+def _made_relative(path: Path, result: Trial, folders: list[Path]) -> tuple[Path, Trial]:
+    folder = next(filter(path.is_relative_to, folders))
+    detail = result.detail
+    for spelling in folder.resolve(), folder.absolute(), folder:
+        if spelling.name:
+            detail = detail.replace(printable(f"{spelling}{os.sep}"), "")
+            detail = detail.replace(printable(str(spelling.absolute())), ".")
+    return path.relative_to(folder), result._replace(detail=detail)
 
 
 def _figure(path: Path, result: Trial) -> str:

@@ -74,7 +74,7 @@ def survey(
             results.extend((each.path, next(trials)) for each in bar)
         if html:
             with outside_basic():
-                command_changes().write(html, gallery.page(results).encode())
+                command_changes().write(html, gallery.page(results, paths).encode())
     except BrokenExecutor:
         cause = "a process was killed while it ran this or a later program"
         raise StorageError(Error.DISK_IO, f"{found[len(results)].path}: {cause}") from None

@@ -151,8 +151,9 @@ def _catalogue(files: Files, which: int | bytes, output: Output) -> None:
             raise not_found(name)
     if output.column:
         output.newline()
-    output.write(charset.encode_lossy(printable(drive.location(folder)).replace("\\", "/")))
-    output.newline()
+    if not files.pc.host.scratch:  # The screen of a trial may be published in a gallery.
+        output.write(charset.encode_lossy(printable(drive.location(folder)).replace("\\", "/")))
+        output.newline()
     for cell in map(_cell, entries):
         gap = -output.column % _COLUMN
         if output.column and output.column + gap + len(cell) >= (output.width or 80):

@@ -48,12 +48,24 @@ def test_only_what_is_named_goes_in(share, tmp_path):
     assert "machine code" in result.stderr
 
 
+GAMES = {
+    "A.BAS": "10 FILES",
+    "B.BAS": '10 LPRINT 1:COPY:LOAD "NONE"',
+    "C.BAS": "\0\1\2",
+    "D.BAS": "10 PRINT DSKI$(1,0,1,1)",
+    "E.BAS": '10 RUN "C"',
+    "F.BAS": '10 RUN "G.ZIP"',
+    "G.ZIP": "PK\3\4 is damaged",
+    "H.BAS": '10 MKDIR "X":CHDIR "X":FILES:CHDIR "..":KILL "X"',
+}
+
+
 def as_user(name, tmp_path, *arguments):
     """Runs a command with a home folder of that name, in which `games` holds the programs."""
     home = tmp_path / name
     (home / "games").mkdir(parents=True)
-    for file, text in ("A", "10 FILES"), ("B", '10 LPRINT 1:COPY:LOAD "NONE"'), ("C", "\0\1\2"):
-        (home / "games" / f"{file}.BAS").write_text(text)
+    for file, text in GAMES.items():
+        (home / "games" / file).write_text(text)
     folders = {key: str(home / key) for key in ("XDG_CACHE_HOME", "N88PY_DATA", "LOCALAPPDATA")}
     user = {"HOME": str(home), "USER": name, "LOGNAME": name, "PYTHONHASHSEED": str(len(name))}
     env = os.environ | folders | user | {"PYTHONPATH": str(Path(cli.__file__).parents[1])}
@@ -70,6 +82,14 @@ def test_a_page_tells_nothing_of_its_author(tmp_path):
     found = members(first) | {"the page": first.read_bytes()}
     assert [name for name, data in found.items() if any(t in data for t in traces)] == []
     assert first.read_bytes() == second.read_bytes()
+
+
+@pytest.mark.parametrize("path", ["{home}", "{home}/games/../games", "{home}/games/A.BAS"])
+def test_a_gallery_tells_nothing_of_its_author(tmp_path, path):
+    first, second = (as_user(n, tmp_path, "survey", path, "--html") for n in ("kitsune", "tanuki"))
+    assert b"A.BAS" in first.read_bytes()
+    assert b"kitsune" not in first.read_bytes()
+    assert first.read_bytes() == second.read_bytes()  # So the pictures show no path either.
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
