@@ -41,13 +41,15 @@ class Model(NamedTuple):
     kanji_screen_modes: tuple[int, ...]
     """The numbers of SCREEN that switch the text from graphic characters to kanji."""
     bright_colours: bool
-    """Colours 8 to 15 are drawn in any palette mode, as in the later clones."""
+    """Colours 8 to 15 and codes up to &HFFF work in any palette mode, as in the later clones."""
     graphics_banks: bool
     """Two banks of 640x400. Without them, only 640x200 monochrome has more than one page."""
     screen_keeps_point: bool
     """A SCREEN that names no mode leaves the last point alone."""
     level_lines_backwards: bool
     """The style of a horizontal line starts at its second point."""
+    clamps_filled_boxes: bool
+    """The corners of a filled box are moved into the viewport, so some of the box always shows."""
     segments: bool
     """Addresses are relative to DEF SEG. Without segments there are 64 KB in all."""
     graphic_characters: bool
@@ -79,6 +81,7 @@ PC98 = Model(
     graphics_banks=True,
     screen_keeps_point=False,
     level_lines_backwards=False,
+    clamps_filled_boxes=False,
     segments=True,
     graphic_characters=False,
     text_attribute_runs=False,
@@ -118,6 +121,7 @@ PC88 = Model(
     graphics_banks=False,
     screen_keeps_point=True,
     level_lines_backwards=True,
+    clamps_filled_boxes=True,
     segments=False,
     graphic_characters=True,
     text_attribute_runs=True,

@@ -12,6 +12,7 @@ from n88py.hardware.computer import Computer
 from n88py.hardware.graphics import Graphics
 from n88py.hardware.graphics import registers as r
 from n88py.hardware.graphics.viewport import HALF, to_dots
+from n88py.runtime.kernels import restartable
 
 
 class _Screen:
@@ -79,7 +80,7 @@ def _set_dot(code: Translator, at: inline.Point, colour: Expr | None, default: i
     across = code.to_temp(x * screen.mapping(r.SCALE_X) + screen.mapping(r.OFFSET_X))
     down = code.to_temp(y * screen.mapping(r.SCALE_Y) + screen.mapping(r.OFFSET_Y))
     plain = screen.shows(across, down) & ir.within(colour, 0) & (colour < screen[r.COLOURS])
-    missed = code.skip_if(~plain)
+    unusual = code.skip_if(~plain)
     code.assign(screen.mapping(r.LAST_X), x)
     code.assign(screen.mapping(r.LAST_Y), y)
     code.assign(screen[r.USED], 1)
@@ -87,15 +88,20 @@ def _set_dot(code: Translator, at: inline.Point, colour: Expr | None, default: i
     ink = ir.minimum(colour, screen[r.LARGEST]) * screen[r.UNIT]
     code.assign(dot, dot & screen[r.KEEP] | ink)
     code.jump(done := Label())
-    code.mark(missed)
-    code.do(_miss, screen.graphics, x, y, colour)
+    code.mark(unusual)
+    code.do(_set_any_dot, screen.graphics, x, y, colour)
     code.mark(done)
 
 
-def _miss(graphics: Graphics, x: float, y: float, colour: int) -> None:
-    """The point is outside the viewport, or something is wrong."""
-    graphics.view.move(x, y)
-    graphics.colour(colour)
+@restartable
+def _set_any_dot(graphics: Graphics, x: float, y: float, colour: int) -> None:
+    """The point may be outside the viewport, and the colour may be wrong or widen the palette."""
+    across, down = graphics.view.move(x, y)
+    colour = graphics.colour(colour)
+    if graphics.view.box.holds(across, down):
+        page, keep, ink = graphics.canvas.start_drawing(colour)
+        at = page + down * r.WIDTH + across
+        graphics.vram[at] = graphics.vram[at] & keep | ink
 
 
 @function("POINT", "POINT(x,y)\nPOINT(0|1|2|3)", example="PSET(5,9),4:PRINT POINT(5,9);POINT(1)")

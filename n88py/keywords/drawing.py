@@ -78,8 +78,11 @@ def _line(
     canvas, start, end = graphics.canvas, graphics.view.dot(x, y), graphics.view.here()
     colour = graphics.colour(colour)
     if shape == "BF":
-        box = box_between(start, end)
-        canvas.fill_box(box, _fill(graphics, pattern, colour))
+        box = filled = box_between(start, end)
+        if pc.model.clamps_filled_boxes:
+            view = graphics.view.box
+            filled = box_between(view.nearest(*start), view.nearest(*end))
+        canvas.fill_box(filled, _fill(graphics, pattern, colour))
         if pattern is not None and not isinstance(pattern, bytes):
             draw_frame(canvas, box, colour)
         return

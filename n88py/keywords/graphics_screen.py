@@ -103,10 +103,14 @@ def color_equals(pc: Computer, number: int, code: int | None = None) -> None:
     """Changes the colour of a palette number, also where it is already drawn.
 
     In palette mode 0 the code is from 0 to 7. In modes 1 and 2 it is three hexadecimal digits, for
-    green, red and blue.
+    green, red and blue. On the PC-98 a code above 7 changes from mode 0 to mode 1.
     """
-    palette = pc.graphics.palette
-    palette.assign(pc.graphics.colour(number), code, 4 if palette.mode else 1)
+    palette, number = pc.graphics.palette, pc.graphics.colour(number)
+    if code is not None and 7 < code <= 0xFFF and not palette.mode:
+        if not pc.model.bright_colours:
+            raise illegal("colour codes go from 0 to 7 here; COLOR ,,,,1 gives 4,096")
+        palette.mode, palette.analogue = 1, True
+    palette.assign(number, code, 4 if palette.mode else 1)
 
 
 @statement("CLS", "CLS [1|2|3]", example="CLS 3", cost=20, effects=Effect.ERASES)

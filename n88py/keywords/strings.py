@@ -46,7 +46,8 @@ def _kanji(number: int) -> bytes:
     if re.fullmatch(rb"[!-~]{2}", pair):
         return from_jis(number)
     if not re.fullmatch(PAIR, pair):
-        raise illegal(f"no character has the code {number}")
+        error = Error.OVERFLOW if number > 32767 else Error.ILLEGAL_FUNCTION_CALL
+        raise BasicError(error, f"no character has the code {number}")
     return pair
 
 

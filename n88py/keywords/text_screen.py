@@ -6,6 +6,7 @@ from n88py.compiler.declarations import Between, Byte, Effect, Point, function, 
 from n88py.hardware.computer import Computer
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.kernels import kernel
+from n88py.runtime.numbers import to_integer
 from n88py.storage.files import Files
 
 Place = Annotated[int, Between(0, 32767)]
@@ -111,10 +112,10 @@ def color_at(
 
 
 def _span(one: float, other: float, size: int) -> range:
-    low, high = sorted((one + 0.5, other + 0.5))
-    if low <= 0 or high >= size:
+    low, high = sorted((to_integer(one), to_integer(other)))
+    if low < 0 or high >= size:
         raise illegal("a corner is off the text screen")
-    return range(int(low), int(high) + 1)
+    return range(low, high + 1)
 
 
 @statement("KEY", "KEY number,text$", example='KEY 1,"files"+CHR$(13)')

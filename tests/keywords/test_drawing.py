@@ -231,7 +231,7 @@ def test_turtle_takes_double_steps_across_a_200_line_screen(run):
         ("PSET(32768,0)", 6),
         ("WINDOW(0,0)-(1E-30,1E-30):PSET(1E30,0)", 6),
         ("LINE(0,0)-(1,1),7,BF,&HF0F0", 5),
-        ("LINE(0,0)-(1,1),7,,70000", 5),
+        ("LINE(0,0)-(1,1),7,,70000", 6),
         ("LINE(0,0)-(1,1),7,FB", 2),
         ('LINE(0,0)-(1,1),7,B,"ABC"', 13),
         ("CIRCLE(0,0),-1", 5),

@@ -211,7 +211,7 @@ def test_kpload_has_the_left_dots_in_the_low_byte(run):
         "COLOR ,16",
         "COLOR ,,,,3",
         "COLOR=(16,0)",
-        "COLOR=(0,8)",
+        "COLOR=(0,4096)",
         "CLS 4",
         "CMD CLS 8",
         "ROLL 400",

@@ -36,7 +36,7 @@ def test_where_the_cursor_goes(run, program, place):
         ("CONSOLE 0,0", 5),
         ('KEY 11,"A"', 5),
         ("COLOR@(0,0)-(80,0)", 5),
-        ("COLOR@(0,-1E30)-(1,1)", 5),
+        ("COLOR@(0,-1E30)-(1,1)", 6),
         ("COLOR@(0,0)-(1,1),8", 5),
     ],
 )

@@ -15,12 +15,13 @@ from n88py.hardware.graphics.lines import draw_line
 from n88py.hardware.graphics.registers import WIDTH
 from n88py.hardware.graphics.viewport import Dot
 from n88py.runtime.kernels import kernel
-from n88py.runtime.numbers import to_24_bits
+from n88py.runtime.numbers import round_half_away, to_24_bits
 
 NO_END = 2**20
 """Beyond the number of any dot."""
 
 _UNSCALED = 256
+_LOWEST_SCALE = -32768.0
 _OCTANT, _TURNS = to_24_bits(0.7071068), to_24_bits(0.15915494)
 _WORK_PER_STEP = 2
 
@@ -43,11 +44,12 @@ class Arc(NamedTuple):
 
 @kernel
 def ellipse(radius: int, ratio: float) -> Ellipse:
-    """The ratio is of height to width."""
-    size = abs(ratio)
-    if size > 1:
-        return Ellipse(radius, floor(_UNSCALED * to_24_bits(1 / size) + 0.5), _UNSCALED)
-    return Ellipse(radius, _UNSCALED, floor(_UNSCALED * size + 0.5))
+    """The ratio is of height to width. The ROM never inverts a negative ratio, and keeps only the
+    low byte of its scale."""
+    if ratio > 1:
+        return Ellipse(radius, floor(_UNSCALED * to_24_bits(1 / ratio) + 0.5), _UNSCALED)
+    scale = round_half_away(max(_UNSCALED * ratio, _LOWEST_SCALE))
+    return Ellipse(radius, _UNSCALED, (scale & 0xFF or _UNSCALED) if scale else 0)
 
 
 @kernel

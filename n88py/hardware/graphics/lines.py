@@ -5,8 +5,8 @@ from math import floor
 from n88py.hardware.graphics.canvas import Canvas
 from n88py.hardware.graphics.registers import WIDTH
 from n88py.hardware.graphics.viewport import HALF, Box, Dot
-from n88py.runtime.errors import illegal
 from n88py.runtime.kernels import kernel
+from n88py.runtime.numbers import to_integer
 
 SOLID = 0xFFFF
 
@@ -14,9 +14,7 @@ SOLID = 0xFFFF
 @kernel
 def as_style(number: float) -> int:
     """The 16 bits of a line style, which may be written with or without a sign."""
-    if not -0x8000 <= number <= SOLID:
-        raise illegal("a line style goes from 0 to &HFFFF")
-    return floor(number + HALF) & SOLID
+    return to_integer(number, -0x8000, SOLID) & SOLID
 
 
 @kernel

@@ -59,6 +59,12 @@ class Box(NamedTuple):
     def encloses(self, other: "Box") -> bool:
         return self.holds(other.left, other.top) and self.holds(other.right, other.bottom)
 
+    @kernel
+    def nearest(self, x: int, y: int) -> Dot:
+        """The dot of this box that is nearest to a point."""
+        left, top, right, bottom = self
+        return min(max(x, left), right), min(max(y, top), bottom)
+
 
 @kernel
 def box_between(corner: Dot, opposite: Dot) -> Box:
