@@ -93,6 +93,11 @@ class Stage(NamedTuple):
     returns: tuple[CodeAddress, ...] = ()
     """For the subroutines entered on the way."""
 
+    @property
+    def place(self) -> tuple[CodeAddress, ...]:
+        """Places sort as the text would, if each subroutine were written out at its GOSUB."""
+        return *(CodeAddress(after - 1) for after in self.returns), self.address
+
 
 class ControlFlow(dict[CodeAddress, Block]):
     """Each statement is translated when it is first asked for."""

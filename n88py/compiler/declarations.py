@@ -105,6 +105,7 @@ class Effect(Flag):
     """It moves data to or from a file."""
     UNPREDICTABLE = auto()
     """Its result is chance, or the time."""
+    READS_CLOCK = auto()
 
 
 class Parameter(NamedTuple):

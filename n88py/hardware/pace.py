@@ -25,7 +25,7 @@ _FRAMES_PER_SYNC = 64
 
 
 def checked_speed(speed: Speed) -> Speed:
-    """Also as it is typed. Raises ValueError."""
+    """Accepts a speed, also as it is typed, or raises ValueError."""
     if (word := str(speed).lower()) in SPEEDS:
         return word
     try:
@@ -46,7 +46,7 @@ class Poll(Enum):
     STOPS = auto()
     """It can only stop a computation."""
     WAITS = auto()
-    """Or nothing more is known of it."""
+    """The loop waits for a key, or nothing more is known of it."""
 
 
 class Pace:
@@ -59,9 +59,9 @@ class Pace:
         self._clock = clock
         self._resting: dict[int, array[float]] = {}
         self._long_frames: deque[tuple[int, float]] = deque(maxlen=2)
-        """The latest, each with the count of polls at its end."""
+        """These are the latest long frames, each with the count of polls at its end."""
         self._polls = self._free_frames = 0
-        self._time_read_at = -math.inf
+        self._clock_read_at = -math.inf
         self._sync_seen = False
         self.set(setting)
 
@@ -88,7 +88,7 @@ class Pace:
             self.sleep(unpaid / self.rate)
 
     def sleep(self, seconds: float) -> None:
-        """For so many of the original's seconds."""
+        """Waits for so many of the original's seconds."""
         self._clock.wait(seconds / self.factor)
 
     def delay(self, statements: float) -> None:
@@ -112,9 +112,11 @@ class Pace:
             self.start_afresh()
         return idle
 
-    def end_frame(self, at_any_speed: bool = False) -> None:
-        """The work since the last frame takes as long as it did."""
-        seconds, self._paid = (self._work - self._paid) / self.rate, self._work
+    def end_frame(self, at_any_speed: bool = False, most: float = math.inf) -> None:
+        """The work since the last frame, up to `most` statements, takes as long as it did."""
+        statements = min(self._work - self._paid, most)
+        self._paid += statements
+        seconds = statements / self.rate
         if self._free_frames:  # A loop that waits for the sync has chosen its own pace.
             self._free_frames -= 1
         elif self.speed == "auto" or at_any_speed:
@@ -127,7 +129,7 @@ class Pace:
         return min(seconds, _LONGEST_FRAME, *recent) if len(recent) == 2 else _SHORT_FRAME
 
     def rest(self, due: "array[float]", statements: int) -> None:
-        """Has a cue passed by for so much work, or until a key comes or the program waits."""
+        """The cue is passed by for so much work, or until a key comes or the program waits."""
         due[0] = self._work + statements
         self._resting[id(due)] = due
 
@@ -135,11 +137,16 @@ class Pace:
         while self._resting:
             self._resting.popitem()[1][0] = 0.0
 
-    def read_time(self) -> None:
-        """A loop that does nothing but read the time is waiting for it to change."""
-        if self._work - self._time_read_at < _IDLE_WORK:
+    def end_timed_pass(self) -> None:
+        """A loop that ends by the clock is about to read it again. Work that came before the
+        last reading is no part of what the loop measures."""
+        self.end_frame(most=self._work - self._clock_read_at)
+
+    def read_clock(self) -> None:
+        """Even at full speed, a loop that only reads the clock should not keep a core busy."""
+        if self.speed == "max" and self._work - self._clock_read_at < _IDLE_WORK:
             self._clock.wait(1 / self.rate)
-        self._time_read_at = self._work
+        self._clock_read_at = self._work
 
     def await_sync(self) -> None:
         """Holds the program until the next vertical sync starts."""

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from n88py.compiler import arithmetic
+from n88py.compiler import arithmetic, inline
 from n88py.compiler.declarations import Byte, Effect, NextAddress, function, statement
 from n88py.compiler.ir import Expr
 from n88py.compiler.translator import Translator
@@ -146,10 +146,17 @@ def _event_number(code: Translator, event: tree.Event) -> Expr | None:
     example='10 TIME$="11:59:59":ON TIME$="12:00:00" GOSUB 30:TIME$ ON\n'
     '20 FOR I=1 TO 8000:NEXT:END\n30 PRINT "NOON":RETURN',
 )
-def on_time_gosub(state: State, pc: Computer, time: bytes, target: tree.Target) -> None:
+def on_time_gosub(code: Translator, time: inline.String, target: tree.Target) -> None:
     """Sets an alarm. The trap must also be switched on, with TIME$ ON."""
+    routine = code.program.find(target)
+    code.do(_set_alarm, code.part(Computer), time, routine)
+    controls, alarms = code.settings.controls | {routine}, code.settings.alarms | {routine}
+    code.adopt(code.settings._replace(controls=controls, alarms=alarms))
+
+
+def _set_alarm(pc: Computer, time: bytes, routine: CodeAddress) -> None:
     alarm, trap = parse_time(time), pc.traps["TIME$"]
-    trap.target = state.program.find(target)
+    trap.target = routine
     trap.cancel_timer()
 
     def check() -> None:

@@ -9,6 +9,7 @@ from n88py.runtime.errors import illegal
 _DATE = "%y/%m/%d"
 _TIME = "%H:%M:%S"
 _LONGEST_SLEEP = 3_600_000
+_READING = Effect.READS_CLOCK | Effect.UNPREDICTABLE
 
 
 def parse_time(text: bytes) -> time:
@@ -22,17 +23,21 @@ def _parse(text: bytes, form: str, shown: str) -> datetime:
         raise illegal(f'the form is "{shown}"') from None
 
 
-@function("DATE$", "DATE$", example="PRINT DATE$")
+def _now(pc: Computer, form: str) -> bytes:
+    pc.pace.read_clock()
+    return pc.clock.calendar.strftime(form).encode()
+
+
+@function("DATE$", "DATE$", example="PRINT DATE$", effects=_READING)
 def date(pc: Computer) -> bytes:
     """Today, as yy/mm/dd."""
-    return pc.clock.calendar.strftime(_DATE).encode()
+    return _now(pc, _DATE)
 
 
-@function("TIME$", "TIME$", example="PRINT TIME$", effects=Effect.UNPREDICTABLE)
+@function("TIME$", "TIME$", example="PRINT TIME$", effects=_READING)
 def time_of_day(pc: Computer) -> bytes:
     """The time, as hh:mm:ss."""
-    pc.pace.read_time()
-    return pc.clock.calendar.strftime(_TIME).encode()
+    return _now(pc, _TIME)
 
 
 @statement("DATE=", 'DATE$="yy/mm/dd"', example='DATE$="85/04/01":PRINT DATE$')

@@ -18,7 +18,9 @@ class Settings(NamedTuple):
     base: int | None = None
     functions: frozenset[UserFunction] = frozenset()
     controls: frozenset[CodeAddress] = frozenset()
-    """The routines that have been named for function keys and the mouse."""
+    """These routines have been named for function keys, the mouse and the alarm."""
+    alarms: frozenset[CodeAddress] = frozenset()
+    """These are the controls that ON TIME$ named."""
     traced: bool = False
     """Each statement reports that it starts: for TRON, the debugger and the profiler."""
 

@@ -24,6 +24,7 @@ from n88py.runtime.code_address import CodeAddress
 if TYPE_CHECKING:
     from n88py.compiler.pacing.loops import Loop, Loops
 
+_MAY_END_A_FRAME = UNDOING | Effect.READS_CLOCK
 _LONGEST_RUN = 40
 _SHORT_HOP = 3
 """A jump forwards after so few statements is not worth the counting."""
@@ -45,7 +46,7 @@ class Pacing:
                 steps.cue_poll(address, PollCue(flow.context, self._loop_through, block.address))
         if is_delay(flow, block):
             steps.count_delay()
-        elif block.ink or block.effects & UNDOING or (controls and jumps_back(block)):
+        elif block.ink or block.effects & _MAY_END_A_FRAME or (controls and jumps_back(block)):
             steps.cue_frame(FrameCue(flow.context, self._loop_through, block.address))
         return steps
 

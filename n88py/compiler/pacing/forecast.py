@@ -1,7 +1,6 @@
 """Where a program will go while nobody touches a key."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from n88py.compiler.control_flow import Block, ControlFlow, Stage
 from n88py.compiler.declarations import Effect, Keyword
 from n88py.compiler.evaluator import ALONE, runnable
 from n88py.compiler.ir import Callee, Expr
+from n88py.compiler.pacing.graphs import Graph
 from n88py.compiler.pacing.statements import jumps_back
 from n88py.compiler.primitives import Kind
 from n88py.compiler.translator import Translator
@@ -22,37 +22,34 @@ from n88py.runtime.types import Value
 from n88py.syntax import tree
 
 HORIZON = 800
-"""How many points a forecast looks at."""
+"""A forecast looks at no more points than this."""
 _MAY_COMPLAIN = ("/", "^", "\\", "MOD")
 
 Facts = frozenset[tuple[str, Value]]
-"""The variables whose values are known."""
+"""Facts are the variables whose values are known."""
 
 
 class Point(NamedTuple):
     stage: Stage
     keys: Facts = frozenset()
-    """Those that come from polls."""
+    """These facts come from polls."""
     literals: Facts = frozenset()
-
-
-Graph = dict[Point, list[Point]]
 
 
 class Forecast:
     def __init__(self, flow: ControlFlow, keeps_literals: bool) -> None:
-        """All the literals of a large loop would be too many cases. Without them, it still knows
-        a flag that has been cleared, until the end of the pass."""
+        """All the literals of a large loop would be too many cases. A forecast that keeps none
+        still knows a flag that has been cleared, until the end of the pass."""
         self._flow, self._keeps_literals = flow, keeps_literals
         self._blocks: dict[tuple[CodeAddress, Facts], Block] = {}
-        self._following: Graph = {}
+        self._following: Graph[Point] = {}
 
     def sees_keys(self, point: Point) -> bool:
         plain = self._flow[point.stage.address]
         return Effect.POLLS in plain.effects or any(name in plain.reads for name, _ in point.keys)
 
     def block(self, point: Point) -> Block:
-        """The statement with what is known put in."""
+        """Translates the statement with the known values put in."""
         plain = self._flow[point.stage.address]
         facts = frozenset(fact for fact in point.keys | point.literals if fact[0] in plain.reads)
         if not (facts or Effect.POLLS in plain.effects):
@@ -85,34 +82,21 @@ class Forecast:
             literals |= {(name, value) for name, value in new if not value}
         return keys, frozenset() if jumps_back(plain) else literals
 
-    def graph(self, start: Point, ends_at: Callable[[Point], bool] = lambda point: False) -> Graph:
-        """Nearest first. Points beyond the horizon have no entry."""
-        graph: Graph = {}
+    def graph(
+        self, start: Point, ends_at: Callable[[Point], bool] = lambda point: False
+    ) -> Graph[Point]:
+        """The nearest points come first, and those beyond the horizon have no entry."""
+        graph: Graph[Point] = {}
         queue, seen = [start], {start}
         for point in queue:
             graph[point] = ways = [] if ends_at(point) else self.following(point)
             if len(graph) == HORIZON:
                 break
-            queue += [way for way in ways if way not in seen]
-            seen.update(ways)
+            for way in ways:
+                if way not in seen:
+                    seen.add(way)
+                    queue.append(way)
         return graph
-
-
-def reached(starts: Iterable[Point], graph: Graph) -> set[Point]:
-    queue = list(starts)
-    seen = set(queue)
-    for point in queue:
-        queue += [way for way in graph.get(point, ()) if way not in seen]
-        seen.update(graph.get(point, ()))
-    return seen
-
-
-def backwards(graph: Graph) -> Graph:
-    sources: Graph = defaultdict(list)
-    for point, ways in graph.items():
-        for way in ways:
-            sources[way].append(point)
-    return sources
 
 
 class _Unknown(Exception):
@@ -120,7 +104,7 @@ class _Unknown(Exception):
 
 
 class _Knowing(Translator):
-    """It translates only what depends on nothing but the facts and the keys."""
+    """Translates only what depends on nothing but the facts and the keys."""
 
     def __init__(self, facts: Facts, context: Context) -> None:
         super().__init__(context, *ALONE)
@@ -141,7 +125,7 @@ class _Knowing(Translator):
 
 
 class _Folding(Translator):
-    """It puts a constant in place of each whole expression that `_Knowing` can work out."""
+    """Puts a constant in place of each whole expression that `_Knowing` can work out."""
 
     def __init__(
         self, facts: Facts, context: Context, here: CodeAddress, after: CodeAddress

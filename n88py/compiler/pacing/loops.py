@@ -1,5 +1,5 @@
 """The rule of pace: a loop is played if a key steers it, watched if it takes back what it drew
-and never ends, and otherwise a computation.
+and never ends, timed if it ends by the clock, and otherwise a computation.
 
 A loop here is all that a program keeps coming back to while nobody touches a key.
 """
@@ -11,7 +11,9 @@ from operator import or_
 from n88py.compiler.control_flow import Block, ControlFlow, Stage
 from n88py.compiler.declarations import Effect
 from n88py.compiler.pacing import statements
-from n88py.compiler.pacing.forecast import HORIZON, Forecast, Graph, Point, backwards, reached
+from n88py.compiler.pacing.deadlines import timed_loops
+from n88py.compiler.pacing.forecast import HORIZON, Forecast, Point
+from n88py.compiler.pacing.graphs import Graph, backwards, cycle_through, reached
 from n88py.compiler.pacing.statements import UNDOING, is_quit_test, is_test
 from n88py.hardware.computer import Computer
 from n88py.runtime.code_address import CodeAddress
@@ -33,34 +35,32 @@ class Loops:
         if stage not in self._by_stage:
             self._by_stage[stage] = None
             graph = self.unattended.graph(Point(stage))
-            sources = backwards(graph)
-            # When it comes round, more is known than at first.
+            # When the program comes round, more is known than at first.
             for point in (point for point in reversed(graph) if point.stage == stage):
-                members = reached(graph[point], graph) & reached([point], sources)
-                if point in members:
-                    loop = Loop(self, {p: ways for p, ways in graph.items() if p in members})
+                if members := cycle_through(point, graph):
+                    loop = Loop(self, members)
                     self._by_stage |= {member.stage: loop for member in members}
                     break
         return self._by_stage[stage]
 
 
 class Loop:
-    def __init__(self, loops: Loops, graph: Graph) -> None:
+    def __init__(self, loops: Loops, graph: Graph[Point]) -> None:
         self._flow, self._unattended = loops.flow, loops.unattended
         self._after_a_key, self._graph = loops.after_a_key, graph
         self._blocks = {p.stage.address: self._flow[p.stage.address] for p in graph}
         self._seeing = [p for p in graph if self._unattended.sees_keys(p)]
-        """The points that poll, or use what a poll gave."""
+        """These points poll, or use what a poll gave."""
         keyed = {point.stage.address for point in self._seeing}
         self._work = [block for block in self._blocks.values() if block.address not in keyed]
         self._state = _union(block.writes for block in self._work)
         self._reads = _union(block.reads for block in self._blocks.values())
         self._effects = reduce(or_, (block.effects for block in self._work), Effect.NONE)
-        self._steered_by: dict[CodeAddress, bool] = {}
+        self._trap_writes: dict[CodeAddress, set[str] | None] = {}
 
     @cached_property
     def is_played(self) -> bool:
-        """By keys that it polls. A loop that does nothing until a key comes is only waiting."""
+        """Polled keys play the loop. One that does nothing until a key comes is only waiting."""
         if not (self._state or self._effects & ~_GOING_ON) or self._builds_a_picture:
             return False
         # A key that ends a game of one button is judged by the moment that it came at.
@@ -68,7 +68,7 @@ class Loop:
 
     @cached_property
     def computes(self) -> bool:
-        """Whether it has real work to do, which a key can at most stop."""
+        """The loop has real work to do, which a key can at most stop."""
         if self._is_steered or self._is_judged or self._ignores_keys:
             return False
         if self._effects & _REAL_WORK:
@@ -79,28 +79,55 @@ class Loop:
         return is_still and any(map(statements.calculates, self._work))
 
     def shows_a_frame_at(self, address: CodeAddress) -> bool:
-        """Whether it is watched, and this statement takes back a picture that was to be seen."""
-        return self._is_endless and address in self._erasers and not self.is_played
+        """Says whether the loop is watched, and this statement takes back what was to be seen."""
+        return self.is_endless and address in self._erasers and not self.is_played
+
+    def is_timed_at(self, stage: Stage) -> bool:
+        """Says whether this statement reads the clock in a part of the loop that the clock ends."""
+        reads_clock = Effect.READS_CLOCK in self._flow[stage.address].effects
+        return reads_clock and any(stage in part for part in self.timed_parts)
+
+    @cached_property
+    def timed_parts(self) -> list[Graph[Stage]]:
+        return list(timed_loops(self._flow, self.stages))
+
+    @cached_property
+    def stages(self) -> Graph[Stage]:
+        """This is the loop's graph without what is known of the variables at each point."""
+        stages: Graph[Stage] = {}
+        for point, ways in self._graph.items():
+            stages.setdefault(point.stage, []).extend(way.stage for way in ways)
+        return stages
 
     def may_wait_at(self, address: CodeAddress) -> bool:
-        """With no poll to wait at, it does so before it erases, and at the end of a pass."""
+        """A loop that a trap paces has no poll, so it waits before it erases, and after a pass."""
         is_apt = address in self._erasers or statements.jumps_back(self._blocks[address])
         return bool(is_apt) and not self.is_played
 
-    def is_steered_by(self, routine: CodeAddress) -> bool:
-        """By a trap."""
-        if routine not in self._steered_by:
+    # What traps do to it.
+
+    def is_paced_by(self, routine: CodeAddress) -> bool:
+        """The routine of a key or the mouse may steer the loop, and an alarm's may end it."""
+        written, tested = self._written_by(routine), _union(b.reads for b in self._exits)
+        if routine in self._flow.context.state.settings.alarms:
+            return self.is_endless and (written is None or bool(written & tested))
+        return bool(written and (self.is_endless or written & self._reads))
+
+    def _written_by(self, routine: CodeAddress) -> set[str] | None:
+        """Gives the variables that a routine changes for the loop, or None if it never returns."""
+        if routine not in self._trap_writes:
             head = next(iter(self._graph)).stage
             last = {p.stage for p, ways in self._graph.items() if head in [w.stage for w in ways]}
 
             def comes_round(point: Point) -> bool:
-                return point.stage in last
+                ways = self._after_a_key.following(point) if point.stage in last else []
+                return any(way.stage == head for way in ways)
 
             start = Point(Stage(routine, (*head.returns, head.address)))
             own = self._after_a_key.graph(start, comes_round)
             written = self._lasting_writes(own, comes_round) - self._counters
-            self._steered_by[routine] = bool(written if self._is_endless else written & self._reads)
-        return self._steered_by[routine]
+            self._trap_writes[routine] = written if written or any(map(comes_round, own)) else None
+        return self._trap_writes[routine]
 
     # What keys do to it.
 
@@ -109,7 +136,7 @@ class Loop:
         return (
             any(map(self._mixes_keys_in, self._seeing))
             or any(self._lasting_writes(branch, self._polls) for branch in self._branches)
-            or (bool(self._seeing) and self._ignores_keys and self._is_endless)
+            or (bool(self._seeing) and self._ignores_keys and self.is_endless)
         )
 
     @cached_property
@@ -118,6 +145,7 @@ class Loop:
 
     @cached_property
     def _is_judged(self) -> bool:
+        """After a key, the program tests a variable that the loop was changing."""
         blocks = (self._block(point) for branch in self._branches for point in branch)
         return any(
             is_test(block) and block.reads & self._state and block.address not in self._blocks
@@ -125,7 +153,7 @@ class Loop:
         )
 
     def _mixes_keys_in(self, point: Point) -> bool:
-        """Whether a key goes into more than a choice of way, or a copy of itself."""
+        """Says whether a key goes into more than a choice of way, or a copy of itself."""
         plain, block = self._block(point), self._unattended.block(point)
         if Effect.BRANCHES not in plain.effects:
             return not plain.writes or plain.writes != block.constants.keys()
@@ -133,9 +161,8 @@ class Loop:
         return len(ways) > 1 and all(way in self._graph for way in ways)
 
     @cached_property
-    def _branches(self) -> list[Graph]:
-        """What each key leads to. ESC and Q are no part of the work, even if they lead to a
-        menu."""
+    def _branches(self) -> list[Graph[Point]]:
+        """Each key leads to one of these. ESC and Q do not count, even if they lead to a menu."""
         ways = {
             way: None
             for point in self._seeing
@@ -152,14 +179,14 @@ class Loop:
         return point.stage.address in self._blocks and Effect.POLLS in self._block(point).effects
 
     def _starts_afresh(self, block: Block) -> bool:
-        """Whether it is a FOR that the polls go round inside."""
+        """Says whether the statement is a FOR that the polls go round inside."""
         if Effect.LOOPS not in block.effects or block.after not in self._blocks:
             return False
         rest = {p: ways for p, ways in self._graph.items() if self._block(p) is not block}
         return any(point in reached(rest[point], rest) for point in rest if self._polls(point))
 
-    def _lasting_writes(self, branch: Graph, is_back: Callable[[Point], bool]) -> set[str]:
-        """The variables that a branch changes for the loop, on ways by which that carries on."""
+    def _lasting_writes(self, branch: Graph[Point], is_back: Callable[[Point], bool]) -> set[str]:
+        """Gives the variables that a branch changes, on the ways by which the loop carries on."""
         ends = branch if len(branch) == HORIZON else filter(is_back, branch)
         blocks = {self._block(point) for point in reached(ends, backwards(branch))}
         own = [block for block in blocks if block.address not in self._blocks]
@@ -173,19 +200,23 @@ class Loop:
     # What it does by itself.
 
     @cached_property
-    def _is_endless(self) -> bool:
-        """It has come round already, so a test that it cannot change will never let it out."""
-        leaving = (p for p, ways in self._graph.items() if any(w not in self._graph for w in ways))
+    def is_endless(self) -> bool:
+        """The loop has come round already, so a test that it cannot change never lets it out."""
         return not any(
             block.reads & self._state or statements.calls(block) or not block.reads
-            for block in map(self._block, leaving)
+            for block in self._exits
         )
 
     @cached_property
+    def _exits(self) -> list[Block]:
+        graph = self._graph
+        return [self._block(p) for p, ways in graph.items() if not graph.keys() >= set(ways)]
+
+    @cached_property
     def _builds_a_picture(self) -> bool:
-        """Whether it has an end, and until then only adds dots, many to each poll."""
+        """The loop has an end, and until then only adds dots, many to each poll."""
         program = self._flow.program
-        if self._is_endless or self._effects & UNDOING:
+        if self.is_endless or self._effects & UNDOING:
             return False
         if not all(is_conditional(program, at) for at in self._erasers):  # Else it is a colour.
             return False
@@ -216,7 +247,7 @@ class Loop:
         return self._flow.context.part(Computer).graphics.commonest_colour()
 
     def _values(self, node: tree.Node | None) -> list[object]:
-        """Of a colour that is picked from constants, rather than worked out."""
+        """Gives the values of a colour that is picked from constants, rather than worked out."""
         if not isinstance(node, tree.Variable) or node.subscripts:
             return [statements.constant(node)]
         state = self._flow.context.state
@@ -229,7 +260,7 @@ class Loop:
         return []
 
     def _has_moved(self, eraser: Block) -> bool:
-        """Whether anything that it reads may have changed since the last statement that erases."""
+        """Says whether what the statement reads may have changed since the last that erased."""
         sources = {
             point: [way for way in ways if not self._block(way).effects & UNDOING]
             for point, ways in self._sources.items()
@@ -238,7 +269,7 @@ class Loop:
         return any(self._block(point).writes & eraser.reads for point in since)
 
     @cached_property
-    def _sources(self) -> Graph:
+    def _sources(self) -> Graph[Point]:
         return backwards(self._graph)
 
     def _block(self, point: Point) -> Block:

@@ -1,0 +1,36 @@
+"""Searches in a directed graph, which is a dictionary from each node to those that follow it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import TypeVar
+
+_Node = TypeVar("_Node")
+Graph = dict[_Node, list[_Node]]
+
+
+def reached(starts: Iterable[_Node], graph: Graph[_Node]) -> set[_Node]:
+    """Gives the starts and all that they lead to. A node that has no entry leads nowhere."""
+    queue = list(starts)
+    seen = set(queue)
+    for node in queue:
+        for way in graph.get(node, ()):
+            if way not in seen:
+                seen.add(way)
+                queue.append(way)
+    return seen
+
+
+def backwards(graph: Graph[_Node]) -> Graph[_Node]:
+    sources: Graph[_Node] = defaultdict(list)
+    for node, ways in graph.items():
+        for way in ways:
+            sources[way].append(node)
+    return sources
+
+
+def cycle_through(node: _Node, graph: Graph[_Node]) -> Graph[_Node]:
+    """Gives the part of the graph that lies on some way from a node back to itself."""
+    sources = backwards(graph)
+    before = reached(sources[node], sources)
+    members = before & reached([node], graph) if node in before else set()
+    return {member: ways for member, ways in graph.items() if member in members}
