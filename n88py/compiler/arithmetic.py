@@ -11,7 +11,7 @@ from n88py.compiler import ir
 from n88py.compiler.ir import EXACT_IN_SINGLE, Callee, Expr
 from n88py.compiler.primitives import Kind, Op
 from n88py.runtime import double_maths, doubles, numbers, reading
-from n88py.runtime.errors import BasicError, Error, illegal
+from n88py.runtime.errors import BasicError, Error, illegal, too_long
 from n88py.runtime.overflow import Overflow
 from n88py.runtime.types import MAX_STRING, Type
 
@@ -92,11 +92,13 @@ def _refuse(value: float, low: int, high: int) -> int:
 
 
 def _no_divisor(dividend: int) -> int:
-    raise BasicError(Error.DIVISION_BY_ZERO)
+    raise BasicError(
+        Error.DIVISION_BY_ZERO, "the divisor is 0, after it is rounded to a whole number"
+    )
 
 
 def _too_long(a: bytes, b: bytes) -> bytes:
-    raise BasicError(Error.STRING_TOO_LONG, f"{len(a + b)} bytes is more than {MAX_STRING}")
+    raise too_long(a + b)
 
 
 class Arithmetic:

@@ -10,7 +10,7 @@ from n88py.compiler.primitives import Kind, Op
 from n88py.hardware.computer import Computer
 from n88py.runtime import reading, variables
 from n88py.runtime.code_address import CodeAddress
-from n88py.runtime.errors import BasicError, Error
+from n88py.runtime.errors import BasicError, Error, too_long
 from n88py.runtime.types import MAX_STRING, Type
 from n88py.runtime.variables import Array, Reference
 from n88py.syntax import tree
@@ -110,7 +110,7 @@ class ExpressionTranslator(Builder, ABC):
                 return self._number(text.encode())
             case tree.String(text):
                 if len(text) > MAX_STRING:
-                    raise BasicError(Error.STRING_TOO_LONG)
+                    raise too_long(text)
                 return ir.const(text)
             case tree.Variable(name, ()) if self.settings.typed(name) in self._parameters:
                 return self._parameters[self.settings.typed(name)]

@@ -13,7 +13,9 @@ from n88py.runtime.tracer import Breakpoint
 from n88py.runtime.types import Value
 from n88py.storage.errors import printable
 from n88py.storage.listing import MAX_LINE_BYTES
-from n88py.syntax.lexer import split_number
+from n88py.syntax import twins
+from n88py.syntax.faults import letter_for_digit
+from n88py.syntax.lexer import scan, split_number
 
 
 class Interpreter:
@@ -38,9 +40,21 @@ class Interpreter:
             raise BasicError(Error.SYNTAX, f"line numbers go up to {code_address.LAST_LINE}")
         if text is None:
             self._program.find(number)
+        elif twins.text_of(line).lstrip().startswith(digits + twins.text_of(text)):
+            self._refuse_a_mistyped_number(digits, text)
         self._state.edit({number: text})
+        self._run.forbid_cont(f"line {number} was changed after the program stopped")
         self._program.current = number
         return number
+
+    def _refuse_a_mistyped_number(self, digits: str, rest: bytes) -> None:
+        """The original took 2O0 NEXT for a faulty line 2, which replaced the real one."""
+        tokens = scan(rest, self._program.parser.reserved)
+        if question := tokens and letter_for_digit(tokens):
+            typed = digits + tokens[0].text
+            raise BasicError(
+                Error.SYNTAX, f"{typed} is not a line number, so nothing was stored{question}"
+            )
 
     def direct(self, line: bytes) -> Outcome:
         self._run.leave_program()
@@ -73,7 +87,7 @@ class Interpreter:
         return bool(value)
 
     def explain(self, hint: str) -> None:
-        """In brackets, for someone who is watching. It covers nothing that is on the screen."""
+        """Shows a hint in brackets to someone who is watching. It covers nothing on the screen."""
         if hint and self._pc.host.realtime:
             from n88py import hints
 
@@ -194,6 +208,7 @@ class Interpreter:
             return run.handler
         if code_address.line_of(statement) != code_address.DIRECT:
             run.stop(None)
+            run.forbid_cont("the program stopped at an error")
             run.end_handling()
         if error.line is not None:
             self._program.current = error.line

@@ -7,7 +7,8 @@ from n88py.compiler.declarations import Effect, statement
 from n88py.compiler.ir import Buffer, Expr
 from n88py.compiler.primitives import Kind
 from n88py.compiler.translator import Translator
-from n88py.runtime.code_address import CodeAddress
+from n88py.runtime.code_address import CodeAddress, line_of
+from n88py.runtime.data import Request
 from n88py.syntax import tree
 
 _EXAMPLE = "READ A$,N:PRINT A$;N\nDATA PEAR,3"
@@ -36,7 +37,8 @@ def read(code: Translator, first: tree.Variable, *more: tree.Variable) -> None:
             use, item = reader.AS_NUMBER, at_cursor(reader.numbers, "d", ir.ANY)
         usable = (at_cursor(reader.usable, "B") & use) > 0
         overflow = code.state.overflow.of_double
-        value = code.to_temp(ir.guard(usable, item, reader.fetch, cursor, use, overflow))
+        request = Request(use, node.name + ("()" if node.subscripts else ""), line_of(code.here))
+        value = code.to_temp(ir.guard(usable, item, reader.fetch, cursor, request, overflow))
         code.assign(cursor, at_cursor(reader.following, "q", ir.WIDE))
         code.store(variable, value)
 

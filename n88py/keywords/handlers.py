@@ -44,7 +44,10 @@ def resume(state: State, target: _Handler | None) -> NextAddress:
     """Ends an error routine: tries the statement again, or goes on after it or at a line."""
     program, address = state.program, state.run.failed_at
     if address is None:
-        raise BasicError(Error.RESUME_WITHOUT_ERROR)
+        raise BasicError(
+            Error.RESUME_WITHOUT_ERROR,
+            "no error is being handled; is an END missing before the error routine?",
+        )
     match target:
         case tree.Word("NEXT") if program.statement(address).name == "IF":
             address = program.after_line(code_address.line_of(address))
@@ -59,7 +62,7 @@ def resume(state: State, target: _Handler | None) -> NextAddress:
 @statement("ERROR", "ERROR number", example=_HANDLED)
 def error(number: Byte) -> None:
     """Raises an error, as if it had happened."""
-    raise BasicError(number)
+    raise BasicError(number, f"the statement ERROR {number} raised it")
 
 
 @function("ERR", "ERR", example=_HANDLED)

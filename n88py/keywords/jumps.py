@@ -102,7 +102,10 @@ def _return_from_trap(state: State, pc: Computer, address: CodeAddress | None) -
     frames = state.stack
     depth = stack.seek(frames.tags, frames.depth.cell_contents, stack.GOSUB)
     if frames.tags[depth] != stack.TRAP:
-        raise BasicError(Error.RETURN_WITHOUT_GOSUB)
+        raise BasicError(
+            Error.RETURN_WITHOUT_GOSUB,
+            "no GOSUB led here; is an END missing before this subroutine, or was GOTO used?",
+        )
     frames.depth.cell_contents = depth - 1
     pc.traps[frames.trap_events[depth]].busy = False
     pc.clock.request_safepoint()

@@ -8,7 +8,7 @@ from unicodedata import normalize
 from n88py import charset
 from n88py.charset import characters
 from n88py.compiler.declarations import Between, Byte, Position, function
-from n88py.runtime.errors import BasicError, Error, illegal
+from n88py.runtime.errors import BasicError, Error, illegal, too_long
 from n88py.runtime.kanji import is_pair, offset_of
 from n88py.runtime.kernels import kernel
 from n88py.runtime.types import MAX_STRING
@@ -62,7 +62,7 @@ def kinstr(first: Position | bytes, second: bytes, third: bytes | None = None) -
         return _find(second, third, first)
     if third is None and isinstance(first, bytes):
         return _find(first, second, 1)
-    raise BasicError(Error.TYPE_MISMATCH)
+    raise BasicError(Error.TYPE_MISMATCH, "KINSTR takes two strings, after any position")
 
 
 @kernel
@@ -139,7 +139,7 @@ def akcnv(text: bytes) -> bytes:
     """One-byte characters as full-width ones."""
     converted = b"".join(_full_widths().get(c, c) for c in characters(text))
     if len(converted) > MAX_STRING:
-        raise BasicError(Error.STRING_TOO_LONG)
+        raise too_long(converted)
     return converted
 
 

@@ -136,7 +136,11 @@ def _next_of_any_loop(
                 return after
             frames.depth.cell_contents = depth
             return state.program.after(code_address.statement_of(frames.addresses[depth]))
-    raise BasicError(Error.NEXT_WITHOUT_FOR)
+    opening = f"FOR {name.rstrip('!')}" if name else "FOR"
+    raise BasicError(
+        Error.NEXT_WITHOUT_FOR,
+        f"no {opening} is open; do two loops cross, or does a GOTO jump into this one?",
+    )
 
 
 def _counter(code: Translator, variable: tree.Variable) -> tuple[Expr, str]:
@@ -174,7 +178,7 @@ def while_(code: Translator, condition: tree.Expression) -> None:
     """Repeats the statements up to WEND for as long as the condition is not 0."""
     closing = structure.partner(code.program, code.here)
     if closing is None:
-        raise BasicError(Error.WHILE_WITHOUT_WEND)
+        raise BasicError(Error.WHILE_WITHOUT_WEND, "no WEND closes this WHILE")
     frames, tag = Frames(code), stack.WHILE | code.here
     looping = code.skip_if(frames.tag(frames.depth).equals(tag))
     frames.discard(tag)
@@ -206,4 +210,7 @@ def _wend_of_any_loop(state: State, pc: Computer) -> CodeAddress:
             frames.depth.cell_contents = depth
             pc.clock.spend(1)
             return code_address.statement_of(frames.addresses[depth])
-    raise BasicError(Error.WEND_WITHOUT_WHILE)
+    raise BasicError(
+        Error.WEND_WITHOUT_WHILE,
+        "no WHILE is open; do two loops cross, or does a GOTO jump into this one?",
+    )

@@ -7,6 +7,7 @@ from contextlib import suppress
 from types import CellType
 from typing import NamedTuple
 
+from n88py import charset
 from n88py.runtime import code_address, doubles, reading
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.doubles import OnOverflow
@@ -17,11 +18,12 @@ from n88py.syntax import tree
 
 _ITEM = re.compile(rb'[ \t]*(?:"([^"]*)"?([^,]*)|([^,]*))(,?)')
 _DATA = frozenset(["DATA"])
+_PAST_THE_END = code_address.at(code_address.LAST_LINE, code_address.END_OF_LINE)
 
 
 class Item(NamedTuple):
     text: bytes | None
-    """None if something follows its closing quote."""
+    """The text is None if something follows its closing quote."""
     quoted: bool
 
     @property
@@ -56,6 +58,19 @@ def read_answers(line: bytes, types: Sequence[Type]) -> list[bytes]:
     return texts if len(texts) == len(items) == len(types) else []
 
 
+class Request(NamedTuple):
+    """What a READ asks for."""
+
+    use: int
+    """This is DataReader.AS_STRING or one of its kin."""
+    variable: str
+    line: int
+
+    def __str__(self) -> str:
+        place = "" if self.line == code_address.DIRECT else f" (line {self.line})"
+        return f"READ {self.variable}{place}"
+
+
 class DataReader:
     """The DATA items met so far, as a chain through flat buffers, which compiled code follows.
 
@@ -74,7 +89,7 @@ class DataReader:
         self._program = program
         self._items: list[Item | None] = []
         self._addresses: list[int] = []
-        """Of each item's statement, or for a gap, where the search for one starts."""
+        """An item has its statement's address, and a gap the one where the search starts."""
         self._starts: dict[int, int] = {}
         self.entry_at(0)
 
@@ -87,8 +102,8 @@ class DataReader:
     def restore(self) -> None:
         self.cursor.cell_contents = 0
 
-    def fetch(self, entry: int, use: int, overflow: OnOverflow) -> Value:
-        item = self._items[entry] or self._fill(entry)
+    def fetch(self, entry: int, request: Request, overflow: OnOverflow) -> Value:
+        item, use = self._items[entry] or self._fill(entry, request), request.use
         if use == self.AS_STRING:
             if self.usable[entry] & use:
                 return self.strings[entry]
@@ -99,16 +114,22 @@ class DataReader:
             if abs(self.doubles[entry]) < doubles.LARGEST:
                 self.usable[entry] |= use
             return self.doubles[entry]
-        wanted = "a proper string" if use == self.AS_STRING else "a number"
-        error = BasicError(Error.SYNTAX, f"READ wants {wanted}, and this DATA item is not one")
+        error = _misfit(item, request)
         error.line = code_address.line_of(self._addresses[entry])
         raise error
 
-    def _fill(self, entry: int) -> Item:
+    def _fill(self, entry: int, request: Request) -> Item:
         for address, statement in self._program.walk(self._addresses[entry] - 1, _DATA):
             if statement.arguments and isinstance(data := statement.arguments[0], tree.String):
                 return self._fill_from(entry, address, split_items(data.value))
-        raise BasicError(Error.OUT_OF_DATA)
+        last = next(self._program.walk(_PAST_THE_END, _DATA, backwards=True), None)
+        if last is None:
+            raise BasicError(Error.OUT_OF_DATA, f"{request} needs an item, and there is no DATA")
+        raise BasicError(
+            Error.OUT_OF_DATA,
+            f"{request} finds no item left; the last DATA is in {code_address.line_of(last[0])}; "
+            "a row may be short, or a RESTORE may be missing",
+        )
 
     def _fill_from(self, entry: int, address: CodeAddress, items: tuple[Item, ...]) -> Item:
         for count, item in enumerate(items, 1):
@@ -131,3 +152,16 @@ class DataReader:
         self._items.append(None)
         self._addresses.append(address)
         return len(self._addresses) - 1
+
+
+def _misfit(item: Item, request: Request) -> BasicError:
+    if item.text is None:
+        return BasicError(Error.SYNTAX, f"{request} meets an item with no comma after its quotes")
+    if request.use == DataReader.AS_STRING:
+        return BasicError(Error.SYNTAX, f"{request} meets an item of more than {MAX_STRING} bytes")
+    text = f"{charset.decode(item.text):.30}"
+    shown = f'"{text}"' if item.quoted else text
+    return BasicError(
+        Error.SYNTAX,
+        f"{request} needs a number, and meets {shown}; an earlier row of DATA may be short",
+    )

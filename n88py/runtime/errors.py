@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+from n88py.runtime.types import MAX_STRING
+
 
 class Error(IntEnum):
     """An error number, with the PC-98's words for it."""
@@ -95,6 +97,10 @@ class BasicError(Exception):
 
 def illegal(detail: str = "") -> BasicError:
     return BasicError(Error.ILLEGAL_FUNCTION_CALL, detail)
+
+
+def too_long(text: bytes) -> BasicError:
+    return BasicError(Error.STRING_TOO_LONG, f"{len(text)} bytes is more than {MAX_STRING}")
 
 
 def unavailable(feature: str) -> BasicError:

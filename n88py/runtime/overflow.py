@@ -8,6 +8,11 @@ from n88py.runtime.doubles import Double
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.run_state import RunState
 
+_HINTS = {
+    Error.OVERFLOW: "numbers go up to about 1.7E+38",
+    Error.DIVISION_BY_ZERO: "the divisor is 0",
+}
+
 
 class Overflow:
     def __init__(self, run: RunState, announce: Callable[[Error], None]) -> None:
@@ -35,5 +40,5 @@ class Overflow:
 
     def _report(self, error: Error) -> None:
         if self._run.handler is not None:
-            raise BasicError(error)
+            raise BasicError(error, _HINTS[error])
         self._announce(error)

@@ -14,21 +14,23 @@ class RunState:
         self._traps, self._request_safepoint = traps, request_safepoint
         self._resume_at: CodeAddress | None = None
         self._suspended = False
+        self._obstacle: str | None = None
+        """This says why CONT cannot go on. It is None until a program has stopped."""
         self._failed_at: CodeAddress | None = None
         self.handler: CodeAddress | None = None
-        """Where ON ERROR goes."""
+        """ON ERROR goes here."""
         self.error = BasicError(0)
-        """The latest, for ERR and ERL."""
+        """ERR and ERL tell of this latest error."""
         self.resumptions = 0
 
     @property
     def in_program(self) -> bool:
-        """Rather than at the prompt, or in a direct statement."""
+        """This is false at the prompt, and in a direct statement."""
         return self._traps.enabled
 
     @property
     def resume_at(self) -> CodeAddress | None:
-        """Where CONT goes."""
+        """CONT goes here."""
         return self._resume_at
 
     @property
@@ -38,7 +40,7 @@ class RunState:
 
     @property
     def failed_at(self) -> CodeAddress | None:
-        """The statement that RESUME goes back to, while an error is being handled."""
+        """While an error is being handled, RESUME goes back to this statement."""
         return self._failed_at
 
     def enter_program(self) -> None:
@@ -50,6 +52,11 @@ class RunState:
     def stop(self, resume_at: CodeAddress | None) -> None:
         """The program has ended or been broken off. With None, it cannot go on."""
         self._resume_at, self._suspended = resume_at, False
+        self._obstacle = "the program has run to its end"
+
+    def forbid_cont(self, cause: str) -> None:
+        self._resume_at, self._suspended = None, False
+        self._obstacle = self._obstacle and cause
 
     def suspend(self, resume_at: CodeAddress) -> None:
         self._resume_at, self._suspended = resume_at, True
@@ -57,7 +64,8 @@ class RunState:
     def resume(self) -> CodeAddress:
         address = self._resume_at
         if address is None:
-            raise BasicError(Error.CANT_CONTINUE)
+            cause = self._obstacle or "no program has been stopped"
+            raise BasicError(Error.CANT_CONTINUE, f"{cause}; RUN starts from the beginning")
         self.stop(None)
         self.resumptions += 1
         self._traps.enabled = line_of(address) != DIRECT
@@ -79,6 +87,6 @@ class RunState:
 
     def reset(self) -> None:
         self._traps.clear()
-        self.stop(None)
+        self.forbid_cont("CLEAR or a change to the program has emptied the variables")
         self.end_handling()
         self.handler, self.error = None, BasicError(0)

@@ -13,6 +13,8 @@ _EXPECTED = {
 }  # fmt: skip
 _SPELT_OUT = {";": "semicolon", ",": "comma"}
 _LOOKALIKES = {"O": "0", "I": "1", "L": "1"}
+_END_OF_A_NUMBER = re.compile(r"[OIL][\dOIL]*|[OIL]+\d+[A-Z].*")
+"""The lexer reads the 2 of 2O0 as a number, and the rest as this name, with any word run on."""
 _NO_OPERATOR = "; is an operator or a comma missing?"
 _VALUES = {TokenKind.NAME, TokenKind.NUMBER, TokenKind.STRING}
 
@@ -37,6 +39,8 @@ def describe(
 ) -> Fault:
     """`at` is the index of the token that did not fit, or the count of tokens if one is missing."""
     first = tokens[0]
+    if fault := _in_a_line_number(tokens, at):
+        return fault
     if first.kind == TokenKind.NAME and "EQUAL" in expected and "PLUS" not in expected:
         return Fault(
             f"{first.text} is not a statement{suggestion(first.text, reserved)}", first.start
@@ -56,6 +60,24 @@ def describe(
     if at and tokens[at].spelling in functions and _ends_value(tokens[at - 1]):
         return Fault(f"unexpected {tokens[at].text}{_NO_OPERATOR}", tokens[at].start)
     return Fault(_misfit(tokens, at, expected, reserved), tokens[at].start)
+
+
+def letter_for_digit(tokens: list[Token]) -> str:
+    """Asks about the first token, if it looks like digits and starts no assignment."""
+    first, *rest = tokens
+    is_assigned = bool(rest) and rest[0].spelling in ("=", "(")
+    if first.kind != TokenKind.NAME or is_assigned or not _END_OF_A_NUMBER.fullmatch(first.text):
+        return ""
+    return f"; is the letter {first.text[0]} a {_LOOKALIKES[first.text[0]]}?"
+
+
+def _in_a_line_number(tokens: list[Token], at: int) -> Fault | None:
+    """A row that starts with l00 has no number, so a loader joins it to the line above."""
+    for index, token in enumerate(tokens[: at + 1]):
+        is_joined = len(token.text) > 2 and _starts_statement(tokens[index + 1 :])
+        if (is_joined or not token.start) and (question := letter_for_digit(tokens[index:])):
+            return Fault(f"{token.text} may belong to a line number{question}", token.start)
+    return None
 
 
 def lacks_then(tokens: list[Token]) -> Fault:
@@ -124,12 +146,8 @@ def _slip(before: Token, token: Token, expected: Set[str], reserved: Set[str]) -
     """The usual slips in copying a printed listing."""
     touching = before.end == token.start
     if token.kind == TokenKind.NAME:
-        if (
-            touching
-            and before.kind == TokenKind.NUMBER
-            and re.fullmatch(r"[OIL][\dOIL]*", token.text)
-        ):
-            return f"; is the letter {token.text[0]} a {_LOOKALIKES[token.text[0]]}?"
+        if touching and before.kind == TokenKind.NUMBER and (question := letter_for_digit([token])):
+            return question
         if "LABEL" in expected:
             return f"; a label starts with *, as in *{token.text}"
         fitting = reserved & (expected | _OPERATORS | {"ELSE"})
