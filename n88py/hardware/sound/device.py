@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from n88py.hardware.clock import Clock
 from n88py.hardware.models import Model
 from n88py.hardware.sound.timeline import RATE, SPEAKER, Change, Timeline
+from n88py.hardware.sound.timers import CONTROL_REGISTER, Timers
 
 if TYPE_CHECKING:
     from n88py.hardware.sound.music import Music
@@ -18,7 +19,6 @@ SHORTEST_PULSE = 0.01
 _TIMER_HZ = 2_457_600
 _RING_OUT = 0.5
 """Time for a listener to notice the last change."""
-_MODE_REGISTER = 0x27
 _JOYSTICK_REGISTERS = (14, 15)
 _SPEAKER_SWITCH, _DIVIDER, _PC88_CONTROL = 0x37, 0x3FDB, 0x40
 _DIVIDER_MODE = (0x77, 0x3FDF)
@@ -37,6 +37,7 @@ class Sound:
         self._divider_low: int | None = None
         self._selected = 0
         self._registers = bytearray(256)
+        self._timers = Timers(clock, self._registers)
         self._synthesizer: Synthesizer | None = None
 
     @cached_property
@@ -88,6 +89,8 @@ class Sound:
             self._timeline.add(SPEAKER, Change(end, "key", SPEAKER, False))
 
     def write_register(self, register: int, value: int) -> None:
+        if register == CONTROL_REGISTER:
+            self._timers.control(value)
         self._registers[register] = value
         self._timeline.at_once("write", register, value)
 
@@ -97,8 +100,8 @@ class Sound:
 
     def set_mode(self, mode: int) -> None:
         """Of channel 3: 0 is normal, and 1 and 2 let each operator have a pitch of its own."""
-        if mode << 6 != self._registers[_MODE_REGISTER]:
-            self.write_register(_MODE_REGISTER, mode << 6)
+        if mode << 6 != self._registers[CONTROL_REGISTER]:
+            self.write_register(CONTROL_REGISTER, mode << 6)
 
     def out(self, port: int, value: int) -> None:
         if port in _SELECT:
@@ -119,7 +122,7 @@ class Sound:
 
     def inp(self, port: int) -> int:
         if port in _SELECT:
-            return 0  # The chip is never busy.
+            return self._timers.status()  # The chip is never busy.
         if port in _DATA and self._selected not in _JOYSTICK_REGISTERS:
             return self._registers[self._selected]
         return 0xFF
