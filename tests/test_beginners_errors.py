@@ -24,13 +24,13 @@ def test_a_word_for_a_number_names_the_item_the_read_and_the_variable(boot, back
     error = failure(back_end(boot()), f"{program} / RUN")
     assert str(error) == "Syntax error in 560"
     assert error.detail == (
-        "READ MP (line 10) needs a number, and meets SLIME; an earlier row of DATA may be short"
+        "READ MP in 10 needs a number, and meets SLIME; an earlier row of DATA may be short"
     )
 
 
 def test_statements_of_one_shape_each_name_their_own_variable(boot, back_end):
     error = failure(back_end(boot()), "10 READ A / 20 READ B / 30 DATA 1,X / RUN")
-    assert error.detail.startswith("READ B (line 20) ")
+    assert error.detail.startswith("READ B in 20 ")
 
 
 @pytest.mark.parametrize(
@@ -39,8 +39,8 @@ def test_statements_of_one_shape_each_name_their_own_variable(boot, back_end):
         ('10 DATA "5" / READ A(1)', "Syntax error", 'READ A() needs a number, and meets "5"'),
         ("10 DATA 竜 / READ A#", "Syntax error", "meets 竜;"),
         ('10 DATA "A" "B" / READ A$', "Syntax error", "no comma after its quotes"),
-        ("10 READ A / RUN", "Out of DATA", "READ A (line 10) needs an item, and there is no DATA"),
-        ("5 DATA 1 / 8 DATA 2 / 9 READ A,B,C / RUN", "Out of DATA", "C (line 9) finds no item"),
+        ("10 READ A / RUN", "Out of DATA", "READ A in 10 needs an item, and there is no DATA"),
+        ("5 DATA 1 / 8 DATA 2 / 9 READ A,B,C / RUN", "Out of DATA", "C in 9 finds no item"),
         ("5 DATA 1 / 8 DATA 2 / READ A,B,C", "Out of DATA", "the last DATA is in 8"),
         ("10 STOP / CONT", "Can't continue", "no program has been stopped"),
         ("10 A=1 / RUN / CONT", "Can't continue", "has run to its end"),

@@ -67,7 +67,7 @@ class Request(NamedTuple):
     line: int
 
     def __str__(self) -> str:
-        place = "" if self.line == code_address.DIRECT else f" (line {self.line})"
+        place = "" if self.line == code_address.DIRECT else f" in {self.line}"
         return f"READ {self.variable}{place}"
 
 

@@ -8,6 +8,7 @@ import math
 import os
 import random
 from collections import defaultdict
+from itertools import cycle
 
 import pytest
 
@@ -76,10 +77,11 @@ def failing_guards(name):
 def test_rounding_to_an_integer(compare, seed):
     def case(rng):
         x = rng.choice(["X", "X#"])
-        use = rng.choice(["CINT({})", "NOT {}", "{} MOD 7", "HEX$({})", "CINT(I%+{})", "I%*I%\\1"])
-        given = f"{x}={signed(rng, HALVES)}:I%={signed(rng, [0, 1, 181, 182])}"
-        return f"{given}:PRINT {use.format(x)}"
+        use = rng.choice(["NOT {}", "{} MOD 7", "HEX$({})", "CINT(I%+{})", "I%*I%\\1"])
+        given = f"{x}={next(values)}:I%={signed(rng, [0, 1, 181, 182])}"
+        return f"{given}:PRINT CINT({x}):PRINT {use.format(x)}"
 
+    values = cycle(sign * size for size in HALVES for sign in (1, -1))
     compare(lines(random.Random(seed), case), "to_integer", failing_guards("to_integer"))
 
 
@@ -90,7 +92,8 @@ def test_rounding_to_a_single(compare, seed):
     def case(rng):
         a, b = (signed(rng, [*LIMITS, rng.random() * 10 ** rng.randint(-38, 38)]) for _ in "ab")
         sums = ["A+B", "A-B", "A*B", "A/B", "A*2", "A/4", "A*.5", "A*I%", "I%/A", "CSNG(A*B#)"]
-        return f"A={a}:B={b}:B#=B:I%=3:PRINT CDBL({rng.choice(sums)});CDBL(A-A*.75)"
+        results = ";".join(f"CDBL({each})" for each in rng.sample(sums, 5))
+        return f"A={a}:B={b}:B#=B:I%=3:PRINT {results}"
 
     def force(monkeypatch, machine):
         monkeypatch.setattr(ir, "to_single", lambda exact, slow: ir.call(slow, Kind.SINGLE, exact))
