@@ -40,7 +40,7 @@ class Interpreter:
             raise BasicError(Error.SYNTAX, f"line numbers go up to {code_address.LAST_LINE}")
         if text is None:
             self._program.find(number)
-        elif twins.text_of(line).lstrip().startswith(digits + twins.text_of(text)):
+        elif twins.text_of(line).lstrip() == digits + twins.text_of(text):  # No space is between.
             self._refuse_a_mistyped_number(digits, text)
         self._state.edit({number: text})
         self._run.forbid_cont(f"line {number} was changed after the program stopped")

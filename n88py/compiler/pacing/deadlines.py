@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from n88py.compiler.control_flow import ControlFlow, Stage
 from n88py.compiler.declarations import Effect
-from n88py.compiler.pacing.graphs import Graph, cycle_through, reached
+from n88py.compiler.pacing.graphs import Graph, cycle_through, exits, reached
 
 
 def timed_loops(flow: ControlFlow, graph: Graph[Stage]) -> Iterator[Graph[Stage]]:
@@ -23,8 +23,8 @@ def timed_loops(flow: ControlFlow, graph: Graph[Stage]) -> Iterator[Graph[Stage]
 
 
 def _is_held_by(timed: set[Stage], flow: ControlFlow, loop: Graph[Stage], top: Stage) -> bool:
-    if exits := {stage for stage, ways in loop.items() if not loop.keys() >= set(ways)}:
-        return bool(exits & timed)
+    if leaving := exits(loop):
+        return bool(leaving & timed)
     # An endless loop still waits for the clock if that decides when a pass is over, or if it
     # calculates nothing else, as a clock on the screen does.
     ends_a_pass = any(top in loop[stage] for stage in timed)

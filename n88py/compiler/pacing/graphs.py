@@ -28,6 +28,11 @@ def backwards(graph: Graph[_Node]) -> Graph[_Node]:
     return sources
 
 
+def exits(graph: Graph[_Node]) -> set[_Node]:
+    """Gives the nodes from which a way leaves the graph."""
+    return {node for node, ways in graph.items() if any(way not in graph for way in ways)}
+
+
 def cycle_through(node: _Node, graph: Graph[_Node]) -> Graph[_Node]:
     """Gives the part of the graph that lies on some way from a node back to itself."""
     sources = backwards(graph)

@@ -13,7 +13,7 @@ from n88py.compiler.declarations import Effect
 from n88py.compiler.pacing import statements
 from n88py.compiler.pacing.deadlines import timed_loops
 from n88py.compiler.pacing.forecast import HORIZON, Forecast, Point
-from n88py.compiler.pacing.graphs import Graph, backwards, cycle_through, reached
+from n88py.compiler.pacing.graphs import Graph, backwards, cycle_through, exits, reached
 from n88py.compiler.pacing.statements import UNDOING, is_quit_test, is_test
 from n88py.hardware.computer import Computer
 from n88py.runtime.code_address import CodeAddress
@@ -108,8 +108,9 @@ class Loop:
 
     def is_paced_by(self, routine: CodeAddress) -> bool:
         """The routine of a key or the mouse may steer the loop, and an alarm's may end it."""
-        written, tested = self._written_by(routine), _union(b.reads for b in self._exits)
+        written = self._written_by(routine)
         if routine in self._flow.context.state.settings.alarms:
+            tested = _union(block.reads for block in self._exits)
             return self.is_endless and (written is None or bool(written & tested))
         return bool(written and (self.is_endless or written & self._reads))
 
@@ -209,8 +210,7 @@ class Loop:
 
     @cached_property
     def _exits(self) -> list[Block]:
-        graph = self._graph
-        return [self._block(p) for p, ways in graph.items() if not graph.keys() >= set(ways)]
+        return [self._block(point) for point in exits(self._graph)]
 
     @cached_property
     def _builds_a_picture(self) -> bool:
