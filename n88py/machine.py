@@ -195,9 +195,12 @@ class Machine:
         return report
 
     def dump(self, stage: str) -> str:
-        """The program as "steps", "python" or "llvm"."""
+        """Shows "steps", "python" or "llvm", or for "pace" the verdict on each loop."""
+        from n88py.compiler.pacing.report import describe_loops
         from n88py.interpreter.dump import Dump
 
+        if stage == "pace":
+            return describe_loops(self._parts.context)
         dump = Dump(self._parts)
         return {"steps": dump.steps, "python": dump.python, "llvm": dump.llvm}[stage]()
 

@@ -54,6 +54,7 @@ def test_statements_of_one_shape_each_name_their_own_variable(boot, back_end):
         ("WHILE 1", "WHILE without WEND", "no WEND closes"),
         ("WEND", "WEND without WHILE", "no WHILE is open"),
         ("RESUME", "RESUME without error", "is an END missing"),
+        ("10 ON ERROR GOTO 20:ERROR 5 / 20 A=1 / RUN", "No RESUME", "without a RESUME"),
         ("A=5 MOD .4", "Division by Zero", "rounded to a whole number"),
         ("10 ON ERROR GOTO 20:A=1/0 / 20 ON ERROR GOTO 0 / RUN", "Division by Zero", "divisor"),
         ("10 ON ERROR GOTO 20:A=EXP(99) / 20 ON ERROR GOTO 0 / RUN", "Overflow", "1.7E+38"),

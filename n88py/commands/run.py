@@ -28,8 +28,8 @@ _BAR_AFTER, _BAR_STEP = 0.5, 0.2
 @click.option("--profile", is_flag=True, help="Show the lines where the time went.")
 @click.option(
     "--dump",
-    type=click.Choice(["steps", "python", "llvm"], case_sensitive=False),
-    help="Show what the program is compiled to, and do not run it.",
+    type=click.Choice(["steps", "python", "llvm", "pace"], case_sensitive=False),
+    help="Show what the program is compiled to, or which loops are paced, and do not run it.",
 )
 def run(options: Options, file: Path, profile: bool, dump: str | None) -> None:
     """Run a program with no window.

@@ -87,7 +87,10 @@ class State:
         if code_address.line_of(address) != code_address.DIRECT:
             self.run.stop(None)
             if self.run.failed_at is not None:
-                error = BasicError(Error.NO_RESUME)
+                error = BasicError(
+                    Error.NO_RESUME,
+                    "the error routine runs to the end of the program without a RESUME",
+                )
                 error.line = self.program.numbers[-1]
                 raise error
         return code_address.HALT

@@ -1,5 +1,8 @@
 """The report on pace says of each loop what a run then does."""
 
+import subprocess
+import sys
+
 import pytest
 
 from n88py.compiler.pacing.report import describe_loops
@@ -32,6 +35,13 @@ def test_each_loop_has_its_lines_its_verdict_and_the_reason(boot):
         "60-70        paced: it is played with the keys or the mouse",
         "80           paced: it never ends, and takes back what it drew",
     ]
+
+
+def test_the_command_line_prints_the_report(tmp_path):
+    (tmp_path / "WAIT.BAS").write_text("10 FOR I=1 TO 500:NEXT")
+    command = [sys.executable, "-m", "n88py", "run", tmp_path / "WAIT.BAS", "--dump", "pace"]
+    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert printed == "10           paced: it is an empty FOR loop\n"
 
 
 def test_a_trap_that_only_stops_a_computation_leaves_it_flat_out(run):
