@@ -1,5 +1,6 @@
 """`n88py restore`."""
 
+import math
 import os
 import time
 from collections import Counter
@@ -8,6 +9,7 @@ from pathlib import Path
 import click
 
 from n88py.commands.options import Paths
+from n88py.commands.output import counted
 from n88py.runtime.errors import Error
 from n88py.storage.errors import fault, outside_basic, printable
 from n88py.storage.safety import versions
@@ -22,25 +24,70 @@ from n88py.storage.safety.versions import Version
     "number",
     metavar="N",
     type=click.IntRange(min=1),
-    default=1,
-    help="Which one, by its number in the list. 1 is the newest.",
+    help="Which one, by its number in the list. 1 is the newest, and the default.",
 )
 @click.option("--list", "only_list", is_flag=True, help="Only list the versions of FILE.")
+@click.option(
+    "--forget",
+    is_flag=True,
+    help="Delete the versions of FILE for good, to make room. Alone, shows what takes the room.",
+)
+@click.option(
+    "--older-than",
+    "days",
+    metavar="DAYS",
+    type=click.IntRange(0, 36500),
+    help="With --forget: only the versions of that age, of FILE or of all files.",
+)
 @outside_basic()
-def restore(files: tuple[Path, ...], number: int, only_list: bool) -> None:
+def restore(
+    files: tuple[Path, ...], number: int | None, only_list: bool, forget: bool, days: int | None
+) -> None:
     """Bring back a file that was changed or deleted.
 
     FILE becomes as it was before the last run that changed it; the same command again undoes that.
     Without FILE, lists the versions that are kept.
     """
-    if not files:
+    if forget and (number or only_list):
+        raise click.UsageError("--forget cannot be used with --version or --list.")
+    if days is not None and not forget:
+        raise click.UsageError("--older-than needs --forget.")
+    if forget and (files or days is not None):
+        _forget(files, days)
+    elif forget:
+        _list_sizes()
+    elif not files:
         _list(versions.find())
     elif only_list:
         _list([version for file in files for version in _versions_of(file)])
     else:
         changes = Changes("n88py restore")
-        for version in [_choose(file, number) for file in files]:
+        for version in [_choose(file, number or 1) for file in files]:
             _restore(version, changes)
+
+
+def _forget(files: tuple[Path, ...], days: int | None) -> None:
+    chosen = {version.archive for file in files for version in _versions_of(file)}
+    if days is not None:
+        old = set(versions.older_than(days))
+        chosen = chosen & old if files else old
+    freed = versions.delete(chosen)
+    if left := [archive for archive in chosen if os.path.lexists(archive)]:
+        cause = f"{counted(len(left), 'old version')} could not be deleted"
+        raise fault(Error.WRITE_PROTECTED, versions.folder(), cause)
+    click.echo(f"Deleted {counted(len(chosen), 'old version')}, which freed {_amount(freed)}.")
+
+
+def _list_sizes() -> None:
+    for found in versions.by_file():
+        size = _amount(sum(version.size for version in found))
+        click.echo(f"{size:>12} {counted(len(found), 'version'):>15}  {shown(found[0].path)}")
+    click.echo("Nothing has been deleted yet. Choose by file or by age:")
+    click.echo("    n88py restore --forget FILE\n    n88py restore --forget --older-than DAYS")
+
+
+def _amount(size: int) -> str:
+    return f"{math.ceil(size / 1024):,} KB"
 
 
 def _list(found: list[Version]) -> None:
@@ -54,7 +101,7 @@ def _list(found: list[Version]) -> None:
 
 
 def _versions_of(file: Path) -> list[Version]:
-    """Of a link itself if that was deleted, and else of what it points to."""
+    """A link has versions of its own if it was deleted. Otherwise its target is meant."""
     itself = Path(os.path.realpath(file.parent)) / file.name
     found = versions.find(itself) or versions.find(Path(os.path.realpath(file)))
     if not found:
@@ -75,8 +122,10 @@ def _restore(version: Version, changes: Changes) -> None:
         click.echo(f"{name} is already as it was on {_date(version)}; --version picks another.")
         return
     undoable = os.path.lexists(version.path)
-    changes.restore(version)
-    undo = " To undo that, restore it again." if undoable else ""
+    if aside := changes.restore(version):
+        undo = f" What it held could not be kept as a version, and is now in {shown(aside)}."
+    else:
+        undo = " To undo that, restore it again." if undoable else ""
     click.echo(
         printable(f"{name} is as it was on {_date(version)}, before it was {version.cause}.") + undo
     )

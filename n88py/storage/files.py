@@ -1,6 +1,7 @@
 """The drives of a machine, and the files that its program has open."""
 
 import re
+import time
 import weakref
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping
 from contextlib import suppress
@@ -22,9 +23,10 @@ from n88py.storage.forms import tape
 from n88py.storage.forms.data import DataForm, find_form
 from n88py.storage.listing import Form, Listing, Report, TextForm, TokenForm
 from n88py.storage.safety.changes import Changes
+from n88py.storage.safety.own_files import GrowingText, OwnFiles
 from n88py.storage.streams.channel import Channel
 from n88py.storage.streams.data_files import InputFile, OutputFile, RandomFile
-from n88py.storage.streams.devices import KeyboardFile, OutputDevice, Printer
+from n88py.storage.streams.devices import PRINTER_FILE, KeyboardFile, OutputDevice, Printer
 from n88py.storage.streams.fields import Fields
 from n88py.storage.streams.records import Records
 from n88py.storage.streams.stream import Reader, Stream, Writer
@@ -32,6 +34,7 @@ from n88py.syntax.parser import Parser
 
 MAX_FILES = 15
 
+_CHECKPOINT_SECONDS = 1
 _DRIVE = rb"(?s)(?:(\d{1,2})|([A-Za-z])):(.*)"
 _DEVICE = rb"(?i)(SCRN|KYBD|LPT|COM|CAS)\d?:"
 
@@ -59,9 +62,11 @@ class Files:
         self._streams: dict[int, Stream] = {}
         self._channels: dict[int, Channel] = {}
         self._places: dict[int, tuple[Place, Hashable]] = {}
-        self._written: dict[Hashable, DataForm] = {}
-        """The files that this run has written, whose encoding needs no guess."""
+        self._own_files = OwnFiles(lasting=not pc.host.scratch)
+        self._written: dict[Hashable, tuple[DataForm, GrowingText | None]] = {}
+        """The sequential files that this run has written. APPEND need not read them again."""
         self._told: set[str] = set()
+        self._last_checkpoint = time.perf_counter()
         for number, path in drives.items():
             self.mount(number, path)
         # A Python program that uses a Machine need not remember to close its files.
@@ -109,7 +114,9 @@ class Files:
 
     def closed_place(self, name: bytes) -> Place:
         """The place of a file that is about to be replaced, renamed or removed."""
-        return self._unshared(self.place(name))
+        drive, rest = place = self._unshared(self.place(name))
+        self._written.pop(drive.identity(rest), None)
+        return place
 
     def open(self, number: int, name: bytes, mode: str | None) -> None:
         """`mode` is INPUT, OUTPUT, APPEND, or None for random access."""
@@ -123,22 +130,16 @@ class Files:
         identity = drive.identity(rest)
         if mode == "INPUT":
             data = drive.read(rest)
-            form = self._written.get(identity) or self._form_of(place, data)
+            form = self._form_of(place, identity, data)
             text, note = form._replace(graphic=self.pc.text.graphic).decode(data)
             self._tell(rest, note)
             self._streams[number] = InputFile(text, len(data), self.channel(number).cursor)
         elif mode:
-            form = DataForm()
-            if mode == "APPEND":
-                form = self._written.get(identity) or self._form_of(place, drive.read(rest))
-            form = self._written[identity] = form._replace(graphic=self.pc.text.graphic)
-            file = OutputFile(drive.open(rest, Mode(mode)), form, mode == "APPEND")
-            self._streams[number] = file
-            if not form.codec:
-                self.channel(number).allow_batches(file)
+            self._open_for_writing(number, place, identity, Mode(mode))
         else:
-            self._streams[number] = RandomFile(drive.open(rest, Mode.RANDOM))
-            self._written[identity] = DataForm()
+            remember = partial(self._own_files.remember_bytes, file=identity)
+            self._streams[number] = RandomFile(drive.open(rest, Mode.RANDOM), remember)
+            self._written.pop(identity, None)
         self._places[number] = place, identity
 
     def close(self, *numbers: int) -> None:
@@ -179,6 +180,7 @@ class Files:
 
     def end_run(self) -> None:
         self.changes.end_run()
+        self._own_files.end_run()
         self._written.clear()
         self._told.clear()
 
@@ -200,8 +202,13 @@ class Files:
         return self._channels[number]
 
     def pass_on(self) -> None:
+        """Writes out the batches. Storing an image costs more, so that is done less often."""
         for channel in self._channels.values():
             channel.pass_on()
+        if time.perf_counter() - self._last_checkpoint > _CHECKPOINT_SECONDS:
+            for stream in self._streams.values():
+                stream.checkpoint()
+            self._last_checkpoint = time.perf_counter()
 
     def place_of(self, number: int) -> Place | None:
         """Where the file of that number is, if one is open on a drive."""
@@ -219,7 +226,8 @@ class Files:
         stream = self.stream(number)
         if isinstance(stream, Reader):
             return stream
-        raise BasicError(Error.BAD_FILE_NUMBER, f"file {number} is not open FOR INPUT")
+        error = Error.INPUT_PAST_END if isinstance(stream, Writer) else Error.BAD_FILE_NUMBER
+        raise BasicError(error, f"file {number} is not open FOR INPUT")
 
     def set_width(self, file: bytes | int, width: int) -> None:
         """Of the printer or an open file. 0 and 255 mean that lines are never broken."""
@@ -239,7 +247,7 @@ class Files:
         """Replaces a file with an image of memory."""
         drive, rest = self.closed_place(name)
         drive.write(rest, data, Attribute.MACHINE_CODE)
-        self._written[drive.identity(rest)] = DataForm()
+        self._own_files.remember_bytes(data, drive.identity(rest))
 
     def load_program(self, name: bytes) -> Listing:
         if listing := programs.load_beyond(*self.place(name), self.encoding):
@@ -261,7 +269,9 @@ class Files:
         form = self._form_for(listing.form, option, drive.system)
         data, form = programs.serialise_somehow(listing, form, report, self._parser, self.encoding)
         drive.write(rest, data, programs.attributes_of(form), by_user)
-        self._written.pop(drive.identity(rest), None)
+        self._written.pop(identity := drive.identity(rest), None)
+        if isinstance(form, TextForm) and form.encoding == "sjis":
+            self._own_files.remember_text(data, identity)
         for note in report.notes():
             self.pc.host.notify(printable(note))
 
@@ -296,7 +306,21 @@ class Files:
         self.fields.release(number)
         return self._streams.pop(number)
 
-    def _form_of(self, place: Place, data: bytes) -> DataForm:
+    def _open_for_writing(self, number: int, place: Place, identity: Hashable, mode: Mode) -> None:
+        known = self._written.get(identity) if mode is Mode.APPEND else None
+        if not known:
+            data = place.drive.read(place.name) if mode is Mode.APPEND else b""
+            known = self._form_of(place, identity, data), self._own_files.follow(data, identity)
+        form, text = known
+        form = form._replace(graphic=self.pc.text.graphic)
+        file = OutputFile(place.drive.open(place.name, mode), form, mode is Mode.APPEND, text)
+        self._streams[number], self._written[identity] = file, known
+        if not form.codec:
+            self.channel(number).allow_batches(file)
+
+    def _form_of(self, place: Place, identity: Hashable, data: bytes) -> DataForm:
+        if self._own_files.recognises(data, identity):
+            return DataForm()
         form, note = find_form(data, self.encoding, place.drive.system is System.DISK_BASIC)
         self._tell(place.name, note)
         return form
@@ -314,7 +338,8 @@ class Files:
 
     def _unshared(self, place: Place, reading: bool = False) -> Place:
         """Many may read a file at once, but one that is written has to be alone."""
-        self.printer.flush()  # That lets go of its file, which this may be.
+        if PRINTER_FILE in names.fold(place.name):
+            self.printer.flush()  # That lets go of its file.
         identity = self._places and place.drive.identity(place.name)
         for number, (_, other) in self._places.items():
             if other == identity and not (reading and isinstance(self._streams[number], Reader)):
@@ -348,7 +373,9 @@ def device_of(name: bytes) -> str | None:
 
 def _check_number(number: int) -> None:
     if not 1 <= number <= MAX_FILES:
-        raise BasicError(Error.BAD_FILE_NUMBER, f"files are numbered from 1 to {MAX_FILES}")
+        # The original reads the number as a byte before it looks for the file.
+        error = Error.BAD_FILE_NUMBER if 0 <= number <= 255 else Error.ILLEGAL_FUNCTION_CALL
+        raise BasicError(error, f"files are numbered from 1 to {MAX_FILES}")
 
 
 def _do_all(actions: Iterable[Callable[[], None]]) -> None:

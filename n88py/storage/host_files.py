@@ -26,6 +26,18 @@ def too_large(name: object, limit: int) -> BasicError:
     return fault(Error.OUT_OF_MEMORY, name, f"larger than the limit of {limit >> 20} MB")
 
 
+def stamp(path: Path) -> tuple[int, int, int] | None:
+    """A value that changes when the file does, or None if there is no such file."""
+    try:
+        return stamp_of(path.stat())
+    except FileNotFoundError:
+        return None
+
+
+def stamp_of(status: os.stat_result) -> tuple[int, int, int]:
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
 def is_protected(path: Path) -> bool:
     """Renaming over a file ignores its permissions, so they are looked at first."""
     return path.exists() and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK))

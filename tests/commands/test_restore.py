@@ -218,10 +218,10 @@ def test_the_draft_of_a_killed_run_is_tidied_and_a_live_one_is_not():
     command = [sys.executable, "-m", "n88py", "run", "P.BAS"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         process.stdout.readline()
-        Machine()
+        Machine().execute('OPEN "G" AS 1:CLOSE:KILL "G"')
         assert len(list(Path().glob(".*.part"))) == 1
         process.kill()
-    Machine()
+    Machine().execute('OPEN "G" AS 1:CLOSE:KILL "G"')
     assert sorted(path.name for path in Path().iterdir()) == ["F", "P.BAS"]
     assert Path("F").read_text() == "old"
 

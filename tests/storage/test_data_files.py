@@ -99,6 +99,23 @@ def test_errors(run, drives, program, number):
     assert failure(run, program, drives=drives) == number
 
 
+@pytest.mark.parametrize("model", ["pc88", "pc98"])
+@pytest.mark.parametrize(
+    ("program", "number"),
+    [
+        ('OPEN "T" FOR OUTPUT AS #255', 52),
+        ('OPEN "T" FOR OUTPUT AS #256', 5),
+        ("CLOSE #256", 5),
+        ("PRINT #-1,1", 5),
+        ('OPEN "T" FOR OUTPUT AS 1:INPUT #1,A', 55),
+        ('OPEN "T" AS 1:CLOSE:OPEN "T" FOR APPEND AS 1:LINE INPUT #1,A$', 55),
+    ],
+)
+def test_errors_of_file_numbers(run, model, program, number):
+    """uraraworks/PC88Behavior recorded OPEN with 256, and INPUT#, from the PC-8801's ROM."""
+    assert failure(run, program, model=model) == number
+
+
 def test_names_attributes_and_the_directory(run, drives):
     m = run(
         'OPEN "OLD.DAT" AS 1:PUT 1,3:OPEN "GONE" AS 2:CLOSE:KILL "gone"\n'

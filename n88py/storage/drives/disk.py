@@ -31,6 +31,7 @@ from n88py.storage.drives.drive import (
     not_found,
     refusal,
 )
+from n88py.storage.drives.space import Space
 from n88py.storage.errors import host_errors
 from n88py.storage.safety import locks
 from n88py.storage.safety.changes import Changes
@@ -56,6 +57,7 @@ class Disk(Drive):
         self._current = b""
         self._stamp: Hashable = None
         self._volume: Volume
+        self._space: Space | None = None
         self.system = self.volume().system
 
     def volume(self) -> Volume:
@@ -63,7 +65,7 @@ class Disk(Drive):
         if (stamp := self._present_stamp()) != self._stamp:
             data = self._copy.original if self._copy and not stamp else host_files.read(self._file)
             self._volume = formats.read(data, self._label)
-            self._stamp = stamp
+            self._stamp, self._space = stamp, None
         return self._volume
 
     @property
@@ -95,9 +97,15 @@ class Disk(Drive):
     ) -> None:
         self.rewrite(name, lambda: data, kind)
 
-    def rewrite(self, name: bytes, contents: Callable[[], bytes], kind: Attribute) -> None:
+    def rewrite(
+        self,
+        name: bytes,
+        contents: Callable[[], bytes],
+        kind: Attribute,
+        writer: "DiskFile | None" = None,
+    ) -> None:
         """`contents` is called while no other process can change the image."""
-        with self._change() as volume:
+        with self._change(writer=writer) as volume:
             data = contents()
             old = self._unlocked(name) if self.find(name) else None
             kind |= old.attributes & SETTABLE if old else 0
@@ -113,13 +121,22 @@ class Disk(Drive):
         if mode is not Mode.RANDOM:
             self._check_writable()
         kind = Attribute.NONE if mode is Mode.OUTPUT else entry.attributes
-        return DiskFile(self, self.full_name(name), kind, replacing=existed and mode is Mode.OUTPUT)
+        file = DiskFile(self, self.full_name(name), kind, replacing=existed and mode is Mode.OUTPUT)
+        self._changes.files_on_images.add(file)
+        return file
 
-    def room(self, name: bytes) -> int:
-        """How large this file may become, if it may be changed at all."""
+    def release(self, file: "DiskFile") -> None:
+        self._changes.files_on_images.discard(file)
+
+    def grant(self, file: "DiskFile", size: int) -> int:
+        """Checks that an open file may grow to this size. Returns the size in whole clusters."""
         self._check_writable()
-        self._unlocked(name)
-        return self._volume.room(self.full_name(name))
+        self._unlocked(file.name)
+        space = self._present_space()
+        growth = space.growth(file.name, size)
+        if growth and growth > space.free - self._promised(but_for=file):
+            raise self._volume.full()
+        return space.rounded(size)
 
     def remove(self, name: bytes) -> None:
         with self._change() as volume:
@@ -202,8 +219,23 @@ class Disk(Drive):
         if Attribute.READ_ONLY in self.attributes(None):
             raise self.protected()
 
+    def _present_space(self) -> Space:
+        volume = self.volume()
+        self._space = self._space or Space(volume)
+        return self._space
+
+    def _promised(self, but_for: "DiskFile | None" = None) -> int:
+        """How many of the free bytes the open files will take when they are committed."""
+        return sum(
+            self._present_space().growth(file.name, file.reserved)
+            for file in self._changes.files_on_images
+            if isinstance(file, DiskFile) and file is not but_for and file.disk._file == self._file
+        )
+
     @contextmanager
-    def _change(self, despite_attribute: bool = False) -> Iterator[Volume]:
+    def _change(
+        self, despite_attribute: bool = False, writer: "DiskFile | None" = None
+    ) -> Iterator[Volume]:
         """All of a change reaches the file, or none of it stays in memory."""
         if self._is_sealed():
             raise self.protected()
@@ -213,13 +245,18 @@ class Disk(Drive):
                 self._check_writable()
             volume = self.volume()
             before = bytes(volume.image.data)
+            promised = 0 if writer else self._promised()
+            must_stay_free = promised and min(promised, volume.room(None))
+            self._space = None
             try:
                 yield volume
+                if must_stay_free and volume.room(None) < must_stay_free:
+                    raise volume.full()
                 if volume.image.data != before:
                     if not self._stamp:
                         self._changes.divert(self.path, self._file.parent)
                     self._changes.write_locked(
-                        self._file, bytes(volume.image.data), executable=False
+                        self._file, bytes(volume.image.data), executable=False, writer=writer
                     )
             except BaseException:
                 self._stamp = None
@@ -231,15 +268,18 @@ class Disk(Drive):
         if self._copy and not (self._copy.path and os.path.lexists(self._file)):
             return ()
         with host_errors(self._label):
-            status = self._file.stat()
-        return status.st_ino, status.st_mtime_ns, status.st_size
+            return host_files.stamp_of(self._file.stat())
 
 
 class DiskFile(Handle):
     """Held in memory until a commit, which lays what was written over the file as it then is."""
 
     def __init__(self, disk: Disk, name: bytes, kind: Attribute, replacing: bool) -> None:
-        self._disk, self._name, self._kind = disk, name, kind
+        self.disk, self.name, self._kind = disk, name, kind
+        self.reserved = 0
+        """The disk has promised that the file may grow to this size."""
+        self._is_granted = False
+        """Whether the disk has allowed writing since the last commit."""
         self._replacing = replacing
         self._stored = b"" if replacing else disk.read(name)
         """The file on the disk, when it was last seen."""
@@ -247,7 +287,6 @@ class DiskFile(Handle):
         self._records: dict[int, bytes] = {}
         self._appended = bytearray()
         self._end_mark = END_MARK
-        self._room = 0
 
     @property
     def size(self) -> int:
@@ -266,9 +305,12 @@ class DiskFile(Handle):
         self._records[offset] = data
 
     def append(self, data: bytes) -> None:
-        self._check_room(self.size + len(data))
+        self.reserve(len(data))
         self._data += data
         self._appended += data
+
+    def reserve(self, count: int) -> None:
+        self._check_room(self.size + count)
 
     def drop_end_mark(self, mark: bytes) -> None:
         self._end_mark = mark
@@ -276,19 +318,19 @@ class DiskFile(Handle):
 
     def commit(self) -> None:
         if self._replacing or self._records or self._appended:
-            self._disk.rewrite(self._name, self._merged, self._kind)
-            self._stored = self._disk.volume().padded(bytes(self._data))
-            self._replacing, self._room = False, 0
+            self.disk.rewrite(self.name, self._merged, self._kind, self)
+            self._stored = self.disk.volume().padded(bytes(self._data))
+            self._replacing = self._is_granted = False
             self._records.clear()
             self._appended.clear()
 
     def release(self) -> None:
-        """It holds nothing of the host's."""
+        self.disk.release(self)
 
     def _merged(self) -> bytes:
-        if self._replacing or not self._disk.find(self._name):
+        if self._replacing or not self.disk.find(self.name):
             return bytes(self._data)
-        if (stored := self._disk.read(self._name)) != self._stored:
+        if (stored := self.disk.read(self.name)) != self._stored:
             self._stored, self._data = stored, bytearray(stored)
             for offset, record in self._records.items():
                 _overwrite(self._data, offset, record)
@@ -298,10 +340,9 @@ class DiskFile(Handle):
         return bytes(self._data)
 
     def _check_room(self, size: int) -> None:
-        if size > self._room:
-            self._room = self._disk.room(self._name)
-        if size > self._room:
-            raise self._disk.volume().full()
+        if size > self.reserved or not self._is_granted:
+            self.reserved = self.disk.grant(self, max(size, self.reserved))
+            self._is_granted = True
 
 
 def _overwrite(data: bytearray, offset: int, record: bytes) -> None:

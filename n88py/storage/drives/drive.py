@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
+from contextlib import suppress
 from enum import Enum, IntFlag
 from pathlib import Path
 from typing import NamedTuple
@@ -69,7 +70,11 @@ class Handle(ABC):
 
     @abstractmethod
     def append(self, data: bytes) -> None:
-        """After whatever other processes have appended."""
+        """Writes after whatever other processes have appended."""
+
+    @abstractmethod
+    def reserve(self, count: int) -> None:
+        """Sets room aside for so many more bytes, where a drive can. Raises BasicError."""
 
     def has_room(self, count: int) -> bool:
         """Whether so many more bytes are sure to fit."""
@@ -82,6 +87,12 @@ class Handle(ABC):
     @abstractmethod
     def commit(self) -> None:
         """Makes what was written so far the file's contents. It may be tried again."""
+
+    def checkpoint(self) -> None:
+        """Commits, unless that would replace an older file. A later commit reports any failure."""
+        if not self.replacing:
+            with suppress(BasicError):
+                self.commit()
 
     @property
     @abstractmethod

@@ -44,8 +44,6 @@ class Folder(Drive):
         self._own = () if is_own else host_files.OwnFolders()
         self._current = self.path
         self._drive_attributes = Attribute.NONE
-        if not read_only and self._reaches(self.path):
-            changes.tidy(self.path)
 
     def locate(self, name: bytes) -> Path:
         """Where a name leads. The file need not exist."""
@@ -97,11 +95,11 @@ class Folder(Drive):
                 return FolderFile(path, mode, self._changes, writable=False)
             return FolderFile(self._writable(path), mode, self._changes)
 
-    def open_log(self, name: bytes) -> Handle:
-        """For appending, to a file that need not exist."""
+    def open_log(self, name: bytes, writer: object) -> Handle:
+        """Opens a file for appending, or makes it. All that `writer` adds has one old version."""
         path = self._writable(self._file(name))
         with host_errors(path):
-            return FolderFile(path, Mode.APPEND, self._changes)
+            return FolderFile(path, Mode.APPEND, self._changes, writer=writer)
 
     def remove(self, name: bytes) -> None:
         path = self._writable(self._existing(name))

@@ -4,7 +4,7 @@ import os
 from contextlib import nullcontext, suppress
 from pathlib import Path
 
-from n88py.runtime.errors import Error
+from n88py.runtime.errors import BasicError, Error
 from n88py.storage import host_files
 from n88py.storage.drives.drive import SECTOR, Handle, Mode, end_of_text
 from n88py.storage.errors import fault, from_host, host_errors
@@ -20,23 +20,30 @@ class FolderFile(Handle):
     """Unbuffered, so that a killed process loses nothing that it was given.
 
     Output that replaces a file goes to a draft, and the old file stays until the first commit.
+    Another program may replace or delete the file while it is open. Appending then goes on in the
+    file that has the name, and any other writing is an error.
     """
 
-    def __init__(self, path: Path, mode: Mode, changes: Changes, writable: bool = True) -> None:
-        self._path, self._changes, self._writable = path, changes, writable
+    def __init__(
+        self, path: Path, mode: Mode, changes: Changes, writable: bool = True, writer: object = None
+    ) -> None:
+        """`writer` stands for this file in `changes`, if its version is to outlast this handle."""
+        self._path, self._mode, self._changes, self._writable = path, mode, changes, writable
+        self._writer = writer
         self._draft: Draft | None = None
         self._written = False
+        self._end_mark = b""
         self._needs_lock = mode is Mode.APPEND and not _APPENDS_ARE_ATOMIC
-        existed = path.exists()
-        if mode is Mode.OUTPUT or not existed:
-            changes.keep(path, "replaced")
-        if mode is Mode.OUTPUT and existed:
+        self._stamp = host_files.stamp(path)
+        """How the file stood when it was opened."""
+        if mode is Mode.OUTPUT or not self._stamp:
+            changes.keep(path, "replaced", writer or self)
+        if not self._stamp:
+            path.touch()
+        elif mode is Mode.OUTPUT:
             self._draft = Draft(path)
-        access = "rb" if not writable else "r+b" if mode is Mode.RANDOM else "a+b"
         try:
-            if not existed:
-                path.touch()
-            self._file = self._written_path.open(access, buffering=0)
+            self._open()
         except OSError:
             if self._draft:
                 self._draft.discard()
@@ -70,16 +77,23 @@ class FolderFile(Handle):
     def write(self, offset: int, data: bytes) -> None:
         self._put(offset, data)
 
+    def reserve(self, count: int) -> None:
+        """The host's disk has no way to set room aside."""
+
     def append(self, data: bytes) -> None:
+        if self._mode is Mode.APPEND:
+            try:
+                self._follow_name()
+            except OSError as error:
+                raise from_host(error, self._path) from None
         with locks.exclusive(self._path) if self._needs_lock else nullcontext():
             self._put(None, data)
 
     def drop_end_mark(self, mark: bytes) -> None:
-        if self._surplus(mark):
-            with locks.exclusive(self._path), host_errors(self._path):
-                if surplus := self._surplus(mark):
-                    self._prepare()
-                    self._file.truncate(self.size - surplus)
+        with host_errors(self._path):
+            self._follow_name()
+        self._end_mark = mark
+        self._cut_at(mark)
 
     def commit(self) -> None:
         if self._draft:
@@ -88,8 +102,12 @@ class FolderFile(Handle):
                 os.fsync(self._file.fileno())
                 self._file.close()  # Windows cannot rename an open file.
                 with locks.exclusive(self._path) if self._path.exists() else nullcontext():
+                    if host_files.stamp(self._path) not in (None, self._stamp):
+                        self._changes.keep_anew(self._path, "replaced")
                     self._draft.commit()
                 self._draft = None
+            with suppress(OSError):  # The next write would try again.
+                self._open()
 
     def release(self) -> None:
         with suppress(OSError):
@@ -101,23 +119,56 @@ class FolderFile(Handle):
     def _written_path(self) -> Path:
         return self._draft.path if self._draft else self._path
 
+    def _open(self) -> None:
+        access = "rb" if not self._writable else "r+b" if self._mode is Mode.RANDOM else "a+b"
+        self._file = self._written_path.open(access, buffering=0)
+
     def _reopen(self) -> None:
         if self._file.closed:
-            self._file = self._written_path.open("a+b", buffering=0)
+            self._open()
+
+    def _has_name(self) -> bool:
+        try:
+            return os.path.samestat(self._written_path.lstat(), os.fstat(self._file.fileno()))
+        except FileNotFoundError:
+            return False
+
+    def _follow_name(self) -> None:
+        """Moves to the file that has the name now, if that is no longer the open one."""
+        if self._has_name():
+            return
+        if Path(os.path.realpath(self._path)) != self._path:  # A link may lead out of the drive.
+            raise self._gone()
+        host_files.check_replaceable(self._path)
+        old = self._file
+        self._open()
+        old.close()
+        self._written = False
+        if self._end_mark:
+            self._cut_at(self._end_mark)
+
+    def _gone(self) -> BasicError:
+        cause = "another program has replaced or deleted the file since it was opened"
+        return fault(Error.FILE_NOT_FOUND, self._path, cause)
 
     def _prepare(self) -> None:
         if not self._writable:
             raise fault(Error.WRITE_PROTECTED, self._path, "the file is read-only")
-        self._changes.keep(self._path, "changed")
+        self._changes.keep(self._path, "changed", self._writer or self)
         if not self._written:
-            host_files.drop_executable(self._written_path)
+            with suppress(FileNotFoundError):  # Another program has renamed or deleted it.
+                host_files.drop_executable(self._written_path)
             self._written = True
         self._reopen()
 
     def _put(self, offset: int | None, data: bytes) -> None:
         try:
             self._prepare()
-            size = self._file.seek(0, os.SEEK_END)
+            status = os.fstat(self._file.fileno())
+            # Some file systems count no links at all, so the name is looked at too.
+            if not status.st_nlink and self._mode is not Mode.APPEND and not self._has_name():
+                raise self._gone()
+            size = status.st_size
             if (size if offset is None else offset) + len(data) > host_files.MAX_FILE_BYTES:
                 limit = host_files.MAX_FILE_BYTES >> 20
                 raise fault(Error.DISK_FULL, self._path, f"a file holds at most {limit} MB")
@@ -138,6 +189,13 @@ class FolderFile(Handle):
             if rest != data and end == self.size:
                 self._file.truncate(max(size, end - (len(data) - len(rest))))
             raise
+
+    def _cut_at(self, mark: bytes) -> None:
+        if self._surplus(mark):
+            with locks.exclusive(self._path), host_errors(self._path):
+                if surplus := self._surplus(mark):
+                    self._prepare()
+                    self._file.truncate(self.size - surplus)
 
     def _surplus(self, mark: bytes) -> int:
         return end_of_text(self.read(max(0, self.size - SECTOR), SECTOR), mark)

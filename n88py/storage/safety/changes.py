@@ -2,13 +2,14 @@
 
 import os
 import stat
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary, WeakSet
 
-from n88py.runtime.errors import BasicError
+from n88py.runtime.errors import BasicError, Error
 from n88py.storage import host_files
-from n88py.storage.errors import host_errors, printable
+from n88py.storage.errors import fault, host_errors, printable
 from n88py.storage.safety import drafts, locks
 
 if TYPE_CHECKING:
@@ -25,19 +26,38 @@ class Changes:
         """The command or program that the versions will name as their cause."""
         self.scratch = scratch
         """A folder that takes all that is written to the drives, and is thrown away after."""
+        self.files_on_images: WeakSet[object] = WeakSet()
+        """The files that are open on any image. Two drives may share one image's room."""
         self._kept: dict[Path, Version | None] = {}
-        """None for a file that this run made."""
+        """This run's versions. A file that this run made has None."""
+        self._writers: WeakKeyDictionary[object, Path] = WeakKeyDictionary()
+        """The open files that have written in this run, each with the path that it changed."""
+        self._earlier_writers: WeakKeyDictionary[object, Path] = WeakKeyDictionary()
+        """The open files that got their version in an earlier run."""
         self._store: Store | None = None
         self._tidied: set[Path] = set()
         self._unreported: dict[Path, None] = {}
         self._diversions: list[str] = []
 
-    def keep(self, path: Path, verb: str) -> None:
-        """Call it before any change. If it raises BasicError, the change must not be made."""
-        if path not in self._kept and not self.scratch:
-            self.tidy(path.parent)
-            existed = os.path.lexists(path)
-            self._kept[path] = self._keep(path, f"{verb} by {self.actor}") if existed else None
+    def keep(self, path: Path, verb: str, writer: object = None) -> None:
+        """Call this before any change. If it raises BasicError, the change must not be made.
+
+        `writer` is the open file that makes the change. It gets one version, however many runs
+        it stays open for.
+        """
+        if self.scratch or (writer and self._earlier_writers.get(writer) == path):
+            return
+        if path not in self._kept:
+            self.keep_anew(path, verb)
+        if writer:
+            self._writers[writer] = path
+
+    def keep_anew(self, path: Path, verb: str) -> None:
+        """Keeps a version even if this run already has one of that file."""
+        if not self.scratch:
+            self._tidy(path.parent)
+            cause = f"{verb} by {self.actor}"
+            self._kept[path] = self._versions().keep(path, cause) if os.path.lexists(path) else None
 
     def write(self, path: Path, data: bytes, *, executable: bool = True) -> None:
         """Replaces or makes a file in one step. Unless `executable`, it stops being so."""
@@ -46,7 +66,9 @@ class Changes:
             with locks.exclusive(path) if path.exists() else nullcontext():
                 self.write_locked(path, data, executable=executable)
 
-    def write_locked(self, path: Path, data: bytes, *, executable: bool) -> None:
+    def write_locked(
+        self, path: Path, data: bytes, *, executable: bool, writer: object = None
+    ) -> None:
         with host_errors(path):
             host_files.check_replaceable(path)
             with drafts.drafting(path) as draft:
@@ -54,7 +76,7 @@ class Changes:
                     file.write(data)
                 if not executable:
                     host_files.drop_executable(draft.path)
-                self.keep(path, "replaced")
+                self.keep(path, "replaced", writer)
                 draft.commit()
 
     def divert(self, original: Path, folder: Path) -> None:
@@ -66,36 +88,48 @@ class Changes:
                     f"What is saved in {shown(original)} is kept in {shown(folder)}."
                 )
 
-    def restore(self, version: "Version") -> None:
-        path = version.path
-        with host_errors(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with locks.exclusive(path), drafts.drafting(path) as draft:
-                version.extract(draft.path)
-                self.keep(path, "replaced")
-                if host_files.is_protected(path) and not path.is_symlink():
-                    path.chmod(path.stat().st_mode | stat.S_IWUSR)  # Windows needs that.
-                draft.commit()
+    def restore(self, version: "Version") -> Path | None:
+        """Brings a version back, even if the data folder is full or cannot be written.
 
-    def tidy(self, folder: Path) -> None:
-        """Takes away the drafts of killed runs. What they hold is kept, like any old version."""
-        if folder not in self._tidied:
-            self._tidied.add(folder)
-            for draft in drafts.abandoned(folder):
-                with suppress(OSError, BasicError):
-                    if draft.stat().st_size:
-                        self._keep(draft, "left unfinished by a killed run")
-                    draft.unlink()
+        If the file that it replaces cannot be kept there, that file is renamed, and its new path
+        is returned.
+        """
+        path, aside = version.path, None
+        with host_errors(path), ExitStack() as stack:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with suppress(BasicError):
+                stack.enter_context(locks.exclusive(path))
+            draft = stack.enter_context(drafts.drafting(path))
+            version.extract(draft.path)
+            if os.path.lexists(path):
+                if path.is_dir() and not path.is_symlink():
+                    raise fault(Error.BAD_FILE_NAME, path, "a folder has that name now")
+                try:
+                    self._versions().add(path, f"replaced by {self.actor}")
+                except BasicError:
+                    aside = path.rename(draft.spare_path)
+            if host_files.is_protected(path) and not path.is_symlink():
+                path.chmod(path.stat().st_mode | stat.S_IWUSR)  # Windows needs that.
+            draft.commit()
+        return aside
 
     def end_run(self) -> None:
-        """The next change to any file keeps a version again."""
-        kept, self._kept, self._store = self._kept, {}, None
-        for version in filter(None, kept.values()):
+        """The next change to any file keeps a version again, unless that file is still open."""
+        kept, self._kept = self._kept, {}
+        for version in filter(None, list(kept.values())):
             if version.is_current():
+                del kept[version.path]
                 with suppress(OSError):
                     version.archive.unlink()
             else:
                 self._unreported[version.path] = None
+        while self._writers:
+            writer, path = self._writers.popitem()
+            if path in kept:
+                self._earlier_writers[writer] = path
+        if store := self._store:
+            self._store = None
+            store.thin()
 
     def report(self) -> str:
         """Ends the run, and names the files that have changed since the last report, if any."""
@@ -111,22 +145,32 @@ class Changes:
             return f"Changed {names[0]}. To undo that: n88py restore {quoted(names[0])}"
         return f"Changed {', '.join(names)}. To undo one: n88py restore FILE" if names else ""
 
-    def _keep(self, path: Path, cause: str) -> "Version":
+    def _tidy(self, folder: Path) -> None:
+        """Takes away the drafts of killed runs. What they hold is kept, like any old version."""
+        if folder not in self._tidied:
+            self._tidied.add(folder)
+            for draft in drafts.abandoned(folder):
+                with suppress(OSError, BasicError):
+                    if draft.stat().st_size:
+                        self._versions().keep(draft, "left unfinished by a killed run")
+                    draft.unlink()
+
+    def _versions(self) -> "Store":
         from n88py.storage.safety.versions import Store
 
         self._store = self._store or Store()
-        return self._store.keep(path, cause)
+        return self._store
 
 
 def shown(path: Path) -> str:
-    """From the current folder, if it is in that."""
+    """A path as a message gives it: relative to the current folder, if it lies in that."""
     with suppress(OSError, ValueError):
         path = path.relative_to(os.path.realpath(Path.cwd()))
     return printable(str(path))
 
 
 def quoted(name: str) -> str:
-    """As an argument for the user's shell."""
+    """A name as it must be typed in the user's shell."""
     import shlex
 
     name = f"{os.curdir}{os.sep}{name}" if name.startswith("-") else name

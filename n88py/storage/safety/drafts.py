@@ -35,11 +35,16 @@ class Draft:
         patiently(lambda: self.path.replace(self._target))
         self._claim.release()
 
+    @property
+    def spare_path(self) -> Path:
+        """An unused name beside the target, which the user can see."""
+        return self._target.with_stem(f"{self._target.stem}-{self._tag}")
+
     def spare(self) -> Path:
-        """For one that cannot be committed or made again. Returns where it is kept."""
+        """Saves a draft that can be neither committed nor made again. Returns where it is."""
         self._is_spared = True
         with suppress(OSError):
-            return self.path.rename(self._target.with_stem(f"{self._target.stem}-{self._tag}"))
+            return self.path.rename(self.spare_path)
         return self.path
 
     def discard(self) -> None:

@@ -12,12 +12,14 @@ import stat
 import time
 import zipfile
 import zlib
+from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from n88py import folders
-from n88py.runtime.errors import Error
+from n88py.runtime.errors import BasicError, Error
 from n88py.storage.errors import fault, from_host, host_errors, unreadable
 from n88py.storage.safety import drafts
 
@@ -25,6 +27,7 @@ DAYS = 30
 MAX_BYTES = 2 << 30
 
 _BLOCK = 1 << 20
+_REFUSAL = "not changed, as its old version cannot be kept"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, LookupError, TypeError)
 
 
@@ -37,10 +40,15 @@ class Version(NamedTuple):
 
     @property
     def kept_at(self) -> float:
-        return _time_of(self.archive.name) / 1e9
+        return _time_of(self.archive) / 1e9
+
+    @property
+    def size(self) -> int:
+        """The room that this version takes in the store."""
+        return _size([self.archive])
 
     def is_current(self) -> bool:
-        """Whether the file is as it was then."""
+        """Whether the file is the same now as in this version."""
         with suppress(OSError, *_DAMAGE), zipfile.ZipFile(self.archive) as archive:
             if self.path.lstat().st_mode != self.mode:
                 return False
@@ -71,45 +79,57 @@ class Version(NamedTuple):
 
 
 class Store:
-    """Reads the folder once, when it first keeps a version."""
+    """Keeps the versions of one run. It reads the folder when it keeps the first of them."""
 
     def __init__(self) -> None:
         self._used: int | None = None
+        """The size of all the versions."""
+        self._dispensable = 0
+        """So much of that size is known to be in versions that thinning may delete."""
         self._latest = 0
 
     def keep(self, path: Path, cause: str) -> Version:
-        """Raises BasicError if that is impossible."""
-        refusal = f"{path}: not changed, as its old version cannot be kept in {folder()}"
+        """Raises BasicError if the version cannot be written, or if thinning is not enough."""
+        if self._used is None:
+            self._used = _prune()
+        version = self.add(path, cause)
+        used = self._used + version.size
+        if used - self._dispensable > MAX_BYTES:
+            dispensable = sum(each.size for each in _dispensable())
+            if used - dispensable > MAX_BYTES:
+                delete([version.archive])
+                cause = f"the old versions have reached their limit of {MAX_BYTES >> 30} GB"
+                raise _refusal(path, f"{cause}; `n88py restore --forget` makes room")
+            self._dispensable = dispensable
+        self._used = used
+        return version
+
+    def add(self, path: Path, cause: str) -> Version:
+        """Keeps a version however full the store is, and deletes none. Raises BasicError."""
         try:
             status = path.lstat()
-            used = self._prune() if self._used is None else self._used
-            if used + status.st_size > MAX_BYTES:
-                cause = f"that holds {MAX_BYTES >> 30} GB at most; delete what you do not need"
-                raise fault(Error.DISK_FULL, refusal, cause)
-            # The clock may be coarse, or be set back.
-            self._latest = max(time.time_ns(), self._latest + 1)
+            if status.st_size > MAX_BYTES:
+                raise _refusal(path, f"it is larger than the limit of {MAX_BYTES >> 30} GB")
+            folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+            latest = self._latest or max(map(_time_of, _archives()), default=0)
+            self._latest = max(time.time_ns(), latest + 1)  # The clock may be coarse, or set back.
             archive = folder() / f"{self._latest:020}-{_key(path)}.zip"
             version = Version(archive, path, cause, status.st_mode, status.st_mtime_ns)
             _write(version)
-            self._used = used + archive.stat().st_size
         except OSError as error:
-            raise from_host(error, refusal) from error
+            raise from_host(error, f"{path}: {_REFUSAL} in {folder()}") from error
         return version
 
-    def _prune(self) -> int:
-        """Deletes what has expired, and returns the size of the rest."""
-        folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        for draft in drafts.abandoned(folder()):
-            draft.unlink(missing_ok=True)
-        expired, used = time.time_ns() - DAYS * 86400 * 10**9, 0
-        for archive in _archives():
-            self._latest = max(self._latest, kept_at := _time_of(archive.name))
-            with suppress(FileNotFoundError):  # Another process was here first.
-                if kept_at < expired:
-                    archive.unlink()
-                else:
-                    used += archive.stat().st_size
-        return used
+    def thin(self) -> None:
+        """Brings the store back within its limit.
+
+        This waits for the end of the run, because only then is it known which new versions stay.
+        """
+        if self._used is not None and self._used > MAX_BYTES:
+            used = _size(_archives())
+            for version in _dispensable():
+                if used > MAX_BYTES:
+                    used -= delete([version.archive])
 
 
 def folder() -> Path:
@@ -125,6 +145,55 @@ def find(path: Path | None = None) -> list[Version]:
             found.append(Version(archive, **facts | {"path": Path(facts["path"])}))
     # Letter case counts only if it tells two files apart.
     return [version for version in found if version.path == path] or found
+
+
+def by_file() -> list[list[Version]]:
+    """Each file's versions, newest first. The file whose versions take the most room leads."""
+    files = defaultdict(list)
+    for version in find():
+        files[version.path].append(version)
+    return sorted(files.values(), key=lambda found: -sum(version.size for version in found))
+
+
+def older_than(days: float) -> list[Path]:
+    """The archives of that age, even those that are too damaged for `find`."""
+    now = time.time_ns()
+    return [archive for archive in _archives() if now - _time_of(archive) > days * 86400e9]
+
+
+def delete(archives: Iterable[Path]) -> int:
+    """Deletes those that it can, and returns how many bytes that has freed."""
+    freed = 0
+    for archive in archives:
+        with suppress(OSError):
+            size = archive.stat().st_size
+            archive.unlink()
+            freed += size
+    return freed
+
+
+def _dispensable() -> list[Version]:
+    """The versions between each file's oldest and newest, in the order in which they are to go."""
+    return [version for found in by_file() for version in reversed(found[1:-1])]
+
+
+def _prune() -> int:
+    """Deletes what has expired, and returns the size of the rest."""
+    delete(drafts.abandoned(folder()))
+    delete(older_than(DAYS))
+    return _size(_archives())
+
+
+def _size(archives: Iterable[Path]) -> int:
+    size = 0
+    for archive in archives:
+        with suppress(OSError):  # Another process may have deleted it.
+            size += archive.stat().st_size
+    return size
+
+
+def _refusal(path: Path, cause: str) -> BasicError:
+    return fault(Error.DISK_FULL, f"{path}: {_REFUSAL}", cause)
 
 
 def _write(version: Version) -> None:
@@ -147,12 +216,14 @@ def _write(version: Version) -> None:
 
 
 def _archives(key: str = "*") -> list[Path]:
-    return [path for path in folder().glob(f"*-{key}.zip") if path.name[:20].isdecimal()]
+    with suppress(OSError):
+        return [path for path in folder().glob(f"*-{key}.zip") if path.name[:20].isdecimal()]
+    return []
 
 
 def _key(path: Path) -> str:
     return hashlib.sha256(os.fsencode(str(path).casefold())).hexdigest()[:16]
 
 
-def _time_of(name: str) -> int:
-    return int(name[:20])
+def _time_of(archive: Path) -> int:
+    return int(archive.name[:20])

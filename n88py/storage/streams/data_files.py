@@ -1,15 +1,19 @@
 """Sequential and random files on a drive."""
 
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.drives.drive import END_MARK, SECTOR, Handle, sectors
 from n88py.storage.forms.data import DataForm
+from n88py.storage.safety.own_files import GrowingText
 from n88py.storage.streams.cursor import Cursor
 from n88py.storage.streams.stream import Reader, Stream, Writer
 
 MAX_RECORD = 65000
+
+_REMEMBERED_RECORDS = 256
 
 
 class InputFile(Reader):
@@ -32,9 +36,12 @@ class InputFile(Reader):
 
 
 class OutputFile(Writer):
-    def __init__(self, handle: Handle, form: DataForm, appending: bool) -> None:
+    def __init__(
+        self, handle: Handle, form: DataForm, appending: bool, text: GrowingText | None
+    ) -> None:
+        """`text` is None for a file that is not known to hold the machine's own bytes."""
         super().__init__()
-        self._handle, self._form = handle, form
+        self._handle, self._form, self._text = handle, form, text
         self._may_have_end_mark = appending
 
     def position(self) -> int:
@@ -44,11 +51,18 @@ class OutputFile(Writer):
         return sectors(self._handle.size + len(self._pending))
 
     def has_room(self, count: int) -> bool:
-        return self._handle.has_room(count)
+        return self._handle.has_room(len(self._pending) + count)
+
+    def checkpoint(self) -> None:
+        self._handle.checkpoint()
 
     def flush(self) -> None:
-        if not self.failed:
+        try:
             self._pass_on()
+        except BasicError:
+            self.checkpoint()  # The earlier lines must not be lost with the last one.
+            if not self.failed:  # Otherwise a statement has reported it already.
+                raise
         # Half of a new file must not replace the whole of an old one.
         if not (self.failed and self._handle.replacing):
             self._handle.commit()
@@ -56,21 +70,32 @@ class OutputFile(Writer):
     def abandon(self) -> None:
         self._handle.release()
 
+    def _reserve(self, count: int) -> None:
+        self._handle.reserve(count)
+
     def _deliver(self, data: bytes) -> None:
         data = self._form.encode(data)
         if self._may_have_end_mark:
             self._handle.drop_end_mark(self._form.encode(END_MARK))
             self._may_have_end_mark = False
         self._handle.append(data)
+        if self._text:
+            self._text.extend(data, self._contents)
+
+    def _contents(self) -> bytes:
+        with suppress(BasicError):  # The line has been written, so its statement must not fail.
+            return self._handle.read(0, self._handle.size)
+        return b""
 
 
 class RandomFile(Stream):
-    def __init__(self, handle: Handle) -> None:
-        self._handle = handle
+    def __init__(self, handle: Handle, remember: Callable[[bytes], None]) -> None:
+        """`remember` is given the first records, whenever a changed file has been stored."""
+        self._handle, self._remember = handle, remember
         self._record = 0
         self._has_written = False
         self._pending: deque[tuple[int, bytes]] = deque()
-        """Of a batch, by offset. Whatever uses the file next tries these first."""
+        """The unwritten records of a batch, with their offsets. The next use tries them first."""
 
     @property
     def failed(self) -> bool:
@@ -111,12 +136,17 @@ class RandomFile(Stream):
     def add_batch(self, changes: list[tuple[int, bytes]], position: int) -> None:
         self._pending += changes
         self._record = position
-        with suppress(BasicError):  # It is for a statement to find out.
+        with suppress(BasicError):  # A later statement reports the failure.
             self._pass_on()
+
+    def checkpoint(self) -> None:
+        self._handle.checkpoint()
 
     def flush(self) -> None:
         self._pass_on()
         self._handle.commit()
+        if self._has_written:
+            self._remember(self._handle.read(0, _REMEMBERED_RECORDS * SECTOR))
 
     def _pass_on(self) -> None:
         while self._pending:

@@ -108,7 +108,7 @@ class Printer(Writer):
 
     def _open(self) -> Handle:
         folder = self._folder()
-        handle = folder.open_log(PRINTER_FILE)
+        handle = folder.open_log(PRINTER_FILE, self)
         if (path := str(folder.locate(PRINTER_FILE))) != self._announced:
             self._announced = path
             self._pc.host.notify(printable(f"The printer's output goes to {path}"))

@@ -6,7 +6,8 @@ from n88py import charset
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.storage.streams.cursor import Cursor
 
-_LONGEST_PENDING = 4096
+_LONGEST_LINE = 1 << 16
+"""A line that grows past so many bytes is written without waiting for its end."""
 
 
 class Stream:
@@ -35,6 +36,9 @@ class Stream:
     def flush(self) -> None:
         """Makes all that was written safe."""
 
+    def checkpoint(self) -> None:
+        """Stores what it can while the program runs on. A later statement reports any failure."""
+
     def close(self) -> None:
         """If it fails, the file is still open."""
         self.flush()
@@ -58,6 +62,7 @@ class Writer(Stream):
         self._before_statement = 0, 0
         """The length of `_pending`, and the column."""
         self._failure: tuple[bytes, BasicError] | None = None
+        """What the statement that failed had printed, and its error."""
 
     @property
     def failed(self) -> bool:
@@ -78,18 +83,20 @@ class Writer(Stream):
 
     def end_statement(self) -> None:
         """Writes whole lines at once, so that two processes never mix theirs."""
-        pending = self._pending
-        if self._failure or not self.column or len(pending) > _LONGEST_PENDING:
-            try:
-                if self._failure and pending != self._failure[0]:
-                    raise self._gap()
-                self._pass_on()
-            except BasicError as error:
-                self._failure = self._failure or (bytes(pending), error)
-                length, self.column = self._before_statement
-                del pending[length:]
-                raise
-            self._failure = None
+        pending, start = self._pending, self._before_statement[0]
+        unfinished = min(self.column, len(pending))
+        try:
+            if self._failure and pending[start:] != self._failure[0]:
+                raise self._gap()
+            if unfinished:
+                self._reserve(len(pending))
+            self._pass_on(but_for=unfinished if unfinished <= _LONGEST_LINE else 0)
+        except BasicError as error:
+            self._failure = self._failure or (bytes(pending[start:]), error)
+            self.column = self._before_statement[1]
+            del pending[start:]
+            raise
+        self._failure = None
         self._before_statement = len(pending), self.column
 
     def has_room(self, count: int) -> bool:
@@ -97,13 +104,13 @@ class Writer(Stream):
         return False
 
     def add_batch(self, statements: bytes, unfinished: bytes) -> None:
-        """What whole statements have printed, and then the present one."""
+        """Takes what whole statements have printed, and then what the present one has."""
         self._add(statements)
         self._before_statement = len(self._pending), self.column
         self._add(unfinished)
 
     def try_to_pass_on(self) -> None:
-        """If that fails, it is for a statement to find out."""
+        """Writes what is pending. A later statement reports any failure."""
         with suppress(BasicError):
             self._pass_on()
 
@@ -122,11 +129,15 @@ class Writer(Stream):
         start = max(data.rfind(b"\r"), data.rfind(b"\n")) + 1
         self.column = len(data) - start if start else self.column + len(data)
 
-    def _pass_on(self) -> None:
-        if self._pending:
-            self._deliver(bytes(self._pending))
-            self._pending.clear()
-            self._before_statement = 0, self.column
+    def _pass_on(self, but_for: int = 0) -> None:
+        """Delivers what is pending, but for so many bytes at its end."""
+        if count := len(self._pending) - but_for:
+            self._deliver(bytes(self._pending[:count]))
+            del self._pending[:count]
+            self._before_statement = but_for, self.column
+
+    def _reserve(self, count: int) -> None:
+        """Raises BasicError if so many more bytes are sure not to fit."""
 
     def _deliver(self, data: bytes) -> None:
         raise NotImplementedError
