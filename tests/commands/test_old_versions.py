@@ -62,6 +62,7 @@ def let_days_pass(monkeypatch, days):
         ('OPEN "F" FOR OUTPUT AS 1', "PRINT #1,I"),
         ('OPEN "F" FOR APPEND AS 1', "PRINT #1,I"),
         ('OPEN "F" AS 1', "PUT 1,I+1"),
+        ('KILL "F":OPEN "F" FOR OUTPUT AS 1', "PRINT #1,I"),
     ],
 )
 def test_a_file_that_stays_open_has_one_version(drive, opening, writing):
@@ -137,6 +138,15 @@ def test_a_change_is_refused_only_if_thinning_is_not_enough(room_for_five):
     assert "Deleted 1 old version," in call("restore", "--forget", "B").stdout
     kill("F0")
     assert kept() == "A0 C0 D0 E0 F0"
+
+
+def test_on_an_image_the_refusal_comes_at_the_first_write(monkeypatch):
+    call("disk", "new", "D.D88", "--type", "2d")
+    machine = Machine(drives={1: "D.D88"})
+    machine.execute('OPEN "F" AS 1:CLOSE')
+    monkeypatch.setattr(versions, "MAX_BYTES", 2)
+    with pytest.raises(BasicError, match="Disk full in 20"):
+        machine.execute('10 OPEN "F" FOR APPEND AS 1\n20 PRINT #1,1\n30 CLOSE\nRUN')
 
 
 def test_restore_works_when_the_store_is_full(room_for_five):

@@ -65,8 +65,8 @@ def test_other_ways_to_write(run, drives, capsys, runs, wanted):
 
 
 def test_a_listing_that_was_saved_as_text(boot, run):
-    boot(encoding="shift-jis").execute('10 \'莉子\nSAVE "S",A:NAME "S.BAS" AS "T"')
-    assert run(READ)["A$"] == "10 '莉子/"
+    boot().execute('10 \'ｽｽﾞｷ\nSAVE "S",A:NAME "S.BAS" AS "T"')
+    assert run(READ, encoding="euc-jp")["A$"] == "10 'ｽｽﾞｷ/"
 
 
 def test_a_late_name_in_a_flood_of_lines(run):

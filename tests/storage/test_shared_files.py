@@ -116,7 +116,7 @@ def test_such_a_writer_keeps_a_file_that_is_only_renamed(opening, writing):
     assert Path("M").stat().st_size in (256, 3)
 
 
-def test_what_another_program_adds_between_open_and_close_is_kept(boot, monkeypatch):
+def test_what_another_program_adds_between_open_and_close_is_kept(monkeypatch):
     def append_meanwhile(file):
         Path("L").write_text("added")
         commit(file)
@@ -162,6 +162,20 @@ def test_bsave_does_not_take_the_room_of_an_open_file(run, image):
         drives={1: image},
     )
     assert (machine["L"], len(stored(image, b"R"))) == (20, records * 256)
+
+
+def test_a_close_that_another_program_has_left_no_room_for_can_be_tried_again(boot, image):
+    machine = boot(drives={1: image})
+    open_files = machine.parts.files
+    open_files.open(1, b"MINE", "OUTPUT")
+    open_files.output(1).write(b"x" * 9000 + b"\r\n")
+    open_files.output(1).end_statement()
+    other = Disk(image, Changes())
+    other.write(b"JUNK", bytes(other.volume().room(None)))
+    with pytest.raises(BasicError, match="Disk full"):
+        machine.execute("CLOSE")
+    machine.execute('KILL "JUNK":CLOSE')
+    assert stored(image, b"MINE") == b"x" * 9000 + b"\r\n"
 
 
 def test_an_image_gets_its_lines_while_the_program_runs(boot, image, monkeypatch):

@@ -122,6 +122,9 @@ class Disk(Drive):
             self._check_writable()
         kind = Attribute.NONE if mode is Mode.OUTPUT else entry.attributes
         file = DiskFile(self, self.full_name(name), kind, replacing=existed and mode is Mode.OUTPUT)
+        if not existed:  # The version that has just been kept serves for its later writes too.
+            self._changes.keep(self._file, "replaced", file)
+        self._withdraw_grants()
         self._changes.files_on_images.add(file)
         return file
 
@@ -129,14 +132,19 @@ class Disk(Drive):
         self._changes.files_on_images.discard(file)
 
     def grant(self, file: "DiskFile", size: int) -> int:
-        """Checks that an open file may grow to this size. Returns the size in whole clusters."""
+        """Checks that an open file may have this size. Returns a size up to which that holds."""
         self._check_writable()
         self._unlocked(file.name)
-        space = self._present_space()
-        growth = space.growth(file.name, size)
-        if growth and growth > space.free - self._promised(but_for=file):
+        if others := [other for other in self._open_files() if other is not file]:
+            space = self._present_space()
+            fits = space.growth(file.name, size) <= max(0, space.free - self._promised(others))
+            limit = space.rounded(size) if fits else 0
+        else:
+            limit = self._volume.room(file.name)
+        if size > limit:
             raise self._volume.full()
-        return space.rounded(size)
+        self._changes.keep(self._file, "replaced", file)  # A refusal must not wait for CLOSE.
+        return limit
 
     def remove(self, name: bytes) -> None:
         with self._change() as volume:
@@ -224,13 +232,17 @@ class Disk(Drive):
         self._space = self._space or Space(volume)
         return self._space
 
-    def _promised(self, but_for: "DiskFile | None" = None) -> int:
-        """How many of the free bytes the open files will take when they are committed."""
-        return sum(
-            self._present_space().growth(file.name, file.reserved)
-            for file in self._changes.files_on_images
-            if isinstance(file, DiskFile) and file is not but_for and file.disk._file == self._file
-        )
+    def _open_files(self) -> list["DiskFile"]:
+        files = (file for file in self._changes.files_on_images if isinstance(file, DiskFile))
+        return [file for file in files if file.disk._file == self._file]
+
+    def _promised(self, files: list["DiskFile"]) -> int:
+        """How many of the free bytes these files will take when they are committed."""
+        return sum(self._present_space().growth(file.name, file.reserved) for file in files)
+
+    def _withdraw_grants(self) -> None:
+        for file in self._open_files():
+            file.limit = 0
 
     @contextmanager
     def _change(
@@ -245,9 +257,10 @@ class Disk(Drive):
                 self._check_writable()
             volume = self.volume()
             before = bytes(volume.image.data)
-            promised = 0 if writer else self._promised()
+            promised = 0 if writer else self._promised(self._open_files())
             must_stay_free = promised and min(promised, volume.room(None))
             self._space = None
+            self._withdraw_grants()
             try:
                 yield volume
                 if must_stay_free and volume.room(None) < must_stay_free:
@@ -277,9 +290,9 @@ class DiskFile(Handle):
     def __init__(self, disk: Disk, name: bytes, kind: Attribute, replacing: bool) -> None:
         self.disk, self.name, self._kind = disk, name, kind
         self.reserved = 0
-        """The disk has promised that the file may grow to this size."""
-        self._is_granted = False
-        """Whether the disk has allowed writing since the last commit."""
+        """The disk keeps room for the file to have this size."""
+        self.limit = 0
+        """Up to this size, the file may grow without asking the disk again."""
         self._replacing = replacing
         self._stored = b"" if replacing else disk.read(name)
         """The file on the disk, when it was last seen."""
@@ -320,7 +333,7 @@ class DiskFile(Handle):
         if self._replacing or self._records or self._appended:
             self.disk.rewrite(self.name, self._merged, self._kind, self)
             self._stored = self.disk.volume().padded(bytes(self._data))
-            self._replacing = self._is_granted = False
+            self._replacing = False
             self._records.clear()
             self._appended.clear()
 
@@ -340,9 +353,9 @@ class DiskFile(Handle):
         return bytes(self._data)
 
     def _check_room(self, size: int) -> None:
-        if size > self.reserved or not self._is_granted:
-            self.reserved = self.disk.grant(self, max(size, self.reserved))
-            self._is_granted = True
+        if size > self.limit:
+            self.limit = self.disk.grant(self, size)
+        self.reserved = max(size, self.reserved)
 
 
 def _overwrite(data: bytearray, offset: int, record: bytes) -> None:

@@ -31,6 +31,7 @@ class FolderFile(Handle):
         self._path, self._mode, self._changes, self._writable = path, mode, changes, writable
         self._writer = writer
         self._draft: Draft | None = None
+        self._kept_in_run: int | None = None
         self._written = False
         self._end_mark = b""
         self._needs_lock = mode is Mode.APPEND and not _APPENDS_ARE_ATOMIC
@@ -82,16 +83,12 @@ class FolderFile(Handle):
 
     def append(self, data: bytes) -> None:
         if self._mode is Mode.APPEND:
-            try:
-                self._follow_name()
-            except OSError as error:
-                raise from_host(error, self._path) from None
+            self._follow_name()
         with locks.exclusive(self._path) if self._needs_lock else nullcontext():
             self._put(None, data)
 
     def drop_end_mark(self, mark: bytes) -> None:
-        with host_errors(self._path):
-            self._follow_name()
+        self._follow_name()
         self._end_mark = mark
         self._cut_at(mark)
 
@@ -122,6 +119,7 @@ class FolderFile(Handle):
     def _open(self) -> None:
         access = "rb" if not self._writable else "r+b" if self._mode is Mode.RANDOM else "a+b"
         self._file = self._written_path.open(access, buffering=0)
+        self._opened = os.fstat(self._file.fileno())
 
     def _reopen(self) -> None:
         if self._file.closed:
@@ -129,9 +127,13 @@ class FolderFile(Handle):
 
     def _has_name(self) -> bool:
         try:
-            return os.path.samestat(self._written_path.lstat(), os.fstat(self._file.fileno()))
-        except FileNotFoundError:
+            return os.path.samestat(os.lstat(self._written_path), self._opened)
+        except OSError:
             return False
+
+    def _is_deleted(self) -> bool:
+        """Some file systems count no links at all, so the name is looked at too."""
+        return not os.fstat(self._file.fileno()).st_nlink and not self._has_name()
 
     def _follow_name(self) -> None:
         """Moves to the file that has the name now, if that is no longer the open one."""
@@ -139,10 +141,11 @@ class FolderFile(Handle):
             return
         if Path(os.path.realpath(self._path)) != self._path:  # A link may lead out of the drive.
             raise self._gone()
-        host_files.check_replaceable(self._path)
-        old = self._file
-        self._open()
-        old.close()
+        with host_errors(self._path):
+            host_files.check_replaceable(self._path)
+            old = self._file
+            self._open()
+            old.close()
         self._written = False
         if self._end_mark:
             self._cut_at(self._end_mark)
@@ -154,7 +157,9 @@ class FolderFile(Handle):
     def _prepare(self) -> None:
         if not self._writable:
             raise fault(Error.WRITE_PROTECTED, self._path, "the file is read-only")
-        self._changes.keep(self._path, "changed", self._writer or self)
+        if self._kept_in_run != self._changes.runs:
+            self._changes.keep(self._path, "changed", self._writer or self)
+            self._kept_in_run = self._changes.runs
         if not self._written:
             with suppress(FileNotFoundError):  # Another program has renamed or deleted it.
                 host_files.drop_executable(self._written_path)
@@ -164,11 +169,9 @@ class FolderFile(Handle):
     def _put(self, offset: int | None, data: bytes) -> None:
         try:
             self._prepare()
-            status = os.fstat(self._file.fileno())
-            # Some file systems count no links at all, so the name is looked at too.
-            if not status.st_nlink and self._mode is not Mode.APPEND and not self._has_name():
+            if self._mode is not Mode.APPEND and self._is_deleted():
                 raise self._gone()
-            size = status.st_size
+            size = self._file.seek(0, os.SEEK_END)
             if (size if offset is None else offset) + len(data) > host_files.MAX_FILE_BYTES:
                 limit = host_files.MAX_FILE_BYTES >> 20
                 raise fault(Error.DISK_FULL, self._path, f"a file holds at most {limit} MB")

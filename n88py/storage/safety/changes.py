@@ -26,6 +26,8 @@ class Changes:
         """The command or program that the versions will name as their cause."""
         self.scratch = scratch
         """A folder that takes all that is written to the drives, and is thrown away after."""
+        self.runs = 0
+        """How many runs have ended."""
         self.files_on_images: WeakSet[object] = WeakSet()
         """The files that are open on any image. Two drives may share one image's room."""
         self._kept: dict[Path, Version | None] = {}
@@ -115,6 +117,7 @@ class Changes:
 
     def end_run(self) -> None:
         """The next change to any file keeps a version again, unless that file is still open."""
+        self.runs += 1
         kept, self._kept = self._kept, {}
         for version in filter(None, list(kept.values())):
             if version.is_current():

@@ -87,11 +87,13 @@ class Store:
         self._dispensable = 0
         """So much of that size is known to be in versions that thinning may delete."""
         self._latest = 0
+        """The time of the newest version."""
 
     def keep(self, path: Path, cause: str) -> Version:
         """Raises BasicError if the version cannot be written, or if thinning is not enough."""
         if self._used is None:
-            self._used = _prune()
+            archives = _prune()
+            self._used, self._latest = _size(archives), _newest_time(archives)
         version = self.add(path, cause)
         used = self._used + version.size
         if used - self._dispensable > MAX_BYTES:
@@ -111,7 +113,7 @@ class Store:
             if status.st_size > MAX_BYTES:
                 raise _refusal(path, f"it is larger than the limit of {MAX_BYTES >> 30} GB")
             folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-            latest = self._latest or max(map(_time_of, _archives()), default=0)
+            latest = self._latest or _newest_time(_archives())
             self._latest = max(time.time_ns(), latest + 1)  # The clock may be coarse, or set back.
             archive = folder() / f"{self._latest:020}-{_key(path)}.zip"
             version = Version(archive, path, cause, status.st_mode, status.st_mtime_ns)
@@ -157,8 +159,7 @@ def by_file() -> list[list[Version]]:
 
 def older_than(days: float) -> list[Path]:
     """The archives of that age, even those that are too damaged for `find`."""
-    now = time.time_ns()
-    return [archive for archive in _archives() if now - _time_of(archive) > days * 86400e9]
+    return _older_than(days, _archives())
 
 
 def delete(archives: Iterable[Path]) -> int:
@@ -177,17 +178,26 @@ def _dispensable() -> list[Version]:
     return [version for found in by_file() for version in reversed(found[1:-1])]
 
 
-def _prune() -> int:
-    """Deletes what has expired, and returns the size of the rest."""
+def _prune() -> list[Path]:
+    """Deletes what has expired, and returns the archives that there were before that."""
     delete(drafts.abandoned(folder()))
-    delete(older_than(DAYS))
-    return _size(_archives())
+    delete(_older_than(DAYS, archives := _archives()))
+    return archives
+
+
+def _older_than(days: float, archives: list[Path]) -> list[Path]:
+    now = time.time_ns()
+    return [archive for archive in archives if now - _time_of(archive) > days * 86400e9]
+
+
+def _newest_time(archives: list[Path]) -> int:
+    return max(map(_time_of, archives), default=0)
 
 
 def _size(archives: Iterable[Path]) -> int:
     size = 0
     for archive in archives:
-        with suppress(OSError):  # Another process may have deleted it.
+        with suppress(OSError):  # It may have been deleted meanwhile.
             size += archive.stat().st_size
     return size
 
