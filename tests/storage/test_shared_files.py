@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -15,7 +16,7 @@ from n88py.storage.drives.disk import Disk
 from n88py.storage.drives.drive import System
 from n88py.storage.drives.folder_file import FolderFile
 from n88py.storage.media import Medium
-from n88py.storage.safety import versions
+from n88py.storage.safety import locks, versions
 from n88py.storage.safety.changes import Changes
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows cannot replace an open file")
@@ -126,6 +127,14 @@ def test_what_another_program_adds_between_open_and_close_is_kept(monkeypatch):
     Machine().execute('OPEN "L" FOR OUTPUT AS 1:CLOSE')
     Changes().restore(versions.find()[0])
     assert Path("L").read_text() == "added"
+
+
+def test_the_web_page_tells_a_draft_in_use_from_an_abandoned_one(monkeypatch):
+    monkeypatch.setattr(locks, "sys", SimpleNamespace(platform="emscripten"))
+    Path("SUB").mkdir()
+    Path("SUB/.X.0123abcd.part").touch()
+    Machine().execute('10 END\nSAVE "SUB/X":SAVE "SUB/X"')
+    assert list(Path("SUB").iterdir()) == [Path("SUB/X.BAS")]
 
 
 @pytest.fixture(params=[System.MS_DOS, System.DISK_BASIC])

@@ -42,7 +42,7 @@ class Claim:
     """Shows that the process which made a file is alive: the system frees a dead one's locks."""
 
     def __init__(self, path: Path) -> None:
-        self._lock: BaseFileLock | _Alone | None = None
+        self._lock: BaseFileLock | _PageLock | None = None
         with suppress(OSError):
             lock = _lock(f"claim-{zlib.crc32(os.fsencode(path.name)):08x}")
             lock.acquire(timeout=0)
@@ -60,24 +60,28 @@ class Claim:
                 Path(lock.lock_file).unlink()
 
 
-class _Alone:
-    """A web page is the only process that has its files."""
+class _PageLock:
+    """A web page has no filelock and is alone with its files, so an ordinary file is its lock.
 
-    lock_file = ""
+    That file is not stored, so it goes when the page does.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.lock_file = path
 
     def acquire(self, timeout: float, poll_interval: float = 0) -> None:
-        pass
+        self.lock_file.touch(exist_ok=False)
 
     def release(self) -> None:
-        pass
+        self.lock_file.unlink(missing_ok=True)
 
 
-def _lock(name: str) -> "BaseFileLock | _Alone":
+def _lock(name: str) -> "BaseFileLock | _PageLock":
+    _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     if sys.platform == "emscripten":
-        return _Alone()
+        return _PageLock(_folder() / name)
     from filelock import FileLock
 
-    _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     return FileLock(_folder() / name, thread_local=False)
 
 
