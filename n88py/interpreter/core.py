@@ -87,13 +87,15 @@ class Interpreter:
         return bool(value)
 
     def explain(self, hint: str) -> None:
-        """Shows a hint in brackets to someone who is watching. It covers nothing on the screen."""
-        if hint and self._pc.host.realtime:
-            from n88py import hints
+        """Shows a hint in brackets, in rows of its own. A transcript is kept free of hints."""
+        from n88py import hints
 
-            text = self._pc.text
-            shown = printable(f"({hints.for_user(hint, text.graphic)})")
+        text = self._pc.text
+        shown = printable(f"({hints.for_user(hint, text.graphic)})")
+        if hint and self._pc.host.realtime:
             text.insert(charset.encode_lossy(shown, text.graphic))
+        elif hint:
+            self._pc.host.notify(shown)
 
     def run(self) -> Outcome:
         """Carries on with a suspended program, or else starts the program."""

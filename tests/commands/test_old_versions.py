@@ -226,3 +226,11 @@ def test_a_command_that_only_reads_changes_nothing(command):
     before = snapshot()
     assert call(*command.split()).exit_code == 0
     assert snapshot() == before
+
+
+def test_the_piped_prompt_gives_the_cause(room_for_five):
+    kill("A0", "B0", "C0", "D0", "E0")
+    Path("F").write_bytes(contents("F0"))
+    result = call("repl", keys='KILL "F"\n')
+    assert "Disk full" in result.stdout
+    assert "n88py restore --forget" in result.stderr

@@ -49,7 +49,7 @@ class Keeper:
         tops = (
             self._drive,
             recovery.folder(),
-            *(folders.data() / name for name in ("saves", "speeds")),
+            *(folders.data() / name for name in ("saves", "speeds", "written")),
         )
         paths = [self._given, *(path for top in tops for path in top.rglob("*"))]
         found, now = {path: path.stat() for path in paths if path.is_file()}, time.time()
