@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from n88py import charset
 from n88py.hardware.models import MODELS
+from n88py.runtime.errors import BasicError
 from n88py.runtime.state import State
 from n88py.runtime.variables import Holder
 from n88py.storage import media, programs
@@ -88,8 +90,24 @@ class Workspace:
 
     def save(self, name: bytes, option: str | None, by_user: bool) -> None:
         listing = self.listing
+        overwrites = by_user and self._holds_other_work(name)
         self._files.save_program(name, listing, option, by_user)
         self.origin, self.name = listing, charset.decode(name)
+        if overwrites:
+            self._pc.host.notify(
+                printable(
+                    f"{self.name} held lines that this program was not loaded from, and SAVE has "
+                    "replaced them. The file's old version is kept."
+                )
+            )
+
+    def _holds_other_work(self, name: bytes) -> bool:
+        """Says whether a text file has been edited elsewhere, or holds another program."""
+        with suppress(BasicError):
+            old = self._files.load_program(name)
+            known = self.origin.lines, self._state.program.lines, {}
+            return not old.tokenised and old.lines not in known
+        return False
 
     def replace(self, listing: Listing, name: str, keep: frozenset[Holder] = frozenset()) -> None:
         """Installs another program, to which the edits so far do not apply."""

@@ -133,3 +133,15 @@ def test_the_picker_shows_the_keys_and_is_reached_from_a_pause(window, tmp_path)
     until(lambda: window.press("Return") or "GAME.BAS - n88py - auto: " in window.title())
     window.press("ctrl+shift+space", "ctrl+shift+l")
     until(lambda: window.dot(4, 4) != (0, 0, 0) and "paused" not in window.title())
+
+
+def test_saving_recovered_edits_over_an_outside_edit_is_told(start):
+    window = start('10 PRINT "FIRST"', "--watch")
+    window.shows("FIRST")
+    window.type("20 REM MINE", "PRINT 6*7")
+    window.shows(" 42")
+    (window.folder / "TEST.BAS").write_text('10 PRINT "OUTSIDE"')
+    window.shows("OUTSIDE")
+    window.type("RECOVER", 'SAVE "TEST"', "SLEEP 700:PRINT 7*7")
+    window.shows("To undo that: n88py restore TEST.BAS", " 49")
+    assert "TEST held lines that this program was not loaded from" in window.close()

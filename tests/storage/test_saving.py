@@ -179,3 +179,22 @@ def test_an_error_in_such_a_file_names_the_row(run):
     with pytest.raises(BasicError) as caught:
         run("PRINT 1\n\n\nPRINT SQR(-1)")
     assert (caught.value.line, caught.value.origin) == (20, "TEST.BAS:4")
+
+
+def test_saving_over_an_edit_made_elsewhere_is_told(boot, tmp_path, capsys):
+    machine = boot()
+    machine.execute('10 ? 1\nSAVE "P"\n20 ? 2\nSAVE "P"\nSAVE "P",A\n30 ? 3\nSAVE "P"')
+    assert "SAVE has replaced" not in capsys.readouterr().err
+    (tmp_path / "P.BAS").write_text("10 PRINT 9")
+    machine.execute('SAVE "P"')
+    assert "SAVE has replaced" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_file_whose_name_is_in_shift_jis(boot, tmp_path):
+    path = tmp_path / os.fsdecode("得点.BAS".encode("cp932"))
+    path.write_text("10 PRINT 1\n")
+    machine = boot()
+    machine.execute('LOAD "得点"\n20 END\nSAVE "得点"\nFILES')
+    assert "得点.BAS" in machine.text()
+    assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "10 PRINT 1\n20 END\n")

@@ -171,7 +171,7 @@ class Folder(Drive):
             return None
         with suppress(OSError):
             status = child.stat()
-            name = child.name.encode("pc98", "replace")
+            name = charset.file_name(child.name).encode("pc98", "replace")
             return Entry(name, None if stat.S_ISDIR(status.st_mode) else status.st_size)
         return None
 
@@ -228,5 +228,8 @@ def _child(folder: Path, name: str) -> Path:
         return exact
     wanted = name.casefold()
     names = os.listdir(folder)  # noqa: PTH208
-    matches = (n for n in names if unicodedata.normalize("NFC", n).casefold() == wanted)
+    readable = (unicodedata.normalize("NFC", charset.file_name(name)) for name in names)
+    matches = (
+        name for name, text in zip(names, readable, strict=True) if text.casefold() == wanted
+    )
     return folder / min(matches, default=name)
