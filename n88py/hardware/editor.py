@@ -3,8 +3,9 @@
 What is typed by hand changes the screen, and RETURN reads the line back from there. A line that is
 only pasted or piped is kept aside as well, so that nothing on the screen can get into it.
 
-After an Ok the editor is fresh: the rows ahead may hold a program's text, so each is wiped when
-the user starts to type on it. It stays fresh until the user moves the cursor to some other text.
+The row on which a new line starts may hold leftovers, which are text that a program printed. They
+are wiped when the user starts to type there. After an Ok the editor is also fresh, which means
+that RETURN does not enter them. It stays fresh until the user moves the cursor to some other text.
 """
 
 import re
@@ -43,8 +44,8 @@ class Editor:
         self._offer: tuple[bytes, int] | None = None
         self._by_hand = False
         self._pasted = bytearray()
-        self._on_leftovers = False
-        """The cursor's row is as the program left it, and is no part of the line yet."""
+        self._start: tuple[int, int] | None = None
+        """The column and row at which the prompt's line starts, until a key changes the screen."""
 
     def read_line(
         self, await_key: Callable[[], bool], *, whole_screen: bool, stay: bool = False
@@ -95,7 +96,7 @@ class Editor:
 
     def abandon(self) -> None:
         """Forgets the half-typed line, and leaves the cursor after it."""
-        if self.reading and self._by_hand and not self._on_leftovers:
+        if self.reading and self._by_hand and not self._on_leftovers():
             line = self._line()
             line.move(line.end)
         self.reading = self.inserting = False
@@ -105,7 +106,7 @@ class Editor:
         text = self._text
         self.reading, self.whole_screen, self._by_hand = True, whole_screen, False
         self._pasted.clear()
-        self._on_leftovers = self.fresh and whole_screen
+        self._start = (text.column, text.row) if whole_screen else None
         self._others = []
         text.muted = False
         self._margin = 0 if whole_screen else text.column
@@ -114,7 +115,7 @@ class Editor:
     def _finish(self, stay: bool = False) -> bytes:
         text, typed = self._text, bytes(self._pasted)
         self.reading = self.inserting = False
-        if self._by_hand and not self._on_leftovers:
+        if self._by_hand and not (self.fresh and self._on_leftovers()):
             line = self._line()
             typed = bytes(line)
             if stay:
@@ -128,10 +129,21 @@ class Editor:
     def _line(self) -> Line:
         return Line(self._text, self._margin)
 
+    def _on_leftovers(self) -> bool:
+        """Someone who works down a listing may type over the start of its next line."""
+        is_at_start = self._start == (self._text.column, self._text.row)
+        return is_at_start and (self.fresh or not self._on_program_line())
+
+    def _on_program_line(self) -> bool:
+        shown = bytes(self._line()).upper()
+        number = re.match(rb"\d+", shown)
+        found = number and self.listing(int(number[0]) - 1, 1)
+        return bool(found and found[1].upper().rstrip() == shown)
+
     def _wipe_leftovers(self) -> None:
-        if self._on_leftovers:
-            self._on_leftovers = False
+        if self._on_leftovers():
             self._text.end_line()
+        self._start = None
 
     def _press(self, key: str) -> None:
         self._by_hand = True
@@ -140,13 +152,15 @@ class Editor:
             self._obey(key)
             self._moved_from(line)
         else:
-            self._wipe_leftovers()
+            if self.fresh:  # Otherwise a key such as INS shows that the user wants this row.
+                self._wipe_leftovers()
+            self._start = None
             self._obey(key)
 
     def _moved_from(self, line: Line) -> None:
         """A move within a line that the user has typed leaves the editor fresh."""
-        if self._on_leftovers or not line.first <= self._text.row <= line.last:
-            self.fresh = self._on_leftovers = False
+        if self._start or not line.first <= self._text.row <= line.last:
+            self.fresh = False
 
     def _put_up_offer(self) -> None:
         if not (offer := self.take_offer()):

@@ -43,6 +43,7 @@ class Window:
             return self.do("search", "--onlyvisible", "--class", "n88py").split()
 
         self.id = until(found)[0]
+        until(lambda: " - " in self.title())  # Until it has drawn a frame, SDL may still move it.
         self.do("windowmove", self.id, "0", "0", "windowfocus", "--sync", self.id)
 
     def tool(self, *command):
@@ -61,10 +62,13 @@ class Window:
             self.do("type", "--delay", "12", "--", line)
             self.press("Return")
 
-    def paste(self, text):
+    def set_clipboard(self, text):
         command = ["xclip", "-selection", "clipboard"]
         subprocess.run(command, input=text.encode(), env=self.env, stderr=subprocess.DEVNULL)
         until(lambda: self.clipboard() == text)
+
+    def paste(self, text):
+        self.set_clipboard(text)
         self.press("ctrl+v")
 
     def clipboard(self):

@@ -84,6 +84,35 @@ def test_stop_at_the_prompt_gives_a_fresh_line(tmp_path):
     assert desk.lines[20] == b"A=1"
 
 
+@pytest.mark.parametrize(
+    "keys",
+    [
+        "{UP}{DOWN}",
+        "20 A=1{RETURN}{UP}{^X}2{RETURN}",
+        "{ROLLDOWN}{RETURN}",
+        "20 A=1{RETURN}BREAK 20{RETURN}RUN{RETURN}{UP}{UP}{^X}2{RETURN}",
+    ],
+    ids=["a move and back", "a correction", "a line that was rolled in", "a breakpoint's line"],
+)
+@pytest.mark.parametrize("screen", ["a panel", "hidden text", "numbered rows", "poked text"])
+def test_a_line_that_is_typed_after_moving_about(screen, keys, tmp_path):
+    desk = Desk(tmp_path, "5 REM", f"10 {SCREENS[screen]}")
+    desk.type(keys + "30 B{RETURN}")
+    assert desk.lines[30] == b"B"
+
+
+def test_the_next_line_of_a_listing_can_be_typed_over(tmp_path):
+    desk = Desk(tmp_path, f"10 {PANEL}", "20 A=1", "30 B=2")
+    desk.type("LIST 20-{RETURN}{UP}{UP}{UP}25{RETURN}35{RETURN}")
+    assert (desk.lines[25], desk.lines[35]) == (b"A=1", b"B=2")
+
+
+def test_printed_rows_can_be_given_numbers_one_after_another(tmp_path):
+    desk = Desk(tmp_path, '10 CLS:PRINT "A=1":PRINT "B=2"')
+    desk.type("{UP}{UP}{UP}{INS}20 {RETURN}{INS}30 {RETURN}")
+    assert (desk.lines[20], desk.lines[30]) == (b"A=1", b"B=2")
+
+
 REWRITER = '10 CLS:LOCATE 0,3:PRINT "20 DATA 7":PRINT "30 DATA 8":LOCATE 0,{}'
 
 
