@@ -7,6 +7,7 @@ from pathlib import Path
 
 from n88py import __version__, charset
 from n88py.interpreter.commands import Commands
+from n88py.interpreter.conditions import Conditions
 from n88py.interpreter.core import Interpreter
 from n88py.interpreter.outcome import Outcome
 from n88py.interpreter.reports import internal_fault
@@ -41,6 +42,7 @@ class Prompt:
         self._pc, self._program = self._parts.pc, self._parts.program
         self._editing, self._edits = self._parts.editing, self._parts.edits
         self._commands = Commands(self._parts)
+        self._parts.state.tracer.holds = Conditions(interpreter).holds
         self._read: Read = read or self._read_on_screen
         self._before_ok = before_ok
         self._next: _Action | None = self._begin if run_first else self._greet

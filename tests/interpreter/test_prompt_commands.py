@@ -46,6 +46,22 @@ def test_a_condition_that_fails_stops_and_is_not_the_programs_error(enter):
     assert enter("BREAK 20 IF I=") == ["Syntax error", "(a value is missing after =)"]
 
 
+@pytest.mark.parametrize(
+    "condition", ["RND<0", "FNR(1)<0", 'INKEY$="Q"', 'INPUT$(1)="Q"', "USR1(0)", "A(1)<0"]
+)
+def test_a_condition_never_changes_the_run(enter, condition):
+    program = "10 DEF FNR(X)=FNS(X):DEF FNS(X)=RND(X)\n20 DIM A(3):PRINT RND\n"
+    undisturbed = enter(program + "RUN")
+    shown = enter(f"BREAK 20 IF {condition}\nRUN")
+    assert shown[0] == "Break in 20" and "condition failed; Illegal function call" in shown[2]
+    assert enter("CONT") == undisturbed
+
+
+def test_a_condition_may_use_arrays_and_functions(enter):
+    program = "5 DEFINT A-F:DIM A(9):DEF FNF(X)=A(X-1)\n10 FOR I=1 TO 9\n20 A(I)=I*I\n30 NEXT\n"
+    assert enter(program + "BREAK 20 IF FNF(I)=16\nRUN\nPRINT I") == [" 5"]
+
+
 def test_each_run_stops_at_a_breakpoint_on_the_first_line(enter):
     assert enter(LOOP + "BREAK 10\nRUN\nRUN")[0] == "Break in 10"
 
