@@ -131,6 +131,7 @@ def test_at_the_prompt_the_picture_is_darker_behind_text(machine):
 def test_a_long_notice_covers_one_row_of_a_game_and_f12_shows_it_whole(machine):
     host, notice = machine.pc.host, " ".join(f"word{number}" for number in range(60))
     host.notify(notice)
+    assert len(host.scene.panels.words(over_program=True).corner) == 1
     key_down(machine, "UP", BOTH)
     first, speed = host.scene.panels.words(over_program=True).corner
     assert first.startswith(b"word0 ") and first.endswith(b"F12 shows more")

@@ -62,6 +62,8 @@ class Panels:
         earlier = _while_readable(self._notice, self._notice_at)
         self._notice, self._notice_at = [*earlier, *rows][-_SHEET_ROWS:], time.perf_counter()
         self._history += rows
+        if len(rows) > 1:  # Otherwise "F12 shows the keys" could stand under "F12 shows more".
+            self._status = []
 
     def turn_sheet(self) -> None:
         """Shows the keys and the notices in turn. Notices that were cut short come first."""
