@@ -226,7 +226,7 @@ class Prompt:
         pc.power_on(pc.model)
         pc.text.graphic |= workspace.origin.graphic
         workspace.prepare_screen()
-        return self._interpreter.direct(command) if path else Outcome.ENDED
+        return self._interpreter.direct(command if path else b"CLOSE")
 
     def _report(self, error: BasicError) -> None:
         self._editing.auto = None
