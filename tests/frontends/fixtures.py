@@ -23,12 +23,13 @@ def display():
 
 @pytest.fixture
 def window(display, tmp_path):
-    """Starts n88py with these arguments in the test's folder, and gives its window."""
+    """Starts n88py with these arguments and environment variables, and gives its window."""
     windows = []
 
-    def start(*arguments):
-        windows.append(Window(display, tmp_path, arguments))
-        windows[-1].focus()
+    def start(*arguments, focus=True, **variables):
+        windows.append(Window(display, tmp_path, arguments, variables))
+        if focus:
+            windows[-1].focus()
         return windows[-1]
 
     yield start

@@ -5,12 +5,11 @@ import os
 import re
 import select
 import subprocess
-import sys
 import termios
 import time
-from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
+from tests.frontends.checkout import N88PY, environment
+
 ROWS, COLUMNS = 24, 80
 PATIENCE = 30
 CODE = re.compile(r"\x1b\[([?\d;]*) ?([A-Za-z])|(.)", re.DOTALL)
@@ -23,11 +22,11 @@ class Terminal:
         self.modes = termios.tcgetattr(self.slave)
         self.received = ""
         self.decoder = codecs.getincrementaldecoder("utf-8")()
-        settings = {"PYTHONPATH": str(ROOT), "TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
+        settings = {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "n88py", *arguments],
+            [*N88PY, *arguments],
             cwd=folder,
-            env=os.environ | settings,
+            env=environment() | settings,
             **dict.fromkeys(("stdin", "stdout", "stderr"), self.slave),
         )
 
@@ -81,6 +80,15 @@ class Terminal:
         count = self.received.count("\x1b[?2004l")
         self.type(keys)
         self.until(lambda: self.received.count("\x1b[?2004l") > count)
+
+    def answer(self, line):
+        """Enters a line, and returns the rows that come before the next Ok."""
+        self.prompts()
+        start = len("\n".join(self.lines()).rstrip().splitlines())
+        self.enter(line + "\r")
+        self.until(lambda: "Ok" in self.lines()[start:])
+        rows = self.lines()[start:]
+        return rows[rows.index(line) + 1 : rows.index("Ok")]
 
     def ends(self):
         self.until(lambda: self.process.poll() is not None)

@@ -3,14 +3,14 @@
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 from PIL import Image
 
 from n88py.frontends.web import runtime
 from tests.frontends.browser import Tab
+from tests.frontends.checkout import N88PY, ROOT, environment
 
-PROGRAMS = Path(__file__).parents[2] / "programs"
+PROGRAMS = ROOT / "programs"
 STILL = """\
 10 CONSOLE ,,0,1:COLOR 6:PRINT "漢字 </script><b>";1/3#:CIRCLE(320,200),99,5:PAINT(320,200),2,5
 20 OPEN "DATA.TXT" FOR INPUT AS #1:LINE INPUT #1,A$:PRINT A$
@@ -21,8 +21,8 @@ STILL = """\
 
 
 def n88py(folder, *arguments):
-    command = [sys.executable, "-m", "n88py", *map(str, arguments)]
-    subprocess.run(command, cwd=folder, check=True, stdin=subprocess.DEVNULL)
+    command = [*N88PY, *map(str, arguments)]
+    subprocess.run(command, cwd=folder, env=environment(), check=True, stdin=subprocess.DEVNULL)
 
 
 def test_the_prompt_runs_stops_continues_and_keeps_files(context, tmp_path):

@@ -1,12 +1,10 @@
 """A real window. What happened in it is seen in its text, its dots and the files it writes."""
 
-import numpy as np
 import pytest
 
 from tests.frontends.window import until
 
 RED = (255, 0, 0)
-PANEL = (32, 44, 96)
 
 
 @pytest.fixture
@@ -80,11 +78,6 @@ def test_speed_resizing_and_watching(start):
     assert window.written("AGAIN") == ["2"]
 
 
-def panel_rows(window):
-    """Returns about how many rows of text our own panels cover."""
-    return (np.asarray(window.picture()) == PANEL).all(axis=2).any(axis=1).sum() // 32
-
-
 @pytest.mark.parametrize(("demo", "sign"), [("collide", "nergy"), ("swarm", "SPACE")])
 def test_a_demo_is_stopped_listed_and_edited(window, demo, sign):
     window = window("demo", demo)
@@ -126,9 +119,9 @@ def test_the_picker_shows_the_keys_and_is_reached_from_a_pause(window, tmp_path)
     window = window(".")
     until(lambda: window.dot(4, 4) != (0, 0, 0))
     window.press("F12")
-    until(lambda: panel_rows(window) > 20)
+    until(lambda: window.panel_rows() > 20)
     window.press("Return")
-    until(lambda: panel_rows(window) < 3)
+    until(lambda: window.panel_rows() < 3)
     assert "GAME" not in window.title()
     until(lambda: window.press("Return") or "GAME.BAS - n88py - auto: " in window.title())
     window.press("ctrl+shift+space", "ctrl+shift+l")

@@ -1,18 +1,19 @@
 """Drives a real window on a private X server, as a person would."""
 
 import ctypes.util
-import os
 import struct
 import subprocess
-import sys
 import time
-from pathlib import Path
 
+import numpy as np
 from PIL import ImageGrab
 
-ROOT = Path(__file__).parents[2]
+from tests.frontends.checkout import N88PY, environment
+
 PATIENCE = 30
 CLIENT_MESSAGE = 33
+PANEL = (32, 44, 96)
+NOT_COPIED = "Nothing has been copied yet."
 
 
 def until(condition):
@@ -23,14 +24,19 @@ def until(condition):
     return result
 
 
+def cell(column, row):
+    """Returns the place of a text cell, as xdotool takes it. The window doubles every dot."""
+    return str(16 * column + 8), str(32 * row + 16)
+
+
 class Window:
-    def __init__(self, display, folder, arguments):
+    def __init__(self, display, folder, arguments, variables):
         self.display, self.folder = display, folder
         homes = {"N88PY_DATA": str(folder / "home" / "n88py")}
         drivers = {"SDL_VIDEODRIVER": "x11", "SDL_AUDIODRIVER": "dummy"}
-        self.env = os.environ | homes | drivers | {"DISPLAY": display, "PYTHONPATH": str(ROOT)}
+        self.env = environment() | homes | drivers | {"DISPLAY": display} | variables
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "n88py", *arguments],
+            [*N88PY, *arguments],
             cwd=folder,
             env=self.env,
             stdout=subprocess.PIPE,
@@ -44,7 +50,11 @@ class Window:
 
         self.id = until(found)[0]
         until(lambda: " - " in self.title())  # Until it has drawn a frame, SDL may still move it.
-        self.do("windowmove", self.id, "0", "0", "windowfocus", "--sync", self.id)
+        self.move_to_corner()
+        self.do("windowfocus", "--sync", self.id)
+
+    def move_to_corner(self):
+        self.do("windowmove", self.id, "0", "0")
 
     def tool(self, *command):
         done = subprocess.run(command, env=self.env, capture_output=True, timeout=PATIENCE)
@@ -67,25 +77,46 @@ class Window:
         subprocess.run(command, input=text.encode(), env=self.env, stderr=subprocess.DEVNULL)
         until(lambda: self.clipboard() == text)
 
-    def paste(self, text):
+    def paste(self, text, key="ctrl+v"):
         self.set_clipboard(text)
-        self.press("ctrl+v")
+        self.press(key)
+        self._copy_over(text)  # The clipboard is not free for other uses until it has been read.
 
     def clipboard(self):
         return self.tool("xclip", "-selection", "clipboard", "-out")
 
     def text(self):
         """Returns the screen's text, by the shortcut that copies it."""
+        self.set_clipboard(NOT_COPIED)
+        return self._copy_over(NOT_COPIED)
+
+    def _copy_over(self, old):
         self.press("ctrl+shift+c")
+        until(lambda: self.clipboard() != old)
         return self.clipboard()
+
+    def until_text(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition(text := self.text()):
+            assert time.monotonic() < deadline, text
+        return text
 
     def shows(self, *lines):
         """Waits until each of these is in the screen's text."""
-        deadline = time.monotonic() + PATIENCE
-        while not all(map((text := self.text()).__contains__, lines)):
-            assert time.monotonic() < deadline, text
-            time.sleep(0.05)
-        return text
+        return self.until_text(lambda text: all(line in text for line in lines))
+
+    def ends_with(self, *rows):
+        """Waits until these are the last rows on the screen."""
+        return self.until_text(lambda text: text.splitlines()[-len(rows) :] == list(rows))
+
+    def click(self, column, row, times=1):
+        self.do(
+            "mousemove", *cell(column, row), "click", "--repeat", str(times), "--delay", "1", "1"
+        )
+
+    def panel_rows(self):
+        """Returns about how many rows of text our own panels cover."""
+        return (np.asarray(self.picture()) == PANEL).all(axis=2).any(axis=1).sum() // 32
 
     def picture(self):
         return ImageGrab.grab((0, 0, 1280, 800), xdisplay=self.display)
