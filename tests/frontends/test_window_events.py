@@ -145,6 +145,15 @@ def test_a_long_notice_covers_one_row_of_a_game_and_f12_shows_it_whole(machine):
     assert not machine.pc.keyboard.buffer
 
 
+def test_f12_shows_the_keys_once_a_notice_has_been_seen_whole(machine):
+    panels = machine.pc.host.scene.panels
+    panels.notify("word " * 30)
+    for over_program in True, False:
+        panels.words(over_program)
+    key_down(machine, "F12")
+    assert b"Ctrl+V" in b" ".join(panels.words(over_program=False).sheet)
+
+
 def test_a_notice_does_not_wipe_out_the_one_before(machine):
     for notice in "first", "second":
         machine.pc.host.notify(notice)

@@ -81,7 +81,8 @@ class Panels:
         """
         room = 1 if over_program else _CORNER_ROWS
         notice = _while_readable(_fitted(self._notice, room), self._notice_at)
-        self._has_unread |= bool(notice) and len(self._notice) > room
+        if notice:
+            self._has_unread = len(self._notice) > room
         status = _while_readable(self._status, self._status_at)
         return Words(notice + status + (wrap(state) if state else []), self._sheet_rows())
 
