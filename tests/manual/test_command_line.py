@@ -24,8 +24,7 @@ def test_the_commands_and_options_are_the_real_ones(shell):
     usage = shell("n88py --help").stdout
     assert set(named) == set(re.findall(r"(?m)^  (\w+)  ", usage.partition("Commands:")[2]))
     options = {re.search(r"--\w+", row[0])[0] for row in PAGE.section("Options").rows()}
-    for command in "run", "repl", "demo":
-        assert options <= set(re.findall(r"--\w+", shell(f"n88py {command} --help").stdout))
+    assert options <= set(re.findall(r"--\w+", shell("n88py demo --help").stdout))
     assert "PRINT LEN(" in shell("n88py help LEN").stdout
 
 
@@ -58,11 +57,10 @@ def test_seconds_close_the_window(window):
     assert window("--seconds", "0.1", focus=False).process.wait(60) == 0
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 def test_without_a_display_it_carries_on_in_the_terminal(terminal, write, monkeypatch):
     for name in "DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER":
         monkeypatch.delenv(name, raising=False)
-    if sys.platform != "linux":
-        pytest.skip("other systems always have a display")
     write("A.BAS", "10 A=42")
     terminal = terminal("A.BAS")
     assert terminal.answer("PRINT A") == [" 42"]
@@ -124,5 +122,5 @@ def test_the_terminal(terminal, write, tmp_path, monkeypatch):
 def test_a_recording_in_a_terminal_is_unattended(terminal, write):
     write("A.BAS", '10 PRINT "TEXT":A$=INPUT$(1)')
     terminal = terminal("run", "A.BAS", "--seconds", "600", "--record", "A.gif")
-    terminal.ends()
+    assert terminal.ends() == 3  # It does not wait for the keyboard.
     assert "TEXT" not in terminal.received

@@ -1,19 +1,22 @@
-"""The game and the table of keys in games.md, in a real window."""
+"""The game and the table of keys in games.md, in a real window.
+
+SWARM is stopped and listed in tests/frontends/test_window.py.
+"""
 
 import numpy as np
 
 from tests.frontends.window import until
-from tests.manual.pages import Page, arguments
+from tests.manual.pages import Page
 
 PAGE = Page.named("docs/games.md")
 CYAN = (0, 255, 255)
 # Xvfb has an American keyboard. These are its keys in the places of the Japanese ones.
-X_NAMES = """
-    0 KP_Insert  1 KP_End  2 KP_Down  3 KP_Next  4 KP_Left  5 KP_Begin  6 KP_Right  7 KP_Home
-    8 KP_Up  9 KP_Prior  * KP_Multiply  + KP_Add  - KP_Subtract  / KP_Divide  . KP_Delete
-"""
-KEYPAD = dict(zip(X_NAMES.split()[::2], X_NAMES.split()[1::2], strict=True))
-PLACES = {f"keypad {mark}": name for mark, name in KEYPAD.items()} | {
+KEYPAD = {
+    "0": "Insert", "1": "End", "2": "Down", "3": "Next", "4": "Left", "5": "Begin", "6": "Right",
+    "7": "Home", "8": "Up", "9": "Prior", "*": "Multiply", "+": "Add", "-": "Subtract",
+    "/": "Divide", ".": "Delete",
+}  # fmt: skip
+PLACES = {f"keypad {mark}": f"KP_{name}" for mark, name in KEYPAD.items()} | {
     "@": "bracketleft", "[": "bracketright", "]": "backslash", "\\": "grave", "^": "equal",
     "-": "minus", ":": "apostrophe", ";": "semicolon", ",": "comma", ".": "period", "/": "slash",
     "_": "94", "RETURN": "Return", "HOME": "Home", "DEL": "Delete", "SPACE": "space",
@@ -74,12 +77,3 @@ def test_every_key_has_its_bit(window, write):
         hold([places[name] for name in held], held)
     for key, expected in ALONE.items():
         hold([key], expected)
-
-
-def test_swarm_can_be_read(window):
-    window = window(*arguments(PAGE.code("n88py demo")))
-    window.shows("SPACE")
-    window.press("ctrl+c")
-    window.shows("Break in")
-    window.type("LIST -1000")
-    window.shows("1000 ' SWARM")

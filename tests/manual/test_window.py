@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from n88py.frontends.graphical.shortcuts import GUIDE
-from tests.frontends.window import NOT_COPIED, cell, until
+from tests.frontends.window import NOT_COPIED, PANEL, cell, until
 from tests.manual.pages import Page
 
 PAGE = Page.named("docs/window.md")
@@ -57,6 +57,11 @@ def key(untried):
     return key
 
 
+def notices_are_shown(window):
+    """Their sheet is in the middle of the window, and is shorter than the sheet of keys."""
+    return window.dot(640, 400) != BLACK and window.dot(640, 790) != PANEL
+
+
 def test_the_sheet_names_only_keys_that_the_tables_have():
     sheet = GUIDE.replace("Shift+PgUp/PgDn", "Shift+PgUp, Shift+PgDn")
     sheet = sheet.replace("PgUp", "Page Up").replace("PgDn", "Page Down")
@@ -92,11 +97,14 @@ def test_shortcuts(window, write, key, untried, tmp_path):
     window.press(key("Ctrl+Shift+C"))
     until(lambda: window.clipboard().endswith(" 33\nOk"))
 
+    window.paste("REM é\n")  # The PC-98 lacks this letter, so there is a notice.
     for name in "F12", "Ctrl+Shift+H":
         window.press(key(name))
         until(lambda: window.panel_rows() > 20)
+        window.press(key(name))
+        until(lambda: notices_are_shown(window))
         window.press("x")
-        until(lambda: window.panel_rows() < 5)
+        until(lambda: not notices_are_shown(window))
 
     window.press(key("Ctrl+Shift+S"), key("Print Screen"))
     window.type(PAGE.code("COPY"))
@@ -104,9 +112,6 @@ def test_shortcuts(window, write, key, untried, tmp_path):
     pictures = sorted(tmp_path.glob("*.png"))
     assert [path.name for path in pictures] == [f"n88py-00{n}.png" for n in (1, 2, 3)]
     assert {Image.open(path).convert("RGB").getpixel((600, 300)) for path in pictures} == {RED}
-    window.press("F12", "F12")  # The notices name those three pictures.
-    until(lambda: 3 < window.panel_rows() < 10 and window.dot(640, 400) != BLACK)
-    window.press("x")
 
     opens = 'OPEN "LOG" FOR OUTPUT AS #1'
     window.paste(f"{opens}:WIDTH 40:SCREEN 3,0,1,1:COLOR=(2,1):BEEP 1:PRINT 6*7:WHILE 1:WEND\n")
@@ -303,6 +308,7 @@ def test_a_notice_that_is_cut_short(window, write):
     write("A.BAS", GAME)
     window = window("A.BAS")
     window.set_clipboard("☃☂☄☎☑")
-    until(lambda: window.press("ctrl+v") or window.panel_rows() == 1)
+    # It is much wider than the greeting. It goes after a few seconds, so each look pastes again.
+    until(lambda: window.press("ctrl+v") or (window.panel_rows(), window.dot(400, 2)) == (1, PANEL))
     window.press("F12")
-    until(lambda: window.panel_rows() > 3 and window.dot(640, 400) != BLACK)
+    until(lambda: notices_are_shown(window))
