@@ -130,7 +130,10 @@ class Editor:
         return Line(self._text, self._margin)
 
     def _on_leftovers(self) -> bool:
-        """Someone who works down a listing may type over the start of its next line."""
+        """Says whether the cursor is where the line started, on a row that typing must wipe.
+
+        A listed line is spared, because someone who works down a listing may type over its number.
+        """
         is_at_start = self._start == (self._text.column, self._text.row)
         return is_at_start and (self.fresh or not self._on_program_line())
 

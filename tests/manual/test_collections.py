@@ -26,8 +26,8 @@ def test_a_survey_and_its_gallery(shell, write, context, tmp_path):
     write("old/GAMES.LZH", lzh_of(games))
     write("old/PIC.BAS", "110 READ A")
     write("game.bas", "10 END")
-    for command in PAGE.commands("n88py disk"):
-        shell(command)
+    for command in "new", "put":
+        shell(*PAGE.commands(f"n88py disk {command}"))
     write("old/DISKS.ZIP", zip_of({"A.FDI": (tmp_path / "MINE.FDI").read_bytes()}))
     shell("n88py run old/DISKS.ZIP/a.fdi/game.bas")
     rows = shell(PAGE.commands("n88py survey old --html")[0]).stdout.splitlines()
