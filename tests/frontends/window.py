@@ -110,9 +110,7 @@ class Window:
         return self.until_text(lambda text: text.splitlines()[-len(rows) :] == list(rows))
 
     def click(self, column, row, times=1):
-        self.do(
-            "mousemove", *cell(column, row), "click", "--repeat", str(times), "--delay", "1", "1"
-        )
+        self.do("mousemove", *cell(column, row), *["click", "--delay", "1", "1"] * times)
 
     def panel_rows(self):
         """Returns about how many rows of text our own panels cover."""

@@ -65,6 +65,7 @@ def notices_are_shown(window):
 def test_the_sheet_names_only_keys_that_the_tables_have():
     sheet = GUIDE.replace("Shift+PgUp/PgDn", "Shift+PgUp, Shift+PgDn")
     sheet = sheet.replace("PgUp", "Page Up").replace("PgDn", "Page Down")
+    # A key stands at the start of a row or in column 38, and its meaning follows it.
     cells = re.findall(r"(?m)(?:^  |(?<=^.{38}))([A-Z].*?)(?=  | Slower| Scroll|$)", sheet)
     named = {key for cell in cells for key in cell.split(", ") if not key.startswith("Drag")}
     assert len(named) > 25
@@ -80,8 +81,9 @@ def test_shortcuts(window, write, key, untried, tmp_path):
     def top_row_is(number):
         window.until_text(lambda text: text.split()[0] == str(number))
 
+    window.type("REM")  # Once this has run, no spare RETURN is left to scroll the screen.
+    first = int(window.ends_with("REM", "Ok").split()[0])
     # A page is 23 rows, and a notch of the wheel is 3.
-    first = int(window.shows("END\nOk").split()[0])
     window.press(key("Shift+Page Up"), key("Shift+Page Up"), key("Shift+Page Down"))
     top_row_is(first - 23)
     window.do("mousemove", *cell(40, 10), "click", "4")
