@@ -12,7 +12,8 @@ from n88py.interpreter import reports
 
 SOURCE = Path(hints.__file__).parents[1]
 COVERED = ["syntax", "runtime", "compiler", "keywords", "hardware/graphics", "hardware/sound",
-           "interpreter/core.py", "interpreter/commands.py", "storage/files.py"]  # fmt: skip
+           "interpreter/core.py", "interpreter/commands.py", "interpreter/conditions.py",
+           "storage/files.py"]  # fmt: skip
 JAPANESE = re.compile("[ぁ-ん]")
 
 

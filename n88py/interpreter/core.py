@@ -26,7 +26,6 @@ class Interpreter:
         self._program, self._run = parts.program, parts.run
         self._suspended_under: object = None
         self._suspended_at_safepoint = False
-        self._state.tracer.holds = self._holds
 
     def store(self, line: bytes) -> int | None:
         """Stores or deletes a numbered line, and returns its number. Leaves any other alone."""
@@ -79,12 +78,6 @@ class Interpreter:
             raise error.with_traceback(None) from None
         finally:
             self._run.handler = handler
-
-    def _holds(self, condition: bytes) -> bool:
-        value = self.evaluate(condition)
-        if isinstance(value, bytes):
-            raise BasicError(Error.TYPE_MISMATCH, "a string stands where a number is needed")
-        return bool(value)
 
     def explain(self, hint: str) -> None:
         """Shows a hint in brackets, in rows of its own. A transcript is kept free of hints."""

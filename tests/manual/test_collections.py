@@ -8,7 +8,7 @@ import pytest
 
 from tests.frontends.window import cell, until
 from tests.manual.pages import Page, arguments
-from tests.storage.packing import lzh_of, zip_of
+from tests.storage.packing import exe_of, lzh_of, zip_of
 
 PAGE = Page.named("docs/collections.md")
 
@@ -92,6 +92,15 @@ def test_the_picker_in_a_terminal(terminal, old, monkeypatch):
     terminal.until(lambda: terminal.received.count("A number to run") == 3)
     terminal.type("\r")
     assert terminal.ends() == 0
+
+
+def test_a_self_extracting_archive(shell, write, window, tmp_path):
+    program = b'10 PRINT "RAN"'
+    write("GAME.EXE", exe_of(b"") + lzh_of({b"GAME.BAS": program}))
+    window(*arguments(PAGE.commands("n88py GAME.EXE")[0])).shows("RAN")
+    assert "GAME.BAS" in shell(*PAGE.commands("n88py disk ls GAME.EXE")).stdout
+    shell(*PAGE.commands("n88py disk get GAME.EXE"))
+    assert (tmp_path / "game" / "GAME.BAS").read_bytes() == program
 
 
 def test_what_a_program_in_an_archive_saves(shell, write, tmp_path):

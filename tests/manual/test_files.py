@@ -57,3 +57,8 @@ def test_getting_a_file_back(shell, write):
     assert shell(restore + " --list").stdout.count("SCORES.DAT") == 4
     shell(restore + " --version 4")
     assert scores.read_text() == "o"
+    assert "SCORES.DAT" in shell(PAGE.code("n88py restore --forget")).stdout
+    shell(PAGE.code("n88py restore --forget --older-than").replace("DAYS", "1"))
+    assert "SCORES.DAT" in shell("n88py restore").stdout
+    shell(PAGE.code("n88py restore --forget FILE").replace("FILE...", "SCORES.DAT"))
+    assert "SCORES.DAT" not in shell("n88py restore").stdout
