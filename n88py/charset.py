@@ -103,6 +103,11 @@ def encode(text: str, graphic: bool = False) -> bytes:
     return text.encode("ascii" if text.isascii() else _CODECS[graphic])
 
 
+def printable(text: str) -> str:
+    """Replaces anything that a terminal would obey."""
+    return "".join(c if c.isprintable() or c == "\u3000" else "?" for c in text)
+
+
 def file_name(name: str) -> str:
     """Reads as Shift-JIS a file name of the host that the host itself could not decode."""
     return decode(os.fsencode(name)) if re.search("[\udc80-\udcff]", name) else name

@@ -11,7 +11,8 @@ from typing import IO, Any
 import click
 
 from n88py import __version__
-from n88py.storage.errors import StorageError, printable
+from n88py.charset import printable
+from n88py.storage.errors import StorageError
 
 _GC_THRESHOLDS = 50_000, 2, 2
 """Compiling makes many objects that last, and few cycles."""

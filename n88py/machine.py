@@ -21,10 +21,11 @@ from n88py.interpreter.parts import Parts
 from n88py.runtime import code_address
 from n88py.runtime.errors import BasicError, Pause
 from n88py.runtime.tracer import Profile
-from n88py.storage import encodings, programs
+from n88py.storage import encodings
+from n88py.storage.backup.journal import Journal
 from n88py.storage.errors import as_basic_error
-from n88py.storage.listing import Listing
-from n88py.storage.safety.changes import Changes
+from n88py.storage.files import loading
+from n88py.storage.formats.listing import Listing
 from n88py.syntax import tree
 
 if TYPE_CHECKING:
@@ -83,7 +84,7 @@ class Machine:
 
         path = demos.find(name)
         with as_basic_error():
-            listing = programs.load(path)
+            listing = loading.load(path)
         self.close_files()
         self._mount_demos()
         self.replace_program(listing._replace(model="pc98"), path.name)
@@ -156,7 +157,7 @@ class Machine:
         return code_address.line_of(self._parts.run.resume_at or 0)
 
     @property
-    def changes(self) -> Changes:
+    def changes(self) -> Journal:
         """What has been done to the user's files."""
         return self._parts.files.changes
 

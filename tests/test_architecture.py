@@ -8,10 +8,11 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
-    "folders", "demos", "hints", "charset", "syntax", "runtime", "hardware", "storage", "compiler",
-    "keywords", "interpreter", "machine", "frontends", "commands", "cli", "__main__",
+    "folders", "demos", "hints", "charset", "syntax", "runtime", "hardware", "storage", "workspace",
+    "compiler", "keywords", "interpreter", "machine", "frontends", "commands", "cli", "__main__",
 ]  # fmt: skip
-WAIT_FOR_FILES = ["n88py.storage.safety.retries"]
+STORAGE = ["backup", "media", "formats", "files"]
+WAIT_FOR_FILES = ["n88py.storage.retries"]
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): ast.parse(
         path.read_text("utf-8")
@@ -40,6 +41,16 @@ def layer(module):
 def test_a_layer_imports_only_those_below_it():
     pairs = [(module, used) for module in MODULES for used in imports(module) & MODULES.keys()]
     assert [(module, used) for module, used in pairs if layer(used) > layer(module)] == []
+
+
+def test_a_folder_of_storage_imports_only_those_before_it():
+    def rank(module):
+        folder = [*module.split("."), ""][2]
+        return STORAGE.index(folder) if folder in STORAGE else -1
+
+    modules = {module for module in MODULES if module.startswith("n88py.storage")}
+    pairs = [(module, used) for module in modules for used in imports(module) & modules]
+    assert [(module, used) for module, used in pairs if rank(used) > rank(module)] == []
 
 
 def test_there_is_no_import_circle():

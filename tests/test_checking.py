@@ -2,8 +2,8 @@ import pytest
 
 from n88py.interpreter.checking import check
 from n88py.interpreter.checking.strictness import edition_of
-from n88py.storage import programs
-from n88py.storage.forms.dialects import DIALECTS
+from n88py.storage.formats import programs
+from n88py.storage.formats.tokens.dialects import DIALECTS
 
 
 def findings(text):

@@ -6,17 +6,18 @@ from pathlib import Path
 
 import click
 
+from n88py.charset import printable
 from n88py.commands.options import Paths, encoding_option
 from n88py.commands.output import counted
 from n88py.interpreter import checking
 from n88py.interpreter.checking import Finding
 from n88py.interpreter.checking.strictness import edition_of
-from n88py.storage import catalogue, programs
-from n88py.storage.catalogue import Found
-from n88py.storage.drives.recent import RecentArchives
-from n88py.storage.errors import StorageError, printable
-from n88py.storage.forms.dialects import DIALECTS, Dialect
-from n88py.storage.listing import Listing
+from n88py.storage.errors import StorageError
+from n88py.storage.files import catalogue, loading
+from n88py.storage.files.catalogue import Found
+from n88py.storage.files.drives.recent import RecentArchives
+from n88py.storage.formats.listing import Listing
+from n88py.storage.formats.tokens.dialects import DIALECTS, Dialect
 
 _MOST_WARNINGS = 20
 
@@ -72,7 +73,7 @@ def warn_of_differences(name: object, listing: Listing, edition: Dialect) -> Non
 
 def _load(found: Found, encoding: str | None, archives: RecentArchives) -> Listing | None:
     try:
-        listing = None if found.problem else programs.load(found.path, encoding, archives)
+        listing = None if found.problem else loading.load(found.path, encoding, archives)
     except StorageError as error:
         click.echo(error, err=True)
         return None

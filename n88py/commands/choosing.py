@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
+from n88py.charset import printable
 from n88py.frontends.shelf import Item, Shelf
-from n88py.storage.errors import printable
 
 _MOST_SHOWN = 400
 

@@ -9,10 +9,11 @@ from n88py.commands.check import warn_of_differences
 from n88py.commands.options import PATH, encoding_option
 from n88py.commands.output import command_changes, force_option, write_new
 from n88py.interpreter.checking.strictness import edition_of
-from n88py.storage import programs
 from n88py.storage.errors import outside_basic
-from n88py.storage.forms.dialects import RESERVED
-from n88py.storage.listing import Form, Listing, Report, TextForm, TokenForm
+from n88py.storage.files import loading
+from n88py.storage.formats import programs
+from n88py.storage.formats.listing import Form, Listing, Report, TextForm, TokenForm
+from n88py.storage.formats.tokens.dialects import RESERVED
 from n88py.syntax.lexer import plain_spelling
 
 FORMS: dict[str, Form] = {
@@ -56,7 +57,7 @@ def convert(source: Path, target: Path, form: str, force: bool, encoding: str | 
 def converted(source: Path, form: str, name: str, encoding: str | None) -> tuple[bytes, Listing]:
     """The bytes, and the program that they hold, with all the notes and its rows in `source`."""
     report = Report(name)
-    listing = _in_plain_spelling(programs.load(source, encoding)._replace(source=None), report)
+    listing = _in_plain_spelling(loading.load(source, encoding)._replace(source=None), report)
     data = programs.serialise(listing, FORMS[form], report, keywords.parser())
     result = programs.parse(data, name)
     _note_lost_settings(listing, result, report)

@@ -8,23 +8,24 @@ from pathlib import Path
 import click
 
 from n88py import charset
+from n88py.charset import printable
 from n88py.commands.check import warn_of_differences
 from n88py.commands.convert import FORMS, converted
 from n88py.commands.options import PATH, encoding_option
 from n88py.commands.output import check_vacant, command_changes, counted, force_option, write_new
 from n88py.runtime.errors import BasicError, Error
-from n88py.storage import programs
-from n88py.storage.disks import formats, new_image
-from n88py.storage.drives import mounting, names
-from n88py.storage.drives.disk import Disk
-from n88py.storage.drives.drive import DAMAGED, SECTOR, Attribute, Entry, System, end_of_text
-from n88py.storage.drives.mounting import Spot
-from n88py.storage.drives.overlay import Overlay
-from n88py.storage.errors import fault, host_errors, outside_basic, printable
-from n88py.storage.forms import glance
-from n88py.storage.forms.dialects import PC88, PC98, PC98_DISK
-from n88py.storage.listing import Listing
-from n88py.storage.safety.changes import Changes
+from n88py.storage.backup.journal import Journal
+from n88py.storage.errors import fault, os_errors, outside_basic
+from n88py.storage.files.drives import mounting
+from n88py.storage.files.drives.disk import Disk
+from n88py.storage.files.drives.mounting import DrivePath
+from n88py.storage.files.drives.overlay import Overlay
+from n88py.storage.formats import programs, sniff
+from n88py.storage.formats.listing import Listing
+from n88py.storage.formats.tokens.dialects import PC88, PC98, PC98_DISK
+from n88py.storage.media import names
+from n88py.storage.media.directory import DAMAGED, SECTOR, Attribute, Entry, System, end_of_text
+from n88py.storage.media.disks import formats, new_image
 
 _image_argument = click.argument("image", type=PATH)
 _KINDS = {Attribute.TOKENISED: "program", Attribute.MACHINE_CODE: "machine code"}
@@ -92,7 +93,7 @@ def get(image: Path, name: str | None, target: Path | None, into: Path, force: b
             check_vacant(path, force)
         if not target and path.is_symlink():
             raise fault(Error.BAD_FILE_NAME, path, "a link is in the way")
-    with host_errors(into):
+    with os_errors(into):
         into.mkdir(parents=True, exist_ok=True)
     failures, changes = [], command_changes()
     for spot, path in paths:
@@ -101,7 +102,7 @@ def get(image: Path, name: str | None, target: Path | None, into: Path, force: b
                 write_new(path, _contents(spot, spot.file), force, changes)
                 click.echo(printable(f"{_shown(spot.name)} -> {path}"), err=True)
             else:
-                with host_errors(path):
+                with os_errors(path):
                     path.mkdir(exist_ok=True)
         except BasicError as error:
             failures.append(error)  # The rest of a damaged disk is still worth having.
@@ -188,7 +189,7 @@ def new(image: Path, density: str | None, system: str | None, force: bool) -> No
     write_new(image, data, force, command_changes())
 
 
-def _open(image: Path, changes: Changes | None = None) -> Spot:
+def _open(image: Path, changes: Journal | None = None) -> DrivePath:
     if os.path.isdir(image):  # noqa: PTH112
         raise fault(Error.BAD_FILE_NAME, image, "a folder, not an image or an archive")
     return mounting.reach(image, changes).opened()
@@ -198,7 +199,7 @@ def _way(name: str) -> tuple[str, ...]:
     return tuple(filter(None, re.split(r"[/\\¥]", name)))
 
 
-def _walk(folder: Spot) -> Iterator[Spot]:
+def _walk(folder: DrivePath) -> Iterator[DrivePath]:
     for spot in folder.children():
         yield spot
         yield from () if spot.file else _walk(spot)
@@ -208,12 +209,12 @@ def _shown(name: bytes) -> str:
     return printable(charset.decode(name)).replace("\\", "/")
 
 
-def _describe(spot: Spot, name: bytes, width: int) -> str:
+def _describe(spot: DrivePath, name: bytes, width: int) -> str:
     if not (entry := spot.file):
         return _shown(name)
     words = [word for flag, word in (_KINDS | _FLAGS).items() if flag in entry.attributes]
     if spot.drive.system is not System.DISK_BASIC:
-        words[:0] = ["program"] if glance.is_named_as_program(spot.path.name) else []
+        words[:0] = ["program"] if sniff.is_named_as_program(spot.path.name) else []
     elif not any(flag in entry.attributes for flag in _KINDS):
         words[:0] = ["text or data"]
     size = "damaged" if entry.size == DAMAGED else f"{entry.size:,}"
@@ -221,7 +222,7 @@ def _describe(spot: Spot, name: bytes, width: int) -> str:
     return f"{_shown(name)}{padding}{size:>10}  {', '.join(words)}".rstrip()
 
 
-def _host_paths(spots: list[Spot], folder: Path) -> Iterator[tuple[Spot, Path]]:
+def _host_paths(spots: list[DrivePath], folder: Path) -> Iterator[tuple[DrivePath, Path]]:
     """With plain names that differ on every system, whatever the directory holds."""
     taken = set()
     for spot in spots:
@@ -233,7 +234,7 @@ def _host_paths(spots: list[Spot], folder: Path) -> Iterator[tuple[Spot, Path]]:
         yield from () if spot.file else _host_paths(spot.children(), folder / name)
 
 
-def _contents(spot: Spot, entry: Entry) -> bytes:
+def _contents(spot: DrivePath, entry: Entry) -> bytes:
     """Disk BASIC keeps whole sectors. Only what follows the end of plain text is surely padding."""
     data = spot.read()
     if spot.drive.system is not System.DISK_BASIC or any(k in entry.attributes for k in _KINDS):
@@ -273,5 +274,5 @@ def _program_in(data: bytes, source: Path, encoding: str | None) -> Listing | No
         listing = programs.parse(data, str(source), encoding)
     except BasicError:
         return None
-    is_listing = glance.is_named_as_program(source.name) or glance.is_program(data, len(data))
+    is_listing = sniff.is_named_as_program(source.name) or sniff.is_program(data, len(data))
     return listing if listing.tokenised or is_listing else None

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
+from n88py.charset import printable
 from n88py.frontends.trial import Trial, Verdict
 from n88py.storage import media
-from n88py.storage.errors import printable
 
 _HEAD = """<!DOCTYPE html>
 <html lang="en">

@@ -4,8 +4,8 @@ import sys
 
 import click
 
+from n88py.charset import printable
 from n88py.keywords import manual
-from n88py.storage.errors import printable
 
 
 @click.command("help")

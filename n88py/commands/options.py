@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
+from n88py.charset import printable
 from n88py.hardware.models import MODELS
 from n88py.hardware.pace import SPEEDS, Speed, checked_speed
-from n88py.storage import encodings, host_files
-from n88py.storage.errors import StorageError, host_errors, outside_basic, printable
-from n88py.storage.safety.drafts import Draft
+from n88py.storage import encodings, os_files
+from n88py.storage.backup.drafts import Draft
+from n88py.storage.errors import StorageError, os_errors, outside_basic
 
 if TYPE_CHECKING:
     from n88py.frontends.key_script import KeyScript
@@ -123,8 +124,8 @@ def _output(suffixes: tuple[str, ...], path: Path) -> Path:
     """Refuses now what could not be written after the run, or is likely to be a listing."""
     if path.suffix.lower() not in suffixes:
         raise ValueError(f"the name must end in {' or '.join(suffixes)}")
-    with outside_basic(), host_errors(path):
-        host_files.check_replaceable(path)
+    with outside_basic(), os_errors(path):
+        os_files.check_replaceable(path)
         Draft(path).discard()
     return path
 
@@ -138,7 +139,7 @@ def _key_script(source: str) -> "KeyScript":
 
     if source.startswith("@"):
         with outside_basic():
-            data = host_files.read(Path(source[1:]), _LONGEST_SCRIPT)
+            data = os_files.read(Path(source[1:]), _LONGEST_SCRIPT)
         decoded = encodings.decode(data, click.get_current_context().params.get("encoding"))
         if decoded.doubt:
             click.echo(printable(f"{source[1:]}: {decoded.doubt}"), err=True)

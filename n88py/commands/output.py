@@ -9,22 +9,22 @@ from pathlib import Path
 import click
 
 from n88py.runtime.errors import Error
+from n88py.storage.backup.journal import Journal
 from n88py.storage.errors import fault
-from n88py.storage.safety.changes import Changes
 
 force_option = click.option(
     "-f", "--force", is_flag=True, help="Replace what is there. `n88py restore` undoes that."
 )
 
 
-def command_changes() -> Changes:
+def command_changes() -> Journal:
     """For the files that this command changes."""
-    changes = Changes(click.get_current_context().command_path)
+    changes = Journal(click.get_current_context().command_path)
     report_at_exit(changes)
     return changes
 
 
-def report_at_exit(changes: Changes) -> None:
+def report_at_exit(changes: Journal) -> None:
     def report() -> None:
         if line := changes.report():
             with suppress(OSError):  # Its reader may have gone.
@@ -39,7 +39,7 @@ def check_vacant(path: Path, force: bool) -> None:
         raise fault(Error.FILE_ALREADY_EXISTS, path, "exists already; --force replaces it")
 
 
-def write_new(path: Path, data: bytes, force: bool, changes: Changes) -> None:
+def write_new(path: Path, data: bytes, force: bool, changes: Journal) -> None:
     """A path of - is standard output."""
     if str(path) != "-":
         check_vacant(path, force)

@@ -8,13 +8,14 @@ from pathlib import Path
 
 import click
 
+from n88py.charset import printable
 from n88py.commands.options import Paths
 from n88py.commands.output import counted
 from n88py.runtime.errors import Error
-from n88py.storage.errors import fault, outside_basic, printable
-from n88py.storage.safety import versions
-from n88py.storage.safety.changes import Changes, shown
-from n88py.storage.safety.versions import Version
+from n88py.storage.backup import versions
+from n88py.storage.backup.journal import Journal, shown
+from n88py.storage.backup.versions import Version
+from n88py.storage.errors import fault, outside_basic
 
 
 @click.command()
@@ -61,7 +62,7 @@ def restore(
     elif only_list:
         _list([version for file in files for version in _versions_of(file)])
     else:
-        changes = Changes("n88py restore")
+        changes = Journal("n88py restore")
         for version in [_choose(file, number or 1) for file in files]:
             _restore(version, changes)
 
@@ -116,7 +117,7 @@ def _choose(file: Path, number: int) -> Version:
     return found[number - 1]
 
 
-def _restore(version: Version, changes: Changes) -> None:
+def _restore(version: Version, changes: Journal) -> None:
     name = shown(version.path)
     if version.is_current():
         click.echo(f"{name} is already as it was on {_date(version)}; --version picks another.")

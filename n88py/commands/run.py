@@ -16,7 +16,7 @@ from n88py.interpreter.frontend import Frontend
 from n88py.interpreter.outcome import Outcome
 from n88py.machine import Machine
 from n88py.runtime.errors import BasicError
-from n88py.storage import programs
+from n88py.storage.files import loading
 
 _STATUSES = {Outcome.WAITING: 3, Outcome.BROKEN: 130}
 _BAR_AFTER, _BAR_STEP = 0.5, 0.2
@@ -38,7 +38,7 @@ def run(options: Options, file: Path, profile: bool, dump: str | None) -> None:
     a BASIC error, 2 for a wrong call or a file that cannot be loaded, 3 if the program wants a key
     after the input has ended, and 130 for Ctrl+C.
     """
-    file = programs.resolve(file)
+    file = loading.resolve(file)
     if dump:
         click.echo(launch.start(options, launch.stream_host(options), file).dump(dump))
         return

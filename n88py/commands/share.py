@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from n88py import charset, keywords
+from n88py.charset import printable
 from n88py.commands.options import PATH, encoding_option, machine_option, speed_option
 from n88py.commands.output import command_changes
 from n88py.frontends.web import page, runtime
@@ -13,11 +14,13 @@ from n88py.hardware.pace import Speed
 from n88py.interpreter.checking.needs import file_names
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.program import Program
-from n88py.storage import host_files, programs
-from n88py.storage.drives import mounting, names
-from n88py.storage.drives.recent import RecentArchives
-from n88py.storage.errors import StorageError, host_errors, outside_basic, printable
-from n88py.storage.safety.changes import quoted
+from n88py.storage import os_files
+from n88py.storage.backup.journal import quoted
+from n88py.storage.errors import StorageError, os_errors, outside_basic
+from n88py.storage.files import loading
+from n88py.storage.files.drives import mounting
+from n88py.storage.files.drives.recent import RecentArchives
+from n88py.storage.media import names
 from n88py.syntax import tree
 
 _MOST_BYTES = 64 << 20
@@ -54,7 +57,7 @@ def share(
     if len(sources) > 1 or target.suffix.lower() not in (".html", ".htm"):
         raise click.UsageError("Name at most one program, and then a page that ends in .html.")
     with outside_basic():
-        source = programs.resolve(sources[0]) if sources else None
+        source = loading.resolve(sources[0]) if sources else None
         files = _gathered(source, others, target)
         remarks = list(_remarks(source, files, encoding)) if source else []
         try:
@@ -80,7 +83,7 @@ def _gathered(source: Path | None, others: tuple[Path, ...], target: Path) -> di
     size = 0
     for other in others:
         home = top if other.resolve().is_relative_to(top) else other.resolve().parent
-        with host_errors(other):
+        with os_errors(other):
             members = _visible_files(other) if other.is_dir() else [other]
         for path in (path for path in members if path.resolve() != target.resolve()):
             way = (other.resolve() / path.relative_to(other)).relative_to(home).parts
@@ -91,7 +94,7 @@ def _gathered(source: Path | None, others: tuple[Path, ...], target: Path) -> di
                     Error.FILE_ALREADY_EXISTS, printable(f"two files would be {name}")
                 )
             if (size := size + len(data)) > _MOST_BYTES:
-                raise host_files.too_large("the files of a page", _MOST_BYTES)
+                raise os_files.too_large("the files of a page", _MOST_BYTES)
     return files
 
 
@@ -106,7 +109,7 @@ def _visible_files(folder: Path) -> list[Path]:
 
 
 def _remarks(source: Path, files: dict[str, bytes], encoding: str | None) -> Iterator[str]:
-    program = Program(keywords.parser(), programs.load(source, encoding).lines)
+    program = Program(keywords.parser(), loading.load(source, encoding).lines)
     statements = [statement for _, statement in program.walk()]
     used = {
         n.name

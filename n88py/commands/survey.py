@@ -11,15 +11,17 @@ from pathlib import Path
 
 import click
 
+from n88py.charset import printable
 from n88py.commands import gallery
 from n88py.commands.options import PATH, Paths, encoding_option, machine_option, output_file
 from n88py.commands.output import command_changes, counted
 from n88py.frontends import trial
 from n88py.frontends.trial import Trial, Verdict
 from n88py.runtime.errors import Error
-from n88py.storage import catalogue, media
-from n88py.storage.catalogue import Found
-from n88py.storage.errors import StorageError, host_errors, outside_basic, printable
+from n88py.storage import media
+from n88py.storage.errors import StorageError, os_errors, outside_basic
+from n88py.storage.files import catalogue
+from n88py.storage.files.catalogue import Found
 
 _MOST_WORKERS = 61
 """Windows allows no more."""
@@ -59,7 +61,7 @@ def survey(
     """
     with outside_basic():
         for path in paths:
-            with host_errors(path):
+            with os_errors(path):
                 media.split(path)[0].stat()
     found = catalogue.find_all(paths)
     try_out = partial(

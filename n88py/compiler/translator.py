@@ -16,7 +16,7 @@ from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import BasicError, Error, unavailable
 from n88py.runtime.types import Type
 from n88py.runtime.variables import Array, Reference
-from n88py.storage.files import Files
+from n88py.storage.files.open_files import Files
 from n88py.syntax import tree
 
 _DEVICES = (Computer, Files)

@@ -6,11 +6,11 @@ import time
 from collections import deque
 from typing import BinaryIO, TextIO
 
+from n88py.charset import printable
 from n88py.frontends import typist
 from n88py.frontends.blocking import BlockingHost
 from n88py.frontends.pipe import Pipe
 from n88py.storage import encodings
-from n88py.storage.errors import printable
 
 _RETURN = b"\r"
 _WAIT = 0.05

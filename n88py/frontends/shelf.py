@@ -9,14 +9,18 @@ from pathlib import Path
 from unicodedata import normalize
 
 from n88py import charset, keywords
+from n88py.charset import printable
 from n88py.runtime.errors import BasicError
 from n88py.runtime.program import Program
-from n88py.storage import catalogue, media, programs
-from n88py.storage.drives import mounting
-from n88py.storage.drives.recent import RecentArchives
-from n88py.storage.errors import StorageError, printable
-from n88py.storage.forms.requirements import Requirement, named_in, requirement_of
-from n88py.storage.listing import Listing
+from n88py.storage import media
+from n88py.storage.errors import StorageError
+from n88py.storage.files import catalogue, loading
+from n88py.storage.files.drives import mounting
+from n88py.storage.files.drives.recent import RecentArchives
+from n88py.storage.formats import programs
+from n88py.storage.formats.listing import Listing
+from n88py.storage.formats.requirements import Requirement, requirement_of
+from n88py.storage.media.foreign import named_in
 from n88py.syntax.lexer import TokenKind, scan
 
 _TITLE_LINES = 12
@@ -91,7 +95,7 @@ class Shelf:
     def _load(self, path: Path) -> Listing:
         """An archive is opened once for all that is in it."""
         if not media.split(path)[1]:
-            return programs.load(path, self.encoding)
+            return loading.load(path, self.encoding)
         data = mounting.reach(path, recent=self._archives).read()
         return programs.parse(data, path.name, self.encoding)
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from n88py.charset import printable
 from n88py.frontends.shelf import requirement
 from n88py.hardware import picture
 from n88py.hardware.computer import Computer
@@ -22,9 +23,8 @@ from n88py.interpreter.outcome import Outcome
 from n88py.interpreter.reports import internal_fault
 from n88py.machine import Machine
 from n88py.runtime.errors import BasicError, Error, Quit
-from n88py.storage.drives.recent import RecentArchives
-from n88py.storage.errors import printable
-from n88py.storage.forms import requirements
+from n88py.storage.files.drives.recent import RecentArchives
+from n88py.storage.media import foreign
 
 SECONDS = 5
 """These are seconds of machine time, in which waiting costs nothing."""
@@ -101,7 +101,7 @@ def try_out(
 
 def unloaded(path: Path, problem: str) -> Trial:
     """Returns the verdict on a program that could not be loaded."""
-    if what := requirements.named_in(problem):
+    if what := foreign.named_in(problem):
         return Trial(Verdict.NEEDS, what)
     return Trial(Verdict.FAILS, problem.removeprefix(printable(f"{path}: ")))
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 from n88py import charset
+from n88py.charset import printable
 from n88py.hardware.computer import Computer
 from n88py.hardware.keyboard import KEYS
-from n88py.storage.errors import printable
 
 LONGEST_PASTE = 2_000_000
 _CONTROL_KEYS = {"\r": "RETURN", "\n": "RETURN", "\t": "TAB", "\b": "BS", "\x1b": "ESC"}

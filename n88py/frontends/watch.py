@@ -6,8 +6,8 @@ from pathlib import Path
 from n88py.hardware.clock import Clock
 from n88py.interpreter.prompt import Prompt
 from n88py.machine import Machine
-from n88py.storage import programs
 from n88py.storage.errors import StorageError
+from n88py.storage.files import loading
 
 _INTERVAL = 0.15
 
@@ -33,7 +33,7 @@ class Watch:
         """Says whether the file holds a program that SAVE has written since the last look."""
         saved = self._machine.as_loaded
         with suppress(StorageError):
-            return saved is not self._listing and programs.load(self._path).lines == saved.lines
+            return saved is not self._listing and loading.load(self._path).lines == saved.lines
         return False
 
     def _stamp(self) -> tuple[int, int, int] | None:

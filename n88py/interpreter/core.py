@@ -3,6 +3,7 @@
 import sys
 
 from n88py import charset
+from n88py.charset import printable
 from n88py.compiler.engine import Engine, Stopped
 from n88py.interpreter.outcome import Outcome
 from n88py.interpreter.parts import Parts
@@ -11,9 +12,8 @@ from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import BasicError, Break, Error, InputEnded, Pause, Quit, Stop, Trapped
 from n88py.runtime.tracer import Breakpoint
 from n88py.runtime.types import Value
-from n88py.storage.errors import printable
-from n88py.storage.listing import MAX_LINE_BYTES
-from n88py.syntax import twins
+from n88py.storage.formats.listing import MAX_LINE_BYTES
+from n88py.syntax import lookalikes
 from n88py.syntax.faults import letter_for_digit
 from n88py.syntax.lexer import scan, split_number
 
@@ -39,7 +39,9 @@ class Interpreter:
             raise BasicError(Error.SYNTAX, f"line numbers go up to {code_address.LAST_LINE}")
         if text is None:
             self._program.find(number)
-        elif twins.text_of(line).lstrip() == digits + twins.text_of(text):  # No space is between.
+        elif lookalikes.text_of(line).lstrip() == digits + lookalikes.text_of(
+            text
+        ):  # No space is between.
             self._refuse_a_mistyped_number(digits, text)
         self._state.edit({number: text})
         self._run.forbid_cont(f"line {number} was changed after the program stopped")

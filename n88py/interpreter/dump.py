@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from types import CellType
 
 from n88py import charset
+from n88py.charset import printable
 from n88py.compiler.engine import Engine
 from n88py.compiler.ir import Expr
 from n88py.compiler.lowering import Lowering
@@ -17,7 +18,6 @@ from n88py.runtime import code_address
 from n88py.runtime.code_address import CodeAddress, show
 from n88py.runtime.formatting import format_number
 from n88py.runtime.types import Type
-from n88py.storage.errors import printable
 
 
 class Dump:

@@ -2,7 +2,7 @@
 
 from n88py.hardware.computer import Computer
 from n88py.hardware.host import Host
-from n88py.storage.drives.recent import RecentArchives
+from n88py.storage.files.drives.recent import RecentArchives
 
 
 class Frontend(Host):

@@ -16,10 +16,10 @@ from n88py.runtime.program import Program
 from n88py.runtime.run_state import RunState
 from n88py.runtime.state import State
 from n88py.runtime.tracer import Tracer
-from n88py.storage.files import Files
-from n88py.storage.listing import Listing
-from n88py.storage.safety.unsaved import UnsavedEdits
-from n88py.storage.workspace import Workspace
+from n88py.storage.files.open_files import Files
+from n88py.storage.formats.listing import Listing
+from n88py.workspace.unsaved import UnsavedEdits
+from n88py.workspace.workspace import Workspace
 
 
 class Parts:

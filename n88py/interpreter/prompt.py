@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from n88py import __version__, charset
+from n88py.charset import printable
 from n88py.interpreter.commands import Commands
 from n88py.interpreter.conditions import Conditions
 from n88py.interpreter.core import Interpreter
@@ -13,7 +14,6 @@ from n88py.interpreter.outcome import Outcome
 from n88py.interpreter.reports import internal_fault
 from n88py.runtime import code_address
 from n88py.runtime.errors import BasicError, Break, Error, InputEnded, Pause, Quit
-from n88py.storage.errors import printable
 from n88py.syntax import lexer
 from n88py.syntax.lexer import TokenKind
 

@@ -5,10 +5,10 @@ from pathlib import Path
 from unicodedata import east_asian_width
 
 from n88py import __version__, charset
+from n88py.charset import printable
 from n88py.runtime.errors import BasicError
 from n88py.runtime.program import Program
 from n88py.runtime.tracer import Profile
-from n88py.storage.errors import printable
 
 _PROFILE_ROWS, _PROFILE_COLUMNS = 15, 50
 

@@ -16,8 +16,8 @@ from n88py.keywords.data_files import channel_of
 from n88py.runtime import code_address
 from n88py.runtime.data import read_answers
 from n88py.runtime.types import MAX_STRING, Type
-from n88py.storage.files import Files
-from n88py.storage.streams.channel import Channel
+from n88py.storage.files.open_files import Files
+from n88py.storage.files.streams.channel import Channel
 from n88py.syntax import tree
 
 _Tenths = Annotated[Expr, Annotated[int, Between(0, 32767)]]

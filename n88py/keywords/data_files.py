@@ -7,8 +7,8 @@ from n88py.compiler.primitives import Kind
 from n88py.compiler.translator import Translator
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.kernels import kernel
-from n88py.storage.files import Files
-from n88py.storage.streams.channel import Channel
+from n88py.storage.files.open_files import Files
+from n88py.storage.files.streams.channel import Channel
 
 _SEQUENTIAL = 'OPEN "NOTE" FOR OUTPUT AS #1:PRINT #1,"HELLO":CLOSE\nOPEN "NOTE" FOR INPUT AS #1\n'
 RANDOM = 'OPEN "CARDS" AS #1:FIELD #1,8 AS N$\n'

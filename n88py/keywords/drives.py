@@ -5,17 +5,18 @@ from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Annotated
 
 from n88py import charset
+from n88py.charset import printable
 from n88py.compiler.declarations import Between, Effect, function, statement
 from n88py.runtime.channels import Output
 from n88py.runtime.errors import BasicError, Error, unavailable
-from n88py.storage.drives.drive import DAMAGED, Attribute, Drive, Entry, not_found, sectors
-from n88py.storage.drives.names import split
-from n88py.storage.errors import printable
-from n88py.storage.files import Files
+from n88py.storage.files.drives.drive import Drive
+from n88py.storage.files.open_files import Files
+from n88py.storage.media.directory import DAMAGED, Attribute, Entry, not_found, sectors
+from n88py.storage.media.names import split
 
 if TYPE_CHECKING:
-    from n88py.storage.disks.disk_basic import DiskBasic
-    from n88py.storage.drives.disk import Disk
+    from n88py.storage.files.drives.disk import Disk
+    from n88py.storage.media.disks.disk_basic import DiskBasic
 
 _LETTERS = {b"R": Attribute.VERIFIED, b"E": Attribute.ENCIPHERED, b"P": Attribute.READ_ONLY}
 _COLUMN, _NAME_WIDTH = 20, 12
@@ -184,8 +185,8 @@ def _subject(files: Files, which: int | bytes) -> tuple[Drive, bytes | None]:
 
 
 def _disk(files: Files, number: int) -> tuple["Disk", "DiskBasic"]:
-    from n88py.storage.disks.disk_basic import DiskBasic
-    from n88py.storage.drives.disk import Disk
+    from n88py.storage.files.drives.disk import Disk
+    from n88py.storage.media.disks.disk_basic import DiskBasic
 
     drive = files.drive(number)
     if isinstance(drive, Disk) and isinstance(volume := drive.volume(), DiskBasic):

@@ -16,7 +16,7 @@ from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.program import Program
 from n88py.runtime.renumbering import new_numbers, renumber
 from n88py.runtime.state import State
-from n88py.storage.listing import MAX_LINE_BYTES
+from n88py.storage.formats.listing import MAX_LINE_BYTES
 from n88py.syntax import tree
 
 _Line = tree.Target | None

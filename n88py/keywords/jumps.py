@@ -11,7 +11,7 @@ from n88py.runtime import blocks, code_address, stack, structure
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import BasicError, Error, Quit, Stop
 from n88py.runtime.state import State
-from n88py.storage.files import Files
+from n88py.storage.files.open_files import Files
 from n88py.syntax import tree
 
 

@@ -20,7 +20,7 @@ from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.kernels import kernel
 from n88py.runtime.numbers import to_signed
 from n88py.runtime.variables import Reference
-from n88py.storage.files import Files
+from n88py.storage.files.open_files import Files
 
 _SEGMENT_BYTES = 0x10000
 _BYTES_PER_STATEMENT = 16

@@ -13,7 +13,7 @@ from n88py.runtime import printing, using
 from n88py.runtime.channels import Output
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.kernels import kernel
-from n88py.storage.files import Files
+from n88py.storage.files.open_files import Files
 from n88py.syntax import tree
 
 _Item = tree.Expression | tree.Word | tree.Modifier

@@ -1,6 +1,7 @@
 """Running, loading and saving whole programs."""
 
 from n88py import charset
+from n88py.charset import printable
 from n88py.compiler import arithmetic, inline
 from n88py.compiler.declarations import Effect, NextAddress, OwnAddress, statement
 from n88py.compiler.ir import Expr
@@ -12,11 +13,10 @@ from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.settings import Settings
 from n88py.runtime.state import State
 from n88py.runtime.variables import Holder
-from n88py.storage.errors import printable
-from n88py.storage.files import Files
-from n88py.storage.listing import Listing
-from n88py.storage.workspace import Workspace
+from n88py.storage.files.open_files import Files
+from n88py.storage.formats.listing import Listing
 from n88py.syntax import tree
+from n88py.workspace.workspace import Workspace
 
 _SAVED = 'OPEN "TWO.BAS" FOR OUTPUT AS #1:PRINT #1,"900 PRINT A":CLOSE\n'
 

@@ -9,6 +9,7 @@ from itertools import product
 from typing import NewType
 
 from n88py import charset, hints
+from n88py.charset import printable
 from n88py.compiler.declarations import command
 from n88py.hardware.computer import Computer
 from n88py.runtime import code_address, stack
@@ -17,9 +18,8 @@ from n88py.runtime.formatting import format_number
 from n88py.runtime.state import State
 from n88py.runtime.types import Type, Value
 from n88py.runtime.variables import Array, Variable
-from n88py.storage.errors import printable
-from n88py.storage.safety.unsaved import UnsavedEdits
 from n88py.syntax import tree
+from n88py.workspace.unsaved import UnsavedEdits
 
 Condition = NewType("Condition", bytes)
 """All that follows IF."""

@@ -15,9 +15,9 @@ from n88py.runtime.program import Program
 from n88py.runtime.types import MAX_STRING, Type
 from n88py.runtime.variable_area import Overlays, VariableArea
 from n88py.runtime.variables import Reference
-from n88py.storage.files import Files
-from n88py.storage.streams.channel import Channel
-from n88py.storage.streams.fields import Fields
+from n88py.storage.files.open_files import Files
+from n88py.storage.files.streams.channel import Channel
+from n88py.storage.files.streams.fields import Fields
 from n88py.syntax import tree
 
 _MOST_FOLLOWED = 40

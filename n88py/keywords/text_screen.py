@@ -7,7 +7,7 @@ from n88py.hardware.computer import Computer
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.kernels import kernel
 from n88py.runtime.numbers import to_integer
-from n88py.storage.files import Files
+from n88py.storage.files.open_files import Files
 
 Place = Annotated[int, Between(0, 32767)]
 

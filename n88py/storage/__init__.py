@@ -1,1 +1,4 @@
-"""Programs and data at rest: listings, tokenised saves, drives and disk images."""
+"""Everything that is kept in files. Each folder imports only those before it:
+
+backup, media, formats, files.
+"""

@@ -4,6 +4,7 @@ import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from n88py.charset import printable
 from n88py.runtime.errors import BasicError, Error
 
 _NUMBERS = {
@@ -26,11 +27,6 @@ class StorageError(Exception):
         self.number = number
 
 
-def printable(text: str) -> str:
-    """The text without anything that a terminal would obey."""
-    return "".join(c if c.isprintable() or c == "\u3000" else "?" for c in text)
-
-
 def fault(number: int, name: object, cause: str) -> BasicError:
     return BasicError(number, printable(f"{name}: {cause}"))
 
@@ -39,18 +35,18 @@ def unreadable(name: object, cause: str) -> BasicError:
     return fault(Error.DISK_IO, name, cause)
 
 
-def from_host(error: OSError, name: object) -> BasicError:
+def from_os(error: OSError, name: object) -> BasicError:
     number = _NUMBERS.get(error.errno or 0, Error.DISK_IO)
     return fault(number, name, error.strerror or str(error))
 
 
 @contextmanager
-def host_errors(name: object) -> Iterator[None]:
+def os_errors(name: object) -> Iterator[None]:
     """Turns the operating system's refusals into BASIC's."""
     try:
         yield
     except OSError as error:
-        raise from_host(error, name) from error
+        raise from_os(error, name) from error
 
 
 @contextmanager

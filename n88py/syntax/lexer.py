@@ -8,7 +8,7 @@ from functools import cache
 from itertools import permutations
 from typing import NamedTuple
 
-from n88py.syntax import twins
+from n88py.syntax import lookalikes
 
 
 class TokenKind(StrEnum):
@@ -96,7 +96,7 @@ def scan(
     Words are read whole, except that those in `crunched` are also found inside names that are not
     known as variables. A number may have spaces in it.
     """
-    text, offsets = twins.view(line)
+    text, offsets = lookalikes.view(line)
     tokens: list[Token] = []
     position = bisect_left(offsets, start) if start else 0
     while match := _TOKEN.match(text, position):
@@ -125,8 +125,8 @@ def scan(
         elif group == "STRING":
             closed = len(spelling) > 1 and spelling[-1] in ('"', spelling[0])
             inside = line[offsets[start + 1] : offsets[position - 1 if closed else position]]
-            if spelling[0] == twins.QUOTE:
-                inside = twins.string_contents(inside)
+            if spelling[0] == lookalikes.QUOTE:
+                inside = lookalikes.string_contents(inside)
             spelling = '"' + inside.decode("latin-1") + ('"' if closed else "")
         elif group == "COMMENT":
             spelling = "'" + line[offsets[start + 1] :].decode("latin-1")
@@ -150,7 +150,7 @@ def unquoted(string: str) -> bytes:
 
 def may_have(line: bytes, spellings: frozenset[str]) -> bool:
     """False if no reading of the line has any of these tokens. It only saves scanning."""
-    return holds_any(twins.text_of(line).upper().replace(" ", ""), spellings)
+    return holds_any(lookalikes.text_of(line).upper().replace(" ", ""), spellings)
 
 
 def holds_any(name: str, spellings: frozenset[str]) -> bool:
@@ -161,22 +161,22 @@ def leading_label(line: bytes) -> str | None:
     """The first token, if that is a label."""
     if line[:1].isalpha():
         return None
-    label = _LABEL.match(twins.text_of(line).lstrip(" \t\n"))
+    label = _LABEL.match(lookalikes.text_of(line).lstrip(" \t\n"))
     return label[1].upper() if label else None
 
 
 def split_number(line: bytes) -> tuple[str, bytes]:
     """The digits that a line starts with, if any, and what follows them and one space."""
-    text, offsets = twins.view(line)
+    text, offsets = lookalikes.view(line)
     match = _LINE_NUMBER.match(text)
     return (match[1], line[offsets[match.end()] :]) if match else ("", line)
 
 
 def plain_spelling(line: bytes, reserved: Container[str]) -> bytes:
     """The line in ASCII, outside its strings, DATA and comments."""
-    if twins.is_plain(line):
+    if lookalikes.is_plain(line):
         return line
-    text, offsets = twins.view(line)
+    text, offsets = lookalikes.view(line)
     parts, done = [], 0
     for token in scan(line, reserved):
         if token.kind in _VERBATIM:
@@ -202,7 +202,7 @@ def fold(line: bytes, tokens: Sequence[Token]) -> bytes:
             before = b" " if line[start - 1 : start].isalnum() else b""
             after = b"" if line[end : end + 1] in b' ":' else b" "
             folded[start:end] = before + text.encode() + after
-        elif typed != typed.upper() and twins.is_plain(typed):
+        elif typed != typed.upper() and lookalikes.is_plain(typed):
             folded[start:end] = typed.upper()
     return bytes(folded)
 

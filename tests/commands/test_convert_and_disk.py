@@ -8,11 +8,11 @@ from n88py.commands.check import check
 from n88py.commands.convert import convert
 from n88py.commands.disk import disk
 from n88py.commands.restore import restore
-from n88py.storage import programs
-from n88py.storage.disks import formats
-from n88py.storage.drives.disk import Disk
+from n88py.storage.backup.journal import Journal
 from n88py.storage.errors import StorageError
-from n88py.storage.safety.changes import Changes
+from n88py.storage.files import loading
+from n88py.storage.files.drives.disk import Disk
+from n88py.storage.media.disks import formats
 from tests.storage.packing import zip_of
 
 TEXT = '10 PRINT "漢字";1.5\n20 GOTO 10\n'.encode()
@@ -34,7 +34,7 @@ def call(command, line, status=0):
 @pytest.mark.parametrize("form", ["utf8", "sjis", "jis", "pc98", "pc98-disk", "pc88"])
 def test_there_and_back(form):
     call(convert, f"A.BAS B --to {form}")
-    assert programs.load(Path("B")).tokenised == form.startswith("pc")
+    assert loading.load(Path("B")).tokenised == form.startswith("pc")
     result = call(convert, "B - --to utf8")
     assert result.stdout_bytes == TEXT
     assert ("PC-88 program" in result.stderr) == (form == "pc88")
@@ -94,7 +94,7 @@ def test_names_on_an_image_stay_inside_the_folder():
     image = formats.blank("2d")
     Path("D").write_bytes(image)
     for index in range(len(names) + 2):
-        Disk(Path("D"), Changes()).write(b"N%d" % index, b"%d\n" % index)
+        Disk(Path("D"), Journal()).write(b"N%d" % index, b"%d\n" % index)
     image = Path("D").read_bytes()
     for index, name in enumerate([*names, b"a        ", b"A        "]):
         image = image.replace(b"N%d       " % index, name)
@@ -168,7 +168,7 @@ def test_put_converts(image, form):
         in call(disk, f"put {image} A.BAS").stderr
     )
     assert "warning" not in call(disk, f"put {image} A.BAS --to {form} -f").stderr
-    assert programs.load(Path(image)).form.dialect == form
+    assert loading.load(Path(image)).form.dialect == form
 
 
 def test_check_looks_everywhere_and_ends_with_totals():

@@ -7,10 +7,10 @@ import pytest
 from click.testing import CliRunner
 
 from n88py.commands.disk import disk
-from n88py.storage import programs
-from n88py.storage.disks import formats
-from n88py.storage.drives import mounting
 from n88py.storage.errors import StorageError
+from n88py.storage.files import loading
+from n88py.storage.files.drives import mounting
+from n88py.storage.media.disks import formats
 from tests.storage.test_ms_dos_disks import PROGRAM, mtools, needs_mtools
 
 # Tracks, sectors a track and bytes a sector. The first of the right size is taken.
@@ -95,7 +95,7 @@ def test_each_name_means_its_own_shape(tmp_path, ending):
     call("new", path := tmp_path / f"A.{ending}")
     call("put", path, tmp_path / "A.BAS")
     assert shape_here(path) == raw_shape_in_np2kai(path) == OWN_SHAPES[ending]
-    assert programs.load(path).lines[99] == b"PRINT 42"
+    assert loading.load(path).lines[99] == b"PRINT 42"
 
 
 def test_the_manual_s_steps_for_a_disk(tmp_path, monkeypatch):
@@ -111,7 +111,7 @@ def test_the_manual_s_steps_for_a_disk(tmp_path, monkeypatch):
     ):
         call(*line.split())
     for copy in ("copy.bas", "everything/GAMES/GAME.BAS"):
-        assert programs.load(tmp_path / copy).lines[99] == b"PRINT 42"
+        assert loading.load(tmp_path / copy).lines[99] == b"PRINT 42"
 
 
 def test_an_hdb_has_the_small_first_track(tmp_path):
@@ -135,4 +135,4 @@ def test_np2kai_s_larger_raw_sizes_open(tmp_path, shape):
     (tmp_path / "A.BAS").write_bytes(PROGRAM)
     mtools("mformat", path := tmp_path / "A.HDM", "-C", "-h", "2", *shape.split())
     mtools("mcopy", path, tmp_path / "A.BAS", "::")
-    assert programs.load(path).lines[99] == b"PRINT 42"
+    assert loading.load(path).lines[99] == b"PRINT 42"

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from n88py import BasicError, Machine, folders
 from n88py.cli import n88py
-from n88py.storage.safety import versions
+from n88py.storage.backup import versions
 
 SIZE = 10_000
 

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 from n88py import BasicError, Machine, folders
 from n88py.cli import n88py
-from n88py.storage.safety import versions
+from n88py.storage.backup import versions
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
 REWRITE = 'OPEN "F" FOR OUTPUT AS 1:PRINT #1,"{}":CLOSE'

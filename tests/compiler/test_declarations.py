@@ -10,7 +10,7 @@ from n88py.compiler.declarations import Effect, NextAddress
 from n88py.compiler.steps import StepOp
 from n88py.interpreter.parts import with_program
 from n88py.runtime import code_address
-from n88py.storage.listing import Listing
+from n88py.storage.formats.listing import Listing
 from n88py.syntax import lexer, tree
 
 DECLARED = list(keywords.all_keywords().values())

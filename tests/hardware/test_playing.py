@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from n88py.hardware.text import cells
-from n88py.storage import programs
-from n88py.storage.listing import Listing, TokenForm
+from n88py.storage.formats import programs
+from n88py.storage.formats.listing import Listing, TokenForm
 
 
 def test_colour_0_is_normal_until_console_has_chosen_colour(run):

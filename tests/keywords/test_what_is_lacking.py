@@ -3,7 +3,7 @@
 import pytest
 
 from n88py.runtime.errors import BasicError, Error
-from n88py.storage.disks import formats
+from n88py.storage.media.disks import formats
 
 
 def lacking(run, line, **options):

@@ -7,7 +7,7 @@ import pytest
 
 from n88py import demos
 from n88py.interpreter import checking
-from n88py.storage import programs
+from n88py.storage.files import loading
 from tests.open_machine import OpenMachine
 
 NAMES = ["COLLIDE", "PENDULUM", "SWARM", "MANDEL", "SAKURA", "FOURIER"]
@@ -82,7 +82,7 @@ def test_the_menu_marks_what_the_mouse_moves_over(start):
 
 def test_check_has_nothing_to_say():
     for path in demos.folder().glob("*.BAS"):
-        assert checking.check(programs.load(path)) == []
+        assert checking.check(loading.load(path)) == []
 
 
 def test_swarm_steers_and_fires_by_the_key_matrix(start):

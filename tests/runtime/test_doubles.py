@@ -8,8 +8,8 @@ import pytest
 
 from n88py.runtime import doubles, mbf
 from n88py.runtime.types import Type
-from n88py.storage.forms import constants
-from n88py.storage.forms.dialects import PC88
+from n88py.storage.formats.tokens import constants
+from n88py.storage.formats.tokens.dialects import PC88
 from tests.runtime import exact
 from tests.runtime.exact import any_double, rounded, value_of
 

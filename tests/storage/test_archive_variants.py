@@ -14,12 +14,13 @@ from click.testing import CliRunner
 from n88py import cli, folders
 from n88py.commands.disk import disk
 from n88py.runtime.errors import BasicError
-from n88py.storage import media, programs
-from n88py.storage.disks import formats
-from n88py.storage.drives import mounting
-from n88py.storage.drives.drive import System
+from n88py.storage import media
 from n88py.storage.errors import StorageError
+from n88py.storage.files import loading
+from n88py.storage.files.drives import mounting
 from n88py.storage.media import Medium
+from n88py.storage.media.directory import System
+from n88py.storage.media.disks import formats
 from tests.storage.packing import crc16, exe_of, lzh_member, lzh_of, zip_of
 from tests.storage.test_archives import BY_JLHA, GAME, SQUARES, disk_of, names, play
 
@@ -59,14 +60,14 @@ def test_bytes_before_the_first_header(stored, prefix):
 
 def test_the_search_for_the_first_header_has_a_limit(stored):
     with pytest.raises(StorageError, match="no LZH archive starts in its first 256 KB"):
-        programs.load(stored("A.LZH", bytes(257 << 10) + BY_JLHA))
+        loading.load(stored("A.LZH", bytes(257 << 10) + BY_JLHA))
 
 
 @pytest.mark.parametrize("prefix", [b"", bytes(128)], ids=len)
 def test_a_damaged_first_header_is_not_passed_over(stored, prefix):
     data = lzh_of({b"A.BAS": b"1 END", b"B.BAS": b"1 END"}).replace(b"A.BAS", b"X.BAS")
     with pytest.raises(StorageError, match="damaged or cut short"):
-        programs.load(stored("A.LZH", prefix + data))
+        loading.load(stored("A.LZH", prefix + data))
 
 
 @both_kinds
@@ -117,7 +118,7 @@ def test_a_self_extracting_archive_that_stores_the_other_kind(stored, archive, i
 
 def test_a_self_extracting_archive_that_is_cut_short(stored):
     with pytest.raises(StorageError, match="LZH archive is damaged or cut short"):
-        programs.load(stored("A.EXE", exe_of(CODE) + BY_JLHA[:-9]))
+        loading.load(stored("A.EXE", exe_of(CODE) + BY_JLHA[:-9]))
 
 
 @both_kinds
@@ -161,12 +162,12 @@ def test_another_method_is_named_and_spoils_only_its_own_file(stored, method):
     path = stored("A", lzh_member(b"A.BAS", b"?", method=method.encode()) + BY_JLHA)
     assert mounting.read(path / "GAME.BAS") == SQUARES
     with pytest.raises(StorageError, match=f"A.BAS: it is packed by method {method}"):
-        programs.load(path / "A.BAS")
+        loading.load(path / "A.BAS")
 
 
 def test_lhark_s_method_is_not_called_damage(stored):
     with pytest.raises(StorageError, match="LHARK's own"):
-        programs.load(stored("A", lzh_member(b"A.BAS", b"????", 1, b"-lh7-", system=b" ")))
+        loading.load(stored("A", lzh_member(b"A.BAS", b"????", 1, b"-lh7-", system=b" ")))
 
 
 @pytest.mark.parametrize("level", [1, 2, 3])
@@ -186,7 +187,7 @@ def test_names_in_utf16(stored, plain, more, name, level):
 
 def test_a_name_in_utf16_cannot_lead_out(stored):
     with pytest.raises(StorageError, match="leads out"):
-        programs.load(stored("A", lzh_member(b"A.BAS", b"", 2, more=[utf16(0x45, "..\uffff")])))
+        loading.load(stored("A", lzh_member(b"A.BAS", b"", 2, more=[utf16(0x45, "..\uffff")])))
 
 
 def test_saves_from_before_utf16_names_were_read_are_still_found(stored):
@@ -208,7 +209,7 @@ def test_a_file_from_a_macintosh_loses_its_macbinary_wrapping(stored, is_wrapped
 
 def test_a_web_page_says_that_it_lacks_the_decoder(stored, monkeypatch):
     monkeypatch.setitem(sys.modules, "lzhlib", None)
-    monkeypatch.delitem(sys.modules, "n88py.storage.archives.lzh", raising=False)
+    monkeypatch.delitem(sys.modules, "n88py.storage.media.archives.lzh", raising=False)
     with pytest.raises(BasicError) as caught:
         mounting.read(stored("A.ZIP", zip_of({"A.COM": CODE + BY_JLHA})) / "A.COM/GAME.BAS")
     assert "a web page cannot open LZH archives" in caught.value.detail

@@ -6,13 +6,13 @@ import pytest
 
 from n88py import Machine, folders
 from n88py.runtime.errors import BasicError, Error
-from n88py.storage import catalogue, programs
-from n88py.storage.archives import lh1
-from n88py.storage.disks import formats
-from n88py.storage.drives import mounting
-from n88py.storage.drives.drive import System
 from n88py.storage.errors import StorageError
+from n88py.storage.files import catalogue, loading
+from n88py.storage.files.drives import mounting
 from n88py.storage.media import Medium
+from n88py.storage.media.archives import lh1
+from n88py.storage.media.directory import System
+from n88py.storage.media.disks import formats
 from tests.storage.packing import lzh_member, lzh_of, zip_of
 
 GAME = (
@@ -83,7 +83,7 @@ def test_kanji_in_names(stored, form):
     else:
         path = stored(zip_of(files))
     assert names(path) == [name]
-    assert len(programs.load(path / name).lines) == 8
+    assert len(loading.load(path / name).lines) == 8
 
 
 @pytest.mark.parametrize(
@@ -154,7 +154,7 @@ def test_several_programs_make_it_drive_1(stored):
     machine.execute('RUN "B"')
     assert machine.text().strip() == "2"
     with pytest.raises(StorageError, match=r"holds X.D.FDI.A.BAS, X.D.FDI.B.BAS; name one"):
-        programs.load(path)
+        loading.load(path)
 
 
 def test_load_reaches_into_an_archive(run, stored):
@@ -166,7 +166,7 @@ def test_awkward_names_are_all_reached(stored):
     files = {"/abs.bas": "1'a", "C:\\dos.bas": "1'b", "a.bas": "1'c", "A.BAS": "1'd"}
     files |= {"é\x1b?.bas": "1'e", "CON.BAS": "1'f", "a.bas/x.bas": "1'g"}
     found = catalogue.find(stored(zip_of(files)))
-    assert sorted(programs.load(each.path).lines[1][1] for each in found) == list(b"abcdefg")
+    assert sorted(loading.load(each.path).lines[1][1] for each in found) == list(b"abcdefg")
 
 
 def nested(depth, copies=1):
@@ -197,7 +197,7 @@ def nested(depth, copies=1):
 )
 def test_refusals(stored, make, cause):
     with pytest.raises(StorageError, match=cause):
-        programs.load(stored(make()))
+        loading.load(stored(make()))
 
 
 def test_archives_in_archives_share_one_allowance(stored, monkeypatch):

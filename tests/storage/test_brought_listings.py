@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from n88py.storage import programs
-from n88py.storage.forms.dialects import RESERVED
+from n88py.storage.formats import programs
+from n88py.storage.formats.tokens.dialects import RESERVED
 from n88py.syntax.lexer import plain_spelling
 
 ROOT = Path(__file__).parents[2]

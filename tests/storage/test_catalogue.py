@@ -1,9 +1,9 @@
 import random
 from contextlib import suppress
 
-from n88py.storage import catalogue, programs
-from n88py.storage.disks import formats
-from n88py.storage.drives.drive import Attribute
+from n88py.storage.files import catalogue, loading
+from n88py.storage.media.directory import Attribute
+from n88py.storage.media.disks import formats
 from tests.storage.packing import lzh_of, zip_of
 from tests.storage.test_fuzzed_loaders import LISTING, PROGRAMS, T88
 
@@ -38,9 +38,7 @@ def test_a_mixed_folder(tmp_path):
         *("sub/GAMES.ZIP/X/D.D88/A_B", "T.T88/NAME"),
     ]
     assert "not an FDI image" in found.pop("BAD.FDI")
-    assert all(
-        programs.load(tmp_path / name).lines.keys() == LISTING.lines.keys() for name in found
-    )
+    assert all(loading.load(tmp_path / name).lines.keys() == LISTING.lines.keys() for name in found)
 
 
 def test_programs_are_told_from_other_files_by_their_start(tmp_path):

@@ -6,9 +6,9 @@ import pytest
 
 from n88py import BasicError
 from n88py.frontends.headless import StreamHost
-from n88py.storage.disks import formats
-from n88py.storage.drives.disk import Disk
-from n88py.storage.safety.changes import Changes
+from n88py.storage.backup.journal import Journal
+from n88py.storage.files.drives.disk import Disk
+from n88py.storage.media.disks import formats
 
 READ = 'OPEN "T" FOR INPUT AS 1:INPUT #1,A,A$,B,B$:CLOSE'
 APPEND = 'OPEN "T" FOR APPEND AS 1:PRINT #1,"300,鈴木":CLOSE'
@@ -84,10 +84,10 @@ def test_bytes_that_the_file_s_encoding_lacks_are_refused(run, tmp_path):
 def test_on_a_disk_image(run, tmp_path, stored, added):
     path = tmp_path / "D.D88"
     path.write_bytes(formats.blank("2d"))
-    Disk(path, Changes()).write(b"T", stored)
+    Disk(path, Journal()).write(b"T", stored)
     machine = run(f"{READ}:{APPEND}", drives={1: path})
     assert machine.evaluate('A$="漢字" AND B$="あ"') == -1
-    assert Disk(path, Changes()).read(b"T").startswith(stored + added + b"\x1a")
+    assert Disk(path, Journal()).read(b"T").startswith(stored + added + b"\x1a")
 
 
 @pytest.mark.parametrize("name", ["佐藤", "吉田", "森", "男", "名前", "得点", "薔薇", "澤田"])
@@ -111,7 +111,7 @@ def test_a_byte_with_no_character_is_not_appended_as_a_space(run, tmp_path):
 def test_the_option_keeps_ki_and_ko_on_a_disk_image(run, tmp_path):
     path = tmp_path / "D.D88"
     path.write_bytes(formats.blank("2d"))
-    Disk(path, Changes()).write(b"T", b"\x1bK4A;z\x1bH\r\n")
+    Disk(path, Journal()).write(b"T", b"\x1bK4A;z\x1bH\r\n")
     machine = run('OPEN "T" FOR INPUT AS 1:INPUT #1,A$', drives={1: path}, encoding="shift-jis")
     assert machine.evaluate("LEN(A$)") == 8
 

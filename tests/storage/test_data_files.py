@@ -1,7 +1,7 @@
 import pytest
 
 from n88py.runtime.errors import BasicError, Error
-from n88py.storage.disks import formats
+from n88py.storage.media.disks import formats
 
 
 def failure(run, program, **options):
@@ -161,7 +161,7 @@ def test_the_printer_appends_utf8_without_control_codes(run, tmp_path):
 
 
 def test_an_endless_file_stops_at_the_limit(run, monkeypatch):
-    monkeypatch.setattr("n88py.storage.host_files.MAX_FILE_BYTES", 5000)
+    monkeypatch.setattr("n88py.storage.os_files.MAX_FILE_BYTES", 5000)
     assert failure(run, '10 OPEN "T" FOR OUTPUT AS 1\n20 PRINT #1,1:GOTO 20') == Error.DISK_FULL
 
 

@@ -5,10 +5,10 @@ import struct
 import pytest
 
 from n88py.runtime.errors import BasicError, Error
-from n88py.storage import programs
-from n88py.storage.drives.disk import Disk
+from n88py.storage.backup.journal import Journal
 from n88py.storage.errors import StorageError
-from n88py.storage.safety.changes import Changes
+from n88py.storage.files import loading
+from n88py.storage.files.drives.disk import Disk
 
 # Media byte, tracks, sectors a track, sectors a cluster, system track.
 SHAPES = {"2d": (0, 80, 16, 8, 37), "2dd": (0x10, 160, 16, 16, 80), "2hd": (0x20, 154, 26, 26, 70)}
@@ -53,12 +53,12 @@ def disk(tmp_path):
 @pytest.mark.parametrize("media", SHAPES)
 def test_a_program_loads_and_others_can_join_it(disk, media):
     path = disk(image(media))
-    assert programs.load(path).lines[99] == b"PRINT 42"
+    assert loading.load(path).lines[99] == b"PRINT 42"
     data = bytes(range(256)) * 40
-    Disk(path, Changes()).write(b"LongName", data)
-    assert [entry.name for entry in Disk(path, Changes()).entries()] == [b"LongNa.me", b"GAME.N88"]
-    assert Disk(path, Changes()).read(b"longname") == data
-    assert len(programs.load(path / "game.n88").lines) == 33
+    Disk(path, Journal()).write(b"LongName", data)
+    assert [entry.name for entry in Disk(path, Journal()).entries()] == [b"LongNa.me", b"GAME.N88"]
+    assert Disk(path, Journal()).read(b"longname") == data
+    assert len(loading.load(path / "game.n88").lines) == 33
 
 
 @pytest.mark.parametrize("name", ["d.d88", "D.D88\\game.n88"])
@@ -76,8 +76,8 @@ def test_a_new_file_is_open_under_each_of_its_names(run, disk):
 def test_a_short_header_and_a_second_disk(disk):
     second = image()
     path = disk(image(header_size=0x2A0) + second)
-    Disk(path, Changes()).remove(b"GAME.N88")
-    assert Disk(path, Changes()).free_clusters() == 158
+    Disk(path, Journal()).remove(b"GAME.N88")
+    assert Disk(path, Journal()).free_clusters() == 158
     assert path.read_bytes().endswith(second)
 
 
@@ -130,12 +130,12 @@ def test_filling_the_disk_leaves_the_old_file(run, disk):
         drives={1: path},
     )
     assert (m.evaluate("E"), m.evaluate("N")) == (Error.DISK_FULL, 158 * 8)
-    assert Disk(path, Changes()).read(b"GAME.N88").startswith(TEXT)
+    assert Disk(path, Journal()).read(b"GAME.N88").startswith(TEXT)
 
 
 def test_two_users_of_one_image_keep_each_other_s_files(disk):
     path = disk(image())
-    first, second = Disk(path, Changes()), Disk(path, Changes())
+    first, second = Disk(path, Journal()), Disk(path, Journal())
     first.write(b"ONE", b"1")
     second.write(b"TWO", b"2")
     assert [first.read(name)[:1] for name in (b"ONE", b"TWO")] == [b"1", b"2"]
@@ -155,7 +155,7 @@ def test_two_users_of_one_image_keep_each_other_s_files(disk):
 )
 def test_what_cannot_be_read_is_named(disk, make, cause):
     with pytest.raises(StorageError, match=cause):
-        programs.load(disk(make()))
+        loading.load(disk(make()))
 
 
 @pytest.mark.parametrize("oddity", ["no sizes", "protect 01h", "media 21h", "all"])
@@ -169,4 +169,4 @@ def test_what_other_tools_write_loosely(disk, oddity):
             position += 16 + size
     data[0x1A] = oddity in ("protect 01h", "all")
     data[0x1B] |= oddity in ("media 21h", "all")
-    assert programs.load(disk(data)).lines[99] == b"PRINT 42"
+    assert loading.load(disk(data)).lines[99] == b"PRINT 42"

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from n88py.runtime.errors import BasicError
-from n88py.storage.drives import mounting
+from n88py.storage.files.drives import mounting
 from tests.storage.packing import zip_of
 from tests.storage.test_archives import disk_of
 

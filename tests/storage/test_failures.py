@@ -16,10 +16,10 @@ from click.testing import CliRunner
 
 from n88py import BasicError, Machine
 from n88py.cli import n88py
-from n88py.storage.disks import formats
-from n88py.storage.drives.disk import Disk
-from n88py.storage.safety import retries
-from n88py.storage.safety.changes import Changes
+from n88py.storage import retries
+from n88py.storage.backup.journal import Journal
+from n88py.storage.files.drives.disk import Disk
+from n88py.storage.media.disks import formats
 
 OLD = b"10 ' old\r\n".ljust(256)
 LINES = b"".join(b"LINE %d \r\n" % number for number in (1, 2, 3))
@@ -85,13 +85,13 @@ class Drive:
 
     def write(self, data):
         if self._is_image:
-            Disk(self.path, Changes()).write(b"F", data)
+            Disk(self.path, Journal()).write(b"F", data)
         else:
             (self.path / "F").write_bytes(data)
 
     def read(self, name="F"):
         if self._is_image:
-            return Disk(self.path, Changes()).read(name.encode()).partition(b"\x1a")[0]
+            return Disk(self.path, Journal()).read(name.encode()).partition(b"\x1a")[0]
         return (self.path / name).read_bytes()
 
 
@@ -155,7 +155,7 @@ def test_a_failure_at_each_operation_of_disk_put(tmp_path, saboteur):
 def nearly_full(monkeypatch, drive):
     """Room for F's new contents comes with KILL "JUNK"."""
     if drive.path.is_file():
-        Disk(drive.path, Changes()).write(b"JUNK", bytes(156 * 2048))
+        Disk(drive.path, Journal()).write(b"JUNK", bytes(156 * 2048))
         return drive
     junk = drive.path / "JUNK"
     junk.touch()
@@ -164,7 +164,7 @@ def nearly_full(monkeypatch, drive):
         def __lt__(self, size):
             return size > 3000 and junk.exists()
 
-    monkeypatch.setattr("n88py.storage.host_files.MAX_FILE_BYTES", Limit(10**6))
+    monkeypatch.setattr("n88py.storage.os_files.MAX_FILE_BYTES", Limit(10**6))
     return drive
 
 

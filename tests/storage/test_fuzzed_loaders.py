@@ -6,9 +6,10 @@ import struct
 import pytest
 
 from n88py import keywords
-from n88py.storage import programs
 from n88py.storage.errors import StorageError
-from n88py.storage.listing import Listing, Report, TextForm, TokenForm
+from n88py.storage.files import loading
+from n88py.storage.formats import programs
+from n88py.storage.formats.listing import Listing, Report, TextForm, TokenForm
 
 ROUNDS = 150
 LISTING = Listing(
@@ -44,7 +45,7 @@ def test_programs_and_tapes(index, tmp_path):
     for _ in range(ROUNDS):
         path.write_bytes(damaged([*PROGRAMS, CMT, T88][index], chance))
         try:
-            listing = programs.load(path)
+            listing = loading.load(path)
         except StorageError as error:
             assert str(error).startswith(str(path)) and str(error).isprintable()
         else:

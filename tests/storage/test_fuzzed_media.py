@@ -7,11 +7,11 @@ from contextlib import suppress
 import pytest
 
 from n88py.runtime.errors import BasicError
-from n88py.storage import catalogue
-from n88py.storage.disks import formats
-from n88py.storage.drives import mounting
-from n88py.storage.drives.drive import Attribute, System
+from n88py.storage.files import catalogue
+from n88py.storage.files.drives import mounting
 from n88py.storage.media import Medium
+from n88py.storage.media.directory import Attribute, System
+from n88py.storage.media.disks import formats
 from tests.storage.packing import exe_of, in_container, lzh_member, lzh_of, zip_of
 from tests.storage.test_archives import BY_JLHA, SQUARES
 

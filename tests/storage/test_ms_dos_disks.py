@@ -9,14 +9,14 @@ import subprocess
 import pytest
 
 from n88py.runtime.errors import BasicError, Error
-from n88py.storage import programs
-from n88py.storage.disks import formats
-from n88py.storage.drives import mounting
-from n88py.storage.drives.disk import Disk
-from n88py.storage.drives.drive import System
+from n88py.storage.backup.journal import Journal
 from n88py.storage.errors import StorageError
+from n88py.storage.files import loading
+from n88py.storage.files.drives import mounting
+from n88py.storage.files.drives.disk import Disk
 from n88py.storage.media import Medium
-from n88py.storage.safety.changes import Changes
+from n88py.storage.media.directory import System
+from n88py.storage.media.disks import formats
 from tests.storage.packing import in_container
 
 needs_mtools = pytest.mark.skipif(not shutil.which("mformat"), reason="mtools is not installed")
@@ -69,9 +69,9 @@ def test_we_read_what_mtools_wrote(tmp_path, shape, container):
     (path := tmp_path / "image").write_bytes(
         in_container(container, raw.read_bytes(), sectors, size)
     )
-    assert [entry.name for entry in Disk(path, Changes()).entries()] == [b"GAMES", b"KEPT"]
+    assert [entry.name for entry in Disk(path, Journal()).entries()] == [b"GAMES", b"KEPT"]
     assert mounting.read(path / "games/BIG.DAT") == data
-    assert programs.load(path / "GAMES/OLD/ALONGN~1.BAS").lines[99] == b"PRINT 42"
+    assert loading.load(path / "GAMES/OLD/ALONGN~1.BAS").lines[99] == b"PRINT 42"
 
 
 @needs_mtools
@@ -119,9 +119,9 @@ def test_a_program_and_mtools_take_turns(run, disk, tmp_path):
 @pytest.mark.parametrize("density", formats.DENSITIES)
 def test_any_pair_of_container_and_file_system(tmp_path, container, system, density):
     (path := tmp_path / "nameless").write_bytes(formats.blank(density, container, system))
-    Disk(path, Changes()).write(b"A.BAS", PROGRAM)
-    assert Disk(path, Changes()).system is system
-    assert programs.load(path).lines[99] == b"PRINT 42"
+    Disk(path, Journal()).write(b"A.BAS", PROGRAM)
+    assert Disk(path, Journal()).system is system
+    assert loading.load(path).lines[99] == b"PRINT 42"
 
 
 @pytest.mark.parametrize("container", CONTAINERS)
@@ -129,7 +129,7 @@ def test_a_write_lands_in_the_container_s_own_sectors(disk, container):
     other = disk.with_name("other")
     other.write_bytes(in_container(container, disk.read_bytes(), 8, 1024))
     for path in (disk, other):
-        Disk(path, Changes()).write(b"A", PROGRAM * 9)
+        Disk(path, Journal()).write(b"A", PROGRAM * 9)
     raw, stored = disk.read_bytes(), other.read_bytes()
     entry = stored[stored.index(b"A          ") :][:32]  # With its time.
     assert stored == in_container(container, raw[:ROOT] + entry + raw[ROOT + 32 :], 8, 1024)
@@ -142,17 +142,17 @@ def test_kanji_in_names(run, disk):
     )
     assert "薔薇" in machine.text()
     assert disk.read_bytes()[ROOT + 32 :].startswith(b"\x05" + "薔薇".encode("cp932")[1:] + b" ")
-    assert programs.load(disk / "表" / "ｹﾞｰﾑ表示.BAS").form.encoding == "sjis"
+    assert loading.load(disk / "表" / "ｹﾞｰﾑ表示.BAS").form.encoding == "sjis"
 
 
 def test_a_disk_of_ms_dos_2_has_no_parameters(disk):
-    Disk(disk, Changes()).write(b"A.BAS", PROGRAM)
+    Disk(disk, Journal()).write(b"A.BAS", PROGRAM)
     patch(disk, 0, b"\xeb\x1c\x90".ljust(1024, b"\x07"))
-    assert programs.load(disk).lines[99] == b"PRINT 42"
+    assert loading.load(disk).lines[99] == b"PRINT 42"
 
 
 def test_drive_1_is_the_program_s_folder_on_the_disk(boot, disk):
-    drive = Disk(disk, Changes())
+    drive = Disk(disk, Journal())
     drive.make_folder(b"GAME")
     drive.write(b"GAME\\A.BAS", b'10 RUN "B"')
     drive.write(
@@ -184,8 +184,8 @@ def test_drive_1_is_the_program_s_folder_on_the_disk(boot, disk):
     ],
 )
 def test_what_is_refused_changes_nothing(run, disk, statement, error):
-    Disk(disk, Changes()).make_folder(b"SUB")
-    Disk(disk, Changes()).write(b"SUB\\A", b"1")
+    Disk(disk, Journal()).make_folder(b"SUB")
+    Disk(disk, Journal()).write(b"SUB\\A", b"1")
     before = disk.read_bytes()
     with pytest.raises(BasicError) as caught:
         run(statement, drives={1: disk})
@@ -214,8 +214,8 @@ def test_the_top_folder_holds_192_files(disk):
     ids=range(6),
 )
 def test_damage_is_named(disk, offset, data, cause):
-    Disk(disk, Changes()).make_folder(b"SUB")
-    Disk(disk, Changes()).write(b"SUB\\A.BAS", PROGRAM)
+    Disk(disk, Journal()).make_folder(b"SUB")
+    Disk(disk, Journal()).write(b"SUB\\A.BAS", PROGRAM)
     patch(disk, offset, data)
     with pytest.raises(StorageError, match=cause):
-        programs.load(disk)
+        loading.load(disk)

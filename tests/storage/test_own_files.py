@@ -6,10 +6,10 @@ import zipfile
 import pytest
 
 from n88py import folders
-from n88py.storage.disks import formats
-from n88py.storage.drives.drive import System
+from n88py.storage.files import own_files
 from n88py.storage.media import Medium
-from n88py.storage.safety import own_files
+from n88py.storage.media.directory import System
+from n88py.storage.media.disks import formats
 
 READ = 'OPEN "T" FOR INPUT AS 1:WHILE NOT EOF(1):LINE INPUT #1,L$:A$=A$+L$+"/":WEND:CLOSE'
 

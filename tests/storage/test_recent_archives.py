@@ -5,9 +5,9 @@ from collections import Counter
 
 import pytest
 
-from n88py.storage import catalogue, host_files
-from n88py.storage.drives import archive, mounting
-from n88py.storage.drives.recent import RecentArchives
+from n88py.storage.files import catalogue
+from n88py.storage.files.drives import archive, mounting
+from n88py.storage.files.drives.recent import RecentArchives
 from tests.storage.packing import exe_of, zip_of
 
 
@@ -30,7 +30,7 @@ def work(monkeypatch):
         original = getattr(owner, name)
         monkeypatch.setattr(owner, name, counting)
 
-    count(host_files, "read")
+    count(os_files, "read")
     count(archive, "unpacked")
     count(zipfile.ZipFile, "open", lambda _, member: member.filename.endswith(".ZIP"))
     return counts

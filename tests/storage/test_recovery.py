@@ -4,10 +4,10 @@ import sys
 import pytest
 
 from n88py import keywords
-from n88py.storage import programs
-from n88py.storage.listing import Listing
-from n88py.storage.safety import recovery
-from n88py.storage.safety.recovery import Recovery, leftovers
+from n88py.storage.files import loading
+from n88py.storage.formats.listing import Listing
+from n88py.workspace import recovery
+from n88py.workspace.recovery import Recovery, leftovers
 
 
 @pytest.fixture(autouse=True)
@@ -25,8 +25,8 @@ def test_two_instances_keep_their_own_copies():
     assert leftovers() == [first.path]
     second.close()
     assert set(leftovers()) == {first.path, second.path}
-    assert programs.load(first.path)[:4:3] == ({10: b"' one"}, "pc88")
-    assert programs.load(second.path).lines == {10: b'A$="\r\0"'}
+    assert loading.load(first.path)[:4:3] == ({10: b"' one"}, "pc88")
+    assert loading.load(second.path).lines == {10: b'A$="\r\0"'}
 
 
 def test_saved_work_leaves_nothing(folder):
@@ -63,7 +63,7 @@ def test_a_killed_process(folder):
         assert leftovers() == []
         process.kill()
         process.wait()
-    assert [programs.load(path).lines for path in leftovers()] == [{10: b"END"}]
+    assert [loading.load(path).lines for path in leftovers()] == [{10: b"END"}]
 
 
 def test_an_unusable_folder_is_one_warning(folder):

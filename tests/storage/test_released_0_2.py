@@ -17,7 +17,7 @@ from click.testing import CliRunner
 from n88py import Machine
 from n88py.cli import n88py
 from n88py.frontends.graphical.dial import Dial
-from n88py.storage import programs
+from n88py.storage.files import loading
 
 WRITTEN_IN = "/tmp/sample"
 PROGRAM = {10: 'PRINT "漢字 ｶﾅ ○";1.5;.1#:GOTO 20', 20: "' ｽｽﾞｷ"}
@@ -90,8 +90,8 @@ def check_data_files(machine):
 def test_each_kind_of_image(samples, tmp_path, suffix, density, system):
     image = Path(shutil.copy(samples / f"work/images/{density}-{system}.{suffix}", tmp_path))
     Machine(drives={1: image}).execute('10 END\nSAVE "MORE"')
-    assert texts(programs.load(image / "MORE")) == {10: "END"}
-    assert texts(programs.load(image / "NEW")) == PROGRAM
+    assert texts(loading.load(image / "MORE")) == {10: "END"}
+    assert texts(loading.load(image / "NEW")) == PROGRAM
     check_data_files(Machine(drives={1: image}))
     image.unlink()
 

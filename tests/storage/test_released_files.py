@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from n88py import Machine
-from n88py.storage import programs
-from n88py.storage.safety import recovery
+from n88py.storage.files import loading
+from n88py.workspace import recovery
 
 PROGRAM = {10: 'PRINT "漢字 ｶﾅ ○";1.5;.1#:GOTO 20', 20: "' ｽｽﾞｷ"}
 ITEMS = ["漢字", "ｽｽﾞｷ", "ﾐｽ", "ﾂｰ"]
@@ -32,7 +32,7 @@ def texts(listing):
     ],
 )
 def test_programs(stored, name):
-    assert texts(programs.load(stored / name)).items() >= PROGRAM.items()
+    assert texts(loading.load(stored / name)).items() >= PROGRAM.items()
 
 
 @pytest.mark.parametrize("drive", ["", "D.D88"])

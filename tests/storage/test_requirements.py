@@ -9,8 +9,8 @@ from click.testing import CliRunner
 from n88py.cli import n88py
 from n88py.commands import choosing
 from n88py.frontends.shelf import Shelf, requirement
-from n88py.storage import programs
-from n88py.storage.forms.requirements import N_BASIC, Z80
+from n88py.storage.formats import programs
+from n88py.storage.media.foreign import N_BASIC, Z80
 
 CALLS_Z80 = b"10 CLEAR ,&HCFFF:POKE &HD000,&HC9\n20 A=&HD000:CALL A\n"
 DRAWS_DOTS = b"10 WIDTH 80,25:CONSOLE 0,25,0,1\n20 FOR X=0 TO 159:PSET(X,50,4):NEXT\n"

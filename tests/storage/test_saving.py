@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from n88py import Machine, keywords
 from n88py.runtime.errors import BasicError, Error
-from n88py.storage import programs
-from n88py.storage.disks import formats
-from n88py.storage.listing import Listing, Report, TextForm, TokenForm
+from n88py.storage.formats import programs
+from n88py.storage.formats.listing import Listing, Report, TextForm, TokenForm
+from n88py.storage.media.disks import formats
 from tests.open_machine import OpenMachine
 
 FORMS = [

@@ -4,8 +4,9 @@ import random
 
 import pytest
 
-from n88py.storage import programs
-from n88py.storage.safety import recovery
+from n88py.storage.files import loading
+from n88py.storage.formats import programs
+from n88py.workspace import recovery
 from tests.storage import test_brought_listings as brought
 
 GAME = "My game, by José\n\n10 REM café ☕ 한국\n20 GOTO 10 ' – naïve\n"
@@ -44,7 +45,7 @@ def saved(boot, tmp_path):
         path.write_bytes(data.encode() if isinstance(data, str) else data)
         machine = boot()
         machine.execute("\n".join(['LOAD "A"', *typed, 'SAVE "A"']))
-        read, typed_in = programs.load(path), machine.parts.workspace.listing
+        read, typed_in = loading.load(path), machine.parts.workspace.listing
         assert list(read.lines.values()) == list(typed_in.lines.values())
         assert read.form.unnumbered or read.lines == typed_in.lines
         return path.read_bytes().decode() if isinstance(data, str) else path.read_bytes()

@@ -10,14 +10,14 @@ import pytest
 
 from n88py import BasicError, Machine
 from n88py.runtime.errors import Error
-from n88py.storage import files
-from n88py.storage.disks import formats
-from n88py.storage.drives.disk import Disk
-from n88py.storage.drives.drive import System
-from n88py.storage.drives.folder_file import FolderFile
+from n88py.storage.backup import locks, versions
+from n88py.storage.backup.journal import Journal
+from n88py.storage.files import open_files
+from n88py.storage.files.drives.disk import Disk
+from n88py.storage.files.drives.folder_file import FolderFile
 from n88py.storage.media import Medium
-from n88py.storage.safety import locks, versions
-from n88py.storage.safety.changes import Changes
+from n88py.storage.media.directory import System
+from n88py.storage.media.disks import formats
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows cannot replace an open file")
 
@@ -125,7 +125,7 @@ def test_what_another_program_adds_between_open_and_close_is_kept(monkeypatch):
     commit = FolderFile.commit
     monkeypatch.setattr(FolderFile, "commit", append_meanwhile)
     Machine().execute('OPEN "L" FOR OUTPUT AS 1:CLOSE')
-    Changes().restore(versions.find()[0])
+    Journal().restore(versions.find()[0])
     assert Path("L").read_text() == "added"
 
 
@@ -144,7 +144,7 @@ def image(request):
 
 
 def stored(image, name):
-    return Disk(image, Changes()).read(name).partition(b"\x1a")[0]
+    return Disk(image, Journal()).read(name).partition(b"\x1a")[0]
 
 
 @pytest.mark.parametrize("second", ["B", "2:B"], ids=["one drive", "two drives"])
@@ -159,11 +159,11 @@ def test_two_files_fill_an_image(run, image, second, end):
     )
     assert (machine["E"], machine["L"]) == (Error.DISK_FULL, 20)
     assert (stored(image, b"A") + stored(image, b"B")).count(b"x") == machine["N"] * 254
-    assert Disk(image, Changes()).free_clusters() == 0
+    assert Disk(image, Journal()).free_clusters() == 0
 
 
 def test_bsave_does_not_take_the_room_of_an_open_file(run, image):
-    records = Disk(image, Changes()).volume().room(None) // 256 - 100
+    records = Disk(image, Journal()).volume().room(None) // 256 - 100
     machine = run(
         f'10 ON ERROR GOTO 30:OPEN "R" AS 1:PUT 1,{records}:DEF SEG=&HA800\n'
         '20 BSAVE "PIC",0,32000:END\n'
@@ -175,11 +175,11 @@ def test_bsave_does_not_take_the_room_of_an_open_file(run, image):
 
 def test_a_close_that_another_program_has_left_no_room_for_can_be_tried_again(boot, image):
     machine = boot(drives={1: image})
-    open_files = machine.parts.files
-    open_files.open(1, b"MINE", "OUTPUT")
-    open_files.output(1).write(b"x" * 9000 + b"\r\n")
-    open_files.output(1).end_statement()
-    other = Disk(image, Changes())
+    files = machine.parts.files
+    files.open(1, b"MINE", "OUTPUT")
+    files.output(1).write(b"x" * 9000 + b"\r\n")
+    files.output(1).end_statement()
+    other = Disk(image, Journal())
     other.write(b"JUNK", bytes(other.volume().room(None)))
     with pytest.raises(BasicError, match="Disk full"):
         machine.execute("CLOSE")
@@ -188,8 +188,8 @@ def test_a_close_that_another_program_has_left_no_room_for_can_be_tried_again(bo
 
 
 def test_an_image_gets_its_lines_while_the_program_runs(boot, image, monkeypatch):
-    monkeypatch.setattr(files, "_CHECKPOINT_SECONDS", -1)
-    Disk(image, Changes()).write(b"OLD", b"old")
+    monkeypatch.setattr(open_files, "_CHECKPOINT_SECONDS", -1)
+    Disk(image, Journal()).write(b"OLD", b"old")
     machine = boot(drives={1: image})
     open_files = machine.parts.files
     for number, name in enumerate([b"NEW", b"OLD"], 1):

@@ -7,9 +7,11 @@ from click.testing import CliRunner
 
 from n88py import keywords
 from n88py.cli import n88py
-from n88py.storage import encodings, programs
+from n88py.storage import encodings
 from n88py.storage.errors import StorageError
-from n88py.storage.listing import Report, TextForm, TokenForm
+from n88py.storage.files import loading
+from n88py.storage.formats import programs
+from n88py.storage.formats.listing import Report, TextForm, TokenForm
 
 SOURCE = '10 PRINT "能力 ﾈｺ";7\\2\n20 END\n'
 LINES = {10: b'PRINT "\x94\x5c\x97\xcd \xc8\xba";7\\2', 20: b"END"}
@@ -20,7 +22,7 @@ def load(tmp_path):
     def load(content):
         path = tmp_path / "A.BAS"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return programs.load(path)
+        return loading.load(path)
 
     return load
 
@@ -224,10 +226,10 @@ def test_what_is_saved_reads_back_however_short(boot, text, option):
 def test_two_readings_are_named_and_the_option_settles_it(tmp_path, data, taken, other, otherwise):
     path = tmp_path / "A"
     path.write_bytes(b'10 ?"%s"\n' % data)
-    listing = programs.load(path)
+    listing = loading.load(path)
     assert listing.lines[10].decode("cp932") == f'?"{taken}"'
     assert all(part in listing.notes[0] for part in (taken, otherwise, f"--encoding {other}"))
-    listing = programs.load(path, other)
+    listing = loading.load(path, other)
     assert (listing.lines[10].decode("cp932"), listing.notes) == (f'?"{otherwise}"', [])
 
 
@@ -314,12 +316,12 @@ def test_a_file_past_the_limit_is_refused(tmp_path):
     with (tmp_path / "BIG").open("wb") as file:
         file.truncate((8 << 20) + 1)
     with pytest.raises(StorageError, match="limit of 8 MB"):
-        programs.load(tmp_path / "BIG")
+        loading.load(tmp_path / "BIG")
 
 
 def test_a_message_carries_no_control_codes(tmp_path):
     with pytest.raises(StorageError) as caught:
-        programs.load(tmp_path / "a\x1b[2J")
+        loading.load(tmp_path / "a\x1b[2J")
     assert "a?[2J" in str(caught.value)
 
 
@@ -327,7 +329,7 @@ def test_plain_ascii_needs_no_detection(tmp_path):
     (tmp_path / "A").write_text("10 END\n")
     script = (
         "import sys, pathlib; from n88py.storage import programs;"
-        "programs.load(pathlib.Path(sys.argv[1])); sys.exit('charset_normalizer' in sys.modules)"
+        "loading.load(pathlib.Path(sys.argv[1])); sys.exit('charset_normalizer' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script, tmp_path / "A"]).returncode == 0
 

@@ -10,9 +10,10 @@ from n88py.runtime import mbf
 from n88py.runtime.errors import BasicError
 from n88py.runtime.reading import parse_literal
 from n88py.runtime.types import Type
-from n88py.storage import programs
-from n88py.storage.forms import constants, dialects
-from n88py.storage.listing import Listing, Report, TokenForm
+from n88py.storage.files import loading
+from n88py.storage.formats import programs
+from n88py.storage.formats.listing import Listing, Report, TokenForm
+from n88py.storage.formats.tokens import constants, dialects
 from n88py.syntax.lexer import scan
 
 PC98_LINE = bytes.fromhex("14 00 0A 00 01 41 01 42 25 F1 1C 2C 01 3A A3 01 2A 4C 00 00")
@@ -141,10 +142,10 @@ def test_tapes(image, tmp_path):
     path = tmp_path / "GAMES"
     text = b"\x9c" * 10 + b"TWO\0\0\0" + b"5 STOP\r\n\x1a"
     path.write_bytes(image(tape(b"ONE", PC88_PROGRAM) + text))
-    first = programs.load(path)
+    first = loading.load(path)
     assert (first.lines, first.model) == ({10: b"PRINT", 20: b"END"}, "pc88")
     assert "first of 2 programs" in first.notes[0]
-    assert programs.load(path / "two").lines == {5: b"STOP"}
+    assert loading.load(path / "two").lines == {5: b"STOP"}
 
 
 def test_a_truncated_tape_says_so():

@@ -29,7 +29,7 @@ Facts = frozenset[tuple[str, Value]]
 """Facts are the variables whose values are known."""
 
 
-class Point(NamedTuple):
+class FlowState(NamedTuple):
     stage: Stage
     keys: Facts = frozenset()
     """These facts come from polls."""
@@ -42,13 +42,13 @@ class Forecast:
         still knows a flag that has been cleared, until the end of the pass."""
         self._flow, self._keeps_literals = flow, keeps_literals
         self._blocks: dict[tuple[CodeAddress, Facts], Block] = {}
-        self._following: Graph[Point] = {}
+        self._following: Graph[FlowState] = {}
 
-    def sees_keys(self, point: Point) -> bool:
+    def sees_keys(self, point: FlowState) -> bool:
         plain = self._flow[point.stage.address]
         return Effect.POLLS in plain.effects or any(name in plain.reads for name, _ in point.keys)
 
-    def block(self, point: Point) -> Block:
+    def block(self, point: FlowState) -> Block:
         """Translates the statement with the known values put in."""
         plain = self._flow[point.stage.address]
         facts = frozenset(fact for fact in point.keys | point.literals if fact[0] in plain.reads)
@@ -58,14 +58,14 @@ class Forecast:
             self._blocks[key] = Block(self._flow.context, plain.address, partial(_Folding, facts))
         return self._blocks[key]
 
-    def following(self, point: Point) -> list[Point]:
+    def following(self, point: FlowState) -> list[FlowState]:
         if point not in self._following:
             block = self.block(point)
             ways = [] if Effect.ASKS in block.effects else self._flow.ways(point.stage, block)
-            self._following[point] = [Point(way, *self._facts_after(point)) for way in ways]
+            self._following[point] = [FlowState(way, *self._facts_after(point)) for way in ways]
         return self._following[point]
 
-    def _facts_after(self, point: Point) -> tuple[Facts, Facts]:
+    def _facts_after(self, point: FlowState) -> tuple[Facts, Facts]:
         plain, constants = self._flow[point.stage.address], self.block(point).constants
         keys, literals = (
             frozenset(fact for fact in facts if fact[0] not in plain.writes)
@@ -83,10 +83,10 @@ class Forecast:
         return keys, frozenset() if jumps_back(plain) else literals
 
     def graph(
-        self, start: Point, ends_at: Callable[[Point], bool] = lambda point: False
-    ) -> Graph[Point]:
+        self, start: FlowState, ends_at: Callable[[FlowState], bool] = lambda point: False
+    ) -> Graph[FlowState]:
         """The nearest points come first, and those beyond the horizon have no entry."""
-        graph: Graph[Point] = {}
+        graph: Graph[FlowState] = {}
         queue, seen = [start], {start}
         for point in queue:
             graph[point] = ways = [] if ends_at(point) else self.following(point)

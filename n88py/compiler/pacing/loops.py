@@ -12,7 +12,7 @@ from n88py.compiler.control_flow import Block, ControlFlow, Stage
 from n88py.compiler.declarations import Effect
 from n88py.compiler.pacing import statements
 from n88py.compiler.pacing.deadlines import timed_loops
-from n88py.compiler.pacing.forecast import HORIZON, Forecast, Point
+from n88py.compiler.pacing.forecast import HORIZON, FlowState, Forecast
 from n88py.compiler.pacing.graphs import Graph, backwards, cycle_through, exits, reached
 from n88py.compiler.pacing.statements import UNDOING, is_quit_test, is_test
 from n88py.hardware.computer import Computer
@@ -34,7 +34,7 @@ class Loops:
     def through(self, stage: Stage) -> "Loop | None":
         if stage not in self._by_stage:
             self._by_stage[stage] = None
-            graph = self.unattended.graph(Point(stage))
+            graph = self.unattended.graph(FlowState(stage))
             # When the program comes round, more is known than at first.
             for point in (point for point in reversed(graph) if point.stage == stage):
                 if members := cycle_through(point, graph):
@@ -45,7 +45,7 @@ class Loops:
 
 
 class Loop:
-    def __init__(self, loops: Loops, graph: Graph[Point]) -> None:
+    def __init__(self, loops: Loops, graph: Graph[FlowState]) -> None:
         self._flow, self._unattended = loops.flow, loops.unattended
         self._after_a_key, self._graph = loops.after_a_key, graph
         self._blocks = {p.stage.address: self._flow[p.stage.address] for p in graph}
@@ -120,11 +120,11 @@ class Loop:
             head = next(iter(self._graph)).stage
             last = {p.stage for p, ways in self._graph.items() if head in [w.stage for w in ways]}
 
-            def comes_round(point: Point) -> bool:
+            def comes_round(point: FlowState) -> bool:
                 ways = self._after_a_key.following(point) if point.stage in last else []
                 return any(way.stage == head for way in ways)
 
-            start = Point(Stage(routine, (*head.returns, head.address)))
+            start = FlowState(Stage(routine, (*head.returns, head.address)))
             own = self._after_a_key.graph(start, comes_round)
             written = self._lasting_writes(own, comes_round) - self._counters
             self._trap_writes[routine] = written if written or any(map(comes_round, own)) else None
@@ -153,7 +153,7 @@ class Loop:
             for block in blocks
         )
 
-    def _mixes_keys_in(self, point: Point) -> bool:
+    def _mixes_keys_in(self, point: FlowState) -> bool:
         """Says whether a key goes into more than a choice of way, or a copy of itself."""
         plain, block = self._block(point), self._unattended.block(point)
         if Effect.BRANCHES not in plain.effects:
@@ -162,7 +162,7 @@ class Loop:
         return len(ways) > 1 and all(way in self._graph for way in ways)
 
     @cached_property
-    def _branches(self) -> list[Graph[Point]]:
+    def _branches(self) -> list[Graph[FlowState]]:
         """Each key leads to one of these. ESC and Q do not count, even if they lead to a menu."""
         ways = {
             way: None
@@ -171,12 +171,12 @@ class Loop:
             for way in self._flow.ways(point.stage)
             if way not in [usual.stage for usual in self._graph[point]]
         }
-        return [self._after_a_key.graph(Point(way), self._ends_branch) for way in ways]
+        return [self._after_a_key.graph(FlowState(way), self._ends_branch) for way in ways]
 
-    def _ends_branch(self, point: Point) -> bool:
+    def _ends_branch(self, point: FlowState) -> bool:
         return self._polls(point) or self._starts_afresh(self._block(point))
 
-    def _polls(self, point: Point) -> bool:
+    def _polls(self, point: FlowState) -> bool:
         return point.stage.address in self._blocks and Effect.POLLS in self._block(point).effects
 
     def _starts_afresh(self, block: Block) -> bool:
@@ -186,7 +186,9 @@ class Loop:
         rest = {p: ways for p, ways in self._graph.items() if self._block(p) is not block}
         return any(point in reached(rest[point], rest) for point in rest if self._polls(point))
 
-    def _lasting_writes(self, branch: Graph[Point], is_back: Callable[[Point], bool]) -> set[str]:
+    def _lasting_writes(
+        self, branch: Graph[FlowState], is_back: Callable[[FlowState], bool]
+    ) -> set[str]:
         """Gives the variables that a branch changes, on the ways by which the loop carries on."""
         ends = branch if len(branch) == HORIZON else filter(is_back, branch)
         blocks = {self._block(point) for point in reached(ends, backwards(branch))}
@@ -269,10 +271,10 @@ class Loop:
         return any(self._block(point).writes & eraser.reads for point in since)
 
     @cached_property
-    def _sources(self) -> Graph[Point]:
+    def _sources(self) -> Graph[FlowState]:
         return backwards(self._graph)
 
-    def _block(self, point: Point) -> Block:
+    def _block(self, point: FlowState) -> Block:
         return self._flow[point.stage.address]
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from n88py import folders
 from n88py.hardware.pace import Pace, Speed, checked_speed
-from n88py.storage.listing import Listing
+from n88py.storage.formats.listing import Listing
 
 _NOTCHES = (0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 8, 16, 32, 64, 128, 256, 512, 1024)
 

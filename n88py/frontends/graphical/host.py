@@ -4,6 +4,7 @@ import time
 from abc import ABC, abstractmethod
 from pathlib import Path
 
+from n88py.charset import printable
 from n88py.frontends.graphical import dial, selection
 from n88py.frontends.graphical.keys import Keys
 from n88py.frontends.graphical.scene import Scene
@@ -12,7 +13,6 @@ from n88py.hardware.picture import Dots, Palette
 from n88py.interpreter.frontend import Frontend
 from n88py.interpreter.prompt import Prompt
 from n88py.machine import Machine
-from n88py.storage.errors import printable
 
 BUSY_SHARE, WAITING_SHARE = 0.06, 0.75
 """How much of the time drawing may take, while the program computes and while it waits."""
@@ -33,7 +33,7 @@ class GraphicalHost(Frontend, ABC):
     def __init__(self) -> None:
         self.scene = Scene()
         self.attached = False
-        self.slept_at = self.stirred_at = self._drawn_at = self._drawing_cost = 0.0
+        self.slept_at = self.active_at = self._drawn_at = self._drawing_cost = 0.0
         self.scene.panels.announce("F12 shows the keys")
 
     @abstractmethod
@@ -79,13 +79,13 @@ class GraphicalHost(Frontend, ABC):
 
     def draw(self, share: float) -> None:
         start = time.perf_counter()
-        interval = _STILL_FRAME if start - self.stirred_at > _STILL_AFTER else _FRAME
+        interval = _STILL_FRAME if start - self.active_at > _STILL_AFTER else _FRAME
         if start - self._drawn_at < max(interval, self._drawing_cost / share):
             return
         self.set_title(self._title())
         if frame := self.next_frame():
             if not self.pc.editor.reading:  # There, only the cursor changes by itself.
-                self.stirred_at = start
+                self.active_at = start
             self.show(*frame)
         # The longest pause stays short, even if the process was suspended meanwhile.
         self._drawn_at, self._drawing_cost = start, min(time.perf_counter() - start, 0.03)

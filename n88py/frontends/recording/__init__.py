@@ -8,9 +8,9 @@ from typing import BinaryIO, Protocol
 
 from n88py.hardware.computer import Computer
 from n88py.runtime.errors import BasicError
-from n88py.storage.errors import host_errors
-from n88py.storage.safety.changes import Changes, shown
-from n88py.storage.safety.drafts import drafting
+from n88py.storage.backup.drafts import drafting
+from n88py.storage.backup.journal import Journal, shown
+from n88py.storage.errors import os_errors
 
 
 class _Recorder(Protocol):
@@ -18,7 +18,7 @@ class _Recorder(Protocol):
 
 
 @contextmanager
-def recording(pc: Computer, path: Path, changes: Changes, to_the_end: bool) -> Iterator[None]:
+def recording(pc: Computer, path: Path, changes: Journal, to_the_end: bool) -> Iterator[None]:
     """A file of that name is replaced only by a whole recording.
 
     With `to_the_end`, music that the program has left playing is recorded too.
@@ -34,7 +34,7 @@ def recording(pc: Computer, path: Path, changes: Changes, to_the_end: bool) -> I
             file.close()
             changes.actor = "a recording"
             try:
-                with host_errors(path):
+                with os_errors(path):
                     changes.keep(path, "replaced")
                     draft.commit()
             except BasicError as error:

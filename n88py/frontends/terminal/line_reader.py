@@ -17,11 +17,11 @@ from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.validation import ValidationError, Validator
 
 from n88py import charset, folders, keywords
+from n88py.charset import printable
 from n88py.frontends.terminal.host import TerminalHost
 from n88py.hardware.computer import Computer
 from n88py.hardware.keyboard import CODES, Command
 from n88py.runtime.errors import Break, InputEnded, Interruption
-from n88py.storage.errors import printable
 from n88py.syntax.lexer import TokenKind, scan
 
 _STYLES = {

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Protocol
 
 from n88py import demos
+from n88py.charset import printable
 from n88py.frontends import typist
 from n88py.frontends.graphical import gamepad
 from n88py.frontends.graphical.host import WAITING_SHARE, GraphicalHost
@@ -20,9 +21,8 @@ from n88py.hardware import picture
 from n88py.hardware.picture import Dots, Palette
 from n88py.machine import Machine
 from n88py.runtime.errors import Pause
-from n88py.storage import host_files, media
-from n88py.storage.errors import printable
-from n88py.storage.safety import recovery
+from n88py.storage import media, os_files
+from n88py.workspace import recovery
 
 _SLICE = 0.012
 _IDLE_NAP = 0.2
@@ -128,7 +128,7 @@ class WebHost(GraphicalHost):
         else:
             self.draw_if_busy()
         self._play()
-        is_lively = self._machine.running or started - self.stirred_at < _KEEP_FOR
+        is_lively = self._machine.running or started - self.active_at < _KEEP_FOR
         if is_lively and started - self._kept_at > _KEEP_EVERY:
             self.keep()
         return max(0.0, until - time.perf_counter()) * 1000
@@ -179,16 +179,14 @@ class WebHost(GraphicalHost):
             self.key_down(Keystroke(name, name))
             self.keys.up(name)
 
-    def stir(self) -> None:
-        self.stirred_at = time.perf_counter()
+    def note_activity(self) -> None:
+        self.active_at = time.perf_counter()
 
     def dropped(self, name: str, data: _Bytes, runs: bool) -> None:
         """It goes on the drive, under a name that no file has if another has its own."""
         contents, path = data.to_bytes(), self._drive / Path(name).name
-        if len(contents) > host_files.MAX_FILE_BYTES:
-            return self.notify(
-                host_files.too_large(printable(name), host_files.MAX_FILE_BYTES).detail
-            )
+        if len(contents) > os_files.MAX_FILE_BYTES:
+            return self.notify(os_files.too_large(printable(name), os_files.MAX_FILE_BYTES).detail)
         if media.identify(name, contents, len(contents)) is media.Medium.LZH:
             return self.notify("A page cannot open LZH archives: unpack it first")
         others = (path.with_stem(f"{path.stem}-{number}") for number in count(2))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from n88py import folders
 from n88py.frontends.web.browser import Browser
-from n88py.storage.safety import recovery
+from n88py.workspace import recovery
 
 _CLOCK_STEP = 0.002
 

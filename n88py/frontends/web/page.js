@@ -203,7 +203,7 @@ function wake() {
 
 function send(/** @type {string} */ name, /** @type {unknown[]} */ ...values) {
   wake();
-  host?.stir();
+  host?.note_activity();
   return host?.[name](...values);
 }
 

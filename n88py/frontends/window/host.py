@@ -6,22 +6,22 @@ from pathlib import Path
 
 import pygame
 
+from n88py.charset import printable
 from n88py.frontends import typist
 from n88py.frontends.blocking import BlockingHost
 from n88py.frontends.graphical.host import WAITING_SHARE, GraphicalHost
 from n88py.frontends.graphical.shortcuts import Shortcut
 from n88py.frontends.window import gamepads
 from n88py.frontends.window.audio import Audio
-from n88py.frontends.window.browser import Browser
 from n88py.frontends.window.display import Display
 from n88py.frontends.window.events import Events
 from n88py.frontends.window.keystrokes import keystroke
+from n88py.frontends.window.picker_controller import PickerController
 from n88py.hardware import picture
 from n88py.hardware.picture import Dots, Palette
 from n88py.interpreter.prompt import Prompt
 from n88py.machine import Machine
 from n88py.runtime.errors import Quit
-from n88py.storage.errors import printable
 
 _NAP = 0.012
 """pygame's own wait for an event wakes every millisecond, which costs more than this."""
@@ -37,7 +37,7 @@ class WindowHost(GraphicalHost, BlockingHost):
         self._events = Events()
         self._audio = Audio()
         self._gamepads = gamepads.Gamepads()
-        self.browser = Browser(self.open, self.scene)
+        self.browser = PickerController(self.open, self.scene)
 
     def attach(self, machine: Machine, prompt: Prompt, recalls_speed: bool = True) -> None:
         """Shows the window, with this machine in it."""
@@ -108,7 +108,7 @@ class WindowHost(GraphicalHost, BlockingHost):
 
     def _take_events(self) -> None:
         for event in self._events.take():
-            self.stirred_at = time.perf_counter()
+            self.active_at = time.perf_counter()
             self._handle(event)
         self.tick()
         self.browser.work()

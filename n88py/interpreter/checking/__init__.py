@@ -15,9 +15,10 @@ from n88py.runtime import code_address
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.program import Program
 from n88py.runtime.settings import Settings, UserFunction
-from n88py.storage.forms.dialects import Dialect
-from n88py.storage.forms.requirements import N_BASIC, lacking, requirement_of
-from n88py.storage.listing import Listing
+from n88py.storage.formats.listing import Listing
+from n88py.storage.formats.requirements import requirement_of
+from n88py.storage.formats.tokens.dialects import Dialect
+from n88py.storage.media.foreign import N_BASIC, lacking
 from n88py.syntax import tree
 from n88py.syntax.faults import suggestion
 from n88py.syntax.proofreading import Proofreader, Remark

@@ -12,11 +12,11 @@ from n88py.compiler.declarations import Effect
 from n88py.interpreter.checking.needs import constant, file_names
 from n88py.runtime.errors import BasicError
 from n88py.runtime.program import Program
-from n88py.storage.disks import disk_basic, short_names
-from n88py.storage.drives import names
-from n88py.storage.forms import characters
-from n88py.storage.forms.dialects import DIALECTS, PC88, PC98, PC98_DISK, RESERVED, Dialect
-from n88py.storage.listing import Listing, TextForm, TokenForm
+from n88py.storage.formats import characters
+from n88py.storage.formats.listing import Listing, TextForm, TokenForm
+from n88py.storage.formats.tokens.dialects import DIALECTS, PC88, PC98, PC98_DISK, RESERVED, Dialect
+from n88py.storage.media import names
+from n88py.storage.media.disks import disk_basic, short_names
 from n88py.syntax import tree
 from n88py.syntax.lexer import Token, TokenKind, plain_spelling, scan
 from n88py.syntax.proofreading import Remark

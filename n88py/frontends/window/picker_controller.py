@@ -1,0 +1,121 @@
+"""Goes to and fro between the picker and the machine. The picker is loaded when first wanted."""
+
+import math
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pygame
+
+from n88py.frontends import shelf
+from n88py.frontends.graphical import panels
+from n88py.frontends.graphical.scene import Scene
+from n88py.frontends.graphical.shortcuts import Keystroke, Shortcut
+from n88py.frontends.window.keystrokes import keystroke
+from n88py.hardware.picture import Dots, Palette
+
+if TYPE_CHECKING:
+    from n88py.frontends.window.picker import Picker
+    from n88py.frontends.window.previews import Previews
+
+_REPEAT_DELAY, _REPEAT_INTERVAL = 0.35, 0.04
+_WHEEL_ROWS = 3
+_WINDOW_SHORTCUTS = (Shortcut.FULL_SCREEN, Shortcut.HELP)
+
+
+class PickerController:
+    def __init__(self, open: Callable[[Path | None, bytes], None], scene: Scene) -> None:
+        self.is_shown = False
+        self.model: str | None = None
+        self.encoding: str | None = None
+        self._open, self._scene = open, scene
+        self._picker: Picker | None = None
+        self._previews: Previews | None = None
+        self._drawn: object = None
+        self._held: Keystroke | None = None
+        self._repeat_at = math.inf
+
+    def browse(self, path: Path) -> bool:
+        """Shows the picker, if the path is a collection."""
+        self.is_shown = False
+        self._scene.forget()
+        if not shelf.is_collection(path):
+            return False
+        from n88py.frontends.window.picker import Picker
+        from n88py.frontends.window.previews import Previews
+
+        self._path = path
+        self._previews = self._previews or Previews(self.model, self.encoding)
+        self._picker = Picker(shelf.Shelf(path, self.encoding), self._previews, self._choose)
+        self.come_back()
+        return True
+
+    def come_back(self) -> None:
+        if self._picker:
+            self._open(None, b"")
+            self.is_shown, self._drawn = True, None
+        else:
+            self._scene.panels.announce("Drop a folder, an archive or a disk image here for a list")
+
+    def close(self) -> None:
+        if self._previews:
+            self._previews.close()
+
+    def forget(self) -> None:
+        self._drawn = None
+
+    def work(self) -> None:
+        if self.is_shown and self._picker:
+            if self._held and time.perf_counter() > self._repeat_at:
+                self._repeat_at = time.perf_counter() + _REPEAT_INTERVAL
+                self._picker.press(self._held)
+            self._picker.work()
+
+    def next_frame(self) -> tuple[Dots, Palette] | None:
+        assert self._picker
+        words = self._scene.panels.words(over_program=False)
+        if self._drawn == (state := (self._picker.state, words)):
+            return None
+        self._drawn = state
+        dots, palette = self._picker.draw()
+        words.draw(dots)
+        palette[panels.PAPER : panels.INK + 1] = panels.PALETTE
+        return dots, palette
+
+    def takes(
+        self, event: pygame.Event, to_picture: Callable[[float, float], tuple[int, int]]
+    ) -> bool:
+        """Whether the event was for the picker."""
+        if not (self.is_shown and (picker := self._picker)):
+            return False
+        match event.type:
+            case pygame.KEYDOWN if not self._scene.composition:
+                stroke = keystroke(event)
+                if stroke.shortcut in _WINDOW_SHORTCUTS or self._scene.panels.sheet:
+                    return False
+                repeats = stroke.key not in ("RETURN", "TAB", "ESC")
+                self._held, self._repeat_at = (
+                    stroke if repeats else None,
+                    time.perf_counter() + _REPEAT_DELAY,
+                )
+                picker.press(stroke)
+            case pygame.KEYUP | pygame.WINDOWFOCUSLOST:
+                self._held = None
+                return False
+            case pygame.TEXTINPUT:
+                self._scene.composition = ""
+                picker.type(event.text)
+            case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
+                picker.click(*to_picture(*event.pos))
+            case pygame.MOUSEWHEEL:
+                picker.move(-event.y * _WHEEL_ROWS)
+            case _:
+                return False
+        return True
+
+    def _choose(self, item: shelf.Item | None, command: bytes) -> None:
+        self.is_shown, self._held = False, None
+        self._scene.forget()
+        self._scene.panels.announce("Ctrl+Shift+L goes back to the list")
+        self._open(item.path if item else self._path, command)

@@ -1,0 +1,239 @@
+"""The old versions of the user's files.
+
+Each is a ZIP archive in the data folder, named by its time and by a hash of the file's path. It has
+the file as its one member, and the path, cause, mode and modification time as JSON in its comment.
+"""
+
+import hashlib
+import json
+import os
+import shutil
+import stat
+import time
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from n88py import folders
+from n88py.runtime.errors import BasicError, Error
+from n88py.storage.backup import drafts
+from n88py.storage.errors import fault, from_os, os_errors, unreadable
+
+DAYS = 30
+MAX_BYTES = 2 << 30
+
+_BLOCK = 1 << 20
+_REFUSAL = "not changed, as its old version cannot be kept"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, LookupError, TypeError)
+
+
+class Version(NamedTuple):
+    archive: Path
+    path: Path
+    cause: str
+    mode: int
+    modified_ns: int
+
+    @property
+    def kept_at(self) -> float:
+        return _time_of(self.archive) / 1e9
+
+    @property
+    def size(self) -> int:
+        """The room that this version takes in the store."""
+        return _size([self.archive])
+
+    def is_current(self) -> bool:
+        """Whether the file is the same now as in this version."""
+        with suppress(OSError, *_DAMAGE), zipfile.ZipFile(self.archive) as archive:
+            if self.path.lstat().st_mode != self.mode:
+                return False
+            if stat.S_ISLNK(self.mode):
+                return archive.read(archive.filelist[0]) == os.fsencode(self.path.readlink())
+            if self.path.stat().st_size != archive.filelist[0].file_size:
+                return False
+            with archive.open(archive.filelist[0]) as old, self.path.open("rb") as new:
+                blocks = iter(lambda: old.read(_BLOCK), b"")
+                return all(block == new.read(_BLOCK) for block in blocks)
+        return False
+
+    def extract(self, to: Path) -> None:
+        """Replaces the empty file `to`."""
+        try:
+            with os_errors(self.path), zipfile.ZipFile(self.archive) as archive:
+                if stat.S_ISLNK(self.mode):
+                    to.unlink()
+                    to.symlink_to(os.fsdecode(archive.read(archive.filelist[0])))
+                    return
+                with archive.open(archive.filelist[0]) as old, drafts.writing(to) as new:
+                    shutil.copyfileobj(old, new, _BLOCK)
+        except _DAMAGE:
+            raise unreadable(self.path, f"its old version {self.archive} is damaged") from None
+        with suppress(OSError):  # Some volumes have no permissions.
+            os.utime(to, ns=(self.modified_ns, self.modified_ns))
+            to.chmod(stat.S_IMODE(self.mode))
+
+
+class Store:
+    """Keeps the versions of one run. It reads the folder when it keeps the first of them."""
+
+    def __init__(self) -> None:
+        self._used: int | None = None
+        """The size of all the versions."""
+        self._dispensable = 0
+        """So much of that size is known to be in versions that thinning may delete."""
+        self._latest = 0
+        """The time of the newest version."""
+
+    def keep(self, path: Path, cause: str) -> Version:
+        """Raises BasicError if the version cannot be written, or if thinning is not enough."""
+        if self._used is None:
+            archives = _prune()
+            self._used, self._latest = _size(archives), _newest_time(archives)
+        version = self.add(path, cause)
+        used = self._used + version.size
+        if used - self._dispensable > MAX_BYTES:
+            dispensable = sum(each.size for each in _dispensable())
+            if used - dispensable > MAX_BYTES:
+                delete([version.archive])
+                cause = f"the old versions have reached their limit of {MAX_BYTES >> 30} GB"
+                raise _refusal(path, f"{cause}; `n88py restore --forget` makes room")
+            self._dispensable = dispensable
+        self._used = used
+        return version
+
+    def add(self, path: Path, cause: str) -> Version:
+        """Keeps a version however full the store is, and deletes none. Raises BasicError."""
+        try:
+            status = path.lstat()
+            if status.st_size > MAX_BYTES:
+                raise _refusal(path, f"it is larger than the limit of {MAX_BYTES >> 30} GB")
+            folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+            latest = self._latest or _newest_time(_archives())
+            self._latest = max(time.time_ns(), latest + 1)  # The clock may be coarse, or set back.
+            archive = folder() / f"{self._latest:020}-{_key(path)}.zip"
+            version = Version(archive, path, cause, status.st_mode, status.st_mtime_ns)
+            _write(version)
+        except OSError as error:
+            raise from_os(error, f"{path}: {_REFUSAL} in {folder()}") from error
+        return version
+
+    def thin(self) -> None:
+        """Brings the store back within its limit.
+
+        This waits for the end of the run, because only then is it known which new versions stay.
+        """
+        if self._used is not None and self._used > MAX_BYTES:
+            used = _size(_archives())
+            for version in _dispensable():
+                if used > MAX_BYTES:
+                    used -= delete([version.archive])
+
+
+def folder() -> Path:
+    return folders.data() / "versions"
+
+
+def find(path: Path | None = None) -> list[Version]:
+    """The versions of one file, or of all, newest first."""
+    found = []
+    for archive in sorted(_archives("*" if path is None else _key(path)), reverse=True):
+        with suppress(OSError, *_DAMAGE), zipfile.ZipFile(archive) as opened:
+            facts = json.loads(opened.comment)
+            found.append(Version(archive, **facts | {"path": Path(facts["path"])}))
+    # Letter case counts only if it tells two files apart.
+    return [version for version in found if version.path == path] or found
+
+
+def by_file() -> list[list[Version]]:
+    """Each file's versions, newest first. The file whose versions take the most room leads."""
+    files = defaultdict(list)
+    for version in find():
+        files[version.path].append(version)
+    return sorted(files.values(), key=lambda found: -sum(version.size for version in found))
+
+
+def older_than(days: float) -> list[Path]:
+    """The archives of that age, even those that are too damaged for `find`."""
+    return _older_than(days, _archives())
+
+
+def delete(archives: Iterable[Path]) -> int:
+    """Deletes those that it can, and returns how many bytes that has freed."""
+    freed = 0
+    for archive in archives:
+        with suppress(OSError):
+            size = archive.stat().st_size
+            archive.unlink()
+            freed += size
+    return freed
+
+
+def _dispensable() -> list[Version]:
+    """The versions between each file's oldest and newest, in the order in which they are to go."""
+    return [version for found in by_file() for version in reversed(found[1:-1])]
+
+
+def _prune() -> list[Path]:
+    """Deletes what has expired, and returns the archives that there were before that."""
+    delete(drafts.abandoned(folder()))
+    delete(_older_than(DAYS, archives := _archives()))
+    return archives
+
+
+def _older_than(days: float, archives: list[Path]) -> list[Path]:
+    now = time.time_ns()
+    return [archive for archive in archives if now - _time_of(archive) > days * 86400e9]
+
+
+def _newest_time(archives: list[Path]) -> int:
+    return max(map(_time_of, archives), default=0)
+
+
+def _size(archives: Iterable[Path]) -> int:
+    size = 0
+    for archive in archives:
+        with suppress(OSError):  # It may have been deleted meanwhile.
+            size += archive.stat().st_size
+    return size
+
+
+def _refusal(path: Path, cause: str) -> BasicError:
+    return fault(Error.DISK_FULL, f"{path}: {_REFUSAL}", cause)
+
+
+def _write(version: Version) -> None:
+    path = version.path
+    facts = version._asdict() | {"path": str(path)}
+    del facts["archive"]
+    member = path.name.encode(errors="replace").decode()
+    with drafts.drafting(version.archive) as draft:
+        with (
+            drafts.writing(draft.path) as file,
+            zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        ):
+            archive.comment = json.dumps(facts).encode()
+            if stat.S_ISLNK(version.mode):
+                archive.writestr(member, os.fsencode(path.readlink()))
+            else:
+                with path.open("rb") as old, archive.open(member, "w", force_zip64=True) as new:
+                    shutil.copyfileobj(old, new, _BLOCK)
+        draft.commit()
+
+
+def _archives(key: str = "*") -> list[Path]:
+    with suppress(OSError):
+        return [path for path in folder().glob(f"*-{key}.zip") if path.name[:20].isdecimal()]
+    return []
+
+
+def _key(path: Path) -> str:
+    return hashlib.sha256(os.fsencode(str(path).casefold())).hexdigest()[:16]
+
+
+def _time_of(archive: Path) -> int:
+    return int(archive.name[:20])

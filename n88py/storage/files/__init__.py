@@ -1,0 +1,1 @@
+"""The drives and the open files, as a BASIC program sees them."""

@@ -1,0 +1,404 @@
+"""The drives of a machine, and the files that its program has open."""
+
+import re
+import time
+import weakref
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from n88py import charset
+from n88py.charset import printable
+from n88py.hardware.computer import Computer
+from n88py.runtime.channels import Input, Output
+from n88py.runtime.errors import BasicError, Error, illegal, unavailable
+from n88py.storage import media
+from n88py.storage.backup.journal import Journal
+from n88py.storage.errors import fault, os_errors, outside_basic
+from n88py.storage.files import loading
+from n88py.storage.files.drives.drive import Drive, Mode
+from n88py.storage.files.drives.folder import Folder
+from n88py.storage.files.drives.recent import RecentArchives
+from n88py.storage.files.own_files import GrowingText, OwnFiles
+from n88py.storage.files.streams.channel import Channel
+from n88py.storage.files.streams.data_files import InputFile, OutputFile, RandomFile
+from n88py.storage.files.streams.devices import PRINTER_FILE, KeyboardFile, OutputDevice, Printer
+from n88py.storage.files.streams.fields import Fields
+from n88py.storage.files.streams.record_cache import RecordCache
+from n88py.storage.files.streams.stream import Reader, Stream, Writer
+from n88py.storage.formats import programs
+from n88py.storage.formats.data import DataForm, find_form
+from n88py.storage.formats.listing import Form, Listing, Report, TextForm, TokenForm
+from n88py.storage.media import names, tape
+from n88py.storage.media.directory import Attribute, System, refusal
+from n88py.syntax.parser import Parser
+
+MAX_FILES = 15
+
+_CHECKPOINT_SECONDS = 1
+_DRIVE = rb"(?s)(?:(\d{1,2})|([A-Za-z])):(.*)"
+_DEVICE = rb"(?i)(SCRN|KYBD|LPT|COM|CAS)\d?:"
+
+
+class Place(NamedTuple):
+    drive: Drive
+    name: bytes
+
+
+class Files:
+    """Every method but `mount` raises BasicError."""
+
+    def __init__(
+        self, pc: Computer, parser: Parser, drives: Mapping[int, Path], encoding: str | None
+    ) -> None:
+        self.pc, self._parser = pc, parser
+        self.encoding = encoding
+        """What the user says that text is in."""
+        self.changes = Journal(scratch=pc.host.scratch)
+        self.archives = RecentArchives()
+        self.printer = Printer(pc, self._printer_folder)
+        self.fields = Fields(MAX_FILES + 1)
+        """File 0 is the sector that DSKI$ and DSKO$ use."""
+        self._drives: dict[int, Drive] = {}
+        self._streams: dict[int, Stream] = {}
+        self._channels: dict[int, Channel] = {}
+        self._places: dict[int, tuple[Place, Hashable]] = {}
+        self._own_files = OwnFiles(lasting=not pc.host.scratch)
+        self._written: dict[Hashable, tuple[DataForm, GrowingText | None]] = {}
+        """The sequential files that this run has written. APPEND need not read them again."""
+        self._told: set[str] = set()
+        self._last_checkpoint = time.perf_counter()
+        for number, path in drives.items():
+            self.mount(number, path)
+        # A Python program that uses a Machine need not remember to close its files.
+        weakref.finalize(
+            self, _close_quietly, self._streams, self._channels, weakref.ref(self.printer)
+        )
+
+    def mount(self, number: int, path: Path, read_only: bool = False) -> None:
+        """Makes a folder, an image or an archive that drive. Raises StorageError."""
+        with outside_basic(), os_errors(path):
+            if path.is_dir() and not self.changes.scratch:
+                self._drives[number] = Folder(path, self.changes, read_only)
+            else:
+                from n88py.storage.files.drives import mounting
+
+                changes = None if read_only else self.changes
+                self._drives[number] = mounting.mount(path, changes, self.archives)
+
+    def drive(self, number: int) -> Drive:
+        if number not in self._drives:
+            hint = f"there is no drive {number}; --drive {number}=FOLDER makes one"
+            raise BasicError(Error.BAD_DRIVE_NUMBER, hint if number > 0 else "drives count from 1")
+        return self._drives[number]
+
+    def place(self, name: bytes, default: Drive | None = None) -> Place:
+        """The drive that a name is on, and the rest of the name."""
+        name = name.strip(b" ")
+        if device := device_of(name):
+            raise refusal(Error.BAD_FILE_NAME, name, f"{device}: is a device, not a drive")
+        if prefix := re.match(_DRIVE, name):
+            number = int(prefix[1]) if prefix[1] else ord(prefix[2].upper()) - ord("A") + 1
+            return Place(self.drive(number), prefix[3])
+        return Place(default or self.drive(1), name)
+
+    def names_like(self, start: bytes) -> tuple[bytes, list[bytes]]:
+        """The last part of a name, and the files and folders whose names begin so."""
+        try:
+            drive, rest = self.place(start)
+            folder, stem = names.split(rest)
+            entries = drive.entries(folder)
+        except BasicError:
+            return b"", []
+        found = (each for each in entries if names.fold(each.name).startswith(names.fold(stem)))
+        return stem, sorted(each.name + b"\\" * (each.size is None) for each in found)
+
+    def closed_place(self, name: bytes) -> Place:
+        """The place of a file that is about to be replaced, renamed or removed."""
+        drive, rest = place = self._unshared(self.place(name))
+        self._written.pop(drive.identity(rest), None)
+        return place
+
+    def open(self, number: int, name: bytes, mode: str | None) -> None:
+        """`mode` is INPUT, OUTPUT, APPEND, or None for random access."""
+        _check_number(number)
+        if number in self._streams:
+            raise BasicError(Error.FILE_ALREADY_OPEN, f"file {number} has not been closed")
+        if device := device_of(name):
+            self._streams[number] = self._open_device(device, mode)
+            return
+        drive, rest = place = self._unshared(self.place(name), reading=mode == "INPUT")
+        identity = drive.identity(rest)
+        if mode == "INPUT":
+            data = drive.read(rest)
+            form = self._form_of(place, identity, data)
+            text, note = form._replace(graphic=self.pc.text.graphic).decode(data)
+            self._tell(rest, note)
+            self._streams[number] = InputFile(text, len(data), self.channel(number).cursor)
+        elif mode:
+            self._open_for_writing(number, place, identity, Mode(mode))
+        else:
+            remember = partial(self._own_files.remember_bytes, file=identity)
+            self._streams[number] = RandomFile(drive.open(rest, Mode.RANDOM), remember)
+            self._written.pop(identity, None)
+        self._places[number] = place, identity
+
+    def close(self, *numbers: int) -> None:
+        """CLOSE: of these files, or of all. One that cannot be completed stays open."""
+        for number in numbers:
+            _check_number(number)
+        if self.pc.traps.held:  # The error routine has been told, and gives up.
+            self.drop_failed(numbers)
+        closing = [partial(self._close, number) for number in numbers or list(self._streams)]
+        _do_all(closing if numbers else [*closing, self.printer.close, self.pc.text.flush])
+
+    def close_all(self) -> None:
+        """Afterwards no file is open, even if this raises."""
+        try:
+            self.close()
+        finally:
+            self.printer.abandon()
+            for number in list(self._streams):
+                self._forget(number).abandon()
+
+    def drop_failed(self, numbers: Container[int] = ()) -> None:
+        """Closes those of these files, or of all, whose writing has failed."""
+        if self.printer.failed and not numbers:
+            self.printer.abandon()
+        for number, stream in list(self._streams.items()):
+            if stream.failed and (not numbers or number in numbers):
+                with suppress(BasicError):
+                    stream.flush()
+                if place := self.place_of(number):
+                    self._tell(
+                        place.name, "given up after the error, so it may lack what was written"
+                    )
+                self._forget(number).abandon()
+
+    def flush(self) -> None:
+        """Makes all that was written safe, and leaves the files open."""
+        _do_all(stream.flush for stream in [*map(self.stream, self._streams), self.printer])
+
+    def end_run(self) -> None:
+        self.changes.end_run()
+        self._own_files.end_run()
+        self._written.clear()
+        self._told.clear()
+
+    def stream(self, number: int) -> Stream:
+        if stream := self._streams.get(number):
+            self.channel(number).end_batch()
+            return stream
+        _check_number(number)
+        raise BasicError(Error.FILE_NOT_OPEN, f"no OPEN has given a file the number {number}")
+
+    def channel(self, number: int) -> Channel:
+        if number not in self._channels:
+            _check_number(number)
+            files = weakref.proxy(self)  # So that dropping a Machine closes its files.
+            records = RecordCache(lambda: files.stream(number), self.fields.buffer(number))
+            self._channels[number] = Channel(
+                lambda: files.output(number), lambda: files.input(number), records
+            )
+        return self._channels[number]
+
+    def pass_on(self) -> None:
+        """Writes out the batches. Storing an image costs more, so that is done less often."""
+        for channel in self._channels.values():
+            channel.pass_on()
+        if time.perf_counter() - self._last_checkpoint > _CHECKPOINT_SECONDS:
+            for stream in self._streams.values():
+                stream.checkpoint()
+            self._last_checkpoint = time.perf_counter()
+
+    def place_of(self, number: int) -> Place | None:
+        """Where the file of that number is, if one is open on a drive."""
+        return self._places[number][0] if number in self._places else None
+
+    def output(self, number: int) -> Output:
+        stream = self.stream(number)
+        if isinstance(stream, Writer):
+            return stream
+        if isinstance(stream, OutputDevice):
+            return stream.output()
+        raise BasicError(Error.BAD_FILE_NUMBER, f"file {number} is not open FOR OUTPUT or APPEND")
+
+    def input(self, number: int) -> Input:
+        stream = self.stream(number)
+        if isinstance(stream, Reader):
+            return stream
+        error = Error.INPUT_PAST_END if isinstance(stream, Writer) else Error.BAD_FILE_NUMBER
+        raise BasicError(error, f"file {number} is not open FOR INPUT")
+
+    def set_width(self, file: bytes | int, width: int) -> None:
+        """Of the printer or an open file. 0 and 255 mean that lines are never broken."""
+        if not 0 <= width <= 255:
+            raise illegal("a width is from 0 to 255")
+        is_printer = isinstance(file, bytes) and device_of(file) == "LPT"
+        output = self.output(file) if isinstance(file, int) else is_printer and self.printer
+        if not isinstance(output, Writer):
+            raise illegal("only the printer and output files have such a width")
+        output.width = width % 255
+
+    def read_file(self, name: bytes) -> bytes:
+        drive, rest = self._unshared(self.place(name), reading=True)
+        return drive.read(rest)
+
+    def write_file(self, name: bytes, data: bytes) -> None:
+        """Replaces a file with an image of memory."""
+        drive, rest = self.closed_place(name)
+        drive.write(rest, data, Attribute.MACHINE_CODE)
+        self._own_files.remember_bytes(data, drive.identity(rest))
+
+    def load_program(self, name: bytes) -> Listing:
+        if listing := loading.load_beyond(*self.place(name), self.encoding):
+            return listing
+        drive, rest = self._unshared(self._program_place(name), reading=True)
+        return programs.parse(drive.read(rest), charset.decode(rest), self.encoding)
+
+    def save_program(
+        self, name: bytes, listing: Listing, option: str | None, by_user: bool = False
+    ) -> None:
+        drive, rest = self._unshared(self._program_place(name))
+        report = Report(charset.decode(rest))
+        is_read = media.is_executable(report.name) and drive.is_file(rest)
+        old = drive.read(rest) if is_read else b""  # It may be a self-extracting archive.
+        if media.identify(report.name, old, len(old)) or report.name.lower().endswith(
+            tape.SUFFIXES
+        ):
+            raise fault(Error.BAD_FILE_NAME, report.name, "that is a name for an image or archive")
+        form = self._form_for(listing.form, option, drive.system)
+        data, form = programs.serialise_somehow(listing, form, report, self._parser, self.encoding)
+        drive.write(rest, data, programs.attributes_of(form), by_user)
+        self._written.pop(identity := drive.identity(rest), None)
+        if isinstance(form, TextForm) and form.encoding == "sjis":
+            self._own_files.remember_text(data, identity)
+        for note in report.notes():
+            self.pc.host.notify(printable(note))
+
+    def _form_for(self, loaded: Form | None, option: str | None, system: System) -> Form:
+        """A disk gets only what the real machine could read from it."""
+        pc88 = self.pc.model.name == "pc88"
+        if option == "P":
+            return TokenForm("pc88" if pc88 else "pc98-disk", protected=True)
+        if isinstance(loaded, TokenForm) and option != "A":
+            if system is System.HOST or loaded.dialect == "pc88" or loaded.protected:
+                return loaded
+            return TokenForm("pc98" if system is System.MS_DOS else "pc98-disk")
+        if system is System.MS_DOS:
+            return programs.SHIFT_JIS._replace(end_mark=True)
+        if system is System.DISK_BASIC:
+            sjis = pc88 or (isinstance(loaded, TextForm) and loaded[:2] == programs.SHIFT_JIS[:2])
+            return TextForm("sjis" if sjis else "jis", end_mark=True)
+        if isinstance(loaded, TextForm):
+            return loaded
+        # With A, a program may mean to read the listing back as data, so it gets its own bytes.
+        return programs.SHIFT_JIS if option == "A" else programs.UTF8
+
+    def _close(self, number: int) -> None:
+        if number in self._streams:
+            self.stream(number).close()
+            self._forget(number)
+
+    def _forget(self, number: int) -> Stream:
+        self._places.pop(number, None)
+        self.channel(number).end_batch()
+        self.channel(number).allow_batches(None)
+        self.fields.release(number)
+        return self._streams.pop(number)
+
+    def _open_for_writing(self, number: int, place: Place, identity: Hashable, mode: Mode) -> None:
+        known = self._written.get(identity) if mode is Mode.APPEND else None
+        if not known:
+            data = place.drive.read(place.name) if mode is Mode.APPEND else b""
+            known = self._form_of(place, identity, data), self._own_files.follow(data, identity)
+        form, text = known
+        form = form._replace(graphic=self.pc.text.graphic)
+        file = OutputFile(place.drive.open(place.name, mode), form, mode is Mode.APPEND, text)
+        self._streams[number], self._written[identity] = file, known
+        if not form.codec:
+            self.channel(number).allow_batches(file)
+
+    def _form_of(self, place: Place, identity: Hashable, data: bytes) -> DataForm:
+        if self._own_files.recognises(data, identity):
+            return DataForm()
+        form, note = find_form(data, self.encoding, place.drive.system is System.DISK_BASIC)
+        self._tell(place.name, note)
+        return form
+
+    def _tell(self, name: bytes, note: str) -> None:
+        """Once in a run, however often the file is opened."""
+        message = printable(f"{charset.decode(name)}: {note}")
+        if note and message not in self._told:
+            self._told.add(message)
+            self.pc.host.notify(message)
+
+    def _program_place(self, name: bytes) -> Place:
+        drive, rest = self.place(name)
+        return Place(drive, drive.program_name(rest))
+
+    def _unshared(self, place: Place, reading: bool = False) -> Place:
+        """Many may read a file at once, but one that is written has to be alone."""
+        if PRINTER_FILE in names.fold(place.name):
+            self.printer.flush()  # That lets go of its file.
+        identity = self._places and place.drive.identity(place.name)
+        for number, (_, other) in self._places.items():
+            if other == identity and not (reading and isinstance(self._streams[number], Reader)):
+                raise refusal(Error.FILE_ALREADY_OPEN, place.name, f"it is open as file {number}")
+        return place
+
+    def _open_device(self, device: str, mode: str | None) -> Stream:
+        if mode and (mode == "INPUT") != (device == "KYBD"):
+            raise BasicError(Error.BAD_FILE_NAME, f"{device}: cannot be opened FOR {mode}")
+        if device == "KYBD":
+            return KeyboardFile(self.pc)
+        pc, printer = self.pc, self.printer
+        return OutputDevice(lambda: pc.text if device == "SCRN" else printer)
+
+    def _printer_folder(self) -> Folder:
+        first = self._drives.get(1)
+        usable = isinstance(first, Folder) and not first.read_only
+        return Folder(
+            first.path if first and usable else self.changes.scratch or Path(), self.changes
+        )
+
+
+def device_of(name: bytes) -> str | None:
+    """The device that a name stands for, unless it is one that we lack."""
+    match = re.match(_DEVICE, name.lstrip(b" "))
+    device = match[1].decode().upper() if match else None
+    if device in ("COM", "CAS"):
+        raise unavailable("the serial port" if device == "COM" else "the cassette recorder")
+    return device
+
+
+def _check_number(number: int) -> None:
+    if not 1 <= number <= MAX_FILES:
+        # The original reads the number as a byte before it looks for the file.
+        error = Error.BAD_FILE_NUMBER if 0 <= number <= 255 else Error.ILLEGAL_FUNCTION_CALL
+        raise BasicError(error, f"files are numbered from 1 to {MAX_FILES}")
+
+
+def _do_all(actions: Iterable[Callable[[], None]]) -> None:
+    """One file that fails must not cost the others their data."""
+    errors = []
+    for action in actions:
+        try:
+            action()
+        except BasicError as error:
+            errors.append(error)
+    if errors:
+        raise errors[0]
+
+
+def _close_quietly(
+    streams: dict[int, Stream], channels: dict[int, Channel], printer: Callable[[], Printer | None]
+) -> None:
+    for channel in channels.values():
+        channel.end_batch()
+    for stream in filter(None, [*streams.values(), printer()]):
+        with suppress(BasicError):
+            stream.close()
+        stream.abandon()

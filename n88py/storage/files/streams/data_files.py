@@ -1,0 +1,165 @@
+"""Sequential and random files on a drive."""
+
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+
+from n88py.runtime.errors import BasicError, Error
+from n88py.storage.files.drives.drive import Handle
+from n88py.storage.files.own_files import GrowingText
+from n88py.storage.files.streams.cursor import Cursor
+from n88py.storage.files.streams.stream import Reader, Stream, Writer
+from n88py.storage.formats.data import DataForm
+from n88py.storage.media.directory import END_MARK, SECTOR, sectors
+
+MAX_RECORD = 65000
+
+_REMEMBERED_RECORDS = 256
+
+
+class InputFile(Reader):
+    def __init__(self, text: bytes, size: int, cursor: Cursor) -> None:
+        super().__init__(cursor)
+        cursor.data, cursor.offset = text.partition(END_MARK)[0], 0
+        self._size = size
+
+    def at_end(self) -> bool:
+        return not self._cursor.left
+
+    def position(self) -> int:
+        return sectors(self._cursor.offset)
+
+    def length(self) -> int:
+        return sectors(self._size)
+
+    def abandon(self) -> None:
+        self._cursor.data, self._cursor.offset = b"", 0
+
+
+class OutputFile(Writer):
+    def __init__(
+        self, handle: Handle, form: DataForm, appending: bool, text: GrowingText | None
+    ) -> None:
+        """`text` is None for a file that is not known to hold the machine's own bytes."""
+        super().__init__()
+        self._handle, self._form, self._text = handle, form, text
+        self._may_have_end_mark = appending
+
+    def position(self) -> int:
+        return (self._handle.size + len(self._pending)) // SECTOR
+
+    def length(self) -> int:
+        return sectors(self._handle.size + len(self._pending))
+
+    def has_room(self, count: int) -> bool:
+        return self._handle.has_room(len(self._pending) + count)
+
+    def checkpoint(self) -> None:
+        self._handle.checkpoint()
+
+    def flush(self) -> None:
+        try:
+            self._pass_on()
+        except BasicError:
+            self.checkpoint()  # The earlier lines must not be lost with the last one.
+            if not self.failed:  # Otherwise a statement has reported it already.
+                raise
+        # Half of a new file must not replace the whole of an old one.
+        if not (self.failed and self._handle.replacing):
+            self._handle.commit()
+
+    def abandon(self) -> None:
+        self._handle.release()
+
+    def _reserve(self, count: int) -> None:
+        self._handle.reserve(count)
+
+    def _deliver(self, data: bytes) -> None:
+        data = self._form.encode(data)
+        if self._may_have_end_mark:
+            self._handle.drop_end_mark(self._form.encode(END_MARK))
+            self._may_have_end_mark = False
+        self._handle.append(data)
+        if self._text:
+            self._text.extend(data, self._contents)
+
+    def _contents(self) -> bytes:
+        with suppress(BasicError):  # The line has been written, so its statement must not fail.
+            return self._handle.read(0, self._handle.size)
+        return b""
+
+
+class RandomFile(Stream):
+    def __init__(self, handle: Handle, remember: Callable[[bytes], None]) -> None:
+        """`remember` is given the first records, whenever a changed file has been stored."""
+        self._handle, self._remember = handle, remember
+        self._record = 0
+        self._has_written = False
+        self._pending: deque[tuple[int, bytes]] = deque()
+        """The unwritten records of a batch, with their offsets. The next use tries them first."""
+
+    @property
+    def failed(self) -> bool:
+        return bool(self._pending)
+
+    def position(self) -> int:
+        return self._record
+
+    def length(self) -> int:
+        self._pass_on()
+        return sectors(self._handle.size)
+
+    def get(self, record: int | None, buffer: memoryview) -> None:
+        self._pass_on()
+        record = self._chosen(record, Error.INPUT_PAST_END)
+        data = self._handle.read((record - 1) * SECTOR, SECTOR)
+        if not data:
+            cause = f"record {record} is not there; the file has {self.length()}"
+            raise BasicError(Error.INPUT_PAST_END, cause)
+        buffer[:] = data.ljust(SECTOR, b"\0")
+        self._record = record
+
+    def put(self, record: int | None, buffer: memoryview) -> None:
+        self._pass_on()
+        record = self._chosen(record, Error.DISK_FULL)
+        self._handle.write((record - 1) * SECTOR, bytes(buffer))
+        self._record, self._has_written = record, True
+
+    def head(self, records: int) -> bytes:
+        """As many of the first records as there are."""
+        data = self._handle.read(0, min(records, self.length()) * SECTOR)
+        return data.ljust(sectors(len(data)) * SECTOR, b"\0")
+
+    def has_room(self, count: int) -> bool:
+        """Whether so many more bytes are sure to be taken."""
+        return self._has_written and self._handle.has_room(count)
+
+    def add_batch(self, changes: list[tuple[int, bytes]], position: int) -> None:
+        self._pending += changes
+        self._record = position
+        with suppress(BasicError):  # A later statement reports the failure.
+            self._pass_on()
+
+    def checkpoint(self) -> None:
+        self._handle.checkpoint()
+
+    def flush(self) -> None:
+        self._pass_on()
+        self._handle.commit()
+        if self._has_written:
+            self._remember(self._handle.read(0, _REMEMBERED_RECORDS * SECTOR))
+
+    def _pass_on(self) -> None:
+        while self._pending:
+            self._handle.write(*self._pending[0])
+            self._pending.popleft()
+
+    def abandon(self) -> None:
+        self._handle.release()
+
+    def _chosen(self, record: int | None, for_zero: Error) -> int:
+        record = self._record + 1 if record is None else record
+        if not 1 <= record <= MAX_RECORD:
+            number = Error.ILLEGAL_FUNCTION_CALL if record else for_zero
+            raise BasicError(number, f"records are numbered from 1 to {MAX_RECORD}")
+        return record

@@ -1,0 +1,1 @@
+"""The forms in which programs and text are stored."""

@@ -1,0 +1,1 @@
+"""Repairs listings that were copied from a magazine or a web page."""

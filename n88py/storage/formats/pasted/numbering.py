@@ -1,0 +1,215 @@
+"""Decides what each row of a text file is: a program line, the rest of one, or something else."""
+
+import re
+from itertools import compress, count, pairwise
+
+from n88py.runtime.code_address import LAST_LINE
+from n88py.runtime.errors import Error
+from n88py.storage.formats.listing import MAX_LINE_BYTES, Report
+from n88py.storage.formats.pasted.pasted_listing import PastedListing
+from n88py.storage.formats.pasted.rows import (
+    PAGE_WIDTHS,
+    Row,
+    ends_in_text,
+    is_statement,
+    is_unfinished,
+)
+
+_JOINED = "taken as the rest of the line above"
+_LEFT_OUT = "left out of the program"
+_NUMBERED = "given the next line number"
+_REPEATED = "a line number used before, so the earlier line is replaced"
+_DOUBTFUL = "taken as a line of its own, which it may not be"
+_FEWEST_TO_JUDGE = 4
+_SAVED_LINE = re.compile(rb"(0|[1-9]\d{0,4}) (.*)", re.DOTALL)
+
+
+class Numbering:
+    """The lines of a listing, and the row of the file that each came from."""
+
+    def __init__(self, texts: list[bytes], report: Report) -> None:
+        self.lines: dict[int, bytes] = {}
+        self.origins: dict[int, int] = {}
+        self.last_rows: dict[int, int] = {}
+        """The row on which each wrapped line ends."""
+        self.unnumbered: set[int] = set()
+        """The lines with no number, if the file is written so."""
+        self.remarks: dict[str, list[int]] = {}
+        """The rows that each remark is about."""
+        self._report = report
+        self._last: int | None = None
+        if saved := _as_saved(texts):
+            self._take_all(saved, texts)
+            return
+        rows = [Row(position, text) for position, text in enumerate(texts, 1) if text]
+        rows = [row for row in rows if not row.is_blank]
+        for row in rows:
+            report.check_length(row.position, row.text if row.number is None else row.rest)
+        if any(map(_is_numbered_line, rows)) or (
+            rows and all(row.number is not None for row in rows)
+        ):
+            self._merge(PastedListing(rows))
+            self.lines = dict(sorted(self.lines.items()))
+        else:
+            self._number_all(rows)
+
+    def _take_all(self, saved: dict[int, bytes], texts: list[bytes]) -> None:
+        self.lines = saved
+        self.origins = dict(zip(saved, compress(count(1), texts), strict=True))
+        longest = max(map(len, texts))
+        if longest > MAX_LINE_BYTES:
+            for number, text in saved.items():
+                self._report.check_length(self.origins[number], text)
+        width = next((width for width in PAGE_WIDTHS if longest <= width), 0)
+        is_full = (width - 1 <= len(text) <= width for text in texts if text)
+        for above, number in compress(pairwise(saved), is_full):
+            if not is_statement(saved[number]) or is_unfinished(saved[above]):
+                self.remarks.setdefault(_DOUBTFUL, []).append(self.origins[number])
+
+    def _number_all(self, rows: list[Row]) -> None:
+        rows = [row for row in rows if row.furniture != "OK" and not row.text.startswith(b"```")]
+        sample = rows[:40]
+        noise = re.search(rb"[\0-\x08\x0e-\x1f]", b"".join(row.text for row in sample))
+        hardly_any = sum(row.is_statement for row in sample) * _FEWEST_TO_JUDGE < len(sample)
+        if hardly_any and (noise or len(sample) >= _FEWEST_TO_JUDGE):
+            cause = "not a BASIC listing: it has no line numbers and hardly a statement"
+            raise self._report.error(None, cause, Error.DIRECT_STATEMENT_IN_FILE)
+        if len(rows) > LAST_LINE:
+            cause = f"more than {LAST_LINE:,} lines without numbers"
+            raise self._report.error(None, cause, Error.OUT_OF_MEMORY)
+        step = 10 if len(rows) * 10 <= LAST_LINE else 1
+        first = next((row.position for row in rows if row.is_statement), 0)
+        for row in rows:
+            if row.position < first or row.number is not None:
+                self._remark(row, _LEFT_OUT)
+            else:
+                self._store(row.position, (len(self.lines) + 1) * step, row.text)
+        self.unnumbered = set(self.lines)
+
+    def _merge(self, page: PastedListing) -> None:
+        for row in page.rows:
+            if row in page.output:
+                self._remark(row, _LEFT_OUT)
+            elif self._continues(page, row):
+                self._join(page, row)
+            elif row.number is not None and self._is_line(page, row):
+                self._take_numbered(page, row, row.number)
+            elif not row.furniture or (
+                page.free_form and row.furniture != "OK" and row.is_statement
+            ):
+                self._take_unnumbered(page, row)
+
+    def _continues(self, page: PastedListing, row: Row) -> bool:
+        """Whether a row is surely the rest of a wrapped line."""
+        if self._last is None or row.position - 1 in self.remarks.get(_LEFT_OUT, [])[-1:]:
+            return False
+        cut = page.follows_full_row(row)
+        if row.number is None:
+            if cut and (page.is_inside(row) or not row.furniture):
+                return True
+            if page.free_form and row.is_statement and not (cut or row.furniture):
+                return is_unfinished(self.lines[self._last], text_may_be_open=True)
+            return (cut or not row.furniture) and self._is_unfinished()
+        fits = page.fits(row, self._last)
+        if row.is_statement:
+            signs_of_wrapping = sum([cut, not row.is_set_apart, self._is_unfinished()])
+            return not fits and signs_of_wrapping >= 2
+        if cut:
+            return (
+                not (fits and row.is_as_listed and self._is_line(page, row))
+                or self._is_unfinished()
+            )
+        return not (fits and row.is_set_apart and row.rest) and self._is_unfinished()
+
+    def _is_line(self, page: PastedListing, row: Row) -> bool:
+        """A line with a slip in it is still a line, if it stands where one belongs."""
+        if row.is_statement:
+            return True
+        in_place = page.fits(row, self._last) or (page.is_inside(row) and not page.width)
+        if page.is_inside(row):
+            return in_place and (row.is_set_apart or not page.width)
+        return in_place and row.is_as_listed and bool(row.rest.strip()) and page.adjoins(row)
+
+    def _take_numbered(self, page: PastedListing, row: Row, number: int) -> None:
+        if number > LAST_LINE:
+            cause = f"line number {number} is above {LAST_LINE}"
+            raise self._report.error(row.position, cause, Error.SYNTAX)
+        if self.lines.get(number, row.rest) != row.rest:
+            self._remark(row, _REPEATED)
+        elif self._is_doubtful(page, row):
+            self._remark(row, _DOUBTFUL)
+        self._store(row.position, number, row.rest)
+
+    def _is_doubtful(self, page: PastedListing, row: Row) -> bool:
+        if not row.is_statement:
+            return bool(page.width) or not page.is_inside(row)
+        if self._last is None:
+            return False
+        fits = page.fits(row, self._last)
+        if not page.follows_full_row(row):
+            return not (fits and row.is_set_apart) and self._is_unfinished()
+        wraps = _JOINED in self.remarks
+        return not fits or self._is_unfinished() or (wraps and ends_in_text(self.lines[self._last]))
+
+    def _take_unnumbered(self, page: PastedListing, row: Row) -> None:
+        statement = row.number is None and row.is_statement
+        if page.free_form and row.number is None and (statement or self._last is not None):
+            self.unnumbered.add(self._insert(page, row))
+        elif self._last is None or not page.is_inside(row):
+            self._remark(row, _LEFT_OUT)
+        elif statement:
+            self._insert(page, row)
+            self._remark(row, _NUMBERED)
+        else:
+            self._join(page, row)
+
+    def _insert(self, page: PastedListing, row: Row) -> int:
+        number = 1 if self._last is None else self._last + 1
+        if number in page.numbers or number > LAST_LINE:
+            cause = "no line number, and none is free here; number it or join it to the line above"
+            raise self._report.error(row.position, cause, Error.DIRECT_STATEMENT_IN_FILE)
+        self._store(row.position, number, row.text)
+        return number
+
+    def _join(self, page: PastedListing, row: Row) -> None:
+        assert self._last is not None
+        start = self.lines[self._last]
+        gap = page.lost_spaces(row)
+        if gap is None:  # It was wrapped at a space, which that ate.
+            gap = int(not start.endswith((b" ", b",")) and not row.text.startswith(b" "))
+        self._store(self.origins[self._last], self._last, start + b" " * gap + row.text)
+        self.last_rows[self._last] = row.position
+        self._remark(row, _JOINED)
+
+    def _store(self, position: int, number: int, text: bytes) -> None:
+        self._report.check_length(position, text)
+        self.lines[number], self.origins[number], self._last = text, position, number
+        self.last_rows.pop(number, None)
+
+    def _remark(self, row: Row, remark: str) -> None:
+        self.remarks.setdefault(remark, []).append(row.position)
+
+    def _is_unfinished(self) -> bool:
+        return self._last is not None and is_unfinished(self.lines[self._last])
+
+
+def _as_saved(texts: list[bytes]) -> dict[int, bytes] | None:
+    """The lines, if the file is just as SAVE writes it. Then nothing is joined."""
+    lines, last = {}, -1
+    for text in filter(None, texts):
+        line = _SAVED_LINE.match(text)
+        if not (line and last < (number := int(line[1])) <= LAST_LINE):
+            return None
+        lines[number], last = line[2], number
+    # SAVE writes no blank row, so one may set off a title or some output.
+    rows = list(compress(count(), texts))
+    has_gap = rows and rows[-1] - rows[0] >= len(rows)
+    if has_gap and not (is_statement(lines[min(lines)]) and is_statement(lines[last])):
+        return None
+    return lines
+
+
+def _is_numbered_line(row: Row) -> bool:
+    """A number by itself is a label, unless PRINT has put its space before it."""
+    is_label = not row.rest.strip() and not row.text.startswith(b" ")
+    return row.number is not None and (is_label or row.is_statement)

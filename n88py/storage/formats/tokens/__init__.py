@@ -1,0 +1,1 @@
+"""Tokenised programs, as the real machines saved them."""

@@ -1,1 +1,0 @@
-"""The forms in which a program is stored: text, tokens and tape."""

@@ -1,0 +1,269 @@
+"""Disk BASIC's file system: a directory and a table with one byte for each cluster."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from n88py import charset
+from n88py.runtime.errors import BasicError, Error
+from n88py.storage.media import Shape
+from n88py.storage.media.directory import (
+    DAMAGED,
+    END_MARK,
+    SECTOR,
+    Attribute,
+    Entry,
+    System,
+    refusal,
+    sectors,
+)
+from n88py.storage.media.disks.image import Image
+from n88py.storage.media.disks.volume import Volume
+from n88py.storage.media.names import fold
+
+_LAST, _RESERVED, _FREE = 0xC0, 0xFE, 0xFF
+_DELETED, _UNUSED = 0x00, 0xFF
+_ENTRY = 16
+_TABLE_COPIES = 3
+
+
+class Geometry(NamedTuple):
+    cylinders: int
+    sectors: int
+    """To a track."""
+    cluster: int
+    """Sectors to a cluster."""
+    system_track: int
+    boot_clusters: int
+
+    @property
+    def shape(self) -> Shape:
+        """One with room for a boot program has the PC-98's first track."""
+        return Shape(self.cylinders * 2, self.sectors, SECTOR, bool(self.boot_clusters))
+
+    @property
+    def clusters(self) -> int:
+        return self.cylinders * 2 * self.sectors // self.cluster
+
+    @property
+    def id_sector(self) -> int:
+        """The directory lies before it, and the copies of the table after it."""
+        return self.sectors - _TABLE_COPIES
+
+    @property
+    def reserved(self) -> set[int]:
+        first = self.system_track * self.sectors // self.cluster
+        return {*range(self.boot_clusters), *range(first, first + self.sectors // self.cluster)}
+
+    def facts(self) -> list[int]:
+        """In the order of DSKF's second argument."""
+        per_track, table = self.sectors // self.cluster, self.id_sector + 1
+        return [
+            self.cylinders - 1, self.sectors, 1, per_track, self.clusters, self.system_track // 2,
+            self.cluster, table, self.sectors, _TABLE_COPIES, self.id_sector,
+        ]  # fmt: skip
+
+    def format(self, image: Image) -> None:
+        """Makes an empty data disk of one whose sectors are all FFh."""
+        image.write(self.system_track, self.id_sector, b"")
+        table = (_RESERVED if cluster in self.reserved else _FREE for cluster in range(SECTOR))
+        self.write_table(image, bytes(table))
+
+    def write_table(self, image: Image, table: bytes) -> None:
+        for copy in range(1, _TABLE_COPIES + 1):
+            image.write(self.system_track, self.id_sector + copy, table)
+
+
+GEOMETRIES = {
+    "2d": Geometry(40, 16, 8, system_track=37, boot_clusters=0),
+    "2dd": Geometry(80, 16, 16, system_track=80, boot_clusters=0),
+    "2hd": Geometry(77, 26, 26, system_track=70, boot_clusters=2),
+}
+
+
+class Slot(NamedTuple):
+    """A file's entry in the directory."""
+
+    place: int
+    padded_name: bytes
+    attributes: Attribute
+    first: int
+
+    @property
+    def name(self) -> bytes:
+        stem, extension = self.padded_name[:6].rstrip(b" "), self.padded_name[6:].rstrip(b" ")
+        return stem + b"." + extension if extension else stem
+
+
+class DiskBasic(Volume):
+    system = System.DISK_BASIC
+
+    def __init__(self, image: Image, geometry: Geometry) -> None:
+        super().__init__(image)
+        self.geometry = geometry
+        self._table = bytearray(self._system(geometry.id_sector + 1))
+        self._directory = bytearray().join(map(self._system, range(1, geometry.id_sector)))
+
+    def full_name(self, folder: bytes, name: bytes) -> bytes:
+        return name
+
+    def key(self, name: bytes) -> bytes:
+        slot = self._find(name)
+        return fold(slot.padded_name if slot else pad(name))
+
+    def entries(self, folder: bytes) -> list[Entry]:
+        return list(map(self._entry, self._slots()))
+
+    def find(self, name: bytes) -> Entry | None:
+        slot = self._find(name)
+        return self._entry(slot) if slot else None
+
+    def read(self, name: bytes) -> bytes:
+        return b"".join(self.image.read(*place) for place in self._sectors(self._slot(name)))
+
+    def free(self) -> list[int]:
+        """Nearest to the directory first, as the machine takes them."""
+        shape, reserved = self.geometry, self.geometry.reserved
+        unused = (c for c in range(shape.clusters) if self._table[c] == _FREE and c not in reserved)
+        usable = (c for c in unused if self.image.is_usable(*self._place(c, 0), SECTOR))
+        return sorted(usable, key=lambda cluster: abs(cluster - max(reserved)))
+
+    def room(self, name: bytes | None) -> int:
+        clusters = len(self.free()) + (len(self._chain(self._slot(name))) if name else 0)
+        return clusters * self.geometry.cluster * SECTOR
+
+    def write(self, name: bytes, data: bytes, attributes: Attribute) -> None:
+        old = self._find(name)
+        slot = old or Slot(self._vacancy(), pad(name), attributes, 0)
+        if max(len(data), 1) > self.room(name if old else None):
+            raise self.full()
+        if old:
+            self._release(old)
+        step = self.geometry.cluster
+        count = sectors(len(data))
+        chain = self.free()[: max(1, -(-count // step))]
+        last = _LAST + count - (len(chain) - 1) * step
+        for cluster, following in zip(chain, [*chain[1:], last], strict=True):
+            self._table[cluster] = following
+        data = self.padded(data)
+        for index in range(count):
+            place = self._place(chain[index // step], index % step)
+            self.image.write(*place, data[index * SECTOR : (index + 1) * SECTOR])
+        self._update(slot._replace(attributes=attributes, first=chain[0]))
+
+    def remove(self, name: bytes) -> None:
+        slot = self._slot(name)
+        self._release(slot)
+        self._update(slot._replace(padded_name=bytes([_DELETED]) + slot.padded_name[1:]))
+
+    def rename(self, name: bytes, new_name: bytes) -> None:
+        self._update(self._slot(name)._replace(padded_name=pad(new_name)))
+
+    def set_attributes(self, name: bytes, attributes: Attribute) -> None:
+        self._update(self._slot(name)._replace(attributes=attributes))
+
+    def padded(self, data: bytes) -> bytes:
+        """The disk holds whole sectors."""
+        size = sectors(len(data)) * SECTOR
+        return (data + END_MARK)[:size].ljust(size, b"\0")
+
+    def disk_attributes(self) -> Attribute:
+        first = self._system(self.geometry.id_sector)[0]
+        return Attribute(0 if first == 0xFF else first)
+
+    def set_disk_attributes(self, attributes: Attribute) -> None:
+        shape = self.geometry
+        sector = bytes([attributes]) + self._system(shape.id_sector)[1:]
+        self.image.write(shape.system_track, shape.id_sector, sector)
+
+    def _slots(self) -> Iterator[Slot]:
+        for place in range(0, len(self._directory), _ENTRY):
+            entry = bytes(self._directory[place : place + _ENTRY])
+            if entry[0] == _UNUSED:
+                return
+            if entry[0] != _DELETED:
+                yield Slot(place, entry[:9], Attribute(entry[9]), entry[10])
+
+    def _find(self, name: bytes) -> Slot | None:
+        """In this letter case if there is such a file, and else in any."""
+        spelt = b".".join(part.rstrip(b" ") for part in _parts(name)).rstrip(b".")
+        folded = fold(name), fold(spelt)
+        matches = [slot for slot in self._slots() if fold(slot.name) in folded]
+        return min(matches, key=lambda slot: slot.name not in (name, spelt), default=None)
+
+    def _slot(self, name: bytes) -> Slot:
+        slot = self._find(name)
+        assert slot
+        return slot
+
+    def _entry(self, slot: Slot) -> Entry:
+        size = DAMAGED
+        with suppress(BasicError):  # One damaged file must not hide the others.
+            size = len(self._sectors(slot)) * SECTOR
+        return Entry(slot.name, size, slot.attributes)
+
+    def _update(self, slot: Slot) -> None:
+        """Writes one entry of the directory, and the table."""
+        entry = slot.padded_name + bytes([slot.attributes, slot.first])
+        self._directory[slot.place : slot.place + len(entry)] = entry
+        index, shape = slot.place // SECTOR, self.geometry
+        sector = self._directory[index * SECTOR : (index + 1) * SECTOR]
+        self.image.write(shape.system_track, index + 1, bytes(sector))
+        shape.write_table(self.image, bytes(self._table))
+
+    def _system(self, sector: int) -> bytes:
+        return self.image.read(self.geometry.system_track, sector)
+
+    def _place(self, cluster: int, index: int) -> tuple[int, int]:
+        track, sector = divmod(cluster * self.geometry.cluster + index, self.geometry.sectors)
+        return track, sector + 1
+
+    def _chain(self, slot: Slot) -> list[int]:
+        chain: list[int] = []
+        cluster, shape = slot.first, self.geometry
+        while cluster < shape.clusters and cluster not in chain:
+            chain.append(cluster)
+            cluster = self._table[cluster]
+        if chain and _LAST <= cluster <= _LAST + shape.cluster:
+            return chain
+        raise self._bad_chain(cluster in chain, charset.decode(slot.name))
+
+    def _sectors(self, slot: Slot) -> list[tuple[int, int]]:
+        chain, step = self._chain(slot), self.geometry.cluster
+        count = (len(chain) - 1) * step + self._table[chain[-1]] - _LAST
+        return [self._place(chain[index // step], index % step) for index in range(count)]
+
+    def _release(self, slot: Slot) -> None:
+        for cluster in self._chain(slot):
+            self._table[cluster] = _FREE
+
+    def _vacancy(self) -> int:
+        for place in range(0, len(self._directory), _ENTRY):
+            if self._directory[place] in (_DELETED, _UNUSED):
+                return place
+        raise self.full("the disk's directory")
+
+
+def recognise(image: Image) -> DiskBasic | None:
+    shape = GEOMETRIES[image.density]
+    if {image.sector_size(shape.system_track, n + 1) for n in range(shape.sectors)} != {SECTOR}:
+        return None
+    table = image.read(shape.system_track, shape.id_sector + 1)
+    return DiskBasic(image, shape) if table[max(shape.reserved)] in (_RESERVED, _FREE) else None
+
+
+def pad(name: bytes) -> bytes:
+    """A name as the directory holds it."""
+    stem, extension = _parts(name)
+    if not stem.strip() or len(stem) > 6 or len(extension) > 3:
+        cause = "a name on a disk has 1 to 6 characters, and up to 3 in its extension"
+        raise refusal(Error.BAD_FILE_NAME, name, cause)
+    if min(name) < 0x20 or name[0] == _UNUSED or b":" in name:
+        raise refusal(Error.BAD_FILE_NAME, name, "a file cannot have such a name")
+    return stem.ljust(6) + extension.ljust(3)
+
+
+def _parts(name: bytes) -> tuple[bytes, bytes]:
+    """A long name without a full stop runs on into the extension."""
+    stem, stop, extension = name.partition(b".")
+    return (stem, extension) if stop else (name[:6], name[6:])

@@ -1,0 +1,33 @@
+"""Names the kinds of file that people bring and that we do not read."""
+
+import re
+
+Z80 = "the PC-8801's Z80"
+N_BASIC = "the PC-8001's N-BASIC"
+
+
+def lacking(what: str) -> str:
+    return f"this program needs {what}, which is not emulated"
+
+
+def named_in(message: str) -> str | None:
+    """Returns what a program needs, if that is why it could not be loaded."""
+    return next((what for what in (Z80, N_BASIC) if message.endswith(lacking(what))), None)
+
+
+_SIGNATURES = {
+    rb"7z\xbc\xaf|Rar!\x1a|\x1f\x8b\x08": "a compressed archive; unpack it first",
+    rb"T98HDDIMAGE": "a hard disk image (NHD); copy its files out first",
+    rb"VFD1\.": "a Virtual98 disk image (FDD); convert it to D88",
+    rb"[\xeb\xe9].{10}\0[\x02\x04][\x01\x02]": "a raw disk image that is cut short, or too large",
+    rb"\x89PNG|GIF8[79]a|\xff\xd8\xff": "a picture",
+    rb"RIFF....WAVE": "a sound recording; convert a tape to T88 or CMT",
+    rb"%PDF-": "a PDF document",
+    rb"\{\\rtf": "an RTF document; save it as plain text",
+    rb"MZ.[\0\x01]|\x7fELF": "a machine-code program",
+    rb"\xff[^\xfe].{3,255}?\0": "a tokenised GW-BASIC or MSX program; save it there with ,A",
+}
+
+
+def identify(data: bytes) -> str | None:
+    return next((kind for start, kind in _SIGNATURES.items() if re.match(start, data, re.S)), None)

@@ -1,0 +1,81 @@
+"""The host's files: reading them within a limit, and their permissions."""
+
+import os
+import stat
+from contextlib import suppress
+from pathlib import Path
+
+from n88py import folders
+from n88py.runtime.errors import BasicError, Error
+from n88py.storage.errors import fault, os_errors
+from n88py.storage.retries import retry
+
+MAX_FILE_BYTES = 32 << 20
+
+
+def read(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    with os_errors(path), retry(lambda: path.open("rb")) as file:
+        # A pipe has no size, so the reading itself is bounded too.
+        size = os.fstat(file.fileno()).st_size
+        if size <= limit and len(data := file.read(size or limit + 1)) <= limit:
+            return data
+    raise too_large(path, limit)
+
+
+def too_large(name: object, limit: int) -> BasicError:
+    return fault(Error.OUT_OF_MEMORY, name, f"larger than the limit of {limit >> 20} MB")
+
+
+def stamp(path: Path) -> tuple[int, int, int] | None:
+    """A value that changes when the file does, or None if there is no such file."""
+    try:
+        return stamp_of(path.stat())
+    except FileNotFoundError:
+        return None
+
+
+def stamp_of(status: os.stat_result) -> tuple[int, int, int]:
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+def is_protected(path: Path) -> bool:
+    """Renaming over a file ignores its permissions, so they are looked at first."""
+    return path.exists() and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK))
+
+
+def check_writable(path: Path) -> None:
+    if is_protected(path):
+        raise fault(Error.WRITE_PROTECTED, path, "the file is read-only")
+
+
+def check_replaceable(path: Path) -> None:
+    if path.exists() and not path.is_file():
+        raise fault(Error.BAD_FILE_NAME, path, "not an ordinary file")
+    check_writable(path)
+
+
+def drop_executable(path: Path) -> None:
+    """What a BASIC program has written must not run as the user's own script."""
+    mode = stat.S_IMODE(path.stat().st_mode)
+    if mode & ~0o666:
+        with suppress(PermissionError):  # Some volumes call every file executable.
+            path.chmod(mode & 0o666)
+
+
+class OwnFolders:
+    """n88py's data and cache. `path in own` is for a path whose links are resolved."""
+
+    def __init__(self) -> None:
+        self._paths = [Path(os.path.realpath(path)) for path in (folders.data(), folders.cache())]
+
+    def __contains__(self, path: Path) -> bool:
+        # Some systems ignore letter case, and a mount can give a folder a second path.
+        name = f"{path}{os.sep}".casefold()
+        for own in self._paths:
+            if name.startswith(f"{own}{os.sep}".casefold()):
+                return True
+            if own.name.casefold() == path.name.casefold():
+                with suppress(OSError):
+                    if path.samefile(own):
+                        return True
+        return False

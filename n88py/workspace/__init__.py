@@ -1,0 +1,1 @@
+"""The program in memory as a document, and the copy of its unsaved edits."""

@@ -1,0 +1,158 @@
+"""The program in memory as a document: its name, its file, and whether it has unsaved edits."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from n88py import charset
+from n88py.charset import printable
+from n88py.hardware.models import MODELS
+from n88py.runtime.errors import BasicError
+from n88py.runtime.state import State
+from n88py.runtime.variables import Holder
+from n88py.storage import media
+from n88py.storage.errors import as_basic_error
+from n88py.storage.files import loading
+from n88py.storage.files.open_files import Files
+from n88py.storage.formats.characters import must_be_kanji
+from n88py.storage.formats.listing import Listing, Source, TextForm
+from n88py.storage.formats.requirements import requirement_of
+
+_WORK_OF_LOADING = 1000
+
+
+class Workspace:
+    def __init__(self, state: State, files: Files, fixed_model: bool, fixed_drive: bool) -> None:
+        """A program may choose the machine and drive 1, unless the user has fixed them."""
+        self._state, self._files, self._pc = state, files, files.pc
+        self._fixed_model, self._fixed_drive = fixed_model, fixed_drive
+        self.name = ""
+        self.origin = Listing({})
+        """The program as it was last loaded or saved."""
+        self._source: Source | None = None
+        self._merged: tuple[Source, ...] = ()
+
+    @property
+    def listing(self) -> Listing:
+        program = self._state.program
+        lines = {number: program.lines[number] for number in program.numbers}
+        origins = self.origin.origins if lines == self.origin.lines else {}
+        graphic, model = self._pc.text.graphic, self._pc.model.name
+        return Listing(
+            lines, self.origin.form, graphic, model, (), origins, self._source, self._merged
+        )
+
+    @property
+    def unsaved(self) -> bool:
+        lines = self._state.program.lines
+        return bool(lines) and lines != self.origin.lines
+
+    def origin_of(self, line: int) -> str:
+        """The file and the row of a line that has no number there."""
+        form, origins = self.origin.form, self.origin.origins
+        unnumbered = isinstance(form, TextForm) and line in form.unnumbered and line in origins
+        if unnumbered and self._state.program.lines.get(line) == self.origin.lines[line]:
+            return f"{self.name}:{origins[line]}"
+        return ""
+
+    def open(self, path: Path) -> bool:
+        """Loads a file of the host, or one in an image or an archive.
+
+        Returns False for a folder, a disk image or an archive of several programs, which becomes
+        drive 1.
+        """
+        with as_basic_error():
+            if os.path.isdir(path):  # noqa: PTH112 (Path's may raise)
+                self._files.mount(1, path)
+                return False
+            if media.is_packed(path):
+                from n88py.storage.files import catalogue
+
+                path, is_program = catalogue.start_of(path, self._files.archives)
+                if not is_program:
+                    self._files.mount(1, path)
+                    return False
+            listing = loading.load(path, self._files.encoding, self._files.archives)
+            self._files.close_all()
+            if not self._fixed_drive:
+                self._files.mount(1, path.absolute().parent)
+        self.replace(listing._replace(model=listing.model or "pc98"), path.name)
+        return True
+
+    def load(self, name: bytes, keep: frozenset[Holder] = frozenset()) -> None:
+        """Loads a file from a drive."""
+        self._pc.clock.spend(_WORK_OF_LOADING)
+        self.replace(self._files.load_program(name), charset.decode(name), keep)
+
+    def merge(self, listing: Listing) -> None:
+        self._state.edit(listing.lines)
+        if listing.source and listing.source not in self._merged:
+            self._merged += (listing.source,)
+
+    def save(self, name: bytes, option: str | None, by_user: bool) -> None:
+        listing = self.listing
+        overwrites = by_user and self._holds_other_work(name)
+        self._files.save_program(name, listing, option, by_user)
+        self.origin, self.name = listing, charset.decode(name)
+        if overwrites:
+            self._pc.host.notify(
+                printable(
+                    f"{self.name} held lines that this program was not loaded from, and SAVE has "
+                    "replaced them. The file's old version is kept."
+                )
+            )
+
+    def _holds_other_work(self, name: bytes) -> bool:
+        """Says whether a text file has been edited elsewhere, or holds another program."""
+        with suppress(BasicError):
+            old = self._files.load_program(name)
+            known = self.origin.lines, self._state.program.lines
+            return bool(old.lines) and not old.tokenised and old.lines not in known
+        return False
+
+    def replace(self, listing: Listing, name: str, keep: frozenset[Holder] = frozenset()) -> None:
+        """Installs another program, to which the edits so far do not apply."""
+        self._install(listing, name, keep)
+        self._state.history.clear()
+
+    def empty(self) -> None:
+        """Does what NEW does, in a way that can be undone."""
+        tracer, text = self._state.tracer, self._pc.text
+        before = self.origin, self.name, tracer.breakpoints, text.graphic
+        sources = self._source, self._merged
+
+        def revert() -> None:
+            self._source, self._merged = sources
+            self.origin, self.name, tracer.breakpoints, self._pc.text.graphic = before
+
+        tracer.breakpoints = {}
+        self._install(Listing({}, graphic=text.graphic), "", frozenset(), revert)
+
+    def _install(
+        self,
+        listing: Listing,
+        name: str,
+        keep: frozenset[Holder],
+        revert: Callable[[], None] = lambda: None,
+    ) -> None:
+        pc, state = self._pc, self._state
+        if not self._fixed_model and listing.model and listing.model != pc.model.name:
+            pc.power_on(MODELS[listing.model])
+        leaves_graphics = pc.text.graphic and must_be_kanji(listing.lines.values())
+        if listing.graphic or self.origin.graphic or leaves_graphics:
+            pc.text.graphic = listing.graphic
+        state.tracer.shows_lines = False
+        state.edit({**dict.fromkeys(state.program.lines), **listing.lines}, keep, revert)
+        self.origin, self.name = listing, name
+        self._source, self._merged = listing.source, ()
+        self.prepare_screen()
+        for note in listing.notes:
+            pc.host.notify(note)
+        if needed := requirement_of(state.program, pc.model.name, listing.tokenised):
+            pc.host.notify(printable(f"{name}: {needed}" if name else str(needed)))
+
+    def prepare_screen(self) -> None:
+        """Tokens come from a real machine, which started in SCREEN 0."""
+        pc = self._pc
+        pc.graphics.start_in(0 if self.origin.tokenised else pc.model.first_screen_mode)
