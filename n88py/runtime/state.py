@@ -16,7 +16,7 @@ from n88py.runtime.stack import Stack
 from n88py.runtime.tracer import Tracer
 from n88py.runtime.variables import Holder, Variables
 
-Journal = Mapping[int, bytes | None]
+LineEdits = Mapping[int, bytes | None]
 """Lines to store, and as None those to delete."""
 _MOST_UNDONE = 100
 
@@ -30,7 +30,7 @@ class State:
         self.data = DataReader(program)
         self.random = Random()
         self.microsoft_random = MicrosoftRandom()
-        self.history: deque[tuple[Journal, Callable[[], None]]] = deque(maxlen=_MOST_UNDONE)
+        self.history: deque[tuple[LineEdits, Callable[[], None]]] = deque(maxlen=_MOST_UNDONE)
         """What takes back each edit."""
 
     def clear(self, keep: frozenset[Holder] = frozenset()) -> None:
@@ -46,7 +46,7 @@ class State:
 
     def edit(
         self,
-        lines: Journal,
+        lines: LineEdits,
         keep: frozenset[Holder] = frozenset(),
         revert: Callable[[], None] = lambda: None,
     ) -> None:
@@ -56,7 +56,7 @@ class State:
             self.history.append((before, revert))
         self._update(lines, keep)
 
-    def undo(self) -> Journal:
+    def undo(self) -> LineEdits:
         """Takes back the latest edit, if there is one, and returns what that changed."""
         if not self.history:
             return {}
@@ -65,7 +65,7 @@ class State:
         self._update(lines, frozenset())
         return lines
 
-    def _update(self, lines: Journal, keep: frozenset[Holder]) -> None:
+    def _update(self, lines: LineEdits, keep: frozenset[Holder]) -> None:
         self.program.update(lines)
         self.data = DataReader(self.program)
         self.clear(keep)
