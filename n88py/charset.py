@@ -105,6 +105,8 @@ def encode(text: str, graphic: bool = False) -> bytes:
 
 def printable(text: str) -> str:
     """Replaces anything that a terminal would obey."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() or c == "\u3000" else "?" for c in text)
 
 

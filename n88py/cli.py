@@ -12,7 +12,7 @@ import click
 
 from n88py import __version__
 from n88py.charset import printable
-from n88py.storage.errors import StorageError
+from n88py.runtime.errors import BasicError
 
 _GC_THRESHOLDS = 50_000, 2, 2
 """Compiling makes many objects that last, and few cycles."""
@@ -82,8 +82,8 @@ class _Commands(click.Group):
             raise
         except KeyboardInterrupt:
             sys.exit(130)
-        except StorageError as error:
-            _fail(str(error), 2)
+        except BasicError as error:
+            _fail(error.detail, 2)
         except OSError as error:
             from n88py.frontends.signals import discard_output
 

@@ -23,7 +23,6 @@ from n88py.runtime.errors import BasicError, Pause
 from n88py.runtime.tracer import Profile
 from n88py.storage import encodings
 from n88py.storage.backup.journal import Journal
-from n88py.storage.errors import as_basic_error
 from n88py.storage.files import loading
 from n88py.storage.formats.listing import Listing
 from n88py.syntax import tree
@@ -59,9 +58,8 @@ class Machine:
         self._pc = Computer(MODELS[model or "pc98"], host or Host(), checked_speed(speed), clock)
         if isinstance(host, Frontend):
             host.connect(self._pc)
-        with as_basic_error():
-            named = encoding and encodings.named(encoding)
-            self._parts = Parts(self._pc, given, named, fixed_model=bool(model))
+        named = encoding and encodings.named(encoding)
+        self._parts = Parts(self._pc, given, named, fixed_model=bool(model))
         if isinstance(host, Frontend) and host.archives:
             self._parts.files.archives = host.archives
         self._interpreter = Interpreter(self._parts)
@@ -83,8 +81,7 @@ class Machine:
         from n88py import demos
 
         path = demos.find(name)
-        with as_basic_error():
-            listing = loading.load(path)
+        listing = loading.load(path)
         self.close_files()
         self._mount_demos()
         self.replace_program(listing._replace(model="pc98"), path.name)

@@ -2,67 +2,58 @@
 
 import ast
 import locale
-import re
-from pathlib import Path
+import pickle
+from string import Formatter
 
 import pytest
 
-from n88py import BasicError, Machine, hints
+from n88py import BasicError, Machine, messages
 from n88py.interpreter import reports
+from n88py.messages import Message
+from tests import write_catalogue
 
-SOURCE = Path(hints.__file__).parents[1]
-COVERED = ["syntax", "runtime", "compiler", "keywords", "hardware/graphics", "hardware/sound",
-           "interpreter/core.py", "interpreter/commands.py", "interpreter/conditions.py",
-           "storage/files.py"]  # fmt: skip
-JAPANESE = re.compile("[ぁ-ん]")
-
-
-def modules(name=""):
-    paths = [SOURCE / name] if name.endswith(".py") else (SOURCE / name).rglob("*.py")
-    return [ast.parse(path.read_text("utf-8")) for path in paths]
+COVERED = ("syntax", "runtime", "compiler", "keywords", "hardware/graphics", "hardware/sound",
+           "interpreter/co", "storage/files/open_files.py")  # fmt: skip
 
 
-def text_of(node):
-    """That of a string, with X for whatever varies."""
-    if isinstance(node, ast.JoinedStr):
-        return "".join(text_of(part) or "X" for part in node.values)
-    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else ""
+@pytest.fixture(scope="module")
+def catalogue():
+    return write_catalogue.updated()
 
 
-def hints_in(module):
-    for node in ast.walk(module):
-        match node:
-            case ast.Call(ast.Name("BasicError" | "illegal" | "Fault"), arguments):
-                yield from map(text_of, arguments)
-            case ast.Assign([ast.Name("cause")], value):
-                yield text_of(value)
+def test_the_catalogue_is_up_to_date(catalogue):
+    """If this fails, run `python -m tests.write_catalogue`."""
+    assert write_catalogue.files(catalogue) == (
+        write_catalogue.CATALOGUE.read_text("utf-8").encode(),
+        write_catalogue.COMPILED.read_bytes(),
+    )
 
 
-def test_every_hint_of_the_language_is_in_the_catalogue():
-    found = {hint for name in COVERED for module in modules(name) for hint in hints_in(module)}
-    # What varies at the very end of a word is a further clause.
-    clauses = {re.sub(r"(?<=[a-zN])X$", "", c) for hint in found for c in hint.split("; ")}
-    assert len(clauses) > 150
-    lacking = {c for c in clauses - {"", "X"} if not JAPANESE.search(hints.in_japanese(c))}
-    assert lacking == {"its X show as X here, in line X"}  # A notice, not a hint.
+def test_every_hint_of_the_language_is_translated(catalogue):
+    hints = [hint for hint in catalogue if any(at.startswith(COVERED) for at, _ in hint.locations)]
+    assert len(hints) > 200
+    assert [hint.id for hint in hints if not hint.string] == []
 
 
-def test_the_catalogue_has_nothing_that_the_source_lacks():
-    strings = "\n".join(text_of(node) for module in modules() for node in ast.walk(module))
-    # An article or a mark beside a gap may be put together in the code.
-    pieces = {
-        re.sub(r"^\W+|( a)?\W+$", "", piece)
-        for english in hints.catalogue()
-        for piece in re.split(r"\{\}|, ", english)
-    }
-    assert [piece for piece in pieces if piece not in strings] == []
+def test_no_template_is_put_together_from_pieces():
+    pieced = ast.JoinedStr | ast.BinOp
+    assert [name for name, node in write_catalogue.templates() if isinstance(node, pieced)] == []
 
 
-def test_each_translation_uses_all_that_varies():
-    for english, japanese in hints.catalogue().items():
-        parts = [f"<{n}>" for n in range(english.count("{}"))]
-        assert all(part in japanese.format(*parts) for part in parts), english
-        japanese.encode("cp932")
+def test_each_translation_uses_all_the_arguments(catalogue):
+    def fields(template):
+        return [name for _, name, _, _ in Formatter().parse(template) if name is not None]
+
+    for hint in catalogue:
+        if hint.id and hint.string:
+            assert {*map(int, fields(hint.string))} == {*range(len(fields(hint.id)))}, hint.id
+            hint.string.encode("cp932")
+
+
+def test_a_user_s_text_is_never_taken_for_a_template():
+    hint = Message("there is no label *{}", "{0} comma\x1b")
+    assert hint == "there is no label *{0} comma?"
+    assert "{0} comma?" in pickle.loads(pickle.dumps(hint)).in_japanese() != hint
 
 
 @pytest.mark.parametrize(
@@ -100,4 +91,4 @@ def test_the_language_is_the_environments_or_else_the_systems(
     for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
         monkeypatch.setenv(name, variables.get(name, ""))
     monkeypatch.setattr(locale, "setlocale", lambda category: system)
-    assert hints.wants_japanese() == wanted
+    assert messages.wants_japanese() == wanted

@@ -12,7 +12,7 @@ from n88py.commands.output import counted
 from n88py.interpreter import checking
 from n88py.interpreter.checking import Finding
 from n88py.interpreter.checking.strictness import edition_of
-from n88py.storage.errors import StorageError
+from n88py.runtime.errors import BasicError
 from n88py.storage.files import catalogue, loading
 from n88py.storage.files.catalogue import Found
 from n88py.storage.files.drives.recent import RecentArchives
@@ -73,11 +73,13 @@ def warn_of_differences(name: object, listing: Listing, edition: Dialect) -> Non
 
 def _load(found: Found, encoding: str | None, archives: RecentArchives) -> Listing | None:
     try:
-        listing = None if found.problem else loading.load(found.path, encoding, archives)
-    except StorageError as error:
-        click.echo(error, err=True)
+        if found.problem:
+            raise found.problem
+        listing = loading.load(found.path, encoding, archives)
+    except BasicError as error:
+        click.echo(error.detail, err=True)
         return None
-    for note in listing.notes if listing else [found.problem]:
+    for note in listing.notes:
         click.echo(note, err=True)
     return listing
 

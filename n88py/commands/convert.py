@@ -9,7 +9,6 @@ from n88py.commands.check import warn_of_differences
 from n88py.commands.options import PATH, encoding_option
 from n88py.commands.output import command_changes, force_option, write_new
 from n88py.interpreter.checking.strictness import edition_of
-from n88py.storage.errors import outside_basic
 from n88py.storage.files import loading
 from n88py.storage.formats import programs
 from n88py.storage.formats.listing import Form, Listing, Report, TextForm, TokenForm
@@ -45,9 +44,8 @@ def convert(source: Path, target: Path, form: str, force: bool, encoding: str | 
     IN may be in any form. An OUT of - is standard output. Every form but utf8 is a real machine's,
     and gets the warnings of `check --strict`.
     """
-    with outside_basic():
-        data, listing = converted(source, form, str(target), encoding)
-        write_new(target, data, force, command_changes())
+    data, listing = converted(source, form, str(target), encoding)
+    write_new(target, data, force, command_changes())
     for note in listing.notes:
         click.echo(note, err=True)
     if form != "utf8":

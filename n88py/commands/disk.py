@@ -13,9 +13,10 @@ from n88py.commands.check import warn_of_differences
 from n88py.commands.convert import FORMS, converted
 from n88py.commands.options import PATH, encoding_option
 from n88py.commands.output import check_vacant, command_changes, counted, force_option, write_new
+from n88py.messages import Message, joined
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.backup.journal import Journal
-from n88py.storage.errors import fault, os_errors, outside_basic
+from n88py.storage.errors import fault, os_errors
 from n88py.storage.files.drives import mounting
 from n88py.storage.files.drives.disk import Disk
 from n88py.storage.files.drives.mounting import DrivePath
@@ -43,7 +44,6 @@ def disk() -> None:
 
 @disk.command()
 @_image_argument
-@outside_basic()
 def ls(image: Path) -> None:
     """List the files on IMAGE, and those in its folders."""
     top = _open(image, command_changes())
@@ -72,7 +72,6 @@ def ls(image: Path) -> None:
 @click.argument("target", metavar="[OUT]", type=PATH, required=False)
 @click.option("--into", type=PATH, default=Path(), help="The folder for the copies.")
 @force_option
-@outside_basic()
 def get(image: Path, name: str | None, target: Path | None, into: Path, force: bool) -> None:
     """Copy the file or folder NAME out of IMAGE, or without NAME every file.
 
@@ -107,7 +106,7 @@ def get(image: Path, name: str | None, target: Path | None, into: Path, force: b
         except BasicError as error:
             failures.append(error)  # The rest of a damaged disk is still worth having.
     if failures:
-        raise BasicError(failures[0].number, "; ".join(error.detail for error in failures))
+        raise BasicError(failures[0].number, joined(*(error.detail for error in failures)))
 
 
 @disk.command()
@@ -123,7 +122,6 @@ def get(image: Path, name: str | None, target: Path | None, into: Path, force: b
 @click.option("--machine-code", is_flag=True, help="Mark the file as one for BLOAD.")
 @force_option
 @encoding_option
-@outside_basic()
 def put(
     image: Path,
     source: Path,
@@ -151,7 +149,7 @@ def put(
 
     def contents() -> bytes:
         if drive.find(stored) and not force:
-            cause = f"has a file {_shown(stored)} already; --force replaces it"
+            cause = Message("has a file {} already; --force replaces it", _shown(stored))
             raise fault(Error.FILE_ALREADY_EXISTS, image, cause)
         return data
 
@@ -178,7 +176,6 @@ def put(
     help="The file system. By default it is disk-basic for a D88, HDB or DDB, and else ms-dos.",
 )
 @force_option
-@outside_basic()
 def new(image: Path, density: str | None, system: str | None, force: bool) -> None:
     """Make an empty, formatted IMAGE.
 
@@ -253,7 +250,9 @@ def _name_on(drive: Disk, folder: bytes, given: str, own: str) -> bytes:
         name = names.join([*names.resolve(b"", name), _machine_name(own)])
     way = names.resolve(b"", name)
     if drive.full_name(name) != names.fold(names.join(way)):
-        cause = "a name on an MS-DOS disk has 8 characters and 3 of extension at most; give a NAME"
+        cause = Message(
+            "a name on an MS-DOS disk has 8 characters and 3 of extension at most; give a NAME"
+        )
         raise fault(Error.BAD_FILE_NAME, _shown(name).lstrip("/"), cause)
     for depth in range(1, len(way)):
         if not drive.find(names.join(way[:depth])):

@@ -18,9 +18,8 @@ from n88py.hardware.computer import Computer
 from n88py.interpreter.frontend import Frontend
 from n88py.interpreter.prompt import Prompt
 from n88py.machine import Machine
-from n88py.runtime.errors import Quit
+from n88py.runtime.errors import BasicError, Quit
 from n88py.storage import media
-from n88py.storage.errors import StorageError
 
 Starter = Callable[[Frontend, Path | None], Machine]
 
@@ -100,8 +99,8 @@ def _in_terminal(
             _at_the_prompt(
                 lambda host: start(host, path), options, True, None, "SYSTEM goes back to the list."
             )
-        except StorageError as error:
-            click.echo(error, err=True)
+        except BasicError as error:
+            click.echo(error.detail, err=True)
 
 
 def _at_the_prompt(

@@ -16,28 +16,26 @@ from n88py.hardware.computer import Computer
 from n88py.interpreter.frontend import Frontend
 from n88py.machine import Machine
 from n88py.runtime.errors import BasicError, Error
-from n88py.storage.errors import outside_basic
 
 
 def start(options: Options, host: Frontend, file: Path | None) -> Machine:
-    """A machine with the file loaded. Raises StorageError."""
-    with outside_basic():
-        machine = Machine(
-            options.machine,
-            options.speed or "auto",
-            options.drives,
-            options.clock,
-            host,
-            options.encoding,
-        )
-        report_at_exit(machine.changes)
-        if file:
-            try:
-                machine.load(file)
-            except BasicError as error:
-                if error.number == Error.FILE_NOT_FOUND and (near := _near_name(file)):
-                    error.detail += f"; did you mean {near}?"
-                raise
+    """A machine with the file loaded. Raises BasicError."""
+    machine = Machine(
+        options.machine,
+        options.speed or "auto",
+        options.drives,
+        options.clock,
+        host,
+        options.encoding,
+    )
+    report_at_exit(machine.changes)
+    if file:
+        try:
+            machine.load(file)
+        except BasicError as error:
+            if error.number == Error.FILE_NOT_FOUND and (near := _near_name(file)):
+                error.add("did you mean {}?", near)
+            raise
     return machine
 
 
@@ -54,7 +52,7 @@ def _near_name(missing: Path) -> Path | None:
 @contextmanager
 def running(machine: Machine, pc: Computer, options: Options) -> Iterator[None]:
     """Plays the keys, takes the pictures, and closes the program's files however it ends."""
-    with outside_basic(), ExitStack() as stack:
+    with ExitStack() as stack:
         stack.enter_context(signals.handled(pc))
         for path in options.record:
             from n88py.frontends.recording import recording

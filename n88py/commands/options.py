@@ -13,9 +13,10 @@ import click
 from n88py.charset import printable
 from n88py.hardware.models import MODELS
 from n88py.hardware.pace import SPEEDS, Speed, checked_speed
+from n88py.runtime.errors import BasicError
 from n88py.storage import encodings, os_files
 from n88py.storage.backup.drafts import Draft
-from n88py.storage.errors import StorageError, os_errors, outside_basic
+from n88py.storage.errors import os_errors
 
 if TYPE_CHECKING:
     from n88py.frontends.key_script import KeyScript
@@ -98,8 +99,10 @@ def _checked(read: Callable[[Any], object]) -> _Callback:
     def callback(_context: click.Context, _parameter: click.Parameter, value: Any) -> object:
         try:
             return None if value is None else read(value)
-        except (ValueError, StorageError) as error:
+        except ValueError as error:
             raise click.BadParameter(str(error)) from None
+        except BasicError as error:
+            raise click.BadParameter(error.detail) from None
 
     return callback
 
@@ -124,7 +127,7 @@ def _output(suffixes: tuple[str, ...], path: Path) -> Path:
     """Refuses now what could not be written after the run, or is likely to be a listing."""
     if path.suffix.lower() not in suffixes:
         raise ValueError(f"the name must end in {' or '.join(suffixes)}")
-    with outside_basic(), os_errors(path):
+    with os_errors(path):
         os_files.check_replaceable(path)
         Draft(path).discard()
     return path
@@ -138,8 +141,7 @@ def _key_script(source: str) -> "KeyScript":
     from n88py.frontends.key_script import KeyScript
 
     if source.startswith("@"):
-        with outside_basic():
-            data = os_files.read(Path(source[1:]), _LONGEST_SCRIPT)
+        data = os_files.read(Path(source[1:]), _LONGEST_SCRIPT)
         decoded = encodings.decode(data, click.get_current_context().params.get("encoding"))
         if decoded.doubt:
             click.echo(printable(f"{source[1:]}: {decoded.doubt}"), err=True)

@@ -11,11 +11,12 @@ import click
 from n88py.charset import printable
 from n88py.commands.options import Paths
 from n88py.commands.output import counted
+from n88py.messages import Message
 from n88py.runtime.errors import Error
 from n88py.storage.backup import versions
 from n88py.storage.backup.journal import Journal, shown
 from n88py.storage.backup.versions import Version
-from n88py.storage.errors import fault, outside_basic
+from n88py.storage.errors import fault
 
 
 @click.command()
@@ -40,7 +41,6 @@ from n88py.storage.errors import fault, outside_basic
     type=click.IntRange(0, 36500),
     help="With --forget: only the versions of that age, of FILE or of all files.",
 )
-@outside_basic()
 def restore(
     files: tuple[Path, ...], number: int | None, only_list: bool, forget: bool, days: int | None
 ) -> None:
@@ -74,7 +74,7 @@ def _forget(files: tuple[Path, ...], days: int | None) -> None:
         chosen = chosen & old if files else old
     freed = versions.delete(chosen)
     if left := [archive for archive in chosen if os.path.lexists(archive)]:
-        cause = f"{counted(len(left), 'old version')} could not be deleted"
+        cause = Message("{} could not be deleted", counted(len(left), "old version"))
         raise fault(Error.WRITE_PROTECTED, versions.folder(), cause)
     click.echo(f"Deleted {counted(len(chosen), 'old version')}, which freed {_amount(freed)}.")
 
@@ -113,7 +113,7 @@ def _versions_of(file: Path) -> list[Version]:
 def _choose(file: Path, number: int) -> Version:
     found = _versions_of(file)
     if number > len(found):
-        raise fault(Error.FILE_NOT_FOUND, file, f"its oldest version is number {len(found)}")
+        raise fault(Error.FILE_NOT_FOUND, file, "its oldest version is number {}", len(found))
     return found[number - 1]
 
 

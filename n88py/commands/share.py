@@ -16,7 +16,7 @@ from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.program import Program
 from n88py.storage import os_files
 from n88py.storage.backup.journal import quoted
-from n88py.storage.errors import StorageError, os_errors, outside_basic
+from n88py.storage.errors import os_errors
 from n88py.storage.files import loading
 from n88py.storage.files.drives import mounting
 from n88py.storage.files.drives.recent import RecentArchives
@@ -56,18 +56,17 @@ def share(
     *sources, target = paths
     if len(sources) > 1 or target.suffix.lower() not in (".html", ".htm"):
         raise click.UsageError("Name at most one program, and then a page that ends in .html.")
-    with outside_basic():
-        source = loading.resolve(sources[0]) if sources else None
-        files = _gathered(source, others, target)
-        remarks = list(_remarks(source, files, encoding)) if source else []
-        try:
-            inside = runtime.files(lambda line: click.echo(line, err=True)) if offline else None
-        except runtime.CannotFetch as error:
-            raise StorageError(Error.DISK_IO, printable(str(error))) from None
-        settings = {"machine": machine, "speed": speed, "encoding": encoding}
-        program = charset.file_name(source.name) if source else ""
-        data = page.page(files, settings | {"program": program}, inside).encode()
-        command_changes().write(target, data)
+    source = loading.resolve(sources[0]) if sources else None
+    files = _gathered(source, others, target)
+    remarks = list(_remarks(source, files, encoding)) if source else []
+    try:
+        inside = runtime.files(lambda line: click.echo(line, err=True)) if offline else None
+    except runtime.CannotFetch as error:
+        raise BasicError(Error.DISK_IO, str(error)) from None
+    settings = {"machine": machine, "speed": speed, "encoding": encoding}
+    program = charset.file_name(source.name) if source else ""
+    data = page.page(files, settings | {"program": program}, inside).encode()
+    command_changes().write(target, data)
     for name, contents in files.items():
         click.echo(printable(f"Included {name} ({len(contents):,} bytes)"))
     needs = "needs no network" if offline else "fetches Python from Pyodide's CDN when it is opened"
@@ -90,9 +89,7 @@ def _gathered(source: Path | None, others: tuple[Path, ...], target: Path) -> di
             name = "/".join(map(charset.file_name, way))
             data = mounting.read(path)
             if files.setdefault(name, data) != data:
-                raise StorageError(
-                    Error.FILE_ALREADY_EXISTS, printable(f"two files would be {name}")
-                )
+                raise BasicError(Error.FILE_ALREADY_EXISTS, "two files would be {}", name)
             if (size := size + len(data)) > _MOST_BYTES:
                 raise os_files.too_large("the files of a page", _MOST_BYTES)
     return files

@@ -17,9 +17,10 @@ from n88py.commands.options import PATH, Paths, encoding_option, machine_option,
 from n88py.commands.output import command_changes, counted
 from n88py.frontends import trial
 from n88py.frontends.trial import Trial, Verdict
+from n88py.messages import Message
 from n88py.runtime.errors import Error
 from n88py.storage import media
-from n88py.storage.errors import StorageError, os_errors, outside_basic
+from n88py.storage.errors import fault, os_errors
 from n88py.storage.files import catalogue
 from n88py.storage.files.catalogue import Found
 
@@ -59,10 +60,9 @@ def survey(
     Each runs briefly with no keys, and whatever it writes is thrown away. It runs, waits for a key,
     needs something that is not there, or fails.
     """
-    with outside_basic():
-        for path in paths:
-            with os_errors(path):
-                media.split(path)[0].stat()
+    for path in paths:
+        with os_errors(path):
+            media.split(path)[0].stat()
     found = catalogue.find_all(paths)
     try_out = partial(
         trial.try_out, seconds=seconds, model=machine, encoding=encoding, with_picture=bool(html)
@@ -75,11 +75,10 @@ def survey(
         with bar, closing(_in_parallel(partial(_try, try_out), found)) as trials:
             results.extend((each.path, next(trials)) for each in bar)
         if html:
-            with outside_basic():
-                command_changes().write(html, gallery.page(results, paths).encode())
+            command_changes().write(html, gallery.page(results, paths).encode())
     except BrokenExecutor:
-        cause = "a process was killed while it ran this or a later program"
-        raise StorageError(Error.DISK_IO, f"{found[len(results)].path}: {cause}") from None
+        cause = Message("a process was killed while it ran this or a later program")
+        raise fault(Error.DISK_IO, found[len(results)].path, cause) from None
     finally:  # What was found before Ctrl+C is still worth having.
         _report(results)
 

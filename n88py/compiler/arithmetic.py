@@ -87,7 +87,7 @@ def unsigned(value: Expr) -> Expr:
 
 def _refuse(value: float, low: int, high: int) -> int:
     raise illegal(
-        f"{numbers.to_integer(value, -32768, max(high, 32767))} is outside {low} to {high}"
+        "{} is outside {} to {}", numbers.to_integer(value, -32768, max(high, 32767)), low, high
     )
 
 
@@ -153,7 +153,7 @@ class Arithmetic:
 
     def binary(self, operator: str, a: Expr, b: Expr) -> Expr:
         if (a.kind is Kind.STRING) != (b.kind is Kind.STRING):
-            raise BasicError(Error.TYPE_MISMATCH, f"{operator} has a string and a number")
+            raise BasicError(Error.TYPE_MISMATCH, "{} has a string and a number", operator)
         if operator in _RELATIONS:
             return ir.truth(ir.compare(_RELATIONS[operator], a, b))
         if operator == "<=>":  # It holds whichever is the greater.

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
+from copy import copy
 from types import CellType
 from typing import Any, TypeVar
 
@@ -205,7 +206,7 @@ class Builder:
     def fail(self, error: BasicError) -> None:
         """Errors happen when they are reached."""
         self.faults.append(error)
-        self.terminate(_raise, error.number, error.detail, error.offset)
+        self.terminate(_raise, error)
 
     def fork(self, double: Expr) -> bool:
         """For a value whose precision is only known at run time, as VAL's is.
@@ -276,5 +277,5 @@ def _adopt(state: State, settings: Settings, after: CodeAddress) -> CodeAddress:
     return after
 
 
-def _raise(number: int, detail: str, offset: int | None) -> CodeAddress:
-    raise BasicError(number, detail, offset)
+def _raise(error: BasicError) -> CodeAddress:
+    raise copy(error)  # Each time, the interpreter adds where it happened.

@@ -196,12 +196,12 @@ class ExpressionTranslator(Builder, ABC):
         function = next((f for f in self.settings.functions if f.name == name), None)
         shown = f"FN{name.rstrip('!')}"
         if function is None:
-            raise BasicError(Error.UNDEFINED_FUNCTION, f"no DEF {shown} has run")
+            raise BasicError(Error.UNDEFINED_FUNCTION, "no DEF {} has run", shown)
         if len(arguments) != len(function.parameters):
-            raise BasicError(Error.SYNTAX, f"the values must match those of DEF {shown}")
+            raise BasicError(Error.SYNTAX, "the values must match those of DEF {}", shown)
         self._expansions += 1
         if name in self._expanding or self._expansions > _MAX_EXPANSIONS:
-            raise BasicError(Error.OUT_OF_MEMORY, f"{shown} calls itself, or too many others")
+            raise BasicError(Error.OUT_OF_MEMORY, "{} calls itself, or too many others", shown)
         parameters = {}
         for parameter, argument in zip(function.parameters, arguments, strict=True):
             typed = self.settings.typed(parameter)

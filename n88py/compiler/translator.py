@@ -12,6 +12,7 @@ from n88py.compiler.expressions import ExpressionTranslator
 from n88py.compiler.ir import EXACT_IN_SINGLE, Callee, Expr
 from n88py.compiler.primitives import Kind
 from n88py.hardware.computer import Computer
+from n88py.messages import Message
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import BasicError, Error, unavailable
 from n88py.runtime.types import Type
@@ -42,9 +43,9 @@ class Translator(ExpressionTranslator):
         self.offset = node.offset
         if fault := node.fault:
             number = Error.MISSING_OPERAND if fault.missing_operand else Error.SYNTAX
-            raise BasicError(number, fault.detail, fault.offset)
+            raise BasicError(number, fault.detail, offset=fault.offset)
         if ("statement", node.name) not in self.context.keywords:
-            raise BasicError(Error.SYNTAX, f"{node.name} is not a statement")
+            raise BasicError(Error.SYNTAX, "{} is not a statement", node.name)
         self._invoke(self.context.keywords["statement", node.name], node)
 
     def assignment(self, variable: tree.Variable, value: tree.Expression) -> None:
@@ -123,7 +124,9 @@ class Translator(ExpressionTranslator):
                     )
         if given:
             offset = next(node.offset for node in given if node)
-            raise BasicError(Error.SYNTAX, f"too many arguments for {_usage(keyword)}", offset)
+            raise BasicError(
+                Error.SYNTAX, "too many arguments for {}", _usage(keyword), offset=offset
+            )
         return arguments
 
     def _checked(self, node: tree.Node, convert: Callable[..., Any], *args: object) -> Any:
@@ -196,8 +199,8 @@ def parts_of(keyword: Keyword, context: Context) -> list[type]:
 
 def _as_one_of(node: tree.Node, types: tuple[type, ...]) -> Any:
     if not isinstance(node, types):
-        needed = "variable" if types == (tree.Variable,) else "value"
-        raise BasicError(Error.SYNTAX, f"a {needed} is needed here")
+        needed = Message("variable") if types == (tree.Variable,) else Message("value")
+        raise BasicError(Error.SYNTAX, "a {} is needed here", needed)
     return node
 
 
@@ -208,7 +211,7 @@ def _default(keyword: Keyword, parameter: Parameter, is_inline: bool) -> object:
     if parameter.annotation is tree.Variable:
         raise BasicError(Error.SYNTAX, "a variable is needed here")
     missing = Error.MISSING_OPERAND if keyword.kind == "statement" else Error.SYNTAX
-    raise BasicError(missing, f"too few arguments for {_usage(keyword)}")
+    raise BasicError(missing, "too few arguments for {}", _usage(keyword))
 
 
 def _usage(keyword: Keyword) -> str:

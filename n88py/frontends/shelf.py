@@ -13,14 +13,13 @@ from n88py.charset import printable
 from n88py.runtime.errors import BasicError
 from n88py.runtime.program import Program
 from n88py.storage import media
-from n88py.storage.errors import StorageError
 from n88py.storage.files import catalogue, loading
 from n88py.storage.files.drives import mounting
 from n88py.storage.files.drives.recent import RecentArchives
 from n88py.storage.formats import programs
 from n88py.storage.formats.listing import Listing
 from n88py.storage.formats.requirements import Requirement, requirement_of
-from n88py.storage.media.foreign import named_in
+from n88py.storage.media.foreign import needed_by
 from n88py.syntax.lexer import TokenKind, scan
 
 _TITLE_LINES = 12
@@ -84,8 +83,10 @@ class Shelf:
         item.title = ""
         try:
             listing = self._load(item.path)
-        except (BasicError, StorageError, OSError) as error:
-            item.needs = named_in(error.detail if isinstance(error, BasicError) else str(error))
+        except BasicError as error:
+            item.needs = needed_by(error)
+            return
+        except OSError:
             return
         for text in islice(listing.lines.values(), _TITLE_LINES):
             item.title = item.title or _comment(text, listing.graphic)

@@ -22,6 +22,7 @@ from n88py.interpreter.frontend import Frontend
 from n88py.interpreter.outcome import Outcome
 from n88py.interpreter.reports import internal_fault
 from n88py.machine import Machine
+from n88py.messages import about
 from n88py.runtime.errors import BasicError, Error, Quit
 from n88py.storage.files.drives.recent import RecentArchives
 from n88py.storage.media import foreign
@@ -94,16 +95,17 @@ def try_out(
                 picture.image(bench.pc).save(png, "PNG")
             return Trial(verdict, detail, machine.text(), png.getvalue())
         except BasicError as error:
-            return unloaded(path, error.detail)
+            return unloaded(path, error)
         except Exception as error:  # One program must not end a survey of thousands.
             return Trial(Verdict.FAILS, internal_fault(error))
 
 
-def unloaded(path: Path, problem: str) -> Trial:
+def unloaded(path: Path, problem: BasicError) -> Trial:
     """Returns the verdict on a program that could not be loaded."""
-    if what := foreign.named_in(problem):
+    if what := foreign.needed_by(problem):
         return Trial(Verdict.NEEDS, what)
-    return Trial(Verdict.FAILS, problem.removeprefix(printable(f"{path}: ")))
+    is_about_it = problem.subject == printable(str(path))
+    return Trial(Verdict.FAILS, problem.cause if is_about_it else problem.detail)
 
 
 def _judge(machine: Machine, bench: _Bench, seconds: float) -> tuple[Verdict, str]:
@@ -112,8 +114,8 @@ def _judge(machine: Machine, bench: _Bench, seconds: float) -> tuple[Verdict, st
             outcome = _run(machine, bench, seconds)
     except BasicError as error:
         if error.number in _LACKS and error.detail:
-            return Verdict.NEEDS, f"{_lacking(error)} (line {error.line})"
-        return Verdict.FAILS, ": ".join(filter(None, (str(error), error.detail)))
+            return Verdict.NEEDS, f"{error.lacking or error.detail} (line {error.line})"
+        return Verdict.FAILS, about(error, error.detail)
     finally:
         with suppress(BasicError):
             machine.close_files()
@@ -132,12 +134,6 @@ def _run(machine: Machine, bench: _Bench, seconds: float) -> Outcome:
     idles = outcome is Outcome.PAUSED and pc.clock.skipped() - skipped > last / 2
     waits = idles and bench.polls > polls and picture.image(pc) == screen
     return Outcome.WAITING if waits else outcome
-
-
-def _lacking(error: BasicError) -> str:
-    if error.number == Error.FILE_NOT_FOUND:
-        return f"the file {error.detail.rpartition(': ')[0]}"
-    return error.detail.replace(" is not emulated", "").removeprefix("there is no ")
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from pathlib import Path
 from n88py.hardware.clock import Clock
 from n88py.interpreter.prompt import Prompt
 from n88py.machine import Machine
-from n88py.storage.errors import StorageError
+from n88py.runtime.errors import BasicError
 from n88py.storage.files import loading
 
 _INTERVAL = 0.15
@@ -32,7 +32,7 @@ class Watch:
     def _was_saved_here(self) -> bool:
         """Says whether the file holds a program that SAVE has written since the last look."""
         saved = self._machine.as_loaded
-        with suppress(StorageError):
+        with suppress(BasicError):
             return saved is not self._listing and loading.load(self._path).lines == saved.lines
         return False
 

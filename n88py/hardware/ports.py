@@ -68,11 +68,11 @@ def await_port(pc: Computer, port: int, mask: int, flip: int) -> None:
 
 
 def _missing(pc: Computer, port: int) -> BasicError:
-    error = unavailable(f"port {port:02X}h")
+    error = unavailable("port {:02X}h", port)
     # A program that is running 8086 code is not for the other machine.
     for name, wiring in () if pc.in_machine_code else _WIRINGS.items():
         if name != pc.model.name and port in (*wiring.key_rows, *wiring.sync, *wiring.writers):
-            error.detail += f"; if the program is for the other machine, use --machine {name}"
+            error.add("if the program is for the other machine, use --machine {}", name)
     return error
 
 
@@ -81,7 +81,7 @@ def _commands(port: int, actions: Mapping[int, Callable[[Computer], object]]) ->
 
     def write(pc: Computer, value: int) -> None:
         if value not in actions:
-            raise unavailable(f"command {value:02X}h of port {port:02X}h")
+            raise unavailable("command {:02X}h of port {:02X}h", value, port)
         actions[value](pc)
 
     return write

@@ -6,6 +6,7 @@ from typing import Any
 
 from n88py import charset
 from n88py.interpreter.parts import Parts
+from n88py.messages import Message
 from n88py.runtime import doubles, numbers
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.types import MAX_STRING, Type, Value
@@ -62,11 +63,11 @@ class Access:
     def _to_basic(self, value: Any, type: Type) -> Value:
         wanted: Any = str if type is Type.STRING else Real
         if not isinstance(value, wanted):
-            raise BasicError(Error.TYPE_MISMATCH, f"{value!r:.40} is no {type.name.lower()}")
+            raise BasicError(Error.TYPE_MISMATCH, "{!r:.40} is no {}", value, type.name.lower())
         if isinstance(value, str):
             data = encode(value, self._text.graphic)
             if len(data) > MAX_STRING:
-                cause = f"{len(data)} bytes is more than {MAX_STRING}"
+                cause = Message("{} bytes is more than {}", len(data), MAX_STRING)
                 raise BasicError(Error.STRING_TOO_LONG, cause)
             return data
         # The range is tested first, as an int may be too large for a float. NaN fails it too.
@@ -86,7 +87,7 @@ def encode(text: str, graphic: bool) -> bytes:
     try:
         return charset.encode(text, graphic)
     except UnicodeEncodeError as error:
-        raise illegal(f"the machine has no character {error.object[error.start]!r}") from None
+        raise illegal("the machine has no character {!r}", error.object[error.start]) from None
 
 
 def _nested(values: list[Any], shape: tuple[int, ...]) -> list[Any]:

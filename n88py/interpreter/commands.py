@@ -8,11 +8,12 @@ from n88py import keywords
 from n88py.compiler.declarations import Keyword
 from n88py.interpreter.parts import Parts
 from n88py.keywords.prompt_commands import Condition, Findings
+from n88py.messages import Message, joined
 from n88py.runtime.errors import BasicError, Error
 from n88py.syntax import lexer, tree
 from n88py.syntax.lexer import Token, TokenKind
 
-_LISTS_FILES, _LEAVES = "FILES lists the files", "SYSTEM leaves n88py"
+_LISTS_FILES, _LEAVES = Message("FILES lists the files"), Message("SYSTEM leaves n88py")
 _OF_OTHER_SYSTEMS = {"DIR": _LISTS_FILES, "LS": _LISTS_FILES, "EXIT": _LEAVES, "QUIT": _LEAVES}
 _USED_AS_COMMANDS = frozenset(
     "AUTO DELETE EDIT FILES KILL LIST LLIST LOAD MERGE NAME RENUM RUN SAVE".split()  # noqa: SIM905
@@ -36,7 +37,10 @@ class Commands:
         if not (statements and statements[0].fault):
             return None
         if word in _OF_OTHER_SYSTEMS:
-            raise BasicError(Error.SYNTAX, f"{word} is not a statement; {_OF_OTHER_SYSTEMS[word]}")
+            raise BasicError(
+                Error.SYNTAX,
+                joined(Message("{} is not a statement", word), _OF_OTHER_SYSTEMS[word]),
+            )
         if word not in commands:
             return None
         command = commands[word]
@@ -52,8 +56,12 @@ class Commands:
         if error.line is None and error.number in _MISUSES and len(statements) == 1:
             keyword = self._parts.context.keywords.get(("statement", statements[0].name))
             is_command = keyword and keyword.name in _USED_AS_COMMANDS
-            if keyword and is_command and keyword.syntax.splitlines()[0] not in error.detail:
-                error.detail = "; ".join(filter(None, (error.detail, _form(keyword))))
+            if (
+                keyword
+                and is_command
+                and keyword.syntax.splitlines()[0] not in error.cause.arguments
+            ):
+                error.add(_form(keyword))
 
     def _arguments(self, command: Keyword, text: bytes) -> list[object] | None:
         # A label is only seen as one after a colon or its kin.
@@ -71,7 +79,7 @@ class Commands:
                 return None
         return None if tokens else arguments
 
-    def _findings(self) -> list[tuple[int, str, bool]]:
+    def _findings(self) -> list[tuple[int, Message, bool]]:
         from n88py.interpreter.checking import check
 
         found = check(self._parts.workspace.listing)
@@ -93,5 +101,5 @@ def _value(annotation: Any, token: Token) -> object:
     return None
 
 
-def _form(keyword: Keyword) -> str:
-    return f"the form is {' or '.join(keyword.syntax.splitlines())}"
+def _form(keyword: Keyword) -> Message:
+    return Message("the form is {}", " or ".join(keyword.syntax.splitlines()))

@@ -32,9 +32,9 @@ class Conditions:
             for node in tree.walk([pending.pop()]):
                 match node:
                     case tree.Call(name) if name in _CHANGING:
-                        raise illegal(f"{name} would change the run")
+                        raise illegal("{} would change the run", name)
                     case tree.Call(name) if name.startswith("FN") and typed(name[2:]) in bodies:
                         pending.append(bodies.pop(typed(name[2:])))
                     case tree.Variable(name, (_, *_)) if not variables.array(typed(name)).shape:
                         # Reading an element would make the array, and a later DIM would then fail.
-                        raise illegal(f"the array {typed(name)} has had no DIM")
+                        raise illegal("the array {} has had no DIM", typed(name))

@@ -3,10 +3,10 @@
 import sys
 
 from n88py import charset
-from n88py.charset import printable
 from n88py.compiler.engine import Engine, Stopped
 from n88py.interpreter.outcome import Outcome
 from n88py.interpreter.parts import Parts
+from n88py.messages import Message, joined
 from n88py.runtime import code_address
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import BasicError, Break, Error, InputEnded, Pause, Quit, Stop, Trapped
@@ -30,13 +30,13 @@ class Interpreter:
     def store(self, line: bytes) -> int | None:
         """Stores or deletes a numbered line, and returns its number. Leaves any other alone."""
         if len(line) > MAX_LINE_BYTES:
-            raise BasicError(Error.LINE_BUFFER_OVERFLOW, f"a line holds {MAX_LINE_BYTES} bytes")
+            raise BasicError(Error.LINE_BUFFER_OVERFLOW, "a line holds {} bytes", MAX_LINE_BYTES)
         digits, rest = split_number(line)
         if not digits:
             return None
         number, text = int(digits), rest if rest.strip() else None
         if number > code_address.LAST_LINE:
-            raise BasicError(Error.SYNTAX, f"line numbers go up to {code_address.LAST_LINE}")
+            raise BasicError(Error.SYNTAX, "line numbers go up to {}", code_address.LAST_LINE)
         if text is None:
             self._program.find(number)
         elif lookalikes.text_of(line).lstrip() == digits + lookalikes.text_of(
@@ -44,7 +44,7 @@ class Interpreter:
         ):  # No space is between.
             self._refuse_a_mistyped_number(digits, text)
         self._state.edit({number: text})
-        self._run.forbid_cont(f"line {number} was changed after the program stopped")
+        self._run.forbid_cont(Message("line {} was changed after the program stopped", number))
         self._program.current = number
         return number
 
@@ -53,9 +53,8 @@ class Interpreter:
         tokens = scan(rest, self._program.parser.reserved)
         if question := tokens and letter_for_digit(tokens):
             typed = digits + tokens[0].text
-            raise BasicError(
-                Error.SYNTAX, f"{typed} is not a line number, so nothing was stored{question}"
-            )
+            cause = Message("{} is not a line number, so nothing was stored", typed)
+            raise BasicError(Error.SYNTAX, joined(cause, question))
 
     def direct(self, line: bytes) -> Outcome:
         self._run.leave_program()
@@ -81,12 +80,10 @@ class Interpreter:
         finally:
             self._run.handler = handler
 
-    def explain(self, hint: str) -> None:
+    def explain(self, hint: Message) -> None:
         """Shows a hint in brackets, in rows of its own. A transcript is kept free of hints."""
-        from n88py import hints
-
         text = self._pc.text
-        shown = printable(f"({hints.for_user(hint, text.graphic)})")
+        shown = f"({hint.for_user(text.graphic)})"
         if hint and self._pc.host.realtime:
             text.insert(charset.encode_lossy(shown, text.graphic))
         elif hint:
@@ -191,7 +188,8 @@ class Interpreter:
         text.say(b"Break in %d" % line if line in program.lines else b"Break")
         if isinstance(cause, Breakpoint):
             text.say(program.listed(line, code_address.index_of(statement)))
-            self.explain(str(cause) and f"the breakpoint's condition failed; {cause}")
+            if cause.failure:
+                self.explain(joined(Message("the breakpoint's condition failed"), cause.failure))
         return Outcome.BROKEN if by_key else Outcome.STOPPED
 
     def _fail(self, error: BasicError, statement: CodeAddress) -> CodeAddress:
@@ -205,7 +203,7 @@ class Interpreter:
             return run.handler
         if code_address.line_of(statement) != code_address.DIRECT:
             run.stop(None)
-            run.forbid_cont("the program stopped at an error")
+            run.forbid_cont(Message("the program stopped at an error"))
             run.end_handling()
         if error.line is not None:
             self._program.current = error.line

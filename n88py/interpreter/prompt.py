@@ -12,6 +12,7 @@ from n88py.interpreter.conditions import Conditions
 from n88py.interpreter.core import Interpreter
 from n88py.interpreter.outcome import Outcome
 from n88py.interpreter.reports import internal_fault
+from n88py.messages import about
 from n88py.runtime import code_address
 from n88py.runtime.errors import BasicError, Break, Error, InputEnded, Pause, Quit
 from n88py.syntax import lexer
@@ -156,7 +157,7 @@ class Prompt:
         if number is not None and self._pc.host.realtime:
             for fault in self._program.parser.parse(self._program.text(number)).faults[:1]:
                 error = Error.MISSING_OPERAND if fault.missing_operand else Error.SYNTAX
-                self._interpreter.explain(f"{error.message} in {number}: {fault.detail}")
+                self._interpreter.explain(about(f"{error.message} in {number}", fault.detail))
         return number
 
     def _obey(self, line: bytes) -> Outcome:
@@ -232,7 +233,7 @@ class Prompt:
         self._editing.auto = None
         self._pc.text.make_legible()
         self._pc.text.say(str(error).encode())
-        self._interpreter.explain(": ".join(filter(None, (error.origin, error.detail))))
+        self._interpreter.explain(about(error.origin, error.detail))
 
     def _say(self, text: str) -> None:
         self._pc.text.say(charset.encode_lossy(printable(text), self._pc.text.graphic))

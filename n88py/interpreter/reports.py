@@ -15,8 +15,6 @@ _PROFILE_ROWS, _PROFILE_COLUMNS = 15, 50
 
 def basic_error(error: BasicError) -> str:
     """N88's words, then the line, then what is wrong with it."""
-    from n88py import hints
-
     lines = [str(error)]
     indent = ""
     if error.source:
@@ -24,7 +22,7 @@ def basic_error(error: BasicError) -> str:
         width = sum(2 if east_asian_width(c) in "WF" else 1 for c in source[: error.column])
         lines.append(f"  {source}")
         indent = " " * width + "^ "
-    lines.append(f"  {indent}{printable(hints.for_user(error.detail))}".rstrip())
+    lines.append(f"  {indent}{error.detail.for_user()}".rstrip())
     if error.origin:
         lines.append(printable(f"  at {error.origin}"))
     return "\n".join(filter(None, lines))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from n88py import charset
 from n88py.charset import printable
 from n88py.compiler.declarations import Between, Effect, function, statement
+from n88py.messages import Message
 from n88py.runtime.channels import Output
 from n88py.runtime.errors import BasicError, Error, unavailable
 from n88py.storage.files.drives.drive import Drive
@@ -191,7 +192,9 @@ def _disk(files: Files, number: int) -> tuple["Disk", "DiskBasic"]:
     drive = files.drive(number)
     if isinstance(drive, Disk) and isinstance(volume := drive.volume(), DiskBasic):
         return drive, volume
-    cause = f"drive {number} is not a disk image of disk BASIC's, so it has no sectors to reach"
+    cause = Message(
+        "drive {} is not a disk image of disk BASIC's, so it has no sectors to reach", number
+    )
     raise BasicError(Error.FEATURE_NOT_AVAILABLE, cause)
 
 

@@ -10,6 +10,7 @@ from n88py.compiler.translator import Translator
 from n88py.hardware.computer import Computer
 from n88py.keywords.line_editing import LineEditing
 from n88py.keywords.printing import printer
+from n88py.messages import Message
 from n88py.runtime import code_address
 from n88py.runtime.channels import Output
 from n88py.runtime.errors import BasicError, Error, illegal
@@ -91,7 +92,9 @@ def renum(state: State, pc: Computer, new: _Line, old: _Line, step: _Line) -> Ne
     lines, dangling = renumber(program, numbers)
     for number, text in lines.items():
         if len(text) > MAX_LINE_BYTES:
-            cause = f"the new line {number} would be longer than {MAX_LINE_BYTES:,} bytes"
+            cause = Message(
+                "the new line {} would be longer than {:,} bytes", number, MAX_LINE_BYTES
+            )
             raise BasicError(Error.LINE_BUFFER_OVERFLOW, cause)
     tracer, points = state.tracer, state.tracer.breakpoints
 
@@ -110,7 +113,7 @@ def auto(state: State, editing: LineEditing, first: _Line, step: _Line) -> NextA
     """Offers line numbers as you type a program. STOP, or an empty line, ends that."""
     start, increment = _numbers(state.program, (first, 10), (step, 10))
     if not increment or start > code_address.LAST_LINE:
-        raise illegal(f"the numbers must rise, and stay within {code_address.LAST_LINE}")
+        raise illegal("the numbers must rise, and stay within {}", code_address.LAST_LINE)
     editing.auto = start, increment
     return code_address.HALT
 

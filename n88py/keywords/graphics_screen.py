@@ -142,7 +142,7 @@ def roll(
     """
     graphics = pc.graphics
     if abs(up) >= graphics.height:
-        raise illegal(f"the page is only {graphics.height} dots high")
+        raise illegal("the page is only {} dots high", graphics.height)
     if to_background not in ("Y", "N"):
         raise BasicError(Error.SYNTAX, "expected Y or N")
     graphics.canvas.roll(up, int(left / 8) * 8, graphics.background if to_background == "Y" else 0)

@@ -9,6 +9,7 @@ from n88py.compiler.translator import Translator
 from n88py.hardware.computer import Computer
 from n88py.keywords.sound import set_music_trap
 from n88py.keywords.time import parse_time
+from n88py.messages import Message
 from n88py.runtime import code_address
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import BasicError, Error, unavailable
@@ -18,7 +19,11 @@ from n88py.syntax import tree
 _Handler = tree.Target | tree.Word
 """The word is 0, for no line."""
 _NUMBERED = {"KEY": 10, "MOUSE": 5}
-_ABSENT = {"SRQ": "the GP-IB bus", "COM": "the serial port", "PEN": "the light pen"}
+_ABSENT = {
+    "SRQ": Message("the GP-IB bus"),
+    "COM": Message("the serial port"),
+    "PEN": Message("the light pen"),
+}
 _HANDLED = '10 ON ERROR GOTO 30\n20 ERROR 5:END\n30 PRINT "ERROR";ERR;"IN";ERL:RESUME NEXT'
 _TRAPPED = '10 ON KEY GOSUB 30:KEY(1) ON\n20 END\n30 PRINT "F1":RETURN'
 
@@ -62,7 +67,7 @@ def resume(state: State, target: _Handler | None) -> NextAddress:
 @statement("ERROR", "ERROR number", example=_HANDLED)
 def error(number: Byte) -> None:
     """Raises an error, as if it had happened."""
-    raise BasicError(number, f"the statement ERROR {number} raised it")
+    raise BasicError(number, "the statement ERROR {} raised it", number)
 
 
 @function("ERR", "ERR", example=_HANDLED)
@@ -97,7 +102,7 @@ def on_event_gosub(code: Translator, event: tree.Event, *targets: _Handler | Non
     else:
         first = _event_number(code, event)
     if len(targets) > _NUMBERED.get(event.name, 1):
-        raise BasicError(Error.SYNTAX, f"ON {event.name} GOSUB has too many lines")
+        raise BasicError(Error.SYNTAX, "ON {} GOSUB has too many lines", event.name)
     controls = set(code.settings.controls)
     for index, target in enumerate(targets):
         if target is not None:
@@ -139,7 +144,7 @@ def _event_number(code: Translator, event: tree.Event) -> Expr | None:
     if not event.numbers:
         return None
     if event.name not in _NUMBERED:
-        raise BasicError(Error.SYNTAX, f"{event.name} takes no number")
+        raise BasicError(Error.SYNTAX, "{} takes no number", event.name)
     return code.to_temp(arithmetic.between(code.value(event.numbers[0]), 1, _NUMBERED[event.name]))
 
 

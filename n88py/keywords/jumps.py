@@ -145,7 +145,7 @@ def _choose(
         other = code.skip_if(~choice.equals(number))
         try:
             if target is None:
-                raise BasicError(Error.SYNTAX, f"the list has no line at place {number}")
+                raise BasicError(Error.SYNTAX, "the list has no line at place {}", number)
             go(code, target)
         except BasicError as error:
             code.fail(error)

@@ -103,7 +103,7 @@ def ktype(text: bytes, position: Position) -> int:
     """A character's kind: 0 one-byte, 1 full-width, 2 two-byte half-width."""
     at = offset_of(text, position - 1)
     if at >= len(text):
-        raise illegal(f"the string has no character {position}")
+        raise illegal("the string has no character {}", position)
     return _kind(text, at)
 
 

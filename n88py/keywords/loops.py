@@ -39,7 +39,7 @@ def for_(
     """Repeats the statements up to NEXT, counting v from start to limit. It may run no pass."""
     counter, name = _counter(code, variable)
     closing = structure.closing_next(code.program, code.settings, code.here)
-    unclosed = BasicError(Error.FOR_WITHOUT_NEXT, f"no NEXT closes FOR {variable.name}")
+    unclosed = BasicError(Error.FOR_WITHOUT_NEXT, "no NEXT closes FOR {}", variable.name)
     if closing is None and not structure.has_earlier_next(code.program, code.settings, code.here):
         raise unclosed
     first, last, increment = (
@@ -139,13 +139,16 @@ def _next_of_any_loop(
     opening = f"FOR {name.rstrip('!')}" if name else "FOR"
     raise BasicError(
         Error.NEXT_WITHOUT_FOR,
-        f"no {opening} is open; do two loops cross, or does a GOTO jump into this one?",
+        "no {} is open; do two loops cross, or does a GOTO jump into this one?",
+        opening,
     )
 
 
 def _counter(code: Translator, variable: tree.Variable) -> tuple[Expr, str]:
     if variable.subscripts:
-        raise BasicError(Error.SYNTAX, "a loop counts with a plain variable", variable.offset)
+        raise BasicError(
+            Error.SYNTAX, "a loop counts with a plain variable", offset=variable.offset
+        )
     return arithmetic.number(code.variable(variable)), code.settings.typed(variable.name)
 
 

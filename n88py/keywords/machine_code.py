@@ -25,7 +25,7 @@ def call(code: Translator, routine: tree.Variable) -> None:
     references = []
     for node in routine.subscripts:
         if not isinstance(node, tree.Variable):
-            raise BasicError(Error.SYNTAX, "CALL passes only variables", node.offset)
+            raise BasicError(Error.SYNTAX, "CALL passes only variables", offset=node.offset)
         references.append(code.reference(node, code.variable(node)))
     code.do(code.part(Routines).call, code.here, offset, *references, needs_native_exit=True)
 
@@ -50,5 +50,5 @@ def usr(code: Translator, digit: tree.Number | None, value: inline.Value) -> Exp
 
 def _number(digit: tree.Number | None) -> int:
     if digit and not (len(digit.text) == 1 and digit.text.isdigit()):
-        raise BasicError(Error.SYNTAX, "USR takes one digit", digit.offset)
+        raise BasicError(Error.SYNTAX, "USR takes one digit", offset=digit.offset)
     return int(digit.text) if digit else 0

@@ -55,7 +55,8 @@ def explain(topic: str, width: int = 79) -> str:
         return _wrap("\n".join(["From the tightest to the loosest:", *rows]), width)
     if found := find(topic):
         return "\n\n".join(_entry(keyword, width) for keyword in found)
-    return f"{topic} is not a keyword{suggestion(topic, keywords.parser().reserved) or '.'}"
+    guess = suggestion(topic, keywords.parser().reserved)
+    return f"{topic} is not a keyword" + (f"; {guess}" if guess else ".")
 
 
 def find(topic: str) -> list[Keyword]:

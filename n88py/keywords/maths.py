@@ -10,6 +10,7 @@ from n88py.compiler.primitives import Kind, Op
 from n88py.compiler.translator import Translator
 from n88py.hardware.computer import Computer
 from n88py.keywords.console import ask
+from n88py.messages import Message
 from n88py.runtime import double_maths, doubles
 from n88py.runtime.errors import illegal
 from n88py.runtime.random import Random
@@ -97,14 +98,18 @@ def atn(code: Translator, x: inline.Number) -> Expr:
 def sqr(code: Translator, x: inline.Number) -> Expr:
     """The square root."""
     root = _function(code, "sqrt", x, (0, 1.4e19))
-    return ir.guard(ir.within(x, 0), root, _outside("a negative number has no square root"), x)
+    return ir.guard(
+        ir.within(x, 0), root, _outside(Message("a negative number has no square root")), x
+    )
 
 
 @function("LOG", "LOG(x)", example="PRINT LOG(10)", cost=2)
 def log(code: Translator, x: inline.Number) -> Expr:
     """The natural logarithm."""
     logarithm = _function(code, "log", x, (-200, 100))
-    return ir.guard(x > 0, logarithm, _outside("only a positive number has a logarithm"), x)
+    return ir.guard(
+        x > 0, logarithm, _outside(Message("only a positive number has a logarithm")), x
+    )
 
 
 @function("EXP", "EXP(x)", example="PRINT EXP(1)", cost=2)
@@ -126,7 +131,7 @@ def _function(code: Translator, name: str, x: Expr, bounds: ir.Bounds) -> Expr:
     return code.arithmetic.to_single(ir.maths(name, x, bounds=bounds))
 
 
-def _outside(why: str) -> Callable[[float], float]:
+def _outside(why: Message) -> Callable[[float], float]:
     def refuse(x: float) -> float:
         raise illegal(why)
 

@@ -121,7 +121,7 @@ def bload(
     saved_at, data = _split_header(files.read_file(name), padded=not pc.model.segments)
     address = saved_at if address is None else address
     if address + len(data) > _SEGMENT_BYTES:
-        raise illegal(f"{len(data)} bytes do not fit between that address and the segment's end")
+        raise illegal("{} bytes do not fit between that address and the segment's end", len(data))
     if not routines.goes_on(here):
         pc.memory.write(pc.memory.physical(address), data)
         pc.clock.spend(len(data) / _BYTES_PER_STATEMENT)

@@ -68,7 +68,7 @@ def write(code: Translator, channel: inline.Integer | None, *items: _Item) -> No
     out = _output(code, channel)
     for index, node in enumerate(item for item in items if not isinstance(item, tree.Word)):
         if isinstance(node, tree.Modifier):
-            raise BasicError(Error.SYNTAX, f"WRITE takes no {node.name}", node.offset)
+            raise BasicError(Error.SYNTAX, "WRITE takes no {}", node.name, offset=node.offset)
         if index:
             _write(code, out, ir.const(b","))
         value = code.value(node)

@@ -7,6 +7,7 @@ from n88py.compiler.declarations import Effect, NextAddress, OwnAddress, stateme
 from n88py.compiler.ir import Expr
 from n88py.compiler.translator import Translator
 from n88py.keywords.editing import existing_lines
+from n88py.messages import Message
 from n88py.runtime import code_address, numbers
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import BasicError, Error
@@ -98,7 +99,7 @@ def _text_listing(files: Files, name: bytes) -> Listing:
     ]
     if misread:
         theirs, ours = charset.MODES[listing.graphic], charset.MODES[graphic]
-        cause = f"its {theirs} show as {ours} here, in line {', '.join(misread)}"
+        cause = Message("its {} show as {} here, in line {}", theirs, ours, ", ".join(misread))
         files.pc.host.notify(printable(f"{charset.decode(name)}: {cause}"))
     return listing
 
@@ -134,8 +135,8 @@ def chain(
             case _ if not index and isinstance(option, tree.Expression):
                 start = arithmetic.number(code.value(option))
             case _:
-                cause = "only ALL and DELETE can follow the line"
-                raise BasicError(Error.SYNTAX, cause, option.offset)
+                cause = Message("only ALL and DELETE can follow the line")
+                raise BasicError(Error.SYNTAX, cause, offset=option.offset)
     parts = code.state, code.part(Files), code.part(Workspace)
     code.transfer(_chain, *parts, name, bool(merging), start, everything, deleted)
 

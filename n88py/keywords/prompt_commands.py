@@ -8,10 +8,11 @@ from collections.abc import Callable
 from itertools import product
 from typing import NewType
 
-from n88py import charset, hints
+from n88py import charset
 from n88py.charset import printable
 from n88py.compiler.declarations import command
 from n88py.hardware.computer import Computer
+from n88py.messages import Message
 from n88py.runtime import code_address, stack
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.formatting import format_number
@@ -23,7 +24,7 @@ from n88py.workspace.unsaved import UnsavedEdits
 
 Condition = NewType("Condition", bytes)
 """All that follows IF."""
-Findings = Callable[[], list[tuple[int, str, bool]]]
+Findings = Callable[[], list[tuple[int, Message, bool]]]
 """Checks the program, and gives each finding's line, its message, and whether it is only a note."""
 
 _ELEMENTS_SHOWN = 8
@@ -49,7 +50,9 @@ def break_(
     if condition is not None:
         parsed = program.parser.parse_expression(condition)
         if isinstance(parsed, tree.Fault):
-            raise BasicError(Error.SYNTAX, parsed.detail if condition else "IF needs a condition")
+            raise BasicError(
+                Error.SYNTAX, parsed.detail if condition else Message("IF needs a condition")
+            )
     points[line] = condition or b""
 
 
@@ -135,7 +138,7 @@ def check(pc: Computer, findings: Findings) -> None:
     graphic = pc.text.graphic
     # RETURN on a row that started with the number would store it as that line.
     lines = [
-        f"{'Note on' if is_note else 'Line'} {line}: {hints.for_user(message, graphic)}"
+        f"{'Note on' if is_note else 'Line'} {line}: {message.for_user(graphic)}"
         for line, message, is_note in findings()
     ]
     _show(pc, [charset.encode_lossy(printable(line), graphic) for line in lines or ["No faults"]])

@@ -44,7 +44,7 @@ def field(code: Translator, number: inline.Integer, *layout: tree.Expression) ->
 
 def _field(width: int, variable: Reference) -> tuple[int, Reference]:
     if variable.type is not Type.STRING:
-        raise BasicError(Error.TYPE_MISMATCH, f"{variable.holder.name} is not a string")
+        raise BasicError(Error.TYPE_MISMATCH, "{} is not a string", variable.holder.name)
     return width, variable
 
 
@@ -233,5 +233,5 @@ def cvd(data: bytes) -> Double:
 @kernel
 def _first(data: bytes, count: int) -> bytes:
     if len(data) < count:
-        raise illegal(f"{count} bytes are needed")
+        raise illegal("{} bytes are needed", count)
     return data[:count]

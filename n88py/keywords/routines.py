@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from n88py.hardware.computer import BiosCursor, Computer
 from n88py.hardware.memory import DATA_SEGMENT
+from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error, Interruption, illegal, unavailable
 from n88py.runtime.state import State
 from n88py.runtime.types import Type, Value
@@ -45,7 +46,7 @@ class Routines:
     def call(self, caller: int, offset: int, *arguments: Reference) -> None:
         cpu, area = self._cpu(), self._pc.memory.variables
         if len(arguments) > _MOST_ARGUMENTS:
-            raise illegal(f"CALL passes at most {_MOST_ARGUMENTS} variables")
+            raise illegal("CALL passes at most {} variables", _MOST_ARGUMENTS)
         if not self.goes_on(caller):
             segment, table = area.locate(Reference(self._table))
             places = [area.locate(argument) for argument in arguments]
@@ -57,7 +58,7 @@ class Routines:
     def usr(self, caller: int, number: int, value: Value, type: Type) -> Value:
         cpu, holder = self._cpu(), Reference(self._values[type])
         if number not in self._offsets:
-            raise illegal(f"no DEF USR{number} has run")
+            raise illegal("no DEF USR{} has run", number)
         if not self.goes_on(caller):
             holder.set(value)
             segment, at = self._pc.memory.variables.locate(holder)
@@ -118,7 +119,7 @@ class Routines:
 def check_processor(pc: Computer) -> None:
     _check_model(pc)
     if not find_spec("unicorn"):
-        remedy = "machine code needs the extra cpu: pip install unicorn"
+        remedy = Message("machine code needs the extra cpu: pip install unicorn")
         raise BasicError(Error.FEATURE_NOT_AVAILABLE, remedy)
 
 

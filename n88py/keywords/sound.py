@@ -99,7 +99,7 @@ def _perform(
     dialect: mml.Dialect,
 ) -> None:
     if len(parts) > len(channels):
-        raise BasicError(Error.SYNTAX, f"there are {len(channels)} channels")
+        raise BasicError(Error.SYNTAX, "there are {} channels", len(channels))
     commands = {
         channel: mml.parse(part, dialect, evaluator.value_of)
         for channel, part in zip(channels, parts, strict=False)
@@ -123,7 +123,7 @@ def set_music_trap(pc: Computer, channel: int, bytes_left: int) -> None:
 def play_alloc(pc: Computer, *sizes: BufferSize | None) -> None:
     """Stops the music and brings back its default settings. The buffers need no sizes here."""
     if len(sizes) > len(BOARD):
-        raise BasicError(Error.SYNTAX, f"there are {len(BOARD)} channels")
+        raise BasicError(Error.SYNTAX, "there are {} channels", len(BOARD))
     pc.sound.reset_music()
 
 
@@ -194,7 +194,7 @@ def _voice_array(reference: Reference) -> Array:
     if array.type is not Type.INTEGER:
         raise BasicError(Error.TYPE_MISMATCH, "a voice is an array of integers")
     if not isinstance(array, Array) or array.shape != (voices.ROWS, voices.COLUMNS):
-        raise illegal(f"a voice needs DIM {array.name}(4,9)")
+        raise illegal("a voice needs DIM {}(4,9)", array.name)
     return array
 
 

@@ -47,7 +47,7 @@ def _kanji(number: int) -> bytes:
         return from_jis(number)
     if not re.fullmatch(PAIR, pair):
         error = Error.OVERFLOW if number > 32767 else Error.ILLEGAL_FUNCTION_CALL
-        raise BasicError(error, f"no character has the code {number}")
+        raise BasicError(error, "no character has the code {}", number)
     return pair
 
 
@@ -107,7 +107,7 @@ def _overlapped(text: bytes, start: int) -> bytes:
 
 
 def _past_the_end(start: int) -> int:
-    raise illegal(f"the string has no position {start + 1}")
+    raise illegal("the string has no position {}", start + 1)
 
 
 @function("INSTR", "INSTR([position,]text$,sought$)", example='PRINT INSTR("PC-98","9")')

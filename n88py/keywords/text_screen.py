@@ -143,4 +143,4 @@ def copy(pc: Computer, _form: Annotated[int, Between(1, 5)] = 3) -> None:
         if not pc.host.take_picture():
             pc.host.notify(f"Saved the screen as {save_copy(pc)}")
     except OSError as error:
-        raise BasicError(Error.DISK_IO, f"cannot save the picture: {error.strerror}") from error
+        raise BasicError(Error.DISK_IO, "cannot save the picture: {}", error.strerror) from error

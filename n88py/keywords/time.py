@@ -20,7 +20,7 @@ def _parse(text: bytes, form: str, shown: str) -> datetime:
     try:
         return datetime.strptime(text.decode("ascii"), form)
     except ValueError:
-        raise illegal(f'the form is "{shown}"') from None
+        raise illegal('the form is "{}"', shown) from None
 
 
 def _now(pc: Computer, form: str) -> bytes:

@@ -1,8 +1,9 @@
 """Reserved words for hardware that is not emulated. Each answers `Feature not available`."""
 
 from n88py.compiler.declarations import function, statement
+from n88py.messages import Message
 
-_BUS = "the GP-IB bus"
+_BUS = Message("the GP-IB bus")
 
 
 @statement("MON", "MON", missing="the machine-code monitor")

@@ -73,7 +73,7 @@ def erase(code: Translator, first: tree.Variable, *more: tree.Variable) -> None:
 
 def _erase(variables: Variables, array: Array) -> None:
     if not array.shape:
-        raise illegal(f"there is no array {array.name}")
+        raise illegal("there is no array {}", array.name)
     variables.erase(array)
 
 
@@ -98,7 +98,9 @@ def define_type(code: Translator, *ranges: tree.Letters) -> None:
         first, last = letters.first, letters.last
         if len(first + last) != 2 or first > last:
             raise BasicError(
-                Error.SYNTAX, "single letters are needed, in alphabetical order", letters.offset
+                Error.SYNTAX,
+                "single letters are needed, in alphabetical order",
+                offset=letters.offset,
             )
         for letter in range(ord(first), ord(last) + 1):
             suffixes[letter - ord("A")] = _SUFFIXES[code.program.statement(code.here).name]

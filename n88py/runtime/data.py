@@ -124,11 +124,13 @@ class DataReader:
                 return self._fill_from(entry, address, split_items(data.value))
         last = next(self._program.walk(_PAST_THE_END, _DATA, backwards=True), None)
         if last is None:
-            raise BasicError(Error.OUT_OF_DATA, f"{request} needs an item, and there is no DATA")
+            raise BasicError(Error.OUT_OF_DATA, "{} needs an item, and there is no DATA", request)
         raise BasicError(
             Error.OUT_OF_DATA,
-            f"{request} finds no item left; the last DATA is in {code_address.line_of(last[0])}; "
+            "{} finds no item left; the last DATA is in {}; "
             "a row may be short, or a RESTORE may be missing",
+            request,
+            code_address.line_of(last[0]),
         )
 
     def _fill_from(self, entry: int, address: CodeAddress, items: tuple[Item, ...]) -> Item:
@@ -156,12 +158,16 @@ class DataReader:
 
 def _misfit(item: Item, request: Request) -> BasicError:
     if item.text is None:
-        return BasicError(Error.SYNTAX, f"{request} meets an item with no comma after its quotes")
+        return BasicError(Error.SYNTAX, "{} meets an item with no comma after its quotes", request)
     if request.use == DataReader.AS_STRING:
-        return BasicError(Error.SYNTAX, f"{request} meets an item of more than {MAX_STRING} bytes")
+        return BasicError(
+            Error.SYNTAX, "{} meets an item of more than {} bytes", request, MAX_STRING
+        )
     text = f"{charset.decode(item.text):.30}"
     shown = f'"{text}"' if item.quoted else text
     return BasicError(
         Error.SYNTAX,
-        f"{request} needs a number, and meets {shown}; an earlier row of DATA may be short",
+        "{} needs a number, and meets {}; an earlier row of DATA may be short",
+        request,
+        shown,
     )

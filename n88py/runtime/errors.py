@@ -2,6 +2,7 @@
 
 from enum import IntEnum
 
+from n88py.messages import Message, about, joined
 from n88py.runtime.types import MAX_STRING
 
 
@@ -74,12 +75,18 @@ MESSAGES = {error.value: error.message for error in Error}
 class BasicError(Exception):
     """An error as a BASIC program sees it. `str()` gives N88's words: `Syntax error in 10`."""
 
-    def __init__(self, number: int, detail: str = "", offset: int | None = None) -> None:
-        super().__init__(number, detail)
+    def __init__(
+        self, number: int, template: str = "", *arguments: object, offset: int | None = None
+    ) -> None:
+        super().__init__(number)
         self.number = int(number)
         self.message = MESSAGES.get(number, Error.UNPRINTABLE.message)
-        self.detail = detail
+        self.subject = ""
+        """The file that the error is about, if any."""
+        self.cause = Message(template, *arguments)
         """What exactly is wrong, in plain words, where the message alone does not say."""
+        self.lacking: Message | None = None
+        """The hardware, file or drive that the program would need."""
         self.offset = offset
         """Where the fault is in the stored line's bytes."""
         self.line: int | None = None
@@ -94,17 +101,33 @@ class BasicError(Exception):
     def __str__(self) -> str:
         return self.message if self.line is None else f"{self.message} in {self.line}"
 
+    @property
+    def detail(self) -> Message:
+        """The cause, after the name of any file that it is about."""
+        return about(self.subject, self.cause)
 
-def illegal(detail: str = "") -> BasicError:
-    return BasicError(Error.ILLEGAL_FUNCTION_CALL, detail)
+    def add(self, template: str, *arguments: object) -> None:
+        """Adds a clause, such as a piece of advice, to the cause."""
+        clause = Message(template, *arguments)
+        self.cause, self.lacking = (
+            joined(self.cause, clause),
+            self.lacking and joined(self.lacking, clause),
+        )
+
+
+def illegal(template: str = "", *arguments: object) -> BasicError:
+    return BasicError(Error.ILLEGAL_FUNCTION_CALL, template, *arguments)
 
 
 def too_long(text: bytes) -> BasicError:
-    return BasicError(Error.STRING_TOO_LONG, f"{len(text)} bytes is more than {MAX_STRING}")
+    return BasicError(Error.STRING_TOO_LONG, "{} bytes is more than {}", len(text), MAX_STRING)
 
 
-def unavailable(feature: str) -> BasicError:
-    return BasicError(Error.FEATURE_NOT_AVAILABLE, f"{feature} is not emulated")
+def unavailable(feature: str, *arguments: object) -> BasicError:
+    lacking = Message(feature, *arguments)
+    error = BasicError(Error.FEATURE_NOT_AVAILABLE, "{} is not emulated", lacking)
+    error.lacking = lacking
+    return error
 
 
 class Interruption(Exception):

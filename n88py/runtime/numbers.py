@@ -27,7 +27,7 @@ def round_half_away(value: float) -> int:
 @kernel
 def to_integer(value: float, low: int = -32768, high: int = 32767) -> int:
     if not low - 0.5 < value < high + 0.5:
-        raise BasicError(Error.OVERFLOW, f"{value:.7g} is outside {low} to {high}")
+        raise BasicError(Error.OVERFLOW, "{:.7g} is outside {} to {}", value, low, high)
     return round_half_away(value)
 
 

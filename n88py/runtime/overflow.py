@@ -3,14 +3,15 @@
 import math
 from collections.abc import Callable
 
+from n88py.messages import Message
 from n88py.runtime import doubles, numbers
 from n88py.runtime.doubles import Double
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.run_state import RunState
 
 _HINTS = {
-    Error.OVERFLOW: "numbers go up to about 1.7E+38",
-    Error.DIVISION_BY_ZERO: "the divisor is 0",
+    Error.OVERFLOW: Message("numbers go up to about 1.7E+38"),
+    Error.DIVISION_BY_ZERO: Message("the divisor is 0"),
 }
 
 

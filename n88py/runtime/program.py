@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+from n88py.messages import Message, joined
 from n88py.runtime.code_address import (
     DIRECT,
     END_OF_LINE,
@@ -156,13 +157,15 @@ class Program:
             if target.name not in self._labels:
                 labels = self._labels if len(self._labels) <= _MOST_LABELS_TO_SUGGEST else ()
                 hint = suggestion(f"*{target.name}", (f"*{name}" for name in labels))
-                cause = f"there is no label *{target.name}{hint}"
-                raise BasicError(Error.UNDEFINED_LABEL, cause, target.offset)
+                cause = joined(Message("there is no label *{}", target.name), hint)
+                raise BasicError(Error.UNDEFINED_LABEL, cause, offset=target.offset)
             return self._labels[target.name][0]
         if target.text == ".":
             return self.current
         if not target.text.isdigit():
-            raise BasicError(Error.SYNTAX, f"{target.text} is not a line number", target.offset)
+            raise BasicError(
+                Error.SYNTAX, "{} is not a line number", target.text, offset=target.offset
+            )
         return int(target.text)
 
     def find(self, target: tree.Target | int) -> CodeAddress:
@@ -170,7 +173,7 @@ class Program:
         number = target if isinstance(target, int) else self.number_of(target)
         if number not in self.lines:
             offset = None if isinstance(target, int) else target.offset
-            raise BasicError(Error.UNDEFINED_LINE, f"there is no line {number}", offset)
+            raise BasicError(Error.UNDEFINED_LINE, "there is no line {}", number, offset=offset)
         return at(number)
 
     def duplicate_labels(self) -> dict[str, list[int]]:

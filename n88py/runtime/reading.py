@@ -54,7 +54,7 @@ def read_number(data: bytes) -> Reading:
     if hexadecimal or octal:
         word = int(hexadecimal, 16) if hexadecimal else int(octal, 8)
         if word > 0xFFFF:
-            raise BasicError(Error.OVERFLOW, f"{match[0].lstrip('+-')} has more than 16 bits")
+            raise BasicError(Error.OVERFLOW, "{} has more than 16 bits", match[0].lstrip("+-"))
         value = to_signed(word)
     else:
         value = float(f"0{digits}e{exponent_sign}0{exponent}")

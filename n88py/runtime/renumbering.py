@@ -9,7 +9,7 @@ def new_numbers(program: Program, new: int, old: int, increment: int) -> dict[in
     moved = program.between(old, LAST_LINE)
     kept = program.between(0, old - 1)
     if increment <= 0 or new + increment * (len(moved) - 1) > LAST_LINE:
-        raise illegal(f"the numbers must rise, and stay within {LAST_LINE}")
+        raise illegal("the numbers must rise, and stay within {}", LAST_LINE)
     if moved and kept and new <= kept[-1]:
         raise illegal("RENUM cannot change the order of lines")
     numbers = {number: number for number in kept}

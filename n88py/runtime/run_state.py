@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from n88py.messages import Message
 from n88py.runtime.code_address import DIRECT, CodeAddress, line_of
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.traps import Traps
@@ -14,7 +15,7 @@ class RunState:
         self._traps, self._request_safepoint = traps, request_safepoint
         self._resume_at: CodeAddress | None = None
         self._suspended = False
-        self._obstacle: str | None = None
+        self._obstacle: Message | None = None
         """This says why CONT cannot go on. It is None until a program has stopped."""
         self._failed_at: CodeAddress | None = None
         self.handler: CodeAddress | None = None
@@ -52,9 +53,9 @@ class RunState:
     def stop(self, resume_at: CodeAddress | None) -> None:
         """The program has ended or been broken off. With None, it cannot go on."""
         self._resume_at, self._suspended = resume_at, False
-        self._obstacle = "the program has run to its end"
+        self._obstacle = Message("the program has run to its end")
 
-    def forbid_cont(self, cause: str) -> None:
+    def forbid_cont(self, cause: Message) -> None:
         self._resume_at, self._suspended = None, False
         self._obstacle = self._obstacle and cause
 
@@ -64,8 +65,8 @@ class RunState:
     def resume(self) -> CodeAddress:
         address = self._resume_at
         if address is None:
-            cause = self._obstacle or "no program has been stopped"
-            raise BasicError(Error.CANT_CONTINUE, f"{cause}; RUN starts from the beginning")
+            cause = self._obstacle or Message("no program has been stopped")
+            raise BasicError(Error.CANT_CONTINUE, "{}; RUN starts from the beginning", cause)
         self.stop(None)
         self.resumptions += 1
         self._traps.enabled = line_of(address) != DIRECT
@@ -87,6 +88,6 @@ class RunState:
 
     def reset(self) -> None:
         self._traps.clear()
-        self.forbid_cont("CLEAR or a change to the program has emptied the variables")
+        self.forbid_cont(Message("CLEAR or a change to the program has emptied the variables"))
         self.end_handling()
         self.handler, self.error = None, BasicError(0)

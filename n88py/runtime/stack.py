@@ -43,7 +43,7 @@ def loop_mark(address: CodeAddress) -> CodeAddress:
 
 
 def overflow() -> int:
-    raise BasicError(Error.OUT_OF_MEMORY, f"more than {CAPACITY} GOSUBs and loops are open")
+    raise BasicError(Error.OUT_OF_MEMORY, "more than {} GOSUBs and loops are open", CAPACITY)
 
 
 class Stack:

@@ -76,7 +76,9 @@ class State:
         """What RUN does, apart from closing files."""
         self.clear()
         for label, (first, second, *_) in self.program.duplicate_labels().items():
-            error = BasicError(Error.DUPLICATE_LABEL, f"*{label} is on lines {first} and {second}")
+            error = BasicError(
+                Error.DUPLICATE_LABEL, "*{} is on lines {} and {}", label, first, second
+            )
             error.line = code_address.DIRECT
             raise error
         self.run.enter_program()

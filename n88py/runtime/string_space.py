@@ -9,6 +9,7 @@ from itertools import compress, count
 from operator import ne
 from typing import NamedTuple
 
+from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error, unavailable
 from n88py.runtime.types import MAX_STRING
 from n88py.runtime.variables import Holder, Reference
@@ -105,7 +106,9 @@ class StringSpace:
         changed.sort(key=self._address_of)
         homeless = [string for string in dict.fromkeys(changed) if not self._update(string)]
         if not self.make_room(sum(len(string.get()) for string in homeless)):
-            cause = f"the text of {homeless[-1].holder.name} does not fit in the strings' segment"
+            cause = Message(
+                "the text of {} does not fit in the strings' segment", homeless[-1].holder.name
+            )
             raise BasicError(Error.OUT_OF_MEMORY, cause)
         for string in homeless:
             self.floor -= len(string.get())

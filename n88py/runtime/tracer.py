@@ -4,12 +4,17 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
+from n88py.messages import Message, about
 from n88py.runtime.code_address import CodeAddress, index_of, line_of
 from n88py.runtime.errors import BasicError, Break, Pause
 
 
 class Breakpoint(Break):
-    """The statement has not run yet. `str()` is what went wrong with the condition, if anything."""
+    """The statement has not run yet."""
+
+    def __init__(self, failure: Message | None = None) -> None:
+        self.failure = failure
+        """What went wrong with the breakpoint's condition, if anything."""
 
 
 class Arrival(Pause):
@@ -70,4 +75,4 @@ class Tracer:
         try:
             return condition is not None and (not condition or self.holds(condition))
         except BasicError as error:  # It is not the program's, so no error routine may take it.
-            raise Breakpoint(": ".join(filter(None, (error.message, error.detail)))) from None
+            raise Breakpoint(about(error.message, error.detail)) from None

@@ -273,7 +273,7 @@ class VariableArea(Shared):
                 start in self._far or self._strings.make_room(start + size - self._strings.bottom)
             ):
                 return range(start, start + size)
-        raise BasicError(Error.OUT_OF_MEMORY, f"there is no address left for {name}")
+        raise BasicError(Error.OUT_OF_MEMORY, "there is no address left for {}", name)
 
 
 def _changes(ram: bytearray, span: range, old: bytearray) -> Iterator[range]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, MutableSequence, Sequence
 from types import CellType
 from typing import Any, NamedTuple
 
+from n88py.messages import Message
 from n88py.runtime import mbf
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.numbers import to_integer
@@ -18,7 +19,9 @@ TYPECODES = {Type.INTEGER: "h", Type.SINGLE: "f", Type.DOUBLE: "q"}
 
 
 def arrays_are_full() -> int:
-    cause = f"all arrays together, with their strings, hold {MAX_TOTAL_ARRAY_BYTES:,} bytes"
+    cause = Message(
+        "all arrays together, with their strings, hold {:,} bytes", MAX_TOTAL_ARRAY_BYTES
+    )
     raise BasicError(Error.OUT_OF_MEMORY, cause)
 
 
@@ -48,7 +51,7 @@ class Holder:
     def read(self, offset: int, count: int) -> bytes:
         """Bytes of the values in the original's format, as far as there are any."""
         if self.type is Type.STRING:
-            raise illegal(f"{self.name} holds strings, not bytes")
+            raise illegal("{} holds strings, not bytes", self.name)
         size = self.type.size
         first, skipped = divmod(offset, size)
         values = self.values()[first : -(-(offset + count) // size)]
@@ -117,7 +120,7 @@ class Array(Holder):
 
     def element(self, position: int = 0) -> "Reference":
         if not self.shape:
-            raise illegal(f"the array {self.name} has had no DIM")
+            raise illegal("the array {} has had no DIM", self.name)
         return Reference(self, position)
 
     def extents(self, rank: int) -> list[CellType]:
@@ -188,7 +191,7 @@ class Reference(NamedTuple):
 
     def write_bytes(self, data: bytes) -> None:
         if self.offset + len(data) > self.holder.size:
-            raise illegal(f"{self.holder.name} is too small for {len(data)} bytes")
+            raise illegal("{} is too small for {} bytes", self.holder.name, len(data))
         self.holder.write(self.offset, data)
 
 
@@ -225,7 +228,7 @@ class Variables:
 
     def dimension(self, array: Array, base: int, *bounds: int) -> None:
         if array.shape:
-            raise BasicError(Error.DUPLICATE_DEFINITION, f"{array.name} already has a size")
+            raise BasicError(Error.DUPLICATE_DEFINITION, "{} already has a size", array.name)
         if min(bounds) < 0:
             raise illegal("an array's size cannot be negative")
         if min(bounds) < base:
@@ -234,7 +237,7 @@ class Variables:
         size = math.prod(shape) * array.type.size
         if size > MAX_ARRAY_BYTES:
             most = MAX_ARRAY_BYTES // array.type.size
-            raise BasicError(self.too_large(), f"such an array holds at most {most} elements")
+            raise BasicError(self.too_large(), "such an array holds at most {} elements", most)
         most_bytes = self._most_bytes + array.most_bytes(math.prod(shape))
         if most_bytes > MAX_TOTAL_ARRAY_BYTES:
             if not self.counts_strings.cell_contents:
@@ -265,7 +268,11 @@ class Variables:
             bounds = ",".join(str(extent - 1 + base) for extent in array.shape)
             raise BasicError(
                 Error.SUBSCRIPT_OUT_OF_RANGE,
-                f"{array.name}({wanted}) is outside DIM {array.name}({bounds})",
+                "{}({}) is outside DIM {}({})",
+                array.name,
+                wanted,
+                array.name,
+                bounds,
             )
         position = 0
         for subscript, extent in zip(subscripts[::-1], array.shape[::-1], strict=True):

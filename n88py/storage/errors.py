@@ -1,10 +1,11 @@
-"""Faults of files. Storage raises BasicError, whose detail is a whole sentence naming the file."""
+"""Makes the errors of files. Each is a BasicError that has the file as its subject."""
 
 import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from n88py.charset import printable
+from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error
 
 _NUMBERS = {
@@ -19,20 +20,16 @@ _NUMBERS = {
 }
 
 
-class StorageError(Exception):
-    """A fault met outside a BASIC program. `str()` is one line that names the file and cause."""
-
-    def __init__(self, number: int, message: str) -> None:
-        super().__init__(printable(message))
-        self.number = number
-
-
-def fault(number: int, name: object, cause: str) -> BasicError:
-    return BasicError(number, printable(f"{name}: {cause}"))
+def fault(number: int, name: object, template: str, *arguments: object) -> BasicError:
+    error = BasicError(number, template, *arguments)
+    error.subject = printable(str(name))
+    if number == Error.FILE_NOT_FOUND:
+        error.lacking = Message("the file {}", error.subject)
+    return error
 
 
-def unreadable(name: object, cause: str) -> BasicError:
-    return fault(Error.DISK_IO, name, cause)
+def unreadable(name: object, template: str, *arguments: object) -> BasicError:
+    return fault(Error.DISK_IO, name, template, *arguments)
 
 
 def from_os(error: OSError, name: object) -> BasicError:
@@ -47,21 +44,3 @@ def os_errors(name: object) -> Iterator[None]:
         yield
     except OSError as error:
         raise from_os(error, name) from error
-
-
-@contextmanager
-def outside_basic() -> Iterator[None]:
-    """For work that no BASIC statement asked for."""
-    try:
-        yield
-    except BasicError as error:
-        raise StorageError(error.number, error.detail) from error
-
-
-@contextmanager
-def as_basic_error() -> Iterator[None]:
-    """The reverse of `outside_basic`."""
-    try:
-        yield
-    except StorageError as error:
-        raise BasicError(error.number, str(error)) from None

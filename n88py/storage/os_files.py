@@ -23,7 +23,7 @@ def read(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def too_large(name: object, limit: int) -> BasicError:
-    return fault(Error.OUT_OF_MEMORY, name, f"larger than the limit of {limit >> 20} MB")
+    return fault(Error.OUT_OF_MEMORY, name, "larger than the limit of {} MB", limit >> 20)
 
 
 def stamp(path: Path) -> tuple[int, int, int] | None:

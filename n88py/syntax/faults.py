@@ -3,19 +3,20 @@
 import re
 from collections.abc import Container, Iterable, Set
 
+from n88py.messages import Message, joined
 from n88py.syntax.lexer import Token, TokenKind
 from n88py.syntax.tree import Fault
 
 _OPERATORS = {*"+-*/\\^=<>", "<=", ">=", "<>", "AND", "OR", "XOR", "EQV", "IMP", "MOD", "NOT"}
+_SPELT_OUT = {";": Message("semicolon"), ",": Message("comma")}
 _EXPECTED = {
-    "RPAR": ")", "TO": "TO", "AS": "AS", "GOTO": "GOTO or GOSUB", "SEMICOLON": "semicolon",
-    "LPAR": "(", "COMMA": "comma", "MINUS": "-",
+    "RPAR": ")", "TO": "TO", "AS": "AS", "GOTO": Message("GOTO or GOSUB"),
+    "SEMICOLON": _SPELT_OUT[";"], "LPAR": "(", "COMMA": _SPELT_OUT[","], "MINUS": "-",
 }  # fmt: skip
-_SPELT_OUT = {";": "semicolon", ",": "comma"}
 _LOOKALIKES = {"O": "0", "I": "1", "L": "1"}
 _END_OF_A_NUMBER = re.compile(r"[OIL][\dOIL]*|[OIL]+\d+[A-Z].*")
 """The lexer reads the 2 of 2O0 as a number, and the rest as this name, with any word run on."""
-_NO_OPERATOR = "; is an operator or a comma missing?"
+_NO_OPERATOR = Message("is an operator or a comma missing?")
 _VALUES = {TokenKind.NAME, TokenKind.NUMBER, TokenKind.STRING}
 
 
@@ -28,10 +29,9 @@ def closest(word: str, candidates: Iterable[str]) -> str | None:
     return next(iter(jumbled or get_close_matches(word, ordered, n=1, cutoff=0.7)), None)
 
 
-def suggestion(word: str, candidates: Iterable[str]) -> str:
-    """A suggestion to add to a message, or nothing."""
+def suggestion(word: str, candidates: Iterable[str]) -> Message | None:
     found = closest(word, candidates) if word else None
-    return f"; did you mean {found}?" if found else ""
+    return Message("did you mean {}?", found) if found else None
 
 
 def describe(
@@ -43,32 +43,37 @@ def describe(
         return fault
     if first.kind == TokenKind.NAME and "EQUAL" in expected and "PLUS" not in expected:
         return Fault(
-            f"{first.text} is not a statement{suggestion(first.text, reserved)}", first.start
+            joined(Message("{} is not a statement", first.text), suggestion(first.text, reserved)),
+            first.start,
         )
     if first.kind == TokenKind.LABEL:
-        return Fault("a label must be first on its line", first.start)
+        return Fault(Message("a label must be first on its line"), first.start)
     if first.spelling == "FN":
-        return Fault("a variable's name cannot start with FN", first.start)
+        return Fault(Message("a variable's name cannot start with FN"), first.start)
     if (
         first.kind == TokenKind.KEYWORD
         and "=" in (token.spelling for token in tokens[1:2])
         and at <= 1
     ):
-        return Fault(f"{first.text} is a reserved word and cannot be a variable", first.start)
+        return Fault(
+            Message("{} is a reserved word and cannot be a variable", first.text), first.start
+        )
     if at == len(tokens):
         return _too_short(tokens, expected)
     if at and tokens[at].spelling in functions and _ends_value(tokens[at - 1]):
-        return Fault(f"unexpected {tokens[at].text}{_NO_OPERATOR}", tokens[at].start)
+        return Fault(
+            joined(Message("unexpected {}", tokens[at].text), _NO_OPERATOR), tokens[at].start
+        )
     return Fault(_misfit(tokens, at, expected, reserved), tokens[at].start)
 
 
-def letter_for_digit(tokens: list[Token]) -> str:
+def letter_for_digit(tokens: list[Token]) -> Message | None:
     """Asks about the first token, if it looks like digits and starts no assignment."""
     first, *rest = tokens
     is_assigned = bool(rest) and rest[0].spelling in ("=", "(")
     if first.kind != TokenKind.NAME or is_assigned or not _END_OF_A_NUMBER.fullmatch(first.text):
-        return ""
-    return f"; is the letter {first.text[0]} a {_LOOKALIKES[first.text[0]]}?"
+        return None
+    return Message("is the letter {} a {}?", first.text[0], _LOOKALIKES[first.text[0]])
 
 
 def _in_a_line_number(tokens: list[Token], at: int) -> Fault | None:
@@ -76,17 +81,21 @@ def _in_a_line_number(tokens: list[Token], at: int) -> Fault | None:
     for index, token in enumerate(tokens[: at + 1]):
         is_joined = len(token.text) > 2 and _starts_statement(tokens[index + 1 :])
         if (is_joined or not token.start) and (question := letter_for_digit(tokens[index:])):
-            return Fault(f"{token.text} may belong to a line number{question}", token.start)
+            return Fault(
+                joined(Message("{} may belong to a line number", token.text), question), token.start
+            )
     return None
 
 
 def lacks_then(tokens: list[Token]) -> Fault:
     for token in tokens:
         if token.kind == TokenKind.NAME and (hint := suggestion(token.text, ["THEN"])):
-            return Fault(f"IF has no THEN{hint}", token.start)
+            return Fault(joined(Message("IF has no THEN"), hint), token.start)
         if is_unclosed(token):
-            return Fault("IF has no THEN, as this string has no closing quote", token.start)
-    return Fault("IF has no THEN", tokens[-1].end)
+            return Fault(
+                Message("IF has no THEN, as this string has no closing quote"), token.start
+            )
+    return Fault(Message("IF has no THEN"), tokens[-1].end)
 
 
 def is_unclosed(token: Token) -> bool:
@@ -100,15 +109,18 @@ def _open_brackets(tokens: list[Token]) -> int:
 def _too_short(tokens: list[Token], expected: Set[str]) -> Fault:
     last = tokens[-1]
     if last.spelling in _OPERATORS:
-        return Fault(f"a value is missing after {last.text}", last.end, missing_operand=True)
+        return Fault(
+            Message("a value is missing after {}", last.text), last.end, missing_operand=True
+        )
     if is_unclosed(last):
-        return Fault("this string has no closing quote", last.start)
+        return Fault(Message("this string has no closing quote"), last.start)
     if _open_brackets(tokens) > 0:
-        return Fault("a ) is missing", last.end)
+        return Fault(Message("a ) is missing"), last.end)
     if "LABEL" in expected and "NAME" not in expected:
-        return Fault("a line number or a label is missing", last.end)
-    wanted = _wanted(expected)
-    return Fault(f"the statement ends too soon{wanted and f', before its {wanted}'}", last.end)
+        return Fault(Message("a line number or a label is missing"), last.end)
+    if wanted := _wanted(expected):
+        return Fault(Message("the statement ends too soon, before its {}", wanted), last.end)
+    return Fault(Message("the statement ends too soon"), last.end)
 
 
 def _wanted(expected: Set[str]) -> str:
@@ -116,55 +128,55 @@ def _wanted(expected: Set[str]) -> str:
     if "$END" in expected or "NUMBER" in expected or "PLUS" in expected:
         return ""
     if "NAME" in expected:
-        return "variable"
+        return Message("variable")
     return next((text for name, text in _EXPECTED.items() if name in expected), "")
 
 
-def _misfit(tokens: list[Token], at: int, expected: Set[str], reserved: Set[str]) -> str:
+def _misfit(tokens: list[Token], at: int, expected: Set[str], reserved: Set[str]) -> Message:
     token, before = tokens[at], tokens[at - 1]
     if token.kind == TokenKind.ERROR:
         if token.text == "&" and before.kind != TokenKind.NAME:
-            return "&H needs digits from 0 to F after it, and & digits from 0 to 7"
-        return "this character can only be in a string or a comment"
+            return Message("&H needs digits from 0 to F after it, and & digits from 0 to 7")
+        return Message("this character can only be in a string or a comment")
     if token.spelling == ")" and _open_brackets(tokens[:at]) <= 0:
-        return "this ) closes no ("
+        return Message("this ) closes no (")
     if token.kind == TokenKind.KEYWORD and (
         at == 0 or ("NAME" in expected and "$END" not in expected)
     ):
-        return f"{token.text} is a reserved word and cannot stand here"
-    found = "string" if token.kind == TokenKind.STRING else _SPELT_OUT.get(token.text, token.text)
-    wanted = _wanted(expected)
-    article = "a " if wanted.islower() else ""
-    place = f" where {article}{wanted} belongs" if wanted else ""
-    hint = _slip(before, token, expected, reserved) if at else ""
-    if hint.endswith(f" {wanted}?"):
-        place = ""
-    return f"unexpected {found}{place}{hint or ('' if wanted else _omission(before, tokens[at:]))}"
+        return Message("{} is a reserved word and cannot stand here", token.text)
+    is_string = token.kind == TokenKind.STRING
+    found = Message("string") if is_string else _SPELT_OUT.get(token.text, token.text)
+    wanted, slip = _wanted(expected), _slip(before, token, expected, reserved) if at else None
+    if not wanted or (slip and slip.arguments == (wanted,)):
+        return joined(Message("unexpected {}", found), slip or _omission(before, tokens[at:]))
+    if wanted.islower():
+        return joined(Message("unexpected {} where a {} belongs", found, wanted), slip)
+    return joined(Message("unexpected {} where {} belongs", found, wanted), slip)
 
 
-def _slip(before: Token, token: Token, expected: Set[str], reserved: Set[str]) -> str:
-    """The usual slips in copying a printed listing."""
+def _slip(before: Token, token: Token, expected: Set[str], reserved: Set[str]) -> Message | None:
+    """Looks for the usual slips in copying a printed listing."""
     touching = before.end == token.start
     if token.kind == TokenKind.NAME:
         if touching and before.kind == TokenKind.NUMBER and (question := letter_for_digit([token])):
             return question
         if "LABEL" in expected:
-            return f"; a label starts with *, as in *{token.text}"
+            return Message("a label starts with *, as in *{}", token.text)
         fitting = reserved & (expected | _OPERATORS | {"ELSE"})
-        return suggestion(token.text, fitting) if len(token.text) > 1 else ""
-    if before.kind == TokenKind.STRING:
-        return ""
-    dot_for_comma = token.text[0] == "." or (token.text == ")" and "." in before.text)
-    return "; is the . a comma?" if touching and dot_for_comma else ""
+        return suggestion(token.text, fitting) if len(token.text) > 1 else None
+    has_dot = token.text.startswith(".") or (token.text == ")" and "." in before.text)
+    if touching and has_dot and before.kind != TokenKind.STRING:
+        return Message("is the . a {}?", _SPELT_OUT[","])
+    return None
 
 
-def _omission(before: Token, rest: list[Token]) -> str:
+def _omission(before: Token, rest: list[Token]) -> Message | None:
     if rest[0].spelling == ";":
-        return "; did you mean a colon?" if _starts_statement(rest[1:]) else ""
+        return Message("did you mean a colon?") if _starts_statement(rest[1:]) else None
     if _starts_statement(rest):
-        return "; is a colon missing before it?"
+        return Message("is a colon missing before it?")
     starts_value = rest[0].kind in _VALUES or rest[0].spelling == "("
-    return _NO_OPERATOR if _ends_value(before) and starts_value else ""
+    return _NO_OPERATOR if _ends_value(before) and starts_value else None
 
 
 def _ends_value(token: Token) -> bool:

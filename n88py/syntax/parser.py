@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, pairwise
 
+from n88py.messages import Message
 from n88py.syntax import names
 from n88py.syntax.faults import lacks_then
 from n88py.syntax.grammar import Grammar
@@ -45,7 +46,7 @@ class Parser:
     def parse_expression(self, text: bytes) -> Expression | Fault:
         statement, *others = self.parse(b"A=" + text).statements
         if statement.fault or others:
-            return statement.fault or Fault("one expression is needed", 0)
+            return statement.fault or Fault(Message("one expression is needed"), 0)
         assert isinstance(statement.arguments[1], Expression)
         return statement.arguments[1]
 

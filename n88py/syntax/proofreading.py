@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
+from n88py.messages import Message, about, joined
 from n88py.syntax import tree
 from n88py.syntax.faults import is_unclosed, suggestion
 from n88py.syntax.lexer import Token, TokenKind, scan
@@ -20,7 +21,7 @@ _MOST_SUGGESTIONS = 200
 
 class Remark(NamedTuple):
     offset: int
-    message: str
+    message: Message
     is_note: bool = False
 
 
@@ -71,8 +72,12 @@ class Proofreader:
             hint = self._suggest(name, self._used if in_vain else self._known)
             if hint or (not in_vain and stem in read and stem not in self._noted):
                 self._noted.add(stem)
-                doubt = "is set but never read" if in_vain else "never gets a value"
-                yield Remark(token.start, f"{name} {doubt}{hint}", is_note=True)
+                doubt = (
+                    Message("{} is set but never read", name)
+                    if in_vain
+                    else Message("{} never gets a value", name)
+                )
+                yield Remark(token.start, joined(doubt, hint), is_note=True)
 
     def _splits(self, number: int) -> Iterator[Remark]:
         """Notes the first word that was read apart, unless one is rather a misspelt keyword."""
@@ -83,15 +88,17 @@ class Proofreader:
             if not parts or parts == [whole]:
                 continue
             if self._is_misspelt(whole, parts, text[whole.end :]):
-                cause = f"{whole.text} is not a keyword; did you mean {parts[0].text}?"
-                faults.append(Remark(whole.start, f"Syntax error: {cause}"))
+                cause = Message("{} is not a keyword; did you mean {}?", whole.text, parts[0].text)
+                faults.append(Remark(whole.start, about("Syntax error", cause)))
             else:
                 shown = {
                     TokenKind.COMMENT: "REM and a comment",
                     TokenKind.DATA_ITEMS: "and its items",
                 }
                 apart = " ".join(shown.get(part.kind, part.text) for part in parts)
-                message = f"keywords are run together here: {whole.text} is read as {apart}"
+                message = Message(
+                    "keywords are run together here: {} is read as {}", whole.text, apart
+                )
                 notes.append(Remark(whole.start, message, is_note=True))
         yield from faults or notes[:1]
 
@@ -103,19 +110,19 @@ class Proofreader:
         unknown = last.kind == TokenKind.NAME and last.text not in self._given
         return unknown or bool(_SPACED_VALUE.match(rest))
 
-    def _doubt(self, statement: tree.Statement, token: Token, typed: bytes) -> str:
+    def _doubt(self, statement: tree.Statement, token: Token, typed: bytes) -> Message | None:
         if is_unclosed(token) and {":", ";"} & set(token.text.rstrip(" :;")):
-            return "this string has no closing quote, so it takes the rest of the line"
+            return Message("this string has no closing quote, so it takes the rest of the line")
         if token.kind is TokenKind.NUMBER and b" " in typed:
-            return f"the spaces in this number are dropped: it is read as {token.text}"
+            return Message("the spaces in this number are dropped: it is read as {}", token.text)
         is_counter = token.kind is TokenKind.NAME and statement.name == "NEXT"
         if is_counter and _stem(token) not in self._counters:
-            return f"no FOR counts with {token.text}"
-        return ""
+            return Message("no FOR counts with {}", token.text)
+        return None
 
-    def _suggest(self, name: str, candidates: Iterable[str]) -> str:
+    def _suggest(self, name: str, candidates: Iterable[str]) -> Message | None:
         if len(name) < _SHORTEST_NAME or not self._suggestions_left:
-            return ""
+            return None
         self._suggestions_left -= 1
         return suggestion(name, candidates)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, TypeVar, dataclass_transform
 
+from n88py.messages import Message
 from n88py.syntax.lexer import Token
 
 _Class = TypeVar("_Class", bound=type)
@@ -167,7 +168,7 @@ Target = LineNumber | Label
 
 
 class Fault(NamedTuple):
-    detail: str
+    detail: Message
     offset: int
     missing_operand: bool = False
 

@@ -10,7 +10,6 @@ from n88py.charset import printable
 from n88py.hardware.computer import Computer
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.program import Program
-from n88py.storage.errors import as_basic_error
 from n88py.storage.files import loading
 from n88py.storage.formats.listing import Listing
 from n88py.workspace import recovery
@@ -75,10 +74,9 @@ class UnsavedEdits:
 
     def recover(self, number: int) -> None:
         if number not in self._leftovers:
-            raise BasicError(Error.FILE_NOT_FOUND, f"any older copies are in {recovery.folder()}")
+            raise BasicError(Error.FILE_NOT_FOUND, "any older copies are in {}", recovery.folder())
         path, workspace = self._leftovers[number], self._workspace
-        with as_basic_error():
-            listing = loading.load(path)
+        listing = loading.load(path)
         workspace.replace(listing, "")
         self.keep()
         workspace.origin = Listing({}, graphic=listing.graphic)  # It is still unsaved.

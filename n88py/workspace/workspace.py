@@ -12,7 +12,6 @@ from n88py.runtime.errors import BasicError
 from n88py.runtime.state import State
 from n88py.runtime.variables import Holder
 from n88py.storage import media
-from n88py.storage.errors import as_basic_error
 from n88py.storage.files import loading
 from n88py.storage.files.open_files import Files
 from n88py.storage.formats.characters import must_be_kanji
@@ -62,21 +61,20 @@ class Workspace:
         Returns False for a folder, a disk image or an archive of several programs, which becomes
         drive 1.
         """
-        with as_basic_error():
-            if os.path.isdir(path):  # noqa: PTH112 (Path's may raise)
+        if os.path.isdir(path):  # noqa: PTH112 (Path's may raise)
+            self._files.mount(1, path)
+            return False
+        if media.is_packed(path):
+            from n88py.storage.files import catalogue
+
+            path, is_program = catalogue.start_of(path, self._files.archives)
+            if not is_program:
                 self._files.mount(1, path)
                 return False
-            if media.is_packed(path):
-                from n88py.storage.files import catalogue
-
-                path, is_program = catalogue.start_of(path, self._files.archives)
-                if not is_program:
-                    self._files.mount(1, path)
-                    return False
-            listing = loading.load(path, self._files.encoding, self._files.archives)
-            self._files.close_all()
-            if not self._fixed_drive:
-                self._files.mount(1, path.absolute().parent)
+        listing = loading.load(path, self._files.encoding, self._files.archives)
+        self._files.close_all()
+        if not self._fixed_drive:
+            self._files.mount(1, path.absolute().parent)
         self.replace(listing._replace(model=listing.model or "pc98"), path.name)
         return True
 

@@ -8,8 +8,8 @@ from n88py.commands.check import check
 from n88py.commands.convert import convert
 from n88py.commands.disk import disk
 from n88py.commands.restore import restore
+from n88py.runtime.errors import BasicError
 from n88py.storage.backup.journal import Journal
-from n88py.storage.errors import StorageError
 from n88py.storage.files import loading
 from n88py.storage.files.drives.disk import Disk
 from n88py.storage.media.disks import formats
@@ -54,7 +54,7 @@ def test_nothing_is_replaced_without_force(command, line):
     call(disk, "put D A.BAS")
     Path("B").write_text("precious")
     before = {path: path.read_bytes() for path in Path().iterdir()}
-    with pytest.raises(StorageError, match="--force"):
+    with pytest.raises(BasicError, match="--force"):
         call(command, line)
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
     call(command, line + " --force")
@@ -66,7 +66,7 @@ def test_nothing_is_replaced_without_force(command, line):
 
 def test_a_form_that_would_lose_bytes_is_refused():
     Path("A.BAS").write_bytes(b'10 END\n20 A$="\xfd"\n')
-    with pytest.raises(StorageError, match="cannot hold every byte of line 20"):
+    with pytest.raises(BasicError, match="cannot hold every byte of line 20"):
         call(convert, "A.BAS B --to utf8")
     assert not Path("B").exists()
 
@@ -85,7 +85,7 @@ def test_new_put_ls_get(media, free):
         f"2 files, {free:,} bytes free",
     ]
     assert call(disk, "get D a.bas -").stdout_bytes == TEXT
-    with pytest.raises(StorageError, match="no such file"):
+    with pytest.raises(BasicError, match="no such file"):
         call(disk, "get D MISSING")
 
 
@@ -138,7 +138,7 @@ def test_folders_on_an_ms_dos_disk():
     ]
     call(disk, "get D.HDM games --into out")
     assert [Path("out", name).read_bytes() for name in ("OLD/A.BAS", "B")] == [TEXT, b"\n\x1a?"]
-    with pytest.raises(StorageError, match="8 characters and 3"):
+    with pytest.raises(BasicError, match="8 characters and 3"):
         call(disk, "put D.HDM B NEW/TOOLONGNAME")
 
 
@@ -146,7 +146,7 @@ def test_an_archive_is_read_and_never_changed():
     Path("A.ZIP").write_bytes(zip_of({"D.D88": formats.blank("2d"), "X/A.BAS": TEXT}))
     assert call(convert, "A.ZIP -").stdout_bytes == call(disk, "get A.ZIP X/A.BAS -").stdout_bytes
     for image in ("A.ZIP", "A.ZIP/D.D88"):
-        with pytest.raises(StorageError, match="never changes an archive"):
+        with pytest.raises(BasicError, match="never changes an archive"):
             call(disk, f"put {image} A.BAS")
 
 

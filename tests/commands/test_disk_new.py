@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from n88py.commands.disk import disk
-from n88py.storage.errors import StorageError
+from n88py.runtime.errors import BasicError
 from n88py.storage.files import loading
 from n88py.storage.files.drives import mounting
 from n88py.storage.media.disks import formats
@@ -64,7 +64,7 @@ def test_np2kai_reads_what_is_made_and_what_a_refusal_suggests(tmp_path, ending)
         path, options = tmp_path / f"A.{ending}", ["--type", density, "--system", system]
         try:
             call("new", path, *options)
-        except StorageError as refusal:
+        except BasicError as refusal:
             assert not path.exists()
             call("new", path := path.with_suffix(str(refusal).split()[-1]), *options)
         assert is_read_by_np2kai(path), (density, system)
@@ -85,7 +85,7 @@ def test_np2kai_reads_what_is_made_and_what_a_refusal_suggests(tmp_path, ending)
 )
 def test_a_refusal_says_what_to_use(tmp_path, line, endings):
     name, *options = line.split()
-    with pytest.raises(StorageError, match=f"end the name in {endings}$"):
+    with pytest.raises(BasicError, match=f"end the name in {endings}$"):
         call("new", tmp_path / name, *options)
 
 

@@ -15,7 +15,6 @@ from n88py import cli, folders
 from n88py.commands.disk import disk
 from n88py.runtime.errors import BasicError
 from n88py.storage import media
-from n88py.storage.errors import StorageError
 from n88py.storage.files import loading
 from n88py.storage.files.drives import mounting
 from n88py.storage.media import Medium
@@ -59,14 +58,14 @@ def test_bytes_before_the_first_header(stored, prefix):
 
 
 def test_the_search_for_the_first_header_has_a_limit(stored):
-    with pytest.raises(StorageError, match="no LZH archive starts in its first 256 KB"):
+    with pytest.raises(BasicError, match="no LZH archive starts in its first 256 KB"):
         loading.load(stored("A.LZH", bytes(257 << 10) + BY_JLHA))
 
 
 @pytest.mark.parametrize("prefix", [b"", bytes(128)], ids=len)
 def test_a_damaged_first_header_is_not_passed_over(stored, prefix):
     data = lzh_of({b"A.BAS": b"1 END", b"B.BAS": b"1 END"}).replace(b"A.BAS", b"X.BAS")
-    with pytest.raises(StorageError, match="damaged or cut short"):
+    with pytest.raises(BasicError, match="damaged or cut short"):
         loading.load(stored("A.LZH", prefix + data))
 
 
@@ -117,7 +116,7 @@ def test_a_self_extracting_archive_that_stores_the_other_kind(stored, archive, i
 
 
 def test_a_self_extracting_archive_that_is_cut_short(stored):
-    with pytest.raises(StorageError, match="LZH archive is damaged or cut short"):
+    with pytest.raises(BasicError, match="LZH archive is damaged or cut short"):
         loading.load(stored("A.EXE", exe_of(CODE) + BY_JLHA[:-9]))
 
 
@@ -161,12 +160,12 @@ def test_methods_that_are_others_under_a_new_name(stored, method, packed, level)
 def test_another_method_is_named_and_spoils_only_its_own_file(stored, method):
     path = stored("A", lzh_member(b"A.BAS", b"?", method=method.encode()) + BY_JLHA)
     assert mounting.read(path / "GAME.BAS") == SQUARES
-    with pytest.raises(StorageError, match=f"A.BAS: it is packed by method {method}"):
+    with pytest.raises(BasicError, match=f"A.BAS: it is packed by method {method}"):
         loading.load(path / "A.BAS")
 
 
 def test_lhark_s_method_is_not_called_damage(stored):
-    with pytest.raises(StorageError, match="LHARK's own"):
+    with pytest.raises(BasicError, match="LHARK's own"):
         loading.load(stored("A", lzh_member(b"A.BAS", b"????", 1, b"-lh7-", system=b" ")))
 
 
@@ -186,7 +185,7 @@ def test_names_in_utf16(stored, plain, more, name, level):
 
 
 def test_a_name_in_utf16_cannot_lead_out(stored):
-    with pytest.raises(StorageError, match="leads out"):
+    with pytest.raises(BasicError, match="leads out"):
         loading.load(stored("A", lzh_member(b"A.BAS", b"", 2, more=[utf16(0x45, "..\uffff")])))
 
 

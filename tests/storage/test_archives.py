@@ -6,7 +6,6 @@ import pytest
 
 from n88py import Machine, folders
 from n88py.runtime.errors import BasicError, Error
-from n88py.storage.errors import StorageError
 from n88py.storage.files import catalogue, loading
 from n88py.storage.files.drives import mounting
 from n88py.storage.media import Medium
@@ -153,7 +152,7 @@ def test_several_programs_make_it_drive_1(stored):
     machine.load(path)
     machine.execute('RUN "B"')
     assert machine.text().strip() == "2"
-    with pytest.raises(StorageError, match=r"holds X.D.FDI.A.BAS, X.D.FDI.B.BAS; name one"):
+    with pytest.raises(BasicError, match=r"holds X.D.FDI.A.BAS, X.D.FDI.B.BAS; name one"):
         loading.load(path)
 
 
@@ -196,7 +195,7 @@ def nested(depth, copies=1):
     ],
 )
 def test_refusals(stored, make, cause):
-    with pytest.raises(StorageError, match=cause):
+    with pytest.raises(BasicError, match=cause):
         loading.load(stored(make()))
 
 

@@ -6,7 +6,6 @@ import pytest
 
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.backup.journal import Journal
-from n88py.storage.errors import StorageError
 from n88py.storage.files import loading
 from n88py.storage.files.drives.disk import Disk
 
@@ -154,7 +153,7 @@ def test_two_users_of_one_image_keep_each_other_s_files(disk):
     ],
 )
 def test_what_cannot_be_read_is_named(disk, make, cause):
-    with pytest.raises(StorageError, match=cause):
+    with pytest.raises(BasicError, match=cause):
         loading.load(disk(make()))
 
 

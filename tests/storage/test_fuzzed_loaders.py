@@ -6,7 +6,7 @@ import struct
 import pytest
 
 from n88py import keywords
-from n88py.storage.errors import StorageError
+from n88py.runtime.errors import BasicError
 from n88py.storage.files import loading
 from n88py.storage.formats import programs
 from n88py.storage.formats.listing import Listing, Report, TextForm, TokenForm
@@ -46,7 +46,7 @@ def test_programs_and_tapes(index, tmp_path):
         path.write_bytes(damaged([*PROGRAMS, CMT, T88][index], chance))
         try:
             listing = loading.load(path)
-        except StorageError as error:
+        except BasicError as error:
             assert str(error).startswith(str(path)) and str(error).isprintable()
         else:
             data, _ = programs.serialise_somehow(

@@ -10,7 +10,6 @@ import pytest
 
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.backup.journal import Journal
-from n88py.storage.errors import StorageError
 from n88py.storage.files import loading
 from n88py.storage.files.drives import mounting
 from n88py.storage.files.drives.disk import Disk
@@ -217,5 +216,5 @@ def test_damage_is_named(disk, offset, data, cause):
     Disk(disk, Journal()).make_folder(b"SUB")
     Disk(disk, Journal()).write(b"SUB\\A.BAS", PROGRAM)
     patch(disk, offset, data)
-    with pytest.raises(StorageError, match=cause):
+    with pytest.raises(BasicError, match=cause):
         loading.load(disk)

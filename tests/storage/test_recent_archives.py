@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from n88py.storage import os_files
 from n88py.storage.files import catalogue
 from n88py.storage.files.drives import archive, mounting
 from n88py.storage.files.drives.recent import RecentArchives

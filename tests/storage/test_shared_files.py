@@ -191,10 +191,10 @@ def test_an_image_gets_its_lines_while_the_program_runs(boot, image, monkeypatch
     monkeypatch.setattr(open_files, "_CHECKPOINT_SECONDS", -1)
     Disk(image, Journal()).write(b"OLD", b"old")
     machine = boot(drives={1: image})
-    open_files = machine.parts.files
+    files = machine.parts.files
     for number, name in enumerate([b"NEW", b"OLD"], 1):
-        open_files.open(number, name, "OUTPUT")
-        open_files.output(number).write(b"line\r\n")
-        open_files.output(number).end_statement()
+        files.open(number, name, "OUTPUT")
+        files.output(number).write(b"line\r\n")
+        files.output(number).end_statement()
     machine.pc.on_refresh()
     assert (stored(image, b"NEW"), stored(image, b"OLD")) == (b"line\r\n", b"old")

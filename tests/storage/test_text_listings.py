@@ -7,8 +7,8 @@ from click.testing import CliRunner
 
 from n88py import keywords
 from n88py.cli import n88py
+from n88py.runtime.errors import BasicError
 from n88py.storage import encodings
-from n88py.storage.errors import StorageError
 from n88py.storage.files import loading
 from n88py.storage.formats import programs
 from n88py.storage.formats.listing import Report, TextForm, TokenForm
@@ -304,7 +304,7 @@ def test_whatever_is_left_out_or_guessed_is_named(load):
     ],
 )
 def test_refusals_name_the_cause(load, content, cause):
-    with pytest.raises(StorageError, match=cause):
+    with pytest.raises(BasicError, match=cause):
         load(content)
 
 
@@ -315,12 +315,12 @@ def test_the_limits_themselves_are_allowed(load):
 def test_a_file_past_the_limit_is_refused(tmp_path):
     with (tmp_path / "BIG").open("wb") as file:
         file.truncate((8 << 20) + 1)
-    with pytest.raises(StorageError, match="limit of 8 MB"):
+    with pytest.raises(BasicError, match="limit of 8 MB"):
         loading.load(tmp_path / "BIG")
 
 
 def test_a_message_carries_no_control_codes(tmp_path):
-    with pytest.raises(StorageError) as caught:
+    with pytest.raises(BasicError) as caught:
         loading.load(tmp_path / "a\x1b[2J")
     assert "a?[2J" in str(caught.value)
 

@@ -38,7 +38,7 @@ def recording(pc: Computer, path: Path, changes: Journal, to_the_end: bool) -> I
                     changes.keep(path, "replaced")
                     draft.commit()
             except BasicError as error:
-                error.detail += f"; the recording is in {shown(draft.spare())}"
+                error.add("the recording is in {}", shown(draft.spare()))
                 raise
 
 

@@ -18,7 +18,7 @@ from n88py.syntax import grammar
 _HERE = Path(__file__).parent
 _PACKAGE = _HERE.parents[1]
 _LIBRARIES = ("charset-normalizer", "lark", "platformdirs")
-_SUFFIXES = (".py", ".lark", ".txt", ".zlib")
+_SUFFIXES = (".py", ".lark", ".txt", ".mo", ".zlib")
 _NOTICE = "hardware/font/NOTICE"
 _NATIVE_STUB = "compiler/native/__init__.py"
 _LEFT_OUT = (

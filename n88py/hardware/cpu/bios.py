@@ -60,7 +60,7 @@ def serve(pc: Computer, cpu: Registers) -> None:
         case 0x40 | 0x41:
             pc.graphics.visible = service == 0x40
         case _:
-            raise unavailable(f"service {service:02X}h of interrupt 18h")
+            raise unavailable("service {:02X}h of interrupt 18h", service)
 
 
 def _glyph(pc: Computer, code: int) -> bytes:

@@ -78,7 +78,7 @@ class Processor:
 
     def store(self, address: int, data: bytes) -> None:
         if not RAM.start <= address <= RAM.stop - len(data):
-            raise illegal(f"address {address:05X}h is not in plain memory")
+            raise illegal("address {:05X}h is not in plain memory", address)
         self._uc.mem_write(address, data)
 
     def enter(self, segment: int, offset: int, **registers: int) -> None:
@@ -129,7 +129,7 @@ class Processor:
             self._enter_handler()
         segment, offset = self["CS"], self["IP"]
         if (start := segment * 16 + offset) in RAM and self._memory.ram.startswith(_ZEROS, start):
-            raise illegal(f"there is no routine at {segment:04X}:{offset:04X}, only zeros")
+            raise illegal("there is no routine at {:04X}:{:04X}, only zeros", segment, offset)
         self._was_cut, began = False, time.process_time()
         try:
             self._uc.emu_start(start, _NOWHERE, count=self._slice)
@@ -139,7 +139,7 @@ class Processor:
                 self._new_code_at, self._was_cut = None, True
             elif not (self._raised or self._has_returned):
                 code = self._memory.ram[(at := self["CS"] * 16 + self["IP"]) : at + 4]
-                self._fail(illegal(f"the bytes {code.hex(' ').upper()} are no instruction"))
+                self._fail(illegal("the bytes {} are no instruction", code.hex(" ").upper()))
         self._charge(time.process_time() - began)
         if self._mapped and not self._mapped[0]:
             self._planes.store()
@@ -183,7 +183,7 @@ class Processor:
 
     def _fail(self, error: Exception) -> None:
         if isinstance(error, BasicError):
-            error.detail += f" (machine code near {self['CS']:04X}:{self['IP']:04X})"
+            error.add("the machine code is near {:04X}:{:04X}", self["CS"], self["IP"])
         self._raised = error
 
     def _cut(self) -> None:
@@ -207,7 +207,7 @@ class Processor:
 
     def _interrupt(self, number: int) -> None:
         if number != bios.INTERRUPT:
-            raise unavailable(f"interrupt {number:02X}h")
+            raise unavailable("interrupt {:02X}h", number)
         bios.serve(self._pc, self)
         self._after_device()
 
@@ -222,7 +222,7 @@ class Processor:
             return False
         if is_fetch or self._mapped or not any(0 <= address - at < PLANE_BYTES for at in PLANES):
             place = "the ROM" if PLANES[3] + PLANE_BYTES <= address < 1 << 20 else "memory"
-            raise unavailable(f"{'code in ' * is_fetch}{place} at {address:05X}h")
+            raise unavailable("{}{} at {:05X}h", "code in " * is_fetch, place, address)
         self._map_planes()
         return True
 

@@ -64,4 +64,4 @@ class CodePages:
     def _refuse(self, address: int, size: int) -> None:
         code = bytes(self._ram[address : address + _MOST_PREFIXES + 2]).lstrip(_PREFIXES)
         if name := _NAMES.get(code[:2]):
-            raise unavailable(f"the V30's instruction {name}")
+            raise unavailable("the V30's instruction {}", name)

@@ -101,7 +101,7 @@ class Canvas:
 
     def _tile(self, tile: bytes) -> bytes:
         if len(tile) < self.planes:
-            raise illegal(f"a tile needs {self.planes} bytes for each row")
+            raise illegal("a tile needs {} bytes for each row", self.planes)
         return _tile_rows(tile, self.planes, self.view.box.left, self.view.box.top)
 
     @kernel

@@ -170,8 +170,10 @@ class Graphics:
         """Chooses the mode and the pages, by SCREEN's numbers."""
         modes = self._model.screen_modes
         if number is not None and not 0 <= number < len(modes):
-            hint = "; 4 is the PC-8801's, which --machine pc88 selects" if number == 4 else ""
-            raise illegal(f"screen modes go from 0 to {len(modes) - 1}{hint}")
+            error = illegal("screen modes go from 0 to {}", len(modes) - 1)
+            if number == 4:
+                error.add("4 is the PC-8801's, which --machine pc88 selects")
+            raise error
         mode = self._mode if number is None else _MODES[modes[number]]
         if mode != self._mode:
             active, shown = active or 0, 1 if shown is None else shown
@@ -225,7 +227,7 @@ class Graphics:
         halves = HEIGHT // mode.height
         count = 2 * halves * planes if self._model.graphics_banks else 3
         if not 0 <= number < count:
-            raise illegal(f"this mode's pages go from 0 to {count - 1}")
+            raise illegal("this mode's pages go from 0 to {}", count - 1)
         if not self._model.graphics_banks:
             return _Page(planes=1 << number) if mode == _MODES[1] else _Page()
         rest, plane = divmod(number, planes)
@@ -247,4 +249,4 @@ class Graphics:
                 return _Page(bank, half, planes)
             if not mode.monochrome and low <= halves:
                 return _Page(bank, low - 1)
-        raise illegal(f"{code} is not a display code of this mode; the first page is 1")
+        raise illegal("{} is not a display code of this mode; the first page is 1", code)

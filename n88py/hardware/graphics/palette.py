@@ -32,14 +32,16 @@ class Palette:
 
     def check(self, number: int) -> int:
         if not 0 <= number < 1 << self.drawn_planes:
-            hint = ", and COLOR ,,,,2 gives 16" if 8 <= number < 16 else ""
-            raise illegal(f"palette numbers go from 0 to {(1 << self.drawn_planes) - 1}{hint}")
+            last = (1 << self.drawn_planes) - 1
+            if 8 <= number < 16:
+                raise illegal("palette numbers go from 0 to {}, and COLOR ,,,,2 gives 16", last)
+            raise illegal("palette numbers go from 0 to {}", last)
         return number
 
     def assign(self, number: int, code: int | None, bits: int) -> None:
         """Sets one entry. No code means its default."""
         if code is not None and not 0 <= code < 8**bits:
-            raise illegal(f"colour codes go from 0 to {8**bits - 1} here")
+            raise illegal("colour codes go from 0 to {} here", 8**bits - 1)
         self.entries[number] = _DEFAULTS[number] if code is None else rgb(code, bits)
 
     def set_component(self, number: int, component: int, level: float) -> None:

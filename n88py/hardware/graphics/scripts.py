@@ -11,6 +11,7 @@ from n88py.hardware.graphics.flood import flood
 from n88py.hardware.graphics.lines import as_style, draw_frame, draw_line
 from n88py.hardware.graphics.registers import HEIGHT
 from n88py.hardware.graphics.viewport import box_between, to_dots
+from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.types import Value
 
@@ -42,7 +43,7 @@ class _Script:
 
     def run(self, script: bytes) -> None:
         if self._depth > _DEEPEST:
-            raise illegal(f"commands may be nested only {_DEEPEST} deep")
+            raise illegal("commands may be nested only {} deep", _DEEPEST)
         outer = self._text, self._position
         self._text, self._position = script.upper().decode("latin-1"), 0
         self._depth += 1
@@ -83,13 +84,13 @@ class _Script:
         if value is not None:
             return value
         if default is None:
-            raise self._expected("a number")
+            raise self._expected(Message("a number"))
         return default
 
     def whole(self, low: int, high: int) -> int:
         value = to_dots(self.number())
         if not low <= value <= high:
-            raise illegal(f"the command needs a number from {low} to {high}")
+            raise illegal("the command needs a number from {} to {}", low, high)
         return value
 
     def pair(self) -> tuple[float, float]:
@@ -103,7 +104,7 @@ class _Script:
             raise illegal("that is too much drawing for one statement")
 
     def _expected(self, what: str) -> BasicError:
-        return illegal(f"expected {what} at character {self._position + 1} of the string")
+        return illegal("expected {} at character {} of the string", what, self._position + 1)
 
 
 class Draw(_Script):
@@ -125,7 +126,7 @@ class Draw(_Script):
         elif letter == "Z":
             value = self.argument()
             if value is None:
-                raise self._expected("a colour or a tile")
+                raise self._expected(Message("a colour or a tile"))
             pen.fill = value if isinstance(value, bytes) else self.graphics.colour(to_dots(value))
         elif letter == "X":
             script = self.argument()

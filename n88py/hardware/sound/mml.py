@@ -92,10 +92,10 @@ class _Reader:
 
     def _read_until(self, closer: str, depth: int) -> None:
         if depth > DEEPEST_NESTING:
-            raise illegal(f"music nests at most {DEEPEST_NESTING} deep")
+            raise illegal("music nests at most {} deep", DEEPEST_NESTING)
         while (name := self._take(_NAME)) != closer:
             if not name:
-                raise illegal(f"the music lacks a {closer}")
+                raise illegal("the music lacks a {}", closer)
             self._spend(1)
             self._read_command(name, depth)
 
@@ -118,14 +118,14 @@ class _Reader:
                 raise illegal("_ needs a note")
             self.commands.append(Command("_", _semitone(note)))
         elif name != ";":
-            raise illegal(f"{name!a} is not a music command")
+            raise illegal("{!a} is not a music command", name)
 
     def _read_setting(self, name: str, depth: int) -> None:
         values: list[int] = []
         for bounds in self._dialect.arguments[name]:
             value = self._number(name, bounds) if not values or self._skip(",") else None
             if value is None:
-                raise illegal(f"{name} needs a number")
+                raise illegal("{} needs a number", name)
             values.append(value)
         if name == "RP":
             self._read_repeat(values[0], depth)
@@ -192,12 +192,12 @@ class _Reader:
         if name := match["name"] or match["bracketed"]:
             variable = self._lookup(name.encode("latin-1"))
             if isinstance(variable, bytes):
-                raise BasicError(Error.TYPE_MISMATCH, f"{what} needs a number")
+                raise BasicError(Error.TYPE_MISMATCH, "{} needs a number", what)
             value = int((variable + 0.5) // 1)
         else:
             value = int(match["decimal"]) if match["decimal"] else int(match["hex"], 16)
         if not low <= sign * value <= high:
-            raise illegal(f"in music, {what} takes {low} to {high}")
+            raise illegal("in music, {} takes {} to {}", what, low, high)
         return sign * value
 
     def _take(self, pattern: re.Pattern[str]) -> str:
@@ -214,7 +214,7 @@ class _Reader:
     def _spend(self, commands: int) -> None:
         self._allowance -= commands
         if self._allowance < 0:
-            raise illegal(f"a string of music holds at most {MOST_COMMANDS} commands")
+            raise illegal("a string of music holds at most {} commands", MOST_COMMANDS)
 
 
 def _semitone(note: str) -> int:

@@ -11,6 +11,7 @@ from n88py.compiler.translator import Translator, parts_of
 from n88py.interpreter.checking import needs
 from n88py.interpreter.checking.strictness import Strictness
 from n88py.interpreter.parts import with_program
+from n88py.messages import Message, about, joined
 from n88py.runtime import code_address
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.program import Program
@@ -33,7 +34,7 @@ class Finding(NamedTuple):
     line: int
     column: int
     """The column counts from 1, in the line as it is listed."""
-    message: str
+    message: Message
     is_note: bool = False
     """A note is worth knowing, but is no fault."""
 
@@ -52,7 +53,7 @@ def check(listing: Listing, edition: Dialect | None = None) -> list[Finding]:
         places = {finding[:2] for finding in strict if not finding.is_note}
         findings = strict | {f for f in findings if not (f.is_note and f[:2] in places)}
     for label, (first, *others) in checker.program.duplicate_labels().items():
-        message = f"Duplicate label: *{label} is on line {first} too"
+        message = about("Duplicate label", Message("*{} is on line {} too", label, first))
         findings |= {Finding(number, len(str(number)) + 2, message) for number in others}
     return sorted(findings)
 
@@ -106,7 +107,7 @@ class _Checker:
             lacking = fault.number == Error.FEATURE_NOT_AVAILABLE
             if lacking or fault.number in self._reported:
                 offset = block.statement.offset if fault.offset is None else fault.offset
-                yield Remark(offset, _message(fault), lacking)
+                yield Remark(offset, about(fault.message, fault.detail), lacking)
 
     def _faults_in_definition(self, block: Block) -> list[BasicError]:
         code = Translator(self._context, block.address, block.after)
@@ -121,7 +122,7 @@ class _Checker:
                 try:
                     self.program.find(target)
                 except BasicError as error:
-                    yield Remark(target.offset, _message(error))
+                    yield Remark(target.offset, about(error.message, error.detail))
 
     def _unknown_options(self, statement: tree.Statement) -> Iterator[Remark]:
         """A bare word, such as LINE's BF, must be one that the statement's syntax shows."""
@@ -136,8 +137,8 @@ class _Checker:
                 case tree.Variable(word, ()) | tree.Word(word) if word not in options:
                     if parameter.annotation in (str, str | None) and statement.name != "HELP":
                         hint = suggestion(word, options)
-                        cause = f"{word} is not an option of {keyword.name}{hint}"
-                        yield Remark(node.offset, f"{Error.SYNTAX.message}: {cause}")
+                        cause = Message("{} is not an option of {}", word, keyword.name)
+                        yield Remark(node.offset, about(Error.SYNTAX.message, joined(cause, hint)))
 
 
 def _functions(statements: Iterable[tree.Statement]) -> Iterator[UserFunction]:
@@ -149,7 +150,3 @@ def _functions(statements: Iterable[tree.Statement]) -> Iterator[UserFunction]:
                     tree.String(b"", offset=0) if typed[-1] == "$" else tree.Number("0", offset=0)
                 )
                 yield UserFunction(typed, parameters or (), body)
-
-
-def _message(error: BasicError) -> str:
-    return f"{error.message}: {error.detail}" if error.detail else error.message

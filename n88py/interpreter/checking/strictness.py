@@ -10,6 +10,7 @@ from string import ascii_uppercase
 from n88py import charset, keywords
 from n88py.compiler.declarations import Effect
 from n88py.interpreter.checking.needs import constant, file_names
+from n88py.messages import Message, about
 from n88py.runtime.errors import BasicError
 from n88py.runtime.program import Program
 from n88py.storage.formats import characters
@@ -67,15 +68,15 @@ class Strictness:
 
     def remarks(self) -> Iterator[tuple[int, Remark]]:
         """Each with its line."""
-        title, lines = f"Real {self._edition.title}: ", self._program.numbers
+        title, lines = f"Real {self._edition.title}", self._program.numbers
         found = [(number, each) for number in lines for each in self._in_line(number)]
         for number, statement in self._statements:
             found += [(number, each) for each in self._in_statement(statement)]
         for number, (offset, cause) in [*found, *self._in_program()]:
-            yield number, Remark(offset, title + cause)
+            yield number, Remark(offset, about(title, Message(cause)))
         if lines and (cause := self._wrong_form()):
-            advice = f"convert it with --to {self._edition.name}"
-            yield lines[0], Remark(0, f"{title}it cannot load {cause}; {advice}", is_note=True)
+            cause = Message("it cannot load {}; convert it with --to {}", cause, self._edition.name)
+            yield lines[0], Remark(0, about(title, cause), is_note=True)
 
     def _wrong_form(self) -> str:
         listing, edition = self._listing, self._edition
@@ -206,13 +207,15 @@ class Strictness:
 
     def _preparations(self) -> Iterator[tuple[_Test, _Test, str]]:
         """Statements that work here as they stand, what they needed before them, and why."""
-        cause = "text starts in monochrome, where COLOR blinks or hides it; add CONSOLE ,,,1"
+        cause = Message(
+            "text starts in monochrome, where COLOR blinks or hides it; add CONSOLE ,,,1"
+        )
         yield _with("COLOR", 0), _with("CONSOLE", 3), cause
         if self._edition is PC88:
             sound = _named("CMD PLAY", "CMD VOICE", "CMD BGM", "CMD STOPM", "CMD SOUND", "CMD PAL")
             yield sound, _named("NEW CMD"), "this needs a NEW CMD before it"
             return
-        cause = "with no SCREEN this draws on 640x200, not 640x400; add SCREEN 3"
+        cause = Message("with no SCREEN this draws on 640x200, not 640x400; add SCREEN 3")
         yield _draws, _with("SCREEN", 0), cause
         yield _has_bright_colour, _may_give_16_colours, "colours 8 to 15 need COLOR ,,,,2"
         yield _named("PLAY"), _named("PLAY ALLOC"), "PLAY needs a PLAY ALLOC before it"

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary, WeakSet
 
 from n88py.charset import printable
+from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage import os_files
 from n88py.storage.backup import drafts, locks
@@ -59,7 +60,7 @@ class Journal:
         """Keeps a version even if this run already has one of that file."""
         if not self.scratch:
             self._tidy(path.parent)
-            cause = f"{verb} by {self.actor}"
+            cause = Message("{} by {}", verb, self.actor)
             self._kept[path] = self._versions().keep(path, cause) if os.path.lexists(path) else None
 
     def write(self, path: Path, data: bytes, *, executable: bool = True) -> None:

@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from n88py import folders
+from n88py.messages import Message, joined
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.backup import drafts
 from n88py.storage.errors import fault, from_os, os_errors, unreadable
@@ -27,7 +28,7 @@ DAYS = 30
 MAX_BYTES = 2 << 30
 
 _BLOCK = 1 << 20
-_REFUSAL = "not changed, as its old version cannot be kept"
+_REFUSAL = Message("not changed, as its old version cannot be kept")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, LookupError, TypeError)
 
 
@@ -72,7 +73,7 @@ class Version(NamedTuple):
                 with archive.open(archive.filelist[0]) as old, drafts.writing(to) as new:
                     shutil.copyfileobj(old, new, _BLOCK)
         except _DAMAGE:
-            raise unreadable(self.path, f"its old version {self.archive} is damaged") from None
+            raise unreadable(self.path, "its old version {} is damaged", self.archive) from None
         with suppress(OSError):  # Some volumes have no permissions.
             os.utime(to, ns=(self.modified_ns, self.modified_ns))
             to.chmod(stat.S_IMODE(self.mode))
@@ -100,8 +101,10 @@ class Store:
             dispensable = sum(each.size for each in _dispensable())
             if used - dispensable > MAX_BYTES:
                 delete([version.archive])
-                cause = f"the old versions have reached their limit of {MAX_BYTES >> 30} GB"
-                raise _refusal(path, f"{cause}; `n88py restore --forget` makes room")
+                cause = Message(
+                    "the old versions have reached their limit of {} GB", MAX_BYTES >> 30
+                )
+                raise _refusal(path, joined(cause, Message("`n88py restore --forget` makes room")))
             self._dispensable = dispensable
         self._used = used
         return version
@@ -111,7 +114,9 @@ class Store:
         try:
             status = path.lstat()
             if status.st_size > MAX_BYTES:
-                raise _refusal(path, f"it is larger than the limit of {MAX_BYTES >> 30} GB")
+                raise _refusal(
+                    path, Message("it is larger than the limit of {} GB", MAX_BYTES >> 30)
+                )
             folder().mkdir(mode=0o700, parents=True, exist_ok=True)
             latest = self._latest or _newest_time(_archives())
             self._latest = max(time.time_ns(), latest + 1)  # The clock may be coarse, or set back.
@@ -202,8 +207,8 @@ def _size(archives: Iterable[Path]) -> int:
     return size
 
 
-def _refusal(path: Path, cause: str) -> BasicError:
-    return fault(Error.DISK_FULL, f"{path}: {_REFUSAL}", cause)
+def _refusal(path: Path, cause: Message) -> BasicError:
+    return fault(Error.DISK_FULL, path, "{}: {}", _REFUSAL, cause)
 
 
 def _write(version: Version) -> None:

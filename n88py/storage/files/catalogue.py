@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage import media
-from n88py.storage.errors import StorageError, fault, from_os
+from n88py.storage.errors import fault, from_os
 from n88py.storage.files.drives import mounting
 from n88py.storage.files.drives.mounting import DrivePath
 from n88py.storage.files.drives.recent import RecentArchives
@@ -30,8 +31,8 @@ _Result = tuple[DrivePath, BasicError | None]
 class Found(NamedTuple):
     path: Path
     """Such as GAMES.LZH/DIR/NAME.BAS. Whatever loads a program takes it."""
-    problem: str = ""
-    """For what could not be looked into, a line that names it and the cause."""
+    problem: BasicError | None = None
+    """Why the file could not be looked into, if it could not."""
 
 
 def find(path: Path) -> Iterator[Found]:
@@ -45,10 +46,10 @@ def find(path: Path) -> Iterator[Found]:
 
 
 def find_all(paths: Sequence[Path]) -> list[Found]:
-    """Each once. Raises StorageError if there are none."""
-    if found := dict.fromkeys(each for path in paths for each in find(path)):
-        return list(found)
-    raise StorageError(Error.FILE_NOT_FOUND, f"no BASIC program in {', '.join(map(str, paths))}")
+    """Each once. Raises BasicError if there are none."""
+    if found := {each.path: each for path in paths for each in find(path)}:
+        return list(found.values())
+    raise BasicError(Error.FILE_NOT_FOUND, "no BASIC program in {}", ", ".join(map(str, paths)))
 
 
 def only_program(spot: DrivePath) -> DrivePath:
@@ -58,7 +59,7 @@ def only_program(spot: DrivePath) -> DrivePath:
         return found[0]
     shown = [str(program.path.relative_to(spot.path)) for program in found[:_MOST_NAMED]]
     more = f" and {len(found) - len(shown)} more" if found[len(shown) :] else ""
-    cause = f"it holds {', '.join(shown)}{more}; name one, as in {found[0].path}"
+    cause = Message("it holds {}{}; name one, as in {}", ", ".join(shown), more, found[0].path)
     raise fault(Error.BAD_FILE_NAME, spot.path, cause)
 
 
@@ -113,7 +114,7 @@ def _in_folder(top: Path) -> Iterator[Found]:
             else:
                 yield from _unless_other(path)
         except OSError as error:
-            yield Found(path, from_os(error, path).detail)
+            yield Found(path, from_os(error, path))
 
 
 def _unless_other(path: Path) -> Iterator[Found]:
@@ -134,9 +135,9 @@ def _in_file(path: Path) -> Iterator[Found]:
         else:
             results = list(_Search(path).folder(spot.opened(), 0))
     except BasicError as error:
-        yield Found(path, error.detail)
+        yield Found(path, error)
     else:
-        yield from (Found(inner.path, error.detail if error else "") for inner, error in results)
+        yield from (Found(inner.path, error) for inner, error in results)
 
 
 def _holds_files(name: str, head: bytes, size: int) -> bool:
@@ -174,7 +175,9 @@ class _Search:
             data = spot.read()
             if _holds_files(name, data, len(data)):
                 if nesting == MAX_NESTING:
-                    cause = f"images and archives nest deeper than the limit of {MAX_NESTING}"
+                    cause = Message(
+                        "images and archives nest deeper than the limit of {}", MAX_NESTING
+                    )
                     raise fault(Error.OUT_OF_MEMORY, spot.path, cause)
                 yield from self.folder(spot.opened(data), nesting + 1)
             elif sniff.is_program(data, len(data)):

@@ -12,11 +12,12 @@ from typing import NamedTuple
 from n88py import charset
 from n88py.charset import printable
 from n88py.hardware.computer import Computer
+from n88py.messages import Message
 from n88py.runtime.channels import Input, Output
 from n88py.runtime.errors import BasicError, Error, illegal, unavailable
 from n88py.storage import media
 from n88py.storage.backup.journal import Journal
-from n88py.storage.errors import fault, os_errors, outside_basic
+from n88py.storage.errors import fault, os_errors
 from n88py.storage.files import loading
 from n88py.storage.files.drives.drive import Drive, Mode
 from n88py.storage.files.drives.folder import Folder
@@ -48,7 +49,7 @@ class Place(NamedTuple):
 
 
 class Files:
-    """Every method but `mount` raises BasicError."""
+    """Every method raises BasicError."""
 
     def __init__(
         self, pc: Computer, parser: Parser, drives: Mapping[int, Path], encoding: str | None
@@ -78,8 +79,8 @@ class Files:
         )
 
     def mount(self, number: int, path: Path, read_only: bool = False) -> None:
-        """Makes a folder, an image or an archive that drive. Raises StorageError."""
-        with outside_basic(), os_errors(path):
+        """Makes a folder, an image or an archive that drive. Raises BasicError."""
+        with os_errors(path):
             if path.is_dir() and not self.changes.scratch:
                 self._drives[number] = Folder(path, self.changes, read_only)
             else:
@@ -90,15 +91,19 @@ class Files:
 
     def drive(self, number: int) -> Drive:
         if number not in self._drives:
-            hint = f"there is no drive {number}; --drive {number}=FOLDER makes one"
-            raise BasicError(Error.BAD_DRIVE_NUMBER, hint if number > 0 else "drives count from 1")
+            if number < 1:
+                raise BasicError(Error.BAD_DRIVE_NUMBER, "drives count from 1")
+            error = BasicError(Error.BAD_DRIVE_NUMBER, "there is no drive {}", number)
+            error.lacking = Message("drive {}", number)
+            error.add("--drive {}=FOLDER makes one", number)
+            raise error
         return self._drives[number]
 
     def place(self, name: bytes, default: Drive | None = None) -> Place:
         """The drive that a name is on, and the rest of the name."""
         name = name.strip(b" ")
         if device := device_of(name):
-            raise refusal(Error.BAD_FILE_NAME, name, f"{device}: is a device, not a drive")
+            raise refusal(Error.BAD_FILE_NAME, name, "{}: is a device, not a drive", device)
         if prefix := re.match(_DRIVE, name):
             number = int(prefix[1]) if prefix[1] else ord(prefix[2].upper()) - ord("A") + 1
             return Place(self.drive(number), prefix[3])
@@ -125,7 +130,7 @@ class Files:
         """`mode` is INPUT, OUTPUT, APPEND, or None for random access."""
         _check_number(number)
         if number in self._streams:
-            raise BasicError(Error.FILE_ALREADY_OPEN, f"file {number} has not been closed")
+            raise BasicError(Error.FILE_ALREADY_OPEN, "file {} has not been closed", number)
         if device := device_of(name):
             self._streams[number] = self._open_device(device, mode)
             return
@@ -192,7 +197,7 @@ class Files:
             self.channel(number).end_batch()
             return stream
         _check_number(number)
-        raise BasicError(Error.FILE_NOT_OPEN, f"no OPEN has given a file the number {number}")
+        raise BasicError(Error.FILE_NOT_OPEN, "no OPEN has given a file the number {}", number)
 
     def channel(self, number: int) -> Channel:
         if number not in self._channels:
@@ -223,14 +228,14 @@ class Files:
             return stream
         if isinstance(stream, OutputDevice):
             return stream.output()
-        raise BasicError(Error.BAD_FILE_NUMBER, f"file {number} is not open FOR OUTPUT or APPEND")
+        raise BasicError(Error.BAD_FILE_NUMBER, "file {} is not open FOR OUTPUT or APPEND", number)
 
     def input(self, number: int) -> Input:
         stream = self.stream(number)
         if isinstance(stream, Reader):
             return stream
         error = Error.INPUT_PAST_END if isinstance(stream, Writer) else Error.BAD_FILE_NUMBER
-        raise BasicError(error, f"file {number} is not open FOR INPUT")
+        raise BasicError(error, "file {} is not open FOR INPUT", number)
 
     def set_width(self, file: bytes | int, width: int) -> None:
         """Of the printer or an open file. 0 and 255 mean that lines are never broken."""
@@ -346,12 +351,12 @@ class Files:
         identity = self._places and place.drive.identity(place.name)
         for number, (_, other) in self._places.items():
             if other == identity and not (reading and isinstance(self._streams[number], Reader)):
-                raise refusal(Error.FILE_ALREADY_OPEN, place.name, f"it is open as file {number}")
+                raise refusal(Error.FILE_ALREADY_OPEN, place.name, "it is open as file {}", number)
         return place
 
     def _open_device(self, device: str, mode: str | None) -> Stream:
         if mode and (mode == "INPUT") != (device == "KYBD"):
-            raise BasicError(Error.BAD_FILE_NAME, f"{device}: cannot be opened FOR {mode}")
+            raise fault(Error.BAD_FILE_NAME, device, "cannot be opened FOR {}", mode)
         if device == "KYBD":
             return KeyboardFile(self.pc)
         pc, printer = self.pc, self.printer
@@ -370,7 +375,9 @@ def device_of(name: bytes) -> str | None:
     match = re.match(_DEVICE, name.lstrip(b" "))
     device = match[1].decode().upper() if match else None
     if device in ("COM", "CAS"):
-        raise unavailable("the serial port" if device == "COM" else "the cassette recorder")
+        raise unavailable(
+            Message("the serial port") if device == "COM" else Message("the cassette recorder")
+        )
     return device
 
 
@@ -378,7 +385,7 @@ def _check_number(number: int) -> None:
     if not 1 <= number <= MAX_FILES:
         # The original reads the number as a byte before it looks for the file.
         error = Error.BAD_FILE_NUMBER if 0 <= number <= 255 else Error.ILLEGAL_FUNCTION_CALL
-        raise BasicError(error, f"files are numbered from 1 to {MAX_FILES}")
+        raise BasicError(error, "files are numbered from 1 to {}", MAX_FILES)
 
 
 def _do_all(actions: Iterable[Callable[[], None]]) -> None:

@@ -39,7 +39,7 @@ class DataForm(NamedTuple):
             with suppress(UnicodeEncodeError):
                 return encodings.encode(text, self.codec)
         name = self.codec.upper().replace("_", "-")
-        raise illegal(f"the file is {name} text, which cannot hold these bytes")
+        raise illegal("the file is {} text, which cannot hold these bytes", name)
 
 
 def find_form(data: bytes, preferred: str | None, on_disk: bool) -> tuple[DataForm, str]:

@@ -5,6 +5,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from n88py.charset import printable
+from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.errors import fault
 
@@ -104,13 +105,15 @@ class Report:
         rest = [printable(f"{self.name}: and {self._more} more notes")] if self._more else []
         return self._notes + rest
 
-    def error(self, row: int | None, cause: str, number: int = Error.DISK_IO) -> BasicError:
-        return fault(number, self._place(row), cause)
+    def error(
+        self, row: int | None, template: str, *arguments: object, number: int = Error.DISK_IO
+    ) -> BasicError:
+        return fault(number, self._place(row), template, *arguments)
 
     def check_length(self, row: int | None, text: bytes) -> None:
         if len(text) > MAX_LINE_BYTES:
-            cause = f"a line is longer than the limit of {MAX_LINE_BYTES:,} bytes"
-            raise self.error(row, cause, Error.LINE_BUFFER_OVERFLOW)
+            cause = Message("a line is longer than the limit of {:,} bytes", MAX_LINE_BYTES)
+            raise self.error(row, cause, number=Error.LINE_BUFFER_OVERFLOW)
 
     def _place(self, row: int | None) -> str:
         return self.name if row is None else f"{self.name}:{row}"

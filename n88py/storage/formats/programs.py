@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 
+from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.program import Program
 from n88py.storage import encodings, media, os_files
@@ -39,7 +40,7 @@ def parse(data: bytes, name: str, encoding: str | None = None) -> Listing:
         return Listing({}, notes=report.notes())
     if medium := media.by_contents(data, len(data)):
         what = "an archive" if medium.is_archive else "a disk image"
-        raise report.error(None, f"{what}; mount it with --drive", Error.BAD_FILE_NAME)
+        raise report.error(None, "{}; mount it with --drive", what, number=Error.BAD_FILE_NAME)
     if tape.is_tape(data):
         (_, data), *others = tape.files(data, name)
         if others:
@@ -48,7 +49,7 @@ def parse(data: bytes, name: str, encoding: str | None = None) -> Listing:
         # A tokenised program has no signature, so it may begin like anything.
         if listing := _read_tokenised(data, report, sure=False):
             return listing
-        raise report.error(None, f"cannot read {kind}", Error.FEATURE_NOT_AVAILABLE)
+        raise report.error(None, "cannot read {}", kind, number=Error.FEATURE_NOT_AVAILABLE)
     decoded = encodings.decode(text.before_stale_bytes(data), encoding)
     # Tokens may fit UTF-16 too, but not with a line number or a keyword in it.
     wide = decoded.encoding == "utf-16" and bool(
@@ -69,8 +70,10 @@ def serialise(
         return b""
     for number, line in listing.lines.items():
         if len(line) > MAX_LINE_BYTES:
-            cause = f"line {number} is longer than the limit of {MAX_LINE_BYTES:,} bytes"
-            raise report.error(None, cause, Error.LINE_BUFFER_OVERFLOW)
+            cause = Message(
+                "line {} is longer than the limit of {:,} bytes", number, MAX_LINE_BYTES
+            )
+            raise report.error(None, cause, number=Error.LINE_BUFFER_OVERFLOW)
     if isinstance(form, TokenForm):
         from n88py.storage.formats.tokens import tokenised
 
@@ -93,10 +96,12 @@ def serialise(
         )
     lost = [number for number, line in listing.lines.items() if lines.get(number) != line]
     what = f"line {lost[0]}" if lines and lost else "this program"
-    cause = f"{_ENCODING_NAMES.get(form.encoding, 'Unicode')} text cannot hold every byte of {what}"
+    cause = Message(
+        "{} text cannot hold every byte of {}", _ENCODING_NAMES.get(form.encoding, "Unicode"), what
+    )
     if form.unnumbered:
-        cause = "the program now needs its line numbers"
-    raise report.error(None, cause, Error.ILLEGAL_FUNCTION_CALL)
+        cause = Message("the program now needs its line numbers")
+    raise report.error(None, cause, number=Error.ILLEGAL_FUNCTION_CALL)
 
 
 def serialise_somehow(
@@ -114,8 +119,7 @@ def serialise_somehow(
         try:
             return serialise(listing, candidate, report, parser, encoding), candidate
         except BasicError as error:
-            refusal = error.detail.removeprefix(f"{report.name}: ")
-            report.note(None, f"{refusal}, so it is saved in another form")
+            report.note(None, f"{error.cause}, so it is saved in another form")
     anything = TokenForm("pc98")
     return serialise(listing, anything, report, parser), anything
 
@@ -153,11 +157,11 @@ def _read_tokenised(data: bytes, report: Report, sure: bool, wide: bool = False)
     if credible:
         return reading.listing(report)
     if sure:
-        cause = (
+        cause = Message(
             "not a BASIC program in a form that we read (it may be data, machine code, "
             "damaged text or a protected save of the MS-DOS edition)"
         )
-        raise report.error(None, cause, Error.FEATURE_NOT_AVAILABLE)
+        raise report.error(None, cause, number=Error.FEATURE_NOT_AVAILABLE)
     return None
 
 

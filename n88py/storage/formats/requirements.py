@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from n88py.messages import Message
 from n88py.runtime.program import Program
 from n88py.storage.formats.detect_model import MACHINE_CODE, Part, part_of
 from n88py.storage.media.foreign import N_BASIC, Z80, lacking
@@ -23,7 +24,7 @@ _TEXT_ADDRESSES = range(0xF300, 0xF3C8)
 
 
 class Requirement(NamedTuple):
-    what: str
+    what: Message
     line: int
     """This is the first line that shows it."""
 

@@ -138,5 +138,7 @@ def _before_end_mark(data: bytes) -> bytes:
 
 def _rows(data: bytes, report: Report) -> list[bytes]:
     if max(data.count(b"\n"), data.count(b"\r")) > MAX_ROWS:
-        raise report.error(None, f"more than the limit of {MAX_ROWS:,} lines", Error.OUT_OF_MEMORY)
+        raise report.error(
+            None, "more than the limit of {:,} lines", MAX_ROWS, number=Error.OUT_OF_MEMORY
+        )
     return data.rstrip(b"\0").splitlines()

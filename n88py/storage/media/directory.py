@@ -4,6 +4,7 @@ from enum import Enum, IntFlag
 from typing import NamedTuple
 
 from n88py import charset
+from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.errors import fault
 
@@ -43,8 +44,8 @@ class Entry(NamedTuple):
     attributes: Attribute = Attribute.NONE
 
 
-def refusal(number: int, name: bytes, cause: str) -> BasicError:
-    return fault(number, charset.decode(name) or '""', cause)
+def refusal(number: int, name: bytes, template: str, *arguments: object) -> BasicError:
+    return fault(number, charset.decode(name) or '""', template, *arguments)
 
 
 def not_found(name: bytes) -> BasicError:
@@ -68,7 +69,7 @@ def folder_in_use(name: bytes) -> BasicError:
 
 
 def has_no_folders(image: object) -> BasicError:
-    cause = "disk BASIC's disks and tapes have no folders"
+    cause = Message("disk BASIC's disks and tapes have no folders")
     return fault(Error.FEATURE_NOT_AVAILABLE, image, cause)
 
 

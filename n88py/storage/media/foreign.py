@@ -2,17 +2,12 @@
 
 import re
 
-Z80 = "the PC-8801's Z80"
-N_BASIC = "the PC-8001's N-BASIC"
+from n88py.messages import Message
+from n88py.runtime.errors import BasicError, Error
+from n88py.storage.errors import fault
 
-
-def lacking(what: str) -> str:
-    return f"this program needs {what}, which is not emulated"
-
-
-def named_in(message: str) -> str | None:
-    """Returns what a program needs, if that is why it could not be loaded."""
-    return next((what for what in (Z80, N_BASIC) if message.endswith(lacking(what))), None)
+Z80 = Message("the PC-8801's Z80")
+N_BASIC = Message("the PC-8001's N-BASIC")
 
 
 _SIGNATURES = {
@@ -31,3 +26,19 @@ _SIGNATURES = {
 
 def identify(data: bytes) -> str | None:
     return next((kind for start, kind in _SIGNATURES.items() if re.match(start, data, re.S)), None)
+
+
+def lacking(what: Message) -> Message:
+    return Message("this program needs {}, which is not emulated", what)
+
+
+def refusal_for(what: Message, name: object) -> BasicError:
+    """Makes the error for a file that cannot be loaded without the Z80 or N-BASIC."""
+    error = fault(Error.FEATURE_NOT_AVAILABLE, name, lacking(what))
+    error.lacking = what
+    return error
+
+
+def needed_by(error: BasicError) -> Message | None:
+    """Returns the Z80 or N-BASIC, if the lack of it is why a file could not be loaded."""
+    return error.lacking if error.lacking in (Z80, N_BASIC) else None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from n88py import charset
+from n88py.messages import Message
 from n88py.runtime.errors import Error
 from n88py.storage.errors import fault
 
@@ -44,7 +45,7 @@ def resolve(folder: bytes, name: bytes) -> list[bytes]:
         elif part := part.rstrip(b". "):
             way.append(part)
     if len(way) > MAX_DEPTH:
-        cause = f"folders nest deeper than the limit of {MAX_DEPTH}"
+        cause = Message("folders nest deeper than the limit of {}", MAX_DEPTH)
         raise fault(Error.BAD_FILE_NAME, charset.decode(name), cause)
     return way
 

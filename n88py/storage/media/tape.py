@@ -5,7 +5,7 @@ import struct
 
 from n88py.runtime.errors import Error
 from n88py.storage.errors import fault
-from n88py.storage.media.foreign import Z80, lacking
+from n88py.storage.media.foreign import Z80, refusal_for
 
 SUFFIXES = (".t88", ".cmt")
 
@@ -33,7 +33,7 @@ def files(data: bytes, name: object) -> list[tuple[bytes, bytes]]:
         position = len(stream) if end < 0 else end + len(mark)
         found.append((header[2].rstrip(b"\0 "), stream[header.end() : position]))
     if not found and _is_machine_code(stream):
-        raise fault(Error.FEATURE_NOT_AVAILABLE, name, lacking(Z80))
+        raise refusal_for(Z80, name)
     if not found:
         raise fault(Error.TAPE_READ, name, "the tape holds no BASIC program")
     return found

@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from n88py import charset, folders
+from n88py.messages import Message
 from n88py.runtime.errors import Error
 from n88py.storage import os_files
 from n88py.storage.errors import fault, unreadable
@@ -61,7 +62,7 @@ class Archive(Drive):
         try:
             return self._unpack(member)
         except Unreadable as cause:
-            raise unreadable(title, str(cause)) from None
+            raise unreadable(title, cause.args[0]) from None
 
     def attributes(self, name: bytes | None) -> Attribute:
         return Attribute.NONE if name else Attribute.READ_ONLY
@@ -71,10 +72,10 @@ class Archive(Drive):
         *path, last = re.split(r"[/\\]", re.sub(r"^/?[A-Za-z]:", "", name))
         path = [part for part in path if part not in ("", ".")]
         if ".." in (*path, last):
-            cause = f"the name {name.lstrip('/'):.80} leads out of the archive"
+            cause = Message("the name {:.80} leads out of the archive", name.lstrip("/"))
             raise fault(Error.BAD_FILE_NAME, self.path, cause)
         if len(path) >= names.MAX_DEPTH:
-            cause = f"its folders nest deeper than the limit of {names.MAX_DEPTH}"
+            cause = Message("its folders nest deeper than the limit of {}", names.MAX_DEPTH)
             raise fault(Error.BAD_FILE_NAME, self.path, cause)
         if any(part.startswith(".") or part == "__MACOSX" for part in (*path, last)):
             return  # As in a folder, programs do not see what the host hides.
@@ -102,7 +103,7 @@ def unpacked(path: Path, data: bytes, medium: Medium) -> Archive:
         try:
             from n88py.storage.media.archives.lzh import members
         except ModuleNotFoundError:
-            cause = "a web page cannot open LZH archives; unpack it first"
+            cause = Message("a web page cannot open LZH archives; unpack it first")
             raise fault(Error.FEATURE_NOT_AVAILABLE, path, cause) from None
     return Archive(path, members(data, path))
 

@@ -4,6 +4,7 @@ import os
 from contextlib import nullcontext, suppress
 from pathlib import Path
 
+from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage import os_files
 from n88py.storage.backup import locks
@@ -152,7 +153,7 @@ class FolderFile(Handle):
             self._cut_at(self._end_mark)
 
     def _gone(self) -> BasicError:
-        cause = "another program has replaced or deleted the file since it was opened"
+        cause = Message("another program has replaced or deleted the file since it was opened")
         return fault(Error.FILE_NOT_FOUND, self._path, cause)
 
     def _prepare(self) -> None:
@@ -175,7 +176,7 @@ class FolderFile(Handle):
             size = self._file.seek(0, os.SEEK_END)
             if (size if offset is None else offset) + len(data) > os_files.MAX_FILE_BYTES:
                 limit = os_files.MAX_FILE_BYTES >> 20
-                raise fault(Error.DISK_FULL, self._path, f"a file holds at most {limit} MB")
+                raise fault(Error.DISK_FULL, self._path, "a file holds at most {} MB", limit)
             if offset is not None:
                 self._file.seek(offset)
             self._write_all(data, size)

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
+from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.files.drives.drive import Handle
 from n88py.storage.files.own_files import GrowingText
@@ -114,7 +115,7 @@ class RandomFile(Stream):
         record = self._chosen(record, Error.INPUT_PAST_END)
         data = self._handle.read((record - 1) * SECTOR, SECTOR)
         if not data:
-            cause = f"record {record} is not there; the file has {self.length()}"
+            cause = Message("record {} is not there; the file has {}", record, self.length())
             raise BasicError(Error.INPUT_PAST_END, cause)
         buffer[:] = data.ljust(SECTOR, b"\0")
         self._record = record
@@ -161,5 +162,5 @@ class RandomFile(Stream):
         record = self._record + 1 if record is None else record
         if not 1 <= record <= MAX_RECORD:
             number = Error.ILLEGAL_FUNCTION_CALL if record else for_zero
-            raise BasicError(number, f"records are numbered from 1 to {MAX_RECORD}")
+            raise BasicError(number, "records are numbered from 1 to {}", MAX_RECORD)
         return record

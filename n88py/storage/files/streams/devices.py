@@ -118,5 +118,5 @@ class Printer(Writer):
 
 def _byte_count(count: int | None) -> int:
     if not 0 <= (count or 0) <= SECTOR:
-        raise illegal(f"a device moves at most {SECTOR} bytes at a time")
+        raise illegal("a device moves at most {} bytes at a time", SECTOR)
     return count or SECTOR

@@ -55,7 +55,7 @@ class Fields(Shared):
     def lay_out(self, file: int, layout: list[tuple[int, Reference]]) -> None:
         total = sum(width for width, _ in layout)
         if total > SECTOR:
-            raise BasicError(Error.FIELD_OVERFLOW, f"{total} bytes; a record has {SECTOR}")
+            raise BasicError(Error.FIELD_OVERFLOW, "{} bytes; a record has {}", total, SECTOR)
         start = file * SECTOR
         for width, variable in layout:
             variable.set(self._attach(variable, start, width))

@@ -122,7 +122,7 @@ class Writer(Stream):
     def _gap(self) -> BasicError:
         assert self._failure
         error = self._failure[1]
-        return BasicError(error.number, f"{error.detail}; what could not be written is missing")
+        return BasicError(error.number, "{}; what could not be written is missing", error.detail)
 
     def _add(self, data: bytes) -> None:
         self._pending += data

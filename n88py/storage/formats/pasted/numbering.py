@@ -3,6 +3,7 @@
 import re
 from itertools import compress, count, pairwise
 
+from n88py.messages import Message
 from n88py.runtime.code_address import LAST_LINE
 from n88py.runtime.errors import Error
 from n88py.storage.formats.listing import MAX_LINE_BYTES, Report
@@ -72,11 +73,11 @@ class Numbering:
         noise = re.search(rb"[\0-\x08\x0e-\x1f]", b"".join(row.text for row in sample))
         hardly_any = sum(row.is_statement for row in sample) * _FEWEST_TO_JUDGE < len(sample)
         if hardly_any and (noise or len(sample) >= _FEWEST_TO_JUDGE):
-            cause = "not a BASIC listing: it has no line numbers and hardly a statement"
-            raise self._report.error(None, cause, Error.DIRECT_STATEMENT_IN_FILE)
+            cause = Message("not a BASIC listing: it has no line numbers and hardly a statement")
+            raise self._report.error(None, cause, number=Error.DIRECT_STATEMENT_IN_FILE)
         if len(rows) > LAST_LINE:
-            cause = f"more than {LAST_LINE:,} lines without numbers"
-            raise self._report.error(None, cause, Error.OUT_OF_MEMORY)
+            cause = Message("more than {:,} lines without numbers", LAST_LINE)
+            raise self._report.error(None, cause, number=Error.OUT_OF_MEMORY)
         step = 10 if len(rows) * 10 <= LAST_LINE else 1
         first = next((row.position for row in rows if row.is_statement), 0)
         for row in rows:
@@ -132,8 +133,8 @@ class Numbering:
 
     def _take_numbered(self, page: PastedListing, row: Row, number: int) -> None:
         if number > LAST_LINE:
-            cause = f"line number {number} is above {LAST_LINE}"
-            raise self._report.error(row.position, cause, Error.SYNTAX)
+            cause = Message("line number {} is above {}", number, LAST_LINE)
+            raise self._report.error(row.position, cause, number=Error.SYNTAX)
         if self.lines.get(number, row.rest) != row.rest:
             self._remark(row, _REPEATED)
         elif self._is_doubtful(page, row):
@@ -166,8 +167,10 @@ class Numbering:
     def _insert(self, page: PastedListing, row: Row) -> int:
         number = 1 if self._last is None else self._last + 1
         if number in page.numbers or number > LAST_LINE:
-            cause = "no line number, and none is free here; number it or join it to the line above"
-            raise self._report.error(row.position, cause, Error.DIRECT_STATEMENT_IN_FILE)
+            cause = Message(
+                "no line number, and none is free here; number it or join it to the line above"
+            )
+            raise self._report.error(row.position, cause, number=Error.DIRECT_STATEMENT_IN_FILE)
         self._store(row.position, number, row.text)
         return number
 

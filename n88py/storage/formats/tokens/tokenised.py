@@ -1,5 +1,6 @@
 """Reads and writes tokenised programs, plain or protected."""
 
+from n88py.messages import Message
 from n88py.runtime.errors import Error
 from n88py.runtime.program import Program
 from n88py.storage.formats import characters
@@ -16,7 +17,7 @@ from n88py.storage.formats.tokens.dialects import (
 )
 from n88py.storage.formats.tokens.lister import Lister
 from n88py.storage.formats.tokens.tokeniser import Tokeniser
-from n88py.storage.media.foreign import N_BASIC, lacking
+from n88py.storage.media.foreign import N_BASIC, refusal_for
 from n88py.syntax.lexer import plain_spelling
 from n88py.syntax.parser import Parser
 
@@ -61,10 +62,10 @@ class Reading:
 
     def listing(self, report: Report) -> Listing:
         if self.is_n_basic:
-            raise report.error(None, lacking(N_BASIC), Error.FEATURE_NOT_AVAILABLE)
+            raise refusal_for(N_BASIC, report.name)
         if not self.chain.whole:
             where = f" after line {max(self.chain.bodies)}" if self.chain.bodies else ""
-            raise report.error(None, f"the tokenised program is {self.chain.ending}{where}")
+            raise report.error(None, "the tokenised program is {}{}", self.chain.ending, where)
         if self._relinked:
             report.note(None, "the links between its lines were wrong, and have been rebuilt")
         if self.chain.ending == "unmarked":
@@ -118,8 +119,8 @@ def write(listing: Listing, form: TokenForm, report: Report, parser: Parser) -> 
             body = tokeniser.verbatim(line)
             report.note(None, f"line {number} is stored as text, which only n88py will run")
         if body is None:
-            cause = f"a {dialect.title} save cannot hold line {number}"
-            raise report.error(None, cause, Error.ILLEGAL_FUNCTION_CALL)
+            cause = Message("a {} save cannot hold line {}", dialect.title, number)
+            raise report.error(None, cause, number=Error.ILLEGAL_FUNCTION_CALL)
         bodies[number] = body
     data = line_chain.join(bodies, dialect)
     if form.protected:
@@ -127,6 +128,6 @@ def write(listing: Listing, form: TokenForm, report: Report, parser: Parser) -> 
     reading = best_reading(data)
     same_kanji = reading.in_shift_jis(reading.is_mixed()) == reading.in_shift_jis(listing.graphic)
     if (reading.dialect, reading.chain.bodies) != (dialect, bodies) or not same_kanji:
-        cause = f"a {dialect.title} save of this program would not read back the same"
-        raise report.error(None, cause, Error.ILLEGAL_FUNCTION_CALL)
+        cause = Message("a {} save of this program would not read back the same", dialect.title)
+        raise report.error(None, cause, number=Error.ILLEGAL_FUNCTION_CALL)
     return data

@@ -10,6 +10,7 @@ from types import SimpleNamespace
 
 import lzhlib
 
+from n88py.messages import Message
 from n88py.storage.errors import unreadable
 from n88py.storage.media.archives import lh1, lzh_headers, self_extracting
 from n88py.storage.media.archives.lzh_headers import Header
@@ -38,7 +39,7 @@ def members(data: bytes, name: object) -> list[Member]:
     start = lzh_headers.first(data, self_extracting.program_size(data))
     if start is None:
         limit = lzh_headers.MAX_PREFIX_BYTES >> 10
-        raise unreadable(name, f"it is damaged, or no LZH archive starts in its first {limit} KB")
+        raise unreadable(name, "it is damaged, or no LZH archive starts in its first {} KB", limit)
     try:
         headers = list(islice(lzh_headers.read(data, start), MAX_MEMBERS + 1))
     except (ValueError, EOFError):
@@ -69,7 +70,7 @@ def _unicode_name(plain: str, header: Header) -> str:
 def _unpack(archive: bytes, header: Header) -> bytes:
     if header.method not in _DECODED_AS:
         method = header.method.decode("latin-1")
-        raise Unreadable(f"it is packed by method {method}; unpack the archive first")
+        raise Unreadable(Message("it is packed by method {}; unpack the archive first", method))
     data = archive[header.start : header.end]
     if header.method == _LHARC:
         data = lh1.decode(data, header.size)
@@ -88,8 +89,10 @@ def _unpack(archive: bytes, header: Header) -> bytes:
             data = output.getvalue()
             return _without_macbinary(data) if header.system == _MACINTOSH else data
     if (header.method, header.system) == (b"-lh7-", _LHARK):
-        raise Unreadable("it is packed by LHARK's own kind of -lh7-; unpack the archive first")
-    raise Unreadable("it is damaged in the archive")
+        raise Unreadable(
+            Message("it is packed by LHARK's own kind of -lh7-; unpack the archive first")
+        )
+    raise Unreadable(Message("it is damaged in the archive"))
 
 
 def _without_macbinary(data: bytes) -> bytes:

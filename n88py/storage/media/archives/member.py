@@ -31,7 +31,7 @@ class Unreadable(Exception):
 
 def too_large(archive: object) -> BasicError:
     limit = f"{MAX_UNPACKED_BYTES >> 20} MB or {MAX_MEMBERS:,} files"
-    return fault(Error.OUT_OF_MEMORY, archive, f"it unpacks to more than the limit of {limit}")
+    return fault(Error.OUT_OF_MEMORY, archive, "it unpacks to more than the limit of {}", limit)
 
 
 def decode_names(names: list[bytes]) -> list[str]:

@@ -6,6 +6,7 @@ import zlib
 from functools import partial
 from io import BytesIO
 
+from n88py.messages import Message
 from n88py.storage.errors import unreadable
 from n88py.storage.media.archives.member import (
     MAX_MEMBERS,
@@ -49,11 +50,13 @@ def members(data: bytes, name: object) -> list[Member]:
 
 def _unpack(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
     if info.flag_bits & _ENCRYPTED:
-        raise Unreadable("it has a password; unpack the archive first")
+        raise Unreadable(Message("it has a password; unpack the archive first"))
     if info.compress_type not in _BOUNDED:
-        raise Unreadable(f"it is packed by method {info.compress_type}; unpack the archive first")
+        raise Unreadable(
+            Message("it is packed by method {}; unpack the archive first", info.compress_type)
+        )
     try:
         with archive.open(info) as file:
             return file.read(info.file_size + 1)
     except _DAMAGE:
-        raise Unreadable("it is damaged in the archive") from None
+        raise Unreadable(Message("it is damaged in the archive")) from None

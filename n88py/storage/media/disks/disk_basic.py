@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from n88py import charset
+from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.media import Shape
 from n88py.storage.media.directory import (
@@ -256,7 +257,7 @@ def pad(name: bytes) -> bytes:
     """A name as the directory holds it."""
     stem, extension = _parts(name)
     if not stem.strip() or len(stem) > 6 or len(extension) > 3:
-        cause = "a name on a disk has 1 to 6 characters, and up to 3 in its extension"
+        cause = Message("a name on a disk has 1 to 6 characters, and up to 3 in its extension")
         raise refusal(Error.BAD_FILE_NAME, name, cause)
     if min(name) < 0x20 or name[0] == _UNUSED or b":" in name:
         raise refusal(Error.BAD_FILE_NAME, name, "a file cannot have such a name")

@@ -6,6 +6,7 @@ from time import localtime
 from typing import NamedTuple
 
 from n88py import charset
+from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.errors import unreadable
 from n88py.storage.media import names
@@ -161,7 +162,7 @@ class Fat(Volume):
                 return None
             first = slot.record.first
             if not self._chain(slot) or self._owners.setdefault(first, slot.place) != slot.place:
-                cause = f"the folder {charset.decode(slot.name)} leads back into another"
+                cause = Message("the folder {} leads back into another", charset.decode(slot.name))
                 raise unreadable(self.image.name, cause)
         return first
 
@@ -281,7 +282,7 @@ class Fat(Volume):
         size = self._layout.sector_size
         data = self.image.read(*self._layout.place(sector))
         if len(data) != size:
-            raise unreadable(self.image.name, f"sector {sector} does not have {size} bytes")
+            raise unreadable(self.image.name, "sector {} does not have {} bytes", sector, size)
         return data
 
     def _write(self, sectors: list[int], data: bytes) -> None:

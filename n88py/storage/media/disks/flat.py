@@ -2,6 +2,7 @@
 
 import struct
 
+from n88py.messages import Message
 from n88py.storage.errors import unreadable
 from n88py.storage.media import RAW_SHAPES, Shape
 from n88py.storage.media.disks.image import DRIVE_TYPES, Image, Sector
@@ -27,7 +28,7 @@ def raw(data: bytes, name: object) -> list[Image]:
     """An image for each shape that has this size."""
     if shapes := [shape for shape in RAW_SHAPES if shape.size == len(data)]:
         return [Flat(data, name, shape) for shape in shapes]
-    cause = f"no raw floppy disk image has {len(data):,} bytes; it may be cut short"
+    cause = Message("no raw floppy disk image has {:,} bytes; it may be cut short", len(data))
     raise unreadable(name, cause)
 
 

@@ -1,5 +1,6 @@
 """Puts a container and a file system together. Any pair of them can be read."""
 
+from n88py.messages import Message
 from n88py.runtime.errors import Error
 from n88py.storage import media
 from n88py.storage.errors import fault, unreadable
@@ -23,12 +24,14 @@ _BLANKS = {
 def read(data: bytes, name: object) -> Volume:
     medium = media.by_contents(data, len(data))
     if not medium and (kind := foreign.identify(data)):
-        raise fault(Error.FEATURE_NOT_AVAILABLE, name, f"cannot read {kind}")
+        raise fault(Error.FEATURE_NOT_AVAILABLE, name, "cannot read {}", kind)
     images = _images(medium or media.by_name(str(name)), data, name)
     for recognise in (fat.recognise, disk_basic.recognise):
         if volume := next(filter(None, map(recognise, images)), None):
             return volume
-    cause = "the disk has no N88-BASIC or MS-DOS directory; it is damaged or boots its own system"
+    cause = Message(
+        "the disk has no N88-BASIC or MS-DOS directory; it is damaged or boots its own system"
+    )
     raise unreadable(name, cause)
 
 

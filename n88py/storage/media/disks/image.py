@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
+from n88py.messages import Message
 from n88py.runtime.errors import Error
 from n88py.storage.errors import fault, unreadable
 from n88py.storage.media import Shape
@@ -58,7 +59,9 @@ class Image(ABC):
 
     def _check_size(self, size: int) -> None:
         if len(self.data) < size:
-            cause = f"the disk image is cut short: it has {len(self.data):,} of {size:,} bytes"
+            cause = Message(
+                "the disk image is cut short: it has {:,} of {:,} bytes", len(self.data), size
+            )
             raise unreadable(self.name, cause)
 
     def _sector(self, track: int, number: int) -> Sector:
@@ -67,8 +70,8 @@ class Image(ABC):
             return sector
         place = f"sector {number} of cylinder {track // 2}, side {track % 2}"
         if not sector:
-            raise fault(Error.BAD_TRACK_OR_SECTOR, self.name, f"there is no {place}")
-        raise unreadable(self.name, f"{place} was unreadable when the image was made")
+            raise fault(Error.BAD_TRACK_OR_SECTOR, self.name, "there is no {}", place)
+        raise unreadable(self.name, "{} was unreadable when the image was made", place)
 
     def _track(self, track: int) -> dict[int, Sector]:
         if track not in self._tracks:

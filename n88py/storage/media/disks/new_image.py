@@ -8,6 +8,7 @@ raw image of 640 KB for MS-DOS's unless the name ends in .DDB.
 from pathlib import Path
 from typing import NamedTuple
 
+from n88py.messages import Message
 from n88py.runtime.errors import Error
 from n88py.storage import media
 from n88py.storage.errors import fault
@@ -54,7 +55,9 @@ def named(path: Path, density: str | None, system: System | None) -> bytes:
     wanted = " ".join(filter(None, (density, system and system.value, "disk")))
     *others, last = [ending.upper() for ending in _SUGGESTED if _first_fit(ending, density, system)]
     endings = f"{', '.join(others)} or {last}" if others else last
-    cause = f"an emulator would not read a {wanted} under this name; end the name in {endings}"
+    cause = Message(
+        "an emulator would not read a {} under this name; end the name in {}", wanted, endings
+    )
     raise fault(Error.BAD_FILE_NAME, path, cause)
 
 

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 
+from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.errors import fault
 from n88py.storage.media.directory import Attribute, Entry, System, has_no_folders
@@ -65,12 +66,14 @@ class Volume(ABC):
 
     def set_disk_attributes(self, attributes: Attribute) -> None:
         if attributes:
-            cause = "an MS-DOS disk has no attributes of its own"
+            cause = Message("an MS-DOS disk has no attributes of its own")
             raise fault(Error.FEATURE_NOT_AVAILABLE, self.image.name, cause)
 
     def full(self, what: str = "the disk") -> BasicError:
-        return fault(Error.DISK_FULL, self.image.name, f"{what} is full")
+        return fault(Error.DISK_FULL, self.image.name, "{} is full", what)
 
     def _bad_chain(self, loops: bool, name: str) -> BasicError:
-        cause = f"the allocation table {'loops' if loops else 'is broken'} in the file {name}"
+        cause = Message(
+            "the allocation table {} in the file {}", "loops" if loops else "is broken", name
+        )
         return fault(Error.BAD_ALLOCATION_TABLE, self.image.name, cause)

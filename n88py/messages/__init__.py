@@ -1,0 +1,73 @@
+"""Hints and causes of errors. Each is an English template with arguments, so it can be translated.
+
+`ja.mo` is compiled from `translations/ja.po` by `python -m tests.write_catalogue`.
+"""
+
+import locale
+import os
+import re
+from collections.abc import Callable
+from functools import cache, reduce
+from pathlib import Path
+
+from n88py.charset import printable
+
+_CHOOSERS = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
+
+
+class Message(str):
+    """As a string, a message is its English words, with nothing that a terminal would obey.
+
+    The template has a {} for each argument. An argument is translated only if it is a Message.
+    """
+
+    template: str
+    arguments: tuple[object, ...]
+
+    def __new__(cls, template: str = "", *arguments: object) -> "Message":
+        if isinstance(template, Message):
+            return template
+        english = template.format(*arguments) if arguments else template
+        message = super().__new__(cls, printable(english))
+        message.template, message.arguments = template, arguments
+        return message
+
+    def in_japanese(self) -> str:
+        parts = [
+            part.in_japanese() if isinstance(part, Message) else part for part in self.arguments
+        ]
+        template = self.template and _japanese()(self.template)
+        return printable(template.format(*parts) if parts else template)
+
+    def for_user(self, graphic: bool = False) -> str:
+        """A screen that shows `graphic` characters has no kanji, so it gets English."""
+        return self.in_japanese() if wants_japanese() and not graphic else self
+
+
+def joined(*clauses: Message | None) -> Message:
+    """Puts the clauses that are not empty one after another."""
+    present = [clause for clause in clauses if clause] or [Message()]
+    return reduce(lambda first, second: Message("{}; {}", first, second), present)
+
+
+def about(subject: object, message: Message) -> Message:
+    """Puts something that is never translated, such as a file's name, in front of a message."""
+    return (
+        Message("{}: {}", subject, message)
+        if subject and message
+        else message or Message(str(subject))
+    )
+
+
+def wants_japanese() -> bool:
+    """The variables count even where their locale is not installed. Windows sets none of them."""
+    chosen = next(filter(None, map(os.getenv, _CHOOSERS)), "") or locale.setlocale(locale.LC_CTYPE)
+    return bool(re.match(r"ja(panese)?(?![a-z])", chosen.lower()))
+
+
+@cache
+def _japanese() -> Callable[[str], str]:
+    from gettext import GNUTranslations
+
+    with Path(__file__).with_name("ja.mo").open("rb") as catalogue:
+        return GNUTranslations(catalogue).gettext
