@@ -23,7 +23,7 @@ from n88py.interpreter.outcome import Outcome
 from n88py.interpreter.reports import internal_fault
 from n88py.machine import Machine
 from n88py.messages import about
-from n88py.runtime.errors import BasicError, Error, Quit
+from n88py.runtime.errors import BasicError, Quit
 from n88py.storage.files.drives.recent import RecentArchives
 from n88py.storage.media import foreign
 
@@ -35,7 +35,6 @@ _LAST_SHARE = 0.2
 """The part of the time in which a program is watched for whether it only waits."""
 _START = datetime(1990, 4, 1, 10, 20, 30)
 """The date is always the same, as many programs take their random numbers from the time."""
-_LACKS = (Error.FEATURE_NOT_AVAILABLE, Error.FILE_NOT_FOUND, Error.BAD_DRIVE_NUMBER)
 
 
 class Verdict(StrEnum):
@@ -113,8 +112,8 @@ def _judge(machine: Machine, bench: _Bench, seconds: float) -> tuple[Verdict, st
         with _cut_short(bench.pc, max(seconds * _REAL_SHARE, _LEAST_REAL_SECONDS)):
             outcome = _run(machine, bench, seconds)
     except BasicError as error:
-        if error.number in _LACKS and error.detail:
-            return Verdict.NEEDS, f"{error.lacking or error.detail} (line {error.line})"
+        if error.lacking:
+            return Verdict.NEEDS, f"{error.lacking} (line {error.line})"
         return Verdict.FAILS, about(error, error.detail)
     finally:
         with suppress(BasicError):

@@ -67,7 +67,9 @@ def resume(state: State, target: _Handler | None) -> NextAddress:
 @statement("ERROR", "ERROR number", example=_HANDLED)
 def error(number: Byte) -> None:
     """Raises an error, as if it had happened."""
-    raise BasicError(number, "the statement ERROR {} raised it", number)
+    error = BasicError(number)
+    error.add("the statement ERROR {} raised it", number)
+    raise error
 
 
 @function("ERR", "ERR", example=_HANDLED)

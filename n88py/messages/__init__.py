@@ -52,11 +52,9 @@ def joined(*clauses: Message | None) -> Message:
 
 def about(subject: object, message: Message) -> Message:
     """Puts something that is never translated, such as a file's name, in front of a message."""
-    return (
-        Message("{}: {}", subject, message)
-        if subject and message
-        else message or Message(str(subject))
-    )
+    if subject and message:
+        return Message("{}: {}", subject, message)
+    return message or Message(str(subject))
 
 
 def wants_japanese() -> bool:

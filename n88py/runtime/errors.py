@@ -85,8 +85,8 @@ class BasicError(Exception):
         """The file that the error is about, if any."""
         self.cause = Message(template, *arguments)
         """What exactly is wrong, in plain words, where the message alone does not say."""
-        self.lacking: Message | None = None
-        """The hardware, file or drive that the program would need."""
+        self.lacking = self.cause if number == Error.FEATURE_NOT_AVAILABLE else Message()
+        """The hardware, file or drive that the program would need, if any."""
         self.offset = offset
         """Where the fault is in the stored line's bytes."""
         self.line: int | None = None
@@ -105,6 +105,11 @@ class BasicError(Exception):
     def detail(self) -> Message:
         """The cause, after the name of any file that it is about."""
         return about(self.subject, self.cause)
+
+    @property
+    def __notes__(self) -> list[str]:  # type: ignore[override]
+        """Python's traceback shows these below N88's words."""
+        return [self.detail] if self.detail else []
 
     def add(self, template: str, *arguments: object) -> None:
         """Adds a clause, such as a piece of advice, to the cause."""

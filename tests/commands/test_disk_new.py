@@ -66,7 +66,7 @@ def test_np2kai_reads_what_is_made_and_what_a_refusal_suggests(tmp_path, ending)
             call("new", path, *options)
         except BasicError as refusal:
             assert not path.exists()
-            call("new", path := path.with_suffix(str(refusal).split()[-1]), *options)
+            call("new", path := path.with_suffix(refusal.detail.split()[-1]), *options)
         assert is_read_by_np2kai(path), (density, system)
         assert formats.read(path.read_bytes(), path).system.value == system
         path.unlink()

@@ -34,7 +34,7 @@ def contents(folder):
         ("10 MOTOR", "needs", "the cassette recorder (line 10)"),
         ('10 RUN "PART2"', "needs", "the file PART2.BAS (line 10)"),
         ("10 FILES 2", "needs", "drive 2; --drive 2=FOLDER makes one (line 10)"),
-        ("10 ERROR 53", "fails", "File not found in 10"),
+        ("10 ERROR 53", "fails", "File not found in 10: the statement ERROR 53 raised it"),
         ("10 GOTO 5", "fails", "Undefined line number in 10: there is no line 5"),
     ],
 )

@@ -45,7 +45,8 @@ def play(path):
 
 def names(path):
     return [
-        found.problem or found.path.relative_to(path).as_posix() for found in catalogue.find(path)
+        found.problem.detail if found.problem else found.path.relative_to(path).as_posix()
+        for found in catalogue.find(path)
     ]
 
 

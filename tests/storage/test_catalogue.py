@@ -12,7 +12,10 @@ def found_in(folder, files):
     for name, data in files.items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_bytes(data)
-    return {f.path.relative_to(folder).as_posix(): f.problem for f in catalogue.find(folder)}
+    return {
+        f.path.relative_to(folder).as_posix(): f.problem.detail if f.problem else ""
+        for f in catalogue.find(folder)
+    }
 
 
 def test_a_mixed_folder(tmp_path):

@@ -47,7 +47,7 @@ def test_programs_and_tapes(index, tmp_path):
         try:
             listing = loading.load(path)
         except BasicError as error:
-            assert str(error).startswith(str(path)) and str(error).isprintable()
+            assert error.detail.startswith(str(path)) and error.detail.isprintable()
         else:
             data, _ = programs.serialise_somehow(
                 listing, listing.form, Report(""), keywords.parser()

@@ -37,7 +37,8 @@ def fuzz(path, original, places):
             data[place] = chance.choice([0, 0xFF, data[place] ^ 1, chance.randrange(256)])
         path.write_bytes(data[: chance.randrange(len(data))] if chance.random() < 0.05 else data)
         for found in catalogue.find(path):
-            assert found.path.is_relative_to(path) and found.problem.isprintable()
+            assert found.path.is_relative_to(path)
+            assert not found.problem or found.problem.detail.isprintable()
             with suppress(BasicError):
                 readable += bool(mounting.read(found.path))
         yield

@@ -48,8 +48,8 @@ def test_reminders_stop_but_the_copy_stays():
 def test_a_killed_process(folder):
     script = """if True:
         import pathlib, sys
-        from n88py.storage import listing
-        from n88py.storage.safety import recovery
+        from n88py.storage.formats import listing
+        from n88py.workspace import recovery
         recovery.folder = lambda: pathlib.Path(sys.argv[1])
         from n88py import keywords
         instance = recovery.Recovery(keywords.parser())

@@ -322,13 +322,13 @@ def test_a_file_past_the_limit_is_refused(tmp_path):
 def test_a_message_carries_no_control_codes(tmp_path):
     with pytest.raises(BasicError) as caught:
         loading.load(tmp_path / "a\x1b[2J")
-    assert "a?[2J" in str(caught.value)
+    assert "a?[2J" in caught.value.detail
 
 
 def test_plain_ascii_needs_no_detection(tmp_path):
     (tmp_path / "A").write_text("10 END\n")
     script = (
-        "import sys, pathlib; from n88py.storage import programs;"
+        "import sys, pathlib; from n88py.storage.files import loading;"
         "loading.load(pathlib.Path(sys.argv[1])); sys.exit('charset_normalizer' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script, tmp_path / "A"]).returncode == 0
