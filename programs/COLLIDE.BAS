@@ -1,402 +1,639 @@
-1000 ' COLLIDE.BAS - spheres and the coefficient of restitution
+1000 ' COLLIDE.BAS - a laboratory for spheres that collide
 1010 '
 1020 ' The equations and the contact test are from ULproject's posts at
-1030 ' https://ulprojectmail.blogspot.com. The scene and the form are ours.
-1040 ' Lengths are in metres, at 100 dots to the metre.
-1050 '
-1060 COMMON MENU$,PICKED% ' set if the menu started this
-1070 DEFDBL A-Z:DEFINT I-K
-1080 BALLS%=8 ' two more belong to the form
-1090 DIM P(BALLS%+1,2),V(BALLS%+1,2),M(BALLS%+1),R(BALLS%)
-1100 DIM SPRITE%(7500),AT%(BALLS%)
-1110 DIM N(2),VN(1),W(1,2),WL(1),T(1,2),TK(1,2),IS(1)
-1120 DIM ASK$(7),KEPT$(7),TYPED(2),MODEL$(3),ARROWS$(2)
-1130 DEF FNAT%(S$)=SGN(INSTR(S$,MID$(A$+"$",PLACE%,1))) ' is one of S$ next?
-1140 XMAX=4.31#:YMAX=3.83#:DT=1/56.42#/3
-1150 MODEL%=1:E=1:U=1
-1160 GOSUB *SETUP:GOSUB *SCATTER:GOSUB *SCENE
+1030 ' https://ulprojectmail.blogspot.com. The scene and the form are our own.
+1040 ' BOUNCE.BAS has two spheres on one page. Here the physics comes first,
+1050 ' and then the main loop, the file, the form and the drawing.
+1060 '
+1070 COMMON MENU$,PICKED% ' The menu sets these if it starts this program.
+1080 DEFDBL A-Z:DEFINT I-K
+1090 '
+1100 MODEL%=1 ' The models are 1, 2 and 3: see *COLLIDE.
+1110 E=1 ' This is the coefficient of restitution, from 0 to 1.
+1120 U=1 ' Models 2 and 3 keep this share of the sliding, from 0 to 1.
+1130 G=0 ' This is gravity. Try 9.8.
+1140 DT=.005# ' One step takes so many seconds. The # means double precision.
+1150 XMAX=4.31#:YMAX=3.83# ' The box is so many metres wide and high.
+1160 GOTO *SETUP
 1170 '
-1180 *FRAME
-1190   FOR SLICE%=1 TO 3:GOSUB *ADVANCE:NEXT
-1200   GOSUB *PICTURE
-1210   WAIT &HA0,&H20,&H20:WAIT &HA0,&H20
-1220   PAGE%=1-PAGE%:SCREEN 3,0,PAGE%,33-32*PAGE%
-1230   FRAMES%=(FRAMES%+1) MOD 5:IF FRAMES%=0 OR HITS<>SHOWN THEN GOSUB *FIGURES
-1240   K$=INKEY$:IF K$=CHR$(27) THEN *FINISH
-1250   IF K$<>"" THEN GOSUB *KEYS
-1260   GOSUB *POINTER
-1270 GOTO *FRAME
-1280 '
-1290 '------------------------------------------------------------- physics
-1300 *ADVANCE ' bounces the pairs in contact, then moves every sphere by DT
-1310   FOR I=0 TO BALLS%-2:FOR J=I+1 TO BALLS%-1
-1320     DX=P(I,0)-P(J,0):DY=P(I,1)-P(J,1):REACH=R(I)+R(J)
-1330     IF DX*DX+DY*DY<=REACH*REACH THEN GOSUB *CONTACT
-1340   NEXT J,I
-1350   FOR I=0 TO BALLS%-1
-1360     K=0:WALL=XMAX:GOSUB *TRAVEL
-1370     K=1:WALL=YMAX:GOSUB *TRAVEL
-1380   NEXT
-1390 RETURN
-1400 '
-1410 *CONTACT ' I and J bounce if they are approaching
-1420   IF DX*(V(I,0)-V(J,0))+DY*(V(I,1)-V(J,1))>=0 THEN RETURN
-1430   GOSUB *COLLIDE:HITS=HITS+1
-1440   ' A pair must separate before it bounces again, or it would stick.
-1450   ' Parting it at once also keeps a third sphere from driving it through.
-1460   X=(REACH-D+.000001#)/(M(I)+M(J))
-1470   FOR K=0 TO 1
-1480     P(I,K)=P(I,K)+X*M(J)*N(K):P(J,K)=P(J,K)-X*M(I)*N(K)
-1490   NEXT
-1500 RETURN
-1510 '
-1520 *TRAVEL ' sphere I along axis K, between elastic walls at 0 and WALL
-1530   X=P(I,K)+V(I,K)*DT
-1540   IF X<R(I) THEN X=2*R(I)-X:V(I,K)=ABS(V(I,K))
-1550   IF X>WALL-R(I) THEN X=2*(WALL-R(I))-X:V(I,K)=-ABS(V(I,K))
-1560   P(I,K)=X
-1570 RETURN
-1580 '
-1590 *COLLIDE ' gives spheres I and J their velocities after a collision
-1600   IS(0)=I:IS(1)=J:GOSUB *DISTANCE
-1610   FOR K=0 TO 2:N(K)=(P(I,K)-P(J,K))/D:NEXT
-1620   FOR S%=0 TO 1:GOSUB *SPLIT:NEXT
-1630   A=VN(0):B=VN(1):C=-E:GOSUB *EXCHANGE:VN(0)=A:VN(1)=B
-1640   IF MODEL%=2 THEN GOSUB *TWO.TANGENTS
-1650   IF MODEL%=3 THEN GOSUB *ONE.DIMENSION
-1660   FOR S%=0 TO 1:FOR K=0 TO 2
-1670     V(IS(S%),K)=W(S%,K)+VN(S%)*N(K)
-1680   NEXT K,S%
-1690 RETURN
-1700 '
-1710 *DISTANCE ' D, between the centres of I and J
-1720   D=0:FOR K=0 TO 2:X=P(I,K)-P(J,K):D=D+X*X:NEXT:D=SQR(D)
-1730 RETURN
-1740 '
-1750 *SPLIT ' a velocity into VN along the normal and W across it
-1760   ' W has length WL and direction T. A mere rounding error counts as 0.
-1770   II=IS(S%):VN(S%)=N(0)*V(II,0)+N(1)*V(II,1)+N(2)*V(II,2)
-1780   VV=0:WW=0
-1790   FOR K=0 TO 2
-1800     X=V(II,K)-VN(S%)*N(K):W(S%,K)=X
-1810     WW=WW+X*X:VV=VV+V(II,K)*V(II,K)
-1820   NEXT
-1830   WL(S%)=SQR(WW):IF WL(S%)<=1D-12*SQR(VV) THEN WL(S%)=0
-1840   FOR K=0 TO 2
-1850     IF WL(S%)>0 THEN T(S%,K)=W(S%,K)/WL(S%) ELSE T(S%,K)=0:W(S%,K)=0
-1860   NEXT
-1870 RETURN
-1880 '
-1890 *EXCHANGE ' speeds A and B: momentum stays, and B-A is multiplied by C
-1900   MOMENTUM=M(I)*A+M(J)*B:GAP=C*(B-A)
-1910   A=(MOMENTUM-M(J)*GAP)/(M(I)+M(J))
-1920   B=(MOMENTUM+M(I)*GAP)/(M(I)+M(J))
-1930 RETURN
-1940 '
-1950 *TWO.TANGENTS ' model 2: damps along T1 and along T2 = N x T1
-1960   S%=0:IF WL(0)=0 THEN S%=1
-1970   FOR K=0 TO 2
-1980     K1=(K+1) MOD 3:K2=(K+2) MOD 3
-1990     TK(0,K)=T(S%,K):TK(1,K)=N(K1)*T(S%,K2)-N(K2)*T(S%,K1)
-2000     W(0,K)=0:W(1,K)=0
-2010   NEXT
-2020   FOR S%=0 TO 1
-2030     A=TK(S%,0)*V(I,0)+TK(S%,1)*V(I,1)+TK(S%,2)*V(I,2)
-2040     B=TK(S%,0)*V(J,0)+TK(S%,1)*V(J,1)+TK(S%,2)*V(J,2)
-2050     C=U:GOSUB *EXCHANGE
-2060     FOR K=0 TO 2
-2070       W(0,K)=W(0,K)+A*TK(S%,K):W(1,K)=W(1,K)+B*TK(S%,K)
-2080     NEXT
-2090   NEXT
-2100 RETURN
-2110 '
-2120 *ONE.DIMENSION ' model 3: damps the two speeds, keeping their directions
-2130   A=WL(0):B=WL(1):C=U:GOSUB *EXCHANGE
-2140   FOR K=0 TO 2:W(0,K)=A*T(0,K):W(1,K)=B*T(1,K):NEXT
-2150 RETURN
-2160 '
-2170 *SCATTER ' puts the spheres at their starting places
-2180   RESTORE *SPHERES
-2190   FOR I=0 TO BALLS%-1
-2200     READ M(I),R(I),P(I,0),P(I,1),V(I,0),V(I,1)
-2210   NEXT
-2220   HITS=0
-2230 RETURN
-2240 '
-2250 *SPHERES ' mass, radius, x, y, vx, vy
-2260 DATA 12,  .42, 1.0, 1.0,   .6,   .35
-2270 DATA 8,   .36, 3.2, 2.8,  -.7,  -.3
-2280 DATA 6,   .32, 3.3,  .8,  -.5,   .9
-2290 DATA 4,   .28,  .9, 2.9,  1.1,  -.4
-2300 DATA 3,   .24, 2.2, 1.9,  -.3,  1.2
-2310 DATA 2,   .21, 2.2,  .5,  1.4,   .6
-2320 DATA 1.5, .18, 2.1, 3.3, -1.2,  -.9
-2330 DATA 1,   .15, 3.8, 1.8, -1.6,   .5
-2340 '
-2350 '------------------------------------------------------ keys and mouse
-2360 *KEYS
-2370   IF K$>="a" AND K$<="z" THEN K$=CHR$(ASC(K$)-32)
-2380   IF K$>="1" AND K$<="3" THEN MODEL%=VAL(K$)
-2390   IF K$="E" AND E<1 THEN E=CINT(E*10+1)/10#
-2400   IF K$="D" AND E>0 THEN E=CINT(E*10-1)/10#
-2410   IF K$="U" AND U<1 THEN U=CINT(U*10+1)/10#
-2420   IF K$="J" AND U>0 THEN U=CINT(U*10-1)/10#
-2430   IF K$="S" THEN CHOSEN%=(CHOSEN%+1) MOD BALLS%
-2440   IF K$="V" THEN ARROWS%=(ARROWS%+1) MOD 3
-2450   IF K$="R" THEN GOSUB *SCATTER
-2460   IF K$=" " THEN A=RND*6.283:VX=3*COS(A):VY=3*SIN(A):GOSUB *THROW
-2470   IF K$>=CHR$(28) AND K$<=CHR$(31) THEN GOSUB *PUSH
-2480   IF K$=CHR$(13) THEN GOSUB *FORM:GOSUB *SCENE
-2490   GOSUB *FIGURES
-2500 GOTO *SETTINGS
+1180 *SPHERES ' Each row above DATA END is a sphere, up to 20. y points down.
+1190 '    mass radius  x     y     vx    vy
+1200 DATA 12,  .42,   1.0,  1.0,   .6,   .35
+1210 DATA 8,   .36,   3.2,  2.8,  -.7,  -.3
+1220 DATA 6,   .32,   3.3,   .8,  -.5,   .9
+1230 DATA 4,   .28,    .9,  2.9,  1.1,  -.4
+1240 DATA 3,   .24,   2.2,  1.9,  -.3,  1.2
+1250 DATA 2,   .21,   2.2,   .5,  1.4,   .6
+1260 DATA 1.5, .18,   2.1,  3.3, -1.2,  -.9
+1270 DATA 1,   .15,   3.8,  1.8, -1.6,   .5
+1400 DATA END
+1410 '
+1420 '------------------------------------------------------------- physics
+1430 ' Sphere I has the mass M(I), the radius R(I), the centre P(I,K) and the
+1440 ' velocity V(I,K). K is 0, 1 or 2, for x, y or z.
+1450 '
+1460 *ADVANCE ' The pairs that touch bounce, and then all move on by DT.
+1470   FOR I=0 TO BALLS%-2:FOR J=I+1 TO BALLS%-1
+1480     DX=P(I,0)-P(J,0):REACH=R(I)+R(J)
+1490     IF ABS(DX)<=REACH THEN GOSUB *CONTACT
+1500   NEXT J,I
+1510   FOR I=0 TO BALLS%-1
+1520     K=0:WALL=XMAX:GOSUB *TRAVEL
+1530     K=1:WALL=YMAX:IF G=0 THEN GOSUB *TRAVEL ELSE GOSUB *FALL
+1540   NEXT
+1550   STEPS=STEPS+1
+1560 RETURN
+1570 '
+1580 *CONTACT ' Spheres I and J bounce if they touch and approach each other.
+1590   DY=P(I,1)-P(J,1)
+1600   IF DX*DX+DY*DY>REACH*REACH THEN RETURN
+1610   IF DX*(V(I,0)-V(J,0))+DY*(V(I,1)-V(J,1))>=0 THEN RETURN
+1620   GOSUB *COLLIDE:GOSUB *PART:HITS=HITS+1
+1630 RETURN
+1640 '
+1650 *COLLIDE ' Spheres I and J get their velocities after a collision.
+1660   ' Each velocity is VN along the normal N, plus W across it.
+1670   ' Model 1 changes only VN. Models 2 and 3 change W too.
+1680   GOSUB *RESOLVE
+1690   A=VN(1):B=VN(2):C=-E:GOSUB *EXCHANGE:VN(1)=A:VN(2)=B
+1700   IF MODEL%=2 THEN GOSUB *TWO.TANGENTS
+1710   IF MODEL%=3 THEN GOSUB *ONE.DIMENSION
+1720   FOR K=0 TO 2
+1730     V(I,K)=W(1,K)+VN(1)*N(K)
+1740     V(J,K)=W(2,K)+VN(2)*N(K)
+1750   NEXT
+1760 RETURN
+1770 '
+1780 *RESOLVE ' In the equations, I is sphere 1 and J is sphere 2.
+1790   GOSUB *NORMAL
+1800   S%=1:II=I:GOSUB *SPLIT
+1810   S%=2:II=J:GOSUB *SPLIT
+1820 RETURN
+1830 '
+1840 *NORMAL ' N points from J to I, whose centres are D apart.
+1850   D=0:FOR K=0 TO 2:N(K)=P(I,K)-P(J,K):D=D+N(K)*N(K):NEXT
+1860   D=SQR(D):IF D=0 THEN N(0)=1:RETURN
+1870   FOR K=0 TO 2:N(K)=N(K)/D:NEXT
+1880 RETURN
+1890 '
+1900 *SPLIT ' The velocity of sphere II is split into VN(S%) and W(S%,K).
+1910   VN(S%)=N(0)*V(II,0)+N(1)*V(II,1)+N(2)*V(II,2)
+1920   WW=0
+1930   FOR K=0 TO 2:W(S%,K)=V(II,K)-VN(S%)*N(K):WW=WW+W(S%,K)*W(S%,K):NEXT
+1940   ' WL is the length of W. A mere rounding error counts as 0.
+1950   WL(S%)=SQR(WW):IF WL(S%)>1D-12*ABS(VN(S%)) THEN RETURN
+1960   WL(S%)=0:FOR K=0 TO 2:W(S%,K)=0:NEXT
+1970 RETURN
+1980 '
+1990 *EXCHANGE ' Speeds A and B keep their momentum. B-A is multiplied by C.
+2000   M=M(I)+M(J):MOMENTUM=M(I)*A+M(J)*B:GAP=C*(B-A)
+2010   A=(MOMENTUM-M(J)*GAP)/M
+2020   B=(MOMENTUM+M(I)*GAP)/M
+2030 RETURN
+2040 '
+2050 *TWO.TANGENTS ' Model 2 damps the speeds along T1 and along T2.
+2060   GOSUB *TANGENTS:FOR K=0 TO 2:W(1,K)=0:W(2,K)=0:NEXT
+2070   FOR T%=1 TO 2
+2080     A=FNALONG(I,T%):B=FNALONG(J,T%):C=U:GOSUB *EXCHANGE
+2090     FOR K=0 TO 2:W(1,K)=W(1,K)+A*T(T%,K):W(2,K)=W(2,K)+B*T(T%,K):NEXT
+2100   NEXT
+2110 RETURN
+2120 '
+2130 *TANGENTS ' T1 is the direction of W1, or else of W2. T2 is N x T1.
+2140   IF WL(1)>0 THEN S%=1 ELSE S%=2
+2150   FOR K=0 TO 2:T(1,K)=0:IF WL(S%)>0 THEN T(1,K)=W(S%,K)/WL(S%)
+2160   NEXT
+2170   T(2,0)=N(1)*T(1,2)-N(2)*T(1,1)
+2180   T(2,1)=N(2)*T(1,0)-N(0)*T(1,2)
+2190   T(2,2)=N(0)*T(1,1)-N(1)*T(1,0)
+2200 RETURN
+2210 '
+2220 *ONE.DIMENSION ' Model 3 damps the lengths of W1 and W2.
+2230   A=WL(1):B=WL(2):C=U:GOSUB *EXCHANGE
+2240   FOR K=0 TO 2
+2250     IF WL(1)>0 THEN W(1,K)=A*W(1,K)/WL(1)
+2260     IF WL(2)>0 THEN W(2,K)=B*W(2,K)/WL(2)
+2270   NEXT
+2280 RETURN
+2290 '
+2300 *PART ' I and J move just out of contact, so that they cannot stick.
+2310   X=(REACH-D+.000001#)/(M(I)+M(J))
+2320   FOR K=0 TO 1
+2330     P(I,K)=P(I,K)+X*M(J)*N(K):P(J,K)=P(J,K)-X*M(I)*N(K)
+2340   NEXT
+2350   II=I:GOSUB *CONFINE:II=J
+2360 *CONFINE ' Sphere II stays inside the box.
+2370   IF P(II,0)<R(II) THEN P(II,0)=R(II)
+2380   IF P(II,1)<R(II) THEN P(II,1)=R(II)
+2390   IF P(II,0)>XMAX-R(II) THEN P(II,0)=XMAX-R(II)
+2400   IF P(II,1)>YMAX-R(II) THEN P(II,1)=YMAX-R(II)
+2410 RETURN
+2420 '
+2430 *TRAVEL ' Sphere I moves along axis K, or turns back at a wall.
+2440   X=P(I,K)+V(I,K)*DT
+2450   IF X<R(I) OR X>WALL-R(I) THEN V(I,K)=-V(I,K) ELSE P(I,K)=X
+2460 RETURN
+2470 '
+2480 *FALL ' Gravity acts half before the move and half after, to keep energy.
+2490   V(I,K)=V(I,K)+G*DT/2:GOSUB *TRAVEL:V(I,K)=V(I,K)+G*DT/2
+2500 RETURN
 2510 '
-2520 *PUSH ' with a cursor key
-2530   VX=V(CHOSEN%,0)+((K$=CHR$(29))-(K$=CHR$(28)))/2
-2540   VY=V(CHOSEN%,1)+((K$=CHR$(30))-(K$=CHR$(31)))/2
-2550 *THROW ' gives the chosen sphere the velocity VX,VY, up to 5 m/s
-2560   X=SQR(VX*VX+VY*VY)/5:IF X<1 THEN X=1
-2570   V(CHOSEN%,0)=VX/X:V(CHOSEN%,1)=VY/X
-2580 RETURN
-2590 '
-2600 *POINTER ' a press on a sphere chooses it; a release throws it that way
-2610   MX=(MOUSE(0)-8)/100:MY=(MOUSE(1)-8)/100:AIMING%=MOUSE(2,1)
-2620   IF MOUSE(3,1) THEN GOSUB *CHOOSE
-2630   IF MOUSE(6,1)=0 THEN RETURN
-2640   DX=MX-P(CHOSEN%,0):DY=MY-P(CHOSEN%,1)
-2650   IF SQR(DX*DX+DY*DY)>R(CHOSEN%) THEN VX=2*DX:VY=2*DY:GOSUB *THROW
-2660 GOTO *FIGURES
-2670 '
-2680 *CHOOSE
-2690   X=(MOUSE(4,1)-8)/100:Y=(MOUSE(5,1)-8)/100
-2700   FOR I=0 TO BALLS%-1
-2710     DX=X-P(I,0):DY=Y-P(I,1):IF SQR(DX*DX+DY*DY)<=R(I) THEN CHOSEN%=I
-2720   NEXT
-2730 GOTO *SETTINGS
+2520 *TOTALS ' This adds up the spheres from FIRST% to LAST%.
+2530   ENERGY=0:PX=0:PY=0:PZ=0
+2540   FOR II=FIRST% TO LAST%
+2550     VX=V(II,0):VY=V(II,1):VZ=V(II,2)
+2560     ENERGY=ENERGY+M(II)*(VX*VX+VY*VY+VZ*VZ)/2
+2570     PX=PX+M(II)*VX:PY=PY+M(II)*VY:PZ=PZ+M(II)*VZ
+2580   NEXT
+2590 RETURN
+2600 '
+2610 '------------------------------------------------------- the main loop
+2620 *FRAME ' The steps keep up with the screen's 56.42 frames a second.
+2630   IF PAUSED%=0 THEN OWED=OWED+1/56.42#
+2640   IF CHANGED% THEN SLOT%=CHANGE%:GOSUB *REMEMBER:CHANGED%=0
+2650   WHILE OWED>=DT:GOSUB *ADVANCE:OWED=OWED-DT:WEND
+2660   GOSUB *PICTURE
+2670   WAIT &HA0,&H20,&H20:WAIT &HA0,&H20
+2680   PAGE%=1-PAGE%:SCREEN 3,0,PAGE%,33-32*PAGE%
+2690   FRAMES%=(FRAMES%+1) MOD 5:IF FRAMES%=0 OR PAUSED% THEN GOSUB *FIGURES
+2700   K$=INKEY$:IF K$=CHR$(27) THEN *FINISH
+2710   IF K$<>"" THEN GOSUB *KEYS
+2720   GOSUB *POINTER
+2730 GOTO *FRAME
 2740 '
-2750 '------------------------------------------------------------ the form
-2760 *FORM ' works out one collision, and leaves the animation as it was
-2770   OLD.MODEL%=MODEL%:OLD.E=E:OLD.U=U:I=BALLS%:J=I+1
-2780   SCREEN 3,0,0,1:CLS 3:LINE(0,0)-(639,47),1,BF:LINE(0,48)-(639,48),2
-2790   COLOR 6:LOCATE 0,1,1:PRINT "ONE COLLISION";
-2800   COLOR 5:PRINT "   P is a centre and V a velocity"
-2810   PRINT "RETURN alone keeps the value shown. ESC goes back":PRINT
-2820   FOR K=1 TO 3:PRINT "Model";STR$(K);": ";MODEL$(K);"   ";:NEXT
-2830   PRINT:PRINT
-2840   ON ERROR GOTO *TOO.LARGE
-2850   Q%=0
-2860 *ASK ' question Q%, about sphere II from the third on
-2870   COLOR 7:PRINT ASK$(Q%);TAB(18);KEPT$(Q%);" ";:GOSUB *ANSWER
-2880   IF K$=CHR$(27) THEN *FORM.LEAVE
-2890   IF A$=SPACE$(LEN(A$)) THEN A$=KEPT$(Q%)
-2900   II=I-(Q%>4):WANTED%=VAL(MID$("12133133",Q%+1,1)):GOSUB *NUMBERS
-2910   X=TYPED(0)
-2920   K=Q%+1:IF K>5 THEN K=K-3
-2930   IF GOOD% THEN ON K GOSUB *MODEL,*E.U,*MASS,*CENTRE,*SPEED
-2940   IF GOOD%=0 THEN GOSUB *REFUSE:GOTO *ASK
-2950   KEPT$(Q%)=A$:Q%=Q%+1:IF Q%=2 OR Q%=5 THEN PRINT
-2960   IF Q%<=7 THEN *ASK
-2970   APART=0:FOR K=0 TO 2:APART=APART+(P(I,K)-P(J,K))*(V(I,K)-V(J,K)):NEXT
-2980   GOSUB *COLLIDE:IF GOOD%=0 THEN GOSUB *REFUSE:GOTO *FORM.DONE
-2990   PRINT:COLOR 4
-3000   FOR II=I TO J
-3010     PRINT "V";CHR$(49+II-I);"'=";
-3020     FOR K=0 TO 2
-3030       X=V(II,K):IF ABS(X)<5D-11 THEN X=0 ' not -0.000
-3040       PRINT USING " ########.##########";X;
-3050     NEXT:PRINT
-3060   NEXT
-3070   COLOR 6
-3080   IF APART>0 THEN PRINT "The spheres are moving apart: they would not collide."
-3090   IF MODEL%=1 AND U<1 THEN PRINT "u has no effect in model 1."
-3100 *FORM.DONE
-3110   PRINT:COLOR 5:PRINT "Press a key to go back to the spheres."
-3120   IF INPUT$(1)=CHR$(27) THEN *FINISH
-3130 *FORM.LEAVE
-3140   ON ERROR GOTO 0:MODEL%=OLD.MODEL%:E=OLD.E:U=OLD.U
-3150 RETURN
+2750 *KEYS
+2760   IF K$>="a" AND K$<="z" THEN K$=CHR$(ASC(K$)-32)
+2770   IF K$>="1" AND K$<="3" THEN MODEL%=VAL(K$)
+2780   IF K$="E" THEN E=FNSHARE(E+.1#)
+2790   IF K$="D" THEN E=FNSHARE(E-.1#)
+2800   IF K$="U" THEN U=FNSHARE(U+.1#)
+2810   IF K$="J" THEN U=FNSHARE(U-.1#)
+2820   IF K$="R" THEN SLOT%=START%:GOSUB *RECALL
+2830   IF INSTR("123EDUJR",K$) THEN CHANGED%=1
+2840   IF K$="S" THEN CHOSEN%=(CHOSEN%+1) MOD BALLS%
+2850   IF K$=" " THEN A=RND*6.283:VX=3*COS(A):VY=3*SIN(A):GOSUB *THROW
+2860   IF K$>=CHR$(28) AND K$<=CHR$(31) THEN GOSUB *PUSH
+2870   IF K$="V" THEN ARROWS%=(ARROWS%+1) MOD 3
+2880   IF K$="P" THEN PAUSED%=1-PAUSED%
+2890   IF K$="N" THEN PAUSED%=1:OWED=DT
+2900   NOTE$="":IF K$="C" THEN GOSUB *CSV
+2910   IF K$=CHR$(13) THEN GOSUB *FORM:GOSUB *SCENE
+2920 GOTO *SETTINGS
+2930 '
+2940 *PUSH ' A cursor key adds half a metre a second.
+2950   VX=V(CHOSEN%,0)+((K$=CHR$(29))-(K$=CHR$(28)))/2
+2960   VY=V(CHOSEN%,1)+((K$=CHR$(30))-(K$=CHR$(31)))/2
+2970 *THROW ' The chosen sphere gets the velocity VX,VY, but at most 5 m/s.
+2980   X=SQR(VX*VX+VY*VY)/5:IF X<1 THEN X=1
+2990   V(CHOSEN%,0)=VX/X:V(CHOSEN%,1)=VY/X:CHANGED%=1
+3000 RETURN
+3010 '
+3020 *POINTER ' A press on a sphere chooses it, and a release throws it.
+3030   IX.AIM=MOUSE(0)-8:IY.AIM=MOUSE(1)-8:AIMING%=MOUSE(2,1)
+3040   IF MOUSE(3,1) THEN GOSUB *CHOOSE
+3050   IF MOUSE(6,1)=0 THEN RETURN
+3060   DX=IX.AIM/DOTS!-P(CHOSEN%,0):DY=IY.AIM/DOTS!-P(CHOSEN%,1)
+3070   IF SQR(DX*DX+DY*DY)>R(CHOSEN%) THEN VX=2*DX:VY=2*DY:GOSUB *THROW
+3080 RETURN
+3090 '
+3100 *CHOOSE
+3110   X=(MOUSE(4,1)-8)/DOTS!:Y=(MOUSE(5,1)-8)/DOTS!
+3120   FOR I=0 TO BALLS%-1
+3130     DX=X-P(I,0):DY=Y-P(I,1):IF SQR(DX*DX+DY*DY)<=R(I) THEN CHOSEN%=I
+3140   NEXT
+3150 GOTO *SETTINGS
 3160 '
-3170 *MODEL
-3180   WHY$="The model must be 1, 2 or 3.":GOOD%=(X=1 OR X=2 OR X=3)
-3190   IF GOOD% THEN MODEL%=X
-3200 RETURN
-3210 *E.U
-3220   E=X:U=TYPED(1)
-3230   WHY$="e and u must be from 0 to 1.":GOOD%=(E>=0 AND E<=1 AND U>=0 AND U<=1)
-3240 RETURN
-3250 *MASS
-3260   M(II)=X:WHY$="A mass must be positive.":GOOD%=(X>0)
+3170 *REMEMBER ' The state of the motion is copied to a SLOT%.
+3180   FOR I=0 TO BALLS%-1:FOR K=0 TO 1
+3190     PAST.P(SLOT%,I,K)=P(I,K):PAST.V(SLOT%,I,K)=V(I,K)
+3200   NEXT K,I:PAST.STEPS(SLOT%)=STEPS:PAST.HITS(SLOT%)=HITS
+3210 RETURN
+3220 '
+3230 *RECALL ' The state comes back from a SLOT%.
+3240   FOR I=0 TO BALLS%-1:FOR K=0 TO 1
+3250     P(I,K)=PAST.P(SLOT%,I,K):V(I,K)=PAST.V(SLOT%,I,K)
+3260   NEXT K,I:STEPS=PAST.STEPS(SLOT%):HITS=PAST.HITS(SLOT%)
 3270 RETURN
-3280 *CENTRE
-3290   FOR K=0 TO 2:P(II,K)=TYPED(K):NEXT
-3300   WHY$="The two centres must differ."
-3310   IF II=J THEN GOSUB *DISTANCE:IF D=0 THEN GOOD%=0
-3320 RETURN
-3330 *SPEED
-3340   FOR K=0 TO 2:V(II,K)=TYPED(K):NEXT
-3350 RETURN
-3360 '
-3370 *NUMBERS ' reads WANTED% of them from A$ into TYPED, or clears GOOD%
-3380   WHY$="Type"+STR$(WANTED%)+" numbers, with commas between."
-3390   IF WANTED%=1 THEN WHY$="Type a number."
-3400   PLACE%=1:GOOD%=1
-3410   FOR K=0 TO WANTED%-1
-3420     IF K>0 THEN IF FNAT%(",") THEN PLACE%=PLACE%+1 ELSE GOOD%=0
-3430     GOSUB *NUMBER:TYPED(K)=X
-3440   NEXT
-3450   IF PLACE%<=LEN(A$) THEN GOOD%=0
-3460 RETURN
-3470 '
-3480 *ANSWER ' reads A$, up to RETURN or ESC in K$. INPUT would not see ESC
-3490   A$="":PRINT "? ";
-3500   *ANSWER.KEY
-3510   IX=8*POS(0):IY=16*CSRLIN+14:LINE(IX,IY)-STEP(7,1),15,BF
-3520   K$=INPUT$(1):LINE(IX,IY)-STEP(7,1),-(IY<48),BF
-3530   IF K$=CHR$(13) OR K$=CHR$(27) THEN PRINT:RETURN
-3540   IF K$<>CHR$(8) AND K$<>CHR$(127) THEN *ANSWER.ADD
-3550   IF A$<>"" THEN A$=LEFT$(A$,LEN(A$)-1):PRINT CHR$(29);" ";CHR$(29);
-3560 GOTO *ANSWER.KEY
-3570   *ANSWER.ADD
-3580   IF K$>"~" THEN K$="?"
-3590   IF K$>=" " AND LEN(A$)<200 THEN A$=A$+K$:PRINT K$;
-3600 GOTO *ANSWER.KEY
-3610 '
-3620 *NUMBER ' reads X at PLACE% in A$, or clears GOOD%. VAL alone takes 1-2 for 1
-3630   WHILE FNAT%(" "):PLACE%=PLACE%+1:WEND
-3640   FIRST%=PLACE%:PLACE%=PLACE%+FNAT%("+-"):DIGITS%=0:GOSUB *DIGITS
-3650   IF FNAT%(".") THEN PLACE%=PLACE%+1:GOSUB *DIGITS
-3660   IF DIGITS%=0 OR FNAT%("EeDd")=0 THEN *NUMBER.END
-3670   PLACE%=PLACE%+1:PLACE%=PLACE%+FNAT%("+-"):DIGITS%=0:GOSUB *DIGITS
-3680   *NUMBER.END
-3690   IF DIGITS%=0 OR LEN(A$)=200 THEN GOOD%=0:RETURN
-3700   X=VAL(MID$(A$,FIRST%,PLACE%-FIRST%)):PLACE%=PLACE%+FNAT%("#")
-3710   WHILE FNAT%(" "):PLACE%=PLACE%+1:WEND
-3720 RETURN
-3730 '
-3740 *DIGITS
-3750   WHILE FNAT%("0123456789"):PLACE%=PLACE%+1:DIGITS%=DIGITS%+1:WEND
-3760 RETURN
-3770 '
-3780 *REFUSE
-3790   COLOR 2:PRINT WHY$:COLOR 7
-3800 RETURN
-3810 '
-3820 *TOO.LARGE
-3830   IF ERR<>6 AND ERR<>11 THEN ON ERROR GOTO 0
-3840   WHY$="Those numbers are too large to work with."
-3850   GOOD%=0
-3860 RESUME NEXT
-3870 '
-3880 *QUESTIONS ' each with its first answer, and then the names of things
-3890 DATA "Model (1, 2 or 3)","1", "e,u (each 0 to 1)","1,1"
-3900 DATA "m1","1", "P1 (x,y,z)","0,0,0", "V1 (x,y,z)","3,0,0"
-3910 DATA "m2","1", "P2 (x,y,z)","2,0,0", "V2 (x,y,z)","-1,0,0"
-3920 DATA "smooth spheres","two tangents","one dimension"
-3930 DATA "velocity","momentum","none"
-3940 '
-3950 '------------------------------------------------------------- drawing
-3960 *PICTURE ' on the hidden page
-3970   VIEW(8,8)-(439,391):CLS 2
-3980   FOR I=0 TO BALLS%-1
-3990     IX=P(I,0)*100:IY=P(I,1)*100:IR=R(I)*100
-4000     CIRCLE(IX,IY),IR,0,,,,F:PUT@(IX-IR,IY-IR),SPRITE%(AT%(I)),OR
-4010   NEXT
-4020   IF ARROWS%<2 THEN FOR I=0 TO BALLS%-1:GOSUB *ARROW:NEXT
-4030   IX=P(CHOSEN%,0)*100:IY=P(CHOSEN%,1)*100
-4040   CIRCLE(IX,IY),R(CHOSEN%)*100+3,15
-4050   IF AIMING% THEN LINE(IX,IY)-(MX*100,MY*100),15,,&HF0F0
-4060 RETURN
-4070 '
-4080 *ARROW ' of sphere I: 40 dots to 1 m/s, or 10 dots to 1 kg m/s
-4090   X=40:IF ARROWS%=1 THEN X=10*M(I)
-4100   DX=V(I,0)*X:DY=V(I,1)*X:X=SQR(DX*DX+DY*DY)/4:IF X<1 THEN RETURN
-4110   IX=P(I,0)*100+DX:IY=P(I,1)*100+DY
-4120   LINE(IX,IY)-STEP(-DX,-DY),15:DX=DX/X:DY=DY/X
-4130   LINE(IX,IY)-STEP(DY-2*DX,-DX-2*DY),15:LINE(IX,IY)-STEP(-DY-2*DX,DX-2*DY),15
-4140 RETURN
-4150 '
-4160 *FIGURES ' only the walls change the total momentum. y is down the screen
-4170   ENERGY=0:PX=0:PY=0:SHOWN=HITS
-4180   FOR I=0 TO BALLS%-1
-4190     ENERGY=ENERGY+M(I)*(V(I,0)*V(I,0)+V(I,1)*V(I,1))/2
-4200     PX=PX+M(I)*V(I,0):PY=PY+M(I)*V(I,1)
-4210   NEXT
-4220   COLOR 7:LOCATE 59,4:PRINT USING "#####.########## J";ENERGY;
-4230   LOCATE 57,6:PRINT USING "x####.###  y####.###";PX;PY;
-4240   LOCATE 69,7:PRINT USING "########";HITS;
-4250 RETURN
-4260 '
-4270 *SETTINGS
-4280   COLOR 7:LOCATE 63,9:PRINT USING "#";MODEL%;
-4290   LOCATE 57,10:PRINT RIGHT$(SPACE$(20)+MODEL$(MODEL%),20);
-4300   LOCATE 74,11:PRINT USING "#.#";E;:LOCATE 74,12:PRINT USING "#.#";U;
-4310   LOCATE 70,13:PRINT USING "##.# kg";M(CHOSEN%);
-4320   LOCATE 69,14:PRINT RIGHT$(SPACE$(8)+ARROWS$(ARROWS%),8);
-4330   A$="Tangential  u   ":COLOR 5:IF MODEL%=1 THEN A$="u has no effect ":COLOR 3
-4340   LOCATE 57,12:PRINT A$;
-4350 RETURN
-4360 '
-4370 *SCENE ' the walls and the panel, on both pages
-4380   CLS:LOCATE ,,0
-4390   FOR PAGE%=0 TO 1
-4400     SCREEN 3,0,PAGE%,1:LINE(0,0)-(639,399),1,BF:LINE(4,4)-(443,395),2,BF
-4410     RESTORE *RULES:FOR I=1 TO 3:READ Y:LINE(456,Y)-(623,Y),2:NEXT
-4420     GOSUB *PICTURE
-4430   NEXT:PAGE%=1:SCREEN 3,0,1,1
-4440   FOR I=1 TO 18
-4450     READ Y,C,A$,B$:COLOR C:LOCATE 57,Y:PRINT A$;
-4460     IF B$<>"" THEN COLOR 7:LOCATE 65,Y:PRINT B$;
-4470   NEXT
-4480   GOSUB *FIGURES
-4490 GOTO *SETTINGS
-4500 '
-4510 *RULES
-4520 DATA 39,135,247
-4530 DATA 0,6,"COLLIDING SPHERES","", 1,7,"球の衝突と反発係数",""
-4540 DATA 3,5,"Kinetic energy","", 5,5,"Momentum (kg m/s)","", 7,5,"Collisions",""
-4550 DATA 9,5,"Model","", 11,5,"Restitution e","", 13,5,"Ringed mass",""
-4560 DATA 14,5,"Vectors","", 16,4,"1 2 3","model"
-4570 DATA 17,4,"E D U J","e+ e- u+ u-", 18,4,"S","ring the next"
-4580 DATA 19,4,"Arrows","push it", 20,4,"SPACE","throw it"
-4590 DATA 21,4,"Mouse","pick and aim", 22,4,"V R","vectors, reset"
-4600 DATA 23,4,"RETURN","one collision", 24,4,"ESC","end"
-4610 '
-4620 *SETUP ' the palette, and a shaded sprite for each sphere
-4630   WIDTH 80,25:CONSOLE 0,25,0,1:COLOR 7,0,,7,2:SCREEN 3,0,1,1:CLS 3
-4640   RESTORE *COLOURS:FOR I=0 TO 15:READ J:COLOR=(I,J):NEXT
-4650   RESTORE *QUESTIONS:FOR I=0 TO 7:READ ASK$(I),KEPT$(I):NEXT
-4660   READ MODEL$(1),MODEL$(2),MODEL$(3),ARROWS$(0),ARROWS$(1),ARROWS$(2)
-4670   GOSUB *SCATTER:RESTORE *DISCS
-4680   FOR I=0 TO BALLS%-1
-4690     IR=R(I)*100:DARK%=3+3*(I MOD 4):LINE(0,0)-(99,99),0,BF
-4700     FOR J=0 TO 6 ' smaller and lighter discs, towards the light
-4710       IA=DARK%+J\2:IB=DARK%+(J+1)\2
-4720       IF J>4 THEN IB=15:IF J>5 THEN IA=15
-4730       GOSUB *BLEND:READ X:Y=IR-IR*(1-X)*.42
-4740       CIRCLE(Y,Y),IR*X,IA,,,,F,TILE$
-4750     NEXT:RESTORE *DISCS
-4760     GET@(0,0)-(2*IR,2*IR),SPRITE%(AT%(I))
-4770     AT%(I+1)=AT%(I)+2+(IR\4+1)*(2*IR+1)*2
-4780   NEXT
-4790   MOUSE 0:MOUSE 1,,,1
-4800 RETURN
-4810 '
-4820 *BLEND ' TILE$, a checker of colours IA and IB
-4830   TILE$=""
-4840   FOR K=0 TO 7
-4850     BIT%=2^(K MOD 4):HALF%=&H55*(1+K\4)
-4860     TILE$=TILE$+CHR$(SGN(IA AND BIT%)*HALF%+SGN(IB AND BIT%)*(255-HALF%))
-4870   NEXT
-4880 RETURN
-4890 '
-4900 *COLOURS ' floor, panel, wall, four hues in three shades, white (GRB)
-4910 DATA &H001,&H113,&H548, &H182,&H3C3,&H7F6, &H318,&H62D,&HA6F
-4920 DATA &H580,&H9D1,&HDF5, &H503,&H915,&HD58, &HFFF
-4930 *DISCS
-4940 DATA 1,.92,.8,.6,.44,.22,.12
-4950 '
-4960 *FINISH
-4970   ON ERROR GOTO 0:MOUSE 6
-4980   COLOR 7,0,,7,0:SCREEN 3,0,1,1:CLS 2:SCREEN 3,0,0,1
-4990   CONSOLE 0,25,1,1:CLS 3:LOCATE 0,0,1
-5000   IF MENU$<>"" THEN CHAIN MENU$
-5010 END
+3280 '
+3290 *TROUBLE ' What an error means depends on what the program was doing.
+3300   IF DOING$="form" AND (ERR=6 OR ERR=11) THEN GOOD%=0:RESUME NEXT
+3310   IF DOING$="reading" THEN RESUME *QUIT
+3320   IF DOING$="naming" AND ERR=53 THEN RESUME *CSV.ROWS
+3330   IF DOING$="closing" THEN RESUME NEXT
+3340   IF DOING$="naming" OR DOING$="writing" THEN *CSV.TROUBLE
+3350   IF ERR<>6 THEN ON ERROR GOTO 0
+3360   WHY$="The numbers have grown too large."
+3370 RESUME *QUIT
+3380 '
+3390 '------------------------------------------------------------ the file
+3400 *CSV ' The motion since the last change is worked out again, step by step.
+3410   SLOT%=PRESENT%:GOSUB *REMEMBER
+3420   NOTE$="Writing...":GOSUB *SETTINGS:DOING$="naming":NTH%=0
+3430 *CSV.NAME ' The search for a free name ends with "File not found".
+3440   NTH%=NTH%+1:FILE$="COLL"+MID$(STR$(NTH%),2)+".CSV"
+3450   OPEN FILE$ FOR INPUT AS #1:CLOSE #1
+3460 GOTO *CSV.NAME
+3470 *CSV.ROWS
+3480   DOING$="writing":OPEN FILE$ FOR OUTPUT AS #1
+3490   PRINT #1,"t,energy,px,py,collisions";
+3500   FOR I=1 TO BALLS%
+3510     A$=MID$(STR$(I),2):PRINT #1,",x";A$;",y";A$;",vx";A$;",vy";A$;
+3520   NEXT:PRINT #1,""
+3530   SLOT%=CHANGE%:GOSUB *RECALL
+3540 *CSV.ROW
+3550   GOSUB *TOTALS:COMMA$="":X=STEPS*DT:GOSUB *CELL:X=ENERGY:GOSUB *CELL
+3560   X=PX:GOSUB *CELL:X=PY:GOSUB *CELL:X=HITS:GOSUB *CELL
+3570   FOR I=0 TO BALLS%-1
+3580     X=P(I,0):GOSUB *CELL:X=P(I,1):GOSUB *CELL
+3590     X=V(I,0):GOSUB *CELL:X=V(I,1):GOSUB *CELL
+3600   NEXT:PRINT #1,""
+3610   IF STEPS<PAST.STEPS(PRESENT%) THEN GOSUB *ADVANCE:GOTO *CSV.ROW
+3620   CLOSE #1:NOTE$="Wrote "+FILE$
+3630 *CSV.END
+3640   DOING$="closing":CLOSE #1:DOING$="":SLOT%=PRESENT%
+3650 GOTO *RECALL
+3660 '
+3670 *CSV.TROUBLE
+3680   NOTE$="Cannot write: error"+STR$(ERR)
+3690 RESUME *CSV.END
+3700 '
+3710 *CELL ' A spreadsheet wants X with no blank, and with E for its exponent.
+3720   A$=STR$(X):IF X>=0 THEN A$=MID$(A$,2)
+3730   K=INSTR(A$,"D"):IF K THEN MID$(A$,K,1)="E"
+3740   PRINT #1,COMMA$;A$;:COMMA$=","
+3750 RETURN
+3760 '
+3770 '------------------------------------------------------------ the form
+3780 *FORM ' It works out one collision, with two spheres of its own.
+3790   OLD.MODEL%=MODEL%:OLD.E=E:OLD.U=U:DOING$="form"
+3800   I=MOST%:J=I+1:FIRST%=I:LAST%=J
+3810   SCREEN 3,0,0,1:CLS 3:LINE(0,0)-(639,47),1,BF
+3820   RESTORE *FORM.WORDS:GOSUB *WORDS:LOCATE 0,4:COLOR 5
+3830   FOR K=1 TO 3:PRINT "Model";STR$(K);": ";MODEL$(K);"   ";:NEXT
+3840   PRINT:PRINT:Q%=0
+3850 *ASK ' Question Q% wants WANTED%(Q%) numbers, which are about sphere II.
+3860   COLOR 7:PRINT ASK$(Q%);TAB(18);KEPT$(Q%);" ";:GOSUB *ANSWER
+3870   IF K$=CHR$(27) THEN *FORM.END
+3880   IF A$=SPACE$(LEN(A$)) THEN A$=KEPT$(Q%)
+3890   ANSWER$=A$:GOSUB *NUMBERS:X=TYPED(0):IF Q%<5 THEN II=I ELSE II=J
+3900   IF GOOD% THEN ON Q%+1 GOSUB *MODEL,*E.U,*M,*P,*V,*M,*P,*V
+3910   IF GOOD%=0 THEN COLOR 2:PRINT WHY$:GOTO *ASK
+3920   KEPT$(Q%)=ANSWER$:Q%=Q%+1:IF Q%=2 OR Q%=5 THEN PRINT
+3930   IF Q%<=7 THEN *ASK
+3940 *COMPARE ' The keys 1, 2 and 3 try each model on the same case.
+3950   GOSUB *OUTCOME:K$=INPUT$(1)
+3960   IF K$>="1" AND K$<="3" THEN MODEL%=VAL(K$):GOTO *COMPARE
+3970   IF K$=CHR$(27) THEN *FINISH
+3980 *FORM.END
+3990   MODEL%=OLD.MODEL%:E=OLD.E:U=OLD.U:DOING$="":FIRST%=0:LAST%=BALLS%-1
+4000 RETURN
+4010 '
+4020 *MODEL
+4030   WHY$="The model must be 1, 2 or 3.":GOOD%=(X=1 OR X=2 OR X=3)
+4040   IF GOOD% THEN MODEL%=X
+4050 RETURN
+4060 *E.U
+4070   E=X:U=TYPED(1):WHY$="e and u must be from 0 to 1."
+4080   GOOD%=(E>=0 AND E<=1 AND U>=0 AND U<=1)
+4090 RETURN
+4100 *M
+4110   M(II)=X:WHY$="A mass must be positive.":GOOD%=(X>0)
+4120 RETURN
+4130 *P
+4140   FOR K=0 TO 2:P(II,K)=TYPED(K):NEXT:IF II=I THEN RETURN
+4150   WHY$="The centres are too far apart.":GOSUB *NORMAL
+4160   IF D=0 THEN WHY$="The two centres must differ.":GOOD%=0
+4170 RETURN
+4180 *V
+4190   FOR K=0 TO 2:GIVEN(II-I,K)=TYPED(K):NEXT
+4200 RETURN
+4210 '
+4220 *ANSWER ' This reads A$ as LINE INPUT would, but ESC ends it too.
+4230   A$="":PRINT "? ";
+4240 *TYPING
+4250   IX=8*POS(0):IY=16*CSRLIN+15:LINE(IX,IY)-STEP(7,0),15
+4260   K$=INPUT$(1):LINE(IX,IY)-STEP(7,0),0
+4270   IF K$=CHR$(13) OR K$=CHR$(27) THEN PRINT:RETURN
+4280   IF K$=CHR$(127) THEN K$=CHR$(8)
+4290   IF K$=CHR$(8) AND A$<>"" THEN A$=LEFT$(A$,LEN(A$)-1):PRINT RUB$;
+4300   IF K$>"~" THEN K$="?"
+4310   IF K$>=" " AND LEN(A$)<200 THEN A$=A$+K$:PRINT K$;
+4320 GOTO *TYPING
+4330 '
+4340 *NUMBERS ' The answer is cut at its commas, and its numbers go to TYPED.
+4350   WHY$="Type"+STR$(WANTED%(Q%))+" numbers with commas between,"
+4360   IF WANTED%(Q%)=1 THEN WHY$="Type a number,"
+4370   WHY$=WHY$+" of up to 16 digits and below 1E38."
+4380   GOOD%=1:REST$=ANSWER$+","
+4390   FOR K=0 TO WANTED%(Q%)-1
+4400     AT%=INSTR(REST$,","):IF AT%<2 THEN GOOD%=0:RETURN
+4410     A$=LEFT$(REST$,AT%-1):REST$=MID$(REST$,AT%+1):GOSUB *NUMBER:TYPED(K)=X
+4420   NEXT
+4430   IF REST$<>"" THEN GOOD%=0
+4440 RETURN
+4450 '
+4460 *NUMBER ' VAL alone would take 1-2 for 1, so the last digit must count.
+4470   X=VAL(A$):B$=LEFT$(A$,LEN(A$)-1)
+4480   IF INSTR("0123456789.# ",RIGHT$(A$,1))=0 THEN GOOD%=0
+4490   IF VAL(B$+"0")=VAL(B$+"7") THEN GOOD%=0
+4500 RETURN
+4510 '
+4520 *QUESTIONS ' Each has its count of numbers and its first answer.
+4530 DATA "Model (1, 2 or 3)",1,"1", "e,u (each 0 to 1)",2,"1,1"
+4540 DATA "m1",1,"1", "P1 (x,y,z)",3,"0,0,0", "V1 (x,y,z)",3,"3,0,0"
+4550 DATA "m2",1,"1", "P2 (x,y,z)",3,"2,0,0", "V2 (x,y,z)",3,"-1,0,0"
+4560 *FORM.WORDS
+4570 DATA 0,0,6,"ONE COLLISION"
+4580 DATA 0,1,5,"m is a sphere's mass, P is its centre, and V is its velocity."
+4590 DATA 0,2,5,"RETURN alone keeps the value shown. ESC goes back.", -1
+4600 '
+4610 '------------------------------------------ the drawing of one collision
+4620 *OUTCOME ' The collision is drawn, and the new velocities are printed.
+4630   CLS 3:LINE(0,0)-(639,47),1,BF:LINE(0,320)-(639,399),1,BF
+4640   LINE(319,48)-(319,319),2:RESTORE *OUTCOME.WORDS:GOSUB *WORDS
+4650   COLOR 7:LOCATE 16,0:PRINT "Model";STR$(MODEL%);": ";MODEL$(MODEL%);
+4660   LOCATE 42,0:PRINT USING "e = #.###  u = #.###";E;U;
+4670   FOR S%=1 TO 2
+4680     A$="":FOR K=3*S%-1 TO 3*S%+1
+4690       A$=A$+LEFT$(ASK$(K),2)+" = "+KEPT$(K)+"   "
+4700     NEXT:LOCATE 0,S%:PRINT LEFT$(A$,79);
+4710   NEXT
+4720   ' Both halves of the figure need one scale, so the outcome comes first.
+4730   GOOD%=1:SPEED=0:GOSUB *BEFORE:GOSUB *SCALE:GOSUB *TANGENTS
+4740   APART%=(VN(1)>VN(2))
+4750   TWISTED%=(ABS(FNALONG(J,2))>1D-09*WL(2)) ' V2 has a part along T2.
+4760   GOSUB *COLLIDE:GOSUB *SCALE:IF GOOD%=0 THEN *TOO.LARGE
+4770   GOSUB *BEFORE:LEFT%=0:GOSUB *HALF
+4780   GOSUB *COLLIDE:LEFT%=40:GOSUB *HALF:IF GOOD%=0 THEN *TOO.LARGE
+4790   PRINT
+4800   FOR II=I TO J
+4810     COLOR 7:PRINT "V";CHR$(49+II-I);"'=";
+4820     FOR K=0 TO 2
+4830       X=V(II,K):IF ABS(X)<5D-11 THEN X=0 ' This avoids -0.0000000000.
+4840       PRINT USING " ########.##########";X;
+4850     NEXT:PRINT
+4860   NEXT:COLOR 6
+4870   A$="The spheres are moving apart: they would not collide."
+4880   IF APART% THEN PRINT A$
+4890   IF MODEL%=1 AND U<1 THEN PRINT "u has no effect in model 1. ";
+4900   IF TWISTED% THEN PRINT "The figure turns the velocities into a plane.";
+4910 RETURN
+4920 '
+4930 *TOO.LARGE
+4940   COLOR 2:LOCATE 0,20:PRINT "Those numbers are too large to work with."
+4950 RETURN
+4960 '
+4970 *BEFORE ' The velocities go back to those that were typed.
+4980   FOR K=0 TO 2:V(I,K)=GIVEN(0,K):V(J,K)=GIVEN(1,K):NEXT
+4990 RETURN
+5000 '
+5010 *SCALE ' SPEED will be 80 dots long. No arrows may meet or stick out.
+5020   GOSUB *RESOLVE
+5030   FOR S%=1 TO 2
+5040     X=SQR(VN(S%)*VN(S%)+WL(S%)*WL(S%)):IF X>SPEED THEN SPEED=X
+5050   NEXT
+5060   X=.72*(VN(2)-VN(1)):IF X>SPEED THEN SPEED=X
+5070 RETURN
+5080 '
+5090 *HALF ' One half of the figure starts in the column LEFT%.
+5100   GOSUB *RESOLVE:GOSUB *TOTALS:IX.MID=8*LEFT%+160
+5110   CIRCLE(IX.MID-60,144),60,7,,,,F,6:CIRCLE(IX.MID+60,144),60,4,,,,F,3
+5120   INK%=2:IX=IX.MID+152:IY=144:DX!=-304:DY!=0:GOSUB *ARROW
+5130   LINE(IX.MID,66)-(IX.MID,222),2
+5140   RESTORE *HALF.WORDS:GOSUB *WORDS
+5150   FOR S%=1 TO 2:II=I+S%-1:GOSUB *VELOCITY:NEXT
+5160   LOCATE LEFT%+24,18:X=ENERGY:GOSUB *FIGURE
+5170   LOCATE LEFT%+15,19:X=PX:GOSUB *FIGURE:X=PY:GOSUB *FIGURE
+5180   X=PZ:GOSUB *FIGURE:LEFT%=0
+5190 RETURN
+5200 '
+5210 *VELOCITY ' Sphere II gets a white arrow, and one for each of its parts.
+5220   NX!=0:WY!=0:IF SPEED>0 THEN NX!=-VN(S%)/SPEED*80:WY!=-WL(S%)/SPEED*80
+5230   IF FNALONG(II,1)<-1D-09*WL(S%) THEN WY!=-WY! ' T1 points up.
+5240   IX=IX.MID+120*S%-180:IY=144
+5250   LINE(IX+NX!,IY)-STEP(0,WY!),11,,&HAAAA:LINE-STEP(-NX!,0),14,,&HAAAA
+5260   INK%=14:DX!=NX!:DY!=0:GOSUB *ARROW
+5270   INK%=11:DX!=0:DY!=WY!:GOSUB *ARROW
+5280   INK%=15:DX!=NX!:DY!=WY!:GOSUB *ARROW:CIRCLE(IX,IY),2,15,,,,F
+5290   LOCATE LEFT%+14,15+S%:X=VN(S%):GOSUB *FIGURE
+5300   LOCATE LEFT%+24,15+S%:X=WL(S%):GOSUB *FIGURE
+5310 RETURN
+5320 '
+5330 *OUTCOME.WORDS
+5340 DATA 0,0,6,"ONE COLLISION", 64,0,5,"N is the normal"
+5350 DATA 1,3,6,"Before", 41,3,6,"After"
+5360 DATA 0,24,4,"1 2 3", 6,24,7,"try each model", 24,24,4,RETURN
+5370 DATA 31,24,7,"back to the spheres", 54,24,4,ESC, 58,24,7,"end", -1
+5380 *HALF.WORDS
+5390 DATA 16,3,5,"Tangent", 1,7,5,"N", 1,13,7,"Sphere 1", 31,13,7,"Sphere 2"
+5400 DATA 1,15,7,"Velocity", 15,15,4,"along N", 24,15,6,"across N"
+5410 DATA 1,16,5,"of sphere 1", 33,16,5,"m/s", 1,17,5,"of sphere 2"
+5420 DATA 33,17,5,"m/s", 1,18,5,"Kinetic energy", 33,18,5,"J"
+5430 DATA 1,19,5,"Momentum x,y,z", -1
+5440 '
+5450 '------------------------------------------- the drawing of the animation
+5460 *PICTURE ' All of this goes on the hidden page.
+5470   VIEW(8,8)-(8+WIDE%,8+HIGH%):CLS 2
+5480   FOR I=0 TO BALLS%-1
+5490     IX=P(I,0)*DOTS!:IY=P(I,1)*DOTS!:IR=RADIUS%(I):IX(I)=IX:IY(I)=IY
+5500     IF AT%(I)<0 THEN GOSUB *SHADE ELSE GOSUB *SPRITE
+5510   NEXT
+5520   INK%=15:IF ARROWS%<2 THEN FOR I=0 TO BALLS%-1:GOSUB *VECTOR:NEXT
+5530   IX=IX(CHOSEN%):IY=IY(CHOSEN%):CIRCLE(IX,IY),RADIUS%(CHOSEN%)+3,15
+5540   IF AIMING% THEN LINE(IX,IY)-(IX.AIM,IY.AIM),15,,&HF0F0
+5550 RETURN
+5560 '
+5570 *SPRITE
+5580   CIRCLE(IX,IY),IR,0,,,,F:PUT@(IX-IR,IY-IR),SPRITE%(AT%(I)),OR
+5590 RETURN
+5600 '
+5610 *SHADE ' Sphere I is seven discs, each smaller and lighter than the last.
+5620   FOR J=0 TO 6
+5630     K=IR*(1-DISC!(J))*.42
+5640     CIRCLE(IX-K,IY-K),IR*DISC!(J),RIM%(I MOD 4,J),,,,F,TILE$(I MOD 4,J)
+5650   NEXT
+5660 RETURN
+5670 '
+5680 *VECTOR ' 1 m/s is 40 dots long, and 1 kg m/s is 10 dots long.
+5690   IF ARROWS%=0 THEN X!=40 ELSE X!=10*M(I)
+5700   IX=IX(I):IY=IY(I):DX!=CSNG(V(I,0))*X!:DY!=CSNG(V(I,1))*X!
+5710 *ARROW ' It starts at IX,IY, and is DX!,DY! long.
+5720   X!=SQR(DX!*DX!+DY!*DY!):IF X!<4 THEN RETURN
+5730   HX!=4*DX!/X!:HY!=4*DY!/X!:IF X!>999 THEN DX!=250*HX!:DY!=250*HY!
+5740   JX=IX+DX!:JY=IY+DY!:LINE(IX,IY)-(JX,JY),INK%
+5750   LINE-STEP(HY!-2*HX!,-HX!-2*HY!),INK%
+5760   LINE(JX,JY)-STEP(-HY!-2*HX!,HX!-2*HY!),INK%
+5770 RETURN
+5780 '
+5790 *FIGURES ' These are the numbers that change.
+5800   GOSUB *TOTALS:COLOR 7:LOCATE 66,2:PRINT USING "######.###";STEPS*DT;
+5810   A$="#######.##########":IF ENERGY>9999999! THEN A$="###.##########^^^^"
+5820   LOCATE 58,4:PRINT USING A$;ENERGY;
+5830   LOCATE 58,6:X=PX:GOSUB *FIGURE:LOCATE 71,6:X=PY:GOSUB *FIGURE
+5840   LOCATE 68,7:PRINT USING "###########";HITS;
+5850 RETURN
+5860 '
+5870 *FIGURE ' X takes eight columns.
+5880   IF ABS(X)<.0005 THEN X=0
+5890   A$="####.###":IF ABS(X)>99 THEN A$="######.#"
+5900   IF ABS(X)>9999 THEN A$=" ###^^^^"
+5910   COLOR 7:PRINT USING A$;CSNG(X);
+5920 RETURN
+5930 '
+5940 *SETTINGS
+5950   COLOR 6:LOCATE 57,9
+5960   PRINT USING "#: &            &";MODEL%;MODEL$(MODEL%);
+5970   LOCATE 75,10:PRINT USING "#.##";E;:LOCATE 75,12:PRINT USING "#.##";U;
+5980   LOCATE 68,14:X=M(CHOSEN%):GOSUB *FIGURE
+5990   COLOR 6:LOCATE 67,19:PRINT USING "&      &";ARROWS$(ARROWS%);
+6000   COLOR 7:LOCATE 59,20:IF PAUSED% THEN PRINT "go on"; ELSE PRINT "pause";
+6010   LOCATE 57,13:PRINT SPACE$(22);
+6020   IF MODEL%=1 THEN RESTORE *NO.U ELSE RESTORE *U.KEYS
+6030   GOSUB *WORDS:IF NOTE$="" AND PAUSED% THEN NOTE$="Paused"
+6040   COLOR 6:LOCATE 2,1:PRINT LEFT$(NOTE$+SPACE$(30),30);
+6050 GOTO *FIGURES
+6060 '
+6070 *SCENE ' The walls and the panel go on both pages.
+6080   CLS
+6090   FOR PAGE%=0 TO 1
+6100     SCREEN 3,0,PAGE%,1:LINE(0,0)-(639,399),1,BF
+6110     LINE(4,4)-(12+WIDE%,12+HIGH%),2,BF
+6120     LINE(450,32)-(637,127),0,BF:LINE(450,224)-(637,303),0,BF
+6130     GOSUB *PICTURE
+6140   NEXT:PAGE%=1:SCREEN 3,0,1,1
+6150   RESTORE *PANEL:GOSUB *WORDS
+6160 GOTO *SETTINGS
+6170 '
+6180 *WORDS ' The DATA give a column, a row, a colour and a text, until a -1.
+6190   READ IX:IF IX<0 THEN RETURN
+6200   READ IY,K,A$:COLOR K:LOCATE LEFT%+IX,IY:PRINT A$;
+6210 GOTO *WORDS
+6220 '
+6230 *PANEL
+6240 DATA 57,0,6,"COLLIDING SPHERES", 57,1,7,"球の衝突と反発係数"
+6250 DATA 57,2,5,"Time", 77,2,5,"s", 57,3,5,"Kinetic energy", 77,4,5,"J"
+6260 DATA 57,5,5,"Momentum (kg m/s)", 57,6,5,"x", 70,6,5,"y"
+6270 DATA 57,7,5,"Collisions", 57,8,4,"1 2 3", 63,8,7,"choose the model"
+6280 DATA 57,10,5,"Restitution e"
+6290 DATA 57,11,4,E, 59,11,7,"raises,", 67,11,4,D, 69,11,7,"lowers it"
+6300 DATA 57,12,5,"Sliding kept u", 57,14,5,"Circled one", 77,14,5,"kg"
+6310 DATA 57,15,4,S, 59,15,7,"circles another one"
+6320 DATA 57,16,4,"Cursor keys", 69,16,7,"push it"
+6330 DATA 57,17,4,SPACE, 63,17,7,"throws it"
+6340 DATA 57,18,4,Drag, 62,18,7,"one to throw it"
+6350 DATA 57,19,4,V, 59,19,7,"arrows:"
+6360 DATA 57,20,4,P, 68,20,4,N, 70,20,7,"one step"
+6370 DATA 57,21,4,R, 59,21,7,"restart", 57,22,4,C, 59,22,7,"write a CSV file"
+6380 DATA 57,23,4,RETURN, 64,23,7,"study a bounce"
+6390 DATA 57,24,4,ESC, 61,24,7,"end", -1
+6400 *U.KEYS
+6410 DATA 57,13,4,U, 59,13,7,"raises,", 67,13,4,J, 69,13,7,"lowers it", -1
+6420 *NO.U
+6430 DATA 57,13,7,"(no effect in model 1)", -1
+6440 *NAMES
+6450 DATA "smooth spheres","two tangents","one dimension"
+6460 DATA "velocity","momentum","none"
+6470 '
+6480 '------------------------------------------------ the start and the end
+6490 *SETUP
+6500   MOST%=20 ' The box takes so many spheres, and the form has two more.
+6510   DIM M(MOST%+1),R(MOST%),P(MOST%+1,2),V(MOST%+1,2)
+6520   DIM N(2),VN(2),W(2,2),WL(2),T(2,2)
+6530   DIM PAST.P(2,MOST%,1),PAST.V(2,MOST%,1)
+6540   START%=0:CHANGE%=1:PRESENT%=2 ' These are the three slots of the past.
+6550   DIM SPRITE%(16000),AT%(MOST%),RADIUS%(MOST%),IX(MOST%),IY(MOST%)
+6560   ' FNALONG is the speed of sphere II along the tangent T%.
+6570   DEF FNALONG(II,T%)=T(T%,0)*V(II,0)+T(T%,1)*V(II,1)+T(T%,2)*V(II,2)
+6580   ' FNSHARE rounds X to hundredths, and keeps it from 0 to 1.
+6590   DEF FNSHARE(X)=CINT(50*(1+ABS(X)-ABS(X-1)))/100#
+6600   ON ERROR GOTO *TROUBLE
+6610   WHY$="DT and the sides of the box must be positive."
+6620   IF DT<=0 OR XMAX<=0 OR YMAX<=0 THEN *QUIT
+6630   X=MODEL%:GOSUB *MODEL:IF GOOD%=0 THEN *QUIT
+6640   X=E:TYPED(1)=U:GOSUB *E.U:IF GOOD%=0 THEN *QUIT
+6650   DOING$="reading":RESTORE *SPHERES
+6660   WHY$="Each row of DATA needs six numbers, and DATA END comes last."
+6670 *ROW
+6680   I=BALLS%:READ A$:IF A$="END" THEN *ROWS.READ
+6690   IF I=MOST% THEN WHY$="The limit is"+STR$(I)+" spheres.":GOTO *QUIT
+6700   M(I)=VAL(A$):READ R(I),P(I,0),P(I,1),V(I,0),V(I,1):BALLS%=I+1
+6710 GOTO *ROW
+6720 *ROWS.READ
+6730   DOING$="":LAST%=BALLS%-1
+6740   IF BALLS%=0 THEN WHY$="There must be at least one sphere.":GOTO *QUIT
+6750   FOR II=0 TO LAST%
+6760     WHY$="Sphere"+STR$(II+1)+" must have a positive mass and radius."
+6770     IF M(II)<=0 OR R(II)<=0 THEN *QUIT
+6780     WHY$="Sphere"+STR$(II+1)+" is too large for the box."
+6790     IF 2*R(II)>XMAX OR 2*R(II)>YMAX THEN *QUIT
+6800     GOSUB *CONFINE
+6810   NEXT
+6820 '
+6830 *MAKE.ROOM ' Spheres that overlap move apart, or try a random place.
+6840   CROWDED%=0:ROUND%=ROUND%+1
+6850   FOR I=0 TO BALLS%-2:FOR J=I+1 TO BALLS%-1
+6860     DX=P(I,0)-P(J,0):DY=P(I,1)-P(J,1):REACH=R(I)+R(J)
+6870     IF DX*DX+DY*DY<REACH*REACH THEN GOSUB *SHOVE
+6880   NEXT J,I
+6890   WHY$="There is no room in the box for sphere"+STR$(CROWDED%)+"."
+6900   IF CROWDED% THEN IF ROUND%<500 THEN *MAKE.ROOM ELSE *QUIT
+6910   SLOT%=START%:GOSUB *REMEMBER:CHANGED%=1
+6920 '
+6930   WIDTH 80,25:CONSOLE 0,25,0,1:COLOR 7,0,,7,2:SCREEN 3,0,1,1:CLS 3
+6940   LOCATE ,,0:RUB$=CHR$(29)+" "+CHR$(29):MOUSE 0:MOUSE 1,,,1
+6950   RESTORE *QUESTIONS:FOR I=0 TO 7:READ ASK$(I),WANTED%(I),KEPT$(I):NEXT
+6960   RESTORE *NAMES:READ MODEL$(1),MODEL$(2),MODEL$(3)
+6970   READ ARROWS$(0),ARROWS$(1),ARROWS$(2)
+6980   RESTORE *COLOURS:FOR I=0 TO 15:READ J:COLOR=(I,J):NEXT
+6990   FOR J=0 TO 6:READ DISC!(J):FOR I=0 TO 3:GOSUB *BLEND:NEXT I,J
+7000   DOTS!=431/XMAX:IF DOTS!*YMAX>383 THEN DOTS!=383/YMAX ' This is a metre.
+7010   WIDE%=XMAX*DOTS!:HIGH%=YMAX*DOTS!
+7020   FOR I=0 TO BALLS%-1:GOSUB *CAPTURE:NEXT
+7030   GOSUB *SCENE
+7040 GOTO *FRAME
+7050 '
+7060 *SHOVE ' The smaller of I and J is the one that has no room.
+7070   IF R(I)<R(J) THEN II=I ELSE II=J
+7080   CROWDED%=II+1
+7090   IF ROUND% MOD 25=0 THEN P(II,0)=RND*XMAX:P(II,1)=RND*YMAX:GOTO *CONFINE
+7100   REACH=REACH*1.01:GOSUB *NORMAL
+7110 GOTO *PART
+7120 '
+7130 *BLEND ' Disc J of hue I is a checker of the colours IA and IB.
+7140   IA=3+3*I+J\2:IB=3+3*I+(J+1)\2:IF J>4 THEN IB=15:IF J>5 THEN IA=15
+7150   RIM%(I,J)=IA:A$=""
+7160   FOR K=0 TO 7
+7170     BIT%=2^(K MOD 4):MASK%=&H55*(1+K\4)
+7180     A$=A$+CHR$(SGN(IA AND BIT%)*MASK%+SGN(IB AND BIT%)*(255-MASK%))
+7190   NEXT:TILE$(I,J)=A$
+7200 RETURN
+7210 '
+7220 *CAPTURE ' Sphere I becomes a sprite, if SPRITE% still has room for it.
+7230   IR=INT(R(I)*DOTS!+.01):RADIUS%(I)=IR:SIZE=2+(IR\4+1)*(2*IR+1)*2#
+7240   IF USED+SIZE>16000 THEN AT%(I)=-1:RETURN
+7250   AT%(I)=USED:USED=USED+SIZE:IX=IR:IY=IR:CLS 2:GOSUB *SHADE
+7260   GET@(0,0)-(2*IR,2*IR),SPRITE%(AT%(I))
+7270 RETURN
+7280 '
+7290 *COLOURS ' A colour has a digit each for green, red and blue.
+7300 ' The floor, the panel and the wall come first, and white comes last.
+7310 ' Between them are red, blue, yellow and green, each in three shades.
+7320 DATA &H001,&H113,&H548, &H182,&H3C3,&H7F6, &H318,&H62D,&HA6F
+7330 DATA &H580,&H9D1,&HDF5, &H503,&H915,&HD58, &HFFF
+7340 ' These are the sizes of a sphere's seven discs.
+7350 DATA 1,.92,.8,.6,.44,.22,.12
+7360 '
+7370 *QUIT
+7380   GOSUB *TIDY:PRINT WHY$
+7390 END
+7400 '
+7410 *FINISH
+7420   GOSUB *TIDY
+7430   IF MENU$<>"" THEN CHAIN MENU$
+7440 END
+7450 '
+7460 *TIDY ' The screen goes back to how BASIC starts.
+7470   DOING$="":MOUSE 6:ON ERROR GOTO 0
+7480   COLOR 7,0,,7,0:SCREEN 3,0,1,1:CLS 2:SCREEN 3,0,0,1
+7490   CONSOLE 0,25,1,1:CLS 3:LOCATE 0,0,1
+7500 RETURN

@@ -1,21 +1,44 @@
-from pathlib import Path
+import re
 
 import pytest
 
 from tests.open_machine import OpenMachine
-
-PROGRAMS = Path(__file__).parents[2] / "programs"
+from tests.programs.using import PROGRAMS
 
 
 @pytest.fixture
 def start():
     """Runs a bundled program for a moment. `keys` are typed first."""
 
-    def start(name, keys="", seconds=0.3, drive=1):
-        machine = OpenMachine(drives={drive: PROGRAMS})
+    def start(name, keys="", seconds=0.3, drive=1, **options):
+        machine = OpenMachine(drives={drive: PROGRAMS}, **options)
         machine.load(PROGRAMS / f"{name}.BAS")
         machine.type(keys)
         machine.run(seconds=seconds)
         return machine
 
     return start
+
+
+@pytest.fixture
+def edited(tmp_path):
+    """Loads a copy of a program, with the first of each old text replaced by the new one.
+
+    `spheres` replaces COLLIDE's rows of DATA. Drive 1 is the test's own folder.
+    """
+
+    def edited(name, changes=(), spheres=None):
+        listing = (PROGRAMS / f"{name}.BAS").read_text("utf-8")
+        for old, new in dict(changes).items():
+            assert old in listing
+            listing = listing.replace(old, new, 1)
+        if spheres is not None:
+            rows = (",".join(map(str, row)) for row in spheres)
+            data = "".join(f"{1200 + 5 * n} DATA {row}\n" for n, row in enumerate(rows))
+            listing = re.sub(r"(?m)(^12\d0 DATA .*\n)+", data, listing)
+        (tmp_path / "EDITED.BAS").write_text(listing, "utf-8")
+        machine = OpenMachine()
+        machine.load(tmp_path / "EDITED.BAS")
+        return machine
+
+    return edited

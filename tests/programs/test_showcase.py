@@ -1,4 +1,4 @@
-"""The menu, and the four programs that are not simulations."""
+"""The menu, what the programs in it have in common, and the four that are not simulations."""
 
 import math
 
@@ -9,19 +9,11 @@ from n88py import demos
 from n88py.interpreter import checking
 from n88py.storage.files import loading
 from tests.open_machine import OpenMachine
+from tests.programs.using import ESC, picture, press
 
-NAMES = ["COLLIDE", "PENDULUM", "SWARM", "MANDEL", "SAKURA", "FOURIER"]
-TITLES = ["SPHERES", "PENDULUM", "ＳＷＡＲＭ", "next sight", "さくら", "FOURIER"]
-ESC = "\x1b"
-
-
-def picture(machine):
-    return np.frombuffer(bytes(machine.pc.graphics.displayed()), np.uint8).reshape(400, 640)
-
-
-def press(machine, keys, seconds=0.2):
-    machine.type(keys)
-    machine.run(seconds=seconds)
+NAMES = ["COLLIDE", "PENDULUM", "BOUNCE", "SWING", "SWARM", "MANDEL", "SAKURA", "FOURIER"]
+TITLES = ["SPHERES", "PENDULUM", "two spheres", "double pendulum"]
+TITLES += ["ＳＷＡＲＭ", "next sight", "さくら", "FOURIER"]
 
 
 @pytest.mark.parametrize("name", [*NAMES, "MENU"])
@@ -36,37 +28,40 @@ def test_escape_leaves_a_clean_screen(start, name):
     assert picture(machine)[0, 0] == 2
 
 
-@pytest.mark.parametrize("number", range(6))
+@pytest.mark.parametrize("number", range(8))
 def test_the_menu_starts_each_program_from_its_own_folder(start, number):
     assert TITLES[number] in start("MENU", str(number + 1)).text()
 
 
-@pytest.mark.parametrize("number", [3, 4, 5])
+@pytest.mark.parametrize("number", [2, 3, 5, 6, 7])
 def test_nothing_of_the_menu_is_left_on_the_screen(start, number):
     chained, alone = start("MENU", str(number + 1)), start(NAMES[number])
     assert (picture(chained)[380:, :8] == picture(alone)[380:, :8]).all()
 
 
 def test_the_menu_uses_the_bundled_drive_and_shows_the_way_back(start):
-    machine = start("MENU", "\x1f\x1f\x1e\r", drive=9)
+    machine = start("MENU", "\x1f\x1c\x1f\x1d\x1e\r", drive=9)
     assert "DOUBLE PENDULUM" in machine.text()
     machine.pc.keyboard.press("F1")
     assert bytes(machine.pc.keyboard.buffer) == b'run"9:MENU.BAS\r'
 
 
-@pytest.mark.parametrize("number", range(6))
+@pytest.mark.parametrize("number", range(8))
 def test_escape_goes_back_to_the_menu_with_the_same_choice(start, number):
     machine = start("MENU", str(number + 1), drive=9)
     press(machine, ESC, seconds=2)
-    assert "Six programs" in machine.text()
+    assert "Eight programs" in machine.text()
     press(machine, "\r", seconds=0.3)
     assert TITLES[number] in machine.text()
 
 
-@pytest.mark.parametrize(("y", "shown"), [(140, "DOUBLE PENDULUM"), (30, "Six programs")])
-def test_the_menu_takes_clicks(start, y, shown):
+@pytest.mark.parametrize(
+    ("x", "y", "shown"),
+    [(300, 200, "DOUBLE PENDULUM"), (400, 330, "FOURIER"), (300, 30, "Eight programs")],
+)
+def test_the_menu_takes_clicks(start, x, y, shown):
     machine = start("MENU")
-    machine.pc.mouse.move(300, y)
+    machine.pc.mouse.move(x, y)
     for down in (True, False):
         machine.pc.mouse.button(1, down)
     machine.run(seconds=0.3)
@@ -77,7 +72,7 @@ def test_the_menu_marks_what_the_mouse_moves_over(start):
     machine = start("MENU")
     machine.pc.mouse.move(300, 340)
     machine.run(seconds=0.1)
-    assert (picture(machine)[340, 58], picture(machine)[90, 58]) == (3, 0)
+    assert (picture(machine)[340, 18], picture(machine)[130, 18]) == (3, 0)
 
 
 def test_check_has_nothing_to_say():

@@ -1,0 +1,60 @@
+100 ' SWING.BAS - the double pendulum of the blog 楽しい科学（理論）チャンネル
+110 COMMON MENU$,PICKED%:DEFDBL A-Z:DEFINT I-K
+120 ' Each bob has a mass M, a string of length L, an angle TH from straight
+130 ' down, and an angular velocity W. The units are kg, m, rad and s.
+140 M1=2:L1=2:TH1=2:W1=0
+150 M2=1:L2=1:TH2=1:W2=0
+160 G=9.8# ' This is gravity. The # means double precision.
+170 DT=.01# ' One step takes so many seconds.
+180 IF M1>0 AND M2>0 AND L1>0 AND L2>0 AND DT>0 THEN GOSUB *AXES:GOTO *FRAME
+190 PRINT "The masses, the lengths and DT must be positive.":END
+200 '
+210 *ADVANCE ' One step solves A * ALPHA = D, and moves the bobs on by DT.
+220   M=M1+M2:C=COS(TH1-TH2):S=SIN(TH1-TH2)
+230   A11=C*L1:A12=L2:     D1=-G*SIN(TH2)+S*L1*W1*W1
+240   A21=M*L1:A22=C*M2*L2:D2=-M*G*SIN(TH1)-S*M2*L2*W2*W2
+250   DET=A11*A22-A12*A21
+260   ALPHA1=(A22*D1-A12*D2)/DET
+270   ALPHA2=(A11*D2-A21*D1)/DET
+280   W1=W1+ALPHA1*DT:W2=W2+ALPHA2*DT
+290   TH1=TH1+W1*DT:TH2=TH2+W2*DT
+300   T=T+DT:LOST%=(ABS(W1)+ABS(W2)>1000000!)
+310 RETURN
+320 '
+330 *FRAME ' The screen shows 56.42 frames a second.
+340   NOW=NOW+1/56.42#
+350   WHILE T+DT<=NOW AND NOT LOST%:GOSUB *ADVANCE:WEND
+360   X1=L1*SIN(TH1):Y1=-L1*COS(TH1)
+370   X2=X1+L2*SIN(TH2):Y2=Y1-L2*COS(TH2)
+380   GOSUB *PICTURE
+390 IF INKEY$<>CHR$(27) AND NOT LOST% THEN *FRAME
+400 SCREEN 3,0,1,1:CLS 2:SCREEN 3,0,0,1:CONSOLE 0,25,1,1:CLS 3:LOCATE 0,0,1
+410 IF LOST% THEN PRINT "The steps' errors ran away. Try a smaller DT.":END
+420 IF MENU$="" THEN END ELSE CHAIN MENU$
+430 '
+440 *PICTURE ' This draws on the hidden page, and then shows that page.
+450   LINE(47,19)-(377,349),0,BF
+460   LINE(52,184)-(372,184),1,,&HF0F0:LINE(212,24)-(212,344),1,,&HF0F0
+470   IX=212+X1*DOTS:IY=184-Y1*DOTS:JX=212+X2*DOTS:JY=184-Y2*DOTS
+480   LINE(212,184)-(IX,IY),7:LINE-(JX,JY),7
+490   CIRCLE(IX,IY),4,5,,,,F:CIRCLE(JX,JY),4,6,,,,F
+500   LOCATE 52,4:PRINT USING "t  =#####.## s";T
+510   LOCATE 52,9:PRINT USING "θ1=####.###  ω1=####.###";TH1;W1
+520   LOCATE 52,13:PRINT USING "θ2=####.###  ω2=####.###";TH2;W2
+530   WAIT &HA0,&H20,&H20:WAIT &HA0,&H20
+540   PAGE%=1-PAGE%:SCREEN 3,0,PAGE%,17-16*PAGE%
+550 RETURN
+560 '
+570 *AXES ' A tick is 1 m, or more if the strings are long.
+580   TICK=-INT(-(L1+L2)/5):DOTS=32/TICK
+590   WIDTH 80,25:CONSOLE 0,25,0,1:COLOR 7,0,,7,0:CLS:LOCATE ,,0
+600   FOR J=0 TO 1:SCREEN 3,0,J,1:CLS 2
+610     LINE(46,24)-(46,344):LINE(52,350)-(372,350)
+620     FOR I=-5 TO 5:N=I*TICK
+630       LINE(42,184-32*I)-STEP(4,0):LOCATE 1,11-2*I:PRINT USING "####";N
+640       LINE(212+32*I,350)-STEP(0,4):LOCATE 23+4*I,23:PRINT USING "####";N
+650   NEXT I,J:PAGE%=1
+660   LOCATE 52,1:PRINT "SWING: double pendulum":LOCATE 52,21:PRINT "ESC ends."
+670   LOCATE 52,8:PRINT USING "m1 =####.###  l1 =####.###";M1;L1
+680   LOCATE 52,12:PRINT USING "m2 =####.###  l2 =####.###";M2;L2
+690 RETURN
