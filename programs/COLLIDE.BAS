@@ -376,264 +376,265 @@
 4870   A$="The spheres are moving apart: they would not collide."
 4880   IF APART% THEN PRINT A$
 4890   IF MODEL%=1 AND U<1 THEN PRINT "u has no effect in model 1. ";
-4900   IF TWISTED% THEN PRINT "The figure turns the velocities into a plane.";
-4910 RETURN
-4920 '
-4930 *TOO.LARGE
-4940   COLOR 2:LOCATE 0,20:PRINT "Those numbers are too large to work with."
-4950 RETURN
-4960 '
-4970 *BEFORE ' The velocities go back to those that were typed.
-4980   FOR K=0 TO 2:V(I,K)=GIVEN(0,K):V(J,K)=GIVEN(1,K):NEXT
-4990 RETURN
-5000 '
-5010 *SCALE ' SPEED will be 80 dots long. No arrows may meet or stick out.
-5020   GOSUB *RESOLVE
-5030   FOR S%=1 TO 2
-5040     X=SQR(VN(S%)*VN(S%)+WL(S%)*WL(S%)):IF X>SPEED THEN SPEED=X
-5050   NEXT
-5060   X=.72*(VN(2)-VN(1)):IF X>SPEED THEN SPEED=X
-5070 RETURN
-5080 '
-5090 *HALF ' One half of the figure starts in the column LEFT%.
-5100   GOSUB *RESOLVE:GOSUB *TOTALS:IX.MID=8*LEFT%+160
-5110   CIRCLE(IX.MID-60,144),60,7,,,,F,6:CIRCLE(IX.MID+60,144),60,4,,,,F,3
-5120   INK%=2:IX=IX.MID+152:IY=144:DX!=-304:DY!=0:GOSUB *ARROW
-5130   LINE(IX.MID,66)-(IX.MID,222),2
-5140   RESTORE *HALF.WORDS:GOSUB *WORDS
-5150   FOR S%=1 TO 2:II=I+S%-1:GOSUB *VELOCITY:NEXT
-5160   LOCATE LEFT%+24,18:X=ENERGY:GOSUB *FIGURE
-5170   LOCATE LEFT%+15,19:X=PX:GOSUB *FIGURE:X=PY:GOSUB *FIGURE
-5180   X=PZ:GOSUB *FIGURE:LEFT%=0
-5190 RETURN
-5200 '
-5210 *VELOCITY ' Sphere II gets a white arrow, and one for each of its parts.
-5220   NX!=0:WY!=0:IF SPEED>0 THEN NX!=-VN(S%)/SPEED*80:WY!=-WL(S%)/SPEED*80
-5230   IF FNALONG(II,1)<-1D-09*WL(S%) THEN WY!=-WY! ' T1 points up.
-5240   IX=IX.MID+120*S%-180:IY=144
-5250   LINE(IX+NX!,IY)-STEP(0,WY!),11,,&HAAAA:LINE-STEP(-NX!,0),14,,&HAAAA
-5260   INK%=14:DX!=NX!:DY!=0:GOSUB *ARROW
-5270   INK%=11:DX!=0:DY!=WY!:GOSUB *ARROW
-5280   INK%=15:DX!=NX!:DY!=WY!:GOSUB *ARROW:CIRCLE(IX,IY),2,15,,,,F
-5290   LOCATE LEFT%+14,15+S%:X=VN(S%):GOSUB *FIGURE
-5300   LOCATE LEFT%+24,15+S%:X=WL(S%):GOSUB *FIGURE
-5310 RETURN
-5320 '
-5330 *OUTCOME.WORDS
-5340 DATA 0,0,6,"ONE COLLISION", 64,0,5,"N is the normal"
-5350 DATA 1,3,6,"Before", 41,3,6,"After"
-5360 DATA 0,24,4,"1 2 3", 6,24,7,"try each model", 24,24,4,RETURN
-5370 DATA 31,24,7,"back to the spheres", 54,24,4,ESC, 58,24,7,"end", -1
-5380 *HALF.WORDS
-5390 DATA 16,3,5,"Tangent", 1,7,5,"N", 1,13,7,"Sphere 1", 31,13,7,"Sphere 2"
-5400 DATA 1,15,7,"Velocity", 15,15,4,"along N", 24,15,6,"across N"
-5410 DATA 1,16,5,"of sphere 1", 33,16,5,"m/s", 1,17,5,"of sphere 2"
-5420 DATA 33,17,5,"m/s", 1,18,5,"Kinetic energy", 33,18,5,"J"
-5430 DATA 1,19,5,"Momentum x,y,z", -1
-5440 '
-5450 '------------------------------------------- the drawing of the animation
-5460 *PICTURE ' All of this goes on the hidden page.
-5470   VIEW(8,8)-(8+WIDE%,8+HIGH%):CLS 2
-5480   FOR I=0 TO BALLS%-1
-5490     IX=P(I,0)*DOTS!:IY=P(I,1)*DOTS!:IR=RADIUS%(I):IX(I)=IX:IY(I)=IY
-5500     IF AT%(I)<0 THEN GOSUB *SHADE ELSE GOSUB *SPRITE
-5510   NEXT
-5520   INK%=15:IF ARROWS%<2 THEN FOR I=0 TO BALLS%-1:GOSUB *VECTOR:NEXT
-5530   IX=IX(CHOSEN%):IY=IY(CHOSEN%):CIRCLE(IX,IY),RADIUS%(CHOSEN%)+3,15
-5540   IF AIMING% THEN LINE(IX,IY)-(IX.AIM,IY.AIM),15,,&HF0F0
-5550 RETURN
-5560 '
-5570 *SPRITE
-5580   CIRCLE(IX,IY),IR,0,,,,F:PUT@(IX-IR,IY-IR),SPRITE%(AT%(I)),OR
-5590 RETURN
-5600 '
-5610 *SHADE ' Sphere I is seven discs, each smaller and lighter than the last.
-5620   FOR J=0 TO 6
-5630     K=IR*(1-DISC!(J))*.42
-5640     CIRCLE(IX-K,IY-K),IR*DISC!(J),RIM%(I MOD 4,J),,,,F,TILE$(I MOD 4,J)
-5650   NEXT
-5660 RETURN
-5670 '
-5680 *VECTOR ' 1 m/s is 40 dots long, and 1 kg m/s is 10 dots long.
-5690   IF ARROWS%=0 THEN X!=40 ELSE X!=10*M(I)
-5700   IX=IX(I):IY=IY(I):DX!=CSNG(V(I,0))*X!:DY!=CSNG(V(I,1))*X!
-5710 *ARROW ' It starts at IX,IY, and is DX!,DY! long.
-5720   X!=SQR(DX!*DX!+DY!*DY!):IF X!<4 THEN RETURN
-5730   HX!=4*DX!/X!:HY!=4*DY!/X!:IF X!>999 THEN DX!=250*HX!:DY!=250*HY!
-5740   JX=IX+DX!:JY=IY+DY!:LINE(IX,IY)-(JX,JY),INK%
-5750   LINE-STEP(HY!-2*HX!,-HX!-2*HY!),INK%
-5760   LINE(JX,JY)-STEP(-HY!-2*HX!,HX!-2*HY!),INK%
-5770 RETURN
-5780 '
-5790 *FIGURES ' These are the numbers that change.
-5800   GOSUB *TOTALS:COLOR 7:LOCATE 66,2:PRINT USING "######.###";STEPS*DT;
-5810   A$="#######.##########":IF ENERGY>9999999! THEN A$="###.##########^^^^"
-5820   LOCATE 58,4:PRINT USING A$;ENERGY;
-5830   LOCATE 58,6:X=PX:GOSUB *FIGURE:LOCATE 71,6:X=PY:GOSUB *FIGURE
-5840   LOCATE 68,7:PRINT USING "###########";HITS;
-5850 RETURN
-5860 '
-5870 *FIGURE ' X takes eight columns.
-5880   IF ABS(X)<.0005 THEN X=0
-5890   A$="####.###":IF ABS(X)>99 THEN A$="######.#"
-5900   IF ABS(X)>9999 THEN A$=" ###^^^^"
-5910   COLOR 7:PRINT USING A$;CSNG(X);
-5920 RETURN
-5930 '
-5940 *SETTINGS
-5950   COLOR 6:LOCATE 57,9
-5960   PRINT USING "#: &            &";MODEL%;MODEL$(MODEL%);
-5970   LOCATE 75,10:PRINT USING "#.##";E;:LOCATE 75,12:PRINT USING "#.##";U;
-5980   LOCATE 68,14:X=M(CHOSEN%):GOSUB *FIGURE
-5990   COLOR 6:LOCATE 67,19:PRINT USING "&      &";ARROWS$(ARROWS%);
-6000   COLOR 7:LOCATE 59,20:IF PAUSED% THEN PRINT "go on"; ELSE PRINT "pause";
-6010   LOCATE 57,13:PRINT SPACE$(22);
-6020   IF MODEL%=1 THEN RESTORE *NO.U ELSE RESTORE *U.KEYS
-6030   GOSUB *WORDS:IF NOTE$="" AND PAUSED% THEN NOTE$="Paused"
-6040   COLOR 6:LOCATE 2,1:PRINT LEFT$(NOTE$+SPACE$(30),30);
-6050 GOTO *FIGURES
-6060 '
-6070 *SCENE ' The walls and the panel go on both pages.
-6080   CLS
-6090   FOR PAGE%=0 TO 1
-6100     SCREEN 3,0,PAGE%,1:LINE(0,0)-(639,399),1,BF
-6110     LINE(4,4)-(12+WIDE%,12+HIGH%),2,BF
-6120     LINE(450,32)-(637,127),0,BF:LINE(450,224)-(637,303),0,BF
-6130     GOSUB *PICTURE
-6140   NEXT:PAGE%=1:SCREEN 3,0,1,1
-6150   RESTORE *PANEL:GOSUB *WORDS
-6160 GOTO *SETTINGS
-6170 '
-6180 *WORDS ' The DATA give a column, a row, a colour and a text, until a -1.
-6190   READ IX:IF IX<0 THEN RETURN
-6200   READ IY,K,A$:COLOR K:LOCATE LEFT%+IX,IY:PRINT A$;
-6210 GOTO *WORDS
-6220 '
-6230 *PANEL
-6240 DATA 57,0,6,"COLLIDING SPHERES", 57,1,7,"球の衝突と反発係数"
-6250 DATA 57,2,5,"Time", 77,2,5,"s", 57,3,5,"Kinetic energy", 77,4,5,"J"
-6260 DATA 57,5,5,"Momentum (kg m/s)", 57,6,5,"x", 70,6,5,"y"
-6270 DATA 57,7,5,"Collisions", 57,8,4,"1 2 3", 63,8,7,"choose the model"
-6280 DATA 57,10,5,"Restitution e"
-6290 DATA 57,11,4,E, 59,11,7,"raises,", 67,11,4,D, 69,11,7,"lowers it"
-6300 DATA 57,12,5,"Sliding kept u", 57,14,5,"Circled one", 77,14,5,"kg"
-6310 DATA 57,15,4,S, 59,15,7,"circles another one"
-6320 DATA 57,16,4,"Cursor keys", 69,16,7,"push it"
-6330 DATA 57,17,4,SPACE, 63,17,7,"throws it"
-6340 DATA 57,18,4,Drag, 62,18,7,"one to throw it"
-6350 DATA 57,19,4,V, 59,19,7,"arrows:"
-6360 DATA 57,20,4,P, 68,20,4,N, 70,20,7,"one step"
-6370 DATA 57,21,4,R, 59,21,7,"restart", 57,22,4,C, 59,22,7,"write a CSV file"
-6380 DATA 57,23,4,RETURN, 64,23,7,"study a bounce"
-6390 DATA 57,24,4,ESC, 61,24,7,"end", -1
-6400 *U.KEYS
-6410 DATA 57,13,4,U, 59,13,7,"raises,", 67,13,4,J, 69,13,7,"lowers it", -1
-6420 *NO.U
-6430 DATA 57,13,7,"(no effect in model 1)", -1
-6440 *NAMES
-6450 DATA "smooth spheres","two tangents","one dimension"
-6460 DATA "velocity","momentum","none"
-6470 '
-6480 '------------------------------------------------ the start and the end
-6490 *SETUP
-6500   MOST%=20 ' The box takes so many spheres, and the form has two more.
-6510   DIM M(MOST%+1),R(MOST%),P(MOST%+1,2),V(MOST%+1,2)
-6520   DIM N(2),VN(2),W(2,2),WL(2),T(2,2)
-6530   DIM PAST.P(2,MOST%,1),PAST.V(2,MOST%,1)
-6540   START%=0:CHANGE%=1:PRESENT%=2 ' These are the three slots of the past.
-6550   DIM SPRITE%(16000),AT%(MOST%),RADIUS%(MOST%),IX(MOST%),IY(MOST%)
-6560   ' FNALONG is the speed of sphere II along the tangent T%.
-6570   DEF FNALONG(II,T%)=T(T%,0)*V(II,0)+T(T%,1)*V(II,1)+T(T%,2)*V(II,2)
-6580   ' FNSHARE rounds X to hundredths, and keeps it from 0 to 1.
-6590   DEF FNSHARE(X)=CINT(50*(1+ABS(X)-ABS(X-1)))/100#
-6600   ON ERROR GOTO *TROUBLE
-6610   WHY$="DT and the sides of the box must be positive."
-6620   IF DT<=0 OR XMAX<=0 OR YMAX<=0 THEN *QUIT
-6630   X=MODEL%:GOSUB *MODEL:IF GOOD%=0 THEN *QUIT
-6640   X=E:TYPED(1)=U:GOSUB *E.U:IF GOOD%=0 THEN *QUIT
-6650   DOING$="reading":RESTORE *SPHERES
-6660   WHY$="Each row of DATA needs six numbers, and DATA END comes last."
-6670 *ROW
-6680   I=BALLS%:READ A$:IF A$="END" THEN *ROWS.READ
-6690   IF I=MOST% THEN WHY$="The limit is"+STR$(I)+" spheres.":GOTO *QUIT
-6700   M(I)=VAL(A$):READ R(I),P(I,0),P(I,1),V(I,0),V(I,1):BALLS%=I+1
-6710 GOTO *ROW
-6720 *ROWS.READ
-6730   DOING$="":LAST%=BALLS%-1
-6740   IF BALLS%=0 THEN WHY$="There must be at least one sphere.":GOTO *QUIT
-6750   FOR II=0 TO LAST%
-6760     WHY$="Sphere"+STR$(II+1)+" must have a positive mass and radius."
-6770     IF M(II)<=0 OR R(II)<=0 THEN *QUIT
-6780     WHY$="Sphere"+STR$(II+1)+" is too large for the box."
-6790     IF 2*R(II)>XMAX OR 2*R(II)>YMAX THEN *QUIT
-6800     GOSUB *CONFINE
-6810   NEXT
-6820 '
-6830 *MAKE.ROOM ' Spheres that overlap move apart, or try a random place.
-6840   CROWDED%=0:ROUND%=ROUND%+1
-6850   FOR I=0 TO BALLS%-2:FOR J=I+1 TO BALLS%-1
-6860     DX=P(I,0)-P(J,0):DY=P(I,1)-P(J,1):REACH=R(I)+R(J)
-6870     IF DX*DX+DY*DY<REACH*REACH THEN GOSUB *SHOVE
-6880   NEXT J,I
-6890   WHY$="There is no room in the box for sphere"+STR$(CROWDED%)+"."
-6900   IF CROWDED% THEN IF ROUND%<500 THEN *MAKE.ROOM ELSE *QUIT
-6910   SLOT%=START%:GOSUB *REMEMBER:CHANGED%=1
-6920 '
-6930   WIDTH 80,25:CONSOLE 0,25,0,1:COLOR 7,0,,7,2:SCREEN 3,0,1,1:CLS 3
-6940   LOCATE ,,0:RUB$=CHR$(29)+" "+CHR$(29):MOUSE 0:MOUSE 1,,,1
-6950   RESTORE *QUESTIONS:FOR I=0 TO 7:READ ASK$(I),WANTED%(I),KEPT$(I):NEXT
-6960   RESTORE *NAMES:READ MODEL$(1),MODEL$(2),MODEL$(3)
-6970   READ ARROWS$(0),ARROWS$(1),ARROWS$(2)
-6980   RESTORE *COLOURS:FOR I=0 TO 15:READ J:COLOR=(I,J):NEXT
-6990   FOR J=0 TO 6:READ DISC!(J):FOR I=0 TO 3:GOSUB *BLEND:NEXT I,J
-7000   DOTS!=431/XMAX:IF DOTS!*YMAX>383 THEN DOTS!=383/YMAX ' This is a metre.
-7010   WIDE%=XMAX*DOTS!:HIGH%=YMAX*DOTS!
-7020   FOR I=0 TO BALLS%-1:GOSUB *CAPTURE:NEXT
-7030   GOSUB *SCENE
-7040 GOTO *FRAME
-7050 '
-7060 *SHOVE ' The smaller of I and J is the one that has no room.
-7070   IF R(I)<R(J) THEN II=I ELSE II=J
-7080   CROWDED%=II+1
-7090   IF ROUND% MOD 25=0 THEN P(II,0)=RND*XMAX:P(II,1)=RND*YMAX:GOTO *CONFINE
-7100   REACH=REACH*1.01:GOSUB *NORMAL
-7110 GOTO *PART
-7120 '
-7130 *BLEND ' Disc J of hue I is a checker of the colours IA and IB.
-7140   IA=3+3*I+J\2:IB=3+3*I+(J+1)\2:IF J>4 THEN IB=15:IF J>5 THEN IA=15
-7150   RIM%(I,J)=IA:A$=""
-7160   FOR K=0 TO 7
-7170     BIT%=2^(K MOD 4):MASK%=&H55*(1+K\4)
-7180     A$=A$+CHR$(SGN(IA AND BIT%)*MASK%+SGN(IB AND BIT%)*(255-MASK%))
-7190   NEXT:TILE$(I,J)=A$
-7200 RETURN
-7210 '
-7220 *CAPTURE ' Sphere I becomes a sprite, if SPRITE% still has room for it.
-7230   IR=INT(R(I)*DOTS!+.01):RADIUS%(I)=IR:SIZE=2+(IR\4+1)*(2*IR+1)*2#
-7240   IF USED+SIZE>16000 THEN AT%(I)=-1:RETURN
-7250   AT%(I)=USED:USED=USED+SIZE:IX=IR:IY=IR:CLS 2:GOSUB *SHADE
-7260   GET@(0,0)-(2*IR,2*IR),SPRITE%(AT%(I))
-7270 RETURN
-7280 '
-7290 *COLOURS ' A colour has a digit each for green, red and blue.
-7300 ' The floor, the panel and the wall come first, and white comes last.
-7310 ' Between them are red, blue, yellow and green, each in three shades.
-7320 DATA &H001,&H113,&H548, &H182,&H3C3,&H7F6, &H318,&H62D,&HA6F
-7330 DATA &H580,&H9D1,&HDF5, &H503,&H915,&HD58, &HFFF
-7340 ' These are the sizes of a sphere's seven discs.
-7350 DATA 1,.92,.8,.6,.44,.22,.12
-7360 '
-7370 *QUIT
-7380   GOSUB *TIDY:PRINT WHY$
-7390 END
-7400 '
-7410 *FINISH
-7420   GOSUB *TIDY
-7430   IF MENU$<>"" THEN CHAIN MENU$
-7440 END
-7450 '
-7460 *TIDY ' The screen goes back to how BASIC starts.
-7470   DOING$="":MOUSE 6:ON ERROR GOTO 0
-7480   COLOR 7,0,,7,0:SCREEN 3,0,1,1:CLS 2:SCREEN 3,0,0,1
-7490   CONSOLE 0,25,1,1:CLS 3:LOCATE 0,0,1
-7500 RETURN
+4900   IF MODEL%=3 AND U<1 THEN PRINT "Model 3 can change the momentum. ";
+4910   IF TWISTED% THEN PRINT "The figure turns the velocities into a plane.";
+4920 RETURN
+4930 '
+4940 *TOO.LARGE
+4950   COLOR 2:LOCATE 0,20:PRINT "Those numbers are too large to work with."
+4960 RETURN
+4970 '
+4980 *BEFORE ' The velocities go back to those that were typed.
+4990   FOR K=0 TO 2:V(I,K)=GIVEN(0,K):V(J,K)=GIVEN(1,K):NEXT
+5000 RETURN
+5010 '
+5020 *SCALE ' SPEED will be 80 dots long. No arrows may meet or stick out.
+5030   GOSUB *RESOLVE
+5040   FOR S%=1 TO 2
+5050     X=SQR(VN(S%)*VN(S%)+WL(S%)*WL(S%)):IF X>SPEED THEN SPEED=X
+5060   NEXT
+5070   X=.72*(VN(2)-VN(1)):IF X>SPEED THEN SPEED=X
+5080 RETURN
+5090 '
+5100 *HALF ' One half of the figure starts in the column LEFT%.
+5110   GOSUB *RESOLVE:GOSUB *TOTALS:IX.MID=8*LEFT%+160
+5120   CIRCLE(IX.MID-60,144),60,7,,,,F,6:CIRCLE(IX.MID+60,144),60,4,,,,F,3
+5130   INK%=2:IX=IX.MID+152:IY=144:DX!=-304:DY!=0:GOSUB *ARROW
+5140   LINE(IX.MID,66)-(IX.MID,222),2
+5150   RESTORE *HALF.WORDS:GOSUB *WORDS
+5160   FOR S%=1 TO 2:II=I+S%-1:GOSUB *VELOCITY:NEXT
+5170   LOCATE LEFT%+24,18:X=ENERGY:GOSUB *FIGURE
+5180   LOCATE LEFT%+15,19:X=PX:GOSUB *FIGURE:X=PY:GOSUB *FIGURE
+5190   X=PZ:GOSUB *FIGURE:LEFT%=0
+5200 RETURN
+5210 '
+5220 *VELOCITY ' Sphere II gets a white arrow, and one for each of its parts.
+5230   NX!=0:WY!=0:IF SPEED>0 THEN NX!=-VN(S%)/SPEED*80:WY!=-WL(S%)/SPEED*80
+5240   IF FNALONG(II,1)<-1D-09*WL(S%) THEN WY!=-WY! ' T1 points up.
+5250   IX=IX.MID+120*S%-180:IY=144
+5260   LINE(IX+NX!,IY)-STEP(0,WY!),11,,&HAAAA:LINE-STEP(-NX!,0),14,,&HAAAA
+5270   INK%=14:DX!=NX!:DY!=0:GOSUB *ARROW
+5280   INK%=11:DX!=0:DY!=WY!:GOSUB *ARROW
+5290   INK%=15:DX!=NX!:DY!=WY!:GOSUB *ARROW:CIRCLE(IX,IY),2,15,,,,F
+5300   LOCATE LEFT%+14,15+S%:X=VN(S%):GOSUB *FIGURE
+5310   LOCATE LEFT%+24,15+S%:X=WL(S%):GOSUB *FIGURE
+5320 RETURN
+5330 '
+5340 *OUTCOME.WORDS
+5350 DATA 0,0,6,"ONE COLLISION", 64,0,5,"N is the normal"
+5360 DATA 1,3,6,"Before", 41,3,6,"After"
+5370 DATA 0,24,4,"1 2 3", 6,24,7,"try each model", 24,24,4,RETURN
+5380 DATA 31,24,7,"back to the spheres", 54,24,4,ESC, 58,24,7,"end", -1
+5390 *HALF.WORDS
+5400 DATA 16,3,5,"Tangent", 1,7,5,"N", 1,13,7,"Sphere 1", 31,13,7,"Sphere 2"
+5410 DATA 1,15,7,"Velocity", 15,15,4,"along N", 24,15,6,"across N"
+5420 DATA 1,16,5,"of sphere 1", 33,16,5,"m/s", 1,17,5,"of sphere 2"
+5430 DATA 33,17,5,"m/s", 1,18,5,"Kinetic energy", 33,18,5,"J"
+5440 DATA 1,19,5,"Momentum x,y,z", -1
+5450 '
+5460 '------------------------------------------- the drawing of the animation
+5470 *PICTURE ' All of this goes on the hidden page.
+5480   VIEW(8,8)-(8+WIDE%,8+HIGH%):CLS 2
+5490   FOR I=0 TO BALLS%-1
+5500     IX=P(I,0)*DOTS!:IY=P(I,1)*DOTS!:IR=RADIUS%(I):IX(I)=IX:IY(I)=IY
+5510     IF AT%(I)<0 THEN GOSUB *SHADE ELSE GOSUB *SPRITE
+5520   NEXT
+5530   INK%=15:IF ARROWS%<2 THEN FOR I=0 TO BALLS%-1:GOSUB *VECTOR:NEXT
+5540   IX=IX(CHOSEN%):IY=IY(CHOSEN%):CIRCLE(IX,IY),RADIUS%(CHOSEN%)+3,15
+5550   IF AIMING% THEN LINE(IX,IY)-(IX.AIM,IY.AIM),15,,&HF0F0
+5560 RETURN
+5570 '
+5580 *SPRITE
+5590   CIRCLE(IX,IY),IR,0,,,,F:PUT@(IX-IR,IY-IR),SPRITE%(AT%(I)),OR
+5600 RETURN
+5610 '
+5620 *SHADE ' Sphere I is seven discs, each smaller and lighter than the last.
+5630   FOR J=0 TO 6
+5640     K=IR*(1-DISC!(J))*.42
+5650     CIRCLE(IX-K,IY-K),IR*DISC!(J),RIM%(I MOD 4,J),,,,F,TILE$(I MOD 4,J)
+5660   NEXT
+5670 RETURN
+5680 '
+5690 *VECTOR ' 1 m/s is 40 dots long, and 1 kg m/s is 10 dots long.
+5700   IF ARROWS%=0 THEN X!=40 ELSE X!=10*M(I)
+5710   IX=IX(I):IY=IY(I):DX!=CSNG(V(I,0))*X!:DY!=CSNG(V(I,1))*X!
+5720 *ARROW ' It starts at IX,IY, and is DX!,DY! long.
+5730   X!=SQR(DX!*DX!+DY!*DY!):IF X!<4 THEN RETURN
+5740   HX!=4*DX!/X!:HY!=4*DY!/X!:IF X!>999 THEN DX!=250*HX!:DY!=250*HY!
+5750   JX=IX+DX!:JY=IY+DY!:LINE(IX,IY)-(JX,JY),INK%
+5760   LINE-STEP(HY!-2*HX!,-HX!-2*HY!),INK%
+5770   LINE(JX,JY)-STEP(-HY!-2*HX!,HX!-2*HY!),INK%
+5780 RETURN
+5790 '
+5800 *FIGURES ' These are the numbers that change.
+5810   GOSUB *TOTALS:COLOR 7:LOCATE 66,2:PRINT USING "######.###";STEPS*DT;
+5820   A$="#######.##########":IF ENERGY>9999999! THEN A$="###.##########^^^^"
+5830   LOCATE 58,4:PRINT USING A$;ENERGY;
+5840   LOCATE 58,6:X=PX:GOSUB *FIGURE:LOCATE 71,6:X=PY:GOSUB *FIGURE
+5850   LOCATE 68,7:PRINT USING "###########";HITS;
+5860 RETURN
+5870 '
+5880 *FIGURE ' X takes eight columns.
+5890   IF ABS(X)<.0005 THEN X=0
+5900   A$="####.###":IF ABS(X)>99 THEN A$="######.#"
+5910   IF ABS(X)>9999 THEN A$="##.#^^^^"
+5920   COLOR 7:PRINT USING A$;CSNG(X);
+5930 RETURN
+5940 '
+5950 *SETTINGS
+5960   COLOR 6:LOCATE 57,9
+5970   PRINT USING "#: &            &";MODEL%;MODEL$(MODEL%);
+5980   LOCATE 75,10:PRINT USING "#.##";E;:LOCATE 75,12:PRINT USING "#.##";U;
+5990   LOCATE 68,14:X=M(CHOSEN%):GOSUB *FIGURE
+6000   COLOR 6:LOCATE 67,19:PRINT USING "&      &";ARROWS$(ARROWS%);
+6010   COLOR 7:LOCATE 59,20:IF PAUSED% THEN PRINT "go on"; ELSE PRINT "pause";
+6020   LOCATE 57,13:PRINT SPACE$(22);
+6030   IF MODEL%=1 THEN RESTORE *NO.U ELSE RESTORE *U.KEYS
+6040   GOSUB *WORDS:IF NOTE$="" AND PAUSED% THEN NOTE$="Paused"
+6050   COLOR 6:LOCATE 2,1:PRINT LEFT$(NOTE$+SPACE$(30),30);
+6060 GOTO *FIGURES
+6070 '
+6080 *SCENE ' The walls and the panel go on both pages.
+6090   CLS
+6100   FOR PAGE%=0 TO 1
+6110     SCREEN 3,0,PAGE%,1:LINE(0,0)-(639,399),1,BF
+6120     LINE(4,4)-(12+WIDE%,12+HIGH%),2,BF
+6130     LINE(450,32)-(637,127),0,BF:LINE(450,224)-(637,303),0,BF
+6140     GOSUB *PICTURE
+6150   NEXT:PAGE%=1:SCREEN 3,0,1,1
+6160   RESTORE *PANEL:GOSUB *WORDS
+6170 GOTO *SETTINGS
+6180 '
+6190 *WORDS ' The DATA give a column, a row, a colour and a text, until a -1.
+6200   READ IX:IF IX<0 THEN RETURN
+6210   READ IY,K,A$:COLOR K:LOCATE LEFT%+IX,IY:PRINT A$;
+6220 GOTO *WORDS
+6230 '
+6240 *PANEL
+6250 DATA 57,0,6,"COLLIDING SPHERES", 57,1,7,"球の衝突と反発係数"
+6260 DATA 57,2,5,"Time", 77,2,5,"s", 57,3,5,"Kinetic energy", 77,4,5,"J"
+6270 DATA 57,5,5,"Momentum (kg m/s)", 57,6,5,"x", 70,6,5,"y"
+6280 DATA 57,7,5,"Collisions", 57,8,4,"1 2 3", 63,8,7,"choose the model"
+6290 DATA 57,10,5,"Restitution e"
+6300 DATA 57,11,4,E, 59,11,7,"raises,", 67,11,4,D, 69,11,7,"lowers it"
+6310 DATA 57,12,5,"Sliding kept u", 57,14,5,"Circled one", 77,14,5,"kg"
+6320 DATA 57,15,4,S, 59,15,7,"circles another one"
+6330 DATA 57,16,4,"Cursor keys", 69,16,7,"push it"
+6340 DATA 57,17,4,SPACE, 63,17,7,"throws it"
+6350 DATA 57,18,4,Drag, 62,18,7,"one to throw it"
+6360 DATA 57,19,4,V, 59,19,7,"arrows:"
+6370 DATA 57,20,4,P, 68,20,4,N, 70,20,7,"one step"
+6380 DATA 57,21,4,R, 59,21,7,"restart", 57,22,4,C, 59,22,7,"write a CSV file"
+6390 DATA 57,23,4,RETURN, 64,23,7,"study a bounce"
+6400 DATA 57,24,4,ESC, 61,24,7,"end", -1
+6410 *U.KEYS
+6420 DATA 57,13,4,U, 59,13,7,"raises,", 67,13,4,J, 69,13,7,"lowers it", -1
+6430 *NO.U
+6440 DATA 57,13,7,"(no effect in model 1)", -1
+6450 *NAMES
+6460 DATA "smooth spheres","two tangents","one dimension"
+6470 DATA "velocity","momentum","none"
+6480 '
+6490 '------------------------------------------------ the start and the end
+6500 *SETUP
+6510   MOST%=20 ' The box takes so many spheres, and the form has two more.
+6520   DIM M(MOST%+1),R(MOST%),P(MOST%+1,2),V(MOST%+1,2)
+6530   DIM N(2),VN(2),W(2,2),WL(2),T(2,2)
+6540   DIM PAST.P(2,MOST%,1),PAST.V(2,MOST%,1)
+6550   START%=0:CHANGE%=1:PRESENT%=2 ' These are the three slots of the past.
+6560   DIM SPRITE%(16000),AT%(MOST%),RADIUS%(MOST%),IX(MOST%),IY(MOST%)
+6570   ' FNALONG is the speed of sphere II along the tangent T%.
+6580   DEF FNALONG(II,T%)=T(T%,0)*V(II,0)+T(T%,1)*V(II,1)+T(T%,2)*V(II,2)
+6590   ' FNSHARE rounds X to hundredths, and keeps it from 0 to 1.
+6600   DEF FNSHARE(X)=CINT(50*(1+ABS(X)-ABS(X-1)))/100#
+6610   ON ERROR GOTO *TROUBLE
+6620   WHY$="DT and the sides of the box must be positive."
+6630   IF DT<=0 OR XMAX<=0 OR YMAX<=0 THEN *QUIT
+6640   X=MODEL%:GOSUB *MODEL:IF GOOD%=0 THEN *QUIT
+6650   X=E:TYPED(1)=U:GOSUB *E.U:IF GOOD%=0 THEN *QUIT
+6660   DOING$="reading":RESTORE *SPHERES
+6670   WHY$="Each row of DATA needs six numbers, and DATA END comes last."
+6680 *ROW
+6690   I=BALLS%:READ A$:IF A$="END" THEN *ROWS.READ
+6700   IF I=MOST% THEN WHY$="The limit is"+STR$(I)+" spheres.":GOTO *QUIT
+6710   M(I)=VAL(A$):READ R(I),P(I,0),P(I,1),V(I,0),V(I,1):BALLS%=I+1
+6720 GOTO *ROW
+6730 *ROWS.READ
+6740   DOING$="":LAST%=BALLS%-1
+6750   IF BALLS%=0 THEN WHY$="There must be at least one sphere.":GOTO *QUIT
+6760   FOR II=0 TO LAST%
+6770     WHY$="Sphere"+STR$(II+1)+" must have a positive mass and radius."
+6780     IF M(II)<=0 OR R(II)<=0 THEN *QUIT
+6790     WHY$="Sphere"+STR$(II+1)+" is too large for the box."
+6800     IF 2*R(II)>XMAX OR 2*R(II)>YMAX THEN *QUIT
+6810     GOSUB *CONFINE
+6820   NEXT
+6830 '
+6840 *MAKE.ROOM ' Spheres that overlap move apart, or try a random place.
+6850   CROWDED%=0:ROUND%=ROUND%+1
+6860   FOR I=0 TO BALLS%-2:FOR J=I+1 TO BALLS%-1
+6870     DX=P(I,0)-P(J,0):DY=P(I,1)-P(J,1):REACH=R(I)+R(J)
+6880     IF DX*DX+DY*DY<REACH*REACH THEN GOSUB *SHOVE
+6890   NEXT J,I
+6900   WHY$="There is no room in the box for sphere"+STR$(CROWDED%)+"."
+6910   IF CROWDED% THEN IF ROUND%<500 THEN *MAKE.ROOM ELSE *QUIT
+6920   SLOT%=START%:GOSUB *REMEMBER:CHANGED%=1
+6930 '
+6940   WIDTH 80,25:CONSOLE 0,25,0,1:COLOR 7,0,,7,2:SCREEN 3,0,1,1:CLS 3
+6950   LOCATE ,,0:RUB$=CHR$(29)+" "+CHR$(29):MOUSE 0:MOUSE 1,,,1
+6960   RESTORE *QUESTIONS:FOR I=0 TO 7:READ ASK$(I),WANTED%(I),KEPT$(I):NEXT
+6970   RESTORE *NAMES:READ MODEL$(1),MODEL$(2),MODEL$(3)
+6980   READ ARROWS$(0),ARROWS$(1),ARROWS$(2)
+6990   RESTORE *COLOURS:FOR I=0 TO 15:READ J:COLOR=(I,J):NEXT
+7000   FOR J=0 TO 6:READ DISC!(J):FOR I=0 TO 3:GOSUB *BLEND:NEXT I,J
+7010   DOTS!=431/XMAX:IF DOTS!*YMAX>383 THEN DOTS!=383/YMAX ' This is a metre.
+7020   WIDE%=XMAX*DOTS!:HIGH%=YMAX*DOTS!
+7030   FOR I=0 TO BALLS%-1:GOSUB *CAPTURE:NEXT
+7040   GOSUB *SCENE
+7050 GOTO *FRAME
+7060 '
+7070 *SHOVE ' The smaller of I and J is the one that has no room.
+7080   IF R(I)<R(J) THEN II=I ELSE II=J
+7090   CROWDED%=II+1
+7100   IF ROUND% MOD 25=0 THEN P(II,0)=RND*XMAX:P(II,1)=RND*YMAX:GOTO *CONFINE
+7110   REACH=REACH*1.01:GOSUB *NORMAL
+7120 GOTO *PART
+7130 '
+7140 *BLEND ' Disc J of hue I is a checker of the colours IA and IB.
+7150   IA=3+3*I+J\2:IB=3+3*I+(J+1)\2:IF J>4 THEN IB=15:IF J>5 THEN IA=15
+7160   RIM%(I,J)=IA:A$=""
+7170   FOR K=0 TO 7
+7180     BIT%=2^(K MOD 4):MASK%=&H55*(1+K\4)
+7190     A$=A$+CHR$(SGN(IA AND BIT%)*MASK%+SGN(IB AND BIT%)*(255-MASK%))
+7200   NEXT:TILE$(I,J)=A$
+7210 RETURN
+7220 '
+7230 *CAPTURE ' Sphere I becomes a sprite, if SPRITE% still has room for it.
+7240   IR=INT(R(I)*DOTS!+.01):RADIUS%(I)=IR:SIZE=2+(IR\4+1)*(2*IR+1)*2#
+7250   IF USED+SIZE>16000 THEN AT%(I)=-1:RETURN
+7260   AT%(I)=USED:USED=USED+SIZE:IX=IR:IY=IR:CLS 2:GOSUB *SHADE
+7270   GET@(0,0)-(2*IR,2*IR),SPRITE%(AT%(I))
+7280 RETURN
+7290 '
+7300 *COLOURS ' A colour has a digit each for green, red and blue.
+7310 ' The floor, the panel and the wall come first, and white comes last.
+7320 ' Between them are red, blue, yellow and green, each in three shades.
+7330 DATA &H001,&H113,&H548, &H182,&H3C3,&H7F6, &H318,&H62D,&HA6F
+7340 DATA &H580,&H9D1,&HDF5, &H503,&H915,&HD58, &HFFF
+7350 ' These are the sizes of a sphere's seven discs.
+7360 DATA 1,.92,.8,.6,.44,.22,.12
+7370 '
+7380 *QUIT
+7390   GOSUB *TIDY:PRINT WHY$
+7400 END
+7410 '
+7420 *FINISH
+7430   GOSUB *TIDY
+7440   IF MENU$<>"" THEN CHAIN MENU$
+7450 END
+7460 '
+7470 *TIDY ' The screen goes back to how BASIC starts.
+7480   DOING$="":MOUSE 6:ON ERROR GOTO 0
+7490   COLOR 7,0,,7,0:SCREEN 3,0,1,1:CLS 2:SCREEN 3,0,0,1
+7500   CONSOLE 0,25,1,1:CLS 3:LOCATE 0,0,1
+7510 RETURN

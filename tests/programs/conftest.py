@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from tests.back_ends import python_only
 from tests.open_machine import OpenMachine
 from tests.programs.using import PROGRAMS
 
@@ -24,7 +25,8 @@ def start():
 def edited(tmp_path):
     """Loads a copy of a program, with the first of each old text replaced by the new one.
 
-    `spheres` replaces COLLIDE's rows of DATA. Drive 1 is the test's own folder.
+    `spheres` replaces COLLIDE's rows of DATA. Drive 1 is the test's own folder. The runs are too
+    short to repay native code.
     """
 
     def edited(name, changes=(), spheres=None):
@@ -37,7 +39,7 @@ def edited(tmp_path):
             data = "".join(f"{1200 + 5 * n} DATA {row}\n" for n, row in enumerate(rows))
             listing = re.sub(r"(?m)(^12\d0 DATA .*\n)+", data, listing)
         (tmp_path / "EDITED.BAS").write_text(listing, "utf-8")
-        machine = OpenMachine()
+        machine = python_only(OpenMachine())
         machine.load(tmp_path / "EDITED.BAS")
         return machine
 

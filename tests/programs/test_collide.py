@@ -130,6 +130,12 @@ def test_spheres_at_rest_get_a_figure(start):
     assert velocities(machine) == [0] * 6 and beside(machine, "energy").tolist() == [[0], [0]]
 
 
+def test_the_form_says_when_model_3_changes_the_momentum(start):
+    machine = start("COLLIDE", form("3;" + OBLIQUE))
+    before, after = beside(machine, "x,y,z").tolist()
+    assert before == [5, 2, 2] != after and "can change the momentum" in machine.text()
+
+
 def test_the_form_says_what_makes_no_sense(start):
     text = start("COLLIDE", form("1;1,.5;;;-5,0,0;;;")).text()
     assert "moving apart" in text and "u has no effect" in text

@@ -60,7 +60,7 @@ def test_a_pendulum_swings_as_edited_in_real_time(edited, name, old, new, pendul
         ("M2=1", "M2=2.5", changed(PAIR, 1, 0, 2.5), {}),
         ("R1=.6#", "R1=1.1", changed(PAIR, 0, 1, 1.1), {}),
         ("R2=.4#", "R2=.05#", changed(PAIR, 1, 1, 0.05), {}),
-        ("P2(Y)=2", "P2(Y)=1.5", changed(PAIR, 1, 3, 1.5), {}),
+        ("P2(Y)=2", "P2(Y)=1.6", changed(PAIR, 1, 3, 1.6), {}),
         ("V1(X)=1.5#", "V1(X)=8.1", changed(PAIR, 0, 4, 8.1), {}),
         ("E=1", "E=0", PAIR, {"e": 0}),
         ("G=0", "G=9.8", PAIR, {"g": 9.8}),

@@ -152,7 +152,7 @@ def test_divergence_is_explained_and_offers_the_form(start):
 def test_after_divergence_a_key_goes_on_with_runge_kutta(edited, tmp_path):
     machine = edited("PENDULUM", {"W1=0": "W1=10"})
     press(machine, "t", seconds=13)
-    offered = shown(machine, "Runge-Kutta from")
+    offered = shown(machine, "more exact, from")
     press(machine, "m", seconds=2)
     press(machine, " c")
     changed, steps = machine["RK.FROM"], machine["STEPS"]
@@ -164,12 +164,12 @@ def test_after_divergence_a_key_goes_on_with_runge_kutta(edited, tmp_path):
     assert table(tmp_path / "PEND1.CSV")[1][-1, 1:5] == pytest.approx(bobs(machine))
 
 
-@pytest.mark.parametrize(("key", "then"), [("d", ".005 s"), ("r", "diverged"), (ESC, "load")])
+@pytest.mark.parametrize(("key", "then"), [("d", ".005 s"), ("r", "diverged")])
 def test_when_runge_kutta_diverges_it_is_not_offered(start, key, then):
     machine = start("PENDULUM", "m" + form(";;;1E5;;;;;"))
     assert "diverged" in machine.text() and "go on with" not in machine.text()
     press(machine, key)
-    assert then in machine.text()
+    assert then in machine.text() and press(machine, ESC) == "ended"
 
 
 @pytest.mark.parametrize(("lengths", "dots"), [(";3;0;;;2;0;;", 180), (";6;0;;;2;0;;", 144)])

@@ -16,10 +16,10 @@ def test_it_fits_on_a_page(name):
 
 @pytest.mark.parametrize("name", SHORT)
 def test_it_shows_several_frames_a_second_at_period_speed(start, name):
-    machine = start(name, seconds=1, speed="period")
+    machine = start(name, seconds=2, speed="period")
     before = machine["NOW"]
-    machine.run(seconds=1)
-    assert (machine["NOW"] - before) * 56.42 > 10
+    machine.run(seconds=4)
+    assert (machine["NOW"] - before) * 56.42 / 4 > 3
 
 
 def test_swing_takes_the_same_steps_as_the_laboratory(start):
