@@ -1,7 +1,7 @@
 100 ' SWING.BAS - the double pendulum of the blog 楽しい科学（理論）チャンネル
 110 COMMON MENU$,PICKED%:DEFDBL A-Z:DEFINT I-K
-120 ' Each bob has a mass M, a string of length L, an angle TH from straight
-130 ' down, and an angular velocity W. The units are kg, m, rad and s.
+120 ' Each bob has a mass (kg), the length of its string (m), an angle from
+130 ' straight down (rad) and an angular velocity (rad/s).
 140 M1=2:L1=2:TH1=2:W1=0
 150 M2=1:L2=1:TH2=1:W2=0
 160 G=9.8# ' This is gravity. The # means double precision.
