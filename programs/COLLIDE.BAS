@@ -196,7 +196,7 @@
 3070   IF SQR(DX*DX+DY*DY)>R(CHOSEN%) THEN VX=2*DX:VY=2*DY:GOSUB *THROW
 3080 RETURN
 3090 '
-3100 *CHOOSE
+3100 *CHOOSE ' The sphere under the press becomes the chosen one.
 3110   X=(MOUSE(4,1)-8)/DOTS!:Y=(MOUSE(5,1)-8)/DOTS!
 3120   FOR I=0 TO BALLS%-1
 3130     DX=X-P(I,0):DY=Y-P(I,1):IF SQR(DX*DX+DY*DY)<=R(I) THEN CHOSEN%=I
@@ -275,366 +275,369 @@
 3860   COLOR 7:PRINT ASK$(Q%);TAB(18);KEPT$(Q%);" ";:GOSUB *ANSWER
 3870   IF K$=CHR$(27) THEN *FORM.END
 3880   IF A$=SPACE$(LEN(A$)) THEN A$=KEPT$(Q%)
-3890   ANSWER$=A$:GOSUB *NUMBERS:X=TYPED(0):IF Q%<5 THEN II=I ELSE II=J
-3900   IF GOOD% THEN ON Q%+1 GOSUB *MODEL,*E.U,*M,*P,*V,*M,*P,*V
-3910   IF GOOD%=0 THEN COLOR 2:PRINT WHY$:GOTO *ASK
-3920   KEPT$(Q%)=ANSWER$:Q%=Q%+1:IF Q%=2 OR Q%=5 THEN PRINT
-3930   IF Q%<=7 THEN *ASK
-3940 *COMPARE ' The keys 1, 2 and 3 try each model on the same case.
-3950   GOSUB *OUTCOME:K$=INPUT$(1)
-3960   IF K$>="1" AND K$<="3" THEN MODEL%=VAL(K$):GOTO *COMPARE
-3970   IF K$=CHR$(27) THEN *FINISH
-3980 *FORM.END
-3990   MODEL%=OLD.MODEL%:E=OLD.E:U=OLD.U:DOING$="":FIRST%=0:LAST%=BALLS%-1
-4000 RETURN
-4010 '
-4020 *MODEL
-4030   WHY$="The model must be 1, 2 or 3.":GOOD%=(X=1 OR X=2 OR X=3)
-4040   IF GOOD% THEN MODEL%=X
-4050 RETURN
-4060 *E.U
-4070   E=X:U=TYPED(1):WHY$="e and u must be from 0 to 1."
-4080   GOOD%=(E>=0 AND E<=1 AND U>=0 AND U<=1)
-4090 RETURN
-4100 *M
-4110   M(II)=X:WHY$="A mass must be positive.":GOOD%=(X>0)
-4120 RETURN
-4130 *P
-4140   FOR K=0 TO 2:P(II,K)=TYPED(K):NEXT:IF II=I THEN RETURN
-4150   WHY$="The centres are too far apart.":GOSUB *NORMAL
-4160   IF D=0 THEN WHY$="The two centres must differ.":GOOD%=0
-4170 RETURN
-4180 *V
-4190   FOR K=0 TO 2:GIVEN(II-I,K)=TYPED(K):NEXT
-4200 RETURN
-4210 '
-4220 *ANSWER ' This reads A$ as LINE INPUT would, but ESC ends it too.
-4230   A$="":PRINT "? ";
-4240 *TYPING
-4250   IX=8*POS(0):IY=16*CSRLIN+15:LINE(IX,IY)-STEP(7,0),15
-4260   K$=INPUT$(1):LINE(IX,IY)-STEP(7,0),0
-4270   IF K$=CHR$(13) OR K$=CHR$(27) THEN PRINT:RETURN
-4280   IF K$=CHR$(127) THEN K$=CHR$(8)
-4290   IF K$=CHR$(8) AND A$<>"" THEN A$=LEFT$(A$,LEN(A$)-1):PRINT RUB$;
-4300   IF K$>"~" THEN K$="?"
-4310   IF K$>=" " AND LEN(A$)<200 THEN A$=A$+K$:PRINT K$;
-4320 GOTO *TYPING
-4330 '
-4340 *NUMBERS ' The answer is cut at its commas, and its numbers go to TYPED.
-4350   WHY$="Type"+STR$(WANTED%(Q%))+" numbers with commas between,"
-4360   IF WANTED%(Q%)=1 THEN WHY$="Type a number,"
-4370   WHY$=WHY$+" of up to 16 digits and below 1E38."
-4380   GOOD%=1:REST$=ANSWER$+","
-4390   FOR K=0 TO WANTED%(Q%)-1
-4400     AT%=INSTR(REST$,","):IF AT%<2 THEN GOOD%=0:RETURN
-4410     A$=LEFT$(REST$,AT%-1):REST$=MID$(REST$,AT%+1):GOSUB *NUMBER:TYPED(K)=X
-4420   NEXT
-4430   IF REST$<>"" THEN GOOD%=0
-4440 RETURN
-4450 '
-4460 *NUMBER ' VAL alone would take 1-2 for 1, so the last digit must count.
-4470   X=VAL(A$):B$=LEFT$(A$,LEN(A$)-1)
-4480   IF INSTR("0123456789.# ",RIGHT$(A$,1))=0 THEN GOOD%=0
-4490   IF VAL(B$+"0")=VAL(B$+"7") THEN GOOD%=0
-4500 RETURN
-4510 '
-4520 *QUESTIONS ' Each has its count of numbers and its first answer.
-4530 DATA "Model (1, 2 or 3)",1,"1", "e,u (each 0 to 1)",2,"1,1"
-4540 DATA "m1",1,"1", "P1 (x,y,z)",3,"0,0,0", "V1 (x,y,z)",3,"3,0,0"
-4550 DATA "m2",1,"1", "P2 (x,y,z)",3,"2,0,0", "V2 (x,y,z)",3,"-1,0,0"
-4560 *FORM.WORDS
-4570 DATA 0,0,6,"ONE COLLISION"
-4580 DATA 0,1,5,"m is a sphere's mass, P is its centre, and V is its velocity."
-4590 DATA 0,2,5,"RETURN alone keeps the value shown. ESC goes back.", -1
-4600 '
-4610 '------------------------------------------ the drawing of one collision
-4620 *OUTCOME ' The collision is drawn, and the new velocities are printed.
-4630   CLS 3:LINE(0,0)-(639,47),1,BF:LINE(0,320)-(639,399),1,BF
-4640   LINE(319,48)-(319,319),2:RESTORE *OUTCOME.WORDS:GOSUB *WORDS
-4650   COLOR 7:LOCATE 16,0:PRINT "Model";STR$(MODEL%);": ";MODEL$(MODEL%);
-4660   LOCATE 42,0:PRINT USING "e = #.###  u = #.###";E;U;
-4670   FOR S%=1 TO 2
-4680     A$="":FOR K=3*S%-1 TO 3*S%+1
-4690       A$=A$+LEFT$(ASK$(K),2)+" = "+KEPT$(K)+"   "
-4700     NEXT:LOCATE 0,S%:PRINT LEFT$(A$,79);
-4710   NEXT
-4720   ' Both halves of the figure need one scale, so the outcome comes first.
-4730   GOOD%=1:SPEED=0:GOSUB *BEFORE:GOSUB *SCALE:GOSUB *TANGENTS
-4740   APART%=(VN(1)>VN(2))
-4750   TWISTED%=(ABS(FNALONG(J,2))>1D-09*WL(2)) ' V2 has a part along T2.
-4760   GOSUB *COLLIDE:GOSUB *SCALE:IF GOOD%=0 THEN *TOO.LARGE
-4770   GOSUB *BEFORE:LEFT%=0:GOSUB *HALF
-4780   GOSUB *COLLIDE:LEFT%=40:GOSUB *HALF:IF GOOD%=0 THEN *TOO.LARGE
-4790   PRINT
-4800   FOR II=I TO J
-4810     COLOR 7:PRINT "V";CHR$(49+II-I);"'=";
-4820     FOR K=0 TO 2
-4830       X=V(II,K):IF ABS(X)<5D-11 THEN X=0 ' This avoids -0.0000000000.
-4840       PRINT USING " ########.##########";X;
-4850     NEXT:PRINT
-4860   NEXT:COLOR 6
-4870   A$="The spheres are moving apart: they would not collide."
-4880   IF APART% THEN PRINT A$
-4890   IF MODEL%=1 AND U<1 THEN PRINT "u has no effect in model 1. ";
-4900   IF MODEL%=3 AND U<1 THEN PRINT "Model 3 can change the momentum. ";
-4910   IF TWISTED% THEN PRINT "The figure turns the velocities into a plane.";
-4920 RETURN
-4930 '
-4940 *TOO.LARGE
-4950   COLOR 2:LOCATE 0,20:PRINT "Those numbers are too large to work with."
-4960 RETURN
-4970 '
-4980 *BEFORE ' The velocities go back to those that were typed.
-4990   FOR K=0 TO 2:V(I,K)=GIVEN(0,K):V(J,K)=GIVEN(1,K):NEXT
-5000 RETURN
-5010 '
-5020 *SCALE ' SPEED will be 80 dots long. No arrows may meet or stick out.
-5030   GOSUB *RESOLVE
-5040   FOR S%=1 TO 2
-5050     X=SQR(VN(S%)*VN(S%)+WL(S%)*WL(S%)):IF X>SPEED THEN SPEED=X
-5060   NEXT
-5070   X=.72*(VN(2)-VN(1)):IF X>SPEED THEN SPEED=X
-5080 RETURN
-5090 '
-5100 *HALF ' One half of the figure starts in the column LEFT%.
-5110   GOSUB *RESOLVE:GOSUB *TOTALS:IX.MID=8*LEFT%+160
-5120   CIRCLE(IX.MID-60,144),60,7,,,,F,6:CIRCLE(IX.MID+60,144),60,4,,,,F,3
-5130   INK%=2:IX=IX.MID+152:IY=144:DX!=-304:DY!=0:GOSUB *ARROW
-5140   LINE(IX.MID,66)-(IX.MID,222),2
-5150   RESTORE *HALF.WORDS:GOSUB *WORDS
-5160   FOR S%=1 TO 2:II=I+S%-1:GOSUB *VELOCITY:NEXT
-5170   LOCATE LEFT%+24,18:X=ENERGY:GOSUB *FIGURE
-5180   LOCATE LEFT%+15,19:X=PX:GOSUB *FIGURE:X=PY:GOSUB *FIGURE
-5190   X=PZ:GOSUB *FIGURE:LEFT%=0
-5200 RETURN
-5210 '
-5220 *VELOCITY ' Sphere II gets a white arrow, and one for each of its parts.
-5230   NX!=0:WY!=0:IF SPEED>0 THEN NX!=-VN(S%)/SPEED*80:WY!=-WL(S%)/SPEED*80
-5240   IF FNALONG(II,1)<-1D-09*WL(S%) THEN WY!=-WY! ' T1 points up.
-5250   IX=IX.MID+120*S%-180:IY=144
-5260   LINE(IX+NX!,IY)-STEP(0,WY!),11,,&HAAAA:LINE-STEP(-NX!,0),14,,&HAAAA
-5270   INK%=14:DX!=NX!:DY!=0:GOSUB *ARROW
-5280   INK%=11:DX!=0:DY!=WY!:GOSUB *ARROW
-5290   INK%=15:DX!=NX!:DY!=WY!:GOSUB *ARROW:CIRCLE(IX,IY),2,15,,,,F
-5300   LOCATE LEFT%+14,15+S%:X=VN(S%):GOSUB *FIGURE
-5310   LOCATE LEFT%+24,15+S%:X=WL(S%):GOSUB *FIGURE
-5320 RETURN
-5330 '
-5340 *OUTCOME.WORDS
-5350 DATA 0,0,6,"ONE COLLISION", 64,0,5,"N is the normal"
-5360 DATA 1,3,6,"Before", 41,3,6,"After"
-5370 DATA 0,24,4,"1 2 3", 6,24,7,"try each model", 24,24,4,RETURN
-5380 DATA 31,24,7,"back to the spheres", 54,24,4,ESC, 58,24,7,"end", -1
-5390 *HALF.WORDS
-5400 DATA 16,3,5,"Tangent", 1,7,5,"N", 1,13,7,"Sphere 1", 31,13,7,"Sphere 2"
-5410 DATA 1,15,7,"Velocity", 15,15,4,"along N", 24,15,6,"across N"
-5420 DATA 1,16,5,"of sphere 1", 33,16,5,"m/s", 1,17,5,"of sphere 2"
-5430 DATA 33,17,5,"m/s", 1,18,5,"Kinetic energy", 33,18,5,"J"
-5440 DATA 1,19,5,"Momentum x,y,z", -1
-5450 '
-5460 '------------------------------------------- the drawing of the animation
-5470 *PICTURE ' All of this goes on the hidden page.
-5480   VIEW(8,8)-(8+WIDE%,8+HIGH%):CLS 2
-5490   FOR I=0 TO BALLS%-1
-5500     IX=P(I,0)*DOTS!:IY=P(I,1)*DOTS!:IR=RADIUS%(I):IX(I)=IX:IY(I)=IY
-5510     IF AT%(I)<0 THEN GOSUB *SHADE ELSE GOSUB *SPRITE
-5520   NEXT
-5530   INK%=15:IF ARROWS%<2 THEN FOR I=0 TO BALLS%-1:GOSUB *VECTOR:NEXT
-5540   IX=IX(CHOSEN%):IY=IY(CHOSEN%):CIRCLE(IX,IY),RADIUS%(CHOSEN%)+3,15
-5550   IF AIMING% THEN LINE(IX,IY)-(IX.AIM,IY.AIM),15,,&HF0F0
-5560 RETURN
-5570 '
-5580 *SPRITE
-5590   CIRCLE(IX,IY),IR,0,,,,F:PUT@(IX-IR,IY-IR),SPRITE%(AT%(I)),OR
-5600 RETURN
-5610 '
-5620 *SHADE ' Sphere I is seven discs, each smaller and lighter than the last.
-5630   FOR J=0 TO 6
-5640     K=IR*(1-DISC!(J))*.42
-5650     CIRCLE(IX-K,IY-K),IR*DISC!(J),RIM%(I MOD 4,J),,,,F,TILE$(I MOD 4,J)
-5660   NEXT
-5670 RETURN
-5680 '
-5690 *VECTOR ' 1 m/s is 40 dots long, and 1 kg m/s is 10 dots long.
-5700   IF ARROWS%=0 THEN X!=40 ELSE X!=10*M(I)
-5710   IX=IX(I):IY=IY(I):DX!=CSNG(V(I,0))*X!:DY!=CSNG(V(I,1))*X!
-5720 *ARROW ' It starts at IX,IY, and is DX!,DY! long.
-5730   X!=SQR(DX!*DX!+DY!*DY!):IF X!<4 THEN RETURN
-5740   HX!=4*DX!/X!:HY!=4*DY!/X!:IF X!>999 THEN DX!=250*HX!:DY!=250*HY!
-5750   JX=IX+DX!:JY=IY+DY!:LINE(IX,IY)-(JX,JY),INK%
-5760   LINE-STEP(HY!-2*HX!,-HX!-2*HY!),INK%
-5770   LINE(JX,JY)-STEP(-HY!-2*HX!,HX!-2*HY!),INK%
-5780 RETURN
-5790 '
-5800 *FIGURES ' These are the numbers that change.
-5810   GOSUB *TOTALS:COLOR 7:LOCATE 66,2:PRINT USING "######.###";STEPS*DT;
-5820   A$="#######.##########":IF ENERGY>9999999! THEN A$="###.##########^^^^"
-5830   LOCATE 58,4:PRINT USING A$;ENERGY;
-5840   LOCATE 58,6:X=PX:GOSUB *FIGURE:LOCATE 71,6:X=PY:GOSUB *FIGURE
-5850   LOCATE 68,7:PRINT USING "###########";HITS;
-5860 RETURN
-5870 '
-5880 *FIGURE ' X takes eight columns.
-5890   IF ABS(X)<.0005 THEN X=0
-5900   A$="####.###":IF ABS(X)>99 THEN A$="######.#"
-5910   IF ABS(X)>9999 THEN A$="##.#^^^^"
-5920   COLOR 7:PRINT USING A$;CSNG(X);
-5930 RETURN
-5940 '
-5950 *SETTINGS
-5960   COLOR 6:LOCATE 57,9
-5970   PRINT USING "#: &            &";MODEL%;MODEL$(MODEL%);
-5980   LOCATE 75,10:PRINT USING "#.##";E;:LOCATE 75,12:PRINT USING "#.##";U;
-5990   LOCATE 68,14:X=M(CHOSEN%):GOSUB *FIGURE
-6000   COLOR 6:LOCATE 67,19:PRINT USING "&      &";ARROWS$(ARROWS%);
-6010   COLOR 7:LOCATE 59,20:IF PAUSED% THEN PRINT "go on"; ELSE PRINT "pause";
-6020   LOCATE 57,13:PRINT SPACE$(22);
-6030   IF MODEL%=1 THEN RESTORE *NO.U ELSE RESTORE *U.KEYS
-6040   GOSUB *WORDS:IF NOTE$="" AND PAUSED% THEN NOTE$="Paused"
-6050   COLOR 6:LOCATE 2,1:PRINT LEFT$(NOTE$+SPACE$(30),30);
-6060 GOTO *FIGURES
-6070 '
-6080 *SCENE ' The walls and the panel go on both pages.
-6090   CLS
-6100   FOR PAGE%=0 TO 1
-6110     SCREEN 3,0,PAGE%,1:LINE(0,0)-(639,399),1,BF
-6120     LINE(4,4)-(12+WIDE%,12+HIGH%),2,BF
-6130     LINE(450,32)-(637,127),0,BF:LINE(450,224)-(637,303),0,BF
-6140     GOSUB *PICTURE
-6150   NEXT:PAGE%=1:SCREEN 3,0,1,1
-6160   RESTORE *PANEL:GOSUB *WORDS
-6170 GOTO *SETTINGS
-6180 '
-6190 *WORDS ' The DATA give a column, a row, a colour and a text, until a -1.
-6200   READ IX:IF IX<0 THEN RETURN
-6210   READ IY,K,A$:COLOR K:LOCATE LEFT%+IX,IY:PRINT A$;
-6220 GOTO *WORDS
-6230 '
-6240 *PANEL
-6250 DATA 57,0,6,"COLLIDING SPHERES", 57,1,7,"球の衝突と反発係数"
-6260 DATA 57,2,5,"Time", 77,2,5,"s", 57,3,5,"Kinetic energy", 77,4,5,"J"
-6270 DATA 57,5,5,"Momentum (kg m/s)", 57,6,5,"x", 70,6,5,"y"
-6280 DATA 57,7,5,"Collisions", 57,8,4,"1 2 3", 63,8,7,"choose the model"
-6290 DATA 57,10,5,"Restitution e"
-6300 DATA 57,11,4,E, 59,11,7,"raises,", 67,11,4,D, 69,11,7,"lowers it"
-6310 DATA 57,12,5,"Sliding kept u", 57,14,5,"Circled one", 77,14,5,"kg"
-6320 DATA 57,15,4,S, 59,15,7,"circles another one"
-6330 DATA 57,16,4,"Cursor keys", 69,16,7,"push it"
-6340 DATA 57,17,4,SPACE, 63,17,7,"throws it"
-6350 DATA 57,18,4,Drag, 62,18,7,"one to throw it"
-6360 DATA 57,19,4,V, 59,19,7,"arrows:"
-6370 DATA 57,20,4,P, 68,20,4,N, 70,20,7,"one step"
-6380 DATA 57,21,4,R, 59,21,7,"restart", 57,22,4,C, 59,22,7,"write a CSV file"
-6390 DATA 57,23,4,RETURN, 64,23,7,"study a bounce"
-6400 DATA 57,24,4,ESC, 61,24,7,"end", -1
-6410 *U.KEYS
-6420 DATA 57,13,4,U, 59,13,7,"raises,", 67,13,4,J, 69,13,7,"lowers it", -1
-6430 *NO.U
-6440 DATA 57,13,7,"(no effect in model 1)", -1
-6450 *NAMES
-6460 DATA "smooth spheres","two tangents","one dimension"
-6470 DATA "velocity","momentum","none"
-6480 '
-6490 '------------------------------------------------ the start and the end
-6500 *SETUP
-6510   MOST%=20 ' The box takes so many spheres, and the form has two more.
-6520   DIM M(MOST%+1),R(MOST%),P(MOST%+1,2),V(MOST%+1,2)
-6530   DIM N(2),VN(2),W(2,2),WL(2),T(2,2)
-6540   DIM PAST.P(2,MOST%,1),PAST.V(2,MOST%,1)
-6550   START%=0:CHANGE%=1:PRESENT%=2 ' These are the three slots of the past.
-6560   DIM SPRITE%(16000),AT%(MOST%),RADIUS%(MOST%),IX(MOST%),IY(MOST%)
-6570   ' FNALONG is the speed of sphere II along the tangent T%.
-6580   DEF FNALONG(II,T%)=T(T%,0)*V(II,0)+T(T%,1)*V(II,1)+T(T%,2)*V(II,2)
-6590   ' FNSHARE rounds X to hundredths, and keeps it from 0 to 1.
-6600   DEF FNSHARE(X)=CINT(50*(1+ABS(X)-ABS(X-1)))/100#
-6610   ON ERROR GOTO *TROUBLE
-6620   WHY$="DT and the sides of the box must be positive."
-6630   IF DT<=0 OR XMAX<=0 OR YMAX<=0 THEN *QUIT
-6640   X=MODEL%:GOSUB *MODEL:IF GOOD%=0 THEN *QUIT
-6650   X=E:TYPED(1)=U:GOSUB *E.U:IF GOOD%=0 THEN *QUIT
-6660   DOING$="reading":RESTORE *SPHERES
-6670   WHY$="Each row of DATA needs six numbers, and DATA END comes last."
-6680 *ROW
-6690   I=BALLS%:READ A$:IF A$="END" THEN *ROWS.READ
-6700   IF I=MOST% THEN WHY$="The limit is"+STR$(I)+" spheres.":GOTO *QUIT
-6710   M(I)=VAL(A$):READ R(I),P(I,0),P(I,1),V(I,0),V(I,1):BALLS%=I+1
-6720 GOTO *ROW
-6730 *ROWS.READ
-6740   DOING$="":LAST%=BALLS%-1
-6750   IF BALLS%=0 THEN WHY$="There must be at least one sphere.":GOTO *QUIT
-6760   FOR II=0 TO LAST%
-6770     WHY$="Sphere"+STR$(II+1)+" must have a positive mass and radius."
-6780     IF M(II)<=0 OR R(II)<=0 THEN *QUIT
-6790     WHY$="Sphere"+STR$(II+1)+" is too large for the box."
-6800     IF 2*R(II)>XMAX OR 2*R(II)>YMAX THEN *QUIT
-6810     GOSUB *CONFINE
-6820   NEXT
-6830 '
-6840 *MAKE.ROOM ' Spheres that overlap move apart, or try a random place.
-6850   CROWDED%=0:ROUND%=ROUND%+1
-6860   FOR I=0 TO BALLS%-2:FOR J=I+1 TO BALLS%-1
-6870     DX=P(I,0)-P(J,0):DY=P(I,1)-P(J,1):REACH=R(I)+R(J)
-6880     IF DX*DX+DY*DY<REACH*REACH THEN GOSUB *SHOVE
-6890   NEXT J,I
-6900   WHY$="There is no room in the box for sphere"+STR$(CROWDED%)+"."
-6910   IF CROWDED% THEN IF ROUND%<500 THEN *MAKE.ROOM ELSE *QUIT
-6920   SLOT%=START%:GOSUB *REMEMBER:CHANGED%=1
-6930 '
-6940   WIDTH 80,25:CONSOLE 0,25,0,1:COLOR 7,0,,7,2:SCREEN 3,0,1,1:CLS 3
-6950   LOCATE ,,0:RUB$=CHR$(29)+" "+CHR$(29):MOUSE 0:MOUSE 1,,,1
-6960   RESTORE *QUESTIONS:FOR I=0 TO 7:READ ASK$(I),WANTED%(I),KEPT$(I):NEXT
-6970   RESTORE *NAMES:READ MODEL$(1),MODEL$(2),MODEL$(3)
-6980   READ ARROWS$(0),ARROWS$(1),ARROWS$(2)
-6990   RESTORE *COLOURS:FOR I=0 TO 15:READ J:COLOR=(I,J):NEXT
-7000   FOR J=0 TO 6:READ DISC!(J):FOR I=0 TO 3:GOSUB *BLEND:NEXT I,J
-7010   DOTS!=431/XMAX:IF DOTS!*YMAX>383 THEN DOTS!=383/YMAX ' This is a metre.
-7020   WIDE%=XMAX*DOTS!:HIGH%=YMAX*DOTS!
-7030   FOR I=0 TO BALLS%-1:GOSUB *CAPTURE:NEXT
-7040   GOSUB *SCENE
-7050 GOTO *FRAME
-7060 '
-7070 *SHOVE ' The smaller of I and J is the one that has no room.
-7080   IF R(I)<R(J) THEN II=I ELSE II=J
-7090   CROWDED%=II+1
-7100   IF ROUND% MOD 25=0 THEN P(II,0)=RND*XMAX:P(II,1)=RND*YMAX:GOTO *CONFINE
-7110   REACH=REACH*1.01:GOSUB *NORMAL
-7120 GOTO *PART
-7130 '
-7140 *BLEND ' Disc J of hue I is a checker of the colours IA and IB.
-7150   IA=3+3*I+J\2:IB=3+3*I+(J+1)\2:IF J>4 THEN IB=15:IF J>5 THEN IA=15
-7160   RIM%(I,J)=IA:A$=""
-7170   FOR K=0 TO 7
-7180     BIT%=2^(K MOD 4):MASK%=&H55*(1+K\4)
-7190     A$=A$+CHR$(SGN(IA AND BIT%)*MASK%+SGN(IB AND BIT%)*(255-MASK%))
-7200   NEXT:TILE$(I,J)=A$
-7210 RETURN
-7220 '
-7230 *CAPTURE ' Sphere I becomes a sprite, if SPRITE% still has room for it.
-7240   IR=INT(R(I)*DOTS!+.01):RADIUS%(I)=IR:SIZE=2+(IR\4+1)*(2*IR+1)*2#
-7250   IF USED+SIZE>16000 THEN AT%(I)=-1:RETURN
-7260   AT%(I)=USED:USED=USED+SIZE:IX=IR:IY=IR:CLS 2:GOSUB *SHADE
-7270   GET@(0,0)-(2*IR,2*IR),SPRITE%(AT%(I))
-7280 RETURN
-7290 '
-7300 *COLOURS ' A colour has a digit each for green, red and blue.
-7310 ' The floor, the panel and the wall come first, and white comes last.
-7320 ' Between them are red, blue, yellow and green, each in three shades.
-7330 DATA &H001,&H113,&H548, &H182,&H3C3,&H7F6, &H318,&H62D,&HA6F
-7340 DATA &H580,&H9D1,&HDF5, &H503,&H915,&HD58, &HFFF
-7350 ' These are the sizes of a sphere's seven discs.
-7360 DATA 1,.92,.8,.6,.44,.22,.12
-7370 '
-7380 *QUIT
-7390   GOSUB *TIDY:PRINT WHY$
-7400 END
-7410 '
-7420 *FINISH
-7430   GOSUB *TIDY
-7440   IF MENU$<>"" THEN CHAIN MENU$
-7450 END
-7460 '
-7470 *TIDY ' The screen goes back to how BASIC starts.
-7480   DOING$="":MOUSE 6:ON ERROR GOTO 0
-7490   COLOR 7,0,,7,0:SCREEN 3,0,1,1:CLS 2:SCREEN 3,0,0,1
-7500   CONSOLE 0,25,1,1:CLS 3:LOCATE 0,0,1
-7510 RETURN
+3890   ANSWER$=A$:GOSUB *NUMBERS:X=TYPED(0)
+3900   IF Q%<5 THEN II=I:K=Q%+1 ELSE II=J:K=Q%-2
+3910   IF GOOD% THEN ON K GOSUB *MODEL,*E.U,*MASS,*CENTRE,*SPEED
+3920   IF GOOD%=0 THEN COLOR 2:PRINT WHY$:GOTO *ASK
+3930   KEPT$(Q%)=ANSWER$:Q%=Q%+1:IF Q%=2 OR Q%=5 THEN PRINT
+3940   IF Q%<=7 THEN *ASK
+3950 *COMPARE ' The keys 1, 2 and 3 try each model on the same case.
+3960   GOSUB *OUTCOME:K$=INPUT$(1)
+3970   IF K$>="1" AND K$<="3" THEN MODEL%=VAL(K$):GOTO *COMPARE
+3980   IF K$=CHR$(27) THEN *FINISH
+3990 *FORM.END
+4000   MODEL%=OLD.MODEL%:E=OLD.E:U=OLD.U:DOING$="":FIRST%=0:LAST%=BALLS%-1
+4010 RETURN
+4020 '
+4030 *MODEL ' This and the next four take an answer, or say WHY$ not.
+4040   WHY$="The model must be 1, 2 or 3.":GOOD%=(X=1 OR X=2 OR X=3)
+4050   IF GOOD% THEN MODEL%=X
+4060 RETURN
+4070 *E.U
+4080   E=X:U=TYPED(1):WHY$="e and u must be from 0 to 1."
+4090   GOOD%=(E>=0 AND E<=1 AND U>=0 AND U<=1)
+4100 RETURN
+4110 *MASS
+4120   M(II)=X:WHY$="A mass must be positive.":GOOD%=(X>0)
+4130 RETURN
+4140 *CENTRE
+4150   FOR K=0 TO 2:P(II,K)=TYPED(K):NEXT:IF II=I THEN RETURN
+4160   WHY$="The centres are too far apart.":GOSUB *NORMAL
+4170   IF GOOD% AND D=0 THEN WHY$="The two centres must differ.":GOOD%=0
+4180 RETURN
+4190 *SPEED
+4200   FOR K=0 TO 2:GIVEN(II-I,K)=TYPED(K):NEXT
+4210 RETURN
+4220 '
+4230 *ANSWER ' This reads A$ as LINE INPUT would, but ESC ends it too.
+4240   A$="":PRINT "? ";
+4250 *TYPING
+4260   IX=8*POS(0):IY=16*CSRLIN+15:LINE(IX,IY)-STEP(7,0),15
+4270   K$=INPUT$(1):LINE(IX,IY)-STEP(7,0),0
+4280   IF K$=CHR$(13) OR K$=CHR$(27) THEN PRINT:RETURN
+4290   IF K$=CHR$(127) THEN K$=CHR$(8)
+4300   IF K$=CHR$(8) AND A$<>"" THEN A$=LEFT$(A$,LEN(A$)-1):PRINT RUB$;
+4310   IF K$>"~" THEN K$="?"
+4320   IF K$>=" " AND LEN(A$)<200 THEN A$=A$+K$:PRINT K$;
+4330 GOTO *TYPING
+4340 '
+4350 *NUMBERS ' The answer is cut at its commas, and its numbers go to TYPED.
+4360   WHY$="Type"+STR$(WANTED%(Q%))+" numbers with commas between,"
+4370   IF WANTED%(Q%)=1 THEN WHY$="Type a number,"
+4380   WHY$=WHY$+" of up to 16 digits and below 1E38."
+4390   GOOD%=1:REST$=ANSWER$+","
+4400   FOR K=0 TO WANTED%(Q%)-1
+4410     AT%=INSTR(REST$,","):IF AT%<2 THEN GOOD%=0:RETURN
+4420     A$=LEFT$(REST$,AT%-1):REST$=MID$(REST$,AT%+1):GOSUB *NUMBER:TYPED(K)=X
+4430   NEXT
+4440   IF REST$<>"" THEN GOOD%=0
+4450 RETURN
+4460 '
+4470 *NUMBER ' VAL alone would take 1-2 for 1, so the last digit must count.
+4480   X=VAL(A$):B$=LEFT$(A$,LEN(A$)-1)
+4490   IF INSTR("0123456789.# ",RIGHT$(A$,1))=0 THEN GOOD%=0
+4500   IF VAL(B$+"0")=VAL(B$+"7") THEN GOOD%=0
+4510 RETURN
+4520 '
+4530 *QUESTIONS ' Each has its count of numbers and its first answer.
+4540 DATA "Model (1, 2 or 3)",1,"1", "e,u (each 0 to 1)",2,"1,1"
+4550 DATA "m1",1,"1", "P1 (x,y,z)",3,"0,0,0", "V1 (x,y,z)",3,"3,0,0"
+4560 DATA "m2",1,"1", "P2 (x,y,z)",3,"2,0,0", "V2 (x,y,z)",3,"-1,0,0"
+4570 *FORM.WORDS
+4580 DATA 0,0,6,"ONE COLLISION"
+4590 DATA 0,1,5,"m is a sphere's mass, P is its centre, and V is its velocity."
+4600 DATA 0,2,5,"RETURN alone keeps the value shown. ESC goes back.", -1
+4610 '
+4620 '------------------------------------------ the drawing of one collision
+4630 *OUTCOME ' The collision is drawn, and the new velocities are printed.
+4640   CLS 3:LINE(0,0)-(639,47),1,BF:LINE(0,320)-(639,399),1,BF
+4650   LINE(319,48)-(319,319),2:RESTORE *OUTCOME.WORDS:GOSUB *WORDS
+4660   COLOR 7:LOCATE 16,0:PRINT "Model";STR$(MODEL%);": ";MODEL$(MODEL%);
+4670   LOCATE 42,0:PRINT USING "e = #.###  u = #.###";E;U;
+4680   FOR S%=1 TO 2
+4690     A$="":FOR K=3*S%-1 TO 3*S%+1
+4700       A$=A$+LEFT$(ASK$(K),2)+" = "+KEPT$(K)+"   "
+4710     NEXT:LOCATE 0,S%:PRINT LEFT$(A$,79);
+4720   NEXT
+4730   ' Both halves of the figure need one scale, so the outcome comes first.
+4740   GOOD%=1:SPEED=0:GOSUB *BEFORE:GOSUB *SCALE:GOSUB *TANGENTS
+4750   APART%=(VN(1)>VN(2))
+4760   TWISTED%=(ABS(FNALONG(J,2))>1D-09*WL(2)) ' V2 has a part along T2.
+4770   GOSUB *COLLIDE:GOSUB *SCALE:IF GOOD%=0 THEN *TOO.LARGE
+4780   GOSUB *BEFORE:LEFT%=0:GOSUB *HALF
+4790   GOSUB *COLLIDE:LEFT%=40:GOSUB *HALF:IF GOOD%=0 THEN *TOO.LARGE
+4800   PRINT
+4810   FOR II=I TO J
+4820     COLOR 7:PRINT "V";CHR$(49+II-I);"'=";
+4830     FOR K=0 TO 2
+4840       X=V(II,K):IF ABS(X)<5D-11 THEN X=0 ' This avoids -0.0000000000.
+4850       PRINT USING " ########.##########";X;
+4860     NEXT:PRINT
+4870   NEXT:COLOR 6
+4880   A$="The spheres are moving apart: they would not collide."
+4890   IF APART% THEN PRINT A$
+4900   IF MODEL%=1 AND U<1 THEN PRINT "u has no effect in model 1. ";
+4910   IF MODEL%=3 AND U<1 THEN PRINT "Model 3 can change the momentum. ";
+4920   IF TWISTED% THEN PRINT "The figure turns the velocities into a plane.";
+4930   PRINT
+4940 RETURN
+4950 '
+4960 *TOO.LARGE
+4970   COLOR 2:LOCATE 0,20:PRINT "Those numbers are too large to work with."
+4980 RETURN
+4990 '
+5000 *BEFORE ' The velocities go back to those that were typed.
+5010   FOR K=0 TO 2:V(I,K)=GIVEN(0,K):V(J,K)=GIVEN(1,K):NEXT
+5020 RETURN
+5030 '
+5040 *SCALE ' SPEED will be 80 dots long. No arrows may meet or stick out.
+5050   GOSUB *RESOLVE
+5060   FOR S%=1 TO 2
+5070     X=SQR(VN(S%)*VN(S%)+WL(S%)*WL(S%)):IF X>SPEED THEN SPEED=X
+5080   NEXT
+5090   X=.72*(VN(2)-VN(1)):IF X>SPEED THEN SPEED=X
+5100 RETURN
+5110 '
+5120 *HALF ' One half of the figure starts in the column LEFT%.
+5130   GOSUB *RESOLVE:GOSUB *TOTALS:IX.MID=8*LEFT%+160
+5140   CIRCLE(IX.MID-60,144),60,7,,,,F,6:CIRCLE(IX.MID+60,144),60,4,,,,F,3
+5150   INK%=2:IX=IX.MID+152:IY=144:DX!=-304:DY!=0:GOSUB *ARROW
+5160   LINE(IX.MID,66)-(IX.MID,222),2
+5170   RESTORE *HALF.WORDS:GOSUB *WORDS
+5180   FOR S%=1 TO 2:II=I+S%-1:GOSUB *VELOCITY:NEXT
+5190   LOCATE LEFT%+24,18:X=ENERGY:GOSUB *FIGURE
+5200   LOCATE LEFT%+15,19:X=PX:GOSUB *FIGURE:X=PY:GOSUB *FIGURE
+5210   X=PZ:GOSUB *FIGURE:LEFT%=0
+5220 RETURN
+5230 '
+5240 *VELOCITY ' Sphere II gets a white arrow, and one for each of its parts.
+5250   NX!=0:WY!=0:IF SPEED>0 THEN NX!=-VN(S%)/SPEED*80:WY!=-WL(S%)/SPEED*80
+5260   IF FNALONG(II,1)<-1D-09*WL(S%) THEN WY!=-WY! ' T1 points up.
+5270   IX=IX.MID+120*S%-180:IY=144
+5280   LINE(IX+NX!,IY)-STEP(0,WY!),11,,&HAAAA:LINE-STEP(-NX!,0),14,,&HAAAA
+5290   INK%=14:DX!=NX!:DY!=0:GOSUB *ARROW
+5300   INK%=11:DX!=0:DY!=WY!:GOSUB *ARROW
+5310   INK%=15:DX!=NX!:DY!=WY!:GOSUB *ARROW:CIRCLE(IX,IY),2,15,,,,F
+5320   LOCATE LEFT%+14,15+S%:X=VN(S%):GOSUB *FIGURE
+5330   LOCATE LEFT%+24,15+S%:X=WL(S%):GOSUB *FIGURE
+5340 RETURN
+5350 '
+5360 *OUTCOME.WORDS
+5370 DATA 0,0,6,"ONE COLLISION", 64,0,5,"N is the normal"
+5380 DATA 1,3,6,"Before", 41,3,6,"After"
+5390 DATA 0,24,4,"1 2 3", 6,24,7,"try each model", 24,24,4,RETURN
+5400 DATA 31,24,7,"back to the spheres", 54,24,4,ESC, 58,24,7,"end", -1
+5410 *HALF.WORDS
+5420 DATA 16,3,5,"Tangent", 1,7,5,"N", 1,13,7,"Sphere 1", 31,13,7,"Sphere 2"
+5430 DATA 1,15,7,"Velocity", 15,15,4,"along N", 24,15,6,"across N"
+5440 DATA 1,16,5,"of sphere 1", 33,16,5,"m/s", 1,17,5,"of sphere 2"
+5450 DATA 33,17,5,"m/s", 1,18,5,"Kinetic energy", 33,18,5,"J"
+5460 DATA 1,19,5,"Momentum x,y,z", -1
+5470 '
+5480 '------------------------------------------- the drawing of the animation
+5490 *PICTURE ' All of this goes on the hidden page.
+5500   VIEW(8,8)-(8+WIDE%,8+HIGH%):CLS 2
+5510   FOR I=0 TO BALLS%-1
+5520     IX=P(I,0)*DOTS!:IY=P(I,1)*DOTS!:IR=RADIUS%(I):IX(I)=IX:IY(I)=IY
+5530     IF AT%(I)<0 THEN GOSUB *SHADE ELSE GOSUB *SPRITE
+5540   NEXT
+5550   INK%=15:IF ARROWS%<2 THEN FOR I=0 TO BALLS%-1:GOSUB *VECTOR:NEXT
+5560   IX=IX(CHOSEN%):IY=IY(CHOSEN%):CIRCLE(IX,IY),RADIUS%(CHOSEN%)+3,15
+5570   IF AIMING% THEN LINE(IX,IY)-(IX.AIM,IY.AIM),15,,&HF0F0
+5580 RETURN
+5590 '
+5600 *SPRITE ' A black disc clears the place for the picture of sphere I.
+5610   CIRCLE(IX,IY),IR,0,,,,F:PUT@(IX-IR,IY-IR),SPRITE%(AT%(I)),OR
+5620 RETURN
+5630 '
+5640 *SHADE ' Sphere I is seven discs, each smaller and lighter than the last.
+5650   FOR J=0 TO 6
+5660     K=IR*(1-DISC!(J))*.42
+5670     CIRCLE(IX-K,IY-K),IR*DISC!(J),RIM%(I MOD 4,J),,,,F,TILE$(I MOD 4,J)
+5680   NEXT
+5690 RETURN
+5700 '
+5710 *VECTOR ' 1 m/s is 40 dots long, and 1 kg m/s is 10 dots long.
+5720   IF ARROWS%=0 THEN X!=40 ELSE X!=10*M(I)
+5730   IX=IX(I):IY=IY(I):DX!=CSNG(V(I,0))*X!:DY!=CSNG(V(I,1))*X!
+5740 *ARROW ' It starts at IX,IY, and is DX!,DY! long.
+5750   X!=SQR(DX!*DX!+DY!*DY!):IF X!<4 THEN RETURN
+5760   HX!=4*DX!/X!:HY!=4*DY!/X!:IF X!>999 THEN DX!=250*HX!:DY!=250*HY!
+5770   JX=IX+DX!:JY=IY+DY!:LINE(IX,IY)-(JX,JY),INK%
+5780   LINE-STEP(HY!-2*HX!,-HX!-2*HY!),INK%
+5790   LINE(JX,JY)-STEP(-HY!-2*HX!,HX!-2*HY!),INK%
+5800 RETURN
+5810 '
+5820 *FIGURES ' These are the numbers that change.
+5830   GOSUB *TOTALS:COLOR 7:LOCATE 66,2:PRINT USING "######.###";STEPS*DT;
+5840   A$="#######.##########":IF ENERGY>9999999! THEN A$="###.##########^^^^"
+5850   LOCATE 58,4:PRINT USING A$;ENERGY;
+5860   LOCATE 58,6:X=PX:GOSUB *FIGURE:LOCATE 71,6:X=PY:GOSUB *FIGURE
+5870   LOCATE 68,7:PRINT USING "###########";HITS;
+5880 RETURN
+5890 '
+5900 *FIGURE ' X takes eight columns.
+5910   IF ABS(X)<.0005 THEN X=0
+5920   A$="####.###":IF ABS(X)>99 THEN A$="######.#"
+5930   IF ABS(X)>9999 THEN A$="##.#^^^^"
+5940   COLOR 7:PRINT USING A$;CSNG(X);
+5950 RETURN
+5960 '
+5970 *SETTINGS ' These are the things on the panel that the keys change.
+5980   COLOR 6:LOCATE 57,9
+5990   PRINT USING "#: &            &";MODEL%;MODEL$(MODEL%);
+6000   LOCATE 75,10:PRINT USING "#.##";E;:LOCATE 75,12:PRINT USING "#.##";U;
+6010   LOCATE 68,14:X=M(CHOSEN%):GOSUB *FIGURE
+6020   COLOR 6:LOCATE 67,19:PRINT USING "&      &";ARROWS$(ARROWS%);
+6030   COLOR 7:LOCATE 59,20:IF PAUSED% THEN PRINT "go on"; ELSE PRINT "pause";
+6040   LOCATE 57,13:PRINT SPACE$(22);
+6050   IF MODEL%=1 THEN RESTORE *NO.U ELSE RESTORE *U.KEYS
+6060   GOSUB *WORDS:IF NOTE$="" AND PAUSED% THEN NOTE$="Paused"
+6070   COLOR 6:LOCATE 2,1:PRINT LEFT$(NOTE$+SPACE$(30),30);
+6080 GOTO *FIGURES
+6090 '
+6100 *SCENE ' The walls and the panel go on both pages.
+6110   CLS
+6120   FOR PAGE%=0 TO 1
+6130     SCREEN 3,0,PAGE%,1:LINE(0,0)-(639,399),1,BF
+6140     LINE(4,4)-(12+WIDE%,12+HIGH%),2,BF
+6150     LINE(450,32)-(637,127),0,BF:LINE(450,224)-(637,303),0,BF
+6160     GOSUB *PICTURE
+6170   NEXT:PAGE%=1:SCREEN 3,0,1,1
+6180   RESTORE *PANEL:GOSUB *WORDS
+6190 GOTO *SETTINGS
+6200 '
+6210 *WORDS ' The DATA give a column, a row, a colour and a text, until a -1.
+6220   READ IX:IF IX<0 THEN RETURN
+6230   READ IY,K,A$:COLOR K:LOCATE LEFT%+IX,IY:PRINT A$;
+6240 GOTO *WORDS
+6250 '
+6260 *PANEL
+6270 DATA 57,0,6,"COLLIDING SPHERES", 57,1,7,"球の衝突と反発係数"
+6280 DATA 57,2,5,"Time", 77,2,5,"s", 57,3,5,"Kinetic energy", 77,4,5,"J"
+6290 DATA 57,5,5,"Momentum (kg m/s)", 57,6,5,"x", 70,6,5,"y"
+6300 DATA 57,7,5,"Collisions", 57,8,4,"1 2 3", 63,8,7,"choose the model"
+6310 DATA 57,10,5,"Restitution e"
+6320 DATA 57,11,4,E, 59,11,7,"raises,", 67,11,4,D, 69,11,7,"lowers it"
+6330 DATA 57,12,5,"Sliding kept u", 57,14,5,"Circled one", 77,14,5,"kg"
+6340 DATA 57,15,4,S, 59,15,7,"circles another one"
+6350 DATA 57,16,4,"Cursor keys", 69,16,7,"push it"
+6360 DATA 57,17,4,SPACE, 63,17,7,"throws it"
+6370 DATA 57,18,4,Drag, 62,18,7,"one to throw it"
+6380 DATA 57,19,4,V, 59,19,7,"arrows:"
+6390 DATA 57,20,4,P, 68,20,4,N, 70,20,7,"one step"
+6400 DATA 57,21,4,R, 59,21,7,"restart", 57,22,4,C, 59,22,7,"write a CSV file"
+6410 DATA 57,23,4,RETURN, 64,23,7,"study a bounce"
+6420 DATA 57,24,4,ESC, 61,24,7,"end", -1
+6430 *U.KEYS
+6440 DATA 57,13,4,U, 59,13,7,"raises,", 67,13,4,J, 69,13,7,"lowers it", -1
+6450 *NO.U
+6460 DATA 57,13,7,"(no effect in model 1)", -1
+6470 *NAMES
+6480 DATA "smooth spheres","two tangents","one dimension"
+6490 DATA "velocity","momentum","none"
+6500 '
+6510 '------------------------------------------------ the start and the end
+6520 *SETUP
+6530   MOST%=20 ' The box takes so many spheres, and the form has two more.
+6540   DIM M(MOST%+1),R(MOST%),P(MOST%+1,2),V(MOST%+1,2)
+6550   DIM N(2),VN(2),W(2,2),WL(2),T(2,2)
+6560   DIM PAST.P(2,MOST%,1),PAST.V(2,MOST%,1)
+6570   START%=0:CHANGE%=1:PRESENT%=2 ' These are the three slots of the past.
+6580   DIM SPRITE%(16000),AT%(MOST%),RADIUS%(MOST%),IX(MOST%),IY(MOST%)
+6590   ' FNALONG is the speed of sphere II along the tangent T%.
+6600   DEF FNALONG(II,T%)=T(T%,0)*V(II,0)+T(T%,1)*V(II,1)+T(T%,2)*V(II,2)
+6610   ' FNSHARE rounds X to hundredths, and keeps it from 0 to 1.
+6620   DEF FNSHARE(X)=CINT(50*(1+ABS(X)-ABS(X-1)))/100#
+6630   ON ERROR GOTO *TROUBLE
+6640   WHY$="DT and the sides of the box must be positive."
+6650   IF DT<=0 OR XMAX<=0 OR YMAX<=0 THEN *QUIT
+6660   X=MODEL%:GOSUB *MODEL:IF GOOD%=0 THEN *QUIT
+6670   X=E:TYPED(1)=U:GOSUB *E.U:IF GOOD%=0 THEN *QUIT
+6680   DOING$="reading":RESTORE *SPHERES
+6690   WHY$="Each row of DATA needs six numbers, and DATA END comes last."
+6700 *ROW
+6710   I=BALLS%:READ A$:IF A$="END" THEN *ROWS.READ
+6720   IF I=MOST% THEN WHY$="The limit is"+STR$(I)+" spheres.":GOTO *QUIT
+6730   M(I)=VAL(A$):READ R(I),P(I,0),P(I,1),V(I,0),V(I,1):BALLS%=I+1
+6740 GOTO *ROW
+6750 *ROWS.READ
+6760   DOING$="":LAST%=BALLS%-1
+6770   IF BALLS%=0 THEN WHY$="There must be at least one sphere.":GOTO *QUIT
+6780   FOR II=0 TO LAST%
+6790     WHY$="Sphere"+STR$(II+1)+" must have a positive mass and radius."
+6800     IF M(II)<=0 OR R(II)<=0 THEN *QUIT
+6810     WHY$="Sphere"+STR$(II+1)+" is too large for the box."
+6820     IF 2*R(II)>XMAX OR 2*R(II)>YMAX THEN *QUIT
+6830     GOSUB *CONFINE
+6840   NEXT
+6850 '
+6860 *MAKE.ROOM ' Spheres that overlap move apart, or try a random place.
+6870   CROWDED%=0:ROUND%=ROUND%+1
+6880   FOR I=0 TO BALLS%-2:FOR J=I+1 TO BALLS%-1
+6890     DX=P(I,0)-P(J,0):DY=P(I,1)-P(J,1):REACH=R(I)+R(J)
+6900     IF DX*DX+DY*DY<REACH*REACH THEN GOSUB *SHOVE
+6910   NEXT J,I
+6920   WHY$="There is no room in the box for sphere"+STR$(CROWDED%)+"."
+6930   IF CROWDED% THEN IF ROUND%<500 THEN *MAKE.ROOM ELSE *QUIT
+6940   SLOT%=START%:GOSUB *REMEMBER:CHANGED%=1
+6950 '
+6960   ' Now the screen, the words and the pictures are made ready.
+6970   WIDTH 80,25:CONSOLE 0,25,0,1:COLOR 7,0,,7,2:SCREEN 3,0,1,1:CLS 3
+6980   LOCATE ,,0:RUB$=CHR$(29)+" "+CHR$(29):MOUSE 0:MOUSE 1,,,1
+6990   RESTORE *QUESTIONS:FOR I=0 TO 7:READ ASK$(I),WANTED%(I),KEPT$(I):NEXT
+7000   RESTORE *NAMES:READ MODEL$(1),MODEL$(2),MODEL$(3)
+7010   READ ARROWS$(0),ARROWS$(1),ARROWS$(2)
+7020   RESTORE *COLOURS:FOR I=0 TO 15:READ J:COLOR=(I,J):NEXT
+7030   FOR J=0 TO 6:READ DISC!(J):FOR I=0 TO 3:GOSUB *BLEND:NEXT I,J
+7040   DOTS!=431/XMAX:IF DOTS!*YMAX>383 THEN DOTS!=383/YMAX ' This is a metre.
+7050   WIDE%=XMAX*DOTS!:HIGH%=YMAX*DOTS!
+7060   FOR I=0 TO BALLS%-1:GOSUB *CAPTURE:NEXT
+7070   GOSUB *SCENE
+7080 GOTO *FRAME
+7090 '
+7100 *SHOVE ' The smaller of I and J is the one that has no room.
+7110   IF R(I)<R(J) THEN II=I ELSE II=J
+7120   CROWDED%=II+1
+7130   IF ROUND% MOD 25=0 THEN P(II,0)=RND*XMAX:P(II,1)=RND*YMAX:GOTO *CONFINE
+7140   REACH=REACH*1.01:GOSUB *NORMAL
+7150 GOTO *PART
+7160 '
+7170 *BLEND ' Disc J of hue I is a checker of the colours IA and IB.
+7180   IA=3+3*I+J\2:IB=3+3*I+(J+1)\2:IF J>4 THEN IB=15:IF J>5 THEN IA=15
+7190   RIM%(I,J)=IA:A$=""
+7200   FOR K=0 TO 7
+7210     BIT%=2^(K MOD 4):MASK%=&H55*(1+K\4)
+7220     A$=A$+CHR$(SGN(IA AND BIT%)*MASK%+SGN(IB AND BIT%)*(255-MASK%))
+7230   NEXT:TILE$(I,J)=A$
+7240 RETURN
+7250 '
+7260 *CAPTURE ' Sphere I becomes a sprite, if SPRITE% still has room for it.
+7270   IR=INT(R(I)*DOTS!+.01):RADIUS%(I)=IR:SIZE=2+(IR\4+1)*(2*IR+1)*2#
+7280   IF USED+SIZE>16000 THEN AT%(I)=-1:RETURN
+7290   AT%(I)=USED:USED=USED+SIZE:IX=IR:IY=IR:CLS 2:GOSUB *SHADE
+7300   GET@(0,0)-(2*IR,2*IR),SPRITE%(AT%(I))
+7310 RETURN
+7320 '
+7330 *COLOURS ' A colour has a digit each for green, red and blue.
+7340 ' The floor, the panel and the wall come first, and white comes last.
+7350 ' Between them are red, blue, yellow and green, each in three shades.
+7360 DATA &H001,&H113,&H548, &H182,&H3C3,&H7F6, &H318,&H62D,&HA6F
+7370 DATA &H580,&H9D1,&HDF5, &H503,&H915,&HD58, &HFFF
+7380 ' These are the sizes of a sphere's seven discs.
+7390 DATA 1,.92,.8,.6,.44,.22,.12
+7400 '
+7410 *QUIT
+7420   GOSUB *TIDY:PRINT WHY$
+7430 END
+7440 '
+7450 *FINISH
+7460   GOSUB *TIDY
+7470   IF MENU$<>"" THEN CHAIN MENU$
+7480 END
+7490 '
+7500 *TIDY ' The screen goes back to how BASIC starts.
+7510   DOING$="":MOUSE 6:ON ERROR GOTO 0
+7520   COLOR 7,0,,7,0:SCREEN 3,0,1,1:CLS 2:SCREEN 3,0,0,1
+7530   CONSOLE 0,25,1,1:CLS 3:LOCATE 0,0,1
+7540 RETURN

@@ -263,10 +263,3 @@ def test_the_file_begins_at_the_last_change(edited, tmp_path):
     _, rows = table(tmp_path / "COLL1.CSV")
     assert 0.25 < rows[0, 0] < 0.4 and rows[-1, 5:] == pytest.approx(before.flatten())
     assert (motion(machine) == before).all()
-
-
-def test_a_drive_that_cannot_be_written_stops_nothing(start, tmp_path):
-    machine = start("COLLIDE")
-    machine.mount(1, tmp_path, read_only=True)
-    press(machine, "c")
-    assert "Cannot write" in machine.text() and machine["STEPS"] > 80

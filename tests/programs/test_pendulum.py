@@ -50,7 +50,9 @@ def test_a_key_changes_to_runge_kutta_and_back(start):
     machine = start("PENDULUM", "m")
     assert "method: Runge-Kutta" in machine.text()
     press(machine, form(f"{DEFAULTS};500"), seconds=6)
-    assert results(machine) == pytest.approx(Pendulum().by_runge_kutta(500), abs=1e-9)
+    expected = [-0.707313419672, -4.201811511898, -0.595267993226, 9.708234664251]
+    assert results(machine) == pytest.approx(expected, abs=1e-9)
+    assert Pendulum().by_runge_kutta(500) == pytest.approx(expected, abs=1e-9)
     machine = start("PENDULUM", "mm")
     assert "method: the blog's" in machine.text()
     assert bobs(machine) == pytest.approx(Pendulum().by_the_blog(machine["STEPS"]))
@@ -218,13 +220,6 @@ def test_a_key_writes_the_motion_to_a_new_file(edited, tmp_path):
     assert rows[-1, :5] == pytest.approx([machine["STEPS"] / 100, *bobs(machine)])
     assert rows[:, 5] == pytest.approx(Pendulum().energy(rows[:, 1:5].T))
     assert (bobs(machine), twin(machine)) == before
-
-
-def test_a_drive_that_cannot_be_written_stops_nothing(start, tmp_path):
-    machine = start("PENDULUM")
-    machine.mount(1, tmp_path, read_only=True)
-    press(machine, "c")
-    assert "Cannot write" in machine.text() and machine["STEPS"] > 40
 
 
 def test_a_key_toggles_the_trail(start):

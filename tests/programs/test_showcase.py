@@ -134,3 +134,42 @@ def test_fourier_plots_the_partial_sum_where_the_window_puts_it(start):
     assert picture(machine)[round(144 - 80 * height), 48 + 350] == 6
     press(machine, " ")
     assert "Sawtooth" in machine.text()
+
+
+def test_mandel_zooms_out_goes_to_the_next_sight_and_cycles(start):
+    machine = start("MANDEL", "zzx")
+    assert machine["SPAN#"] == 2
+    press(machine, " ", seconds=0.05)
+    assert machine["CX#"] == pytest.approx(-0.7453)
+    machine = start("MANDEL", seconds=10)
+    before = machine.pc.graphics.palette_rgb()
+    press(machine, "c", seconds=0.5)
+    assert machine.pc.graphics.palette_rgb() != before
+
+
+@pytest.mark.parametrize(("key", "direction"), [("LEFT", -1), ("RIGHT", 1)])
+def test_the_boat_steers(start, key, direction):
+    pytest.importorskip("unicorn")
+    machine = start("RIVER")
+    before = machine["X"]
+    machine.pc.keyboard.press(key)
+    machine.run(seconds=0.1)
+    assert np.sign(machine["X"] - before) == direction
+
+
+@pytest.mark.parametrize("name", ["COLLIDE", "PENDULUM"])
+def test_a_drive_that_cannot_be_written_stops_no_laboratory(start, tmp_path, name):
+    machine = start(name)
+    machine.mount(1, tmp_path, read_only=True)
+    press(machine, "c")
+    assert "Cannot write" in machine.text()
+    assert machine["STEPS"] * machine["DT"] == pytest.approx(0.5, abs=0.05)
+
+
+@pytest.mark.parametrize("name", NAMES[:4])
+def test_a_stopped_simulation_carries_on(start, name):
+    machine = start(name)
+    machine.pc.keyboard.press("STOP")
+    assert machine.run(seconds=1) == "broken"
+    machine.type(ESC)
+    assert machine.execute("CONT") == "ended"
