@@ -323,8 +323,8 @@
 4340 '
 4350 *NUMBERS ' The answer is cut at its commas, and its numbers go to TYPED.
 4360   WHY$="Type"+STR$(WANTED%(Q%))+" numbers with commas between,"
-4370   IF WANTED%(Q%)=1 THEN WHY$="Type a number,"
-4380   WHY$=WHY$+" of up to 16 digits and below 1E38."
+4370   IF WANTED%(Q%)=1 THEN WHY$="Type a number"
+4380   WHY$=WHY$+" below 1E38."
 4390   GOOD%=1:REST$=ANSWER$+","
 4400   FOR K=0 TO WANTED%(Q%)-1
 4410     AT%=INSTR(REST$,","):IF AT%<2 THEN GOOD%=0:RETURN
@@ -334,310 +334,313 @@
 4450 RETURN
 4460 '
 4470 *NUMBER ' VAL alone would take 1-2 for 1, so the last digit must count.
-4480   X=VAL(A$):B$=LEFT$(A$,LEN(A$)-1)
-4490   IF INSTR("0123456789.# ",RIGHT$(A$,1))=0 THEN GOOD%=0
-4500   IF VAL(B$+"0")=VAL(B$+"7") THEN GOOD%=0
-4510 RETURN
-4520 '
-4530 *QUESTIONS ' Each has its count of numbers and its first answer.
-4540 DATA "Model (1, 2 or 3)",1,"1", "e,u (each 0 to 1)",2,"1,1"
-4550 DATA "m1",1,"1", "P1 (x,y,z)",3,"0,0,0", "V1 (x,y,z)",3,"3,0,0"
-4560 DATA "m2",1,"1", "P2 (x,y,z)",3,"2,0,0", "V2 (x,y,z)",3,"-1,0,0"
-4570 *FORM.WORDS
-4580 DATA 0,0,6,"ONE COLLISION"
-4590 DATA 0,1,5,"m is a sphere's mass, P is its centre, and V is its velocity."
-4600 DATA 0,2,5,"RETURN alone keeps the value shown. ESC goes back.", -1
-4610 '
-4620 '------------------------------------------ the drawing of one collision
-4630 *OUTCOME ' The collision is drawn, and the new velocities are printed.
-4640   CLS 3:LINE(0,0)-(639,47),1,BF:LINE(0,320)-(639,399),1,BF
-4650   LINE(319,48)-(319,319),2:RESTORE *OUTCOME.WORDS:GOSUB *WORDS
-4660   COLOR 7:LOCATE 16,0:PRINT "Model";STR$(MODEL%);": ";MODEL$(MODEL%);
-4670   LOCATE 42,0:PRINT USING "e = #.###  u = #.###";E;U;
-4680   FOR S%=1 TO 2
-4690     A$="":FOR K=3*S%-1 TO 3*S%+1
-4700       A$=A$+LEFT$(ASK$(K),2)+" = "+KEPT$(K)+"   "
-4710     NEXT:LOCATE 0,S%:PRINT LEFT$(A$,79);
-4720   NEXT
-4730   ' Both halves of the figure need one scale, so the outcome comes first.
-4740   GOOD%=1:SPEED=0:GOSUB *BEFORE:GOSUB *SCALE:GOSUB *TANGENTS
-4750   APART%=(VN(1)>VN(2))
-4760   TWISTED%=(ABS(FNALONG(J,2))>1D-09*WL(2)) ' V2 has a part along T2.
-4770   GOSUB *COLLIDE:GOSUB *SCALE:IF GOOD%=0 THEN *TOO.LARGE
-4780   GOSUB *BEFORE:LEFT%=0:GOSUB *HALF
-4790   GOSUB *COLLIDE:LEFT%=40:GOSUB *HALF:IF GOOD%=0 THEN *TOO.LARGE
-4800   PRINT
-4810   FOR II=I TO J
-4820     COLOR 7:PRINT "V";CHR$(49+II-I);"'=";
-4830     FOR K=0 TO 2
-4840       X=V(II,K):IF ABS(X)<5D-11 THEN X=0 ' This avoids -0.0000000000.
-4850       PRINT USING " ########.##########";X;
-4860     NEXT:PRINT
-4870   NEXT:COLOR 6
-4880   A$="The spheres are moving apart: they would not collide."
-4890   IF APART% THEN PRINT A$
-4900   IF MODEL%=1 AND U<1 THEN PRINT "u has no effect in model 1. ";
-4910   IF MODEL%=3 AND U<1 THEN PRINT "Model 3 can change the momentum. ";
-4920   IF TWISTED% THEN PRINT "The figure turns the velocities into a plane.";
-4930   PRINT
-4940 RETURN
-4950 '
-4960 *TOO.LARGE
-4970   COLOR 2:LOCATE 0,20:PRINT "Those numbers are too large to work with."
-4980 RETURN
-4990 '
-5000 *BEFORE ' The velocities go back to those that were typed.
-5010   FOR K=0 TO 2:V(I,K)=GIVEN(0,K):V(J,K)=GIVEN(1,K):NEXT
-5020 RETURN
-5030 '
-5040 *SCALE ' SPEED will be 80 dots long. No arrows may meet or stick out.
-5050   GOSUB *RESOLVE
-5060   FOR S%=1 TO 2
-5070     X=SQR(VN(S%)*VN(S%)+WL(S%)*WL(S%)):IF X>SPEED THEN SPEED=X
-5080   NEXT
-5090   X=.72*(VN(2)-VN(1)):IF X>SPEED THEN SPEED=X
-5100 RETURN
-5110 '
-5120 *HALF ' One half of the figure starts in the column LEFT%.
-5130   GOSUB *RESOLVE:GOSUB *TOTALS:IX.MID=8*LEFT%+160
-5140   CIRCLE(IX.MID-60,144),60,7,,,,F,6:CIRCLE(IX.MID+60,144),60,4,,,,F,3
-5150   INK%=2:IX=IX.MID+152:IY=144:DX!=-304:DY!=0:GOSUB *ARROW
-5160   LINE(IX.MID,66)-(IX.MID,222),2
-5170   RESTORE *HALF.WORDS:GOSUB *WORDS
-5180   FOR S%=1 TO 2:II=I+S%-1:GOSUB *VELOCITY:NEXT
-5190   LOCATE LEFT%+24,18:X=ENERGY:GOSUB *FIGURE
-5200   LOCATE LEFT%+15,19:X=PX:GOSUB *FIGURE:X=PY:GOSUB *FIGURE
-5210   X=PZ:GOSUB *FIGURE:LEFT%=0
-5220 RETURN
-5230 '
-5240 *VELOCITY ' Sphere II gets a white arrow, and one for each of its parts.
-5250   NX!=0:WY!=0:IF SPEED>0 THEN NX!=-VN(S%)/SPEED*80:WY!=-WL(S%)/SPEED*80
-5260   IF FNALONG(II,1)<-1D-09*WL(S%) THEN WY!=-WY! ' T1 points up.
-5270   IX=IX.MID+120*S%-180:IY=144
-5280   LINE(IX+NX!,IY)-STEP(0,WY!),11,,&HAAAA:LINE-STEP(-NX!,0),14,,&HAAAA
-5290   INK%=14:DX!=NX!:DY!=0:GOSUB *ARROW
-5300   INK%=11:DX!=0:DY!=WY!:GOSUB *ARROW
-5310   INK%=15:DX!=NX!:DY!=WY!:GOSUB *ARROW:CIRCLE(IX,IY),2,15,,,,F
-5320   LOCATE LEFT%+14,15+S%:X=VN(S%):GOSUB *FIGURE
-5330   LOCATE LEFT%+24,15+S%:X=WL(S%):GOSUB *FIGURE
-5340 RETURN
-5350 '
-5360 *OUTCOME.WORDS
-5370 DATA 0,0,6,"ONE COLLISION", 64,0,5,"N is the normal"
-5380 DATA 1,3,6,"Before", 41,3,6,"After"
-5390 DATA 0,24,4,"1 2 3", 6,24,7,"try each model", 24,24,4,RETURN
-5400 DATA 31,24,7,"back to the spheres", 54,24,4,ESC, 58,24,7,"end", -1
-5410 *HALF.WORDS
-5420 DATA 16,3,5,"Tangent", 1,7,5,"N", 1,13,7,"Sphere 1", 31,13,7,"Sphere 2"
-5430 DATA 1,15,7,"Velocity", 15,15,4,"along N", 24,15,6,"across N"
-5440 DATA 1,16,5,"of sphere 1", 33,16,5,"m/s", 1,17,5,"of sphere 2"
-5450 DATA 33,17,5,"m/s", 1,18,5,"Kinetic energy", 33,18,5,"J"
-5460 DATA 1,19,5,"Momentum x,y,z", -1
-5470 '
-5480 '------------------------------------------- the drawing of the animation
-5490 *PICTURE ' All of this goes on the hidden page.
-5500   VIEW(8,8)-(8+WIDE%,8+HIGH%):CLS 2
-5510   FOR I=0 TO BALLS%-1
-5520     IX=P(I,0)*DOTS!:IY=P(I,1)*DOTS!:IR=RADIUS%(I):IX(I)=IX:IY(I)=IY
-5530     IF AT%(I)<0 THEN GOSUB *SHADE ELSE GOSUB *SPRITE
-5540   NEXT
-5550   INK%=15:IF ARROWS%<2 THEN FOR I=0 TO BALLS%-1:GOSUB *VECTOR:NEXT
-5560   IX=IX(CHOSEN%):IY=IY(CHOSEN%):CIRCLE(IX,IY),RADIUS%(CHOSEN%)+3,15
-5570   IF AIMING% THEN LINE(IX,IY)-(IX.AIM,IY.AIM),15,,&HF0F0
-5580 RETURN
-5590 '
-5600 *SPRITE ' A black disc clears the place for the picture of sphere I.
-5610   CIRCLE(IX,IY),IR,0,,,,F:PUT@(IX-IR,IY-IR),SPRITE%(AT%(I)),OR
-5620 RETURN
-5630 '
-5640 *SHADE ' Sphere I is seven discs, each smaller and lighter than the last.
-5650   FOR J=0 TO 6
-5660     K=IR*(1-DISC!(J))*.42
-5670     CIRCLE(IX-K,IY-K),IR*DISC!(J),RIM%(I MOD 4,J),,,,F,TILE$(I MOD 4,J)
-5680   NEXT
-5690 RETURN
-5700 '
-5710 *VECTOR ' 1 m/s is 40 dots long, and 1 kg m/s is 10 dots long.
-5720   IF ARROWS%=0 THEN X!=40 ELSE X!=10*M(I)
-5730   IX=IX(I):IY=IY(I):DX!=CSNG(V(I,0))*X!:DY!=CSNG(V(I,1))*X!
-5740 *ARROW ' It starts at IX,IY, and is DX!,DY! long.
-5750   X!=SQR(DX!*DX!+DY!*DY!):IF X!<4 THEN RETURN
-5760   HX!=4*DX!/X!:HY!=4*DY!/X!:IF X!>999 THEN DX!=250*HX!:DY!=250*HY!
-5770   JX=IX+DX!:JY=IY+DY!:LINE(IX,IY)-(JX,JY),INK%
-5780   LINE-STEP(HY!-2*HX!,-HX!-2*HY!),INK%
-5790   LINE(JX,JY)-STEP(-HY!-2*HX!,HX!-2*HY!),INK%
-5800 RETURN
-5810 '
-5820 *FIGURES ' These are the numbers that change.
-5830   GOSUB *TOTALS:COLOR 7:LOCATE 66,2:PRINT USING "######.###";STEPS*DT;
-5840   A$="#######.##########":IF ENERGY>9999999! THEN A$="###.##########^^^^"
-5850   LOCATE 58,4:PRINT USING A$;ENERGY;
-5860   LOCATE 58,6:X=PX:GOSUB *FIGURE:LOCATE 71,6:X=PY:GOSUB *FIGURE
-5870   LOCATE 68,7:PRINT USING "###########";HITS;
-5880 RETURN
-5890 '
-5900 *FIGURE ' X takes eight columns.
-5910   IF ABS(X)<.0005 THEN X=0
-5920   A$="####.###":IF ABS(X)>99 THEN A$="######.#"
-5930   IF ABS(X)>9999 THEN A$="##.#^^^^"
-5940   COLOR 7:PRINT USING A$;CSNG(X);
-5950 RETURN
-5960 '
-5970 *SETTINGS ' These are the things on the panel that the keys change.
-5980   COLOR 6:LOCATE 57,9
-5990   PRINT USING "#: &            &";MODEL%;MODEL$(MODEL%);
-6000   LOCATE 75,10:PRINT USING "#.##";E;:LOCATE 75,12:PRINT USING "#.##";U;
-6010   LOCATE 68,14:X=M(CHOSEN%):GOSUB *FIGURE
-6020   COLOR 6:LOCATE 67,19:PRINT USING "&      &";ARROWS$(ARROWS%);
-6030   COLOR 7:LOCATE 59,20:IF PAUSED% THEN PRINT "go on"; ELSE PRINT "pause";
-6040   LOCATE 57,13:PRINT SPACE$(22);
-6050   IF MODEL%=1 THEN RESTORE *NO.U ELSE RESTORE *U.KEYS
-6060   GOSUB *WORDS:IF NOTE$="" AND PAUSED% THEN NOTE$="Paused"
-6070   COLOR 6:LOCATE 2,1:PRINT LEFT$(NOTE$+SPACE$(30),30);
-6080 GOTO *FIGURES
-6090 '
-6100 *SCENE ' The walls and the panel go on both pages.
-6110   CLS
-6120   FOR PAGE%=0 TO 1
-6130     SCREEN 3,0,PAGE%,1:LINE(0,0)-(639,399),1,BF
-6140     LINE(4,4)-(12+WIDE%,12+HIGH%),2,BF
-6150     LINE(450,32)-(637,127),0,BF:LINE(450,224)-(637,303),0,BF
-6160     GOSUB *PICTURE
-6170   NEXT:PAGE%=1:SCREEN 3,0,1,1
-6180   RESTORE *PANEL:GOSUB *WORDS
-6190 GOTO *SETTINGS
-6200 '
-6210 *WORDS ' The DATA give a column, a row, a colour and a text, until a -1.
-6220   READ IX:IF IX<0 THEN RETURN
-6230   READ IY,K,A$:COLOR K:LOCATE LEFT%+IX,IY:PRINT A$;
-6240 GOTO *WORDS
-6250 '
-6260 *PANEL
-6270 DATA 57,0,6,"COLLIDING SPHERES", 57,1,7,"球の衝突と反発係数"
-6280 DATA 57,2,5,"Time", 77,2,5,"s", 57,3,5,"Kinetic energy", 77,4,5,"J"
-6290 DATA 57,5,5,"Momentum (kg m/s)", 57,6,5,"x", 70,6,5,"y"
-6300 DATA 57,7,5,"Collisions", 57,8,4,"1 2 3", 63,8,7,"choose the model"
-6310 DATA 57,10,5,"Restitution e"
-6320 DATA 57,11,4,E, 59,11,7,"raises,", 67,11,4,D, 69,11,7,"lowers it"
-6330 DATA 57,12,5,"Sliding kept u", 57,14,5,"Circled one", 77,14,5,"kg"
-6340 DATA 57,15,4,S, 59,15,7,"circles another one"
-6350 DATA 57,16,4,"Cursor keys", 69,16,7,"push it"
-6360 DATA 57,17,4,SPACE, 63,17,7,"throws it"
-6370 DATA 57,18,4,Drag, 62,18,7,"one to throw it"
-6380 DATA 57,19,4,V, 59,19,7,"arrows:"
-6390 DATA 57,20,4,P, 68,20,4,N, 70,20,7,"one step"
-6400 DATA 57,21,4,R, 59,21,7,"restart", 57,22,4,C, 59,22,7,"write a CSV file"
-6410 DATA 57,23,4,RETURN, 64,23,7,"study a bounce"
-6420 DATA 57,24,4,ESC, 61,24,7,"end", -1
-6430 *U.KEYS
-6440 DATA 57,13,4,U, 59,13,7,"raises,", 67,13,4,J, 69,13,7,"lowers it", -1
-6450 *NO.U
-6460 DATA 57,13,7,"(no effect in model 1)", -1
-6470 *NAMES
-6480 DATA "smooth spheres","two tangents","one dimension"
-6490 DATA "velocity","momentum","none"
-6500 '
-6510 '------------------------------------------------ the start and the end
-6520 *SETUP
-6530   MOST%=20 ' The box takes so many spheres, and the form has two more.
-6540   DIM M(MOST%+1),R(MOST%),P(MOST%+1,2),V(MOST%+1,2)
-6550   DIM N(2),VN(2),W(2,2),WL(2),T(2,2)
-6560   DIM PAST.P(2,MOST%,1),PAST.V(2,MOST%,1)
-6570   START%=0:CHANGE%=1:PRESENT%=2 ' These are the three slots of the past.
-6580   DIM SPRITE%(16000),AT%(MOST%),RADIUS%(MOST%),IX(MOST%),IY(MOST%)
-6590   ' FNALONG is the speed of sphere II along the tangent T%.
-6600   DEF FNALONG(II,T%)=T(T%,0)*V(II,0)+T(T%,1)*V(II,1)+T(T%,2)*V(II,2)
-6610   ' FNSHARE rounds X to hundredths, and keeps it from 0 to 1.
-6620   DEF FNSHARE(X)=CINT(50*(1+ABS(X)-ABS(X-1)))/100#
-6630   ON ERROR GOTO *TROUBLE
-6640   WHY$="DT and the sides of the box must be positive."
-6650   IF DT<=0 OR XMAX<=0 OR YMAX<=0 THEN *QUIT
-6660   X=MODEL%:GOSUB *MODEL:IF GOOD%=0 THEN *QUIT
-6670   X=E:TYPED(1)=U:GOSUB *E.U:IF GOOD%=0 THEN *QUIT
-6680   DOING$="reading":RESTORE *SPHERES
-6690   WHY$="Each row of DATA needs six numbers, and DATA END comes last."
-6700 *ROW
-6710   I=BALLS%:READ A$:IF A$="END" THEN *ROWS.READ
-6720   IF I=MOST% THEN WHY$="The limit is"+STR$(I)+" spheres.":GOTO *QUIT
-6730   M(I)=VAL(A$):READ R(I),P(I,0),P(I,1),V(I,0),V(I,1):BALLS%=I+1
-6740 GOTO *ROW
-6750 *ROWS.READ
-6760   DOING$="":LAST%=BALLS%-1
-6770   IF BALLS%=0 THEN WHY$="There must be at least one sphere.":GOTO *QUIT
-6780   FOR II=0 TO LAST%
-6790     WHY$="Sphere"+STR$(II+1)+" must have a positive mass and radius."
-6800     IF M(II)<=0 OR R(II)<=0 THEN *QUIT
-6810     WHY$="Sphere"+STR$(II+1)+" is too large for the box."
-6820     IF 2*R(II)>XMAX OR 2*R(II)>YMAX THEN *QUIT
-6830     GOSUB *CONFINE
-6840   NEXT
-6850 '
-6860 *MAKE.ROOM ' Spheres that overlap move apart, or try a random place.
-6870   CROWDED%=0:ROUND%=ROUND%+1
-6880   FOR I=0 TO BALLS%-2:FOR J=I+1 TO BALLS%-1
-6890     DX=P(I,0)-P(J,0):DY=P(I,1)-P(J,1):REACH=R(I)+R(J)
-6900     IF DX*DX+DY*DY<REACH*REACH THEN GOSUB *SHOVE
-6910   NEXT J,I
-6920   WHY$="There is no room in the box for sphere"+STR$(CROWDED%)+"."
-6930   IF CROWDED% THEN IF ROUND%<500 THEN *MAKE.ROOM ELSE *QUIT
-6940   SLOT%=START%:GOSUB *REMEMBER:CHANGED%=1
-6950 '
-6960   ' Now the screen, the words and the pictures are made ready.
-6970   WIDTH 80,25:CONSOLE 0,25,0,1:COLOR 7,0,,7,2:SCREEN 3,0,1,1:CLS 3
-6980   LOCATE ,,0:RUB$=CHR$(29)+" "+CHR$(29):MOUSE 0:MOUSE 1,,,1
-6990   RESTORE *QUESTIONS:FOR I=0 TO 7:READ ASK$(I),WANTED%(I),KEPT$(I):NEXT
-7000   RESTORE *NAMES:READ MODEL$(1),MODEL$(2),MODEL$(3)
-7010   READ ARROWS$(0),ARROWS$(1),ARROWS$(2)
-7020   RESTORE *COLOURS:FOR I=0 TO 15:READ J:COLOR=(I,J):NEXT
-7030   FOR J=0 TO 6:READ DISC!(J):FOR I=0 TO 3:GOSUB *BLEND:NEXT I,J
-7040   DOTS!=431/XMAX:IF DOTS!*YMAX>383 THEN DOTS!=383/YMAX ' This is a metre.
-7050   WIDE%=XMAX*DOTS!:HIGH%=YMAX*DOTS!
-7060   FOR I=0 TO BALLS%-1:GOSUB *CAPTURE:NEXT
-7070   GOSUB *SCENE
-7080 GOTO *FRAME
-7090 '
-7100 *SHOVE ' The smaller of I and J is the one that has no room.
-7110   IF R(I)<R(J) THEN II=I ELSE II=J
-7120   CROWDED%=II+1
-7130   IF ROUND% MOD 25=0 THEN P(II,0)=RND*XMAX:P(II,1)=RND*YMAX:GOTO *CONFINE
-7140   REACH=REACH*1.01:GOSUB *NORMAL
-7150 GOTO *PART
-7160 '
-7170 *BLEND ' Disc J of hue I is a checker of the colours IA and IB.
-7180   IA=3+3*I+J\2:IB=3+3*I+(J+1)\2:IF J>4 THEN IB=15:IF J>5 THEN IA=15
-7190   RIM%(I,J)=IA:A$=""
-7200   FOR K=0 TO 7
-7210     BIT%=2^(K MOD 4):MASK%=&H55*(1+K\4)
-7220     A$=A$+CHR$(SGN(IA AND BIT%)*MASK%+SGN(IB AND BIT%)*(255-MASK%))
-7230   NEXT:TILE$(I,J)=A$
-7240 RETURN
-7250 '
-7260 *CAPTURE ' Sphere I becomes a sprite, if SPRITE% still has room for it.
-7270   IR=INT(R(I)*DOTS!+.01):RADIUS%(I)=IR:SIZE=2+(IR\4+1)*(2*IR+1)*2#
-7280   IF USED+SIZE>16000 THEN AT%(I)=-1:RETURN
-7290   AT%(I)=USED:USED=USED+SIZE:IX=IR:IY=IR:CLS 2:GOSUB *SHADE
-7300   GET@(0,0)-(2*IR,2*IR),SPRITE%(AT%(I))
-7310 RETURN
-7320 '
-7330 *COLOURS ' A colour has a digit each for green, red and blue.
-7340 ' The floor, the panel and the wall come first, and white comes last.
-7350 ' Between them are red, blue, yellow and green, each in three shades.
-7360 DATA &H001,&H113,&H548, &H182,&H3C3,&H7F6, &H318,&H62D,&HA6F
-7370 DATA &H580,&H9D1,&HDF5, &H503,&H915,&HD58, &HFFF
-7380 ' These are the sizes of a sphere's seven discs.
-7390 DATA 1,.92,.8,.6,.44,.22,.12
-7400 '
-7410 *QUIT
-7420   GOSUB *TIDY:PRINT WHY$
-7430 END
-7440 '
-7450 *FINISH
-7460   GOSUB *TIDY
-7470   IF MENU$<>"" THEN CHAIN MENU$
-7480 END
-7490 '
-7500 *TIDY ' The screen goes back to how BASIC starts.
-7510   DOING$="":MOUSE 6:ON ERROR GOTO 0
-7520   COLOR 7,0,,7,0:SCREEN 3,0,1,1:CLS 2:SCREEN 3,0,0,1
-7530   CONSOLE 0,25,1,1:CLS 3:LOCATE 0,0,1
-7540 RETURN
+4480   X=VAL(A$):B$="" ' B$ is the answer with a 1 for each run of digits.
+4490   FOR JJ=1 TO LEN(A$):C$=MID$(A$,JJ,1):IF C$>="0" AND C$<="9" THEN C$="1"
+4500     IF C$<>"1" OR RIGHT$(B$,1)<>"1" THEN B$=B$+C$
+4510   NEXT:B$=LEFT$(B$,LEN(B$)-1)
+4520   IF INSTR("0123456789.# ",RIGHT$(A$,1))=0 THEN GOOD%=0
+4530   IF VAL(B$+"0")=VAL(B$+"7") OR ABS(X)>=1D+38 THEN GOOD%=0
+4540 RETURN
+4550 '
+4560 *QUESTIONS ' Each has its count of numbers and its first answer.
+4570 DATA "Model (1, 2 or 3)",1,"1", "e,u (each 0 to 1)",2,"1,1"
+4580 DATA "m1",1,"1", "P1 (x,y,z)",3,"0,0,0", "V1 (x,y,z)",3,"3,0,0"
+4590 DATA "m2",1,"1", "P2 (x,y,z)",3,"2,0,0", "V2 (x,y,z)",3,"-1,0,0"
+4600 *FORM.WORDS
+4610 DATA 0,0,6,"ONE COLLISION"
+4620 DATA 0,1,5,"m is a sphere's mass, P is its centre, and V is its velocity."
+4630 DATA 0,2,5,"RETURN alone keeps the value shown. ESC goes back.", -1
+4640 '
+4650 '------------------------------------------ the drawing of one collision
+4660 *OUTCOME ' The collision is drawn, and the new velocities are printed.
+4670   CLS 3:LINE(0,0)-(639,47),1,BF:LINE(0,320)-(639,399),1,BF
+4680   LINE(319,48)-(319,319),2:RESTORE *OUTCOME.WORDS:GOSUB *WORDS
+4690   COLOR 7:LOCATE 16,0:PRINT "Model";STR$(MODEL%);": ";MODEL$(MODEL%);
+4700   LOCATE 42,0:PRINT USING "e = #.###  u = #.###";E;U;
+4710   FOR S%=1 TO 2
+4720     A$="":FOR K=3*S%-1 TO 3*S%+1
+4730       A$=A$+LEFT$(ASK$(K),2)+" = "+KEPT$(K)+"   "
+4740     NEXT:LOCATE 0,S%:PRINT LEFT$(A$,79);
+4750   NEXT
+4760   ' Both halves of the figure need one scale, so the outcome comes first.
+4770   GOOD%=1:SPEED=0:GOSUB *BEFORE:GOSUB *SCALE:GOSUB *TANGENTS
+4780   APART%=(VN(1)>VN(2))
+4790   TWISTED%=(ABS(FNALONG(J,2))>1D-09*WL(2)) ' V2 has a part along T2.
+4800   GOSUB *COLLIDE:GOSUB *SCALE:IF GOOD%=0 THEN *TOO.LARGE
+4810   GOSUB *BEFORE:LEFT%=0:GOSUB *HALF
+4820   GOSUB *COLLIDE:LEFT%=40:GOSUB *HALF:IF GOOD%=0 THEN *TOO.LARGE
+4830   PRINT
+4840   FOR II=I TO J
+4850     COLOR 7:PRINT "V";CHR$(49+II-I);"'=";
+4860     FOR K=0 TO 2
+4870       X=V(II,K):IF ABS(X)<5D-11 THEN X=0 ' This avoids -0.0000000000.
+4880       PRINT USING " ########.##########";X;
+4890     NEXT:PRINT
+4900   NEXT:COLOR 6
+4910   A$="The spheres are moving apart: they would not collide."
+4920   IF APART% THEN PRINT A$
+4930   IF MODEL%=1 AND U<1 THEN PRINT "u has no effect in model 1. ";
+4940   IF MODEL%=3 AND U<1 THEN PRINT "Model 3 can change the momentum. ";
+4950   IF TWISTED% THEN PRINT "The figure turns the velocities into a plane.";
+4960   PRINT
+4970 RETURN
+4980 '
+4990 *TOO.LARGE
+5000   COLOR 2:LOCATE 0,20:PRINT "Those numbers are too large to work with."
+5010 RETURN
+5020 '
+5030 *BEFORE ' The velocities go back to those that were typed.
+5040   FOR K=0 TO 2:V(I,K)=GIVEN(0,K):V(J,K)=GIVEN(1,K):NEXT
+5050 RETURN
+5060 '
+5070 *SCALE ' SPEED will be 80 dots long. No arrows may meet or stick out.
+5080   GOSUB *RESOLVE
+5090   FOR S%=1 TO 2
+5100     X=SQR(VN(S%)*VN(S%)+WL(S%)*WL(S%)):IF X>SPEED THEN SPEED=X
+5110   NEXT
+5120   X=.72*(VN(2)-VN(1)):IF X>SPEED THEN SPEED=X
+5130 RETURN
+5140 '
+5150 *HALF ' One half of the figure starts in the column LEFT%.
+5160   GOSUB *RESOLVE:GOSUB *TOTALS:IX.MID=8*LEFT%+160
+5170   CIRCLE(IX.MID-60,144),60,7,,,,F,6:CIRCLE(IX.MID+60,144),60,4,,,,F,3
+5180   INK%=2:IX=IX.MID+152:IY=144:DX!=-304:DY!=0:GOSUB *ARROW
+5190   LINE(IX.MID,66)-(IX.MID,222),2
+5200   RESTORE *HALF.WORDS:GOSUB *WORDS
+5210   FOR S%=1 TO 2:II=I+S%-1:GOSUB *VELOCITY:NEXT
+5220   LOCATE LEFT%+24,18:X=ENERGY:GOSUB *FIGURE
+5230   LOCATE LEFT%+15,19:X=PX:GOSUB *FIGURE:X=PY:GOSUB *FIGURE
+5240   X=PZ:GOSUB *FIGURE:LEFT%=0
+5250 RETURN
+5260 '
+5270 *VELOCITY ' Sphere II gets a white arrow, and one for each of its parts.
+5280   NX!=0:WY!=0:IF SPEED>0 THEN NX!=-VN(S%)/SPEED*80:WY!=-WL(S%)/SPEED*80
+5290   IF FNALONG(II,1)<-1D-09*WL(S%) THEN WY!=-WY! ' T1 points up.
+5300   IX=IX.MID+120*S%-180:IY=144
+5310   LINE(IX+NX!,IY)-STEP(0,WY!),11,,&HAAAA:LINE-STEP(-NX!,0),14,,&HAAAA
+5320   INK%=14:DX!=NX!:DY!=0:GOSUB *ARROW
+5330   INK%=11:DX!=0:DY!=WY!:GOSUB *ARROW
+5340   INK%=15:DX!=NX!:DY!=WY!:GOSUB *ARROW:CIRCLE(IX,IY),2,15,,,,F
+5350   LOCATE LEFT%+14,15+S%:X=VN(S%):GOSUB *FIGURE
+5360   LOCATE LEFT%+24,15+S%:X=WL(S%):GOSUB *FIGURE
+5370 RETURN
+5380 '
+5390 *OUTCOME.WORDS
+5400 DATA 0,0,6,"ONE COLLISION", 64,0,5,"N is the normal"
+5410 DATA 1,3,6,"Before", 41,3,6,"After"
+5420 DATA 0,24,4,"1 2 3", 6,24,7,"try each model", 24,24,4,RETURN
+5430 DATA 31,24,7,"back to the spheres", 54,24,4,ESC, 58,24,7,"end", -1
+5440 *HALF.WORDS
+5450 DATA 16,3,5,"Tangent", 1,7,5,"N", 1,13,7,"Sphere 1", 31,13,7,"Sphere 2"
+5460 DATA 1,15,7,"Velocity", 15,15,4,"along N", 24,15,6,"across N"
+5470 DATA 1,16,5,"of sphere 1", 33,16,5,"m/s", 1,17,5,"of sphere 2"
+5480 DATA 33,17,5,"m/s", 1,18,5,"Kinetic energy", 33,18,5,"J"
+5490 DATA 1,19,5,"Momentum x,y,z", -1
+5500 '
+5510 '------------------------------------------- the drawing of the animation
+5520 *PICTURE ' All of this goes on the hidden page.
+5530   VIEW(8,8)-(8+WIDE%,8+HIGH%):CLS 2
+5540   FOR I=0 TO BALLS%-1
+5550     IX=P(I,0)*DOTS!:IY=P(I,1)*DOTS!:IR=RADIUS%(I):IX(I)=IX:IY(I)=IY
+5560     IF AT%(I)<0 THEN GOSUB *SHADE ELSE GOSUB *SPRITE
+5570   NEXT
+5580   INK%=15:IF ARROWS%<2 THEN FOR I=0 TO BALLS%-1:GOSUB *VECTOR:NEXT
+5590   IX=IX(CHOSEN%):IY=IY(CHOSEN%):CIRCLE(IX,IY),RADIUS%(CHOSEN%)+3,15
+5600   IF AIMING% THEN LINE(IX,IY)-(IX.AIM,IY.AIM),15,,&HF0F0
+5610 RETURN
+5620 '
+5630 *SPRITE ' A black disc clears the place for the picture of sphere I.
+5640   CIRCLE(IX,IY),IR,0,,,,F:PUT@(IX-IR,IY-IR),SPRITE%(AT%(I)),OR
+5650 RETURN
+5660 '
+5670 *SHADE ' Sphere I is seven discs, each smaller and lighter than the last.
+5680   FOR J=0 TO 6
+5690     K=IR*(1-DISC!(J))*.42
+5700     CIRCLE(IX-K,IY-K),IR*DISC!(J),RIM%(I MOD 4,J),,,,F,TILE$(I MOD 4,J)
+5710   NEXT
+5720 RETURN
+5730 '
+5740 *VECTOR ' 1 m/s is 40 dots long, and 1 kg m/s is 10 dots long.
+5750   IF ARROWS%=0 THEN X!=40 ELSE X!=10*M(I)
+5760   IX=IX(I):IY=IY(I):DX!=CSNG(V(I,0))*X!:DY!=CSNG(V(I,1))*X!
+5770 *ARROW ' It starts at IX,IY, and is DX!,DY! long.
+5780   X!=SQR(DX!*DX!+DY!*DY!):IF X!<4 THEN RETURN
+5790   HX!=4*DX!/X!:HY!=4*DY!/X!:IF X!>999 THEN DX!=250*HX!:DY!=250*HY!
+5800   JX=IX+DX!:JY=IY+DY!:LINE(IX,IY)-(JX,JY),INK%
+5810   LINE-STEP(HY!-2*HX!,-HX!-2*HY!),INK%
+5820   LINE(JX,JY)-STEP(-HY!-2*HX!,HX!-2*HY!),INK%
+5830 RETURN
+5840 '
+5850 *FIGURES ' These are the numbers that change.
+5860   GOSUB *TOTALS:COLOR 7:LOCATE 66,2:PRINT USING "######.###";STEPS*DT;
+5870   A$="#######.##########":IF ENERGY>9999999! THEN A$="###.##########^^^^"
+5880   LOCATE 58,4:PRINT USING A$;ENERGY;
+5890   LOCATE 58,6:X=PX:GOSUB *FIGURE:LOCATE 71,6:X=PY:GOSUB *FIGURE
+5900   LOCATE 68,7:PRINT USING "###########";HITS;
+5910 RETURN
+5920 '
+5930 *FIGURE ' X takes eight columns.
+5940   IF ABS(X)<.0005 THEN X=0
+5950   A$="####.###":IF ABS(X)>99 THEN A$="######.#"
+5960   IF ABS(X)>9999 THEN A$="##.#^^^^"
+5970   COLOR 7:PRINT USING A$;CSNG(X);
+5980 RETURN
+5990 '
+6000 *SETTINGS ' These are the things on the panel that the keys change.
+6010   COLOR 6:LOCATE 57,9
+6020   PRINT USING "#: &            &";MODEL%;MODEL$(MODEL%);
+6030   LOCATE 75,10:PRINT USING "#.##";E;:LOCATE 75,12:PRINT USING "#.##";U;
+6040   LOCATE 68,14:X=M(CHOSEN%):GOSUB *FIGURE
+6050   COLOR 6:LOCATE 67,19:PRINT USING "&      &";ARROWS$(ARROWS%);
+6060   COLOR 7:LOCATE 59,20:IF PAUSED% THEN PRINT "go on"; ELSE PRINT "pause";
+6070   LOCATE 57,13:PRINT SPACE$(22);
+6080   IF MODEL%=1 THEN RESTORE *NO.U ELSE RESTORE *U.KEYS
+6090   GOSUB *WORDS:IF NOTE$="" AND PAUSED% THEN NOTE$="Paused"
+6100   COLOR 6:LOCATE 2,1:PRINT LEFT$(NOTE$+SPACE$(30),30);
+6110 GOTO *FIGURES
+6120 '
+6130 *SCENE ' The walls and the panel go on both pages.
+6140   CLS
+6150   FOR PAGE%=0 TO 1
+6160     SCREEN 3,0,PAGE%,1:LINE(0,0)-(639,399),1,BF
+6170     LINE(4,4)-(12+WIDE%,12+HIGH%),2,BF
+6180     LINE(450,32)-(637,127),0,BF:LINE(450,224)-(637,303),0,BF
+6190     GOSUB *PICTURE
+6200   NEXT:PAGE%=1:SCREEN 3,0,1,1
+6210   RESTORE *PANEL:GOSUB *WORDS
+6220 GOTO *SETTINGS
+6230 '
+6240 *WORDS ' The DATA give a column, a row, a colour and a text, until a -1.
+6250   READ IX:IF IX<0 THEN RETURN
+6260   READ IY,K,A$:COLOR K:LOCATE LEFT%+IX,IY:PRINT A$;
+6270 GOTO *WORDS
+6280 '
+6290 *PANEL
+6300 DATA 57,0,6,"COLLIDING SPHERES", 57,1,7,"球の衝突と反発係数"
+6310 DATA 57,2,5,"Time", 77,2,5,"s", 57,3,5,"Kinetic energy", 77,4,5,"J"
+6320 DATA 57,5,5,"Momentum (kg m/s)", 57,6,5,"x", 70,6,5,"y"
+6330 DATA 57,7,5,"Collisions", 57,8,4,"1 2 3", 63,8,7,"choose the model"
+6340 DATA 57,10,5,"Restitution e"
+6350 DATA 57,11,4,E, 59,11,7,"raises,", 67,11,4,D, 69,11,7,"lowers it"
+6360 DATA 57,12,5,"Sliding kept u", 57,14,5,"Circled one", 77,14,5,"kg"
+6370 DATA 57,15,4,S, 59,15,7,"circles another one"
+6380 DATA 57,16,4,"Cursor keys", 69,16,7,"push it"
+6390 DATA 57,17,4,SPACE, 63,17,7,"throws it"
+6400 DATA 57,18,4,Drag, 62,18,7,"one to throw it"
+6410 DATA 57,19,4,V, 59,19,7,"arrows:"
+6420 DATA 57,20,4,P, 68,20,4,N, 70,20,7,"one step"
+6430 DATA 57,21,4,R, 59,21,7,"restart", 57,22,4,C, 59,22,7,"write a CSV file"
+6440 DATA 57,23,4,RETURN, 64,23,7,"study a bounce"
+6450 DATA 57,24,4,ESC, 61,24,7,"end", -1
+6460 *U.KEYS
+6470 DATA 57,13,4,U, 59,13,7,"raises,", 67,13,4,J, 69,13,7,"lowers it", -1
+6480 *NO.U
+6490 DATA 57,13,7,"(no effect in model 1)", -1
+6500 *NAMES
+6510 DATA "smooth spheres","two tangents","one dimension"
+6520 DATA "velocity","momentum","none"
+6530 '
+6540 '------------------------------------------------ the start and the end
+6550 *SETUP
+6560   MOST%=20 ' The box takes so many spheres, and the form has two more.
+6570   DIM M(MOST%+1),R(MOST%),P(MOST%+1,2),V(MOST%+1,2)
+6580   DIM N(2),VN(2),W(2,2),WL(2),T(2,2)
+6590   DIM PAST.P(2,MOST%,1),PAST.V(2,MOST%,1)
+6600   START%=0:CHANGE%=1:PRESENT%=2 ' These are the three slots of the past.
+6610   DIM SPRITE%(16000),AT%(MOST%),RADIUS%(MOST%),IX(MOST%),IY(MOST%)
+6620   ' FNALONG is the speed of sphere II along the tangent T%.
+6630   DEF FNALONG(II,T%)=T(T%,0)*V(II,0)+T(T%,1)*V(II,1)+T(T%,2)*V(II,2)
+6640   ' FNSHARE rounds X to hundredths, and keeps it from 0 to 1.
+6650   DEF FNSHARE(X)=CINT(50*(1+ABS(X)-ABS(X-1)))/100#
+6660   ON ERROR GOTO *TROUBLE
+6670   WHY$="DT and the sides of the box must be positive."
+6680   IF DT<=0 OR XMAX<=0 OR YMAX<=0 THEN *QUIT
+6690   X=MODEL%:GOSUB *MODEL:IF GOOD%=0 THEN *QUIT
+6700   X=E:TYPED(1)=U:GOSUB *E.U:IF GOOD%=0 THEN *QUIT
+6710   DOING$="reading":RESTORE *SPHERES
+6720   WHY$="Each row of DATA needs six numbers, and DATA END comes last."
+6730 *ROW
+6740   I=BALLS%:READ A$:IF A$="END" THEN *ROWS.READ
+6750   IF I=MOST% THEN WHY$="The limit is"+STR$(I)+" spheres.":GOTO *QUIT
+6760   M(I)=VAL(A$):READ R(I),P(I,0),P(I,1),V(I,0),V(I,1):BALLS%=I+1
+6770 GOTO *ROW
+6780 *ROWS.READ
+6790   DOING$="":LAST%=BALLS%-1
+6800   IF BALLS%=0 THEN WHY$="There must be at least one sphere.":GOTO *QUIT
+6810   FOR II=0 TO LAST%
+6820     WHY$="Sphere"+STR$(II+1)+" must have a positive mass and radius."
+6830     IF M(II)<=0 OR R(II)<=0 THEN *QUIT
+6840     WHY$="Sphere"+STR$(II+1)+" is too large for the box."
+6850     IF 2*R(II)>XMAX OR 2*R(II)>YMAX THEN *QUIT
+6860     GOSUB *CONFINE
+6870   NEXT
+6880 '
+6890 *MAKE.ROOM ' Spheres that overlap move apart, or try a random place.
+6900   CROWDED%=0:ROUND%=ROUND%+1
+6910   FOR I=0 TO BALLS%-2:FOR J=I+1 TO BALLS%-1
+6920     DX=P(I,0)-P(J,0):DY=P(I,1)-P(J,1):REACH=R(I)+R(J)
+6930     IF DX*DX+DY*DY<REACH*REACH THEN GOSUB *SHOVE
+6940   NEXT J,I
+6950   WHY$="There is no room in the box for sphere"+STR$(CROWDED%)+"."
+6960   IF CROWDED% THEN IF ROUND%<500 THEN *MAKE.ROOM ELSE *QUIT
+6970   SLOT%=START%:GOSUB *REMEMBER:CHANGED%=1
+6980 '
+6990   ' Now the screen, the words and the pictures are made ready.
+7000   WIDTH 80,25:CONSOLE 0,25,0,1:COLOR 7,0,,7,2:SCREEN 3,0,1,1:CLS 3
+7010   LOCATE ,,0:RUB$=CHR$(29)+" "+CHR$(29):MOUSE 0:MOUSE 1,,,1
+7020   RESTORE *QUESTIONS:FOR I=0 TO 7:READ ASK$(I),WANTED%(I),KEPT$(I):NEXT
+7030   RESTORE *NAMES:READ MODEL$(1),MODEL$(2),MODEL$(3)
+7040   READ ARROWS$(0),ARROWS$(1),ARROWS$(2)
+7050   RESTORE *COLOURS:FOR I=0 TO 15:READ J:COLOR=(I,J):NEXT
+7060   FOR J=0 TO 6:READ DISC!(J):FOR I=0 TO 3:GOSUB *BLEND:NEXT I,J
+7070   DOTS!=431/XMAX:IF DOTS!*YMAX>383 THEN DOTS!=383/YMAX ' This is a metre.
+7080   WIDE%=XMAX*DOTS!:HIGH%=YMAX*DOTS!
+7090   FOR I=0 TO BALLS%-1:GOSUB *CAPTURE:NEXT
+7100   GOSUB *SCENE
+7110 GOTO *FRAME
+7120 '
+7130 *SHOVE ' The smaller of I and J is the one that has no room.
+7140   IF R(I)<R(J) THEN II=I ELSE II=J
+7150   CROWDED%=II+1
+7160   IF ROUND% MOD 25=0 THEN P(II,0)=RND*XMAX:P(II,1)=RND*YMAX:GOTO *CONFINE
+7170   REACH=REACH*1.01:GOSUB *NORMAL
+7180 GOTO *PART
+7190 '
+7200 *BLEND ' Disc J of hue I is a checker of the colours IA and IB.
+7210   IA=3+3*I+J\2:IB=3+3*I+(J+1)\2:IF J>4 THEN IB=15:IF J>5 THEN IA=15
+7220   RIM%(I,J)=IA:A$=""
+7230   FOR K=0 TO 7
+7240     BIT%=2^(K MOD 4):MASK%=&H55*(1+K\4)
+7250     A$=A$+CHR$(SGN(IA AND BIT%)*MASK%+SGN(IB AND BIT%)*(255-MASK%))
+7260   NEXT:TILE$(I,J)=A$
+7270 RETURN
+7280 '
+7290 *CAPTURE ' Sphere I becomes a sprite, if SPRITE% still has room for it.
+7300   IR=INT(R(I)*DOTS!+.01):RADIUS%(I)=IR:SIZE=2+(IR\4+1)*(2*IR+1)*2#
+7310   IF USED+SIZE>16000 THEN AT%(I)=-1:RETURN
+7320   AT%(I)=USED:USED=USED+SIZE:IX=IR:IY=IR:CLS 2:GOSUB *SHADE
+7330   GET@(0,0)-(2*IR,2*IR),SPRITE%(AT%(I))
+7340 RETURN
+7350 '
+7360 *COLOURS ' A colour has a digit each for green, red and blue.
+7370 ' The floor, the panel and the wall come first, and white comes last.
+7380 ' Between them are red, blue, yellow and green, each in three shades.
+7390 DATA &H001,&H113,&H548, &H182,&H3C3,&H7F6, &H318,&H62D,&HA6F
+7400 DATA &H580,&H9D1,&HDF5, &H503,&H915,&HD58, &HFFF
+7410 ' These are the sizes of a sphere's seven discs.
+7420 DATA 1,.92,.8,.6,.44,.22,.12
+7430 '
+7440 *QUIT
+7450   GOSUB *TIDY:PRINT WHY$
+7460 END
+7470 '
+7480 *FINISH
+7490   GOSUB *TIDY
+7500   IF MENU$<>"" THEN CHAIN MENU$
+7510 END
+7520 '
+7530 *TIDY ' The screen goes back to how BASIC starts.
+7540   DOING$="":MOUSE 6:ON ERROR GOTO 0
+7550   COLOR 7,0,,7,0:SCREEN 3,0,1,1:CLS 2:SCREEN 3,0,0,1
+7560   CONSOLE 0,25,1,1:CLS 3:LOCATE 0,0,1
+7570 RETURN

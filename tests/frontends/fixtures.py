@@ -5,19 +5,24 @@ import shutil
 import subprocess
 
 import pytest
+from filelock import FileLock
 
 from tests.frontends.browser import chromium
 from tests.frontends.window import Window
 
 
 @pytest.fixture(scope="session")
-def display():
+def display(tmp_path_factory):
     if missing := [tool for tool in ("Xvfb", "xdotool", "xclip") if not shutil.which(tool)]:
         pytest.skip(f"a real window needs {', '.join(missing)}")
     # -r: a loaded machine would otherwise turn a tap into a held key.
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-noreset", "-r"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-        yield ":" + server.stdout.readline().decode().strip()
+    # Two servers that start at the same moment may choose the same number.
+    with FileLock(tmp_path_factory.getbasetemp().parent / "xvfb.lock"):
+        server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        number = server.stdout.readline().decode().strip()
+    with server:
+        yield f":{number}"
         server.terminate()
 
 

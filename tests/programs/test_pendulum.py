@@ -202,6 +202,11 @@ def test_escape_leaves_the_form_with_nothing_changed(start):
     assert "Paused" in machine.text() and (bobs(machine), machine["START()"]) == before
 
 
+@pytest.mark.parametrize("answer", ["3.14159265358979323846", "31415926535897932E-16"])
+def test_an_answer_may_have_more_digits_than_a_double_holds(start, answer):
+    assert start("PENDULUM", form(f"{answer};;;;;;;;"))["M1"] == pytest.approx(math.pi, abs=1e-14)
+
+
 def test_backspace_corrects_an_answer(start):
     assert start("PENDULUM", form("57\b\b\b3;;;;;;;;"))["M1"] == 3
 
