@@ -193,11 +193,12 @@ class Machine:
         return report
 
     def dump(self, stage: str) -> str:
-        """The program as "steps", "python" or "llvm"."""
+        """Returns the program as "steps", "python", "ir" or "llvm"."""
         from n88py.interpreter.dump import Dump
 
         dump = Dump(self._parts)
-        return {"steps": dump.steps, "python": dump.python, "llvm": dump.llvm}[stage]()
+        stages = {"steps": dump.steps, "python": dump.python, "ir": dump.ir, "llvm": dump.llvm}
+        return stages[stage]()
 
     def _repr_png_(self) -> bytes:
         """A notebook shows a Machine as its screen."""

@@ -17,8 +17,7 @@ def python_only(machine):
 def native_everywhere(machine):
     def compile_at(unit, start):
         unit.long_after = math.inf
-        unit.kernels = unit.kernels or Library()
-        unit.kernels.lazy = False
+        unit.kernels = unit.kernels or Library(True)
         covered = [start]
         for address in covered:
             step = unit.steps[address]
@@ -29,6 +28,7 @@ def native_everywhere(machine):
             *(address for address in covered if address == code_address.statement_of(address)),
         }
         NativeRegion(unit, machine.pc, covered, entries)
+        unit.kernels.link()
         return unit.native[start]
 
     python_only(machine).engine.compile_at = compile_at

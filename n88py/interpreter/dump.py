@@ -7,8 +7,10 @@ from n88py import charset
 from n88py.compiler.engine import Engine
 from n88py.compiler.ir import Expr
 from n88py.compiler.lowering import Lowering
-from n88py.compiler.native.function import Function
+from n88py.compiler.native import lir
 from n88py.compiler.native.kernels.library import Library
+from n88py.compiler.native.llvm.writer import Module
+from n88py.compiler.native.regions.function import RegionFunction
 from n88py.compiler.primitives import Kind, Op
 from n88py.compiler.python.region import RegionWriter, gather
 from n88py.compiler.steps import Step, StepOp, Steps
@@ -54,11 +56,17 @@ class Dump:
                 covered.update(order)
         return self._annotated(rows, "#")
 
+    def ir(self) -> str:
+        return lir.listing(self._functions())
+
     def llvm(self) -> str:
-        entries = list(self._steps)[:1]
-        return Function(
-            self._steps, self._steps, entries, self._safepoint, float, Library()
-        ).module()
+        return Module(self._functions()).text
+
+    def _functions(self) -> list[lir.Function]:
+        """Lowers the whole program as one region, and lists it with the kernels that it calls."""
+        library, entries = Library(), list(self._steps)[:1]
+        region = RegionFunction(self._steps, entries, self._safepoint, float, library)
+        return [region.function, *library.unlinked]
 
     def _annotated(self, rows: list[tuple[CodeAddress, str]], comment: str) -> str:
         lines, shown = [], None

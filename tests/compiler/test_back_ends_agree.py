@@ -8,6 +8,8 @@ import pytest
 
 from n88py import BasicError
 from n88py.compiler import native
+from n88py.compiler.native import cpython, lir
+from n88py.compiler.native.builder import Builder
 from tests.back_ends import native_everywhere, python_only, templates_everywhere
 from tests.compiler.random_jobs import job
 from tests.compiler.random_programs import program
@@ -42,17 +44,13 @@ def test_random_program(boot, seed):
 @pytest.mark.parametrize("name", ["sin", "cos", "tan", "atan", "exp", "log", "pow"])
 def test_native_code_calls_python_s_own_mathematics(name):
     """Windows has two C libraries, which differ in the last bits."""
-    from n88py.compiler.native.jit import MachineCode
+    from n88py.compiler.native.llvm.jit import MachineCode
 
     count = 2 if name == "pow" else 1
-    parameters = ", ".join(["double %x", "double %y"][:count])
-    code = MachineCode(
-        f"declare double @{name}({parameters})\n"
-        f"define double @f({parameters}) {{\n"
-        f"%r = call double @{name}({parameters})\nret double %r\n}}",
-        optimised=False,
-    )
-    function = ctypes.CFUNCTYPE(*[ctypes.c_double] * (count + 1))(code.address_of("f"))
+    out = Builder(lir.Function("f", [lir.FLOAT], *[lir.FLOAT] * count))
+    out.return_(out.call(cpython.C_LIBRARY[name], *out.function.parameters))
+    code = MachineCode([out.function], optimised=False)
+    function = ctypes.CFUNCTYPE(*[ctypes.c_double] * (count + 1))(code.addresses[out.function])
     cases = [(n / 7, n / 300)[:count] for n in range(1, 4000)]
     assert [c for c in cases if function(*c) != getattr(math, name)(*c)] == []
 

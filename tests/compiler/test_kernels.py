@@ -7,7 +7,7 @@ from n88py.runtime.kernels import kernel, restartable
 pytest.importorskip("llvmlite")
 
 from n88py.compiler.native.kernels.library import Library
-from n88py.compiler.native.kernels.model import NotInSubset
+from n88py.compiler.native.values import NotInSubset
 
 COUNTS = bytearray(1)
 
@@ -54,15 +54,15 @@ def changes_a_type():
 
 @pytest.mark.parametrize("function", [checks_first, may_be_repeated])
 def test_a_kernel_may_give_up_while_that_does_no_harm(function):
-    assert Library().compiled(function, []).gives_up
+    assert Library().lowered(function, []).gives_up
 
 
 @pytest.mark.parametrize("function", [checks_too_late, calls_twice, calls_in_a_loop])
 def test_a_kernel_may_not_give_up_after_it_has_written(function):
     with pytest.raises(NotInSubset, match="after it has written"):
-        Library().compiled(function, [])
+        Library().lowered(function, [])
 
 
 def test_a_local_has_one_type():
     with pytest.raises(NotInSubset, match="changes its type"):
-        Library().compiled(changes_a_type, [])
+        Library().lowered(changes_a_type, [])

@@ -4,7 +4,8 @@ import pytest
 
 from n88py import BasicError
 from n88py.compiler import native
-from n88py.compiler.native import function, region
+from n88py.compiler.native import lir, region
+from n88py.compiler.native.regions import primitives
 from n88py.compiler.primitives import Op
 from n88py.compiler.python import writer
 
@@ -38,7 +39,7 @@ def eager(boot):
     return eager
 
 
-@pytest.mark.parametrize("back_end", [writer, function])
+@pytest.mark.parametrize("back_end", [writer, primitives])
 def test_a_back_end_has_every_primitive(back_end):
     assert set(back_end.PRIMITIVES) == set(Op)
 
@@ -86,9 +87,9 @@ def test_a_region_that_keeps_exiting_is_retired(eager, regions):
 
 
 @needs_llvm
-@pytest.mark.parametrize("broken", [None, lambda values, node: "%nothing"], ids=["absent", "wrong"])
+@pytest.mark.parametrize("broken", [None, lambda out, node: lir.NULL], ids=["absent", "wrong"])
 def test_the_program_carries_on_if_native_compiling_fails(eager, regions, monkeypatch, broken):
-    monkeypatch.setitem(function.PRIMITIVES, Op.GT, broken)
+    monkeypatch.setitem(primitives.PRIMITIVES, Op.GT, broken)
     machine = eager(SUM)
     machine.run()
     assert (machine.text(), regions) == (f" {30000 * 30001 // 2}", [])

@@ -24,9 +24,21 @@ def test_the_python_is_python(boot):
 
 @pytest.mark.skipif(not native.available(), reason="the extra `fast` is not installed")
 def test_llvm_takes_the_llvm(boot):
-    from n88py.compiler.native.jit import MachineCode
+    import llvmlite.binding as llvm
 
-    assert MachineCode(boot(PROGRAM).dump("llvm"), optimised=False).run
+    llvm.parse_assembly(boot(PROGRAM).dump("llvm")).verify()
+
+
+def test_the_ir_holds_the_kernels_that_the_program_calls(boot):
+    shown = boot("10 A#=A#/B#").dump("ir")
+    assert "function @region" in shown and "function @divide" in shown
+
+
+@pytest.mark.parametrize("stage", ["ir", "llvm"])
+def test_a_dump_holds_no_address(boot, stage):
+    """Two machines have their objects at different addresses."""
+    first, second = boot(PROGRAM), boot(PROGRAM)
+    assert first.dump(stage) == second.dump(stage)
 
 
 @pytest.mark.parametrize("stage", ["steps", "python", "llvm"])

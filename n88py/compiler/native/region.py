@@ -7,19 +7,21 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from n88py.compiler.native import cpython
-from n88py.compiler.native.assembly import Assembly
-from n88py.compiler.native.function import SIDE_EXIT, Function
 from n88py.compiler.native.kernels.library import Library
-from n88py.compiler.primitives import Kind
+from n88py.compiler.native.lir import FLOAT, INT, POINTER, SINGLE, Function
+from n88py.compiler.native.regions.builder import FAILED_AT, SIDE_EXIT
+from n88py.compiler.native.regions.function import RegionFunction
 from n88py.compiler.steps import Location
 from n88py.compiler.unit import Recompile, Unit
 from n88py.hardware.computer import Computer
 from n88py.runtime.code_address import CodeAddress
 
 if TYPE_CHECKING:
-    from n88py.compiler.native.jit import MachineCode
+    from n88py.compiler.native.llvm.jit import MachineCode
 
-_CODES = {Kind.INT: "q", Kind.SINGLE: "f4x", Kind.DOUBLE: "q", Kind.FLOAT: "d", None: "Q"}
+_CODES = {INT: "q", SINGLE: "f4x", FLOAT: "d", POINTER: "Q"}
+# A PYFUNCTYPE keeps the interpreter's lock, and raises the exception that a call left pending.
+_SIGNATURE = ctypes.PYFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64)
 
 # Optimising takes ten times as long as plain compiling, and more on a large function. So beyond a
 # small one, it waits until about that much time has been spent in the plain code.
@@ -50,14 +52,19 @@ class NativeRegion:
         if not isinstance(unit.kernels, Library):
             unit.kernels = Library()
         self._library = library = unit.kernels
-        function = Function(unit.steps, covered, entries, unit.safepoint, self._serve, library)
-        self._out = out = function.out
+        steps = {address: unit.steps[address] for address in covered}
+        self._out = out = RegionFunction(steps, entries, unit.safepoint, self._serve, library)
         self.optimised = optimised = out.size <= (_LARGE if self._covered & unit.proven else _SMALL)
         worth_more = not optimised and out.size <= _LARGE
         self._trial = out.size * _WORK_PER_INSTRUCTION if worth_more else None
-        self._code = pc.host.compute(lambda: _machine_code(function.module(), optimised, library))
-        self._changed = [(word, cell) for word, cell, _ in out.words() if word in out.assigned]
-        self._layout = struct.Struct("=dq" + "".join(_CODES[kind] for *_, kind in out.words()))
+        self._code = pc.host.compute(lambda: _machine_code(out.function, optimised, library))
+        self._run = _SIGNATURE(self._code.addresses[out.function])
+        self._changed = [
+            (word, cell) for word, cell, _ in out.slots.values() if word in out.assigned
+        ]
+        self._layout = struct.Struct(
+            "=dq" + "".join(_CODES[kind] for *_, kind in out.slots.values())
+        )
         self._block = (ctypes.c_int64 * (self._layout.size // 8))()
         self._entries = self._departures = 0
         """Of those, how many ended by jumping to a step that is not covered."""
@@ -74,17 +81,19 @@ class NativeRegion:
         clock = self._pc.clock
         self._entered_at = before = clock.work.cell_contents
         values = [
-            cell.cell_contents if kind else cpython.elements(cell.cell_contents)
-            for cell, kind in self._out.variables
+            cell.cell_contents if kind is not POINTER else cpython.elements(cell.cell_contents)
+            for _, cell, kind in self._out.slots.values()
         ]
         self._layout.pack_into(self._block, 0, clock.limit.cell_contents, 0, *values)
         try:
-            result = self._code.run(self._block, start)
+            result = self._run(self._block, start)
         finally:
             words = self._layout.unpack_from(self._block)
-            self.failed_at = self._out.calls[words[Assembly.FAILED_AT]]
+            self.failed_at = self._out.calls[words[FAILED_AT]]
             for word, cell in self._changed:
                 cell.cell_contents = words[word]
+            if self._library.faults:
+                self._library.faults.raise_any()
         self._work += clock.work.cell_contents - before
         self._entries += 1
         address = CodeAddress(result & ~SIDE_EXIT)
@@ -143,9 +152,9 @@ class _Entry:
         return self.region.run(self._address)
 
 
-def _machine_code(source: str, optimised: bool, library: Library) -> "MachineCode":
-    from n88py.compiler.native.jit import MachineCode
+def _machine_code(source: Function, optimised: bool, library: Library) -> "MachineCode":
+    from n88py.compiler.native.llvm.jit import MachineCode
 
     if library.must_link:
         library.link()
-    return MachineCode(source, optimised)
+    return MachineCode([source], optimised)

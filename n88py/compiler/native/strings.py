@@ -1,76 +1,80 @@
-"""The string primitives, in LLVM instructions. Only an assignment makes a bytes object."""
+"""Regions and kernels share these operations on strings. None of them makes a bytes object."""
 
-from n88py.compiler.ir import Expr
-from n88py.compiler.native.assembly import SCRATCH_BYTES, TYPES, Assembly
-from n88py.compiler.native.values import Primitives, Text, Values
-from n88py.compiler.primitives import Op
+from abc import ABC, abstractmethod
 
-_CHARACTERS = bytes(range(256))
-_HALF = SCRATCH_BYTES // 2 - 1
+from n88py.compiler.native import cpython
+from n88py.compiler.native.builder import Builder
+from n88py.compiler.native.lir import FALSE, FLOAT, I8, INT, SIZE, VOID, Constant, Scalar
+from n88py.compiler.native.values import Span
 
-
-def _byte(values: Values, node: Expr) -> str:
-    out, text = values.out, values.text(node.args[0])
-    byte = out.value(f"load i8, ptr {out.offset(text.start, values.number(node.args[1]))}")
-    return out.value(f"zext i8 {byte} to i64")
+_MOST_DIGITS = 22
+"""An integer of 64 bits has this many in base 8."""
 
 
-def _routine(values: Values, node: Expr) -> str:
-    return values.out.value(f"call {TYPES[node.kind]} @{node.op}({values.arguments(node)})")
+class Strings(Builder, ABC):
+    @abstractmethod
+    def allocate(self, length: Scalar) -> Span:
+        """Returns room for a new string, which lasts until the end of the step."""
 
+    def size_of(self, holder: Scalar) -> Scalar:
+        """Reads the length of a bytes object, a list or an array."""
+        return self.convert(self.load(SIZE, self.element(holder, cpython.CONTENTS)), INT)
 
-def _character(values: Values, node: Expr) -> Text:
-    out = values.out
-    return Text(out.offset(out.bytes(_CHARACTERS), values.number(node.args[0])), "1")
+    def span_of(self, owner: Scalar) -> Span:
+        return Span(self.element(owner, cpython.BYTES), self.size_of(owner), owner=owner)
 
+    def item(self, span: Span, index: Scalar) -> Scalar:
+        """Reads the element at an index that is known to be inside."""
+        value = self.load(span.element, self.element(span.start, index, span.element))
+        return value if value.type in (INT, FLOAT) else self.convert(value, INT)
 
-def _slice(values: Values, node: Expr) -> Text:
-    out = values.out
-    text, start, stop = values.text(node.args[0]), *map(values.number, node.args[1:])
-    stop = _minimum(out, stop, text.length)
-    start = _minimum(out, start, stop)
-    return Text(out.offset(text.start, start), out.value(f"sub i64 {stop}, {start}"))
+    def slice(self, span: Span, start: Scalar | None, stop: Scalar | None) -> Span:
+        """Slices as Python does, for bounds that are not negative."""
+        last = self.op("umin", stop, span.length) if stop else span.length
+        if not start:
+            return Span(span.start, last, span.element)
+        first = self.op("umin", start, last)
+        pointer = self.element(span.start, first, span.element)
+        return Span(pointer, self.op("sub", last, first), span.element)
 
+    def copy(self, to: Scalar, source: Span) -> None:
+        self.emit("copy", VOID, to, source.start, source.length)
 
-def _join(values: Values, node: Expr) -> Text:
-    out, parts = values.out, [values.text(arg) for arg in node.args]
-    scratch, length = values.scratch(), "0"
-    for part in parts:
-        count = _minimum(out, part.length, str(_HALF))  # Whatever a keyword may have stored.
-        pointers = f"ptr {out.offset(scratch, length)}", f"ptr {part.start}"
-        out.call("llvm.memcpy.p0.p0.i64", "void", *pointers, f"i64 {count}", "i1 false")
-        length = out.value(f"add i64 {length}, {count}")
-    return Text(scratch, length)
+    def join(self, parts: list[Span]) -> Span:
+        ends = [parts[0].length]
+        for part in parts[1:]:
+            ends.append(self.op("add", ends[-1], part.length))
+        result = self.allocate(ends[-1])
+        self.copy(result.start, parts[0])
+        for part, offset in zip(parts[1:], ends, strict=False):
+            self.copy(self.element(result.start, offset), part)
+        return result
 
+    def repeat(self, code: Scalar, count: Scalar) -> Span:
+        result = self.allocate(count)
+        self.emit("fill", VOID, result.start, self.convert(code, I8), count)
+        return result
 
-def _repeat(values: Values, node: Expr) -> Text:
-    out = values.out
-    code = out.value(f"trunc {values.typed(node.args[0])} to i8")
-    text = Text(values.scratch(), values.number(node.args[1]))
-    filling = f"ptr {text.start}", f"i8 {code}", f"i64 {text.length}"
-    out.call("llvm.memset.p0.i64", "void", *filling, "i1 false")
-    return text
+    def digits(self, number: Scalar, base: int) -> Span:
+        """Writes the digits of an integer that is not negative, starting with the last."""
+        room = self.allocate(Constant(INT, _MOST_DIGITS))
+        rest, first = self.local(INT, number), self.local(INT, room.length)
+        with self.loop() as done:
+            value, at = self.get(rest), self.op("sub", self.get(first), 1)
+            higher, digit = self.op("udiv", value, base), self.op("urem", value, base)
+            zero = self.select(self.op("below", digit, 10), Constant(INT, ord("0")), ord("A") - 10)
+            start = self.element(room.start, at)
+            self.store(start, self.convert(self.op("add", digit, zero), I8))
+            self.set(rest, higher)
+            self.set(first, at)
+            self.go_on_if(self.op("ne", higher, 0), done, likely=False)
+        return Span(start, self.op("sub", room.length, at))
 
+    def same(self, a: Span, b: Span) -> Scalar:
+        def same_bytes() -> Scalar:
+            order = self.call(cpython.C_LIBRARY["memcmp"], a.start, b.start, b.length)
+            return self.op("eq", order, 0)
 
-def _digits(values: Values, node: Expr) -> Text:
-    out = values.out
-    end = out.offset(values.scratch(), _HALF)
-    count = out.value(f"call i64 @digits(ptr {end}, {values.arguments(node)}, i64 {node.data})")
-    return Text(out.offset(end, out.value(f"sub i64 0, {count}")), count)
-
-
-def _minimum(out: Assembly, a: str, b: str) -> str:
-    return out.call("llvm.umin.i64", "i64", f"i64 {a}", f"i64 {b}")
-
-
-PRIMITIVES: Primitives = {
-    Op.LENGTH: lambda values, node: values.text(node.args[0]).length,
-    Op.BYTE: _byte,
-    Op.FIND: _routine,
-    Op.FROM_DIGITS: _routine,
-    Op.CHARACTER: _character,
-    Op.SLICE: _slice,
-    Op.JOIN: _join,
-    Op.REPEAT: _repeat,
-    Op.DIGITS: _digits,
-}
+        result = self.choose(self.op("eq", a.length, b.length), same_bytes, lambda: FALSE)
+        assert isinstance(result, Scalar)
+        return result

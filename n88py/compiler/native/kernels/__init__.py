@@ -1,1 +1,1 @@
-"""Compiles the subset of Python that `runtime/kernels.py` describes."""
+"""This package lowers kernels to the low-level IR. `runtime/kernels.py` defines their subset."""

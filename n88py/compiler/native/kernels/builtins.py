@@ -1,77 +1,72 @@
-"""The functions and methods of Python's own that a kernel may call."""
+"""A kernel may call these of Python's own functions and methods."""
 
-import ast
 import math
 from collections.abc import Callable
 from functools import partial, reduce
-from types import BuiltinFunctionType
 
-from n88py.compiler.native import cpython
-from n88py.compiler.native.kernels.model import FLOAT, INT, Known, Record, Scalar, Span, Value
-from n88py.compiler.native.kernels.operations import VECTOR, Operations
-from n88py.hardware.graphics import bitmaps, ellipses
-from n88py.runtime import scanning, variables
+from n88py.compiler.native.cpython import C_LIBRARY
+from n88py.compiler.native.kernels.checks import BIAS, FRACTION_BITS
+from n88py.compiler.native.kernels.operations import Operations
+from n88py.compiler.native.lir import FLOAT, I8, INT, NULL, Constant, Opcode
+from n88py.compiler.native.values import Record, Value
 from n88py.runtime.kernels import kernel
-
-_FRACTION_BITS, _BIAS = 52, 1023
 
 
 def _abs(out: Operations, value: Value) -> Value:
     number = out.scalar(value)
-    if number.type == FLOAT:
-        return out.intrinsic("fabs", number)
-    return out.intrinsic("abs", number, flag="i1 false")
+    return out.op("abs", number if number.type is FLOAT else out.convert(number, INT))
 
 
-def _extreme(relation: type[ast.AST], out: Operations, *values: Value) -> Value:
+def _extreme(relation: Opcode, out: Operations, *values: Value) -> Value:
     return reduce(partial(out.extreme, relation), values)
 
 
-def _rounded(name: str, out: Operations, value: Value) -> Value:
+def _rounded(opcode: Opcode, out: Operations, value: Value) -> Value:
     number = out.scalar(value)
-    return out.scalar(out.intrinsic(name, number), INT) if number.type == FLOAT else number
+    return out.scalar(out.op(opcode, number), INT) if number.type is FLOAT else number
 
 
-def _library(name: str, out: Operations, value: Value) -> Value:
-    """The very function that Python calls, so that the result has the same bits."""
-    argument = str(out.scalar(value, FLOAT))
-    return Scalar(FLOAT, out.call(name, FLOAT, argument, attributes="nobuiltin nounwind"))
+def _from_c(name: str, out: Operations, value: Value) -> Value:
+    return out.call(C_LIBRARY[name], out.scalar(value, FLOAT))
 
 
 def _ldexp(out: Operations, value: Value, exponent: Value) -> Value:
-    """For a power of two that is a normal float."""
-    biased = out.make(INT, f"add i64 {out.integer(exponent)}, {_BIAS}")
-    power = out.make(FLOAT, f"bitcast {out.make(INT, f'shl {biased}, {_FRACTION_BITS}')} to double")
-    return out.arithmetic(ast.Mult, value, power)
+    twos = out.scalar(exponent, INT)
+    out.assume_within(twos, 1 - BIAS, BIAS, "a power of two is not a normal float")
+    return out.op("mul", out.scalar(value, FLOAT), out.power_of_two(twos))
 
 
 def _frexp(out: Operations, value: Value) -> Value:
-    """Of a normal float that is not zero."""
-    bits = out.make(INT, f"bitcast {out.scalar(value, FLOAT)} to i64")
-    biased = out.make(INT, f"and {out.make(INT, f'lshr {bits}, {_FRACTION_BITS}')}, 2047")
-    exponent = out.make(INT, f"sub {biased}, {_BIAS - 1}")
-    rest = out.make(INT, f"sub {bits}, {out.value(f'shl {exponent}, {_FRACTION_BITS}')}")
-    return Record([out.make(FLOAT, f"bitcast {rest} to double"), exponent])
+    bits = out.emit("bitcast", INT, out.scalar(value, FLOAT))
+    biased = out.op("and", out.op("ushr", bits, FRACTION_BITS), 2 * BIAS + 1)
+    out.assume_within(biased, 1, 2 * BIAS, "a float is zero or not normal")
+    exponent = out.op("sub", biased, BIAS - 1)
+    fraction = out.op("sub", bits, out.op("shl", exponent, FRACTION_BITS))
+    return Record([out.emit("bitcast", FLOAT, fraction), exponent])
 
 
 def _bit_length(out: Operations, value: Value) -> Value:
-    """Of an integer that is not negative."""
-    zeros = out.intrinsic("ctlz", out.scalar(value, INT), flag="i1 false")
-    return out.arithmetic(ast.Sub, Known(64), zeros)
+    return out.op("sub", Constant(INT, 64), out.op("leading_zeros", out.natural(value)))
 
 
 def _bytes(out: Operations, value: Value) -> Value:
-    """Of a list of codes, or a copy of a buffer's slice."""
+    """Makes bytes from a list of codes, or copies a slice of a buffer."""
     if not isinstance(value, Record):
         return out.join([out.span(value)])
-    result: Span = out.allocate(str(len(value.items)))
+    result = out.allocate(Constant(INT, len(value.items)))
     for index, code in enumerate(value.items):
-        out.emit(f"store {out.scalar(code, 'i8')}, ptr {out.offset(result.start, index)}")
+        out.store(out.element(result.start, index), out.scalar(code, I8))
     return result
 
 
-def _divmod(out: Operations, a: Value, b: Value) -> Value:
-    return Record([out.arithmetic(ast.FloorDiv, a, b), out.arithmetic(ast.Mod, a, b)])
+def _find(
+    out: Operations, text: Value, code: Value, start: Value, stop: Value | None = None
+) -> Value:
+    whole = out.span(text)
+    part = out.checked_slice(whole, start, stop)
+    found = out.call(C_LIBRARY["memchr"], part.start, out.scalar(code, INT), part.length)
+    index = out.op("sub", out.convert(found, INT), out.convert(whole.start, INT))
+    return out.select(out.op("ne", found, NULL), index, -1)
 
 
 @kernel
@@ -92,51 +87,6 @@ def _ljust(text: bytes, width: int, fill: bytes = b" ") -> bytes:
     return text + fill * (width - len(text))
 
 
-def _find(
-    out: Operations, text: Value, code: Value, start: Value, stop: Value | None = None
-) -> Value:
-    whole = out.span(text)
-    part = out.slice(whole, start, stop)
-    operands = f"ptr {part.start}", str(out.scalar(code, "i32")), f"i64 {part.length}"
-    found, first = (
-        out.value(f"ptrtoint ptr {p} to i64")
-        for p in (out.call("memchr", "ptr", *operands), whole.start)
-    )
-    index = out.make(INT, f"sub i64 {found}, {first}")
-    return out.make(INT, f"select i1 {out.value(f'icmp eq i64 {found}, 0')}, i64 -1, {index}")
-
-
-def _combine(out: Operations, operation: Value, dots: Value, others: Value) -> Value:
-    assert isinstance(operation, Known) and isinstance(operation.value, BuiltinFunctionType)
-    instruction = operation.value.__name__.rstrip("_")
-    return out.bytewise(
-        out.span(dots), out.span(others), lambda a, b: out.value(f"{instruction} {VECTOR} {a}, {b}")
-    )
-
-
-def _only_bits(out: Operations, dots: Value, mask: Value) -> Value:
-    return out.bytewise(
-        out.span(dots), out.scalar(mask), lambda a, b: out.value(f"and {VECTOR} {a}, {b}")
-    )
-
-
-def _matching(out: Operations, dots: Value, value: Value) -> Value:
-    def instructions(a: str, b: str) -> str:
-        same = out.value(f"icmp eq {VECTOR} {a}, {b}")
-        return out.value(f"zext {VECTOR.replace('i8', 'i1')} {same} to {VECTOR}")
-
-    return out.bytewise(out.span(dots), out.scalar(value), instructions)
-
-
-def _integer_bytes(out: Operations, holder: Value) -> Value:
-    assert isinstance(holder, Known) and isinstance(holder.value, variables.Array)
-    out.objects.append(holder.value)
-    buffer = out.value(f"load ptr, ptr {cpython.slot(holder.value.cell)}")
-    count = out.value(f"load i64, ptr {out.offset(buffer, cpython.CONTENTS)}")
-    start = out.value(f"load ptr, ptr {out.offset(buffer, cpython.ELEMENTS)}")
-    return Span(start, out.value(f"shl i64 {count}, 1"))
-
-
 @kernel
 def _rfind(text: bytes, code: int, start: int = 0, stop: int = 2**62) -> int:
     for index in range(min(stop, len(text)) - 1, start - 1, -1):
@@ -146,7 +96,7 @@ def _rfind(text: bytes, code: int, start: int = 0, stop: int = 2**62) -> int:
 
 
 @kernel
-def _translate(text: bytes, table: bytes) -> bytes:
+def translate(text: bytes, table: bytes) -> bytes:
     result = bytearray(text)
     for index in range(len(text)):
         result[index] = table[text[index]]
@@ -154,41 +104,8 @@ def _translate(text: bytes, table: bytes) -> bytes:
 
 
 @kernel
-def _skip(data: bytes, start: int, stop: int, members: scanning.ByteSet) -> int:
-    end = min(stop, len(data))
-    while start < end and members.table[data[start]]:
-        start += 1
-    return start
-
-
-@kernel
-def _rows_of(memory: bytes, start: int, width: int, height: int, stride: int) -> bytes:
-    result = bytearray(memory[start : start + width * height])
-    for row in range(1, height):
-        at = start + row * stride
-        result[row * width : (row + 1) * width] = memory[at : at + width]
-    return result  # type: ignore[return-value]
-
-
-@kernel
-def _spread(bits: bytes) -> bytes:
-    dots = bytearray(b"\0" * (8 * len(bits)))
-    for index in range(len(dots)):
-        dots[index] = bits[index >> 3] >> (~index & 7) & 1
-    return dots  # type: ignore[return-value]
-
-
-@kernel
-def _gather(dots: bytes, plane: int) -> bytes:
-    bits = bytearray(b"\0" * (len(dots) >> 3))
-    for index in range(len(dots)):
-        bits[index >> 3] |= (dots[index] >> plane & 1) << (~index & 7)
-    return bits  # type: ignore[return-value]
-
-
-@kernel
 def scatter(buffer: bytearray, start: int, step: int, source: bytes) -> None:
-    """An assignment to a slice with a step."""
+    """Assigns to a slice that has a step."""
     if step == 1:
         buffer[start : start + len(source)] = source
         return
@@ -196,38 +113,35 @@ def scatter(buffer: bytearray, start: int, step: int, source: bytes) -> None:
         buffer[start + index * step] = source[index]
 
 
-STAND_INS: dict[object, object] = {
-    bitmaps.gather: _gather,
-    bitmaps.rows_of: _rows_of,
-    bitmaps.spread: _spread,
-    ellipses.draw_whole: ellipses.step_round,
-    scanning.skip: _skip,
-}
-"""For functions that have a quicker way in Python than the loop that they take here."""
+@kernel
+def order(a: bytes, b: bytes) -> int:
+    """The result is negative, zero or positive, as `a` sorts before, with or after `b`."""
+    for index in range(min(len(a), len(b))):
+        if a[index] != b[index]:
+            return a[index] - b[index]
+    return len(a) - len(b)
+
+
 FUNCTIONS: dict[object, Callable[..., Value]] = {
     abs: _abs,
-    bitmaps.combine: _combine,
-    bitmaps.matching: _matching,
-    bitmaps.only_bits: _only_bits,
-    bytes.find: _find,
-    variables.integer_bytes: _integer_bytes,
     bool: Operations.truth,
     bytearray: _bytes,
     bytes: _bytes,
-    divmod: _divmod,
+    bytes.find: _find,
+    divmod: lambda out, a, b: Record([out.arithmetic("div", a, b), out.arithmetic("rem", a, b)]),
     float: lambda out, value: out.scalar(value, FLOAT),
     int: lambda out, value: out.scalar(value, INT),
     int.bit_length: _bit_length,
-    len: lambda out, value: Scalar(INT, out.span(value).length),
-    max: partial(_extreme, ast.Gt),
-    min: partial(_extreme, ast.Lt),
-    math.atan: partial(_library, "atan"),
+    len: lambda out, value: out.span(value).length,
+    max: partial(_extreme, "gt"),
+    min: partial(_extreme, "lt"),
+    math.atan: partial(_from_c, "atan"),
     math.ceil: partial(_rounded, "ceil"),
     math.floor: partial(_rounded, "floor"),
     math.frexp: _frexp,
     math.ldexp: _ldexp,
-    math.log: partial(_library, "log"),
-    math.sqrt: lambda out, value: out.intrinsic("sqrt", out.scalar(value, FLOAT)),
+    math.log: partial(_from_c, "log"),
+    math.sqrt: lambda out, value: out.op("sqrt", out.scalar(value, FLOAT)),
 }
 METHODS: dict[str, object] = {
     "bit_length": int.bit_length,
@@ -236,6 +150,5 @@ METHODS: dict[str, object] = {
     "rfind": _rfind,
     "rjust": _rjust,
     "rstrip": _rstrip,
-    "translate": _translate,
+    "translate": translate,
 }
-WRITE_ONLY_THEIR_OWN = (_translate, _rows_of, _spread, _gather)

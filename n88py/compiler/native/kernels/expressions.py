@@ -1,4 +1,4 @@
-"""Compiles the expressions of a kernel. What is known when compiling is worked out then."""
+"""This module lowers the expressions of a kernel. It works out at once whatever is known."""
 
 import ast
 import builtins
@@ -6,27 +6,17 @@ import inspect
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from types import CellType, FunctionType, MethodType
 from typing import Any
 
-from n88py.compiler.native.kernels.builtins import FUNCTIONS, METHODS, STAND_INS
-from n88py.compiler.native.kernels.model import (
-    BOOL,
-    FLOAT,
-    INT,
-    Known,
-    NotInSubset,
-    Record,
-    Scalar,
-    Span,
-    Value,
-    dynamic,
-    rebuilt,
-    registers,
-    shape,
-)
+from n88py.compiler.native.builder import BlockTerminated
+from n88py.compiler.native.kernels import second_forms
+from n88py.compiler.native.kernels.builtins import FUNCTIONS, METHODS, order
+from n88py.compiler.native.kernels.checks import Faults
 from n88py.compiler.native.kernels.operations import Operations
+from n88py.compiler.native.lir import BOOL, FLOAT, Function, Opcode, Scalar
+from n88py.compiler.native.values import Known, NotInSubset, Record, Span, Value, Wide, dynamic
 from n88py.runtime.kernels import is_kernel
 
 _OPERATORS: dict[type[ast.AST], Callable[..., object]] = {
@@ -38,20 +28,24 @@ _OPERATORS: dict[type[ast.AST], Callable[..., object]] = {
     ast.Is: operator.is_, ast.IsNot: operator.is_not, ast.USub: operator.neg,
     ast.Invert: operator.invert, ast.In: lambda a, b: a in b, ast.NotIn: lambda a, b: a not in b,
 }  # fmt: skip
-
-
-class GaveUp(Exception):
-    """Control does not get past this point."""
+_OPCODES: dict[type[ast.AST], Opcode] = {
+    ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.FloorDiv: "div", ast.Mod: "rem",
+    ast.LShift: "shl", ast.RShift: "shr", ast.BitAnd: "and", ast.BitOr: "or", ast.BitXor: "xor",
+    ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge", ast.Eq: "eq", ast.NotEq: "ne",
+}  # fmt: skip
+_LOWERED = FUNCTIONS | second_forms.LOWERED
 
 
 class Expressions(Operations, ABC):
-    def __init__(self, function: FunctionType, arena: str) -> None:
-        super().__init__(arena)
-        self.width = INT
-        """Of integer operations."""
+    def __init__(
+        self, source: FunctionType, function: Function, arena: Scalar, faults: Faults | None
+    ) -> None:
+        super().__init__(function, arena, faults)
+        self.is_wide = False
+        """Integer operations have 128 bits while this is set."""
         self.has_written = False
-        """On the way to the present point."""
-        self._globals = {**vars(builtins), **function.__globals__}
+        """This is set if a buffer may have been changed on the way to the present point."""
+        self._globals = {**vars(builtins), **source.__globals__}
 
     @abstractmethod
     def variable(self, name: str) -> Value | None: ...
@@ -60,13 +54,18 @@ class Expressions(Operations, ABC):
     def call_kernel(self, function: FunctionType, arguments: list[Value]) -> Value: ...
 
     @abstractmethod
-    def give_up(self) -> GaveUp: ...
+    def give_up(self) -> BlockTerminated: ...
 
     @abstractmethod
-    def cell(self, cell: CellType) -> str:
-        """The address of a copy of its float."""
+    def cell(self, cell: CellType) -> Scalar:
+        """Returns a pointer to a copy of the cell's float."""
 
     def evaluate(self, node: ast.expr) -> Value:
+        self.assume_exact(value := self._term(node))
+        return value
+
+    def _term(self, node: ast.expr) -> Value:
+        """Evaluates an operand, which may have wrapped."""
         match node:
             case ast.Constant(value):
                 return Known(value)
@@ -85,7 +84,7 @@ class Expressions(Operations, ABC):
             case ast.BinOp(_, ast.Add(), _):
                 return self._sum(node)
             case ast.BinOp(left, op, right):
-                return self.binary(type(op), self.evaluate(left), self.evaluate(right))
+                return self.binary(type(op), self._term(left), self._term(right))
             case ast.BoolOp(op, operands):
                 return self._short_circuit(isinstance(op, ast.Or), operands, self.evaluate)
             case ast.Compare(left, operators, rights):
@@ -107,23 +106,36 @@ class Expressions(Operations, ABC):
         if isinstance(left, Known) and isinstance(right, Known):
             return Known(_OPERATORS[op](left.value, right.value))
         if op is ast.Mod and isinstance(left, Known) and left.value == b"%d":
-            return self.decimal(right)
-        if not isinstance(text := dynamic(self, left), Span):
-            return self.arithmetic(op, left, right, self.width)
+            self.assume_exact(right)
+            return self.digits(self.natural(right), 10)
+        if isinstance(text := dynamic(left), Span):
+            return self._of_bytes(op, text, right)
+        if op is ast.Div:
+            self.assume_exact(left)
+            return self.arithmetic("div", self.scalar(left, FLOAT), right)
+        if op not in _OPCODES:
+            raise NotInSubset(f"{op.__name__} needs constants")
+        if op not in (ast.Add, ast.Sub, ast.Mult) and float in map(_python_type, (left, right)):
+            raise NotInSubset(f"{op.__name__} does not take a float")
+        return self.arithmetic(_OPCODES[op], left, right, self.is_wide)
+
+    def _of_bytes(self, op: type[ast.AST], text: Span, right: Value) -> Span:
         if op is ast.Add:
             return self.join([text, self.span(right)])
-        if op is ast.Mult:
-            return self.repeat(text, right)
-        raise NotInSubset(f"{op.__name__} of bytes")
+        if op is not ast.Mult:
+            raise NotInSubset(f"{op.__name__} does not take bytes")
+        self.assume_exact(right)
+        self.require(self.op("eq", text.length, 1))
+        return self.repeat(self.load(text.element, text.start), self.extreme("gt", right, Known(0)))
 
     def _sum(self, node: ast.expr) -> Value:
-        """Several bytes are joined at once."""
+        """Adds a chain of terms. If they are bytes, they are all joined at once."""
         terms = []
         while isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
             terms.append(node.right)
             node = node.left
-        total, *rest = self._all([node, *reversed(terms)])
-        if isinstance(dynamic(self, total), Span):
+        total, *rest = map(self._term, [node, *reversed(terms)])
+        if isinstance(dynamic(total), Span):
             return self.join([self.span(part) for part in (total, *rest)])
         for term in rest:
             total = self.binary(ast.Add, total, term)
@@ -146,18 +158,14 @@ class Expressions(Operations, ABC):
         return value.items
 
     def _not(self, truth: Known | Scalar) -> Known | Scalar:
-        return (
-            Known(not truth.value)
-            if isinstance(truth, Known)
-            else self.make(BOOL, f"xor {truth}, true")
-        )
+        return Known(not truth.value) if isinstance(truth, Known) else self.op("xor", truth, 1)
 
     def _unary(self, op: type[ast.AST], value: Value) -> Value:
         if isinstance(value, Known):
             return Known(_OPERATORS[op](value.value))
-        if self.scalar(value).type == FLOAT:
-            return self.make(FLOAT, f"fneg {value}")
-        return self.arithmetic(ast.Sub, Known(0 if op is ast.USub else -1), value)
+        if isinstance(value, Scalar) and value.type is FLOAT:
+            return self.op("neg", value)
+        return self.arithmetic("sub", Known(0 if op is ast.USub else -1), value)
 
     def _short_circuit(
         self, is_or: bool, operands: list[ast.expr], evaluate: Callable[[ast.expr], Value]
@@ -181,42 +189,38 @@ class Expressions(Operations, ABC):
         if op in (ast.Is, ast.IsNot):
             return Known(op is ast.IsNot)
         if op not in (ast.In, ast.NotIn):
-            return self.compare(op, left, right)
+            return self._compared(_OPCODES[op], left, right)
         is_text = isinstance(right, Known) and isinstance(right.value, bytes)
         found: Known | Scalar = Known(False)
         for item in [Known(code) for code in right.value] if is_text else self.items(right):  # type: ignore[union-attr]
             same = self._relation(ast.Eq, left, item)
             if isinstance(found, Scalar) and isinstance(same, Scalar):
-                same = self.make(BOOL, f"or {found}, {same.name}")
+                same = self.op("or", found, same)
             found = found if isinstance(found, Known) and found.value else same
         return found if op is ast.In else self._not(found)
+
+    def _compared(self, relation: Opcode, left: Value, right: Value) -> Known | Scalar:
+        if not isinstance(text := dynamic(left), Span):
+            return self.compare(relation, left, right)
+        if relation not in ("eq", "ne"):
+            return self.compare(relation, self.apply(order, [text, right]), Known(0))
+        same = self.same(text, self.span(right))
+        return same if relation == "eq" else self._not(same)
 
     def _choose(self, test: Known | Scalar, *sides: Callable[[], Value]) -> Value:
         if isinstance(test, Known):
             return sides[0 if test.value else 1]()
-        labels, join, arms = [self.name("b"), self.name("b")], self.name("b"), []
-        self.emit(f"br {test}, label %{labels[0]}, label %{labels[1]}")
-        before, written = self.has_written, False
-        for label, side in zip(labels, sides, strict=True):
-            self.block(label)
+        before, after = self.has_written, []
+
+        def tracked(side: Callable[[], Value]) -> Value:
             self.has_written = before
-            try:
-                arms.append((dynamic(self, side()), self.label))
-            except GaveUp:
-                continue
-            self.emit(f"br label %{join}")
-            written |= self.has_written
-        self.has_written = written
-        if not arms:
-            raise GaveUp
-        if shape(arms[0][0]) != shape(arms[-1][0]):
-            raise NotInSubset("the two sides of a choice differ in type")
-        self.block(join)
-        names = []
-        for parts in zip(*(registers(value) for value, _ in arms), strict=True):
-            sources = [(part.name, label) for part, (_, label) in zip(parts, arms, strict=True)]
-            names.append(self.phi(parts[0].type, sources))
-        return rebuilt(arms[0][0], iter(names))
+            value = side()
+            after.append(self.has_written)
+            return value
+
+        value = self.choose(test, *(partial(tracked, side) for side in sides))
+        self.has_written = any(after)
+        return value
 
     def _subscript(self, owner: Value, index: ast.expr) -> Value:
         if isinstance(index, ast.Slice):
@@ -227,15 +231,16 @@ class Expressions(Operations, ABC):
                 return owner.items[position.value]
             if isinstance(owner, Known) and isinstance(owner.value, tuple | bytes):
                 return Known(owner.value[position.value])
-        return self.load(self.span(owner), position)
+        span = self.span(owner)
+        return self.item(span, self.checked_index(span, position))
 
     def sliced(self, owner: Value, bounds: ast.Slice) -> Span:
         if bounds.step:
-            raise NotInSubset("a slice with a step")
+            raise NotInSubset("a slice that is read cannot have a step")
         start, stop = (
             self.evaluate(bound) if bound else None for bound in (bounds.lower, bounds.upper)
         )
-        return self.slice(self.span(owner), start, stop)
+        return self.checked_slice(self.span(owner), start, stop)
 
     def _attribute(self, owner: Value, name: str) -> Value:
         holder: Any = owner.value if isinstance(owner, Known) else None
@@ -246,17 +251,17 @@ class Expressions(Operations, ABC):
             return Known(getattr(holder, name))
         if isinstance(owner, Record):
             return owner.items[owner.type._fields.index(name)]  # type: ignore[attr-defined]
-        if field := self.field(holder, name):
-            return self.read_field(field)
+        if field := self.read_field(holder, name):
+            return field
         if isinstance(holder, CellType):
-            return self.make(FLOAT, f"load double, ptr {self.cell(holder)}")
+            return self.load(FLOAT, self.cell(holder))
         if inspect.ismodule(holder) or isinstance(holder, tuple | type) or _is_fixed(holder, name):
             return Known(getattr(holder, name))
         raise NotInSubset(f"{name} is not Fixed")
 
     def _call(self, node: ast.Call) -> Value:
         function, first = self._callee(node.func)
-        function = STAND_INS.get(function, function)
+        function = second_forms.KERNELS.get(function, function)
         if not (_is_compiled(function) or function is isinstance):
             raise self.give_up()
         arguments = [*first, *self._all(node.args)]
@@ -264,12 +269,12 @@ class Expressions(Operations, ABC):
         return self.apply(function, arguments, named)
 
     def _callee(self, node: ast.expr) -> tuple[Any, list[Value]]:
-        """The function, and any object whose method it is."""
+        """Returns the function, and a list that holds `self` if the function is a method."""
         if isinstance(node, ast.Attribute):
             owner = self.evaluate(node.value)
-            if node.attr in METHODS and isinstance(dynamic(self, owner), Scalar | Span):
+            if node.attr in METHODS and isinstance(dynamic(owner), Scalar | Span):
                 return METHODS[node.attr], [owner]
-            if isinstance(owner, Scalar | Span):
+            if isinstance(owner, Scalar | Span | Wide):
                 return None, []
             holder = owner.type if isinstance(owner, Record) else type(owner.value)
             if isinstance(method := inspect.getattr_static(holder, node.attr, None), FunctionType):
@@ -299,9 +304,9 @@ class Expressions(Operations, ABC):
             return Known(issubclass(_python_type(value), wanted.value))
         if hasattr(function, "is_table"):
             return Known(function())
-        if function not in FUNCTIONS:
+        if function not in _LOWERED:
             raise self.give_up()
-        return FUNCTIONS[function](self, *arguments)
+        return _LOWERED[function](self, *arguments)
 
 
 def is_record_type(function: object) -> bool:
@@ -310,7 +315,7 @@ def is_record_type(function: object) -> bool:
 
 def _is_compiled(function: object) -> bool:
     known = is_kernel(function) or is_record_type(function) or hasattr(function, "is_table")
-    return known or function in FUNCTIONS
+    return known or function in _LOWERED
 
 
 def _is_fixed(holder: object, name: str) -> bool:
@@ -320,10 +325,12 @@ def _is_fixed(holder: object, name: str) -> bool:
 
 def _python_type(value: Value) -> type:
     match value:
-        case Known(known):
-            return type(known)
-        case Scalar(kind):
-            return {BOOL: bool, FLOAT: float}.get(kind, int)
+        case Known():
+            return type(value.value)
+        case Scalar():
+            return {BOOL: bool, FLOAT: float}.get(value.type, int)
+        case Wide():
+            return int
         case Span():
             return bytes
     return value.type

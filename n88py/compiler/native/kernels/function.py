@@ -1,6 +1,6 @@
-"""Compiles the statements of one kernel, for arguments of one shape.
+"""This module lowers the statements of one kernel, for arguments of one shape.
 
-The LLVM function returns whether it got to its end, and then the registers of its result.
+The function returns whether it got to its end, and then the scalars of its result.
 """
 
 import ast
@@ -8,113 +8,103 @@ import inspect
 import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
-from itertools import count
+from functools import cache, partial
 from types import CellType, FunctionType
 from typing import Protocol
 
-from n88py.compiler.native.emitter import Emitter
-from n88py.compiler.native.kernels.builtins import WRITE_ONLY_THEIR_OWN, scatter
-from n88py.compiler.native.kernels.expressions import Expressions, GaveUp
-from n88py.compiler.native.kernels.model import (
+from n88py.compiler.native.builder import BlockTerminated, Builder
+from n88py.compiler.native.kernels.builtins import scatter, translate
+from n88py.compiler.native.kernels.checks import Faults
+from n88py.compiler.native.kernels.expressions import Expressions
+from n88py.compiler.native.kernels.second_forms import WRITE_ONLY_THEIR_RESULT
+from n88py.compiler.native.lir import (
     BOOL,
+    FALSE,
     FLOAT,
     INT,
-    WIDE,
+    TRUE,
+    Block,
+    Constant,
+    Function,
+    Scalar,
+)
+from n88py.compiler.native.values import (
     Known,
     NotInSubset,
     Record,
-    Scalar,
     Value,
     dynamic,
     rebuilt,
-    registers,
+    scalars,
     shape,
 )
-from n88py.compiler.native.kernels.operations import GIVE_UP
 
 _INLINE_SIZE = 200
-"""Instructions, with those of what it has inlined itself."""
-_RETURN = "return"
-_ANNOTATIONS = {"Wide": WIDE, "int": INT, "float": FLOAT}
+"""A kernel is inlined if it has at most this many instructions, with those that it inlines."""
+_ANNOTATIONS = {"int": INT, "float": FLOAT}
 
 
 class Linker(Protocol):
-    arena: str
+    arena: Scalar
+    faults: Faults | None
 
-    def compiled(self, function: FunctionType, arguments: list[Value]) -> "Kernel": ...
+    def lowered(self, source: FunctionType, arguments: list[Value]) -> "Kernel": ...
 
-    def copy_of(self, cell: CellType) -> str: ...
+    def copy_of(self, cell: CellType) -> Scalar: ...
 
 
 class Kernel(Expressions):
-    def __init__(
-        self, linker: Linker, symbol: str, function: FunctionType, arguments: list[Value]
-    ) -> None:
-        super().__init__(function, linker.arena)
-        self.symbol = symbol
+    def __init__(self, linker: Linker, source: FunctionType, arguments: list[Value]) -> None:
+        types = (part.type for part in scalars(Record(arguments)))
+        function = Function(source.__name__, [], *types)
+        super().__init__(source, function, linker.arena, linker.faults)
         self.result: Value | None = None
-        """Its shape. None if it always gives up."""
+        """This variable takes the result. It stays None if the kernel always gives up."""
         self.gives_up = self.writes = False
         self.cells: list[CellType] = []
-        self.callees: list[Kernel] = []
-        self._linker, self._title = linker, function.__qualname__
+        self._callees: list[Kernel] = []
+        self._linker, self._title = linker, source.__qualname__
         self._variables: dict[str, Value] = {}
-        """Each has the names of its places in memory, rather than of registers."""
-        self._loops: list[tuple[str, str]] = []
-        self._returns: list[tuple[str, list[Scalar]]] = []
+        self._loops: list[tuple[Block, Block]] = []
+        self._finished, self._end = self.local(BOOL), Block("end")
         self._nesting = 0
-        self._is_restartable = hasattr(function, "is_restartable")
-        tree, names = _parsed(function), (f"%p{number}" for number in count())
-        given = [rebuilt(argument, names) for argument in arguments]
-        for parameter, value in zip(tree.args.args, given, strict=True):
-            self._bind(parameter.arg, self._annotated(parameter.annotation, value))
-        with suppress(GaveUp):
-            self._block(tree.body)
+        self._is_restartable = hasattr(source, "is_restartable")
+        tree, parameters = _parsed(source), iter(function.parameters)
+        for parameter, like in zip(tree.args.args, arguments, strict=True):
+            value = self._annotated(parameter.annotation, rebuilt(like, parameters))
+            self._bind(parameter.arg, value)
+        with suppress(BlockTerminated):
+            self._statements(tree.body)
             self._return(Known(None))
         self._finish()
-        parameters = ", ".join(map(str, registers(Record(given))))
-        self._weight: int = self.size + sum(each._weight for each in self.callees if each.is_small)
-        self.is_small: bool = self._weight <= _INLINE_SIZE
-        self.is_whole: bool = all(each.is_small and each.is_whole for each in self.callees)
-        """It has inlined all that it calls."""
-        attributes = "nounwind alwaysinline" if self.is_small else "nounwind"
-        self.text = self.definition(f"{self.type} @{symbol}({parameters}) {attributes}")
-        self.writes &= function not in WRITE_ONLY_THEIR_OWN
+        inlined = sum(each.weight for each in self._callees if each.function.is_inline)
+        self.weight: int = self.size - self.checking_size + inlined
+        function.is_inline = self.weight <= _INLINE_SIZE
+        self.is_whole: bool = function.is_inline and all(each.is_whole for each in self._callees)
+        """This is set if the kernel is inlined together with all that it calls."""
+        self.writes &= source not in (translate, *WRITE_ONLY_THEIR_RESULT)
 
-    @property
-    def type(self) -> str:
-        return "{" + ", ".join(self._result_types) + "}"
-
-    @property
-    def _result_types(self) -> list[str]:
-        return [BOOL, *(part.type for part in registers(self.result or Known(None)))]
-
-    def invoke(self, out: Emitter, callee: str, arguments: list[Value]) -> tuple[str, Value]:
-        """Calls it from other code. Gives whether it got to its end, and its result."""
-        listed = ", ".join(map(str, registers(Record(arguments))))
-        both = f"{self.type} {out.value(f'call {self.type} {callee}({listed})')}"
-        parts = (out.value(f"extractvalue {both}, {index}") for index in count())
+    def invoke(
+        self, out: Builder, arguments: list[Value], at: Scalar | None = None
+    ) -> tuple[Scalar, Value]:
+        """Calls the kernel from other code. Returns whether it got to its end, and its result."""
+        call = out.call(self.function, *scalars(Record(arguments)), at=at)
+        parts = iter(out.results(self.function, call))
         return next(parts), rebuilt(self.result or Known(None), parts)
 
     def variable(self, name: str) -> Value | None:
-        if name not in self._variables:
-            return None
-        places = registers(self._variables[name])
-        return rebuilt(
-            self._variables[name], (self.value(f"load {p.type}, ptr {p.name}") for p in places)
-        )
+        return self.read(self._variables[name]) if name in self._variables else None
 
     def call_kernel(self, function: FunctionType, arguments: list[Value]) -> Value:
-        arguments = [as_argument(self, argument) for argument in arguments]
-        callee = self._linker.compiled(function, arguments)
+        arguments = [as_argument(argument) for argument in arguments]
+        callee = self._linker.lowered(function, arguments)
         if callee.result is None:
             raise self.give_up()
         if callee.gives_up:
             self._may_give_up()
-        finished, result = callee.invoke(self, f"@{callee.symbol}", arguments)
-        self.require(finished, GIVE_UP)
-        self.callees.append(callee)
+        finished, result = callee.invoke(self, arguments)
+        self.require(finished)
+        self._callees.append(callee)
         self.uses_arena |= callee.uses_arena
         for cell in callee.cells:
             self.cell(cell)
@@ -122,12 +112,12 @@ class Kernel(Expressions):
             self.writes = self.has_written = True
         return result
 
-    def give_up(self) -> GaveUp:
+    def give_up(self) -> BlockTerminated:
         self._may_give_up()
-        self.emit(f"br label %{GIVE_UP}")
-        return GaveUp()
+        self.jump(self.giving_up)
+        return BlockTerminated()
 
-    def cell(self, cell: CellType) -> str:
+    def cell(self, cell: CellType) -> Scalar:
         if not any(cell is known for known in self.cells):
             self.cells.append(cell)
         return self._linker.copy_of(cell)
@@ -137,9 +127,10 @@ class Kernel(Expressions):
             raise NotInSubset(f"{self._title} may give up after it has written")
         self.gives_up = True
 
-    def _block(self, statements: list[ast.stmt]) -> None:
-        """Raises GaveUp if control does not get to its end."""
+    def _statements(self, statements: list[ast.stmt]) -> None:
+        """Raises BlockTerminated if control does not get past the last one."""
         for statement in statements:
+            self.place = f"{self._title}, line {statement.lineno} of its definition"
             try:
                 self._statement(statement)
             except NotInSubset as error:
@@ -159,23 +150,23 @@ class Kernel(Expressions):
                 for target in targets:
                     self._assign(target, result)
             case ast.AnnAssign(target, annotation, value) if value:
-                self.width = WIDE if ast.unparse(annotation) == "Wide" else INT
-                result, self.width = self.evaluate(value), INT
+                self.is_wide = _name_in(annotation) == "Wide"
+                result, self.is_wide = self.evaluate(value), False
                 self._assign(target, self._annotated(annotation, result))
             case ast.AugAssign(target, op, value):
-                self._assign(
-                    target, self.binary(type(op), self.evaluate(target), self.evaluate(value))
-                )
+                self._assign(target, self.evaluate(ast.BinOp(target, op, value)))
             case ast.If(test, body, otherwise):
                 self._if(self.condition(test), body, otherwise)
             case ast.While(test, body, []):
-                self._loop(lambda: self.condition(test), lambda: self._block(body), lambda: None)
+                self._loop(
+                    lambda: self.condition(test), lambda: self._statements(body), lambda: None
+                )
             case ast.For(target, items, body, []):
                 self._for(target, items, body)
             case ast.Break() | ast.Continue():
                 again, done = self._loops[-1]
-                self.emit(f"br label %{done if isinstance(node, ast.Break) else again}")
-                raise GaveUp
+                self.jump(done if isinstance(node, ast.Break) else again)
+                raise BlockTerminated
             case ast.Return(value):
                 self._return(self.evaluate(value) if value else Known(None))
             case ast.Raise():
@@ -184,13 +175,14 @@ class Kernel(Expressions):
                 raise NotInSubset(type(node).__name__)
 
     def _annotated(self, annotation: ast.expr | None, value: Value) -> Value:
-        type = _ANNOTATIONS.get(ast.unparse(annotation)) if annotation else None
-        return self.scalar(value, type) if type else value
+        if (name := _name_in(annotation)) == "Wide":
+            return self.widened(value)
+        return self.scalar(value, _ANNOTATIONS[name]) if name in _ANNOTATIONS else value
 
     def _assign(self, target: ast.expr, value: Value) -> None:
         match target:
             case ast.Name(name):
-                self._bind(name, dynamic(self, value))
+                self._bind(name, dynamic(value))
             case ast.Tuple(targets):
                 for inner, item in zip(targets, self.items(value), strict=True):
                     self._assign(inner, item)
@@ -198,118 +190,96 @@ class Kernel(Expressions):
                 self.apply(scatter, [*map(self.evaluate, (owner, start, step)), value])
             case ast.Subscript(owner, ast.Slice() as bounds):
                 part, source = self.sliced(self.evaluate(owner), bounds), self.span(value)
-                self.require(self.value(f"icmp eq i64 {part.length}, {source.length}"), GIVE_UP)
+                self.require(self.op("eq", part.length, source.length), "a buffer changes its size")
                 self.copy(part.start, source)
                 self.writes = self.has_written = True
             case ast.Subscript(owner, index):
                 buffer = self.span(self.evaluate(owner))
-                address = self.element(buffer, self.evaluate(index))
-                self.emit(f"store {self.scalar(value, buffer.element)}, ptr {address}")
+                position = self.checked_index(buffer, self.evaluate(index))
+                pointer = self.element(buffer.start, position, buffer.element)
+                self.store(pointer, self.scalar(value, buffer.element))
                 self.writes = self.has_written = True
             case ast.Attribute(owner, name) if isinstance(holder := self.evaluate(owner), Known):
                 if isinstance(holder.value, CellType):
-                    self.emit(f"store {self.scalar(value, FLOAT)}, ptr {self.cell(holder.value)}")
-                elif field := self.field(holder.value, name):
-                    self.emit(f"store {self.scalar(value, field.type)}, ptr {field.name}")
-                    self.writes = self.has_written = True
+                    self.store(self.cell(holder.value), self.scalar(value, FLOAT))
                 else:
-                    raise NotInSubset(f"{name} is no field")
+                    self.write_field(holder.value, name, value)
+                    self.writes = self.has_written = True
             case _:
-                raise NotInSubset(f"an assignment to {ast.unparse(target)}")
+                raise NotInSubset(f"{ast.unparse(target)} cannot be assigned to")
 
     def _bind(self, name: str, value: Value) -> None:
         old = self._variables.get(name)
         if old is None or shape(old) != shape(value):
             if old and self._nesting:
                 raise NotInSubset(f"{name} changes its type in a branch or a loop")
-            places = (self.local(self.name(f"%{name}."), part.type) for part in registers(value))
-            self._variables[name] = rebuilt(value, places)
-        for place, part in zip(registers(self._variables[name]), registers(value), strict=True):
-            self.emit(f"store {part}, ptr {place.name}")
+            self._variables[name] = self.new_variable(value)
+        self.write(self._variables[name], value)
 
     def _return(self, value: Value) -> None:
-        value = dynamic(self, value)
-        self.result = self.result or value
+        value = dynamic(value)
+        self.result = self.result or self.new_variable(value)
         if shape(self.result) != shape(value):
             raise NotInSubset("the results differ in type")
-        self._returns.append((self.label, [Scalar(BOOL, "true"), *registers(value)]))
-        self.emit(f"br label %{_RETURN}")
-        raise GaveUp
+        self.write(Record([self._finished, self.result]), Record([TRUE, value]))
+        self.jump(self._end)
+        raise BlockTerminated
 
     def _finish(self) -> None:
-        """There is one way out, since LLVM sees through a phi of numbers but not one of structs."""
-        self.block(GIVE_UP)
-        self.emit(f"br label %{_RETURN}")
-        self.block(_RETURN)
-        merged = []
-        for index, type in enumerate(self._result_types):
-            sources = [("undef" if index else "false", GIVE_UP)]
-            sources += [(parts[index].name, label) for label, parts in self._returns]
-            merged.append(Scalar(type, self.phi(type, sources)))
-        both = "undef"
-        for index, part in enumerate(merged):
-            both = self.value(f"insertvalue {self.type} {both}, {part}, {index}")
-        self.emit(f"ret {self.type} {both}")
+        """There is only one `return`, because LLVM optimises badly where two of them merge."""
+        self.enter(self.giving_up)
+        self.set(self._finished, FALSE)
+        self.jump(self._end)
+        self.enter(self._end)
+        results = scalars(self.read(Record([self._finished, self.result or Known(None)])))
+        self.function.results = [part.type for part in results]
+        self.return_(*results)
 
     def _if(self, test: Known | Scalar, *arms: list[ast.stmt]) -> None:
-        if isinstance(test, Known):
-            self._block(arms[0 if test.value else 1])
-            return
-        labels, join = [self.name("b"), self.name("b")], self.name("b")
-        self.emit(f"br {test}, label %{labels[0]}, label %{labels[1]}")
-        before, ends = self.has_written, []
-        for label, arm in zip(labels, arms, strict=True):
-            self.has_written = before
-            with self._nested(label):
-                self._block(arm)
-                self.emit(f"br label %{join}")
-                ends.append(self.has_written)
-        if not ends:
-            raise GaveUp
-        self.has_written = any(ends)
-        self.block(join)
+        def run(arm: list[ast.stmt]) -> Value:
+            self._statements(arm)
+            return Known(None)
+
+        with self._nested(isinstance(test, Scalar)):
+            self._choose(test, *(partial(run, arm) for arm in arms))
 
     def _for(self, target: ast.expr, items: ast.expr, body: list[ast.stmt]) -> None:
-        counter, text = self.name("index"), None
-        if isinstance(items, ast.Call) and ast.unparse(items.func) == "range":
-            bounds = [self.evaluate(argument) for argument in items.args]
+        if isinstance(items, ast.Call) and _name_in(items.func) == "range":
+            text, bounds = None, [self.evaluate(argument) for argument in items.args]
         else:
             text = self.span(self.evaluate(items))
-            bounds = [Scalar(INT, text.length)]
-        start, stop, step = [*([Known(0)] if len(bounds) == 1 else []), *bounds, Known(1)][:3]
-        falling = isinstance(step, Known) and str(step.value).startswith("-")
-        self._bind(counter, self.scalar(start, INT))
-
-        def index() -> Value:
-            return self.variable(counter) or Known(None)
+            bounds = [text.length]
+        given = [*([Known(0)] if len(bounds) == 1 else []), *bounds, Known(1)]
+        start, stop, step = (self.scalar(bound, INT) for bound in given[:3])
+        is_falling = isinstance(step, Constant) and step.value < 0
+        if not isinstance(step, Constant):
+            self.require(self.op("gt", step, 0), "a step that is not constant is not positive")
+        index = self.local(INT, start)
 
         def turn() -> None:
-            self._assign(target, self.load(text, index()) if text else index())
-            self._block(body)
+            self._assign(target, self.item(text, self.get(index)) if text else self.get(index))
+            self._statements(body)
 
         self._loop(
-            lambda: self.compare(ast.Gt if falling else ast.Lt, index(), stop),
+            lambda: self.op("gt" if is_falling else "lt", self.get(index), stop),
             turn,
-            lambda: self._bind(counter, self.arithmetic(ast.Add, index(), step)),
+            lambda: self.set(index, self.op("add", self.get(index), step)),
         )
 
     def _loop(
         self, test: Callable[[], Value], body: Callable[[], None], advance: Callable[[], None]
     ) -> None:
-        head, inside, again, done = (self.name("b") for _ in range(4))
+        """A loop that both writes and gives up may give up on the pass after it has written."""
         gave_up, wrote, self.gives_up, self.writes = self.gives_up, self.writes, False, False
-        self.emit(f"br label %{head}")
-        self.block(head)
-        self.emit(f"br {self.scalar(test())}, label %{inside}, label %{done}")
-        self._loops.append((again, done))
-        with self._nested(inside):
-            body()
-            self.emit(f"br label %{again}")
-        self._loops.pop()
-        self.block(again)
-        advance()
-        self.emit(f"br label %{head}")
-        self.block(done)
+        with self.loop() as done:
+            self.go_on_if(self.scalar(test()), done, likely=False)
+            self._loops.append((again := Block("again"), done))
+            with self._nested(), suppress(BlockTerminated):
+                body()
+                self.jump(again)
+            self._loops.pop()
+            self.enter(again)
+            advance()
         self.has_written |= self.writes
         if self.gives_up:
             self._may_give_up()
@@ -318,29 +288,33 @@ class Kernel(Expressions):
 
     @contextmanager
     def _freeing(self) -> Iterator[None]:
-        """For a statement whose new bytes cannot outlast it."""
+        """Frees the bytes that a statement makes, where they cannot outlast it."""
         used_before, self.uses_arena = self.uses_arena, False
-        mark = self.value(f"load i64, ptr {self._linker.arena}")
+        mark = self.load(INT, self.arena)
         yield
         if self.uses_arena:
-            self.emit(f"store i64 {mark}, ptr {self._linker.arena}")
+            self.store(self.arena, mark)
         self.uses_arena |= used_before
 
     @contextmanager
-    def _nested(self, label: str) -> Iterator[None]:
-        self.block(label)
-        self._nesting += 1
-        with suppress(GaveUp):
+    def _nested(self, is_nested: bool = True) -> Iterator[None]:
+        self._nesting += is_nested
+        try:
             yield
-        self._nesting -= 1
+        finally:
+            self._nesting -= is_nested
 
 
-def as_argument(out: Emitter, value: Value) -> Value:
+def _name_in(node: ast.expr | None) -> str:
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def as_argument(value: Value) -> Value:
     """A flag stays known, so that the kernel is compiled for just that case."""
     if isinstance(value, Record):
-        return Record([as_argument(out, item) for item in value.items], value.type)
+        return Record([as_argument(item) for item in value.items], value.type)
     is_flag = isinstance(value, Known) and isinstance(value.value, bool)
-    return value if is_flag else dynamic(out, value)
+    return value if is_flag else dynamic(value)
 
 
 @cache

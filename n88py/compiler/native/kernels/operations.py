@@ -1,244 +1,199 @@
-"""Python's operators on numbers and bytes, in LLVM instructions."""
+"""This module lowers Python's operators on numbers, bytes and the fields of Shared objects."""
 
-import ast
 import ctypes
-from collections.abc import Callable
+from typing import Any
 
 from n88py.compiler.native import cpython
-from n88py.compiler.native.emitter import Emitter
-from n88py.compiler.native.kernels.model import (
+from n88py.compiler.native.kernels import wide
+from n88py.compiler.native.kernels.checks import Checks, Faults
+from n88py.compiler.native.lir import (
     BOOL,
     FLOAT,
+    I8,
+    I16,
+    I32,
     INT,
-    WIDE,
-    Known,
-    NotInSubset,
+    POINTER,
+    Constant,
+    Function,
+    Opcode,
     Scalar,
-    Span,
-    Value,
-    dynamic,
+    Type,
 )
+from n88py.compiler.native.values import Known, NotInSubset, Record, Span, Value, Wide, dynamic
 
 ARENA_BYTES = 1 << 16
-GIVE_UP = "give_up"
-_LANES = 16
-VECTOR = f"<{_LANES} x i8>"
-
-_WIDTHS = [BOOL, "i8", "i16", "i32", INT, WIDE, FLOAT]
-_FIELDS = {ctypes.c_int64: INT, ctypes.c_bool: "i8", ctypes.py_object: "ptr"}
-_INTEGER = {
-    ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.LShift: "shl", ast.RShift: "ashr",
-    ast.BitAnd: "and", ast.BitOr: "or", ast.BitXor: "xor",
-}  # fmt: skip
-_FLOAT = {ast.Add: "fadd", ast.Sub: "fsub", ast.Mult: "fmul", ast.Div: "fdiv"}
-_RELATIONS: dict[type[ast.AST], str] = {
-    ast.Lt: "slt", ast.LtE: "sle", ast.Gt: "sgt", ast.GtE: "sge", ast.Eq: "eq", ast.NotEq: "ne",
-}  # fmt: skip
+_FIELDS = {ctypes.c_int64: INT, ctypes.c_bool: BOOL, ctypes.py_object: POINTER}
+_RANGES = {I8: (0, 255), I16: (-(2**15), 2**15 - 1), I32: (-(2**31), 2**31 - 1)}
+_MAY_WRAP = ("add", "sub", "mul", "shl")
 
 
-class Operations(Emitter):
-    def __init__(self, arena: str) -> None:
-        """New bytes go into the arena, whose first word counts those in use."""
-        super().__init__()
-        self._arena = arena
+class Operations(Checks):
+    def __init__(self, function: Function, arena: Scalar, faults: Faults | None) -> None:
+        """New bytes go into the arena, whose first word counts the bytes in use."""
+        super().__init__(function, faults)
+        self.arena = arena
         self.uses_arena = False
 
-    def scalar(self, value: Value, type: str | None = None) -> Scalar:
-        value = dynamic(self, value)
-        if not isinstance(value, Scalar):
-            raise NotInSubset(f"{value} is no number")
-        if type in (None, value.type):
-            return value
-        assert type
-        if type == FLOAT:
-            cast = "uitofp" if value.type == BOOL else "sitofp"
-        elif value.type == FLOAT:
-            cast = "fptosi"
-        elif _WIDTHS.index(type) < _WIDTHS.index(value.type):
-            cast = "trunc"
-        else:
-            cast = "zext" if value.type in (BOOL, "i8") else "sext"
-        return self.make(type, f"{cast} {value} to {type}")
+    def number(self, value: Value) -> Scalar | Wide:
+        number = dynamic(value)
+        if not isinstance(number, Scalar | Wide):
+            raise NotInSubset("a number is needed")
+        return number
 
-    def integer(self, value: Value) -> str:
-        return self.scalar(value, INT).name
+    def scalar(self, value: Value, type: Type | None = None) -> Scalar:
+        number = self.number(value)
+        if isinstance(number, Wide):
+            if type is FLOAT:
+                raise NotInSubset("a Wide must become an int before it becomes a float")
+            low, high = number.low, number.high
+            self.assume(lambda: self.op("eq", high, self.op("shr", low, 63)), "a Wide is too large")
+            return self.scalar(low, type)
+        if number.type is FLOAT and type is INT:
+            self.assume(
+                lambda: self.op("lt", self.op("abs", number), 2.0**63), "a float is too large"
+            )
+        if number.type is INT and type in _RANGES:
+            self.assume_within(number, *_RANGES[type], "a number does not fit its buffer")
+        return self.convert(number, type or number.type)
+
+    def natural(self, value: Value) -> Scalar:
+        number = self.scalar(value, INT)
+        self.assume(lambda: self.op("ge", number, 0), "a number is negative")
+        return number
+
+    def widened(self, value: Value) -> Wide:
+        return wide.extended(self, self.number(value))
 
     def span(self, value: Value) -> Span:
-        value = dynamic(self, value)
-        if not isinstance(value, Span):
-            raise NotInSubset(f"{value} is neither bytes nor a buffer")
-        return value
-
-    def make(self, type: str, instruction: str) -> Scalar:
-        return Scalar(type, self.value(instruction))
-
-    def intrinsic(self, name: str, *arguments: Scalar, flag: str = "") -> Scalar:
-        type = arguments[0].type
-        listed = [*map(str, arguments), *([flag] if flag else [])]
-        return Scalar(
-            type, self.call(f"llvm.{name}.{'f64' if type == FLOAT else type}", type, *listed)
-        )
-
-    def unified(self, *values: Value, at_least: str = INT) -> list[Scalar]:
-        type = max(at_least, *(self.scalar(value).type for value in values), key=_WIDTHS.index)
-        return [self.scalar(value, type) for value in values]
+        span = dynamic(value)
+        if not isinstance(span, Span):
+            raise NotInSubset("bytes or a buffer is needed")
+        return span
 
     def truth(self, value: Value) -> Known | Scalar:
-        if isinstance(value, Known):
-            return Known(bool(value.value))
-        if isinstance(value, Span):
-            value = Scalar(INT, value.length)
-        if not isinstance(value, Scalar):
-            return Known(bool(value.items))
-        return value if value.type == BOOL else self.compare(ast.NotEq, value, Known(0))
+        match value:
+            case Known():
+                return Known(bool(value.value))
+            case Record():
+                return Known(bool(value.items))
+            case Span():
+                return self.op("ne", value.length, 0)
+            case Scalar() if value.type is BOOL:
+                return value
+        return self.compare("ne", value, Known(0))
 
-    def arithmetic(
-        self, operator: type[ast.AST], left: Value, right: Value, width: str = INT
-    ) -> Scalar:
-        a, b = self.unified(left, right, at_least=FLOAT if operator is ast.Div else width)
-        if operator in (ast.FloorDiv, ast.Mod) and a.type == INT:
-            return self._divide(a, b, operator is ast.Mod)
-        instructions = _FLOAT if a.type == FLOAT else _INTEGER
-        if operator not in instructions:
-            raise NotInSubset(f"{operator.__name__} of {a.type}")
-        return self.make(a.type, f"{instructions[operator]} {a}, {b.name}")
+    def _unified(self, left: Value, right: Value, is_wide: bool = False) -> tuple[Any, Any]:
+        """Converts two numbers to floats, to Wides or to integers."""
+        a, b = self.number(left), self.number(right)
+        if any(isinstance(each, Scalar) and each.type is FLOAT for each in (a, b)):
+            return self.scalar(a, FLOAT), self.scalar(b, FLOAT)
+        if is_wide or isinstance(a, Wide) or isinstance(b, Wide):
+            return self.widened(a), self.widened(b)
+        return self.convert(a, INT), self.convert(b, INT)
 
-    def _divide(self, a: Scalar, b: Scalar, wants_remainder: bool) -> Scalar:
-        """The divisor is positive."""
-        self.require(self.value(f"icmp sgt {b}, 0"), GIVE_UP)
-        rest = self.make(INT, f"srem {a}, {b.name}")
-        below = self.make(INT, f"ashr {rest}, 63")
-        if wants_remainder:
-            return self.make(INT, f"add {rest}, {self.value(f'and {below}, {b.name}')}")
-        return self.make(INT, f"add {below}, {self.value(f'sdiv {a}, {b.name}')}")
-
-    def compare(self, operator: type[ast.AST], left: Value, right: Value) -> Scalar:
-        relation = _RELATIONS[operator]
-        if isinstance(first := dynamic(self, left), Span):
-            second = self.span(right)
-            if operator in (ast.Eq, ast.NotEq):
-                return self.compare(operator, self._difference(first, second), Known(0))
-            both = f"ptr {first.start}, i64 {first.length}, ptr {second.start}, i64 {second.length}"
-            return self.make(
-                BOOL, f"icmp {relation} i64 {self.value(f'call i64 @compare({both})')}, 0"
-            )
-        a, b = self.unified(left, right)
-        instruction = f"fcmp o{relation.lstrip('s')}" if a.type == FLOAT else f"icmp {relation}"
-        return self.make(BOOL, f"{instruction} {a}, {b.name}")
-
-    def _difference(self, a: Span, b: Span) -> Scalar:
-        shorter = self.intrinsic("umin", Scalar(INT, a.length), Scalar(INT, b.length))
-        order = self.call("memcmp", "i32", f"ptr {a.start}", f"ptr {b.start}", str(shorter))
-        longer_by = self.make(INT, f"sub i64 {a.length}, {b.length}")
-        return self.arithmetic(ast.BitOr, Scalar("i32", order), longer_by)
-
-    def bytewise(self, a: Span, b: Span | Scalar, instructions: Callable[[str, str], str]) -> Span:
-        """Sixteen bytes at a time. `instructions` give the result for two vectors."""
-        length = a.length
-        copies = [self.allocate(self.value(f"add i64 {length}, {_LANES}")) for _ in range(2)]
-        self.copy(copies[0].start, a)
-        if isinstance(b, Span):
-            self.require(self.value(f"icmp eq i64 {length}, {b.length}"), GIVE_UP)
-            self.copy(copies[1].start, b)
+    def arithmetic(self, opcode: Opcode, left: Value, right: Value, is_wide: bool = False) -> Value:
+        """For integers, `div` and `rem` round down, as Python's // and % do."""
+        is_mask = opcode == "and" and any(map(_is_natural_constant, (left, right)))
+        if opcode == "shl" or not (opcode in _MAY_WRAP or is_mask):
+            self.assume_exact(right)
+        if not (opcode in _MAY_WRAP or is_mask):
+            self.assume_exact(left)
+        a, b = self._unified(left, right, is_wide)
+        if isinstance(a, Scalar) and a.type is FLOAT:
+            self.assume_exact(left)
+            self.assume_exact(right)
+            return self.op(opcode, a, b)
+        if opcode in ("shl", "shr"):
+            count, most = (b.low, 127) if isinstance(b, Wide) else (b, 63)
+            self.assume_within(count, 0, most, "a shift is too long or negative")
+        if isinstance(a, Wide):
+            result: Value = wide.arithmetic(self, opcode, a, b)
         else:
-            self.fill(copies[1], b)
-        before, loop, done, index, following = (
-            self.label,
-            self.name("b"),
-            self.name("b"),
-            self.name(),
-            self.name(),
+            result = (
+                self._divide(opcode, a, b) if opcode in ("div", "rem") else self.op(opcode, a, b)
+            )
+        if opcode in _MAY_WRAP:
+            self.estimate(result, opcode, a, b)
+        return result
+
+    def _divide(self, opcode: Opcode, a: Scalar, b: Scalar) -> Scalar:
+        self.require(self.op("gt", b, 0), "a divisor is not positive")
+        rest = self.op("rem", a, b)
+        sign = self.op("shr", rest, 63)
+        if opcode == "rem":
+            return self.op("add", rest, self.op("and", sign, b))
+        return self.op("add", sign, self.op("div", a, b))
+
+    def compare(self, relation: Opcode, left: Value, right: Value) -> Scalar:
+        a, b = self._unified(left, right)
+        return (
+            wide.compare(self, relation, a, b) if isinstance(a, Wide) else self.op(relation, a, b)
         )
-        self.emit(f"br label %{loop}")
-        self.block(loop)
-        self.emit(f"{index} = phi i64 [0, %{before}], [{following}, %{loop}]")
-        places = [self.offset(copy.start, index) for copy in copies]
-        result = instructions(*(self.value(f"load {VECTOR}, ptr {at}, align 1") for at in places))
-        self.emit(f"store {VECTOR} {result}, ptr {places[0]}, align 1")
-        self.emit(f"{following} = add i64 {index}, {_LANES}")
-        more = self.value(f"icmp ult i64 {following}, {length}")
-        self.emit(f"br i1 {more}, label %{loop}, label %{done}")
-        self.block(done)
-        return Span(copies[0].start, length)
 
-    def extreme(self, relation: type[ast.AST], left: Value, right: Value) -> Scalar:
-        a, b = self.unified(left, right)
-        return self.make(a.type, f"select {self.compare(relation, b, a)}, {b}, {a}")
+    def extreme(self, relation: Opcode, left: Value, right: Value) -> Scalar:
+        """Returns the right operand if it stands in this relation to the left, else the left."""
+        a, b = map(self.scalar, self._unified(left, right))
+        return self.select(self.op(relation, b, a), b, a)
 
-    def element(self, span: Span, index: Value) -> str:
-        """Its address."""
-        position = self.integer(index)
-        if isinstance(index, Known) and position.startswith("-"):
-            position = self.value(f"add i64 {span.length}, {position}")
-        self.require(self.value(f"icmp ult i64 {position}, {span.length}"), GIVE_UP)
-        return self.value(f"getelementptr {span.element}, ptr {span.start}, i64 {position}")
+    def checked_index(self, span: Span, index: Value) -> Scalar:
+        position = self.scalar(index, INT)
+        if _is_negative_constant(index):
+            position = self.op("add", span.length, position)
+        self.require(self.op("below", position, span.length), "an index is outside its buffer")
+        return position
 
-    def load(self, span: Span, index: Value) -> Scalar:
-        value = self.make(span.element, f"load {span.element}, ptr {self.element(span, index)}")
-        return self.scalar(value, FLOAT if span.element == FLOAT else INT)
+    def checked_slice(self, span: Span, start: Value | None, stop: Value | None) -> Span:
+        """Only a constant bound may be negative, and so count from the end."""
 
-    def field(self, holder: object, name: str) -> Scalar | None:
-        """The type and address of a Shared object's field, if it has that one."""
-        for cls in type(holder).__mro__:
-            if type_ := dict(vars(cls).get("_fields_", ())).get(name):
-                self.objects.append(holder)
-                address = ctypes.addressof(holder) + getattr(cls, name).offset  # type: ignore[arg-type]
-                return Scalar(_FIELDS[type_], cpython.pointer(address))
-        return None
+        def position(bound: Value) -> Scalar:
+            number = self.scalar(bound, INT)
+            if _is_negative_constant(bound):
+                return self.extreme("gt", self.op("add", span.length, number), Known(0))
+            if not isinstance(bound, Known):
+                self.require(self.op("ge", number, 0), "a slice has a negative bound")
+            return number
 
-    def read_field(self, field: Scalar) -> Value:
-        value = self.make(field.type, f"load {field.type}, ptr {field.name}")
-        if field.type != "ptr":
-            return value if field.type == INT else self.truth(value)
-        length = self.value(f"load i64, ptr {self.offset(value.name, cpython.CONTENTS)}")
-        return Span(self.offset(value.name, cpython.BYTES), length)
+        return self.slice(span, *(position(bound) if bound else None for bound in (start, stop)))
 
-    def slice(self, span: Span, start: Value | None, stop: Value | None) -> Span:
-        def clamped(bound: Value, most: str) -> str:
-            position = self.scalar(bound, INT)
-            if isinstance(bound, Known) and position.name.startswith("-"):
-                from_end = self.make(INT, f"add {position}, {span.length}")
-                position = self.intrinsic("smax", from_end, Scalar(INT, "0"))
-            return self.intrinsic("umin", position, Scalar(INT, most)).name
-
-        last = span.length if stop is None else clamped(stop, span.length)
-        first = "0" if start is None else clamped(start, last)
-        pointer = self.value(f"getelementptr {span.element}, ptr {span.start}, i64 {first}")
-        return Span(pointer, self.value(f"sub i64 {last}, {first}"), span.element)
-
-    def allocate(self, length: str) -> Span:
+    def allocate(self, length: Scalar) -> Span:
         self.uses_arena = True
-        used = self.value(f"load i64, ptr {self._arena}")
-        after = self.value(f"add i64 {used}, {length}")
-        self.require(self.value(f"icmp ult i64 {after}, {ARENA_BYTES - 16}"), GIVE_UP)
-        self.emit(f"store i64 {after}, ptr {self._arena}")
-        return Span(self.offset(self.offset(self._arena, 8), used), length)
+        used = self.load(INT, self.arena)
+        after = self.op("add", used, length)
+        self.require(self.op("below", after, ARENA_BYTES - 16))
+        self.store(self.arena, after)
+        return Span(self.element(self.element(self.arena, 8), used), length)
 
-    def copy(self, to: str, source: Span) -> None:
-        operands = f"ptr {to}", f"ptr {source.start}", f"i64 {source.length}", "i1 false"
-        self.call("llvm.memmove.p0.p0.i64", "void", *operands)
+    def read_field(self, holder: object, name: str) -> Value | None:
+        """Returns None unless the holder is a Shared object that has this field."""
+        type, pointer = _field(holder, name)
+        if pointer is None:
+            return None
+        if type is BOOL:
+            return self.op("ne", self.load(I8, pointer), 0)
+        value = self.load(type, pointer)
+        return self.span_of(value) if type is POINTER else value
 
-    def fill(self, target: Span, byte: Value) -> None:
-        operands = f"ptr {target.start}", str(self.scalar(byte, "i8")), f"i64 {target.length}"
-        self.call("llvm.memset.p0.i64", "void", *operands, "i1 false")
+    def write_field(self, holder: object, name: str, value: Value) -> None:
+        type, pointer = _field(holder, name)
+        if pointer is None or type is POINTER:
+            raise NotInSubset(f"{name} is not a Word or a Flag")
+        self.store(
+            pointer, self.scalar(self.truth(value), I8) if type is BOOL else self.scalar(value, INT)
+        )
 
-    def join(self, parts: list[Span]) -> Span:
-        offsets = ["0"]
-        for part in parts:
-            offsets.append(self.value(f"add i64 {offsets[-1]}, {part.length}"))
-        result = self.allocate(offsets[-1])
-        for part, offset in zip(parts, offsets, strict=False):
-            self.copy(self.offset(result.start, offset), part)
-        return result
 
-    def repeat(self, byte: Span, count: Value) -> Span:
-        self.require(self.value(f"icmp eq i64 {byte.length}, 1"), GIVE_UP)
-        result = self.allocate(self.extreme(ast.Gt, count, Known(0)).name)
-        self.fill(result, self.load(byte, Known(0)))
-        return result
+def _field(holder: object, name: str) -> tuple[Type, Scalar | None]:
+    for cls in type(holder).__mro__:
+        if c_type := dict(vars(cls).get("_fields_", ())).get(name):
+            offset = getattr(cls, name).offset
+            return _FIELDS[c_type], cpython.buffer_symbol(holder, type(holder).__name__, offset)
+    return INT, None
 
-    def decimal(self, number: Value) -> Span:
-        """Of an integer that is not negative."""
-        end = self.offset(self.allocate("20").start, 20)
-        count = self.value(f"call i64 @digits(ptr {end}, i64 {self.integer(number)}, i64 10)")
-        return Span(self.offset(end, self.value(f"sub i64 0, {count}")), count)
+
+def _is_negative_constant(value: Value) -> bool:
+    return isinstance(value, Known) and isinstance(value.value, int) and value.value < 0
+
+
+def _is_natural_constant(value: Value) -> bool:
+    return isinstance(constant := dynamic(value), Constant) and constant.value >= 0

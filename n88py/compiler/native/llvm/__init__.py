@@ -1,0 +1,1 @@
+"""Only this package knows LLVM. It turns the low-level IR into machine code."""

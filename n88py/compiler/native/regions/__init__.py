@@ -1,0 +1,1 @@
+"""This package lowers the steps of a region to the low-level IR."""
