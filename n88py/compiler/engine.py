@@ -1,28 +1,26 @@
-"""Runs a program in tiers: cold Python code, warm Python code, and native code for hot loops."""
+"""The engine runs a program in tiers: templates, cold and warm Python code, and native code."""
 
 import time
+from collections.abc import Callable
 
 from n88py.compiler.builder import Context
 from n88py.compiler.python.region import TRANSFER, Region, locate
 from n88py.compiler.steps import Location, Safepoint, StepOp
 from n88py.compiler.templates import Instance
+from n88py.compiler.tiers import Policy
 from n88py.compiler.unit import Recompile, Unit
 from n88py.hardware.computer import Computer
 from n88py.runtime import code_address
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.settings import Settings
 
-_HOT_SECONDS = 0.03
-_HOT_SOONER_SECONDS = 0.01
-"""Once llvmlite is loaded, more native code is cheap. And a long count will repay loading it."""
-_LONG_COUNT = 300_000
-"""Passes, which take Python about as long as a first compiling."""
 _SLOWEST_STATEMENT = 50e-6
+_MOST_HEAT = 0.05
 _MOST_UNITS = 64
 
 
 class Stopped(Exception):
-    """Something was raised in a step."""
+    """A step has raised an exception."""
 
     def __init__(
         self, cause: Exception, location: Location, resume_at: CodeAddress, at_safepoint: bool
@@ -30,15 +28,16 @@ class Stopped(Exception):
         self.cause = cause
         self.location = location
         self.resume_at = resume_at
-        """Where the program carries on as if nothing had happened."""
+        """The program can carry on here as if nothing had happened."""
         self.at_safepoint = at_safepoint
-        """Rather than in a wait or a fault."""
+        """This is false if the program stopped in a wait or at an error."""
 
 
 class Engine:
     def __init__(self, context: Context) -> None:
-        self.native_after: float | None = _HOT_SECONDS
-        """Busy seconds after which a loop is compiled to native code. None is never."""
+        self.policy = Policy()
+        self.first_code: Callable[[Unit, CodeAddress], Region] = Unit.python_at
+        """This compiles an entry point that has no code yet."""
         self._context = context
         self._pc = pc = context.part(Computer)
         self.safepoint = Safepoint(pc.clock.work, pc.clock.limit, self._serve)
@@ -47,6 +46,8 @@ class Engine:
         self._compiled_for = (-1, -1)
         self._direct_lines = -1
         self._heat = 0.0
+        """The program has lately been busy for this many seconds more than it has waited."""
+        self._busy_since_tier_up = 0.0
         self._served_at = self._work_when_served = 0.0
 
     def run(self, address: CodeAddress, from_safepoint: bool = False) -> None:
@@ -79,18 +80,16 @@ class Engine:
                         break
                     if address == code_address.statement_of(address):
                         self._pc.pump_events()  # A long program with no loop has no safepoint.
-                    if region := unit.cold_at(address):
+                    is_long = len(unit.steps) >= self.policy.templates_after
+                    if is_long and (region := unit.cold_at(address)):
                         self._served_at = time.perf_counter()
                         address = region()
                     else:
-                        unit.code[address] = self.compile_at(unit, address)
+                        unit.code[address] = self.first_code(unit, address)
                     self._served_at = time.perf_counter()  # Compiling is no sign of a hot loop.
                 address = CodeAddress(address ^ TRANSFER)
             except Exception as cause:
                 address = self._recover(unit, cause, address, region)
-
-    def compile_at(self, unit: Unit, address: CodeAddress) -> Region:
-        return unit.python_at(address)
 
     def _recover(
         self, unit: Unit, cause: Exception, entry: CodeAddress, running: Region | None
@@ -99,7 +98,7 @@ class Engine:
         location = in_native_code or locate(cause.__traceback__) or Location(entry)
         if isinstance(running, Instance):
             location = running.located(location)
-            location = location._replace(address=unit.steps.lower_generally(location.address))
+            location = location._replace(address=unit.steps.leave_template(location.address))
         step = unit.steps.get(location.address)
         after = step.next if step and step.op is StepOp.SAFEPOINT else None
         resume_at = location.address if after is None else after
@@ -112,14 +111,37 @@ class Engine:
         return resume_at
 
     def _tier_up(self, unit: Unit, hot: CodeAddress) -> None:
-        if not unit.warm:
-            unit.warm_up()
-        if hot not in unit.examined and self.native_after is not None:
-            from n88py.compiler import native
+        from n88py.compiler import native
 
-            works = native.install(unit, hot, self._context.state.stack, self._pc)
-            self.native_after = min(self.native_after, _HOT_SOONER_SECONDS) if works else None
-        self._heat, self._served_at = 0.0, time.perf_counter()
+        if not (unit.compiler or native.available()):
+            self.policy.native_after = None
+        is_hot = not unit.compiler_is_waiting
+        if is_hot and self._should_warm_up():
+            unit.warm_up()
+        if unit.compiler_is_waiting or self._may_go_native():
+            from n88py.compiler.native.compiler import Compiler
+
+            compiler = Compiler.of(unit, self._pc, self.policy)
+            if is_hot and hot not in unit.examined and not compiler.jobs.is_busy:
+                compiler.consider(hot, self._context.state.stack)
+            compiler.jobs.attend()
+            if hot not in unit.code and hot in unit.steps:
+                unit.code[hot] = unit.bridge_from(hot)
+            if not compiler.jobs.can_compile:
+                self.policy.native_after = None
+        self._busy_since_tier_up, self._served_at = 0.0, time.perf_counter()
+
+    def _should_warm_up(self) -> bool:
+        """Warming up would freeze a game for a moment, so a game waits for native code instead."""
+        is_spared = self._pc.clock.is_paced and self.policy.native_after is not None
+        return not (self.unit.is_warm or is_spared) and self._heat >= self.policy.warm_after
+
+    def _may_go_native(self) -> bool:
+        after, budget = self.policy.native_after, self.unit.budget
+        if after is None or min(self._heat, self._busy_since_tier_up) < after:
+            return False
+        keeps_up = self._pc.clock.is_paced and self._heat < self.policy.warm_after
+        return not keeps_up and budget.available(self.policy) >= budget.wanted
 
     def _select_unit(self) -> Unit:
         state = self._context.state
@@ -141,22 +163,20 @@ class Engine:
         """Serves the machine, and notices a program that keeps the processor busy."""
         started = time.perf_counter()
         work = self.safepoint.work.cell_contents
+        done = work - self._work_when_served
         # Time beyond what the work can explain was a wait for a key. Any wait cools a program down.
-        busy = min(started - self._served_at, (work - self._work_when_served) * _SLOWEST_STATEMENT)
-        self._heat += busy
+        busy = min(started - self._served_at, done * _SLOWEST_STATEMENT)
+        self._heat = min(self._heat + busy, _MOST_HEAT)
+        self._busy_since_tier_up += busy
         try:
             self._pc.safepoint()
         finally:
             now = time.perf_counter()
             self._heat = max(0.0, self._heat - (now - self._served_at - busy))
             self._served_at, self._work_when_served = now, work
-        threshold = self.native_after
-        if threshold is None and not self.unit.warm:
-            threshold = _HOT_SECONDS
-        if threshold is not None and (self._heat >= threshold or self._has_far_to_go()):
+        budget, state = self.unit.budget, self._context.state
+        budget.ran_in_python(done, busy)
+        if self._heat and self.policy.native_after is not None:
+            budget.forecast(state.stack, state.variables)
+        if self.unit.compiler_is_waiting or self._should_warm_up() or self._may_go_native():
             raise Recompile
-
-    def _has_far_to_go(self) -> bool:
-        state = self._context.state
-        is_busy = self._heat >= _HOT_SOONER_SECONDS
-        return is_busy and state.stack.passes_left(state.variables) >= _LONG_COUNT

@@ -7,7 +7,7 @@ from types import CellType
 
 from n88py.compiler import arithmetic
 from n88py.compiler.builder import Context
-from n88py.compiler.python.region import TRANSFER, Region, compile_region
+from n88py.compiler.python.region import TRANSFER, Region, RegionWriter, gather
 from n88py.compiler.steps import Safepoint
 from n88py.compiler.translator import Translator
 from n88py.hardware.computer import Computer
@@ -77,7 +77,8 @@ def runnable(code: Translator, node: tree.Expression) -> Callable[[], Value]:
         address = _START
         while not address & TRANSFER:
             if address not in regions:
-                regions[address] = compile_region(steps, address, 1, (), _NO_SAFEPOINTS)
+                order = gather(steps, address, 1, ())
+                regions[address] = RegionWriter(steps, order, (), _NO_SAFEPOINTS).build()
             address = regions[address]()
         return results.pop()
 

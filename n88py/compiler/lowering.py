@@ -33,9 +33,11 @@ class Lowering(Steps):
     def statement(self, start: CodeAddress) -> Steps:
         return dict(sorted(self._pacing.paced(self._flow[start]).items()))
 
-    def lower_generally(self, address: CodeAddress) -> CodeAddress:
-        """With the steps of its template, which has been stopped at this one. Gives its address
-        among the steps of the statement, which may start with those of a cue."""
+    def leave_template(self, address: CodeAddress) -> CodeAddress:
+        """Recompiles a statement with its template's step numbers, after a stop at this step.
+
+        Returns the step's new address, since the statement may start with the steps of a cue.
+        """
         start = code_address.statement_of(address)
         block = self._flow[start] = Block(self._flow.context, start, GeneralTranslator)
         self.update(steps := self.statement(start))

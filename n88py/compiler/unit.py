@@ -1,24 +1,27 @@
-"""All the code for one program under one set of settings."""
+"""A unit holds all the code for one program under one set of settings."""
 
-from collections import Counter
+import time
+from collections.abc import Collection, Container
+from typing import NamedTuple
 
 from n88py.compiler.builder import Context
 from n88py.compiler.lowering import Lowering
-from n88py.compiler.python.region import Region, RegionWriter, compile_region
+from n88py.compiler.python.region import Region, RegionWriter, gather
 from n88py.compiler.steps import Safepoint
 from n88py.compiler.templates import Instance, Templates
+from n88py.compiler.tiers import Budget
 from n88py.runtime import code_address
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import Interruption
 
 _COLD_REGION = 16
-"""Statements. Most code runs once or never, so little is compiled ahead."""
+"""Most code runs once or never, so at first only this many statements are compiled ahead."""
 _WARM_REGION = 200
 _COLD_VISITS = 20
 
 
 class Recompile(Interruption):
-    """Makes the running code let go, so that better code can take over."""
+    """This makes the running code return to the engine, so that better code can take over."""
 
 
 class _StatementStarts:
@@ -26,41 +29,45 @@ class _StatementStarts:
         return isinstance(address, int) and not code_address.step_of(address)
 
 
-class Unit:
-    long_after = 500
-    """Steps."""
+class _PythonCode(NamedTuple):
+    region: Region
+    loop_heads: set[CodeAddress]
+    seconds: float
+    """Compiling it took this long."""
 
+
+class Unit:
     def __init__(self, context: Context, safepoint: Safepoint) -> None:
         self.steps = Lowering(context)
         self.safepoint = safepoint
+        self.budget = Budget()
         self.code: dict[CodeAddress, Region] = {}
-        """What runs at each entry point."""
+        """The engine runs this code at each entry point."""
         self.native: dict[CodeAddress, Region] = {}
         self.examined: set[CodeAddress] = set()
-        """Addresses that native code has covered, or cannot usefully cover."""
-        self.attempts: Counter[CodeAddress] = Counter()
-        """How often each address has been compiled to native code."""
-        self.proven: set[CodeAddress] = set()
-        """Addresses that have run long enough to be worth optimising."""
-        self.kernels: object = None
-        """The native back end keeps its library here."""
-        self.warm = False
-        self._python: dict[CodeAddress, Region] = {}
+        """Native code has covered these addresses, or cannot usefully cover them."""
+        self.compiler: object = None
+        """The native back end keeps its own state here."""
+        self.compiler_is_waiting = False
+        """If this is set, the next safepoint returns to the engine."""
+        self.is_warm = False
+        self._python: dict[tuple[CodeAddress, bool], _PythonCode] = {}
+        """Each key is an entry point, and whether the code is a bridge."""
         self._templates = None if context.state.settings.traced else Templates(context, safepoint)
         self._cold: dict[CodeAddress, tuple[Region, int]] = {}
 
     def cold_at(self, address: CodeAddress) -> Region | None:
-        """One statement's code for its first few visits, once the program has proved long."""
-        if not self._templates or len(self.steps) < self.long_after:
+        """Returns code for one statement alone, for its first few visits."""
+        if not self._templates or code_address.step_of(address):
             return None
-        if code_address.step_of(address) or code_address.line_of(address) > code_address.LAST_LINE:
+        if code_address.line_of(address) > code_address.LAST_LINE:
             return None
         region, visits = self._cold.pop(address, (None, 0))
         if visits == _COLD_VISITS:
             return None
         if address not in self.steps:
             region = region or self._templates.instance(address) or self._alone(address)
-        elif not region or isinstance(region, Instance):  # A template's steps may be others.
+        elif not region or isinstance(region, Instance):  # A template numbers its steps otherwise.
             return None
         self._cold[address] = region, visits + 1
         return region
@@ -70,35 +77,73 @@ class Unit:
         self.steps.update(steps)
         return RegionWriter(steps, list(steps), (), self.safepoint).build()
 
+    @property
+    def _region_size(self) -> int:
+        return _WARM_REGION if self.is_warm else _COLD_REGION
+
     def python_at(self, address: CodeAddress) -> Region:
-        if address not in self._python:
-            size, foreign = (_WARM_REGION, self.native) if self.warm else (_COLD_REGION, self.code)
-            self._python[address] = compile_region(
-                self.steps, address, size, foreign, self.safepoint
+        if (address, False) not in self._python:
+            foreign = self.native if self.is_warm else self.code
+            self._python[address, False] = self._compile(address, self._region_size, foreign)
+        return self._python[address, False].region
+
+    def bridge_from(self, address: CodeAddress) -> Region:
+        """Returns Python code that only leads on to the nearest code that there is.
+
+        It serves an address that would be no entry point without native code, so the budget pays.
+        """
+        if (address, True) not in self._python:
+            self._python[address, True] = code = self._compile(
+                address, self._region_size, self.code
             )
-        return self._python[address]
+            self.budget.spent(code.seconds)
+        return self._python[address, True].region
 
     def rest_of_statement(self, address: CodeAddress) -> Region:
-        return compile_region(self.steps, address, 1, _StatementStarts(), self.safepoint)
+        return self._compile(address, 1, _StatementStarts()).region
+
+    def _compile(self, entry: CodeAddress, size: int, foreign: Container[int]) -> _PythonCode:
+        order = gather(self.steps, entry, size, foreign)
+        started = time.perf_counter()
+        writer = RegionWriter(self.steps, order, foreign, self.safepoint)
+        return _PythonCode(writer.build(), writer.loop_heads, time.perf_counter() - started)
 
     def warm_up(self) -> None:
-        self.warm = True
-        self.relink()
-
-    def relink(self) -> None:
-        """Python code is compiled afresh, because it must return where native code starts."""
+        self.is_warm = True
         self._python.clear()
         self.code.clear()
         self.code.update(self.native)
+
+    def cost_of_entering(self, entries: Collection[CodeAddress]) -> float:
+        """Returns the seconds that it takes to compile again what `enter_natively` would drop."""
+        return sum(self._python[key].seconds for key in self._looping_at(entries))
+
+    def enter_natively(self, entries: dict[CodeAddress, Region]) -> None:
+        """Drops the Python code that loops at these entries, since it would never return there."""
+        for key in self._looping_at(entries):
+            dropped = self._python.pop(key)
+            self.budget.spent(dropped.seconds)
+            if self.code.get(key[0]) is dropped.region:
+                del self.code[key[0]]
+        self.native.update(entries)
+        self.code.update(entries)
+
+    def _looping_at(self, entries: Collection[CodeAddress]) -> list[tuple[CodeAddress, bool]]:
+        heads = set(entries)
+        return [key for key, code in self._python.items() if code.loop_heads & heads]
+
+    def leave_to_python(self, entries: Collection[CodeAddress]) -> None:
+        for address in entries:
+            del self.native[address], self.code[address]
 
     def forget_direct_line(self) -> None:
         stale = self.steps.forget_direct_line()
         if not self.examined.isdisjoint(stale):
             self.examined.clear()
-            self.attempts.clear()
-            self.proven.clear()
             self.native.clear()
-            self.relink()
+            self._python.clear()
+            self.code.clear()
         for address in stale:
             self.code.pop(address, None)
-            self._python.pop(address, None)
+            for is_bridge in (False, True):
+                self._python.pop((address, is_bridge), None)

@@ -56,6 +56,11 @@ class Clock:
         """Seconds since power-on that have really passed."""
         return self._actual() / TICKS
 
+    @property
+    def is_paced(self) -> bool:
+        """Whether the program has lately waited in real time, as a game does in each frame."""
+        return self.realtime and time.perf_counter() - self.waited_at < 1
+
     def skipped(self) -> float:
         """Seconds of waiting that were counted instead of slept."""
         return self._skipped / TICKS

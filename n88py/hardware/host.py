@@ -40,6 +40,10 @@ class Host:
         """Does a job that may take a second. A host that can, stays alive meanwhile."""
         return job()
 
+    def compute_aside(self, job: Callable[[], None]) -> None:
+        """Does such a job too. A host that can, returns at once and lets the program run on."""
+        self.compute(job)
+
     def supply_keys(self, wait: bool) -> bool:
         """Called when a program wants a key and the buffer is empty.
 

@@ -1,4 +1,4 @@
-"""Shows what a program becomes, without running it."""
+"""A dump shows what a program becomes at one stage of the compiler, without running it."""
 
 from collections.abc import Callable, Iterator
 from types import CellType
@@ -10,6 +10,7 @@ from n88py.compiler.lowering import Lowering
 from n88py.compiler.native import lir
 from n88py.compiler.native.kernels.library import Library
 from n88py.compiler.native.llvm.writer import Module
+from n88py.compiler.native.regions.builder import RegionContext
 from n88py.compiler.native.regions.function import RegionFunction
 from n88py.compiler.primitives import Kind, Op
 from n88py.compiler.python.region import RegionWriter, gather
@@ -23,7 +24,7 @@ from n88py.storage.errors import printable
 
 
 class Dump:
-    """Each statement is taken under the DEF FN and DEFINT that stand above it."""
+    """The dump assumes that the DEF statements above each statement have run."""
 
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
@@ -44,7 +45,7 @@ class Dump:
         return self._annotated([(a, self._step(a, step)) for a, step in self._steps.items()], ";")
 
     def python(self) -> str:
-        """In regions, as it runs: each starts at a step that no earlier one has covered."""
+        """Each region starts at a step that no earlier one has covered."""
         rows: list[tuple[CodeAddress, str]] = []
         steps, covered = self._steps, {code_address.at(code_address.END_OF_PROGRAM)}
         for entry in steps:
@@ -65,7 +66,9 @@ class Dump:
     def _functions(self) -> list[lir.Function]:
         """Lowers the whole program as one region, and lists it with the kernels that it calls."""
         library, entries = Library(), list(self._steps)[:1]
-        region = RegionFunction(self._steps, entries, self._safepoint, float, library)
+        region = RegionFunction(
+            RegionContext(library, self._safepoint, float), self._steps, entries
+        )
         return [region.function, *library.unlinked]
 
     def _annotated(self, rows: list[tuple[CodeAddress, str]], comment: str) -> str:

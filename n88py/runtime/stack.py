@@ -4,9 +4,11 @@ Its frames are rows across four flat buffers, because compiled code pushes and p
 """
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from types import CellType
+from typing import Any
 
+from n88py.runtime import doubles
 from n88py.runtime.code_address import (
     DIRECT,
     END_OF_LINE,
@@ -22,6 +24,7 @@ from n88py.runtime.types import Type
 from n88py.runtime.variables import Variables
 
 CAPACITY = 10_000
+_NEAR_THE_TOP = 16
 
 # A loop's tag is positive: it names the FOR variable, or the WHILE statement.
 GOSUB = 0
@@ -82,16 +85,19 @@ class Stack:
             return self.double_limits[depth], self.double_increments[depth]
         return self.limits[depth], self.increments[depth]
 
-    def passes_left(self, variables: Variables) -> float:
-        """Roughly, of the innermost FOR loop, if every open one runs to its end."""
-        passes = 1.0
-        for depth in self.frames():
+    def passes_left(self, variables: Variables) -> Iterator[tuple[object, float]]:
+        """Yields each FOR loop near the top, the outermost first, with the passes it has to go."""
+        for depth in reversed(self.frames()[:_NEAR_THE_TOP]):
             if 0 < self.tags[depth] < WHILE:
                 counter = variables.scalar(self.counter_of(self.tags[depth]))
-                limit, increment = self.bounds(depth, counter.type)
-                if increment and counter.type is not Type.DOUBLE:
-                    passes *= max(1, (limit - counter.cell.cell_contents) / increment)
-        return passes
+                numbers: tuple[Any, ...] = (
+                    counter.cell.cell_contents,
+                    *self.bounds(depth, counter.type),
+                )
+                is_packed = counter.type is Type.DOUBLE
+                value, limit, step = map(doubles.to_float, numbers) if is_packed else numbers
+                if step:
+                    yield (depth, self.addresses[depth]), max(0, (limit - value) / step)
 
     def returns(self, depth: int, most: int) -> tuple[CodeAddress, ...]:
         """Where the latest subroutines at or below a depth will go back to, the earliest first."""

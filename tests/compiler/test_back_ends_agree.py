@@ -10,7 +10,13 @@ from n88py import BasicError
 from n88py.compiler import native
 from n88py.compiler.native import cpython, lir
 from n88py.compiler.native.builder import Builder
-from tests.back_ends import native_everywhere, python_only, templates_everywhere
+from tests.back_ends import (
+    changing_tiers,
+    eager,
+    native_everywhere,
+    python_only,
+    templates_everywhere,
+)
 from tests.compiler.random_jobs import job
 from tests.compiler.random_programs import program
 
@@ -39,6 +45,7 @@ def test_random_program(boot, seed):
     expected = trace(python_only(boot(text)))
     assert trace(native_everywhere(boot(text))) == expected
     assert trace(templates_everywhere(boot(text))) == expected
+    assert trace(changing_tiers(boot(text), seed)) == expected
 
 
 @pytest.mark.parametrize("name", ["sin", "cos", "tan", "atan", "exp", "log", "pow"])
@@ -49,7 +56,7 @@ def test_native_code_calls_python_s_own_mathematics(name):
     count = 2 if name == "pow" else 1
     out = Builder(lir.Function("f", [lir.FLOAT], *[lir.FLOAT] * count))
     out.return_(out.call(cpython.C_LIBRARY[name], *out.function.parameters))
-    code = MachineCode([out.function], optimised=False)
+    code = MachineCode([out.function], optimised=False, cache=None)
     function = ctypes.CFUNCTYPE(*[ctypes.c_double] * (count + 1))(code.addresses[out.function])
     cases = [(n / 7, n / 300)[:count] for n in range(1, 4000)]
     assert [c for c in cases if function(*c) != getattr(math, name)(*c)] == []
@@ -67,6 +74,7 @@ def test_random_job(boot, tmp_path, seed):
     assert expected[0][0] == "ended"
     assert outcome(native_everywhere) == expected
     assert outcome(templates_everywhere) == expected
+    assert outcome(lambda machine: changing_tiers(machine, seed)) == expected
 
 
 HOT = """
@@ -82,10 +90,9 @@ HOT = """
 
 
 def test_a_hot_loop_goes_native_and_stops_at_the_same_statement(boot):
-    machine = boot(HOT)
-    machine.engine.native_after = 0
+    machine = eager(boot(HOT))
     assert trace(machine, 0.5) == trace(python_only(boot(HOT)), 0.5)
-    assert machine.engine.unit.examined
+    assert machine.engine.unit.compiler
 
 
 def test_native_code_lets_the_stop_key_and_traps_in(boot):

@@ -4,10 +4,11 @@ import pytest
 
 from n88py import BasicError
 from n88py.compiler import native
-from n88py.compiler.native import lir, region
+from n88py.compiler.native import compiler, lir
 from n88py.compiler.native.regions import primitives
 from n88py.compiler.primitives import Op
 from n88py.compiler.python import writer
+from tests import back_ends
 
 needs_llvm = pytest.mark.skipif(not native.available(), reason="the extra `fast` is not installed")
 SUM = "10 FOR I=1 TO 30000:S#=S#+I:NEXT:PRINT S#"
@@ -15,28 +16,21 @@ SUM = "10 FOR I=1 TO 30000:S#=S#+I:NEXT:PRINT S#"
 
 @pytest.fixture
 def regions(monkeypatch):
-    """Every native region that is made."""
+    """Collects every native region that is made."""
     made = []
 
-    class Recorded(region.NativeRegion):
+    class Recorded(compiler.NativeRegion):
         def __init__(self, *args):
             super().__init__(*args)
             made.append(self)
 
-    monkeypatch.setattr(region, "NativeRegion", Recorded)
+    monkeypatch.setattr(compiler, "NativeRegion", Recorded)
     return made
 
 
 @pytest.fixture
 def eager(boot):
-    """Takes every safepoint for a sign of heat, so that no test depends on the time."""
-
-    def eager(text):
-        machine = boot(text)
-        machine.engine.native_after = 0
-        return machine
-
-    return eager
+    return lambda text, **options: back_ends.eager(boot(text, **options))
 
 
 @pytest.mark.parametrize("back_end", [writer, primitives])
@@ -46,7 +40,7 @@ def test_a_back_end_has_every_primitive(back_end):
 
 def test_a_short_program_stays_cold(run):
     unit = run("FOR I=1 TO 10:PRINT I:NEXT").engine.unit
-    assert not (unit.warm or unit.native)
+    assert not (unit.is_warm or unit.native)
 
 
 @needs_llvm
@@ -54,17 +48,19 @@ def test_a_hot_loop_becomes_native(eager, regions):
     machine = eager(SUM)
     machine.run()
     assert machine.text() == f" {30000 * 30001 // 2}"
-    assert machine.engine.unit.warm and regions[0].optimised and machine.engine.unit.native
+    assert machine.engine.unit.is_warm and regions[0].is_optimised and machine.engine.unit.native
 
 
 @needs_llvm
-def test_a_large_region_is_optimised_once_it_has_run_long_enough(eager, regions, monkeypatch):
-    monkeypatch.setattr(region, "_SMALL", 0)
-    monkeypatch.setattr(region, "_WORK_PER_INSTRUCTION", 10)
+def test_a_large_region_is_optimised_once_it_has_run_long_enough(eager, regions):
     machine = eager("10 FOR J=1 TO 100:FOR I=1 TO 30000:S#=S#+I:NEXT I,J:PRINT S#")
+    machine.engine.policy.optimise_at_once = 0
+    machine.engine.policy.work_per_instruction = 2000
+    machine.run(0.01)
+    assert [made.is_optimised for made in regions] == [False]
     machine.run()
     assert machine.text() == f" {100 * 30000 * 30001 // 2}"
-    assert not regions[0].optimised and any(made.optimised for made in regions)
+    assert any(made.is_optimised for made in regions)
 
 
 @needs_llvm
@@ -74,7 +70,7 @@ def test_a_region_that_keeps_being_left_is_compiled_again_with_more_in_it(eager,
     )
     machine.run()
     assert machine.text() == " 20000"
-    assert max(machine.engine.unit.attempts.values()) == 2
+    assert len(regions) > 1 and machine.engine.unit.native
     assert regions[0] not in {entry.region for entry in machine.engine.unit.native.values()}
 
 
@@ -86,13 +82,23 @@ def test_a_region_that_keeps_exiting_is_retired(eager, regions):
     assert regions and not machine.engine.unit.native
 
 
+@pytest.fixture(params=[None, lambda out, node: lir.NULL], ids=["absent", "wrong"])
+def broken_compiler(request, monkeypatch):
+    monkeypatch.setitem(primitives.PRIMITIVES, Op.GT, request.param)
+
+
 @needs_llvm
-@pytest.mark.parametrize("broken", [None, lambda out, node: lir.NULL], ids=["absent", "wrong"])
-def test_the_program_carries_on_if_native_compiling_fails(eager, regions, monkeypatch, broken):
-    monkeypatch.setitem(primitives.PRIMITIVES, Op.GT, broken)
+def test_a_user_s_program_carries_on_if_compiling_fails(eager, regions, broken_compiler):
     machine = eager(SUM)
+    machine.engine.policy.is_strict = False
     machine.run()
     assert (machine.text(), regions) == (f" {30000 * 30001 // 2}", [])
+
+
+@needs_llvm
+def test_under_test_a_fault_in_the_compiler_is_raised(eager, broken_compiler):
+    with pytest.raises((TypeError, RuntimeError)):
+        eager(SUM).run()
 
 
 def test_code_is_not_kept_over_a_power_cycle(boot, back_end):
@@ -127,14 +133,14 @@ def test_an_error_points_at_the_expression(boot, back_end, line, culprit):
 @pytest.mark.parametrize(
     ("loops", "passes"),
     [
-        ("FOR I=1 TO 101:FOR J%=50 TO 0 STEP -5", 100 * 10),
-        ("FOR I=1 TO 8:GOSUB 20\n20 WHILE 1:FOR J=1 TO 1", 7),
-        ("FOR I=1 TO 2 STEP 0:FOR D#=1 TO 9", 1),
+        ("FOR I=1 TO 101:FOR J%=50 TO 0 STEP -5", [100, 10]),
+        ("FOR I=1 TO 8:GOSUB 20\n20 WHILE 1:FOR J=1 TO 1", [7, 0]),
+        ("FOR I=1 TO 2 STEP 0:FOR D#=1 TO 9", [8]),
     ],
 )
-def test_the_passes_that_are_left_foretell_a_hot_loop(run, loops, passes):
+def test_each_open_loop_says_how_many_passes_are_left(run, loops, passes):
     state = run(f"10 {loops}:STOP\n30 NEXT:{'WEND:' * ('WHILE' in loops)}NEXT").parts.state
-    assert state.stack.passes_left(state.variables) == passes
+    assert [left for _, left in state.stack.passes_left(state.variables)] == passes
 
 
 @needs_llvm
@@ -144,7 +150,7 @@ def test_the_copy_for_doubles_is_compiled_once_it_is_needed(eager, regions):
     )
     machine.run()
     assert machine.text() == f" {10000 + 20000 * 123456789}"
-    assert max(machine.engine.unit.attempts.values()) == 2
+    assert len(regions) > 1 and machine.engine.unit.native
 
 
 @needs_llvm

@@ -124,6 +124,11 @@ class Function:
         self.private_bytes = 0
         """The first parameter points to this many bytes, which no other pointer reaches."""
 
+    def discard(self) -> None:
+        """Frees the instructions now. Their jumps form cycles, which Python collects late."""
+        for block in self.blocks:
+            block.instructions.clear()
+
 
 Operand = Scalar | Block | Function | Type
 TRUE, FALSE, NULL = Constant(BOOL, 1), Constant(BOOL, 0), Constant(POINTER, 0)

@@ -1,142 +1,159 @@
-"""Enters native code, and has it compiled again where that will pay."""
+"""A native region runs its machine code, and watches whether that code is of use."""
 
 import ctypes
+import math
 import struct
-from collections.abc import Collection
-from contextlib import suppress
-from typing import TYPE_CHECKING
+import time
+from collections.abc import Callable, Collection
 
 from n88py.compiler.native import cpython
+from n88py.compiler.native.jobs import Jobs
 from n88py.compiler.native.kernels.library import Library
-from n88py.compiler.native.lir import FLOAT, INT, POINTER, SINGLE, Function
-from n88py.compiler.native.regions.builder import FAILED_AT, SIDE_EXIT
+from n88py.compiler.native.lir import FLOAT, INT, POINTER, SINGLE
+from n88py.compiler.native.regions.builder import FAILED_AT, SIDE_EXIT, RegionContext
 from n88py.compiler.native.regions.function import RegionFunction
-from n88py.compiler.steps import Location
-from n88py.compiler.unit import Recompile, Unit
-from n88py.hardware.computer import Computer
+from n88py.compiler.native.selection import parts
+from n88py.compiler.steps import Location, Steps
+from n88py.compiler.unit import Recompile
 from n88py.runtime.code_address import CodeAddress
 
-if TYPE_CHECKING:
-    from n88py.compiler.native.llvm.jit import MachineCode
-
-_CODES = {INT: "q", SINGLE: "f4x", FLOAT: "d", POINTER: "Q"}
+_FORMATS = {INT: "q", SINGLE: "f4x", FLOAT: "d", POINTER: "Q"}
 # A PYFUNCTYPE keeps the interpreter's lock, and raises the exception that a call left pending.
 _SIGNATURE = ctypes.PYFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64)
 
-# Optimising takes ten times as long as plain compiling, and more on a large function. So beyond a
-# small one, it waits until about that much time has been spent in the plain code.
-_SMALL = 1500
-"""Instructions."""
-_LARGE = 12_000
-_WORK_PER_INSTRUCTION = 8000
-
-_REVIEW_AFTER = 1000
-"""Entries."""
-_WORTHWHILE = 25
-"""Statements done for each entry, below which Python code is quicker."""
-_MIN_WORK_PER_ENTRY = 3000
-_MOST_ATTEMPTS = 4
+_TOO_LARGE_TO_OPTIMISE = 12_000
+"""Beyond this many instructions, the time that optimising takes grows too quickly."""
+_WORK_PER_ENTRY = 25
+"""Entering native code takes as long as this many statements take in Python code, and half a
+statement more for each variable."""
+_WORK_PER_ENTRY_TO_STAY = 3000
+"""A region that does less than this is compiled again with more in it, if it may be."""
 _EXITS_BEFORE_LINKING = 5
 
 
 class NativeRegion:
     def __init__(
         self,
-        unit: Unit,
-        pc: Computer,
-        covered: Collection[CodeAddress],
+        jobs: Jobs,
+        library: Library,
+        steps: Steps,
         entries: Collection[CodeAddress],
+        may_grow: bool,
     ) -> None:
-        """Compiles these steps, and takes over at the entries."""
-        self._unit, self._pc, self._covered = unit, pc, set(covered)
-        if not isinstance(unit.kernels, Library):
-            unit.kernels = Library()
-        self._library = library = unit.kernels
-        steps = {address: unit.steps[address] for address in covered}
-        self._out = out = RegionFunction(steps, entries, unit.safepoint, self._serve, library)
-        self.optimised = optimised = out.size <= (_LARGE if self._covered & unit.proven else _SMALL)
-        worth_more = not optimised and out.size <= _LARGE
-        self._trial = out.size * _WORK_PER_INSTRUCTION if worth_more else None
-        self._code = pc.host.compute(lambda: _machine_code(out.function, optimised, library))
-        self._run = _SIGNATURE(self._code.addresses[out.function])
-        self._changed = [
-            (word, cell) for word, cell, _ in out.slots.values() if word in out.assigned
-        ]
-        self._layout = struct.Struct(
-            "=dq" + "".join(_CODES[kind] for *_, kind in out.slots.values())
-        )
-        self._block = (ctypes.c_int64 * (self._layout.size // 8))()
-        self._entries = self._departures = 0
-        """Of those, how many ended by jumping to a step that is not covered."""
-        self._exits = 0
-        self._work = self._entered_at = 0.0
+        """Compiles the steps. This is a job, so it changes nothing in the unit."""
+        self._jobs, self._library, self._steps, self._may_grow = jobs, library, steps, may_grow
+        self._unit, self._pc, policy = jobs.unit, jobs.pc, jobs.policy
+        self._entry_points = {address: _Entry(self, address) for address in entries}
+        self._context = context = RegionContext(library, self._unit.safepoint, self._serve)
+        self._functions: dict[int, Callable[[object, int], int]] = {}
+        """Each entry point of a part gives that part's function."""
+        self._machine_code: list[object] = []
+        self._assigned: set[int] = set()
+        size = self._compile(policy.optimise_at_once)
+        self._work_until_optimising = math.inf
+        if policy.optimise_at_once < size < _TOO_LARGE_TO_OPTIMISE:
+            self._work_until_optimising = size * policy.work_per_instruction
+        self._variables = list(context.slots.values())
+        self._changed = [(n, cell) for n, cell, _ in self._variables if n in self._assigned]
+        self._layout = struct.Struct("=dq" + "".join(_FORMATS[t] for *_, t in self._variables))
+        self._slots = (ctypes.c_int64 * (self._layout.size // 8))()
+        self._entries = self._departures = self._side_exits = 0
+        """A departure is a jump to a step that the region does not cover."""
+        self._work = self._counted_to = self._timed_to = 0.0
         self.failed_at: Location | None = None
-        """The call in which the latest run raised."""
-        unit.attempts.update(covered)
-        unit.examined.update(covered)
-        unit.native.update({address: _Entry(self, address) for address in entries})
-        unit.relink()
+        """The latest run raised in this call."""
+
+    def _compile(self, most_to_optimise: float) -> int:
+        """Returns the number of instructions."""
+        from n88py.compiler.native.llvm.jit import MachineCode
+
+        size, policy = 0, self._jobs.policy
+        for steps, entries in parts(self._steps, self._entry_points, policy.steps_per_function):
+            out = RegionFunction(self._context, steps, entries)
+            if self._library.must_link:
+                self._library.link()
+            self.is_optimised = out.size <= most_to_optimise
+            code = MachineCode([out.function], self.is_optimised, policy.cache)
+            out.function.discard()
+            self._machine_code.append(code)  # Any code that it replaces may be running still.
+            self._functions |= dict.fromkeys(entries, _SIGNATURE(code.addresses[out.function]))
+            self._assigned |= out.assigned.keys()
+            size += out.size
+        return size
+
+    def _optimise(self) -> None:
+        self._compile(math.inf)
+
+    def take_over(self) -> None:
+        """Does nothing if a new line was typed at the prompt while the old one was compiled."""
+        if all(self._unit.steps.get(address) is step for address, step in self._steps.items()):
+            self._unit.enter_natively({**self._entry_points})
 
     def run(self, start: CodeAddress) -> CodeAddress:
-        clock = self._pc.clock
-        self._entered_at = before = clock.work.cell_contents
+        unit, clock = self._unit, self._pc.clock
+        self._counted_to, self._timed_to = clock.work.cell_contents, time.perf_counter()
         values = [
-            cell.cell_contents if kind is not POINTER else cpython.elements(cell.cell_contents)
-            for _, cell, kind in self._out.slots.values()
+            cpython.elements(cell.cell_contents) if type is POINTER else cell.cell_contents
+            for _, cell, type in self._variables
         ]
-        self._layout.pack_into(self._block, 0, clock.limit.cell_contents, 0, *values)
+        self._layout.pack_into(self._slots, 0, clock.limit.cell_contents, 0, *values)
+        result: int = start
         try:
-            result = self._run(self._block, start)
+            while function := self._functions.get(result):
+                result = function(self._slots, result)
         finally:
-            words = self._layout.unpack_from(self._block)
-            self.failed_at = self._out.calls[words[FAILED_AT]]
-            for word, cell in self._changed:
-                cell.cell_contents = words[word]
+            slots = self._layout.unpack_from(self._slots)
+            self.failed_at = self._context.calls[slots[FAILED_AT]]
+            for slot, cell in self._changed:
+                cell.cell_contents = slots[slot]
             if self._library.faults:
                 self._library.faults.raise_any()
-        self._work += clock.work.cell_contents - before
+        self._count_work()
         self._entries += 1
+        if self._entries == self._jobs.policy.review_after:
+            self._review()
         address = CodeAddress(result & ~SIDE_EXIT)
-        if not result & SIDE_EXIT:
-            self._departures += 1
+        if result & SIDE_EXIT:
+            self._side_exits += 1
+            if self._side_exits == _EXITS_BEFORE_LINKING:
+                self._jobs.add(self._library.link)
         else:
-            self._exits += 1
-            if self._exits == _EXITS_BEFORE_LINKING:
-                with suppress(OSError, RuntimeError):  # Python code gives the same results.
-                    self._library.link()
-        if self._entries == _REVIEW_AFTER:
-            self._review(start)
-        return self._unit.python_at(address)() if result & SIDE_EXIT else address
+            self._departures += 1
+            if address in unit.code or address not in unit.steps:
+                return address
+        return unit.bridge_from(address)()
+
+    def _count_work(self) -> None:
+        done = self._pc.clock.work.cell_contents - self._counted_to
+        self._counted_to += done
+        self._work += done
+        self._work_until_optimising -= done
+        self._unit.budget.ran_natively(done, time.perf_counter() - self._timed_to)
+        if self._work_until_optimising < 0:
+            self._work_until_optimising = math.inf
+            self._jobs.add(self._optimise)
 
     def _serve(self) -> float:
-        clock = self._pc.clock
+        self._count_work()
         self._pc.safepoint()
-        if self._trial is not None:
-            self._trial -= clock.work.cell_contents - self._entered_at
-            self._entered_at = clock.work.cell_contents
-            if self._trial < 0:
-                self._unit.proven |= self._covered
-                self._retire(again=True)
-                raise Recompile
-        return clock.native_limit
+        self._timed_to = time.perf_counter()
+        if self._unit.compiler_is_waiting:
+            raise Recompile
+        return self._pc.clock.native_limit
 
-    def _review(self, start: CodeAddress) -> None:
-        """A loop that keeps leaving is compiled again with more in it, or left to Python."""
-        each = self._work / self._entries
-        outgrown = self._departures > self._entries // 2
-        again = outgrown and self._unit.attempts[start] < _MOST_ATTEMPTS
+    def _review(self) -> None:
+        """A region that keeps being left is compiled again with more in it, or left to Python."""
+        unit, each = self._unit, self._work / self._entries
+        again = self._may_grow and self._departures > self._entries // 2
         self._entries, self._departures, self._work = 0, 0, 0.0
-        if each < (_MIN_WORK_PER_ENTRY if again else _WORTHWHILE):
-            self._retire(again)
-
-    def _retire(self, again: bool) -> None:
-        unit = self._unit
-        for address, entry in list(unit.native.items()):
-            if isinstance(entry, _Entry) and entry.region is self:
-                del unit.native[address]
-        if again:
-            unit.examined -= self._covered
-        unit.relink()
+        if each < (
+            _WORK_PER_ENTRY_TO_STAY if again else _WORK_PER_ENTRY + len(self._variables) / 2
+        ):
+            entries = self._entry_points.items()
+            unit.leave_to_python([at for at, entry in entries if unit.native.get(at) is entry])
+            self._machine_code.clear()
+            if again:
+                unit.examined -= self._steps.keys()
 
 
 class _Entry:
@@ -150,11 +167,3 @@ class _Entry:
 
     def __call__(self) -> CodeAddress:
         return self.region.run(self._address)
-
-
-def _machine_code(source: Function, optimised: bool, library: Library) -> "MachineCode":
-    from n88py.compiler.native.llvm.jit import MachineCode
-
-    if library.must_link:
-        library.link()
-    return MachineCode([source], optimised)

@@ -1,52 +1,87 @@
-"""Chooses what is worth compiling."""
+"""This module chooses the steps that are worth compiling, and says what they would cost."""
 
+import sys
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 
+from n88py.compiler.primitives import Op
 from n88py.compiler.steps import StepOp, Steps
 from n88py.runtime import code_address
 from n88py.runtime.code_address import CodeAddress
+from n88py.runtime.kernels import is_kernel
 from n88py.runtime.stack import GOSUB, Stack
 
-_MOST_STEPS = 20_000
+# These times were measured on one Arm core.
+_SECONDS_TO_LOAD = 0.035
+_SECONDS_PER_STEP = 0.0002
+_OPTIMISED_STEPS = 150
+"""A region of about this many steps is optimised at once, which takes three times as long."""
+_SECONDS_PER_KERNEL = {True: 0.007, False: 0.04}
+"""The key says whether the kernel is pure. One that is not prints or draws, and is large."""
+
+Cycle = tuple[list[CodeAddress], int]
+"""The steps come nearest first. The number says how many of them lie on a shortest way round."""
 
 
-def hot_cycle(steps: Steps, hot: CodeAddress, stack: Stack, is_retry: bool) -> list[CodeAddress]:
-    """The steps that lie on a way from a hot one back to it, among those translated so far.
+def hot_cycle(steps: Steps, hot: CodeAddress, stack: Stack, is_retry: bool) -> Cycle:
+    """Finds the steps on the ways from a hot one back to it, among those translated so far.
 
     Rare branches are left out, unless that has been tried or there is no way without them.
     """
-    usual = [] if is_retry else _cycle(steps, hot, stack, with_rare=False)
-    return usual or _cycle(steps, hot, stack, with_rare=True)
+    if not is_retry and (usual := _cycle(steps, hot, stack, with_rare=False))[0]:
+        return usual
+    return _cycle(steps, hot, stack, with_rare=True)
 
 
-def _cycle(steps: Steps, hot: CodeAddress, stack: Stack, with_rare: bool) -> list[CodeAddress]:
+def _cycle(steps: Steps, hot: CodeAddress, stack: Stack, with_rare: bool) -> Cycle:
     open_calls = (depth for depth in stack.frames() if stack.tags[depth] == GOSUB)
     return_points = {CodeAddress(stack.addresses[depth]) for depth in open_calls}
     sources: defaultdict[CodeAddress, list[CodeAddress]] = defaultdict(list)
-    returns = []
+    returns: list[CodeAddress] = []
 
     def successors(address: CodeAddress) -> list[CodeAddress]:
         step = steps[address]
         if step.op is StepOp.RETURN:
             returns.append(address)
             return [point for point in return_points if point in steps]
-        if step.enters_subroutine and step.returns_to is not None:
-            return_points.add(step.returns_to)
         ways = step.next, step.target if with_rare else step.usual_target
         found = [way for way in ways if way is not None and way in steps]
         for way in found:
             sources[way].append(address)
+        if step.enters_subroutine and step.returns_to is not None and step.returns_to in steps:
+            return_points.add(step.returns_to)
+            found.append(step.returns_to)  # The search may have passed the RETURN already.
         return found
 
     def predecessors(address: CodeAddress) -> list[CodeAddress]:
         return sources[address] + returns if address in return_points else sources[address]
 
     if hot not in steps:
-        return []
+        return [], 0
     away, back = _distances(hot, successors), _distances(hot, predecessors)
-    cycle = sorted(back, key=lambda address: away[address] + back[address])[:_MOST_STEPS]
-    return sorted(cycle, key=code_address.order) if len(cycle) > 1 or sources[hot] else []
+    lengths = {address: away[address] + back[address] for address in back}
+    if len(lengths) == 1 and not sources[hot]:
+        return [], 0
+    shortest = min(filter(None, lengths.values()), default=0)
+    return sorted(lengths, key=lengths.__getitem__), sum(n <= shortest for n in lengths.values())
+
+
+def in_order(addresses: Iterable[CodeAddress]) -> list[CodeAddress]:
+    return sorted(addresses, key=code_address.order)
+
+
+def parts(
+    steps: Steps, entries: Collection[CodeAddress], size: int
+) -> Iterator[tuple[Steps, set[CodeAddress]]]:
+    """Cuts a region into parts of at most `size` steps, and yields each with its entry points."""
+    addresses, count = list(steps), -(-len(steps) // size)
+    for index in range(count):
+        inside = addresses[index * len(steps) // count : (index + 1) * len(steps) // count]
+        part = {address: steps[address] for address in inside}
+        others = (step for address, step in steps.items() if address not in part)
+        ways = {way for step in others for way in (step.next, step.target)}
+        ways |= {step.returns_to for step in steps.values() if count > 1}
+        yield part, {address for address in part if address in entries or address in ways}
 
 
 def loop_heads(steps: Steps, covered: Collection[CodeAddress]) -> set[CodeAddress]:
@@ -57,6 +92,21 @@ def loop_heads(steps: Steps, covered: Collection[CodeAddress]) -> set[CodeAddres
         if head is not None and code_address.order(head) <= code_address.order(address):
             heads.add(head)
     return heads & set(covered)
+
+
+def kernels_in(steps: Steps, covered: Collection[CodeAddress]) -> set[tuple[object, bool]]:
+    """Returns each kernel that the steps call, with whether it is pure."""
+    calls = (node.data for at in covered for node in steps[at].uses() if node.op is Op.CALL)
+    return {(call.function, call.pure) for call in calls if is_kernel(call.function)}
+
+
+def cost(size: int, new_kernels: Iterable[tuple[object, bool]]) -> float:
+    """Estimates the seconds that it takes to compile this many steps and these kernels."""
+    return (
+        _SECONDS_TO_LOAD * ("llvmlite.binding" not in sys.modules)
+        + _SECONDS_PER_STEP * (size + 2 * min(size, _OPTIMISED_STEPS))
+        + sum(_SECONDS_PER_KERNEL[is_pure] for _, is_pure in new_kernels)
+    )
 
 
 def _distances(

@@ -28,13 +28,6 @@ class _Loop(NamedTuple):
     exit: int | None
 
 
-def compile_region(
-    steps: Steps, entry: CodeAddress, size: int, foreign: Container[int], safepoint: Safepoint
-) -> Region:
-    """Covers about `size` statements from `entry` on. Addresses in `foreign` have other code."""
-    return RegionWriter(steps, gather(steps, entry, size, foreign), foreign, safepoint).build()
-
-
 def locate(traceback: TracebackType | None) -> Location | None:
     """Where an exception arose, in the outermost region that it passed through."""
     while traceback:
@@ -48,6 +41,7 @@ def locate(traceback: TracebackType | None) -> Location | None:
 def gather(
     steps: Steps, entry: CodeAddress, size: int, foreign: Container[int]
 ) -> list[CodeAddress]:
+    """Lists about `size` statements from `entry` on. Addresses in `foreign` have other code."""
     found: list[CodeAddress] = []
     seen, pending = {entry}, [code_address.order(entry)]
     while pending:
@@ -84,6 +78,10 @@ class RegionWriter:
         self.exits: set[int] = set()
         """Where its jumps go that return."""
         self._block(0, len(order), None, None)
+
+    @property
+    def loop_heads(self) -> set[CodeAddress]:
+        return {self._order[index] for index in self._sources}
 
     @property
     def lines(self) -> list[tuple[Location, str]]:

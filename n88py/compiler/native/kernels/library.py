@@ -2,6 +2,7 @@
 
 import ctypes
 import inspect
+from pathlib import Path
 from types import CellType, FunctionType
 
 from n88py.compiler.native import cpython
@@ -13,7 +14,8 @@ from n88py.compiler.native.values import Value, shape
 
 
 class Library:
-    def __init__(self, is_strict: bool = False) -> None:
+    def __init__(self, is_strict: bool = False, cache: Path | None = None) -> None:
+        self._cache = cache
         self.arena: Scalar = cpython.buffer_symbol(bytearray(ARENA_BYTES), "arena")
         self.faults = Faults() if is_strict else None
         self.must_link = False
@@ -48,10 +50,10 @@ class Library:
         return [function for function, entry in self._entries.items() if not entry.value]
 
     def link(self) -> None:
-        from n88py.compiler.native.llvm.jit import MachineCode
-
         self.must_link = False
         if self.unlinked:
-            self._machine_code.append(code := MachineCode(self.unlinked, optimised=True))
+            from n88py.compiler.native.llvm.jit import MachineCode
+
+            self._machine_code.append(code := MachineCode(self.unlinked, True, self._cache))
             for function, address in code.addresses.items():
                 self._entries[function].value = address

@@ -73,8 +73,9 @@ class Module(lir.Names):
         lines = [*_WEIGHTS]
         for function in lir.with_callees(exported):
             lines += self._function(function, function in exported)
-        lines += [f"{name} = external global [0 x i8]" for name in self.symbols.values()]
-        self.text = "\n".join(lines)
+        symbols = (f"{name} = external global [0 x i8]" for name in self.symbols.values())
+        self.symbol_declarations = "\n".join(symbols)
+        self.text = "\n".join([*lines, self.symbol_declarations])
 
     def describe(self, operand: lir.Operand) -> str:
         match operand:

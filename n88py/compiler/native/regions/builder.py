@@ -39,34 +39,39 @@ LIMIT, FAILED_AT = range(2)
 Primitives = Mapping[Op, Callable[["RegionBuilder", Expr], Value]]
 
 
-class RegionBuilder(Strings):
-    """The function's first parameter points to slots of eight bytes each.
+class RegionContext:
+    """All the functions of one region share this. Their first parameter points to the slots.
 
-    Each numeric variable that the region uses has a slot, and so has the address of each buffer.
+    A slot has eight bytes. It holds a numeric variable, or the address of a buffer.
     """
 
-    def __init__(
-        self, primitives: Primitives, library: Library, safepoint: Safepoint, inlines: bool
-    ) -> None:
-        """With `inlines`, small kernels become part of the region's own code."""
-        super().__init__(Function("region", [INT], POINTER, INT))
-        self.library, self.safepoint, self.inlines = library, safepoint, inlines
+    def __init__(self, library: Library, safepoint: Safepoint, serve: Callable[[], float]) -> None:
+        """`serve` takes the place of the safepoint's own function, and returns the next limit."""
+        self.library, self.safepoint, self.serve = library, safepoint, serve
         self.slots: dict[int, tuple[int, CellType, Type]] = {}
         """The id of a cell gives the number of its slot, the cell and the slot's type."""
-        self.assigned: dict[int, Local] = {}
-        """Each slot that the region changes has a copy in a local."""
         self.calls: list[Location | None] = [None]
         """The number in FAILED_AT is an index into this list of the calls that can raise."""
+
+
+class RegionBuilder(Strings):
+    def __init__(self, primitives: Primitives, context: RegionContext, inlines: bool) -> None:
+        """With `inlines`, small kernels become part of the function's own code."""
+        super().__init__(Function("region", [INT], POINTER, INT))
+        self.library, self.safepoint, self.inlines = context.library, context.safepoint, inlines
+        self._slots, self._calls = context.slots, context.calls
+        self.assigned: dict[int, Local] = {}
+        """Each slot that the function changes has a copy in a local."""
         self.guards: list[Scalar] = []
         """These conditions must hold before the next branch or effect, and share one test."""
         self._primitives = primitives
         self._pointers: dict[int, Instruction] = {}
         self._scratches: list[Scalar] = []
-        self.work = self.slot_of(safepoint.work, FLOAT)
+        self.work = self.slot_of(self.safepoint.work, FLOAT)
         self.begin_step(code_address.HALT)
 
     def slot_of(self, cell: CellType, type: Type) -> int:
-        return self.slots.setdefault(id(cell), (FAILED_AT + 1 + len(self.slots), cell, type))[0]
+        return self._slots.setdefault(id(cell), (FAILED_AT + 1 + len(self._slots), cell, type))[0]
 
     def slot_pointer(self, slot: int) -> Scalar:
         if slot not in self._pointers:
@@ -133,9 +138,9 @@ class RegionBuilder(Strings):
 
     def raise_unless(self, condition: Scalar, offset: int | None) -> None:
         """Leaves the region, with Python's exception pending, unless the condition holds."""
-        if self.calls[-1] != (location := Location(self._address, offset)):
-            self.calls.append(location)
-        self.go_on_if(condition, self._failures.setdefault(len(self.calls) - 1, Block("raised")))
+        if self._calls[-1] != (location := Location(self._address, offset)):
+            self._calls.append(location)
+        self.go_on_if(condition, self._failures.setdefault(len(self._calls) - 1, Block("raised")))
 
     def value(self, node: Expr) -> Value:
         if node not in self._known:

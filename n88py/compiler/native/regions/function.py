@@ -1,19 +1,24 @@
-"""This module lowers a region's steps to one function.
+"""This module lowers a region's steps, or a part of them, to one function.
 
 The function takes the slots and an entry point, and returns the address to go on at.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Iterable
 
 from n88py.compiler.ir import Expr
 from n88py.compiler.native import cpython
-from n88py.compiler.native.kernels.library import Library
 from n88py.compiler.native.lir import FLOAT, INT, VOID, Block, Constant, Operand, Scalar
 from n88py.compiler.native.regions import kernel_calls, python_calls
-from n88py.compiler.native.regions.builder import LIMIT, SIDE_EXIT, TYPES, RegionBuilder
+from n88py.compiler.native.regions.builder import (
+    LIMIT,
+    SIDE_EXIT,
+    TYPES,
+    RegionBuilder,
+    RegionContext,
+)
 from n88py.compiler.native.regions.primitives import PRIMITIVES, element
 from n88py.compiler.primitives import NUMBERS, Kind, Op
-from n88py.compiler.steps import Safepoint, Step, StepOp, Steps
+from n88py.compiler.steps import Step, StepOp, Steps
 from n88py.runtime import code_address
 from n88py.runtime.code_address import CodeAddress
 
@@ -23,19 +28,13 @@ _MOST_CASES_TO_REPEAT = 8
 
 class RegionFunction(RegionBuilder):
     def __init__(
-        self,
-        steps: Steps,
-        entries: Collection[CodeAddress],
-        safepoint: Safepoint,
-        serve: Callable[[], float],
-        library: Library,
+        self, context: RegionContext, steps: Steps, entries: Iterable[CodeAddress]
     ) -> None:
-        """`serve` takes the place of the safepoint's own function, and returns the next limit."""
         calls = sum(
             map(_may_call_a_kernel, (node for each in steps.values() for node in each.uses()))
         )
-        super().__init__(PRIMITIVES, library, safepoint, inlines=calls <= _MOST_CALLS_TO_INLINE)
-        self._server = python_calls.server(safepoint.work, serve)
+        super().__init__(PRIMITIVES, context, inlines=calls <= _MOST_CALLS_TO_INLINE)
+        self._server = python_calls.server(self.safepoint.work, context.serve)
         self._blocks = {address: Block(_label("at", address)) for address in steps}
         self._departures: dict[CodeAddress, Block] = {}
         returns = (step.returns_to for step in steps.values() if step.enters_subroutine)

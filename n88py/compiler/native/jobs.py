@@ -1,0 +1,60 @@
+"""Compiling is done in jobs, one at a time. A game plays on while a job runs."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+from n88py.compiler.tiers import Policy
+from n88py.compiler.unit import Unit
+from n88py.hardware.computer import Computer
+
+Job = Callable[[], Callable[[], None] | None]
+"""A job may run in another thread. So it leaves any change to the unit to a function that it
+returns, which the engine calls between two steps."""
+
+
+class Jobs:
+    def __init__(self, unit: Unit, pc: Computer, policy: Policy) -> None:
+        self.unit, self.pc, self.policy = unit, pc, policy
+        self.can_compile = True
+        """This turns false if LLVM cannot be loaded."""
+        self.is_busy = False
+        self._waiting: list[Job] = []
+        self._finished: list[Callable[[], None]] = []
+
+    def add(self, job: Job) -> None:
+        self._waiting.append(job)
+        self._ask_for_attention()
+
+    def attend(self) -> None:
+        """Puts finished code to use, and starts the next job. The engine calls this."""
+        self.unit.compiler_is_waiting = False
+        while self._finished or (self._waiting and not self.is_busy):
+            if self._finished:
+                self._finished.pop(0)()
+            else:
+                self.is_busy, host = True, self.pc.host
+                run = host.compute_aside if self.pc.clock.is_paced else host.compute
+                run(partial(self._run, self._waiting.pop(0)))
+
+    def _run(self, job: Job) -> None:
+        started = time.perf_counter()
+        try:
+            if finish := job():
+                self._finished.append(finish)
+        except Exception as error:
+            self._finished.append(partial(self._failed, error))
+        self._finished.append(partial(self.unit.budget.spent, time.perf_counter() - started))
+        self.is_busy = False
+        self._ask_for_attention()
+
+    def _failed(self, error: Exception) -> None:
+        """Python code gives the same results, so a user's program need not know."""
+        if isinstance(error, ImportError | OSError):
+            self.can_compile = False
+        if self.policy.is_strict:
+            raise error
+
+    def _ask_for_attention(self) -> None:
+        self.unit.compiler_is_waiting = True
+        self.pc.clock.request_safepoint()
