@@ -32,7 +32,7 @@ def native_everywhere(machine):
             covered += sorted(onward)[: MOST_STEPS - len(covered)]
         statements = (at for at in covered if at == code_address.statement_of(at))
         compiler = Compiler.of(unit, machine.pc, policy)
-        compiler.compile(covered, {start, *statements})
+        compiler.compile({at: unit.steps[at] for at in covered}, {start, *statements})
         compiler.jobs.add(compiler.library.link)
         compiler.jobs.attend()
         while compiler.jobs.is_busy or unit.compiler_is_waiting:  # A Break left a job running.

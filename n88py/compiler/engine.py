@@ -47,7 +47,8 @@ class Engine:
         self._direct_lines = -1
         self._heat = 0.0
         """The program has lately been busy for this many seconds more than it has waited."""
-        self._busy_since_tier_up = 0.0
+        self._busy_in_same_code = 0.0
+        """It has been busy for this long since anything was last compiled or looked at."""
         self._served_at = self._work_when_served = 0.0
 
     def run(self, address: CodeAddress, from_safepoint: bool = False) -> None:
@@ -86,7 +87,8 @@ class Engine:
                         address = region()
                     else:
                         unit.code[address] = self.first_code(unit, address)
-                    self._served_at = time.perf_counter()  # Compiling is no sign of a hot loop.
+                    # Compiling is no sign of a hot loop, and the loop may not be complete yet.
+                    self._busy_in_same_code, self._served_at = 0.0, time.perf_counter()
                 address = CodeAddress(address ^ TRANSFER)
             except Exception as cause:
                 address = self._recover(unit, cause, address, region)
@@ -129,7 +131,7 @@ class Engine:
                 unit.code[hot] = unit.bridge_from(hot)
             if not compiler.jobs.can_compile:
                 self.policy.native_after = None
-        self._busy_since_tier_up, self._served_at = 0.0, time.perf_counter()
+        self._busy_in_same_code, self._served_at = 0.0, time.perf_counter()
 
     def _should_warm_up(self) -> bool:
         """Warming up would freeze a game for a moment, so a game waits for native code instead."""
@@ -138,7 +140,7 @@ class Engine:
 
     def _may_go_native(self) -> bool:
         after, budget = self.policy.native_after, self.unit.budget
-        if after is None or min(self._heat, self._busy_since_tier_up) < after:
+        if after is None or min(self._heat, self._busy_in_same_code) < after:
             return False
         keeps_up = self._pc.clock.is_paced and self._heat < self.policy.warm_after
         return not keeps_up and budget.available(self.policy) >= budget.wanted
@@ -167,7 +169,7 @@ class Engine:
         # Time beyond what the work can explain was a wait for a key. Any wait cools a program down.
         busy = min(started - self._served_at, done * _SLOWEST_STATEMENT)
         self._heat = min(self._heat + busy, _MOST_HEAT)
-        self._busy_since_tier_up += busy
+        self._busy_in_same_code += busy
         try:
             self._pc.safepoint()
         finally:

@@ -464,7 +464,7 @@ def digits(number: Expr, base: int) -> Expr:
 
 
 def from_digits(text: Expr) -> Expr:
-    """The value of spaces, a minus and 1 to 15 digits with a point among them, or else infinity."""
+    """Reads a minus, 1 to 15 digits and a point, between spaces. Other text gives infinity."""
     return Expr(Op.FROM_DIGITS, Kind.FLOAT, text, bounds=ANY)
 
 

@@ -19,6 +19,9 @@ _COLD_REGION = 16
 _WARM_REGION = 200
 _COLD_VISITS = 20
 
+_Key = tuple[CodeAddress, bool]
+"""This is an entry point, and whether the code there is a bridge."""
+
 
 class Recompile(Interruption):
     """This makes the running code return to the engine, so that better code can take over."""
@@ -51,8 +54,7 @@ class Unit:
         self.compiler_is_waiting = False
         """If this is set, the next safepoint returns to the engine."""
         self.is_warm = False
-        self._python: dict[tuple[CodeAddress, bool], _PythonCode] = {}
-        """Each key is an entry point, and whether the code is a bridge."""
+        self._python: dict[_Key, _PythonCode] = {}
         self._templates = None if context.state.settings.traced else Templates(context, safepoint)
         self._cold: dict[CodeAddress, tuple[Region, int]] = {}
 
@@ -116,21 +118,21 @@ class Unit:
 
     def cost_of_entering(self, entries: Collection[CodeAddress]) -> float:
         """Returns the seconds that it takes to compile again what `enter_natively` would drop."""
-        return sum(self._python[key].seconds for key in self._looping_at(entries))
+        return sum(code.seconds for code in self._looping_at(entries).values())
 
     def enter_natively(self, entries: dict[CodeAddress, Region]) -> None:
         """Drops the Python code that loops at these entries, since it would never return there."""
-        for key in self._looping_at(entries):
-            dropped = self._python.pop(key)
+        for key, dropped in self._looping_at(entries).items():
+            del self._python[key]
             self.budget.spent(dropped.seconds)
             if self.code.get(key[0]) is dropped.region:
                 del self.code[key[0]]
         self.native.update(entries)
         self.code.update(entries)
 
-    def _looping_at(self, entries: Collection[CodeAddress]) -> list[tuple[CodeAddress, bool]]:
-        heads = set(entries)
-        return [key for key, code in self._python.items() if code.loop_heads & heads]
+    def _looping_at(self, entries: Collection[CodeAddress]) -> dict[_Key, _PythonCode]:
+        heads, everything = set(entries), self._python.copy()  # A job may ask from its thread.
+        return {key: code for key, code in everything.items() if code.loop_heads & heads}
 
     def leave_to_python(self, entries: Collection[CodeAddress]) -> None:
         for address in entries:

@@ -19,6 +19,7 @@ TICKS = 1_000_000
 
 _SLACK = 40_000
 """How far a program in real time may fall behind and still catch up."""
+_LONGEST_FRAME = 3.0
 _BUDGET = 4000
 _NATIVE_BUDGET = 2_000_000
 
@@ -59,7 +60,7 @@ class Clock:
     @property
     def is_paced(self) -> bool:
         """Whether the program has lately waited in real time, as a game does in each frame."""
-        return self.realtime and time.perf_counter() - self.waited_at < 1
+        return self.realtime and time.perf_counter() - self.waited_at < _LONGEST_FRAME
 
     def skipped(self) -> float:
         """Seconds of waiting that were counted instead of slept."""

@@ -4,11 +4,13 @@ import argparse
 import compileall
 from pathlib import Path
 
-from tests.benchmarks import features, interpreters, jobs, sweep, web
+from tests.benchmarks import features, interpreters, jobs, long_programs, sweep, web
 
 SECTIONS = {
     "peers": interpreters.against_c,
     "jobs": jobs.against_c,
+    "long": long_programs.with_and_without,
+    "frames": long_programs.longest_frame,
     "pcbasic": interpreters.against_pc_basic,
     "start": features.start_up,
     "interfaces": features.interfaces,
@@ -23,7 +25,7 @@ parser.add_argument("names", nargs="*", help=f"{', '.join(SECTIONS)}, or a progr
 parser.add_argument("--seconds", type=float, default=5.2, help="for the faster C peer")
 parser.add_argument("--job-seconds", type=float, default=3.2, help="likewise, for a job")
 options = parser.parse_args()
-compileall.compile_dir(Path(__file__).parents[2] / "n88py", quiet=1)  # As installing does.
+compileall.compile_dir(Path(__file__).parents[2] / "n88py", quiet=1)  # Installing does this too.
 options.jobs = [name for name in options.names if (jobs.JOBS / f"{name}.bas").exists()]
 options.programs = [name for name in options.names if name not in (*SECTIONS, *options.jobs)]
 sections = [name for name in options.names if name in SECTIONS]

@@ -1,4 +1,4 @@
-"""Start-up, the window, drawing, and how time grows with size."""
+"""These sections time start-up, the window, drawing, and how time grows with size."""
 
 import random
 import re
@@ -70,6 +70,10 @@ def start_up(options):
     p.row(
         "2,000 lines, to the first output", first_output, f"{first_output / ours:.2f} of one line"
     )
+    hot = "10 FOR I=1 TO 1E7:S=S+I:IF I=3E5 THEN END\n20 NEXT\n"
+    for title, run in ("first", p.n88py), ("second", p.n88py_again):
+        seconds = best(run, hot)
+        p.row(f"A short native loop, {title} run", seconds, f"{seconds / ours:.2f} of one line")
     once = min(p.n88py(unseen_program(3000)).seconds for _ in range(3))
     p.row("3,000 new lines, each run once", once, f"{once / ours:.1f} of one line")
 

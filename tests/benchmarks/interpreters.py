@@ -1,4 +1,4 @@
-"""n88py beside other interpreters, on the same programs."""
+"""These sections time n88py beside other interpreters, on the same programs."""
 
 import math
 import sys
@@ -7,7 +7,7 @@ from statistics import geometric_mean
 from tests.benchmarks import processes as p
 
 STRING_PROGRAMS = {"letters", "names"}
-# Sizes that PC-BASIC gets through in seconds. These programs take time in proportion to N.
+# PC-BASIC gets through these sizes in seconds. These programs take time in proportion to N.
 SMALL_SIZES = {"mandelbrot": 0.0025, "orbit": 0.004, "simpson": 0.004, "letters": 0.004}
 # The peers count in doubles, and each has its own random numbers.
 TOLERANCE = 0.005
@@ -20,7 +20,7 @@ def agree(name, *runs):
 
 
 def size_for(name, seconds):
-    """The size at which the faster C peer takes about so long."""
+    """Returns the size at which the faster C peer takes about this long."""
     small, large = (
         min(peer(p.program(name, n)).seconds for peer in (p.brandy, p.yabasic)) for n in (1, 3)
     )
@@ -35,11 +35,12 @@ def against_c(options):
         "yabasic s",
         "n88py s",
         "Times the faster peer",
+        "Second run",
         "Without `fast`",
         "MB",
         "MB without",
     )
-    fast, plain = {}, {}
+    fast, again, plain = {}, {}, {}
     for name in names:
         text = p.program(name, size_for(name, options.seconds))
         runs = [run(text) for run in (p.brandy, p.yabasic, p.n88py, p.n88py_without_fast)]
@@ -48,10 +49,16 @@ def against_c(options):
             sys.exit(f"{name}: the two back ends differ")
         peer = min(runs[0].seconds, runs[1].seconds)
         fast[name], plain[name] = peer / runs[2].seconds, peer / runs[3].seconds
+        again[name] = peer / p.n88py_again(text).seconds
         times = [run.seconds for run in runs[:3]]
-        p.row(name, *times, fast[name], plain[name], runs[2].megabytes, runs[3].megabytes)
-    numeric = [ratio for name, ratio in fast.items() if name not in STRING_PROGRAMS] or [1]
-    print(f"\nNumeric programs, geometric mean: {geometric_mean(numeric):.1f} times")
+        p.row(
+            name, *times, fast[name], again[name], plain[name], runs[2].megabytes, runs[3].megabytes
+        )
+    for title, ratios in ("first", fast), ("second", again):
+        numeric = [ratio for name, ratio in ratios.items() if name not in STRING_PROGRAMS] or [1]
+        print(
+            f"\nNumeric programs, {title} run, geometric mean: {geometric_mean(numeric):.1f} times"
+        )
     print(f"Worst program: {min(fast.values()):.1f} times")
     print(f"Without `fast`, geometric mean: {geometric_mean(plain.values()):.2f} times")
 

@@ -1,4 +1,4 @@
-"""Whole jobs that print, draw or use files. Each is written once for each interpreter."""
+"""These jobs print, draw or use files. Each is written once for each interpreter."""
 
 import math
 import re
@@ -32,7 +32,7 @@ def size_for(name, seconds):
 
 def against_c(options):
     names = options.jobs or sorted(path.stem for path in JOBS.glob("*.bas"))
-    p.header("Job", "Faster peer", "Peer s", "n88py s", "Times the peer")
+    p.header("Job", "Faster peer", "Peer s", "n88py s", "Times the peer", "Second run")
     for name in names:
         size = size_for(name, options.job_seconds)
         theirs = peers(name, size)
@@ -40,6 +40,8 @@ def against_c(options):
             size = math.ceil(size * options.job_seconds / least)
             theirs = peers(name, size)
         ours = p.n88py(text(name, "bas", size))
-        agree(name, ours, *theirs.values())
+        again = p.n88py_again(text(name, "bas", size))
+        agree(name, ours, again, *theirs.values())
         peer = min(theirs, key=lambda peer: theirs[peer].seconds)
-        p.row(name, peer, theirs[peer].seconds, ours.seconds, theirs[peer].seconds / ours.seconds)
+        seconds = theirs[peer].seconds
+        p.row(name, peer, seconds, ours.seconds, seconds / ours.seconds, seconds / again.seconds)

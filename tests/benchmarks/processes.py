@@ -1,4 +1,4 @@
-"""Runs a program on one interpreter, as a whole process."""
+"""These functions run a program on one interpreter, as a whole process."""
 
 import os
 import shutil
@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from n88py.compiler.tiers import Policy
 from tests.benchmarks import dialects
 
 ROOT = str(Path(__file__).parents[2])
@@ -25,6 +26,7 @@ HIDING_LLVMLITE = [
 
 class Run(NamedTuple):
     seconds: float
+    processor_seconds: float
     megabytes: float
     output: str
 
@@ -38,7 +40,7 @@ def program(name, size):
 
 
 def timed(text, command, result="", **environment):
-    """`command` gets the program's file. Its result is its output, or else the file `result`."""
+    """Runs a command on the program's file. The result is its output, or the file `result`."""
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as output:
         Path(folder, "BENCH.BAS").write_text(text, "utf-8")
         start = time.perf_counter()
@@ -55,17 +57,26 @@ def timed(text, command, result="", **environment):
         seconds = time.perf_counter() - start
         output.seek(0)
         printed = Path(folder, result).read_text() if result else output.read()
-        return Run(
-            seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), printed
-        )
+        megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        return Run(seconds, usage.ru_utime + usage.ru_stime, megabytes, printed)
+
+
+def forget_machine_code():
+    shutil.rmtree(Policy().cache, ignore_errors=True)
 
 
 def n88py(text, *options):
+    """Times a first run, which finds no machine code in the cache."""
+    forget_machine_code()
+    return n88py_again(text, *options)
+
+
+def n88py_again(text, *options):
     return timed(text, [*N88PY, "run", "BENCH.BAS", *options])
 
 
 def on_terminal(text):
-    """Gives the seconds."""
+    """Returns the seconds that the run takes."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "BENCH.BAS").write_text(text, "utf-8")
         ours, theirs = os.openpty()
@@ -80,7 +91,7 @@ def on_terminal(text):
             env={**os.environ, "PYTHONPATH": ROOT, "TERM": "xterm"},
         ):
             os.close(theirs)
-            with suppress(OSError):  # So Linux says that the other end has closed.
+            with suppress(OSError):  # This is how Linux says that the other end has closed.
                 while os.read(ours, 1 << 16):
                     pass
         os.close(ours)

@@ -9,7 +9,6 @@ from n88py.compiler.steps import StepOp, Steps
 from n88py.runtime import code_address
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.kernels import is_kernel
-from n88py.runtime.stack import GOSUB, Stack
 
 # These times were measured on one Arm core.
 _SECONDS_TO_LOAD = 0.035
@@ -23,19 +22,19 @@ Cycle = tuple[list[CodeAddress], int]
 """The steps come nearest first. The number says how many of them lie on a shortest way round."""
 
 
-def hot_cycle(steps: Steps, hot: CodeAddress, stack: Stack, is_retry: bool) -> Cycle:
+def hot_cycle(steps: Steps, hot: CodeAddress, returning: set[CodeAddress], is_retry: bool) -> Cycle:
     """Finds the steps on the ways from a hot one back to it, among those translated so far.
 
+    `returning` holds the return points of the open subroutines.
     Rare branches are left out, unless that has been tried or there is no way without them.
     """
-    if not is_retry and (usual := _cycle(steps, hot, stack, with_rare=False))[0]:
+    if not is_retry and (usual := _cycle(steps, hot, returning, with_rare=False))[0]:
         return usual
-    return _cycle(steps, hot, stack, with_rare=True)
+    return _cycle(steps, hot, returning, with_rare=True)
 
 
-def _cycle(steps: Steps, hot: CodeAddress, stack: Stack, with_rare: bool) -> Cycle:
-    open_calls = (depth for depth in stack.frames() if stack.tags[depth] == GOSUB)
-    return_points = {CodeAddress(stack.addresses[depth]) for depth in open_calls}
+def _cycle(steps: Steps, hot: CodeAddress, returning: set[CodeAddress], with_rare: bool) -> Cycle:
+    return_points = set(returning)
     sources: defaultdict[CodeAddress, list[CodeAddress]] = defaultdict(list)
     returns: list[CodeAddress] = []
 
@@ -66,10 +65,6 @@ def _cycle(steps: Steps, hot: CodeAddress, stack: Stack, with_rare: bool) -> Cyc
     return sorted(lengths, key=lengths.__getitem__), sum(n <= shortest for n in lengths.values())
 
 
-def in_order(addresses: Iterable[CodeAddress]) -> list[CodeAddress]:
-    return sorted(addresses, key=code_address.order)
-
-
 def parts(
     steps: Steps, entries: Collection[CodeAddress], size: int
 ) -> Iterator[tuple[Steps, set[CodeAddress]]]:
@@ -84,19 +79,18 @@ def parts(
         yield part, {address for address in part if address in entries or address in ways}
 
 
-def loop_heads(steps: Steps, covered: Collection[CodeAddress]) -> set[CodeAddress]:
+def loop_heads(steps: Steps) -> set[CodeAddress]:
     heads = set()
-    for address in covered:
-        step = steps[address]
+    for address, step in steps.items():
         head = step.next if step.op is StepOp.SAFEPOINT else None
         if head is not None and code_address.order(head) <= code_address.order(address):
             heads.add(head)
-    return heads & set(covered)
+    return heads & steps.keys()
 
 
-def kernels_in(steps: Steps, covered: Collection[CodeAddress]) -> set[tuple[object, bool]]:
+def kernels_in(steps: Steps) -> set[tuple[object, bool]]:
     """Returns each kernel that the steps call, with whether it is pure."""
-    calls = (node.data for at in covered for node in steps[at].uses() if node.op is Op.CALL)
+    calls = (node.data for step in steps.values() for node in step.uses() if node.op is Op.CALL)
     return {(call.function, call.pure) for call in calls if is_kernel(call.function)}
 
 

@@ -61,7 +61,7 @@ _BUILTINS: dict[str, object] = {
     **{name: getattr(math, name) for name in ("floor", "sqrt", "sin", "cos", "tan", "atan")},
     **{"exp": math.exp, "log": math.log, "pow": numbers.power, "inf": math.inf},
     **{"to_single": numbers.to_single, "seek": stack.seek},
-    "is_decimal": re.compile(rb" *-?(?:\d{1,15}|(?=.{2,16}\Z)\d*\.\d*)").fullmatch,
+    "is_decimal": re.compile(rb" *-?(?:\d{1,15}|(?=\S{2,16} *\Z)\d*\.\d*) *").fullmatch,
     "CHARACTERS": tuple(bytes([code]) for code in range(256)),
 }
 _TO_SINGLE = f"(s:={{0}}*{numbers.SPLITTER})-(s-{{0}})"

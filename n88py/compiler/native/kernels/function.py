@@ -9,6 +9,7 @@ import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, partial
+from itertools import dropwhile, takewhile
 from types import CellType, FunctionType
 from typing import Protocol
 
@@ -319,6 +320,11 @@ def as_argument(value: Value) -> Value:
 
 @cache
 def _parsed(function: FunctionType) -> ast.FunctionDef:
-    (tree,) = ast.parse(textwrap.dedent(inspect.getsource(function))).body
+    """Finds the end of the source by its indentation, which is quicker than `inspect.getsource`."""
+    lines, first = inspect.findsource(function)
+    header, *rest = dropwhile(lambda line: not line.lstrip().startswith("def "), lines[first:])
+    indent = header[: header.index("def ")]
+    body = takewhile(lambda line: line.startswith((f"{indent} ", f"{indent})", "\n")), rest)
+    (tree,) = ast.parse(textwrap.dedent("".join([header, *body]))).body
     assert isinstance(tree, ast.FunctionDef)
     return tree

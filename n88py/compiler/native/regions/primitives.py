@@ -96,7 +96,7 @@ def _from_digits(text: bytes) -> float:
     """Fifteen digits and their power of ten are exact, so the quotient is rounded correctly."""
     value = count = scale = 0
     sign = 0.0
-    for code in text:
+    for code in text.rstrip(b" "):
         if _ZERO <= code <= _ZERO + 9 and count < 15:
             value, count, scale = value * 10 + code - _ZERO, count + 1, scale * 10
         elif code == _POINT and not scale:
