@@ -54,6 +54,19 @@ def test_a_long_program_gives_the_same_result_when_it_is_compiled_in_parts(boot)
     assert machine.text() == expected.text() and machine.engine.unit.native
 
 
+@needs_llvm
+def test_a_small_hot_loop_in_a_long_cycle_does_not_wait_for_the_rest(boot):
+    rest = "".join(f"{line} A=A+1\n" for line in range(20, 1500))
+    machine = eager(
+        boot(f"10 FOR P=1 TO 2\n{rest}2000 IF P=2 THEN FOR I=1 TO 1E5:S=S+1:NEXT I\n2010 NEXT P")
+    )
+    machine.engine.policy.templates_after = math.inf
+    machine.engine.policy.grant, machine.engine.policy.warm_after = 0.5, math.inf
+    machine.run()
+    assert machine["S"] == 1e5
+    assert machine.engine.unit.native and len(machine.engine.unit.examined) < 200
+
+
 class GameHost(Host):
     """This host holds each job back until the test runs it."""
 
@@ -80,7 +93,7 @@ def game(boot, monkeypatch, text=""):
 def test_a_game_plays_on_while_it_is_compiled(boot, monkeypatch):
     machine, host = game(boot, monkeypatch, "10 FOR I=1 TO 9000:S=S+1:NEXT")
     for _ in range(8):
-        machine.run()
+        machine.execute("S=0:GOTO 10")
         assert machine["S"] == 9000
         if host.jobs:
             host.run_a_job()

@@ -1,8 +1,8 @@
 """The compiler decides which loops of a unit become native code, and has them compiled."""
 
-from collections import Counter
 from collections.abc import Callable, Collection
 from functools import partial
+from itertools import chain, islice
 
 from n88py.compiler.native import selection
 from n88py.compiler.native.jobs import Jobs
@@ -16,11 +16,13 @@ from n88py.runtime import code_address
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.stack import GOSUB, Stack
 
-_LEAST_PART = 100
+_SAMPLES = 6
+"""In a long program, this many hot addresses show how far the hot code reaches."""
+_SMALL_PROGRAM = 400
 _MOST_STEPS = 20_000
 _MOST_ATTEMPTS = 4
-_GROWTH = 4
-"""After a region that was too small, the next is at least this many times as large."""
+_SECONDS_BETWEEN_LOOKS = 0.0001
+"""For each step of a cycle, the budget must gain this much before it is searched again."""
 
 
 class Compiler:
@@ -28,11 +30,11 @@ class Compiler:
         self.jobs = Jobs(unit, pc, policy)
         self.library = Library(policy.is_strict, policy.cache)
         self._unit, self._policy = unit, policy
-        self._attempts: Counter[CodeAddress] = Counter()
-        """This counts how often each step has been compiled."""
+        self._samples: list[CodeAddress] = []
+        self._sizes: dict[CodeAddress, tuple[int, ...]] = {}
+        """Each step has the sizes of the regions that have covered it."""
         self._kernels: set[tuple[object, bool]] = set()
         """The cost of compiling these has been paid."""
-        self._latest_size, self._latest_was_whole = 0, True
 
     @classmethod
     def of(cls, unit: Unit, pc: Computer, policy: Policy) -> "Compiler":
@@ -41,40 +43,48 @@ class Compiler:
         return unit.compiler
 
     def consider(self, hot: CodeAddress, stack: Stack) -> None:
-        """Adds the job of choosing what to compile around a hot address."""
-        calls = (depth for depth in stack.frames() if stack.tags[depth] == GOSUB)
-        return_points = {CodeAddress(stack.addresses[depth]) for depth in calls}
-        self.jobs.add(partial(self._choose, dict(self._unit.steps), hot, return_points))
+        """Notes a hot address. With enough of them, adds the job of choosing what to compile."""
+        self._samples.append(hot)
+        if len(self._samples) >= _SAMPLES or len(self._unit.steps) < _SMALL_PROGRAM:
+            calls = (depth for depth in stack.frames() if stack.tags[depth] == GOSUB)
+            returning = {CodeAddress(stack.addresses[depth]) for depth in calls}
+            self.jobs.add(partial(self._choose, dict(self._unit.steps), self._samples, returning))
+            self._samples = []
 
     def _choose(
-        self, steps: Steps, hot: CodeAddress, return_points: set[CodeAddress]
+        self, steps: Steps, samples: list[CodeAddress], returning: set[CodeAddress]
     ) -> Callable[[], None] | None:
-        """Takes the whole cycle if the budget allows, or else the part that is nearest."""
-        unit, is_retry = self._unit, self._attempts[hot] > 0
-        cycle, least = selection.hot_cycle(steps, hot, return_points, is_retry)
+        """Takes the whole cycle if the budget allows, or else a loop that holds the samples."""
+        unit, hot = self._unit, samples[-1]
+        earlier = self._sizes.get(hot, ())
+        cycle = selection.hot_cycle(steps, hot, returning, is_retry=bool(earlier))
         if not cycle:
             return partial(unit.examined.add, hot)
-        if is_retry or not self._latest_was_whole:
-            least = max(least, _GROWTH * self._latest_size)
-        whole, part = min(len(cycle), _MOST_STEPS), max(least, _LEAST_PART)
-        for size in (whole, part) if 2 * part < whole else (whole,):
-            covered = {address: steps[address] for address in cycle[:size]}
+        available = unit.budget.available(self._policy)
+        whole = {address: steps[address] for address in cycle[:_MOST_STEPS]}
+        loops = (
+            {address: steps[address] for address in loop}
+            for loop in selection.inner_loops(whole, hot)
+            if max(earlier, default=0) < len(loop) < len(whole) / 2 and set(samples) <= set(loop)
+        )
+        for covered in chain([whole], islice(loops, 1)):
             entries, kernels = {hot, *selection.loop_heads(covered)}, selection.kernels_in(covered)
-            cost = selection.cost(size, kernels - self._kernels) + unit.cost_of_entering(entries)
-            if cost <= unit.budget.available(self._policy):
+            cost = selection.cost(len(covered), kernels - self._kernels) + unit.cost_of_entering(
+                entries
+            )
+            if cost <= available:
                 unit.budget.wanted = 0
                 self._kernels |= kernels
-                self._latest_size, self._latest_was_whole = size, size == len(cycle)
                 return partial(self.compile, covered, entries)
-        unit.budget.wanted = cost
+        unit.budget.wanted = min(cost, available + _SECONDS_BETWEEN_LOOKS * len(cycle))
         return None
 
     def compile(self, steps: Steps, entries: Collection[CodeAddress]) -> None:
         """Adds the job of compiling these steps, which then take over at the entries."""
         steps = {address: steps[address] for address in sorted(steps, key=code_address.order)}
         self._unit.examined.update(steps)
-        self._attempts.update(steps.keys())
-        may_grow = min(self._attempts[entry] for entry in entries) < _MOST_ATTEMPTS
+        self._sizes |= {address: (*self._sizes.get(address, ()), len(steps)) for address in steps}
+        may_grow = min(len(self._sizes[entry]) for entry in entries) < _MOST_ATTEMPTS
         self.jobs.add(
             lambda: NativeRegion(self.jobs, self.library, steps, entries, may_grow).take_over
         )

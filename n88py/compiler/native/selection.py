@@ -6,8 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 
 from n88py.compiler.primitives import Op
 from n88py.compiler.steps import StepOp, Steps
-from n88py.runtime import code_address
-from n88py.runtime.code_address import CodeAddress
+from n88py.runtime.code_address import CodeAddress, order
 from n88py.runtime.kernels import is_kernel
 
 # These times were measured on one Arm core.
@@ -17,23 +16,35 @@ _OPTIMISED_STEPS = 150
 """A region of about this many steps is optimised at once, which takes three times as long."""
 _SECONDS_PER_KERNEL = {True: 0.007, False: 0.04}
 """The key says whether the kernel is pure. One that is not prints or draws, and is large."""
-
-Cycle = tuple[list[CodeAddress], int]
-"""The steps come nearest first. The number says how many of them lie on a shortest way round."""
+_MOST_INNER_LOOPS = 3
 
 
-def hot_cycle(steps: Steps, hot: CodeAddress, returning: set[CodeAddress], is_retry: bool) -> Cycle:
-    """Finds the steps on the ways from a hot one back to it, among those translated so far.
+def hot_cycle(
+    steps: Steps, hot: CodeAddress, returning: set[CodeAddress], is_retry: bool
+) -> list[CodeAddress]:
+    """Lists the steps on the ways from a hot one back to it, the nearest first.
 
-    `returning` holds the return points of the open subroutines.
-    Rare branches are left out, unless that has been tried or there is no way without them.
+    `returning` holds the return points of the open subroutines. Rare branches are left out, unless
+    that has been tried or there is no way without them.
     """
-    if not is_retry and (usual := _cycle(steps, hot, returning, with_rare=False))[0]:
-        return usual
-    return _cycle(steps, hot, returning, with_rare=True)
+    usual = [] if is_retry else _cycle(steps, hot, returning, with_rare=False)
+    return usual or _cycle(steps, hot, returning, with_rare=True)
 
 
-def _cycle(steps: Steps, hot: CodeAddress, returning: set[CodeAddress], with_rare: bool) -> Cycle:
+def inner_loops(cycle: Steps, hot: CodeAddress) -> Iterator[list[CodeAddress]]:
+    """Yields the loops that enclose a step in the text, innermost first, with their subroutines."""
+    around = {
+        jump: head for jump, head in _jumps_back(cycle) if order(head) <= order(hot) <= order(jump)
+    }
+    for head in sorted(set(around.values()), key=order, reverse=True)[:_MOST_INNER_LOOPS]:
+        outer = {jump for jump, other in around.items() if order(other) < order(head)}
+        inside = {address: step for address, step in cycle.items() if address not in outer}
+        yield _cycle(inside, hot, set(), with_rare=True)
+
+
+def _cycle(
+    steps: Steps, hot: CodeAddress, returning: set[CodeAddress], with_rare: bool
+) -> list[CodeAddress]:
     return_points = set(returning)
     sources: defaultdict[CodeAddress, list[CodeAddress]] = defaultdict(list)
     returns: list[CodeAddress] = []
@@ -56,13 +67,10 @@ def _cycle(steps: Steps, hot: CodeAddress, returning: set[CodeAddress], with_rar
         return sources[address] + returns if address in return_points else sources[address]
 
     if hot not in steps:
-        return [], 0
+        return []
     away, back = _distances(hot, successors), _distances(hot, predecessors)
-    lengths = {address: away[address] + back[address] for address in back}
-    if len(lengths) == 1 and not sources[hot]:
-        return [], 0
-    shortest = min(filter(None, lengths.values()), default=0)
-    return sorted(lengths, key=lengths.__getitem__), sum(n <= shortest for n in lengths.values())
+    cycle = sorted(back, key=lambda address: away[address] + back[address])
+    return cycle if len(cycle) > 1 or sources[hot] else []
 
 
 def parts(
@@ -80,12 +88,14 @@ def parts(
 
 
 def loop_heads(steps: Steps) -> set[CodeAddress]:
-    heads = set()
+    return {head for _, head in _jumps_back(steps) if head in steps}
+
+
+def _jumps_back(steps: Steps) -> Iterator[tuple[CodeAddress, CodeAddress]]:
     for address, step in steps.items():
-        head = step.next if step.op is StepOp.SAFEPOINT else None
-        if head is not None and code_address.order(head) <= code_address.order(address):
-            heads.add(head)
-    return heads & steps.keys()
+        head = step.next if step.op is StepOp.SAFEPOINT and not step.enters_subroutine else None
+        if head is not None and order(head) <= order(address):
+            yield address, head
 
 
 def kernels_in(steps: Steps) -> set[tuple[object, bool]]:
