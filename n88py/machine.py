@@ -193,12 +193,11 @@ class Machine:
         return report
 
     def dump(self, stage: str) -> str:
-        """Returns the program as "steps", "python", "ir" or "llvm"."""
+        """The program as "steps", "python" or "llvm"."""
         from n88py.interpreter.dump import Dump
 
         dump = Dump(self._parts)
-        stages = {"steps": dump.steps, "python": dump.python, "ir": dump.ir, "llvm": dump.llvm}
-        return stages[stage]()
+        return {"steps": dump.steps, "python": dump.python, "llvm": dump.llvm}[stage]()
 
     def _repr_png_(self) -> bytes:
         """A notebook shows a Machine as its screen."""

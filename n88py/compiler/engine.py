@@ -48,7 +48,7 @@ class Engine:
         self._heat = 0.0
         """The program has lately been busy for this many seconds more than it has waited."""
         self._busy_in_same_code = 0.0
-        """It has been busy for this long since anything was last compiled or looked at."""
+        """The program has been busy for this long since code was last compiled or chosen."""
         self._served_at = self._work_when_served = 0.0
 
     def run(self, address: CodeAddress, from_safepoint: bool = False) -> None:
@@ -63,7 +63,7 @@ class Engine:
         self._served_at = time.perf_counter()
         state = self._context.state
         while address != code_address.HALT:
-            # Traced code has other steps, so it takes over or gives way between two statements.
+            # Traced code has other steps, so tracing only starts or stops between two statements.
             stale = state.tracing_is_stale and not state.run.suspended
             if stale and not code_address.step_of(address):
                 state.sync_tracing()
@@ -87,7 +87,7 @@ class Engine:
                         address = region()
                     else:
                         unit.code[address] = self.first_code(unit, address)
-                    # Compiling is no sign of a hot loop, and the loop may not be complete yet.
+                    # Compiling is not a sign of a hot loop, and more of the loop may follow.
                     self._busy_in_same_code, self._served_at = 0.0, time.perf_counter()
                 address = CodeAddress(address ^ TRANSFER)
             except Exception as cause:
@@ -113,6 +113,7 @@ class Engine:
         return resume_at
 
     def _tier_up(self, unit: Unit, hot: CodeAddress) -> None:
+        """Runs between two steps, after a safepoint has raised Recompile."""
         from n88py.compiler import native
 
         if not (unit.compiler or native.available()):
@@ -139,6 +140,7 @@ class Engine:
         return not (self.unit.is_warm or is_spared) and self._heat >= self.policy.warm_after
 
     def _may_go_native(self) -> bool:
+        """A game that has time to spare in each frame would gain nothing."""
         after, budget = self.policy.native_after, self.unit.budget
         if after is None or min(self._heat, self._busy_in_same_code) < after:
             return False

@@ -1,4 +1,4 @@
-"""Evaluates one expression by itself: for DRAW and PLAY, and for the Python API."""
+"""The evaluator works out one expression by itself, for DRAW, PLAY and the Python API."""
 
 import math
 from collections.abc import Callable
@@ -19,14 +19,16 @@ from n88py.syntax import tree
 
 _START = code_address.at(code_address.EXPRESSION)
 ALONE = _START, code_address.HALT
-"""Where an expression stands that is part of no statement."""
+"""An expression that is part of no statement has this address."""
 _NO_SAFEPOINTS = Safepoint(CellType(0.0), CellType(math.inf), lambda: None)
 _MOST_KEPT = 1000
 
 
 class Evaluator:
-    """It may be called in the middle of a statement, and takes no machine time. A double
-    comes as the nearest float."""
+    """Evaluating takes no machine time, and may happen in the middle of a statement.
+
+    A double is returned as the nearest float.
+    """
 
     def __init__(self, context: Context) -> None:
         self._context, self._state, self._pc = context, context.state, context.part(Computer)
@@ -36,7 +38,7 @@ class Evaluator:
         return self._compiled(text, False, self._validity)()
 
     def value_of(self, name: bytes) -> Value:
-        """A variable or an element that is named in a string."""
+        """Finds the variable or the element that a string names."""
         try:
             return self._compiled(name, True, self._validity)()
         except BasicError as error:

@@ -1,4 +1,4 @@
-"""The program as steps that are ready for a back end."""
+"""Lowering turns the program into steps that are ready for a back end."""
 
 from n88py.compiler.builder import Context
 from n88py.compiler.control_flow import Block, ControlFlow
@@ -13,7 +13,7 @@ from n88py.runtime.settings import Settings
 class Lowering(Steps):
     """A statement is lowered when it is first asked for.
 
-    It holds for as long as the program and its settings stay the same.
+    The steps stay valid for as long as the program and its settings stay the same.
     """
 
     def __init__(self, context: Context) -> None:

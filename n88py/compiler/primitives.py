@@ -1,26 +1,26 @@
-"""The operations that a back end must know, and the kinds of value that they work on."""
+"""A back end must know these operations, and the kinds of value that they work on."""
 
 from enum import Enum, StrEnum, auto
 
 
 class Kind(Enum):
-    """Those of BASIC's own types are named by their suffixes."""
+    """A kind that is one of BASIC's own types has that type's suffix as its value."""
 
     BOOL = "?"
     INT = "%"
-    """64 bits, exact."""
+    """An integer has 64 bits, and is exact."""
     SINGLE = "!"
     DOUBLE = "#"
-    """Packed, as `runtime/doubles.py` has it. It can be compared and negated; the rest is calls."""
+    """A double is packed as in `runtime/doubles.py`. Only comparing and negating need no call."""
     FLOAT = "~"
-    """The host's double: a result before it is rounded, a coordinate, a time."""
+    """This is the host's double. It holds a result before rounding, a coordinate or a time."""
     STRING = "$"
     OBJECT = "*"
-    """Any Python object, on its way from one call to another."""
+    """This is any Python object that one call passes to another."""
 
 
 class Op(StrEnum):
-    """`ir.py` has a constructor for each, which says what it does."""
+    """`ir.py` has a constructor for each operation, which says what it does."""
 
     CONST = auto()
     LOAD = auto()
@@ -76,5 +76,5 @@ class Op(StrEnum):
 
 FLOATS = (Kind.SINGLE, Kind.FLOAT)
 INTEGERS = (Kind.INT, Kind.DOUBLE)
-"""The kinds that the host holds as integers."""
+"""The host holds these kinds as integers."""
 NUMBERS = (*INTEGERS, *FLOATS)

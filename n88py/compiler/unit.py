@@ -49,6 +49,8 @@ class Unit:
         self.native: dict[CodeAddress, Region] = {}
         self.examined: set[CodeAddress] = set()
         """Native code has covered these addresses, or cannot usefully cover them."""
+        self.attempts: dict[CodeAddress, tuple[int, ...]] = {}
+        """Each address has the sizes of the native regions that have covered it."""
         self.compiler: object = None
         """The native back end keeps its own state here."""
         self.compiler_is_waiting = False
@@ -142,6 +144,7 @@ class Unit:
         stale = self.steps.forget_direct_line()
         if not self.examined.isdisjoint(stale):
             self.examined.clear()
+            self.attempts.clear()
             self.native.clear()
             self._python.clear()
             self.code.clear()

@@ -1,17 +1,21 @@
-"""Kernels: Python functions that run as they stand, and that the native back end also compiles.
+"""A kernel is a Python function that runs as it stands, and that can also become native code.
 
-So a rule such as the line algorithm is written once. A kernel keeps to this subset:
+A rule such as the line algorithm is thus written once. A kernel keeps to this subset:
 
     values      int (64 bits), Wide, float, bool, bytes, tuples and NamedTuples of these, and
                 objects that are known when compiling: None, words, devices and functions
     attributes  those of a NamedTuple, a cached_property, the fields of a Shared object,
                 and those annotated as Fixed
-    buffers     a bytearray or an array that never changes its size. No index is negative
+    buffers     a bytearray or an array that never changes its size
     statements  assignment, if, while, for over a range or bytes, break, continue, return
     built-ins   those in `compiler/native/kernels/builtins.py`
 
-A parameter that is annotated as float, int or Wide is converted to that. Any other takes what
-comes.
+A parameter that is annotated as float, int or Wide is converted to that type. Any other parameter
+takes the type of its argument.
+
+Only a constant may be a negative index, slice bound or step. A divisor is positive, and a shift
+is shorter than its integer. The terms of a sum may wrap, but its result must fit. Under test,
+native code raises NotInSubset when a kernel breaks one of these rules.
 
 At a `raise`, or a call of anything but a kernel, native code gives up, and the whole kernel is done
 again in Python. That is the place for errors and rare cases. It must come before the kernel has
@@ -29,25 +33,25 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Value = TypeVar("_Value")
 
 Wide = int
-"""A local that is annotated so has 128 bits, as has each operation on the right of its =."""
+"""A local with this annotation has 128 bits, and so has each operation in its assignment."""
 Fixed = Annotated[_Value, "fixed"]
-"""An attribute that is not set again for as long as compiled code lasts."""
+"""An attribute with this annotation is not set again for as long as compiled code lasts."""
 
 Word = Annotated[int, "c_int64"]
 Flag = Annotated[bool, "c_bool"]
 Held = Annotated[bytes, "py_object"]
-"""A kernel only reads this one."""
+"""A kernel may read a Held field, but may not set it."""
 _ZEROS = {"c_int64": 0, "c_bool": False, "py_object": b""}
 
 if TYPE_CHECKING or not find_spec("llvmlite"):
     Shared = object  # Python is quicker at plain attributes.
 else:
     from ctypes import Structure as Shared
-"""The base of a class that is marked `shared`."""
+"""A class that is marked `shared` must have this base."""
 
 
 def shared(cls: type[_Value]) -> type[_Value]:
-    """Lays the Word, Flag and Held attributes out in memory, where native code has them too."""
+    """Lays the Word, Flag and Held attributes out in memory, where native code can reach them."""
     annotations = inspect.get_annotations(cls).items()
     marks = {name: getattr(each, "__metadata__", [None])[0] for name, each in annotations}
     fields = [(name, mark) for name, mark in marks.items() if mark in _ZEROS]
@@ -62,7 +66,7 @@ def shared(cls: type[_Value]) -> type[_Value]:
 
 
 def words(value: int, count: int) -> MutableSequence[int]:
-    """A buffer of integers for compiled code. Python alone is quicker with a list."""
+    """Makes a buffer of integers. Without native code it is a list, which is quicker in Python."""
     return [value] * count if Shared is object else array("q", [value]) * count
 
 
@@ -72,18 +76,18 @@ def kernel(function: _Function) -> _Function:
 
 
 def restartable(function: _Function) -> _Function:
-    """A kernel that may give up after it has written, since doing it again does no harm."""
+    """Marks a kernel that may give up after it has written, since repeating it does no harm."""
     vars(function)["is_restartable"] = True
     return kernel(function)
 
 
 def remembered(function: _Function) -> _Function:
-    """A kernel that depends on its arguments alone, and whose recent results Python keeps."""
+    """Marks a kernel that depends on its arguments alone, so Python keeps its recent results."""
     return cast(_Function, lru_cache(maxsize=256)(kernel(function)))
 
 
 def table(function: Callable[[], _Value]) -> Callable[[], _Value]:
-    """A constant that takes a while to work out, and so is left until it is needed."""
+    """Marks a function that gives a constant, which is worked out only when it is first needed."""
     cached = cache(function)
     vars(cached)["is_table"] = True
     return cached

@@ -1,4 +1,4 @@
-"""Rewrites the benchmark programs for the peers. It knows only their style."""
+"""This module rewrites the benchmark's programs for the peers. It handles no other programs."""
 
 import re
 
@@ -8,7 +8,7 @@ def without_screen(text):
 
 
 def plain(text):
-    """Without comments or screen, and with every number in the peer's one float type."""
+    """Drops comments and drawing, and gives every number the peer's one float type."""
     text = re.sub(r"(?m)^(\d+) '.*$", r"\1 REM", without_screen(text)).replace("#", "")
     return re.sub(r"MID\$\(STR\$\((\w+)\),2\)", r"STR$(\1)", text)
 
@@ -39,7 +39,7 @@ def for_yabasic(text):
 
 
 def _prefix_mod(text):
-    """(a MOD b) as MOD(a,b)."""
+    """Rewrites (a MOD b) as MOD(a,b)."""
     middle = text.index(" MOD ")
     start, depth = middle, 0
     while depth >= 0:

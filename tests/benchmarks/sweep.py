@@ -1,4 +1,4 @@
-"""Times every keyword in a hot loop, by repeating its statement in its declared example."""
+"""This section times each keyword in a hot loop, by repeating a statement of its example."""
 
 import re
 import tempfile
@@ -36,13 +36,13 @@ OWN_LOOPS = {
     "ON TIME GOSUB": '@ON TIME$="12:00:00" GOSUB *AGAIN',
     "EVENT SWITCH": "@KEY(1) ON",
 }
-"""For those whose examples cannot simply be repeated. The loop starts at the @."""
+"""These keywords have examples that cannot simply be repeated. The loop starts at the @."""
 SHOWN = 20
 SECONDS = 0.3
 
 
 def looped(keyword):
-    """The example as far as its last use of the keyword, which then goes on for ever."""
+    """Returns the example up to its last use of the keyword, which it then repeats for ever."""
     if own := OWN_LOOPS.get(keyword.name):
         own = own.replace("@", "*AGAIN:ROUNDS#=ROUNDS#+1:") + "\nGOTO *AGAIN"
         return "".join(f"{n} {line}\n" for n, line in enumerate(own.split("\n"), 1)).encode()
@@ -61,7 +61,7 @@ def looped(keyword):
 
 
 def assignments(keyword, tokens, text):
-    """The first call alone, so that PRINT is not what is timed."""
+    """Takes the first call alone, so that PRINT is not what is timed."""
     first = next(i for i, token in enumerate(tokens) if token.spelling == keyword.name)
     last = first
     if [token.spelling for token in tokens[first + 1 : first + 2]] == ["("]:
@@ -74,7 +74,7 @@ def assignments(keyword, tokens, text):
 
 
 def microseconds(program, folder):
-    """None if the statement fails or waits when it is repeated."""
+    """Returns None if the statement fails or waits when it is repeated."""
     path = Path(folder, "SWEEP.BAS")
     path.write_bytes(program)
     machine = Machine(drives={1: folder}, speed="max")

@@ -1,4 +1,4 @@
-"""The shared page in headless Chromium. It needs Playwright."""
+"""This section times the shared page in headless Chromium. It needs Playwright."""
 
 import subprocess
 import tempfile

@@ -1,4 +1,4 @@
-"""Seeded programs that print, draw and use files, for comparing the back ends."""
+"""These seeded programs print, draw and use files, so that the back ends can be compared."""
 
 from tests.compiler.random_programs import Writer
 
@@ -8,7 +8,7 @@ FIELDS = ["F$", "G$", "H$", "E$(1)"]
 
 class JobWriter(Writer):
     def near(self, limit):
-        """Mostly below the limit, and different on each round."""
+        """The value is mostly below the limit, and differs in each round."""
         return f"(K%*{self.randint(1, 97)}+{self.randrange(limit)}) MOD {limit + 2}"
 
     def dot(self):
@@ -51,7 +51,7 @@ class JobWriter(Writer):
 
 
 def job(seed):
-    """It has enough rounds for its files to be written in batches."""
+    """The job has enough rounds for its files to be written in batches."""
     w = JobWriter(seed)
     lines = [
         "10 DIM G%(99):CIRCLE(8,8),7,6,,,,F:GET@(0,0)-(15,15),G%",

@@ -1,4 +1,4 @@
-"""Seeded programs that loop, jump and fail, for comparing the back ends."""
+"""These seeded programs loop, jump and fail, so that the back ends can be compared."""
 
 import random
 

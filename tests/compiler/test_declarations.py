@@ -19,7 +19,7 @@ each_statement = pytest.mark.parametrize("keyword", STATEMENTS, ids=lambda keywo
 
 
 def blocks(keyword):
-    """The keyword's uses in its own example, with a statement after each."""
+    """Finds the keyword's uses in its own example, and puts a statement after each."""
     lines, number = {65000: b"REM"}, 0
     for row in keyword.example.encode("cp932").splitlines():
         digits, text = lexer.split_number(row)
@@ -65,7 +65,7 @@ def test_a_jump_back_is_a_safepoint(keyword):
 
 @each_statement
 def test_a_label_is_read_as_one_wherever_a_line_number_is(keyword):
-    """Otherwise its star is a multiplication, and RENUM passes over the line."""
+    """Without that, a label's star would be a multiplication, and RENUM would miss the line."""
     for block in blocks(keyword):
         if any(isinstance(node, tree.Target) for node in tree.walk(block.statement.arguments)):
             assert set(keyword.name.split()) & lexer.BEFORE_TARGET or keyword.name == "CHAIN"

@@ -1,4 +1,4 @@
-"""Random expressions, against an evaluator that follows the manual one operation at a time."""
+"""Random expressions agree with an evaluator that follows the manual one operation at a time."""
 
 import math
 import operator

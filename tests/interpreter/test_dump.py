@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from n88py.compiler import native
+from n88py.interpreter.dump import Dump
 
 PROGRAM = (
     "10 DEFINT I:DEF FNA(X)=X*2\n20 FOR I=1 TO 3:GOSUB 40:NEXT\n30 END\n40 PRINT FNA(I):RETURN"
@@ -30,15 +31,15 @@ def test_llvm_takes_the_llvm(boot):
 
 
 def test_the_ir_holds_the_kernels_that_the_program_calls(boot):
-    shown = boot("10 A#=A#/B#").dump("ir")
+    shown = Dump(boot("10 A#=A#/B#").parts).ir()
     assert "function @region" in shown and "function @divide" in shown
 
 
-@pytest.mark.parametrize("stage", ["ir", "llvm"])
+@pytest.mark.parametrize("stage", [Dump.ir, Dump.llvm])
 def test_a_dump_holds_no_address(boot, stage):
     """Two machines have their objects at different addresses."""
     first, second = boot(PROGRAM), boot(PROGRAM)
-    assert first.dump(stage) == second.dump(stage)
+    assert stage(Dump(first.parts)) == stage(Dump(second.parts))
 
 
 @pytest.mark.parametrize("stage", ["steps", "python", "llvm"])

@@ -19,10 +19,11 @@ from n88py.runtime.stack import GOSUB, Stack
 _SAMPLES = 6
 """In a long program, this many hot addresses show how far the hot code reaches."""
 _SMALL_PROGRAM = 400
+"""With fewer steps than this, one hot address is enough."""
 _MOST_STEPS = 20_000
 _MOST_ATTEMPTS = 4
 _SECONDS_BETWEEN_LOOKS = 0.0001
-"""For each step of a cycle, the budget must gain this much before it is searched again."""
+"""For each step of a cycle, the budget must gain this much before the next search."""
 
 
 class Compiler:
@@ -31,10 +32,8 @@ class Compiler:
         self.library = Library(policy.is_strict, policy.cache)
         self._unit, self._policy = unit, policy
         self._samples: list[CodeAddress] = []
-        self._sizes: dict[CodeAddress, tuple[int, ...]] = {}
-        """Each step has the sizes of the regions that have covered it."""
         self._kernels: set[tuple[object, bool]] = set()
-        """The cost of compiling these has been paid."""
+        """Earlier regions have already paid for these kernels."""
 
     @classmethod
     def of(cls, unit: Unit, pc: Computer, policy: Policy) -> "Compiler":
@@ -56,7 +55,7 @@ class Compiler:
     ) -> Callable[[], None] | None:
         """Takes the whole cycle if the budget allows, or else a loop that holds the samples."""
         unit, hot = self._unit, samples[-1]
-        earlier = self._sizes.get(hot, ())
+        earlier = unit.attempts.get(hot, ())
         cycle = selection.hot_cycle(steps, hot, returning, is_retry=bool(earlier))
         if not cycle:
             return partial(unit.examined.add, hot)
@@ -69,9 +68,8 @@ class Compiler:
         )
         for covered in chain([whole], islice(loops, 1)):
             entries, kernels = {hot, *selection.loop_heads(covered)}, selection.kernels_in(covered)
-            cost = selection.cost(len(covered), kernels - self._kernels) + unit.cost_of_entering(
-                entries
-            )
+            cost = selection.cost(len(covered), kernels - self._kernels)
+            cost += unit.cost_of_entering(entries)
             if cost <= available:
                 unit.budget.wanted = 0
                 self._kernels |= kernels
@@ -83,8 +81,9 @@ class Compiler:
         """Adds the job of compiling these steps, which then take over at the entries."""
         steps = {address: steps[address] for address in sorted(steps, key=code_address.order)}
         self._unit.examined.update(steps)
-        self._sizes |= {address: (*self._sizes.get(address, ()), len(steps)) for address in steps}
-        may_grow = min(len(self._sizes[entry]) for entry in entries) < _MOST_ATTEMPTS
+        attempts = self._unit.attempts
+        attempts |= {address: (*attempts.get(address, ()), len(steps)) for address in steps}
+        may_grow = min(len(attempts[entry]) for entry in entries) < _MOST_ATTEMPTS
         self.jobs.add(
             lambda: NativeRegion(self.jobs, self.library, steps, entries, may_grow).take_over
         )

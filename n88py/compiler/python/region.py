@@ -16,7 +16,7 @@ from n88py.runtime.code_address import CodeAddress
 
 Region = Callable[[], CodeAddress]
 TRANSFER = 1 << 48
-"""A flag on the address that a region returns: the program or its settings may have changed."""
+"""This flag on a returned address says that the program or its settings may have changed."""
 
 _LOCATIONS = "locations of the lines"
 _MAX_INDENT = 16
@@ -29,7 +29,7 @@ class _Loop(NamedTuple):
 
 
 def locate(traceback: TracebackType | None) -> Location | None:
-    """Where an exception arose, in the outermost region that it passed through."""
+    """Finds where an exception arose, in the outermost region that it passed through."""
     while traceback:
         if table := traceback.tb_frame.f_globals.get(_LOCATIONS):
             location: Location = table[traceback.tb_lineno]
@@ -68,7 +68,7 @@ class RegionWriter:
             address: i for i, address in enumerate(order) if address not in foreign
         }
         self._sources: dict[int, list[int]] = {}
-        """For each loop head, the steps that jump back to it."""
+        """Each loop head has the steps that jump back to it."""
         for i, step in enumerate(self._steps):
             for successor in step.successors:
                 if self._index.get(successor, i + 1) <= i:
@@ -76,7 +76,7 @@ class RegionWriter:
         self._safepoint = safepoint
         self._out = Writer()
         self.exits: set[int] = set()
-        """Where its jumps go that return."""
+        """The region returns these addresses when it jumps out."""
         self._block(0, len(order), None, None)
 
     @property
@@ -176,7 +176,7 @@ class RegionWriter:
         return join_at, join[0]
 
     def _reach(self, target: int, first: int, end: int, follow: int | None) -> int | None:
-        """The index at which the present block gets to an address by itself."""
+        """Returns the index at which the present block gets to an address without a jump."""
         index = self._index.get(target, -1)
         return index if first <= index < end else end if target == follow else None
 

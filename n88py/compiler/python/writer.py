@@ -1,4 +1,4 @@
-"""Writes the primitives as Python source."""
+"""This writer turns the primitives into Python source."""
 
 import math
 import re
@@ -117,7 +117,7 @@ class Writer:
         self.line(self._inline(call))
 
     def text(self, node: Expr) -> str:
-        """Source for a value. Whatever can fail is written out first, in BASIC's order."""
+        """Returns the source of a value. Whatever can fail is written first, in BASIC's order."""
         if node in self._known:
             return self._known[node]
         if self._uses[node] > 1 or node.op in _ON_A_LINE_OF_ITS_OWN:
@@ -125,7 +125,7 @@ class Writer:
         return self._source(node)
 
     def _inline(self, node: Expr) -> str:
-        """For the last thing that a line evaluates, which needs no temporary."""
+        """Returns the source of a line's last value, which needs no temporary."""
         return self.text(node) if self._uses[node] > 1 else self._source(node)
 
     def _atom(self, node: Expr) -> str:

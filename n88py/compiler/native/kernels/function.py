@@ -140,6 +140,8 @@ class Kernel(Expressions):
 
     def _statement(self, node: ast.stmt) -> None:
         match node:
+            case ast.Expr(ast.Constant()):
+                pass  # This is the docstring.
             case ast.Expr(value):
                 with self._freeing():
                     self.evaluate(value)
