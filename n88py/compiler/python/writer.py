@@ -1,4 +1,4 @@
-"""Writes the primitives as Python source."""
+"""This writer turns the primitives into Python source."""
 
 import math
 import re
@@ -61,7 +61,7 @@ _BUILTINS: dict[str, object] = {
     **{name: getattr(math, name) for name in ("floor", "sqrt", "sin", "cos", "tan", "atan")},
     **{"exp": math.exp, "log": math.log, "pow": numbers.power, "inf": math.inf},
     **{"to_single": numbers.to_single, "seek": stack.seek},
-    "is_decimal": re.compile(rb" *-?(?:\d{1,15}|(?=.{2,16}\Z)\d*\.\d*)").fullmatch,
+    "is_decimal": re.compile(rb" *-?(?:\d{1,15}|(?=\S{2,16} *\Z)\d*\.\d*) *").fullmatch,
     "CHARACTERS": tuple(bytes([code]) for code in range(256)),
 }
 _TO_SINGLE = f"(s:={{0}}*{numbers.SPLITTER})-(s-{{0}})"
@@ -117,7 +117,7 @@ class Writer:
         self.line(self._inline(call))
 
     def text(self, node: Expr) -> str:
-        """Source for a value. Whatever can fail is written out first, in BASIC's order."""
+        """Returns the source of a value. Whatever can fail is written first, in BASIC's order."""
         if node in self._known:
             return self._known[node]
         if self._uses[node] > 1 or node.op in _ON_A_LINE_OF_ITS_OWN:
@@ -125,7 +125,7 @@ class Writer:
         return self._source(node)
 
     def _inline(self, node: Expr) -> str:
-        """For the last thing that a line evaluates, which needs no temporary."""
+        """Returns the source of a line's last value, which needs no temporary."""
         return self.text(node) if self._uses[node] > 1 else self._source(node)
 
     def _atom(self, node: Expr) -> str:
