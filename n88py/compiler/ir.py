@@ -464,7 +464,10 @@ def digits(number: Expr, base: int) -> Expr:
 
 
 def from_digits(text: Expr) -> Expr:
-    """Reads a minus, 1 to 15 digits and a point, between spaces. Other text gives infinity."""
+    """Reads a minus, 1 to 15 digits and a point, between spaces.
+
+    Other text gives infinity, or else the number that VAL reads in it.
+    """
     return Expr(Op.FROM_DIGITS, Kind.FLOAT, text, bounds=ANY)
 
 

@@ -24,7 +24,7 @@ class Policy:
     """A program uses templates once this many of its steps have been translated."""
     warm_after: float = 0.03
     """Python code is compiled in large regions once it has been busy for this many seconds."""
-    native_after: float | None = 0.005
+    native_after: float | None = 0.01
     """A loop may become native code after this many busy seconds. With None, it never does."""
     grant: float = _SHARE * _START_UP_SECONDS
     """The budget starts with this many seconds."""

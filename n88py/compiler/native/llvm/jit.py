@@ -85,6 +85,7 @@ def _passes(optimised: bool) -> Any:
         passes.add_jump_threading_pass()
         passes.add_simplify_cfg_pass()
         passes.add_instruction_combine_pass()  # This second run works across inlined kernels.
+        passes.add_loop_rotate_pass()
         passes.add_simplify_cfg_pass()
     return passes
 

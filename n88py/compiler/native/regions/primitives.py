@@ -95,17 +95,17 @@ def _find(text: bytes, sought: bytes, start: int) -> int:
 def _from_digits(text: bytes) -> float:
     """Fifteen digits and their power of ten are exact, so the quotient is rounded correctly."""
     value = count = scale = 0
-    sign = 0.0
-    for code in text.rstrip(b" "):
+    sign = 1.0
+    for code in text:
         if _ZERO <= code <= _ZERO + 9 and count < 15:
             value, count, scale = value * 10 + code - _ZERO, count + 1, scale * 10
         elif code == _POINT and not scale:
             scale = 1
-        elif count or scale or sign or code not in (_SPACE, _MINUS):
-            return math.inf
-        elif code == _MINUS:
+        elif code == _MINUS and not (count or scale) and sign > 0:
             sign = -1.0
-    return value / max(scale, 1) * (sign or 1.0) if count else math.inf
+        elif code != _SPACE:
+            return math.inf
+    return value / max(scale, 1) * sign if count else math.inf
 
 
 PRIMITIVES: Primitives = {
