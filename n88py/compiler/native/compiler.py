@@ -1,5 +1,6 @@
 """The compiler decides which loops of a unit become native code, and has them compiled."""
 
+import math
 from collections.abc import Callable, Collection
 from functools import partial
 from itertools import chain, islice
@@ -60,13 +61,16 @@ class Compiler:
         if not cycle:
             return partial(unit.examined.add, hot)
         available = unit.budget.available(self._policy)
-        whole = {address: steps[address] for address in cycle[:_MOST_STEPS]}
+        whole = {address: steps[address] for address in cycle}
         loops = (
             {address: steps[address] for address in loop}
             for loop in selection.inner_loops(whole, hot)
             if max(earlier, default=0) < len(loop) < len(whole) / 2 and set(samples) <= set(loop)
         )
+        cost = math.inf
         for covered in chain([whole], islice(loops, 1)):
+            if len(covered) > _MOST_STEPS:
+                continue
             entries, kernels = {hot, *selection.loop_heads(covered)}, selection.kernels_in(covered)
             cost = selection.cost(len(covered), kernels - self._kernels)
             cost += unit.cost_of_entering(entries)

@@ -10,7 +10,7 @@ from n88py.runtime.code_address import CodeAddress, order
 from n88py.runtime.kernels import is_kernel
 
 # These times were measured on one Arm core.
-_SECONDS_TO_LOAD = 0.035
+_SECONDS_TO_LOAD = 0.05
 _SECONDS_PER_STEP = 0.0002
 _OPTIMISED_STEPS = 150
 """A region of about this many steps is optimised at once, which takes three times as long."""
@@ -22,7 +22,7 @@ _MOST_INNER_LOOPS = 3
 def hot_cycle(
     steps: Steps, hot: CodeAddress, returning: set[CodeAddress], is_retry: bool
 ) -> list[CodeAddress]:
-    """Lists the steps on the ways from a hot one back to it, the nearest first.
+    """Lists the steps on the ways from a hot one back to it.
 
     `returning` holds the return points of the open subroutines. Rare branches are left out, unless
     that has been tried or there is no way without them.
@@ -68,8 +68,8 @@ def _cycle(
 
     if hot not in steps:
         return []
-    away, back = _distances(hot, successors), _distances(hot, predecessors)
-    cycle = sorted(back, key=lambda address: away[address] + back[address])
+    _reachable(hot, successors)  # This search fills in the sources and the returns.
+    cycle = _reachable(hot, predecessors)
     return cycle if len(cycle) > 1 or sources[hot] else []
 
 
@@ -113,13 +113,12 @@ def cost(size: int, new_kernels: Iterable[tuple[object, bool]]) -> float:
     )
 
 
-def _distances(
+def _reachable(
     start: CodeAddress, neighbours: Callable[[CodeAddress], Iterable[CodeAddress]]
-) -> dict[CodeAddress, int]:
-    distances, queue = {start: 0}, [start]
-    for address in queue:
-        for neighbour in neighbours(address):
-            if neighbour not in distances:
-                distances[neighbour] = distances[address] + 1
-                queue.append(neighbour)
-    return distances
+) -> list[CodeAddress]:
+    found, seen = [start], {start}
+    for address in found:
+        new = set(neighbours(address)) - seen
+        found += new
+        seen |= new
+    return found
