@@ -3,24 +3,8 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from n88py.compiler.native.lir import (
-    BOOL,
-    FLOAT,
-    I8,
-    INT,
-    POINTER,
-    SIZE,
-    VOID,
-    Block,
-    Constant,
-    Function,
-    Instruction,
-    Local,
-    Opcode,
-    Operand,
-    Scalar,
-    Type,
-)
+from n88py.compiler.native import lir
+from n88py.compiler.native.lir import BOOL, INT, VOID, Block, Constant, Opcode, Scalar, Type
 from n88py.compiler.native.values import NotInSubset, Value, dynamic, rebuilt, scalars, shape
 
 _COMPARISONS = frozenset(["eq", "ne", "lt", "le", "gt", "ge", "below"])
@@ -31,7 +15,7 @@ class BlockTerminated(Exception):
 
 
 class Builder:
-    def __init__(self, function: Function) -> None:
+    def __init__(self, function: lir.Function) -> None:
         self.function = function
         self.size = 0
         """This counts the instructions so far."""
@@ -41,8 +25,8 @@ class Builder:
         self.block = block
         self.function.blocks.append(block)
 
-    def emit(self, opcode: Opcode, type: Type, *operands: Operand) -> Instruction:
-        instruction = Instruction(opcode, type, operands)
+    def emit(self, opcode: Opcode, type: Type, *operands: lir.Operand) -> lir.Instruction:
+        instruction = lir.Instruction(opcode, type, operands)
         self.block.instructions.append(instruction)
         self.size += 1
         return instruction
@@ -58,15 +42,19 @@ class Builder:
     def convert(self, value: Scalar, type: Type) -> Scalar:
         if value.type is type:
             return value
-        if isinstance(value, Constant) and value.type in (BOOL, INT) and type in (SIZE, INT, FLOAT):
-            return Constant(type, float(value.value) if type is FLOAT else value.value)
+        if (
+            isinstance(value, Constant)
+            and value.type in (BOOL, INT)
+            and type in (lir.SIZE, INT, lir.FLOAT)
+        ):
+            return Constant(type, float(value.value) if type is lir.FLOAT else value.value)
         return self.emit("convert", type, value)
 
     def select(self, condition: Scalar, yes: Scalar, no: Scalar | float) -> Scalar:
         return self.emit("select", yes.type, condition, yes, _lifted(no, yes.type))
 
-    def element(self, pointer: Scalar, index: Scalar | int, type: Type = I8) -> Scalar:
-        return self.emit("element", POINTER, pointer, _lifted(index, INT), type)
+    def element(self, pointer: Scalar, index: Scalar | int, type: Type = lir.I8) -> Scalar:
+        return self.emit("element", lir.POINTER, pointer, _lifted(index, INT), type)
 
     def load(self, type: Type, pointer: Scalar) -> Scalar:
         return self.emit("load", type, pointer)
@@ -74,8 +62,8 @@ class Builder:
     def store(self, pointer: Scalar, value: Scalar) -> None:
         self.emit("store", VOID, pointer, value)
 
-    def local(self, type: Type, first: Scalar | int | None = None) -> Local:
-        self.function.locals.append(local := Local(type))
+    def local(self, type: Type, first: Scalar | int | None = None) -> lir.Local:
+        self.function.locals.append(local := lir.Local(type))
         if first is not None:
             self.set(local, _lifted(first, type))
         return local
@@ -98,7 +86,7 @@ class Builder:
         for local, part in zip(scalars(variable), scalars(value), strict=True):
             self.set(local, part)
 
-    def call(self, function: Function, *arguments: Scalar, at: Scalar | None = None) -> Scalar:
+    def call(self, function: lir.Function, *arguments: Scalar, at: Scalar | None = None) -> Scalar:
         """Returns the only result, if there is just one. `at` points to code in another module."""
         types = (parameter.type for parameter in function.parameters)
         passed = [self.convert(*pair) for pair in zip(arguments, types, strict=True)]
@@ -108,7 +96,7 @@ class Builder:
         self.function.callees[function] = None
         return self.emit("call", type, function, *passed)
 
-    def results(self, function: Function, call: Scalar) -> list[Scalar]:
+    def results(self, function: lir.Function, call: Scalar) -> list[Scalar]:
         if len(function.results) == 1:
             return [call]
         pairs = enumerate(function.results)

@@ -3,33 +3,20 @@
 import ctypes
 from typing import Any
 
-from n88py.compiler.native import cpython
+from n88py.compiler.native import cpython, lir
 from n88py.compiler.native.kernels import wide
 from n88py.compiler.native.kernels.checks import Checks, Faults
-from n88py.compiler.native.lir import (
-    BOOL,
-    FLOAT,
-    I8,
-    I16,
-    I32,
-    INT,
-    POINTER,
-    Constant,
-    Function,
-    Opcode,
-    Scalar,
-    Type,
-)
+from n88py.compiler.native.lir import BOOL, FLOAT, I8, INT, POINTER, Opcode, Scalar, Type
 from n88py.compiler.native.values import Known, NotInSubset, Record, Span, Value, Wide, dynamic
 
 ARENA_BYTES = 1 << 16
 _FIELDS = {ctypes.c_int64: INT, ctypes.c_bool: BOOL, ctypes.py_object: POINTER}
-_RANGES = {I8: (0, 255), I16: (-(2**15), 2**15 - 1), I32: (-(2**31), 2**31 - 1)}
+_RANGES = {I8: (0, 255), lir.I16: (-(2**15), 2**15 - 1), lir.I32: (-(2**31), 2**31 - 1)}
 _MAY_WRAP = ("add", "sub", "mul", "shl")
 
 
 class Operations(Checks):
-    def __init__(self, function: Function, arena: Scalar, faults: Faults | None) -> None:
+    def __init__(self, function: lir.Function, arena: Scalar, faults: Faults | None) -> None:
         """New bytes go into the arena, whose first word counts the bytes in use."""
         super().__init__(function, faults)
         self.arena = arena
@@ -196,4 +183,4 @@ def _is_negative_constant(value: Value) -> bool:
 
 
 def _is_natural_constant(value: Value) -> bool:
-    return isinstance(constant := dynamic(value), Constant) and constant.value >= 0
+    return isinstance(constant := dynamic(value), lir.Constant) and constant.value >= 0

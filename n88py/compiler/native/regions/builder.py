@@ -5,23 +5,9 @@ from functools import partial
 from types import CellType
 
 from n88py.compiler.ir import Expr
-from n88py.compiler.native import cpython
+from n88py.compiler.native import cpython, lir
 from n88py.compiler.native.kernels.library import Library
-from n88py.compiler.native.lir import (
-    BOOL,
-    FLOAT,
-    INT,
-    POINTER,
-    SINGLE,
-    VOID,
-    Block,
-    Constant,
-    Function,
-    Instruction,
-    Local,
-    Scalar,
-    Type,
-)
+from n88py.compiler.native.lir import FLOAT, INT, POINTER, Block, Constant, Scalar, Type
 from n88py.compiler.native.strings import Strings
 from n88py.compiler.native.values import Span, Value
 from n88py.compiler.primitives import Kind, Op
@@ -31,7 +17,13 @@ from n88py.runtime.code_address import CodeAddress
 
 SIDE_EXIT = 1 << 49
 """This flag on a returned address says that Python code must do the step there."""
-TYPES = {Kind.BOOL: BOOL, Kind.INT: INT, Kind.SINGLE: SINGLE, Kind.DOUBLE: INT, Kind.FLOAT: FLOAT}
+TYPES = {
+    Kind.BOOL: lir.BOOL,
+    Kind.INT: INT,
+    Kind.SINGLE: lir.SINGLE,
+    Kind.DOUBLE: INT,
+    Kind.FLOAT: FLOAT,
+}
 SCRATCH_BYTES = 520
 LIMIT, FAILED_AT = range(2)
 """The first two slots hold the limit of work, and the number of the call that raised."""
@@ -57,15 +49,15 @@ class RegionContext:
 class RegionBuilder(Strings):
     def __init__(self, primitives: Primitives, context: RegionContext, inlines: bool) -> None:
         """With `inlines`, small kernels become part of the function's own code."""
-        super().__init__(Function("region", [INT], POINTER, INT))
+        super().__init__(lir.Function("region", [INT], POINTER, INT))
         self.library, self.safepoint, self.inlines = context.library, context.safepoint, inlines
         self._slots, self._calls = context.slots, context.calls
-        self.assigned: dict[int, Local] = {}
+        self.assigned: dict[int, lir.Local] = {}
         """Each slot that the function changes has a copy in a local."""
         self.guards: list[Scalar] = []
         """These conditions must hold before the next branch or effect, and share one test."""
         self._primitives = primitives
-        self._pointers: dict[int, Instruction] = {}
+        self._pointers: dict[int, lir.Instruction] = {}
         self._scratches: list[Scalar] = []
         self.work = self.slot_of(self.safepoint.work, FLOAT)
         self.begin_step(code_address.HALT)
@@ -76,7 +68,7 @@ class RegionBuilder(Strings):
     def slot_pointer(self, slot: int) -> Scalar:
         if slot not in self._pointers:
             operands = self.function.parameters[0], Constant(INT, slot), INT
-            self._pointers[slot] = Instruction("element", POINTER, operands)
+            self._pointers[slot] = lir.Instruction("element", POINTER, operands)
             self.function.blocks[0].instructions.insert(0, self._pointers[slot])
             self.function.private_bytes = max(self.function.private_bytes, 8 * slot + 8)
         return self._pointers[slot]
@@ -117,7 +109,7 @@ class RegionBuilder(Strings):
         if not self._arena_is_emptied:
             self._arena_is_emptied = True
             operands = self.library.arena, Constant(INT, 0)
-            self._first_block.instructions.insert(0, Instruction("store", VOID, operands))
+            self._first_block.instructions.insert(0, lir.Instruction("store", lir.VOID, operands))
 
     def allocate(self, length: Scalar) -> Span:
         """The length is known to be less than SCRATCH_BYTES."""

@@ -5,24 +5,10 @@ from functools import cache
 from types import CellType
 
 from n88py.compiler.ir import Expr
-from n88py.compiler.native import cpython
+from n88py.compiler.native import cpython, lir
 from n88py.compiler.native.builder import Builder
 from n88py.compiler.native.cpython import API
-from n88py.compiler.native.lir import (
-    BOOL,
-    FALSE,
-    FLOAT,
-    INT,
-    NULL,
-    POINTER,
-    SIZE,
-    TRUE,
-    Block,
-    Constant,
-    Function,
-    Scalar,
-    Symbol,
-)
+from n88py.compiler.native.lir import FLOAT, NULL, POINTER, Block, Constant, Function, Scalar
 from n88py.compiler.native.regions.builder import LIMIT, TYPES, RegionBuilder
 from n88py.compiler.native.values import Span, Value
 from n88py.compiler.primitives import FLOATS, INTEGERS, Kind
@@ -40,7 +26,7 @@ def call(out: RegionBuilder, node: Expr) -> Value:
         put(out, out.element(site, _FIRST_ARGUMENT + index, POINTER), value)
     if not node.data.pure:
         put(out, cpython.cell_symbol(out.safepoint.work), out.read_slot(out.work, FLOAT))
-    result = out.call(_call(), site, Constant(SIZE, len(node.args)))
+    result = out.call(_call(), site, Constant(lir.SIZE, len(node.args)))
     if not node.data.pure:
         out.write_slot(out.work, _float_in(out, out.safepoint.work))
         out.write_slot(LIMIT, _float_in(out, out.safepoint.limit))
@@ -58,7 +44,7 @@ def put(out: Builder, pointer: Scalar, value: Value) -> Scalar:
     elif isinstance(value, Span):
         new = out.call(API["PyBytes_FromStringAndSize"], value.start, value.length)
     else:
-        is_integer = value.type in (BOOL, INT)
+        is_integer = value.type in (lir.BOOL, lir.INT)
         new = out.call(API["PyLong_FromLongLong" if is_integer else "PyFloat_FromDouble"], value)
     return out.call(_replace(), pointer, new)
 
@@ -70,7 +56,7 @@ def server(work: CellType, serve: Callable[[], float]) -> Function:
     """
     out, raised = Builder(Function("serve", [FLOAT], FLOAT)), Block("raised")
     put(out, cpython.cell_symbol(work), out.function.parameters[0])
-    result = out.call(_call(), _site(serve), Constant(SIZE, 0))
+    result = out.call(_call(), _site(serve), Constant(lir.SIZE, 0))
     out.go_on_if(out.op("ne", result, NULL), raised)
     out.return_(out.call(API["PyFloat_AsDouble"], result))
     out.enter(raised)
@@ -85,9 +71,9 @@ def serve(out: RegionBuilder, server: Function) -> None:
     out.write_slot(LIMIT, limit)
 
 
-def _site(function: object, *arguments: object) -> Symbol:
+def _site(function: object, *arguments: object) -> lir.Symbol:
     objects = [None, function, *arguments]
-    return Symbol(f"call_of_{cpython.name_of(function)}", objects, cpython.elements(objects))
+    return lir.Symbol(f"call_of_{cpython.name_of(function)}", objects, cpython.elements(objects))
 
 
 def _unboxed(out: RegionBuilder, result: Scalar, node: Expr) -> Value:
@@ -107,22 +93,22 @@ def _float_in(out: Builder, cell: CellType) -> Scalar:
 @cache
 def _replace() -> Function:
     """The function stores a new reference and releases the old one, unless the new one is null."""
-    out, absent = Builder(Function("replace", [BOOL], POINTER, POINTER)), Block("absent")
+    out, absent = Builder(Function("replace", [lir.BOOL], POINTER, POINTER)), Block("absent")
     pointer, new = out.function.parameters
     out.go_on_if(out.op("ne", new, NULL), absent)
     old = out.load(POINTER, pointer)
     out.store(pointer, new)
     out.call(API["Py_DecRef"], old)
-    out.return_(TRUE)
+    out.return_(lir.TRUE)
     out.enter(absent)
-    out.return_(FALSE)
+    out.return_(lir.FALSE)
     return out.function
 
 
 @cache
 def _call() -> Function:
     """The function makes the call that a list describes. It returns null if anything has raised."""
-    out, raised = Builder(Function("call_python", [POINTER], POINTER, SIZE)), Block("raised")
+    out, raised = Builder(Function("call_python", [POINTER], POINTER, lir.SIZE)), Block("raised")
     site, count = out.function.parameters
     out.go_on_if(out.op("eq", out.call(API["PyErr_Occurred"]), NULL), raised)
     kept, function, arguments = (
