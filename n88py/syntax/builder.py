@@ -11,7 +11,7 @@ from n88py.syntax.tree import Expression, Node, Target
 _MARKS = {"_at": "@", "_eq": "=", "_hash": "#"}
 
 Parts = list[Any]
-"""Lark's tokens and the nodes of inner rules, as the rule has them."""
+"""A rule's parts are Lark's tokens and the nodes of inner rules, in the rule's order."""
 
 
 def statement_name(alias: str) -> str:
@@ -23,7 +23,7 @@ def statement_name(alias: str) -> str:
 
 class Builder(Transformer[Token, Any]):
     def __default__(self, rule: str, parts: Parts, meta: object) -> Any:
-        """A statement's name and arguments."""
+        """Returns a statement's name and arguments."""
         if rule.startswith("_"):  # Lark splices these into their parents.
             return super().__default__(rule, parts, meta)  # type: ignore[no-untyped-call]
         name = str(parts.pop(0)) if rule == "start" else statement_name(rule)

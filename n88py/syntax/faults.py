@@ -4,24 +4,25 @@ import re
 from collections.abc import Container, Iterable, Set
 
 from n88py.messages import Message, joined
-from n88py.syntax.lexer import Token, TokenKind
+from n88py.syntax.lexer import COLON, Token, TokenKind
 from n88py.syntax.tree import Fault
 
 _OPERATORS = {*"+-*/\\^=<>", "<=", ">=", "<>", "AND", "OR", "XOR", "EQV", "IMP", "MOD", "NOT"}
-_SPELT_OUT = {";": Message("semicolon"), ",": Message("comma")}
+_VARIABLE, _SEMICOLON, _COMMA = _NOUNS = Message("variable"), Message("semicolon"), Message("comma")
+_SPELT_OUT = {";": _SEMICOLON, ",": _COMMA}
 _EXPECTED = {
-    "RPAR": ")", "TO": "TO", "AS": "AS", "GOTO": Message("GOTO or GOSUB"),
-    "SEMICOLON": _SPELT_OUT[";"], "LPAR": "(", "COMMA": _SPELT_OUT[","], "MINUS": "-",
+    "NAME": _VARIABLE, "RPAR": ")", "TO": "TO", "AS": "AS", "GOTO": Message("GOTO or GOSUB"),
+    "SEMICOLON": _SEMICOLON, "LPAR": "(", "COMMA": _COMMA, "MINUS": "-",
 }  # fmt: skip
-_LOOKALIKES = {"O": "0", "I": "1", "L": "1"}
+_DIGIT_FOR_LETTER = {"O": "0", "I": "1", "L": "1"}
 _END_OF_A_NUMBER = re.compile(r"[OIL][\dOIL]*|[OIL]+\d+[A-Z].*")
-"""The lexer reads the 2 of 2O0 as a number, and the rest as this name, with any word run on."""
+"""The lexer reads the 2 of 2O0 as a number. This matches the rest, and any word joined to it."""
 _NO_OPERATOR = Message("is an operator or a comma missing?")
 _VALUES = {TokenKind.NAME, TokenKind.NUMBER, TokenKind.STRING}
 
 
 def closest(word: str, candidates: Iterable[str]) -> str | None:
-    """The word that was probably meant."""
+    """Returns the candidate that was probably meant."""
     from difflib import get_close_matches
 
     ordered, letters = sorted(candidates), sorted(word.replace("0", "O"))
@@ -37,53 +38,48 @@ def suggestion(word: str, candidates: Iterable[str]) -> Message | None:
 def describe(
     tokens: list[Token], at: int, expected: Set[str], reserved: Set[str], functions: Container[str]
 ) -> Fault:
-    """`at` is the index of the token that did not fit, or the count of tokens if one is missing."""
-    first = tokens[0]
+    """Explains why `tokens[at]` does not fit. If a token is missing, `at` is past the last one."""
     if fault := _in_a_line_number(tokens, at):
         return fault
-    if first.kind == TokenKind.NAME and "EQUAL" in expected and "PLUS" not in expected:
-        return Fault(
-            joined(Message("{} is not a statement", first.text), suggestion(first.text, reserved)),
-            first.start,
-        )
-    if first.kind == TokenKind.LABEL:
-        return Fault(Message("a label must be first on its line"), first.start)
-    if first.spelling == "FN":
-        return Fault(Message("a variable's name cannot start with FN"), first.start)
-    if (
-        first.kind == TokenKind.KEYWORD
-        and "=" in (token.spelling for token in tokens[1:2])
-        and at <= 1
-    ):
-        return Fault(
-            Message("{} is a reserved word and cannot be a variable", first.text), first.start
-        )
+    if cause := _bad_start(tokens, at, expected, reserved):
+        return Fault(cause, tokens[0].start)
     if at == len(tokens):
         return _too_short(tokens, expected)
-    if at and tokens[at].spelling in functions and _ends_value(tokens[at - 1]):
-        return Fault(
-            joined(Message("unexpected {}", tokens[at].text), _NO_OPERATOR), tokens[at].start
-        )
-    return Fault(_misfit(tokens, at, expected, reserved), tokens[at].start)
+    token = tokens[at]
+    if at and token.spelling in functions and _ends_value(tokens[at - 1]):
+        return Fault(joined(Message("unexpected {}", token.text), _NO_OPERATOR), token.start)
+    return Fault(_misfit(tokens, at, expected, reserved), token.start)
+
+
+def _bad_start(tokens: list[Token], at: int, expected: Set[str], words: Set[str]) -> Message | None:
+    first, second, *_ = *tokens, COLON
+    if first.kind == TokenKind.NAME and "EQUAL" in expected and "PLUS" not in expected:
+        return joined(Message("{} is not a statement", first.text), suggestion(first.text, words))
+    if first.kind == TokenKind.LABEL:
+        return Message("a label must be first on its line")
+    if first.spelling == "FN":
+        return Message("a variable's name cannot start with FN")
+    if first.kind == TokenKind.KEYWORD and second.spelling == "=" and at <= 1:
+        return Message("{} is a reserved word and cannot be a variable", first.text)
+    return None
 
 
 def letter_for_digit(tokens: list[Token]) -> Message | None:
-    """Asks about the first token, if it looks like digits and starts no assignment."""
+    """Asks whether the first token has a letter in place of a digit, unless it is assigned to."""
     first, *rest = tokens
     is_assigned = bool(rest) and rest[0].spelling in ("=", "(")
     if first.kind != TokenKind.NAME or is_assigned or not _END_OF_A_NUMBER.fullmatch(first.text):
         return None
-    return Message("is the letter {} a {}?", first.text[0], _LOOKALIKES[first.text[0]])
+    return Message("is the letter {} a {}?", first.text[0], _DIGIT_FOR_LETTER[first.text[0]])
 
 
 def _in_a_line_number(tokens: list[Token], at: int) -> Fault | None:
-    """A row that starts with l00 has no number, so a loader joins it to the line above."""
+    """Finds a mistyped line number such as l00, whose row a loader joins to the line above."""
     for index, token in enumerate(tokens[: at + 1]):
         is_joined = len(token.text) > 2 and _starts_statement(tokens[index + 1 :])
         if (is_joined or not token.start) and (question := letter_for_digit(tokens[index:])):
-            return Fault(
-                joined(Message("{} may belong to a line number", token.text), question), token.start
-            )
+            cause = Message("{} may belong to a line number", token.text)
+            return Fault(joined(cause, question), token.start)
     return None
 
 
@@ -92,9 +88,8 @@ def lacks_then(tokens: list[Token]) -> Fault:
         if token.kind == TokenKind.NAME and (hint := suggestion(token.text, ["THEN"])):
             return Fault(joined(Message("IF has no THEN"), hint), token.start)
         if is_unclosed(token):
-            return Fault(
-                Message("IF has no THEN, as this string has no closing quote"), token.start
-            )
+            cause = Message("IF has no THEN, as this string has no closing quote")
+            return Fault(cause, token.start)
     return Fault(Message("IF has no THEN"), tokens[-1].end)
 
 
@@ -109,9 +104,8 @@ def _open_brackets(tokens: list[Token]) -> int:
 def _too_short(tokens: list[Token], expected: Set[str]) -> Fault:
     last = tokens[-1]
     if last.spelling in _OPERATORS:
-        return Fault(
-            Message("a value is missing after {}", last.text), last.end, missing_operand=True
-        )
+        cause = Message("a value is missing after {}", last.text)
+        return Fault(cause, last.end, missing_operand=True)
     if is_unclosed(last):
         return Fault(Message("this string has no closing quote"), last.start)
     if _open_brackets(tokens) > 0:
@@ -124,11 +118,9 @@ def _too_short(tokens: list[Token], expected: Set[str]) -> Fault:
 
 
 def _wanted(expected: Set[str]) -> str:
-    """The one word or mark that must come next, if there is such."""
+    """Names what must come next, if only one thing can."""
     if "$END" in expected or "NUMBER" in expected or "PLUS" in expected:
         return ""
-    if "NAME" in expected:
-        return Message("variable")
     return next((text for name, text in _EXPECTED.items() if name in expected), "")
 
 
@@ -140,16 +132,15 @@ def _misfit(tokens: list[Token], at: int, expected: Set[str], reserved: Set[str]
         return Message("this character can only be in a string or a comment")
     if token.spelling == ")" and _open_brackets(tokens[:at]) <= 0:
         return Message("this ) closes no (")
-    if token.kind == TokenKind.KEYWORD and (
-        at == 0 or ("NAME" in expected and "$END" not in expected)
-    ):
+    needs_name = "NAME" in expected and "$END" not in expected
+    if token.kind == TokenKind.KEYWORD and (at == 0 or needs_name):
         return Message("{} is a reserved word and cannot stand here", token.text)
     is_string = token.kind == TokenKind.STRING
     found = Message("string") if is_string else _SPELT_OUT.get(token.text, token.text)
     wanted, slip = _wanted(expected), _slip(before, token, expected, reserved) if at else None
     if not wanted or (slip and slip.arguments == (wanted,)):
         return joined(Message("unexpected {}", found), slip or _omission(before, tokens[at:]))
-    if wanted.islower():
+    if wanted in _NOUNS:
         return joined(Message("unexpected {} where a {} belongs", found, wanted), slip)
     return joined(Message("unexpected {} where {} belongs", found, wanted), slip)
 
@@ -166,7 +157,7 @@ def _slip(before: Token, token: Token, expected: Set[str], reserved: Set[str]) -
         return suggestion(token.text, fitting) if len(token.text) > 1 else None
     has_dot = token.text.startswith(".") or (token.text == ")" and "." in before.text)
     if touching and has_dot and before.kind != TokenKind.STRING:
-        return Message("is the . a {}?", _SPELT_OUT[","])
+        return Message("is the . a {}?", _COMMA)
     return None
 
 

@@ -34,8 +34,8 @@ class Grammar:
         }
         self._terminals = Terminals(vocabulary, names, commands)
         self.reserved = self._terminals.reserved
-        self._names: dict[tuple[str, ...], str] = {}
-        """Of the statement that each shape has turned out to be."""
+        self._names: dict[tree.Shape, str] = {}
+        """Each shape that has been parsed maps to the name of its statement."""
 
     def parse(self, tokens: list[Token]) -> tree.Statement:
         shape = self._terminals.shape(tokens)
@@ -46,7 +46,7 @@ class Grammar:
             self._names[shape] = statement.name
         return statement
 
-    def _parse(self, given: list[Token], shape: tuple[str, ...]) -> tree.Statement:
+    def _parse(self, given: list[Token], shape: tree.Shape) -> tree.Statement:
         tokens, offset = self._terminals.with_local_names(given), given[0].start
         try:
             parsed: Any = self._lark.parse(self._terminals.of(tokens))
@@ -60,7 +60,7 @@ class Grammar:
 
 
 class PassThrough(Lexer):
-    """The tokens are already cut."""
+    """This lexer hands Lark the tokens that lexer.py has already cut."""
 
     def __init__(self, configuration: object) -> None:
         pass
@@ -78,10 +78,5 @@ def load() -> Lark:
     folder = folders.cache()
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
-    return Lark(
-        SOURCE.read_text("utf-8"),
-        parser="lalr",
-        lexer=PassThrough,
-        transformer=Builder(),
-        cache=str(folder / "grammar"),
-    )
+    source, tables = SOURCE.read_text("utf-8"), str(folder / "grammar")
+    return Lark(source, parser="lalr", lexer=PassThrough, transformer=Builder(), cache=tables)

@@ -21,35 +21,37 @@ class TokenKind(StrEnum):
     COMMENT = "COMMENT"
     DATA_ITEMS = "DATA_ITEMS"
     ERROR = "ERROR"
-    """A character that has no place in a statement."""
+    """This is a character that has no place in a statement."""
 
 
 class Token(NamedTuple):
     kind: TokenKind
     text: str
-    """In upper case, without spaces. Strings, comments and DATA keep their bytes, as Latin-1."""
+    """The text is in upper case, without spaces. Strings, comments and DATA keep their bytes."""
     start: int
     end: int
 
     @property
     def spelling(self) -> str:
-        """The text of a keyword or of punctuation. Any other token has none."""
+        """Only a keyword or punctuation has a spelling, which is its text."""
         return self.text if self.kind in SPELT else ""
 
     @property
     def nesting(self) -> int:
-        """How it changes the count of open brackets."""
+        """The token changes the count of open brackets by this much."""
         return {"(": 1, ")": -1}.get(self.spelling, 0)
 
 
+IsVariable = Callable[[str], bool]
+"""This says whether the rest of the program uses a name as a variable: SCORE, but not AORB."""
 COLON = Token(TokenKind.PUNCTUATION, ":", 0, 0)
-"""Stands for the end of a line."""
+"""This token stands for the end of a line."""
 RELATIONS = frozenset(["=", "<", ">", "<=", ">=", "<>", "<=>"])
 BEFORE_TARGET = frozenset(
     ["GOTO", "GOSUB", "THEN", "ELSE", "RESTORE", "RETURN", "RESUME", "RUN", "LIST", "LLIST",
      "DELETE", "EDIT", "AUTO", "RENUM"]
 )  # fmt: skip
-"""The keywords that a line number or a label may follow. A test holds this to the grammar."""
+"""A line number or a label may follow these keywords. A test checks them against the grammar."""
 
 _BEFORE_LABEL = BEFORE_TARGET | {",", "-", ":"}
 SPELT = (TokenKind.KEYWORD, TokenKind.PUNCTUATION)
@@ -57,7 +59,7 @@ _VERBATIM = (TokenKind.STRING, TokenKind.DATA_ITEMS, TokenKind.COMMENT)
 _FN = TokenKind.KEYWORD, "FN"
 _AS_THEY_STAND = frozenset("-+/^=<>(),;:#@")
 _new = tuple.__new__
-"""Much quicker than a NamedTuple's own."""
+"""This makes a Token much more quickly than its constructor does."""
 _KINDS = {kind.value: kind for kind in TokenKind}
 _KEYWORD, _NAME = TokenKind.KEYWORD, TokenKind.NAME
 """Python 3.11 is slow to look up a member of an enum."""
@@ -89,9 +91,9 @@ def scan(
     reserved: Container[str],
     crunched: frozenset[str] = frozenset(),
     start: int = 0,
-    is_variable: Callable[[str], bool] = lambda name: False,
+    is_variable: IsVariable = lambda name: False,
 ) -> list[Token]:
-    """The tokens of a line that has no line number.
+    """Returns the tokens of a line that has no line number.
 
     Words are read whole, except that those in `crunched` are also found inside names that are not
     known as variables. A number may have spaces in it.
@@ -144,12 +146,11 @@ def scan(
 
 
 def unquoted(string: str) -> bytes:
-    """The bytes that the text of a STRING token stands for."""
     return string[1:].removesuffix('"').encode("latin-1")
 
 
 def may_have(line: bytes, spellings: frozenset[str]) -> bool:
-    """False if no reading of the line has any of these tokens. It only saves scanning."""
+    """Returns False if no reading of the line has any of these tokens, which saves a scan."""
     return holds_any(lookalikes.text_of(line).upper().replace(" ", ""), spellings)
 
 
@@ -158,7 +159,6 @@ def holds_any(name: str, spellings: frozenset[str]) -> bool:
 
 
 def leading_label(line: bytes) -> str | None:
-    """The first token, if that is a label."""
     if line[:1].isalpha():
         return None
     label = _LABEL.match(lookalikes.text_of(line).lstrip(" \t\n"))
@@ -166,14 +166,14 @@ def leading_label(line: bytes) -> str | None:
 
 
 def split_number(line: bytes) -> tuple[str, bytes]:
-    """The digits that a line starts with, if any, and what follows them and one space."""
+    """Splits a line into its leading digits, if any, and what follows them and one space."""
     text, offsets = lookalikes.view(line)
     match = _LINE_NUMBER.match(text)
     return (match[1], line[offsets[match.end()] :]) if match else ("", line)
 
 
 def plain_spelling(line: bytes, reserved: Container[str]) -> bytes:
-    """The line in ASCII, outside its strings, DATA and comments."""
+    """Turns look-alikes into ASCII, except in strings, DATA and comments."""
     if lookalikes.is_plain(line):
         return line
     text, offsets = lookalikes.view(line)
@@ -191,7 +191,7 @@ def plain_spelling(line: bytes, reserved: Container[str]) -> bytes:
 
 
 def fold(line: bytes, tokens: Sequence[Token]) -> bytes:
-    """As LIST shows it: in upper case outside strings, comments and DATA, and ? spelled out."""
+    """Spells out ?, and puts all but strings, comments and DATA in upper case, as LIST does."""
     folded = bytearray(line)
     for kind, text, start, end in reversed(tokens):
         typed = line[start:end]
@@ -208,12 +208,9 @@ def fold(line: bytes, tokens: Sequence[Token]) -> bytes:
 
 
 def _classify(
-    name: str,
-    reserved: Container[str],
-    crunched: frozenset[str],
-    is_variable: Callable[[str], bool],
+    name: str, reserved: Container[str], crunched: frozenset[str], is_variable: IsVariable
 ) -> tuple[TokenKind, str]:
-    """The kind and spelling of the first token in a run of letters and digits."""
+    """Returns the kind and spelling of the first token in a run of letters and digits."""
     if name in reserved:
         return _KEYWORD, name
     if name[-1] == "#" and name[:-1] in reserved:

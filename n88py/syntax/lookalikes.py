@@ -8,13 +8,13 @@ from functools import lru_cache
 from n88py import charset
 
 QUOTE = "“"
-"""Stands for any twin of the quotation mark. Unlike that, it cannot end a plain string."""
+"""This stands for any look-alike of the quotation mark. It cannot end a string that " began."""
 ENTITY = rb"&(?:[A-Za-z]{2,8}|#\d{2,5}|#[Xx][\dA-Fa-f]{2,4});"
 
 _AMPERSAND = ord("&")
 _OTHER = "\ufffd"
 _DISGUISED = re.compile(rb"%s|%s" % (charset.PAIR, ENTITY))
-_TWINS = {
+_ASCII_FORMS = {
     **dict.fromkeys('"“”„″＂', QUOTE),
     **dict.fromkeys("‘’′", "'"),
     **dict.fromkeys("‐–—―−ー", "-"),
@@ -23,8 +23,8 @@ _TWINS = {
 }
 
 View = tuple[str, Sequence[int]]
-"""A line with every twin replaced, and one character for each other two-byte one. Then where each
-character starts in the line's bytes, and where the last ends."""
+"""A view is a line's text, with ASCII for each look-alike and U+FFFD for any other two-byte
+character, and then the offsets of its characters and of its end in the line's bytes."""
 
 
 def is_plain(line: bytes) -> bool:
@@ -36,7 +36,7 @@ def has_entity(text: bytes) -> bool:
 
 
 def has_twin(character: str) -> bool:
-    return _twin_of(character) != _OTHER
+    return _ascii_form(character) != _OTHER
 
 
 def view(line: bytes) -> View:
@@ -51,34 +51,34 @@ def text_of(line: bytes) -> str:
 def _view(line: bytes) -> View:
     text, offsets, done = "", list[int](), 0
     for match in _DISGUISED.finditer(line):
-        twin = _twin(match[0])
-        if twin != _OTHER or not match[0].startswith(b"&"):
-            text += line[done : match.start()].decode("latin-1") + twin
-            offsets += [*range(done, match.start()), *[match.start()] * len(twin)]
+        plain = _ascii_form_of_code(match[0])
+        if plain != _OTHER or not match[0].startswith(b"&"):
+            text += line[done : match.start()].decode("latin-1") + plain
+            offsets += [*range(done, match.start()), *[match.start()] * len(plain)]
             done = match.end()
     return text + line[done:].decode("latin-1"), [*offsets, *range(done, len(line) + 1)]
 
 
 def string_contents(data: bytes) -> bytes:
-    """Of a string between twins of quotes, inside which the same has happened to other marks."""
+    """Restores the apostrophes and HTML entities in a string whose quotes are look-alikes."""
 
     def restore(match: re.Match[bytes]) -> bytes:
-        if match[0].startswith(b"&") and _twin(match[0]) == _OTHER:
+        plain, is_entity = _ascii_form_of_code(match[0]), match[0].startswith(b"&")
+        if is_entity and plain == _OTHER:
             return charset.encode_lossy(_unescape(match[0]))
-        twin = _twin(match[0])
-        return twin.encode() if match[0].startswith(b"&") or twin == "'" else match[0]
+        return plain.encode() if is_entity or plain == "'" else match[0]
 
     return _DISGUISED.sub(restore, data)
 
 
 @lru_cache(maxsize=4096)
-def _twin(code: bytes) -> str:
-    return _twin_of(_unescape(code) if code.startswith(b"&") else charset.decode(code))
+def _ascii_form_of_code(code: bytes) -> str:
+    return _ascii_form(_unescape(code) if code.startswith(b"&") else charset.decode(code))
 
 
-def _twin_of(character: str) -> str:
+def _ascii_form(character: str) -> str:
     plain = unicodedata.normalize("NFKC", character)
-    return _TWINS.get(character, plain if re.fullmatch("[ -~]", plain) else _OTHER)
+    return _ASCII_FORMS.get(character, plain if re.fullmatch("[ -~]", plain) else _OTHER)
 
 
 def _unescape(entity: bytes) -> str:

@@ -1,17 +1,16 @@
 """One line of text in, its statements out."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 
 from n88py.messages import Message
-from n88py.syntax import names
 from n88py.syntax.faults import lacks_then
 from n88py.syntax.grammar import Grammar
-from n88py.syntax.lexer import COLON, Token, TokenKind, holds_any, scan
+from n88py.syntax.lexer import COLON, IsVariable, Token, TokenKind, holds_any, scan
 from n88py.syntax.terminals import Vocabulary
 from n88py.syntax.tree import Expression, Fault, Line, Statement
 
-# The words of the 1970s dialects. With more, their IFXORY (X OR Y) is cut in the wrong places.
+# These are the 1970s dialects' words. With more, IFXORY (X OR Y) would be cut in the wrong places.
 _CLASSIC = frozenset(
     "ABS AND ASC ATN CHR$ COS DATA DEF DIM ELSE END EXP FN FOR GOSUB GOTO IF INPUT INT LEFT$ LEN "  # noqa: SIM905
     "LET LOG MID$ NEXT NOT ON OR PRINT READ REM RESTORE RETURN RIGHT$ RND SGN SIN SQR STEP STOP "
@@ -19,9 +18,6 @@ _CLASSIC = frozenset(
 )
 _BOUNDS = frozenset([":", "THEN", "ELSE", "GOTO"])
 _COMMENT, _NAME = TokenKind.COMMENT, TokenKind.NAME
-
-IsVariable = Callable[[str], bool]
-"""Whether the rest of the program shows a name to be a variable, as SCORE is and AORB is not."""
 
 
 def _unknown(name: str) -> bool:
@@ -58,7 +54,7 @@ class Parser:
         return line if tokens == scan(text, self.reserved) else line._replace(is_split=True)
 
     def _split_part(self, text: bytes, start: int, is_variable: IsVariable) -> list[Token]:
-        """The best reading of the tokens up to the next colon."""
+        """Returns the best reading of the tokens up to the next colon."""
         whole = _until_colon(scan(text, self.reserved, start=start))
         readings = []
         for tokens in chain(
@@ -77,13 +73,28 @@ class Parser:
             yield _until_colon(scan(text, self.reserved, keywords, start, is_variable))
 
     def may_split(self, tokens: list[Token]) -> bool:
-        """False if these whole words are sure to be the line's tokens, whatever they mean."""
+        """Returns False if no name has a keyword in it, so parsing cannot change the tokens."""
         names = [text for kind, text, _, _ in tokens if kind is _NAME]
         return holds_any(" ".join(names), self._splits[-1])
 
     def uses(self, tokens: Iterable[Token]) -> Iterator[tuple[Token, bool]]:
-        """Each name, and whether it may get a value there."""
-        return names.uses(tokens, self._assigning)
+        """Yields each name, and whether it may get a value there."""
+        first, giving, depth = True, "", 0
+        for token, after in pairwise([*tokens, COLON]):
+            # A word such as GOTO100, which starts a statement and is not assigned to, is no name.
+            if token.kind is TokenKind.NAME and (not first or after.spelling in ("=", "(")):
+                yield token, first or giving == "DEF" or bool(giving and not depth)
+            # In IFA=BTHEN IFC=1 a statement starts after a name.
+            first = (
+                token.spelling == ":"
+                or token.kind is TokenKind.LABEL
+                or token.text.endswith(("THEN", "ELSE"))
+            )
+            depth = 0 if first else depth + token.nesting
+            if token.spelling == "DEF" or token.spelling in self._assigning:
+                giving = token.spelling
+            elif first or token.spelling == "=":
+                giving = ""
 
     def _line(self, tokens: list[Token]) -> Line:
         return Line(tuple(self._statements(tokens)), tuple(tokens))
@@ -140,7 +151,7 @@ def _hides_slip(whole: list[Token], split: list[Token]) -> bool:
 
 
 def _hides_misspelling(whole: list[Token], split: list[Token]) -> bool:
-    """PRINTT "A" is no PRINT T "A": whoever saves the first space does not spend the second."""
+    """PRINTT "A" is not PRINT T "A": a typist who omits the first space omits the second too."""
     starts = {token.start for token in whole}
     return any(
         keyword.kind == TokenKind.KEYWORD
@@ -157,7 +168,7 @@ def _hides_misspelling(whole: list[Token], split: list[Token]) -> bool:
 
 
 def _hides_assignment(whole: list[Token], split: list[Token]) -> bool:
-    """Whether a mistyped REMAIN=... or DATAX(...)=... would pass as a comment or as DATA."""
+    """Says whether a mistyped REMAIN=... or DATAX(...)=... would pass as a comment or as DATA."""
     starts = {
         token.start for token in split if token.kind == TokenKind.COMMENT or token.text == "DATA"
     }

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,10 +14,14 @@ from n88py.syntax.lexer import Token, TokenKind, scan
 from n88py.syntax.parser import Parser
 
 _SPACED_VALUE = re.compile(rb' +["\d]')
+_PARAPHRASES = {
+    TokenKind.COMMENT: Message("REM and a comment"),
+    TokenKind.DATA_ITEMS: Message("and its items"),
+}
 _SHORTEST_NAME = 3
-"""Shorter ones all look alike."""
+"""Shorter names all look alike."""
 _MOST_SUGGESTIONS = 200
-"""Each one compares a name with all the others."""
+"""Suggestions are limited because each one compares a name with all the others."""
 
 
 class Remark(NamedTuple):
@@ -55,9 +60,9 @@ class Proofreader:
     def strays(
         self, number: int, statement: tree.Statement, reads: Iterable[str]
     ) -> Iterator[Remark]:
-        """Notes a variable that nothing sets, or that is set once in vain and is like another.
+        """Notes a variable that is never set, or is set once, never read and spelt like another.
 
-        `reads` are those that the statement is known to read, as it does not read LINE's BF.
+        `reads` are the names that the statement really reads. LINE's BF, for one, is not read.
         """
         read = {name.rstrip("%!#$()") for name in reads}
         for token in () if statement.fault else self._lines[number][1].tokens_of(statement):
@@ -72,15 +77,13 @@ class Proofreader:
             hint = self._suggest(name, self._used if in_vain else self._known)
             if hint or (not in_vain and stem in read and stem not in self._noted):
                 self._noted.add(stem)
-                doubt = (
-                    Message("{} is set but never read", name)
-                    if in_vain
-                    else Message("{} never gets a value", name)
-                )
+                doubt = Message("{} never gets a value", name)
+                if in_vain:
+                    doubt = Message("{} is set but never read", name)
                 yield Remark(token.start, joined(doubt, hint), is_note=True)
 
     def _splits(self, number: int) -> Iterator[Remark]:
-        """Notes the first word that was read apart, unless one is rather a misspelt keyword."""
+        """Reports each split word that is a misspelt keyword, or else notes the first split."""
         text, line = self._lines[number]
         notes, faults = [], []
         for whole in scan(text, self._reserved) if line.is_split else []:
@@ -91,13 +94,8 @@ class Proofreader:
                 cause = Message("{} is not a keyword; did you mean {}?", whole.text, parts[0].text)
                 faults.append(Remark(whole.start, about("Syntax error", cause)))
             else:
-                shown = {
-                    TokenKind.COMMENT: "REM and a comment",
-                    TokenKind.DATA_ITEMS: "and its items",
-                }
-                apart = " ".join(shown.get(part.kind, part.text) for part in parts)
                 message = Message(
-                    "keywords are run together here: {} is read as {}", whole.text, apart
+                    "keywords are run together here: {} is read as {}", whole.text, _spaced(parts)
                 )
                 notes.append(Remark(whole.start, message, is_note=True))
         yield from faults or notes[:1]
@@ -127,12 +125,17 @@ class Proofreader:
         return suggestion(name, candidates)
 
 
+def _spaced(parts: list[Token]) -> str:
+    words = (_PARAPHRASES.get(part.kind, part.text) for part in parts)
+    return reduce(lambda first, second: Message("{} {}", first, second), words)
+
+
 def _stem(token: Token) -> str:
-    """DEFINT and its kin may make a name the same as one with a suffix."""
+    """Drops a name's suffix, since DEFINT and its kin may make A and A% the same variable."""
     return token.text.rstrip("%!#$")
 
 
 def _is_variable(statement: tree.Statement, token: Token) -> bool:
-    """Rather than a word of the statement's own, such as OUTPUT or CHAIN's ALL."""
+    """Says whether a name is a variable, and not an option such as OUTPUT or CHAIN's ALL."""
     nodes = [] if statement.name == "CHAIN" else tree.walk(statement.arguments)
     return any(isinstance(node, tree.Variable) and node.name == token.text for node in nodes)

@@ -10,17 +10,17 @@ from n88py.syntax.lexer import BEFORE_TARGET, RELATIONS, Token, TokenKind
 class LineReference(NamedTuple):
     token: Token
     means_no_line: bool
-    """It is the 0 of ON ERROR GOTO 0, RESUME 0, a trap or ERL=0."""
+    """This is true for the 0 of ON ERROR GOTO 0, RESUME 0, a trap or ERL=0."""
 
 
 class References:
-    """Statements of one shape have theirs in the same tokens, so few trees have to be built."""
+    """Statements of one shape have their references in the same tokens, so few trees are built."""
 
     def __init__(self) -> None:
         self._by_shape: dict[object, dict[int, bool]] = {}
 
     def of(self, line: tree.Line) -> Iterator[LineReference]:
-        """In the order of the text."""
+        """Yields a line's references in the order of the text."""
         for statement in line.statements:
             if statement.fault:
                 yield from _guessed(line.tokens_of(statement))
@@ -40,7 +40,7 @@ class References:
 
 
 def _in_tree(statement: tree.Statement) -> dict[int, bool]:
-    """By offset."""
+    """Maps the offset of each reference to whether it means no line."""
     found = {}
     for node in tree.walk(statement.arguments):
         match node:
@@ -56,7 +56,7 @@ def _in_tree(statement: tree.Statement) -> dict[int, bool]:
 
 
 def _guessed(tokens: list[Token]) -> Iterator[LineReference]:
-    """A statement with a slip in it should still be renumbered."""
+    """Guesses the references of a statement that does not parse, so that RENUM can change them."""
     expected = in_list = False
     for token in tokens:
         if expected and token.kind is TokenKind.NUMBER and token.text.isdigit():

@@ -27,11 +27,11 @@ class Vocabulary(NamedTuple):
 
     statements: Set[str]
     functions: Mapping[str, bool]
-    """Whether each can take arguments."""
+    """Each function maps to whether it can take arguments."""
     unparsed: Set[str]
-    """Statements that can only be refused, whatever follows them."""
+    """These statements are always refused, so what follows their keyword is not parsed."""
     assigning: Set[str]
-    """Keywords that give a value to the variables after them."""
+    """These keywords give a value to the variables after them."""
 
 
 class Terminals:
@@ -47,7 +47,7 @@ class Terminals:
         self._telling = {*words, *" ".join(commands).split(), *_UNRESERVED, *_SERIAL_PORTS, "AS#"}
 
     def shape(self, tokens: list[Token]) -> tuple[str, ...]:
-        """Tokens of the same shape are the same terminals."""
+        """Returns a key that two statements share only if they have the same terminals."""
         telling = self._telling
         return tuple(
             [
@@ -96,7 +96,7 @@ class Terminals:
         return not (before == "DEF" or is_event)
 
     def _opening(self, tokens: list[Token], texts: list[str]) -> tuple[str, int]:
-        """The terminal that starts the statement, if it is no name, and its count of tokens."""
+        """Returns the first terminal and its count of tokens, or "" and 0 if it is a name."""
         first = texts[0]
         if first in _EVENTS and len(texts) > 1 and texts[-1] in _SWITCHES:
             return "EVENT", 1
@@ -133,7 +133,7 @@ class Terminals:
 
 
 def _is_assignment(tokens: list[Token]) -> bool:
-    """Whether = follows the first token and its subscripts."""
+    """Says whether = follows the first token and its subscripts."""
     depth = 0
     for token in tokens[1:]:
         if not depth and token.spelling != "(":

@@ -23,7 +23,7 @@ class Node:
     """A part of a statement."""
 
     offset: int = field(kw_only=True)
-    """Where it starts, in the line's bytes."""
+    """The node starts at this offset in the line's bytes."""
 
     def __repr__(self) -> str:
         parts = (repr(value) for name, value in vars(self).items() if name != "offset")
@@ -46,7 +46,7 @@ class String(Node):
 
 @_node
 class Variable(Node):
-    """Its name is as typed, so without a suffix if DEFINT or its kin decides the type."""
+    """A variable or an element. Its name is as typed, so it may have no suffix."""
 
     name: str
     subscripts: "tuple[Expression, ...]" = ()
@@ -54,7 +54,7 @@ class Variable(Node):
 
 @_node
 class Call(Node):
-    """Of a keyword, or of FN and a name."""
+    """A call of a built-in function, or of FN and a name."""
 
     name: str
     arguments: "tuple[Expression, ...]"
@@ -70,7 +70,7 @@ class Unary(Node):
 
 @_node
 class Binary(Node):
-    """Any other operator."""
+    """An operator between two operands, other than IMP and EQV."""
 
     operator: str
     left: "Expression"
@@ -87,14 +87,14 @@ class Implications(Node):
 
 @_node
 class LineNumber(Node):
-    """As typed. A full stop stands for the latest line."""
+    """A line number as it was typed. A full stop stands for the latest line."""
 
     text: str
 
 
 @_node
 class Label(Node):
-    """Its name has no star."""
+    """A label, whose name is kept without the star."""
 
     name: str
 
@@ -117,7 +117,7 @@ class Point(Node):
 
 @_node
 class LineRange(Node):
-    """An open end is None. A single line is both ends."""
+    """A range of lines. An open end is None, and a single line is both ends."""
 
     first: "Target | None"
     last: "Target | None"
@@ -165,6 +165,8 @@ class Declaration(Node):
 
 Expression = Number | String | Variable | Call | Unary | Binary | Implications
 Target = LineNumber | Label
+Shape = tuple[str, ...]
+"""A shape is all that the grammar sees: the tokens, with names and constants made alike."""
 
 
 class Fault(NamedTuple):
@@ -175,28 +177,23 @@ class Fault(NamedTuple):
 
 @_node
 class Statement(Node):
-    """If it could not be parsed it has a fault, and its name is its first token."""
+    """A statement. If it could not be parsed, it has a fault and is named by its first token."""
 
     name: str
     arguments: tuple[Node | None, ...] = ()
-    """None for whatever was left out."""
+    """An argument that was left out is None."""
     fault: Fault | None = None
     tokens: Sequence[Token] = ()
-    shape: tuple[str, ...] = ()
-    """Its tokens, less what names and constants they are. The grammar sees no more than this."""
+    shape: Shape = ()
 
 
 class DeferredStatement(Statement):
-    """One of a shape that is known to parse. Its tree is built when it is first wanted."""
+    """A statement whose shape is known to parse. Its tree is built when it is first wanted."""
 
     _parse: Callable[[], Statement]
 
     def __init__(
-        self,
-        name: str,
-        tokens: Sequence[Token],
-        shape: tuple[str, ...],
-        parse: Callable[[], Statement],
+        self, name: str, tokens: Sequence[Token], shape: Shape, parse: Callable[[], Statement]
     ) -> None:
         vars(self).update(
             name=name, tokens=tokens, shape=shape, offset=tokens[0].start, _parse=parse
@@ -213,7 +210,7 @@ class Line(NamedTuple):
     statements: tuple[Statement, ...]
     tokens: tuple[Token, ...] = ()
     is_split: bool = False
-    """Keywords had to be split out of longer words."""
+    """This is true if keywords had to be split out of longer words."""
 
     @property
     def faults(self) -> list[Fault]:
@@ -226,7 +223,7 @@ class Line(NamedTuple):
 
 
 def walk(roots: Iterable[Node | None]) -> Iterator[Node]:
-    """These nodes and everything in them."""
+    """Yields these nodes and every node inside them."""
     pending: list[object] = list(roots)
     for item in pending:
         if isinstance(item, Node):
