@@ -8,10 +8,11 @@ from n88py.runtime.code_address import LAST_LINE, CodeAddress, index_of, line_of
 from n88py.runtime.program import Program
 
 _NAMES = frozenset(["IF", "ELSE", "END IF"])
+_Part = tuple[CodeAddress, str]
 
 
 def goes_to(program: Program, address: CodeAddress) -> CodeAddress | None:
-    """Where a block's IF goes if it is false, or its ELSE when that is met, or its END IF."""
+    """Returns where a block's false IF, its ELSE or its END IF jumps, or None outside a block."""
     if line_of(address) > LAST_LINE or not _role(program, address):
         return None
     if goes_to not in program.derived:
@@ -29,14 +30,12 @@ def _role(program: Program, address: CodeAddress) -> str | None:
     return "ELSE IF" if name == "IF" and before == ["ELSE"] else name
 
 
-def _matched(
-    program: Program, parts: list[tuple[CodeAddress, str]]
-) -> dict[CodeAddress, CodeAddress]:
+def _matched(program: Program, parts: list[_Part]) -> dict[CodeAddress, CodeAddress]:
     # ELSE IF goes on with the same block, unless there are END IFs enough for one of its own.
     roles = [role for _, role in parts]
     nests = roles.count("END IF") >= roles.count("IF") + roles.count("ELSE IF")
     targets: dict[CodeAddress, CodeAddress] = {}
-    blocks: list[list[tuple[CodeAddress, str]]] = []
+    blocks: list[list[_Part]] = []
     for address, role in parts:
         if role == "IF" or (role == "ELSE IF" and nests):
             blocks.append([(address, role)])

@@ -6,11 +6,11 @@ from typing import Protocol
 class Output(Protocol):
     @property
     def column(self) -> int:
-        """Where the next byte goes, from 0."""
+        """The next byte goes in this column, counted from 0."""
 
     @property
     def width(self) -> int:
-        """Columns to a line, or 0 for lines without limit."""
+        """A line has this many columns. 0 means that there is no limit."""
 
     def write(self, data: bytes) -> None: ...
 
@@ -25,4 +25,4 @@ class Input(Protocol):
     def read_line(self) -> bytes: ...
 
     def read_field(self, numeric: bool) -> bytes:
-        """The next item for INPUT #, without its quotes."""
+        """Returns the next item for INPUT #, without its quotes."""

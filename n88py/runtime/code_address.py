@@ -10,18 +10,18 @@ CodeAddress = NewType("CodeAddress", int)
 
 LAST_LINE = 65529
 TEMPLATE = 65531
-"""The line number of code that stands for many statements."""
+"""Code that stands for many statements has this line number."""
 EXPRESSION = 65532
-"""The line number of an expression that is evaluated by itself."""
+"""An expression that is evaluated by itself has this line number."""
 END_OF_PROGRAM = 65534
 DIRECT = 65535
-"""The line number of what is typed at the prompt, as ERL gives it."""
+"""A line typed at the prompt has this number, which ERL shows."""
 
 _STATEMENT_BITS = 10
 _STEP_SHIFT = _STATEMENT_BITS + 16
 END_OF_LINE = (1 << _STATEMENT_BITS) - 1
 HALT = CodeAddress(65533 << _STATEMENT_BITS)
-"""Where a program goes when it is over."""
+"""A program jumps here when it is over."""
 
 
 def at(line: int, statement: int = 0) -> CodeAddress:
@@ -33,7 +33,6 @@ def with_step(statement: CodeAddress, step: int) -> CodeAddress:
 
 
 def statement_of(address: int) -> CodeAddress:
-    """The address of the statement that holds this one."""
     return CodeAddress(address & (1 << _STEP_SHIFT) - 1)
 
 
@@ -50,10 +49,9 @@ def index_of(address: CodeAddress) -> int:
 
 
 def order(address: CodeAddress) -> tuple[CodeAddress, CodeAddress]:
-    """A key that sorts addresses as they stand in the text."""
+    """Returns a key that sorts addresses as they stand in the text."""
     return statement_of(address), address
 
 
 def show(address: CodeAddress) -> str:
-    """As line:statement.step."""
     return f"{line_of(address)}:{index_of(address)}.{step_of(address)}"

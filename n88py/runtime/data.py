@@ -8,6 +8,7 @@ from types import CellType
 from typing import NamedTuple
 
 from n88py import charset
+from n88py.messages import Message
 from n88py.runtime import code_address, doubles, reading
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.doubles import OnOverflow
@@ -28,7 +29,7 @@ class Item(NamedTuple):
 
     @property
     def is_number(self) -> bool:
-        """Raises Overflow for one such as &H12345."""
+        """Raises Overflow for an item such as &H12345."""
         return (
             not self.quoted and self.text is not None and reading.read_number(self.text).is_complete
         )
@@ -48,7 +49,7 @@ def split_items(line: bytes) -> tuple[Item, ...]:
 
 
 def read_answers(line: bytes, types: Sequence[Type]) -> list[bytes]:
-    """The items in an answer to INPUT, or none if it must be typed again."""
+    """Returns the items in an answer to INPUT, or none if the answer must be typed again."""
     items = split_items(line)
     texts = [
         item.text
@@ -62,13 +63,14 @@ class Request(NamedTuple):
     """What a READ asks for."""
 
     use: int
-    """This is DataReader.AS_STRING or one of its kin."""
+    """This is DataReader.AS_STRING, AS_NUMBER or AS_DOUBLE."""
     variable: str
     line: int
 
-    def __str__(self) -> str:
-        place = "" if self.line == code_address.DIRECT else f" in {self.line}"
-        return f"READ {self.variable}{place}"
+    def describe(self) -> str:
+        if self.line == code_address.DIRECT:
+            return f"READ {self.variable}"
+        return Message("READ {} in {}", self.variable, self.line)
 
 
 class DataReader:
@@ -94,7 +96,7 @@ class DataReader:
         self.entry_at(0)
 
     def entry_at(self, address: int) -> int:
-        """The entry of the first item from an address on."""
+        """Returns the entry of the first item at or after an address."""
         if address not in self._starts:
             self._starts[address] = self._gap(address)
         return self._starts[address]
@@ -114,7 +116,7 @@ class DataReader:
             if abs(self.doubles[entry]) < doubles.LARGEST:
                 self.usable[entry] |= use
             return self.doubles[entry]
-        error = _misfit(item, request)
+        error = BasicError(Error.SYNTAX, _misfit(item, request))
         error.line = code_address.line_of(self._addresses[entry])
         raise error
 
@@ -123,13 +125,14 @@ class DataReader:
             if statement.arguments and isinstance(data := statement.arguments[0], tree.String):
                 return self._fill_from(entry, address, split_items(data.value))
         last = next(self._program.walk(_PAST_THE_END, _DATA, backwards=True), None)
+        read = request.describe()
         if last is None:
-            raise BasicError(Error.OUT_OF_DATA, "{} needs an item, and there is no DATA", request)
+            raise BasicError(Error.OUT_OF_DATA, "{} needs an item, and there is no DATA", read)
         raise BasicError(
             Error.OUT_OF_DATA,
             "{} finds no item left; the last DATA is in {}; "
             "a row may be short, or a RESTORE may be missing",
-            request,
+            read,
             code_address.line_of(last[0]),
         )
 
@@ -156,18 +159,14 @@ class DataReader:
         return len(self._addresses) - 1
 
 
-def _misfit(item: Item, request: Request) -> BasicError:
+def _misfit(item: Item, request: Request) -> Message:
+    read = request.describe()
     if item.text is None:
-        return BasicError(Error.SYNTAX, "{} meets an item with no comma after its quotes", request)
+        return Message("{} meets an item with no comma after its quotes", read)
     if request.use == DataReader.AS_STRING:
-        return BasicError(
-            Error.SYNTAX, "{} meets an item of more than {} bytes", request, MAX_STRING
-        )
+        return Message("{} meets an item of more than {} bytes", read, MAX_STRING)
     text = f"{charset.decode(item.text):.30}"
     shown = f'"{text}"' if item.quoted else text
-    return BasicError(
-        Error.SYNTAX,
-        "{} needs a number, and meets {}; an earlier row of DATA may be short",
-        request,
-        shown,
+    return Message(
+        "{} needs a number, and meets {}; an earlier row of DATA may be short", read, shown
     )

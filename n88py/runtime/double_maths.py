@@ -8,27 +8,17 @@ from array import array
 from collections.abc import Iterator
 from math import floor, ldexp
 
-from n88py.runtime.doubles import (
-    BIAS,
-    FRACTION,
-    LEADING_ONE,
-    ONE,
-    Double,
-    OnOverflow,
-    from_sum,
-    largest,
-    multiply,
-    split,
-)
+from n88py.runtime import doubles
+from n88py.runtime.doubles import ONE, Double, OnOverflow, from_sum, largest, split
 from n88py.runtime.kernels import kernel, table
 
 _Pair = tuple[float, float]
 
 _BITS = 320
-"""Of the fixed-point numbers from which the constants are made."""
+"""The constants are made from fixed-point numbers with this many bits after the point."""
 _TURN, _OCTAVE = 256, 64
-"""Steps of the tables to 2 pi, and to a doubling."""
-_TWO = ONE + LEADING_ONE
+"""The tables divide 2 pi, and a doubling, into this many steps."""
+_TWO = ONE + doubles.LEADING_ONE
 _FAR = 2.0**16
 _NEAR_A_ZERO = 2.0**-25
 
@@ -42,13 +32,13 @@ def _series(first: int, numerator: int, denominators: Iterator[int]) -> Iterator
 
 
 def _inverse_arctangent(n: int, sign: int) -> int:
-    """atan(1/n) with a sign of -1, and atanh(1/n) with 1."""
+    """Returns atan(1/n) if the sign is -1, and atanh(1/n) if it is 1."""
     powers = range(1, _BITS * 10 // (n.bit_length() * 10 - 10), 2)
     return sum(sign ** (k // 2) * ((1 << _BITS) // (k * n**k)) for k in powers)
 
 
 def _parts(fixed: int, *sizes: int) -> list[float]:
-    """Floats of so many bits each, and one for the rest. A short one has exact products."""
+    """Splits a number into floats of `sizes` bits and a rest. Short floats multiply exactly."""
     parts = []
     for size in sizes:
         excess = max(abs(fixed).bit_length() - size, 0)
@@ -65,7 +55,7 @@ def _step_of_turn() -> int:
 
 @table
 def _sines() -> "array[float]":
-    """A pair for each step, and then the step itself in three parts."""
+    """The table holds each step's sine as a pair, and then the step itself in three parts."""
     step, quarter = _step_of_turn(), []
     for index in range(_TURN // 4):
         x = index * step
@@ -77,7 +67,7 @@ def _sines() -> "array[float]":
 
 @table
 def _powers() -> "array[float]":
-    """A pair for each step, and then the step's logarithm in three parts."""
+    """The table holds each step's power of two as a pair, and then ln(2)/64 in three parts."""
     step = 2 * _inverse_arctangent(3, 1) // _OCTAVE
     powers = (sum(_series(1 << _BITS, i * step, iter(range(1, 999)))) for i in range(_OCTAVE))
     return array("d", [*(part for p in powers for part in _parts(p, 26)), *_parts(step, 30, 30)])
@@ -85,7 +75,7 @@ def _powers() -> "array[float]":
 
 @kernel
 def _sum(a: float, b: float) -> _Pair:
-    """Exactly."""
+    """Returns the rounded sum and its rounding error."""
     high = a + b
     from_b = high - a
     return high, (a - (high - from_b)) + (b - from_b)
@@ -93,7 +83,7 @@ def _sum(a: float, b: float) -> _Pair:
 
 @kernel
 def _halves(a: float) -> _Pair:
-    """Of 26 bits each."""
+    """Splits a float into two of 26 bits each."""
     scaled = a * 134217729.0
     high = scaled - (scaled - a)
     return high, a - high
@@ -101,14 +91,14 @@ def _halves(a: float) -> _Pair:
 
 @kernel
 def _product(a: float, b: float) -> _Pair:
-    """Exactly."""
+    """Returns the rounded product and its rounding error."""
     (a1, a2), (b1, b2), high = _halves(a), _halves(b), a * b
     return high, a1 * b1 - high + a1 * b2 + a2 * b1 + a2 * b2
 
 
 @kernel
 def _reduce(high: float, low: float, steps: "array[float]", at: int) -> tuple[int, float, float]:
-    """A count of steps, and what is left."""
+    """Divides a pair by the step at `steps[at]`. Returns the quotient, and the rest as a pair."""
     count = floor(high / steps[at] + 0.5)
     rest, error = _sum(high - count * steps[at], -count * steps[at + 1])
     rest, more = _sum(rest, low - count * steps[at + 2])
@@ -147,7 +137,7 @@ def _sine(count: int, rest: float, more: float) -> _Pair:
 
 @kernel
 def _exponential(high: float, low: float) -> tuple[int, float, float, float]:
-    """A power of two, and three terms of falling size."""
+    """Returns the exponential as a power of two, and three terms of falling size that it scales."""
     powers = _powers()
     count, rest, more = _reduce(high, low, powers, 2 * _OCTAVE)
     power, power_low = powers[count % _OCTAVE * 2], powers[count % _OCTAVE * 2 + 1]
@@ -163,7 +153,7 @@ def _exponential(high: float, low: float) -> tuple[int, float, float, float]:
 
 @kernel
 def _logarithm(x: Double) -> _Pair:
-    """The host's, and one step of Newton's."""
+    """Improves the host's logarithm by one step of Newton's method."""
     high, low = split(x)
     guess = math.log(high) + low / high
     scale, first, second, third = _exponential(guess, 0.0)
@@ -185,10 +175,8 @@ def cos(x: Double) -> Double:
 @kernel
 def tan(x: Double) -> Double:
     count, rest, more = _angle(*split(x))
-    (sine, sine_low), (cosine, cosine_low) = (
-        _sine(count, rest, more),
-        _sine(count + _TURN // 4, rest, more),
-    )
+    sine, sine_low = _sine(count, rest, more)
+    cosine, cosine_low = _sine(count + _TURN // 4, rest, more)
     guess = sine / cosine
     high, low = _product(guess, cosine)
     return from_sum(guess, (sine - high - low + sine_low - guess * cosine_low) / cosine, 0, largest)
@@ -199,10 +187,8 @@ def atan(x: Double) -> Double:
     high, low = split(x)
     guess = math.atan(high)
     count, rest, more = _reduce(guess, 0.0, _sines(), 2 * _TURN)
-    (sine, sine_low), (cosine, cosine_low) = (
-        _sine(count, rest, more),
-        _sine(count + _TURN // 4, rest, more),
-    )
+    sine, sine_low = _sine(count, rest, more)
+    cosine, cosine_low = _sine(count + _TURN // 4, rest, more)
     product, error = _product(high, cosine)
     miss = product - sine + error + high * cosine_low + low * cosine - sine_low
     return from_sum(guess, miss / (cosine + high * sine), 0, largest)
@@ -210,7 +196,7 @@ def atan(x: Double) -> Double:
 
 @kernel
 def log(x: Double) -> Double:
-    """Of a positive number."""
+    """The number must be positive."""
     return from_sum(*_logarithm(x), 0, largest)
 
 
@@ -221,13 +207,13 @@ def exp(x: Double, overflow: OnOverflow) -> Double:
 
 @kernel
 def power(base: Double, exponent: Double, overflow: OnOverflow) -> Double:
-    """Where it is defined."""
+    """The caller must have checked that the power is defined."""
     if not (base and exponent):
         return 0 if exponent else ONE
     if exponent == _TWO:
-        return multiply(base, base, overflow)
-    fraction_bits = BIAS - (abs(exponent) >> 55)
-    mantissa = abs(exponent) & FRACTION | LEADING_ONE
+        return doubles.multiply(base, base, overflow)
+    fraction_bits = doubles.BIAS - (abs(exponent) >> 55)
+    mantissa = abs(exponent) & doubles.FRACTION | doubles.LEADING_ONE
     sign = -1 if base < 0 and 0 <= fraction_bits < 56 and mantissa >> fraction_bits & 1 else 1
     (logarithm, logarithm_low), (high, low) = _logarithm(abs(base)), split(exponent)
     product, error = _product(logarithm, high)

@@ -14,13 +14,12 @@ from n88py.runtime.kernels import Wide, kernel
 
 Double = int
 OnOverflow = Callable[[int], Double]
-"""Given the sign, it raises or gives the number to go on with."""
+"""An overflow handler takes the sign, and raises or returns the number to go on with."""
 
 FRACTION = (1 << 55) - 1
 LEADING_ONE = 1 << 55
 BIAS = 184
-"""The value is the mantissa, as a whole number, times two to the power of the exponent less
-this."""
+"""A double's value is mantissa * 2 ** (exponent - BIAS), with the mantissa as a whole number."""
 LARGEST = 2**63 - 1
 ONE = 129 << 55
 TEN = 132 << 55 | 1 << 53
@@ -28,7 +27,7 @@ TEN = 132 << 55 | 1 << 53
 
 @kernel
 def _packed(exponent: int, bits: int, sign: int, overflow: OnOverflow) -> Double:
-    """`bits` are the mantissa and one more, by which it is rounded. An exponent below 0 gives 0.
+    """Makes a double of a mantissa with one extra bit for rounding. An exponent below 0 gives 0.
 
     The usual path has no branch, so that the next operation can start before the sign is on.
     """
@@ -62,7 +61,7 @@ def add(a: Double, b: Double, overflow: OnOverflow) -> Double:
 
 @kernel
 def add_short(a: Double, value: float) -> Double:
-    """Plus a float of at most 48 bits, or else 0 if that may change the exponent.
+    """Adds a float of at most 48 bits. Returns 0 instead if that may change the exponent.
 
     A running total seldom does, so the value need only be counted in units of its last place.
     """
@@ -88,7 +87,7 @@ def multiply(a: Double, b: Double, overflow: OnOverflow) -> Double:
 
 @kernel
 def scale(a: Double, twos: int, overflow: OnOverflow) -> Double:
-    """Times a power of two."""
+    """Multiplies by 2 ** twos."""
     x = abs(a)
     exponent = (x >> 55) + twos if a else -1
     return _packed(exponent, (x & FRACTION | LEADING_ONE) << 1, a, overflow)
@@ -96,7 +95,7 @@ def scale(a: Double, twos: int, overflow: OnOverflow) -> Double:
 
 @kernel
 def divide(a: Double, b: Double, overflow: OnOverflow) -> Double:
-    """By a number that is not zero."""
+    """The divisor must not be zero."""
     x, y = abs(a), abs(b)
     dividend, divisor = x & FRACTION | LEADING_ONE, y & FRACTION | LEADING_ONE
     borrow = 1 if dividend < divisor else 0
@@ -109,7 +108,7 @@ def divide(a: Double, b: Double, overflow: OnOverflow) -> Double:
 
 @kernel
 def square_root(a: Double) -> Double:
-    """Of a number that is not negative."""
+    """The number must not be negative."""
     exponent = a >> 55
     square = (a & FRACTION | LEADING_ONE) << (~exponent & 1)
     root = sqrt(float(square) * 2.0**55)
@@ -132,7 +131,7 @@ def floor(a: Double) -> Double:
 
 @kernel
 def from_integer(value: int) -> Double:
-    """Of one that has at most 56 bits."""
+    """The integer must have at most 56 bits."""
     if not value:
         return 0
     length = abs(value).bit_length()
@@ -142,7 +141,7 @@ def from_integer(value: int) -> Double:
 
 @kernel
 def from_float(value: float) -> Double:
-    """Of one that is not too large."""
+    """The float must not be too large for a double."""
     if abs(value) < 2.0**-128:
         return 0
     fraction, exponent = frexp(abs(value))
@@ -152,7 +151,7 @@ def from_float(value: float) -> Double:
 
 @kernel
 def from_sum(high: float, low: float, scale: int, overflow: OnOverflow) -> Double:
-    """The nearest to (high + low) * 2**scale, where `low` is much the smaller."""
+    """Rounds (high + low) * 2**scale to a double. `low` must be much smaller than `high`."""
     if not high:
         return 0
     fraction, exponent = frexp(high)
@@ -164,7 +163,7 @@ def from_sum(high: float, low: float, scale: int, overflow: OnOverflow) -> Doubl
 
 @kernel
 def split(a: Double) -> tuple[float, float]:
-    """Two floats whose sum it is: the first 53 bits, and the last three."""
+    """Returns two floats that add up to the double: its first 53 bits, and its last three."""
     if not a:
         return 0.0, 0.0
     size = abs(a)
@@ -174,7 +173,7 @@ def split(a: Double) -> tuple[float, float]:
 
 @kernel
 def narrowed(a: Double) -> float:
-    """A float that rounds as the double would, to a single or to an integer.
+    """Returns a float that rounds to the same single, or the same integer, as the double.
 
     It has 48 bits, the last of which stands for all the rest.
     """
@@ -187,16 +186,14 @@ def narrowed(a: Double) -> float:
 
 @kernel
 def to_float(a: Double) -> float:
-    """The nearest."""
     high, low = split(a)
     return high + low
 
 
 def largest(sign: int) -> Double:
-    """An OnOverflow that says nothing."""
+    """Handles an overflow silently, with the largest double of that sign."""
     return -LARGEST if sign < 0 else LARGEST
 
 
 def refuse(sign: int) -> Double:
-    """An OnOverflow that raises."""
     raise BasicError(Error.OVERFLOW)

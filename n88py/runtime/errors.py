@@ -82,28 +82,28 @@ class BasicError(Exception):
         self.number = int(number)
         self.message = MESSAGES.get(number, Error.UNPRINTABLE.message)
         self.subject = ""
-        """The file that the error is about, if any."""
+        """This names the file that the error is about, if there is one."""
         self.cause = Message(template, *arguments)
-        """What exactly is wrong, in plain words, where the message alone does not say."""
+        """This says in plain words what is wrong, where the message alone does not."""
         self.lacking = self.cause if number == Error.FEATURE_NOT_AVAILABLE else Message()
-        """The hardware, file or drive that the program would need, if any."""
+        """This names any hardware, file or drive that the program needs and does not have."""
         self.offset = offset
-        """Where the fault is in the stored line's bytes."""
+        """The fault is at this offset in the stored line's bytes."""
         self.line: int | None = None
-        """The program line, or None in direct mode."""
+        """The line number is None in direct mode."""
         self.origin = ""
-        """The row and the file, for a line that has no number there."""
+        """This names the row and the file of a line that has no number in that file."""
         self.source = ""
-        """That line as LIST shows it."""
+        """This is the faulty line as LIST shows it."""
         self.column: int | None = None
-        """Where in `source` the fault is, counted in characters from 0."""
+        """The fault is at this index in `source`."""
 
     def __str__(self) -> str:
         return self.message if self.line is None else f"{self.message} in {self.line}"
 
     @property
     def detail(self) -> Message:
-        """The cause, after the name of any file that it is about."""
+        """The detail is the cause, after the name of any file that the error is about."""
         return about(self.subject, self.cause)
 
     @property
@@ -114,10 +114,9 @@ class BasicError(Exception):
     def add(self, template: str, *arguments: object) -> None:
         """Adds a clause, such as a piece of advice, to the cause."""
         clause = Message(template, *arguments)
-        self.cause, self.lacking = (
-            joined(self.cause, clause),
-            self.lacking and joined(self.lacking, clause),
-        )
+        self.cause = joined(self.cause, clause)
+        if self.lacking:
+            self.lacking = joined(self.lacking, clause)
 
 
 def illegal(template: str = "", *arguments: object) -> BasicError:
@@ -136,11 +135,11 @@ def unavailable(feature: str, *arguments: object) -> BasicError:
 
 
 class Interruption(Exception):
-    """Stops a program between two steps, or in a wait. The step is done again afterwards."""
+    """An interruption stops a program between steps, or in a wait. The step is done again later."""
 
 
 class Break(Interruption):
-    """The STOP key."""
+    """The user pressed the STOP key."""
 
 
 class Pause(Interruption):
@@ -156,8 +155,8 @@ class Trapped(Interruption):
 
 
 class Quit(Interruption):
-    """SYSTEM, or the window was closed."""
+    """The program ran SYSTEM, or the user closed the window."""
 
 
 class Stop(Break):
-    """The STOP statement."""
+    """The program ran a STOP statement."""

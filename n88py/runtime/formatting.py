@@ -23,8 +23,8 @@ _MOST_EXACT_SHIFT = 12
 
 @kernel
 def significant(size: float | Double, type: Type, single_digits: int) -> tuple[int, int]:
-    """The digits that are shown of a positive number, a half rounded up, and the power of ten of
-    the first. A double has 16."""
+    """Returns the digits shown for a positive number, with a half rounded up, and the power of ten
+    of the first digit. A double has 16 digits."""
     if type is _DOUBLE:
         digits, exponent = _of_double(int(size))
         count = 16
@@ -63,14 +63,14 @@ def _of_double(size: Double) -> tuple[int, int]:
 
 
 def _exactly(numerator: int, denominator: int, count: int) -> tuple[int, int]:
-    """For the ends of the range, and for what is nearly a tie."""
+    """Finds the digits with long integers, for the ends of the range and for near ties."""
     text = str(numerator * 10**80 // denominator)
     return (int(text[: count + 1]) + 5) // 10, len(text) - 81
 
 
 @kernel
 def format_number(value: float | Double, type: Type) -> bytes:
-    """As STR$ gives it: a space or a minus, then the digits."""
+    """Returns a number as STR$ gives it: a space or a minus, and then the digits."""
     sign, size = b"-" if value < 0 else b" ", abs(value)
     if not size or (type is not _DOUBLE and size <= PLAIN and size == floor(size)):
         return sign + b"%d" % floor(size)
@@ -87,9 +87,8 @@ def format_number(value: float | Double, type: Type) -> bytes:
         is_fixed = zeros + count <= 7
     if exponent < 0 and is_fixed:
         return sign + b"." + b"0" * zeros + digits
-    return (
-        sign + digits[:1] + (b"." if count > 1 else b"") + digits[1:] + power_of_ten(exponent, type)
-    )
+    point = b"." if count > 1 else b""
+    return sign + digits[:1] + point + digits[1:] + power_of_ten(exponent, type)
 
 
 @kernel

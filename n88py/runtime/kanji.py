@@ -6,13 +6,13 @@ from n88py.runtime.kernels import kernel
 
 @kernel
 def is_pair(text: bytes, at: int) -> bool:
-    """Whether the character that starts here has two bytes."""
+    """Says whether the character that starts here has two bytes."""
     return charset.LEADS[text[at]] > 0 and at + 1 < len(text) and charset.TRAILS[text[at + 1]] > 0
 
 
 @kernel
 def offset_of(text: bytes, count: int, start: int = 0) -> int:
-    """After so many characters, or else the end.
+    """Returns the offset that is `count` characters after `start`, or else the end of the text.
 
     It goes a byte at a time, so that the processor need not read one to know where the next is.
     """

@@ -6,7 +6,7 @@ from n88py.runtime.types import Type
 
 
 def encode(value: float, type: Type) -> bytes:
-    """The bytes of a value that is already within its type's range and precision."""
+    """Encodes a value that is already within its type's range and precision."""
     if type is Type.INTEGER:
         return integer_bytes(int(value))
     double = int(value) if type is Type.DOUBLE else doubles.from_float(value)
@@ -14,7 +14,7 @@ def encode(value: float, type: Type) -> bytes:
 
 
 def decode(data: bytes) -> float:
-    """The integer, the single or the packed double in 2, 4 or 8 bytes."""
+    """Returns the integer, the single or the packed double in 2, 4 or 8 bytes."""
     if len(data) == 2:
         return integer_in(data)
     return double_in(data) if len(data) == 8 else doubles.to_float(double_in(data))
@@ -32,7 +32,7 @@ def integer_in(data: bytes) -> int:
 
 @kernel
 def double_bytes(double: doubles.Double) -> bytes:
-    """The leading 1 is implied, and the sign takes its place. A single is the last four."""
+    """The sign takes the place of the implied leading 1. A single is the last four bytes."""
     n = abs(double)
     top = n >> 48 & 127 | (128 if double < 0 else 0)
     low = bytes([n & 255, n >> 8 & 255, n >> 16 & 255, n >> 24 & 255])
@@ -41,7 +41,7 @@ def double_bytes(double: doubles.Double) -> bytes:
 
 @kernel
 def double_in(data: bytes) -> doubles.Double:
-    """Of 4 bytes or 8."""
+    """Reads the 4 bytes of a single, or the 8 of a double."""
     size = data[-1] << 55 | (data[-2] & 127) << 48
     for index in range(len(data) - 2):
         size |= data[index] << 8 * (index + 8 - len(data))

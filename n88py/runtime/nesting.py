@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from n88py.runtime.code_address import CodeAddress
 
 Bracket = tuple[CodeAddress, bool, str | None]
-"""A FOR or a NEXT, or else a WHILE or a WEND: its address, whether it opens, and any counter."""
+"""A bracket is a FOR, NEXT, WHILE or WEND: its address, whether it opens, and any counter."""
 
 
 class Nesting:
     def __init__(self, brackets: Iterable[Bracket]) -> None:
         self.partners: dict[CodeAddress, CodeAddress] = {}
-        """Both ways, of each loop in which all is properly nested."""
+        """Each end of a loop maps to the other, if all inside the loop is properly nested."""
         self._closings: defaultdict[str | None, list[CodeAddress]] = defaultdict(list)
         opened: dict[object, CodeAddress] = {}
         for address, opens, counter in brackets:
@@ -30,7 +30,7 @@ class Nesting:
                 opened.clear()
 
     def next_closing(self, counter: str | None, address: int) -> CodeAddress | None:
-        """The first after an address that names this counter, or with None, that names none."""
+        """Finds the first NEXT after an address that names this counter. None finds a bare NEXT."""
         closings = self._closings[counter]
         index = bisect(closings, address)
         return closings[index] if index < len(closings) else None

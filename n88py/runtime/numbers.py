@@ -33,7 +33,7 @@ def to_integer(value: float, low: int = -32768, high: int = 32767) -> int:
 
 @kernel
 def to_signed(word: int) -> int:
-    """The integer whose 16 bits these are."""
+    """Reads 16 bits as a signed integer."""
     return word - 0x10000 if word > 0x7FFF else word
 
 
@@ -52,7 +52,7 @@ def to_single(value: float) -> float:
 
 
 def power(base: float, exponent: float) -> float:
-    """As C's pow, which gives an infinity where Python's raises."""
+    """Works as C's pow, which gives an infinity where Python's raises."""
     try:
         return math.pow(base, exponent)
     except OverflowError:

@@ -11,7 +11,7 @@ ZONE = 14
 
 @restartable
 def print_unbroken(out: Output, text: bytes) -> None:
-    """What does not fit in the rest of the line moves to the next."""
+    """Prints text, on a new line if it does not fit in the rest of this one."""
     if 0 < out.width < out.column + len(text) and out.column:
         out.newline()
     out.write(text)

@@ -7,15 +7,8 @@ from functools import cached_property
 from typing import Any
 
 from n88py.messages import Message, joined
-from n88py.runtime.code_address import (
-    DIRECT,
-    END_OF_LINE,
-    END_OF_PROGRAM,
-    CodeAddress,
-    at,
-    index_of,
-    line_of,
-)
+from n88py.runtime import code_address
+from n88py.runtime.code_address import DIRECT, CodeAddress, at, index_of, line_of
 from n88py.runtime.errors import BasicError, Error
 from n88py.syntax import lexer, tree
 from n88py.syntax.faults import suggestion
@@ -34,11 +27,11 @@ class Program:
     def __init__(self, parser: Parser, lines: Mapping[int, bytes] = {}) -> None:
         self.parser = parser
         self.lines = dict(lines)
-        """As they were typed or loaded, in no order."""
+        """The lines are kept as they were typed or loaded, in no order."""
         self.current = 0
-        """The line that `.` stands for."""
+        """A `.` in place of a line number stands for this line."""
         self.edits = 0
-        """Counts changes, so that what depends on the text can tell that it is stale."""
+        """This count lets whatever depends on the text tell that it is stale."""
         self.direct_lines = 0
         self._direct = b""
         self._references = References()
@@ -68,7 +61,7 @@ class Program:
 
     @cached_property
     def derived(self) -> dict[object, Any]:
-        """For others to keep what they work out from the text, until that changes."""
+        """Other modules keep here what they work out from the text. An edit empties it."""
         return {}
 
     def between(self, first: int, last: int) -> list[int]:
@@ -83,7 +76,7 @@ class Program:
         return self._parsed[number]
 
     def tokens(self, number: int) -> Sequence[Token]:
-        """Those of `line`, which seldom has to be parsed to know them."""
+        """Returns a line's tokens. The line is parsed only if that may change them."""
         if number not in self._parsed:
             tokens = lexer.scan(self.text(number), self.parser.reserved)
             if not self.parser.may_split(tokens):
@@ -97,7 +90,7 @@ class Program:
         return ()
 
     def folded(self, number: int, end: int | None = None) -> bytes:
-        """A line as LIST shows it, without its number, up to an offset in its text."""
+        """Returns a line as LIST shows it, without its number, up to an offset in its text."""
         text = self.text(number)[:end]
         if text == text.upper() and _QUESTION_MARK not in text:
             return text
@@ -105,7 +98,7 @@ class Program:
         return lexer.fold(text, tokens if end is None else [t for t in tokens if t.end <= end])
 
     def listed(self, number: int, first: int = 0) -> bytes:
-        """A line as LIST shows it, from one of its statements on."""
+        """Returns a line as LIST shows it, from one of its statements on."""
         if not first:
             return b"%d %s" % (number, self.folded(number))
         skipped = self.folded(number, self.statement(at(number, first)).offset)
@@ -121,12 +114,11 @@ class Program:
 
     def after_line(self, number: int) -> CodeAddress:
         if number == DIRECT:
-            return at(DIRECT, END_OF_LINE)
+            return at(DIRECT, code_address.END_OF_LINE)
         index = bisect_right(self.numbers, number)
-        return at(self.numbers[index] if index < len(self.numbers) else END_OF_PROGRAM)
+        return at(self.numbers[index] if index < len(self.numbers) else code_address.END_OF_PROGRAM)
 
     def after(self, address: CodeAddress) -> CodeAddress:
-        """The next statement in the text."""
         number, index = line_of(address), index_of(address) + 1
         within = index < len(self.line(number).statements)
         return at(number, index) if within else self.after_line(number)
@@ -134,7 +126,7 @@ class Program:
     def walk(
         self, beyond: int = -1, names: frozenset[str] | None = None, backwards: bool = False
     ) -> Iterator[tuple[CodeAddress, tree.Statement]]:
-        """The statements beyond an address, or only those of these names."""
+        """Yields the statements beyond an address, or only those that have one of these names."""
         own = line_of(max(beyond, 0))
         numbers = [DIRECT] if own == DIRECT else self.numbers
         if backwards:
@@ -152,7 +144,7 @@ class Program:
                     yield address, statement
 
     def number_of(self, target: tree.Target) -> int:
-        """The line number that a number, a label or `.` stands for, whether or not it exists."""
+        """Returns the line that a number, a label or `.` stands for, even if it is missing."""
         if isinstance(target, tree.Label):
             if target.name not in self._labels:
                 labels = self._labels if len(self._labels) <= _MOST_LABELS_TO_SUGGEST else ()
@@ -163,13 +155,11 @@ class Program:
         if target.text == ".":
             return self.current
         if not target.text.isdigit():
-            raise BasicError(
-                Error.SYNTAX, "{} is not a line number", target.text, offset=target.offset
-            )
+            cause = Message("{} is not a line number", target.text)
+            raise BasicError(Error.SYNTAX, cause, offset=target.offset)
         return int(target.text)
 
     def find(self, target: tree.Target | int) -> CodeAddress:
-        """The address that a jump goes to."""
         number = target if isinstance(target, int) else self.number_of(target)
         if number not in self.lines:
             offset = None if isinstance(target, int) else target.offset
@@ -212,7 +202,7 @@ class Program:
 
     @cached_property
     def _uses(self) -> set[tuple[str, bool]]:
-        """Each name as it is read whole: with True if it gets a value, and False if it is read."""
+        """Holds (name, True) if a whole name gets a value, and (name, False) if it is read."""
         return {
             (token.text, given)
             for text in self.lines.values()

@@ -30,7 +30,7 @@ class Random:
 
 
 class MicrosoftRandom:
-    """The PC-8801's."""
+    """The PC-8801's generator."""
 
     _MULTIPLIERS = (
         -26514538, 16129081, -11769122, 13098250, -20161190, -10426890, -13483109, 12482518,

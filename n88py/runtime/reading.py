@@ -12,7 +12,7 @@ from n88py.runtime.numbers import TINY, to_integer, to_signed, to_single
 from n88py.runtime.types import Type
 
 SINGLE_DIGITS = 7
-"""More make a double."""
+"""A constant with more digits is a double."""
 
 _NUMBER = re.compile(
     r"([-+]?)(?:&H([0-9A-F]+)|&O?([0-7]+)|(\d+\.?\d*|\.\d*)(?:[ED]([-+]?)(\d*))?([%!#]?))?",
@@ -26,26 +26,25 @@ _MOST_EXACT = 2**56 // 10 - 1
 
 class Reading(NamedTuple):
     value: float
-    """The nearest float, which may be out of range. Only the variable that takes it rounds it."""
+    """This is the nearest float, and may be out of range. The variable that takes it rounds it."""
     is_integer: bool
     is_complete: bool
-    """The number was all of the text."""
 
 
 class _Layout(NamedTuple):
     negative: bool
     start: int
     end: int
-    """Of the digits and the point."""
+    """The digits and the point lie between `start` and `end`."""
     exponent: int
-    """Less the places after the point."""
+    """This is the written exponent, less the number of digits after the point."""
     is_double: bool
     is_decimal: bool
 
 
 @lru_cache(maxsize=1024)
 def read_number(data: bytes) -> Reading:
-    """The number that a string starts with."""
+    """Reads the number that a string starts with."""
     text = data.translate(None, _BLANKS).upper().decode("latin-1")
     match = _NUMBER.match(text)
     assert match, "every part of the pattern is optional"
@@ -62,9 +61,8 @@ def read_number(data: bytes) -> Reading:
             value = to_integer(value)
         elif value < TINY:
             value = 0.0
-    return Reading(
-        -value if sign == "-" else value, isinstance(value, int), match.end() == len(text)
-    )
+    is_complete = match.end() == len(text)
+    return Reading(-value if sign == "-" else value, isinstance(value, int), is_complete)
 
 
 def read_float(text: bytes) -> float:
@@ -73,13 +71,13 @@ def read_float(text: bytes) -> float:
 
 @kernel
 def is_double(text: bytes) -> bool:
-    """Whether the number is written as one."""
+    """Says whether the number is written as a double."""
     return _layout(text).is_double
 
 
 @kernel
 def read_double(text: bytes, overflow: OnOverflow) -> Double:
-    """As the original does it: a digit at a time, then a power of ten at a time, rounding each."""
+    """Reads a digit at a time, then a power of ten at a time, rounding as the original does."""
     negative, start, end, exponent, _, is_decimal = _layout(text)
     if not is_decimal:
         return doubles.from_float(read_float(text))
@@ -90,9 +88,8 @@ def read_double(text: bytes, overflow: OnOverflow) -> Double:
         if not size and whole <= _MOST_EXACT:
             whole = whole * 10 + code - _ZERO
         else:
-            size = doubles.multiply(
-                size or doubles.from_integer(whole), doubles.TEN, doubles.largest
-            )
+            size = size or doubles.from_integer(whole)
+            size = doubles.multiply(size, doubles.TEN, doubles.largest)
             size = doubles.add(size, doubles.from_integer(code - _ZERO), doubles.largest)
     size = size or doubles.from_integer(whole)
     while exponent and 0 < size < doubles.LARGEST:
@@ -106,7 +103,7 @@ def read_double(text: bytes, overflow: OnOverflow) -> Double:
 
 
 def parse_literal(text: str) -> tuple[float, Type]:
-    """The value and type of a constant. A single may be out of range, and a double raises."""
+    """Returns a constant's value and type. Too large a double raises, but a single does not."""
     data = text.encode()
     if is_double(data):
         return read_double(data, doubles.refuse), Type.DOUBLE
@@ -116,7 +113,7 @@ def parse_literal(text: str) -> tuple[float, Type]:
 
 @kernel
 def _next(text: bytes, at: int) -> tuple[int, int]:
-    """The place and the code of the next byte that is no blank. The code is 0 at the end."""
+    """Returns the offset and the code of the next byte that is not blank. The end has code 0."""
     while at < len(text):
         if text[at] not in _BLANKS:
             return at, text[at]
@@ -155,6 +152,5 @@ def _layout(text: bytes) -> _Layout:
             at, code = _next(text, at + 1)
         exponent = -exponent if falling else exponent
     double = end > start and (code == _DOUBLE or (double and code not in (_INTEGER, _SINGLE)))
-    return _Layout(
-        negative, start, end, exponent - places, double, first != _RADIX and code != _INTEGER
-    )
+    is_decimal = first != _RADIX and code != _INTEGER
+    return _Layout(negative, start, end, exponent - places, double, is_decimal)

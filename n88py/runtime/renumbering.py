@@ -19,7 +19,7 @@ def new_numbers(program: Program, new: int, old: int, increment: int) -> dict[in
 def renumber(
     program: Program, numbers: dict[int, int]
 ) -> tuple[dict[int, bytes], list[tuple[int, int]]]:
-    """The renumbered lines, and each reference to a missing line with the new line that has it."""
+    """Returns the new lines, and each missing line's number with the new line that names it."""
     lines, dangling = {}, []
     for number, renumbered in numbers.items():
         text, pieces, position = program.lines[number], [], 0

@@ -9,40 +9,28 @@ from n88py.runtime.traps import Traps
 
 
 class RunState:
-    """Only this class changes these facts, and it keeps the traps in step with them."""
+    """Change the state through the methods, which keep the traps in step with it."""
 
     def __init__(self, traps: Traps, request_safepoint: Callable[[], None]) -> None:
         self._traps, self._request_safepoint = traps, request_safepoint
-        self._resume_at: CodeAddress | None = None
-        self._suspended = False
+        self.resume_at: CodeAddress | None = None
+        """CONT goes here."""
+        self.suspended = False
+        """The program did not stop of its own accord, so running it means carrying on."""
         self._obstacle: Message | None = None
         """This says why CONT cannot go on. It is None until a program has stopped."""
-        self._failed_at: CodeAddress | None = None
+        self.failed_at: CodeAddress | None = None
+        """While an error is being handled, RESUME goes back to this statement."""
         self.handler: CodeAddress | None = None
         """ON ERROR goes here."""
         self.error = BasicError(0)
-        """ERR and ERL tell of this latest error."""
+        """ERR and ERL describe this error, which is the latest."""
         self.resumptions = 0
 
     @property
     def in_program(self) -> bool:
         """This is false at the prompt, and in a direct statement."""
         return self._traps.enabled
-
-    @property
-    def resume_at(self) -> CodeAddress | None:
-        """CONT goes here."""
-        return self._resume_at
-
-    @property
-    def suspended(self) -> bool:
-        """The program did not stop of its own accord, so running it means carrying on."""
-        return self._suspended
-
-    @property
-    def failed_at(self) -> CodeAddress | None:
-        """While an error is being handled, RESUME goes back to this statement."""
-        return self._failed_at
 
     def enter_program(self) -> None:
         self._traps.enabled = True
@@ -51,19 +39,19 @@ class RunState:
         self._traps.enabled = False
 
     def stop(self, resume_at: CodeAddress | None) -> None:
-        """The program has ended or been broken off. With None, it cannot go on."""
-        self._resume_at, self._suspended = resume_at, False
+        """Notes that the program has ended or been broken off. With None, it cannot go on."""
+        self.resume_at, self.suspended = resume_at, False
         self._obstacle = Message("the program has run to its end")
 
     def forbid_cont(self, cause: Message) -> None:
-        self._resume_at, self._suspended = None, False
+        self.resume_at, self.suspended = None, False
         self._obstacle = self._obstacle and cause
 
     def suspend(self, resume_at: CodeAddress) -> None:
-        self._resume_at, self._suspended = resume_at, True
+        self.resume_at, self.suspended = resume_at, True
 
     def resume(self) -> CodeAddress:
-        address = self._resume_at
+        address = self.resume_at
         if address is None:
             cause = self._obstacle or Message("no program has been stopped")
             raise BasicError(Error.CANT_CONTINUE, "{}; RUN starts from the beginning", cause)
@@ -73,16 +61,16 @@ class RunState:
         return address
 
     def forget_direct_line(self) -> None:
-        """A new line was typed, so the old one cannot be carried on with."""
+        """Notes that a new line was typed, so CONT cannot go on with the old one."""
         self.leave_program()
-        if self._resume_at is not None and line_of(self._resume_at) == DIRECT:
+        if self.resume_at is not None and line_of(self.resume_at) == DIRECT:
             self.stop(None)
 
     def begin_handling(self, statement: CodeAddress) -> None:
-        self._failed_at, self._traps.held = statement, True
+        self.failed_at, self._traps.held = statement, True
 
     def end_handling(self) -> None:
-        self._failed_at, self._traps.held = None, False
+        self.failed_at, self._traps.held = None, False
         if self._traps.ready():
             self._request_safepoint()
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 class ByteSet:
     def __init__(self, members: bytes) -> None:
-        """As they would stand between the brackets of a regular expression."""
+        """The members are written as between the brackets of a regular expression."""
         self._members = members
 
     @cached_property
@@ -19,5 +19,5 @@ class ByteSet:
 
 
 def skip(data: bytes, start: int, stop: int, members: ByteSet) -> int:
-    """Where the first byte that is not in the set is, or else `stop` or the end."""
+    """Returns the offset of the first byte that is not in the set, or else `stop` or the end."""
     return members.pattern.match(data, start, stop).end()  # type: ignore[union-attr]

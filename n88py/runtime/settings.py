@@ -14,7 +14,7 @@ class UserFunction(NamedTuple):
 
 class Settings(NamedTuple):
     suffixes: str = "!" * 26
-    """The type of a bare name, by its first letter."""
+    """A name without a suffix gets one of these, by its first letter."""
     base: int | None = None
     functions: frozenset[UserFunction] = frozenset()
     controls: frozenset[CodeAddress] = frozenset()
@@ -22,8 +22,7 @@ class Settings(NamedTuple):
     alarms: frozenset[CodeAddress] = frozenset()
     """These are the controls that ON TIME$ named."""
     traced: bool = False
-    """Each statement reports that it starts: for TRON, the debugger and the profiler."""
+    """If this is set, each statement reports its start, for TRON, the debugger or the profiler."""
 
     def typed(self, name: str) -> str:
-        """The name with its suffix."""
         return name if name[-1] in "%!#$" else name + self.suffixes[ord(name[0]) - ord("A")]

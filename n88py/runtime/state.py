@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Mapping
 
+from n88py.messages import Message
 from n88py.runtime import code_address
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.data import DataReader
@@ -17,7 +18,7 @@ from n88py.runtime.tracer import Tracer
 from n88py.runtime.variables import Holder, Variables
 
 LineEdits = Mapping[int, bytes | None]
-"""Lines to store, and as None those to delete."""
+"""An edit maps each line's number to its new text, or to None to delete the line."""
 _MOST_UNDONE = 100
 
 
@@ -31,10 +32,9 @@ class State:
         self.random = Random()
         self.microsoft_random = MicrosoftRandom()
         self.history: deque[tuple[LineEdits, Callable[[], None]]] = deque(maxlen=_MOST_UNDONE)
-        """What takes back each edit."""
 
     def clear(self, keep: frozenset[Holder] = frozenset()) -> None:
-        """What CLEAR does, and RUN, and any edit."""
+        """Does the work of CLEAR, which RUN and every edit also do."""
         self.variables.clear(keep)
         self.stack.clear()
         self.data.restore()
@@ -50,7 +50,7 @@ class State:
         keep: frozenset[Holder] = frozenset(),
         revert: Callable[[], None] = lambda: None,
     ) -> None:
-        """`revert` takes back whatever else changes with the lines, if they are undone."""
+        """Changes lines. If the edit is undone, `revert` takes back whatever changed with them."""
         old = self.program.lines
         if before := {n: old.get(n) for n, text in lines.items() if old.get(n) != text}:
             self.history.append((before, revert))
@@ -73,26 +73,23 @@ class State:
         self.variables.forget_all_but(keep)
 
     def start(self, address: CodeAddress | None = None) -> CodeAddress:
-        """What RUN does, apart from closing files."""
+        """Does the work of RUN, apart from closing files."""
         self.clear()
         for label, (first, second, *_) in self.program.duplicate_labels().items():
-            error = BasicError(
-                Error.DUPLICATE_LABEL, "*{} is on lines {} and {}", label, first, second
-            )
+            cause = Message("*{} is on lines {} and {}", label, first, second)
+            error = BasicError(Error.DUPLICATE_LABEL, cause)
             error.line = code_address.DIRECT
             raise error
         self.run.enter_program()
         return self.program.start if address is None else address
 
     def finish(self, address: CodeAddress) -> CodeAddress:
-        """The program, or the direct line, has run off its end."""
+        """Ends a program, or a direct line, that has run past its last statement."""
         if code_address.line_of(address) != code_address.DIRECT:
             self.run.stop(None)
             if self.run.failed_at is not None:
-                error = BasicError(
-                    Error.NO_RESUME,
-                    "the error routine runs to the end of the program without a RESUME",
-                )
+                cause = Message("the error routine runs to the end of the program without a RESUME")
+                error = BasicError(Error.NO_RESUME, cause)
                 error.line = self.program.numbers[-1]
                 raise error
         return code_address.HALT

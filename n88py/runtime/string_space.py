@@ -22,23 +22,23 @@ class Layout(NamedTuple):
     """Where a model keeps its variables. The ranges are of physical addresses."""
 
     base: int
-    """The address of offset 0 in the variables' segment."""
+    """The variables' segment starts at this address."""
     plain: range
-    """The part of that segment that is plain memory."""
+    """This part of the segment is plain memory."""
     near: range
-    """The part that BASIC uses. Variables fill it from below, and text from above."""
+    """BASIC uses this part. Variables fill it from below, and text from above."""
     far: range
-    """More room for arrays."""
+    """Arrays may also lie here, outside the segment."""
     descriptor_size: int
     """A descriptor starts with the length, and ends with the offset of the text."""
 
 
-class _Row(NamedTuple):
+class _Descriptors(NamedTuple):
     """The descriptors of a variable or an array."""
 
     addresses: range
     published: list[bytes | None]
-    """The strings that memory shows. None stands for one that has yet to be written there."""
+    """Memory shows these strings. None stands for a string that has yet to be written there."""
 
 
 class StringSpace:
@@ -51,7 +51,7 @@ class StringSpace:
     ) -> None:
         """`relink` is told of a string's new place, and says whether that is in a record."""
         self._ram, self._layout, self._read, self._relink = ram, layout, read, relink
-        self.rows: dict[Holder, _Row] = {}
+        self.rows: dict[Holder, _Descriptors] = {}
         self._texts: dict[Reference, range] = {}
         self._by_start: dict[int, set[Reference]] = {}
         self._fields: dict[Reference, int] = {}
@@ -60,21 +60,21 @@ class StringSpace:
     def clear(self, room: range) -> None:
         self.bottom, self.floor, self._top = room.start, room.stop, room.stop
         """The variables end at `bottom`, and the text starts at `floor`."""
-        self._garbage = 0
+        self._bytes_in_gaps = 0
         self.redirected = False
-        """The program has changed a descriptor, so strings may share their text."""
+        """This is set once the program has changed a descriptor, so strings may share text."""
         self.pinned = False
-        """The program may hold the address of some text, so none may move until one is assigned."""
+        """The program may hold a text's address, so no text moves until a string is assigned."""
         for table in self.rows, self._texts, self._by_start, self._fields:
             table.clear()
 
     @property
     def text_area(self) -> range:
-        """Every address at which there may be text, other than in a record."""
+        """All text lies in this range, unless it is in a record."""
         return self._layout.plain if self.redirected else range(self.floor, self._top)
 
     def areas(self) -> list[range]:
-        """All the memory that stands for strings."""
+        """Returns the ranges that hold the strings' text and descriptors."""
         return [self.text_area, *(row.addresses for row in self.rows.values())] if self.rows else []
 
     def text_of(self, string: Reference) -> range:
@@ -84,15 +84,15 @@ class StringSpace:
         length = len(holder.values())
         descriptors = self._descriptor(_NOWHERE) * length
         self._ram[start : start + len(descriptors)] = descriptors
-        self.rows[holder] = _Row(range(start, start + len(descriptors)), [b""] * length)
+        self.rows[holder] = _Descriptors(range(start, start + len(descriptors)), [b""] * length)
 
     def remove(self, holder: Holder) -> None:
         for position in range(len(self.rows.pop(holder).published)):
-            self._garbage += len(self._release(Reference(holder, position)))
+            self._bytes_in_gaps += len(self._forget_text(Reference(holder, position)))
             self._fields.pop(Reference(holder, position), None)
 
     def publish(self, fields: Mapping[Reference, int], assigned: bool = True) -> None:
-        """`fields` has the address of each string that lies in a record.
+        """Writes changed strings to memory. `fields` has the address of each one in a record.
 
         `assigned` is False if the strings are only new here, which is no reason to move others.
         """
@@ -104,38 +104,37 @@ class StringSpace:
             return
         self._fields, self.pinned = dict(fields), self.pinned and not assigned
         changed.sort(key=self._address_of)
-        homeless = [string for string in dict.fromkeys(changed) if not self._update(string)]
-        if not self.make_room(sum(len(string.get()) for string in homeless)):
-            cause = Message(
-                "the text of {} does not fit in the strings' segment", homeless[-1].holder.name
-            )
+        unplaced = [s for s in dict.fromkeys(changed) if not self._write_in_place(s)]
+        if not self.make_room(sum(len(string.get()) for string in unplaced)):
+            name = unplaced[-1].holder.name
+            cause = Message("the text of {} does not fit in the strings' segment", name)
             raise BasicError(Error.OUT_OF_MEMORY, cause)
-        for string in homeless:
+        for string in unplaced:
             self.floor -= len(string.get())
             self._write(string, self.floor)
-        if self._garbage > self.floor - self.bottom:  # Later, the text may be pinned.
+        if self._bytes_in_gaps > self.floor - self.bottom:  # Pinned text could not move later.
             self._compact()
 
     def make_room(self, size: int) -> bool:
-        """Says whether so many bytes are free, if need be after closing the gaps in the text."""
+        """Says whether `size` bytes are free, after closing the gaps in the text if need be."""
         if size > self.floor - self.bottom:
             self._compact()
         return size <= self.floor - self.bottom
 
     def take_back(self, written: Iterable[range]) -> None:
-        """Gives each string whose descriptor or text is at these addresses its value in memory."""
+        """Reads back from memory each string whose descriptor or text is at these addresses."""
         refusal = None
-        for string in dict.fromkeys(string for span in written for string in self._within(span)):
+        for string in dict.fromkeys(s for span in written for s in self._strings_in(span)):
             published = self.rows[string.holder].published
             try:
-                published[string.position] = value = self._read(self._follow(string))
+                published[string.position] = value = self._read(self._read_descriptor(string))
                 string.set(value)
             except BasicError as error:
                 published[string.position], refusal = None, error
         if refusal:
             raise refusal
 
-    def _within(self, span: range) -> Iterator[Reference]:
+    def _strings_in(self, span: range) -> Iterator[Reference]:
         size = self._layout.descriptor_size
         for holder, (addresses, _) in self.rows.items():
             if common := overlap(span, addresses):
@@ -149,8 +148,8 @@ class StringSpace:
         starts = self._by_start.keys()
         return [at for at in starts if at in span] if len(starts) < len(span) else starts & span
 
-    def _follow(self, string: Reference) -> range:
-        """Where its descriptor now says that a string's text is."""
+    def _read_descriptor(self, string: Reference) -> range:
+        """Reads a string's descriptor, and notes and returns where it says that the text is."""
         at, layout = self._address_of(string), self._layout
         length, *relocation, low, high = self._ram[at : at + layout.descriptor_size]
         start = layout.base + high * 256 + low
@@ -161,17 +160,18 @@ class StringSpace:
             self._fields.pop(string, None)
             if self._relink(string, text):
                 self._fields[string] = start
-            self._release(string)
-            self._index(string, text)
+            self._forget_text(string)
+            self._note_text(string, text)
         return text
 
-    def _update(self, string: Reference) -> bool:
+    def _write_in_place(self, string: Reference) -> bool:
         """Writes a string where it already is, or else gives up its place and returns False."""
-        old, length = self._release(string), len(string.get())
-        is_own = old.start >= self.floor
-        stays = is_own and length <= len(old) and not self.redirected
+        old, length = self._forget_text(string), len(string.get())
+        in_text_area = old.start >= self.floor
+        stays = in_text_area and length <= len(old) and not self.redirected
         start = self._fields.get(string, old.start if stays else None)
-        self._garbage += is_own * (len(old) - length * (start == old.start))
+        if in_text_area:
+            self._bytes_in_gaps += len(old) - (length if start == old.start else 0)
         if start is None:
             self.rows[string.holder].published[string.position] = None
             return False
@@ -181,10 +181,10 @@ class StringSpace:
     def _write(self, string: Reference, start: int) -> None:
         self.rows[string.holder].published[string.position] = value = string.get()
         self._ram[start : start + len(value)] = value
-        self._point(string, range(start, start + len(value)))
+        self._write_descriptor(string, range(start, start + len(value)))
 
     def _compact(self) -> None:
-        """Moves the text up in its order. Strings that share text go on sharing it."""
+        """Closes the gaps by moving the text up. Strings that share text go on sharing it."""
         if self.pinned:
             return
         packed, reached, moves = bytearray(), 0, []
@@ -194,16 +194,16 @@ class StringSpace:
                 moves.append((string, len(packed) - (reached - start)))
                 packed += self._ram[reached:stop]
                 reached = max(reached, stop)
-        self.floor, self._garbage = self._top - len(packed), 0
+        self.floor, self._bytes_in_gaps = self._top - len(packed), 0
         self._ram[self.floor : self._top] = packed
         for string, offset in moves:
             start = self.floor + offset
-            self._point(string, range(start, start + len(self._release(string))))
+            self._write_descriptor(string, range(start, start + len(self._forget_text(string))))
 
-    def _point(self, string: Reference, text: range) -> None:
+    def _write_descriptor(self, string: Reference, text: range) -> None:
         at = self._address_of(string)
         self._ram[at : at + self._layout.descriptor_size] = self._descriptor(text)
-        self._index(string, text)
+        self._note_text(string, text)
 
     def _descriptor(self, text: range) -> bytes:
         offset = (text.start if text else self._top - 1) - self._layout.base
@@ -214,12 +214,12 @@ class StringSpace:
         start = self.rows[string.holder].addresses.start
         return start + string.position * self._layout.descriptor_size
 
-    def _index(self, string: Reference, text: range) -> None:
+    def _note_text(self, string: Reference, text: range) -> None:
         if text:
             self._texts[string] = text
             self._by_start.setdefault(text.start, set()).add(string)
 
-    def _release(self, string: Reference) -> range:
+    def _forget_text(self, string: Reference) -> range:
         if text := self._texts.pop(string, _NOWHERE):
             self._by_start[text.start].remove(string)
             if not self._by_start[text.start]:
@@ -228,7 +228,7 @@ class StringSpace:
 
 
 def _differences(new: Sequence[object], old: Sequence[object]) -> Iterator[int]:
-    """Their positions. Comparing whole slices first is much quicker than one pair at a time."""
+    """Yields the positions that differ. Comparing whole slices first is much quicker."""
     for start in range(0, len(new), _STRINGS_AT_ONCE):
         parts = new[start : start + _STRINGS_AT_ONCE], old[start : start + _STRINGS_AT_ONCE]
         if parts[0] != parts[1]:

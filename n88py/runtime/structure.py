@@ -10,18 +10,17 @@ from n88py.syntax import tree
 
 _COUNTED = frozenset(["FOR", "NEXT"])
 _NEAR = 30
-"""A walk past so many loop statements turns to the nesting of the whole program."""
+"""After this many loop statements, a search uses the nesting of the whole program instead."""
 _CONDITIONAL = frozenset(["WHILE", "WEND"])
 
 
 def counter(statement: tree.Statement, settings: Settings) -> str | None:
-    """The variable that a FOR or a NEXT names."""
     named = statement.arguments[0] if statement.arguments else None
     return settings.typed(named.name) if isinstance(named, tree.Variable) else None
 
 
 def closing_next(program: Program, settings: Settings, address: CodeAddress) -> CodeAddress | None:
-    """The NEXT after which a FOR goes on when it has no pass to make."""
+    """Finds the NEXT that a FOR skips to when it has no pass to make."""
     own = counter(program.statement(address), settings)
     inner: list[str | None] = []
     for count, (found, statement) in enumerate(program.walk(address, _COUNTED)):
@@ -51,7 +50,7 @@ def has_earlier_next(program: Program, settings: Settings, address: CodeAddress)
 
 
 def likely_for(program: Program, settings: Settings, address: CodeAddress) -> CodeAddress | None:
-    """The FOR that a NEXT will usually find on the stack. Only speed depends on the guess."""
+    """Guesses the FOR that a NEXT will find on the stack. Only speed depends on the guess."""
     own = counter(program.statement(address), settings)
     latest, closed = None, 0
     for count, (found, statement) in enumerate(program.walk(address, _COUNTED, backwards=True)):
@@ -68,7 +67,7 @@ def likely_for(program: Program, settings: Settings, address: CodeAddress) -> Co
 
 
 def partner(program: Program, address: CodeAddress) -> CodeAddress | None:
-    """The WEND of a WHILE, or the WHILE of a WEND."""
+    """Finds the WEND of a WHILE, or the WHILE of a WEND."""
     own, depth = program.statement(address).name, 0
     walk = program.walk(address, _CONDITIONAL, backwards=own == "WEND")
     for count, (found, statement) in enumerate(walk):
@@ -83,7 +82,7 @@ def partner(program: Program, address: CodeAddress) -> CodeAddress | None:
 def _nesting(
     program: Program, settings: Settings, names: frozenset[str], address: CodeAddress
 ) -> Nesting | None:
-    """Of the stored program. A direct line is short enough to walk."""
+    """Returns the stored program's nesting, or None for a direct line, which is quick to walk."""
     if line_of(address) > LAST_LINE:
         return None
     key = names, settings.suffixes
@@ -98,7 +97,7 @@ def _nesting(
 
 
 def after_else(program: Program, address: CodeAddress) -> CodeAddress:
-    """Where the THEN part goes when it meets its ELSE."""
+    """Returns where the THEN part goes when it meets its ELSE."""
     if (end := blocks.goes_to(program, address)) is not None:
         return end
     if not is_conditional(program, address):
@@ -107,7 +106,7 @@ def after_else(program: Program, address: CodeAddress) -> CodeAddress:
 
 
 def else_part(program: Program, address: CodeAddress) -> CodeAddress:
-    """Where an IF goes when its condition is false."""
+    """Returns where an IF goes when its condition is false."""
     if (other := blocks.goes_to(program, address)) is not None:
         return other
     line, depth = line_of(address), 0

@@ -10,15 +10,15 @@ from n88py.runtime.errors import BasicError, Break, Pause
 
 
 class Breakpoint(Break):
-    """The statement has not run yet."""
+    """The debugger stopped the program before a statement."""
 
     def __init__(self, failure: Message | None = None) -> None:
         self.failure = failure
-        """What went wrong with the breakpoint's condition, if anything."""
+        """This says why the breakpoint's condition could not be evaluated, if it could not."""
 
 
 class Arrival(Pause):
-    """At the line that the run was to go up to, which has not run yet."""
+    """The run has reached its `until` line, which has not run yet."""
 
 
 class Profile:
@@ -39,13 +39,13 @@ class Tracer:
     def __init__(self, write: Callable[[bytes], None]) -> None:
         self._write = write
         self.shows_lines = False
-        """TRON."""
+        """TRON sets this."""
         self.breakpoints: dict[int, bytes] = {}
-        """The condition at each line, which may be empty."""
+        """Each line that has a breakpoint maps to its condition, which may be empty."""
         self.holds: Callable[[bytes], bool] = lambda _condition: True
         self.until: int | None = None
         self.statements_left: int | None = None
-        """How many statements may still run before the next stop."""
+        """This many statements may still run before the next stop."""
         self.stopped_at: CodeAddress | None = None
         self.profile: Profile | None = None
 

@@ -13,9 +13,8 @@ class Trap:
         """ON delivers events, STOP keeps one for the next ON, and OFF forgets them."""
         self.pending = False
         self.busy = False
-        """Its routine is running, and RETURN re-arms it."""
+        """The trap is busy from the start of its routine until RETURN."""
         self.cancel_timer: Callable[[], None] = lambda: None
-        """For an event that comes from the clock."""
 
     def set(self, switch: str) -> None:
         self.switch = switch
@@ -25,7 +24,7 @@ class Trap:
 
 
 class Traps(defaultdict[str, Trap]):
-    """By event name: `KEY1` to `KEY10`, `STOP`, `HELP`, `TIME$`, `MOUSE1` and so on."""
+    """The traps by event name: `KEY1` to `KEY10`, `STOP`, `HELP`, `TIME$`, `MOUSE1` and so on."""
 
     def __init__(self) -> None:
         super().__init__(Trap)
@@ -51,7 +50,7 @@ class Traps(defaultdict[str, Trap]):
         return any(trap.target == routine and trap.switch != "OFF" for trap in self.values())
 
     def ready(self) -> str | None:
-        """The event whose routine should run now."""
+        """Returns the event whose routine should run now."""
         if self.enabled and not self.held:
             for event, trap in self.items():
                 if trap.pending and trap.switch == "ON" and not trap.busy:

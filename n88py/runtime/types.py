@@ -9,7 +9,7 @@ MAX_STRING = 255
 
 
 class Type(Enum):
-    """Named by its suffix. Numbers widen in this order."""
+    """A type's value is its suffix. Numbers widen in this order."""
 
     INTEGER = "%"
     SINGLE = "!"
@@ -22,5 +22,5 @@ class Type(Enum):
 
     @property
     def size(self) -> int:
-        """Bytes in the original's memory. For a string that is its descriptor."""
+        """A value, or a string's descriptor, takes this many bytes in the original's memory."""
         return 2 if self is Type.INTEGER else 8 if self is Type.DOUBLE else 4

@@ -21,18 +21,18 @@ class NumberField(NamedTuple):
     yen: bool
     grouped: bool
     room: int
-    """Before the point."""
+    """The field has this many columns before the point."""
     point: bool
     decimals: int
     scientific: bool
     trailing: int
-    """The code of a sign at the end, or 0."""
+    """This is the code of a sign at the end of the field, or 0."""
     end: int
 
 
 @remembered
 def text_before_field(form: bytes, at: int, kanji: bool) -> bytes:
-    """Up to the next field. At the end of the format, that is its first."""
+    """Returns the text up to the next field. After its last field, the format starts again."""
     text, found = _text(form, at, kanji)
     return text + _text(form, 0, kanji)[0] if at and found == len(form) else text
 
@@ -49,7 +49,7 @@ def next_field(form: bytes, at: int, kanji: bool) -> int:
 
 @remembered
 def text_after_values(form: bytes, at: int, kanji: bool) -> bytes:
-    """Up to a field that needs a value, which @ does not."""
+    """Returns the text up to the next field that needs a value. An @ needs none."""
     text, at = _text(form, at, kanji)
     while _at(form, at) == _WHOLE_STRING:
         more, at = _text(form, at + 1, kanji)
@@ -59,7 +59,7 @@ def text_after_values(form: bytes, at: int, kanji: bool) -> bytes:
 
 @remembered
 def field_end(form: bytes, at: int) -> int:
-    """The position itself, if no field starts there."""
+    """Returns the end of the field at a position, or that position if no field starts there."""
     first = _at(form, at)
     if first in (_FIRST, _WHOLE_STRING):
         return at + 1
@@ -121,7 +121,7 @@ def format_field(field: NumberField, value: float | int, type: Type) -> bytes:
 
 @kernel
 def _rounded(digits: int, unit: int, wanted: int) -> tuple[int, int]:
-    """To a unit of at least that power of ten."""
+    """Rounds digits * 10**unit to a multiple of 10**wanted, and returns the new digits and unit."""
     dropped = wanted - unit
     if dropped <= 0:
         return digits, unit
@@ -135,7 +135,7 @@ def _at(form: bytes, at: int) -> int:
 
 @kernel
 def _text(form: bytes, at: int, kanji: bool) -> tuple[bytes, int]:
-    """The plain text from a position on, and where it ends."""
+    """Returns the plain text from a position on, and where it ends."""
     text, start = b"", at
     while at < len(form) and not (form[at] in b"!@&+#.*\\" and _starts_field(form, at)):
         if form[at] == _ESCAPE and at + 1 < len(form):

@@ -1,4 +1,4 @@
-"""Addresses for variables. One gets its address when VARPTR or CALL first asks for it."""
+"""Addresses for variables. A variable gets its address when VARPTR or CALL first asks for it."""
 
 from bisect import bisect_right, insort
 from collections.abc import Callable, Iterator
@@ -8,6 +8,7 @@ from operator import attrgetter
 from types import CellType
 from typing import NamedTuple, Protocol
 
+from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error, unavailable
 from n88py.runtime.kernels import Shared, Word, shared
 from n88py.runtime.string_space import Layout, StringSpace, overlap
@@ -20,7 +21,7 @@ _start_of = attrgetter("addresses.start")
 
 
 class Overlays(Enum):
-    """What a string may lie over, and so what LSET, RSET and MID$ may have to change with it."""
+    """Says what may share a string's bytes, and so must change with it in LSET, RSET and MID$."""
 
     NONE = 0
     RECORDS = 1
@@ -44,7 +45,7 @@ class _Block(NamedTuple):
 
     addresses: range
     is_current: Callable[[], bool]
-    """False once its array has been erased or given another size."""
+    """This returns False once the block's array has been erased or given another size."""
     read: Callable[[int, int], bytes] | None = None
     write: Callable[[int, bytes], None] | None = None
     """Descriptors have neither function, since they lie in plain memory."""
@@ -52,7 +53,7 @@ class _Block(NamedTuple):
 
 @shared
 class VariableArea(Shared):
-    """An address holds until the variables are cleared, or its array is erased."""
+    """The variables in memory. An address holds until they are cleared, or its array is erased."""
 
     end: Word
     """No variable and no text lies at or above this address."""
@@ -60,13 +61,13 @@ class VariableArea(Shared):
     def __init__(self, ram: bytearray, layout: Layout) -> None:
         self._ram, self._layout = ram, layout
         self._near, self._far = layout.near, layout.far
-        """The layout's ranges, as far as they are below CLEAR's limit."""
+        """These are the parts of the layout's ranges that lie below CLEAR's limit."""
         self.overlays = CellType(Overlays.NONE.value)
         """Compiled code reads this."""
         self._records: Records | None = None
         self._strings = StringSpace(ram, layout, self._read_blocks, self._relink)
         self._blocks: list[_Block] = []
-        """In rising order."""
+        """The blocks are sorted by address."""
         self._by_holder: dict[Holder, _Block] = {}
         self._by_file: dict[int, range] = {}
 
@@ -89,11 +90,11 @@ class VariableArea(Shared):
 
     @property
     def reserved(self) -> tuple[int, int]:
-        """How many bytes the limit takes from the variables' segment, and from beyond it."""
+        """The limit takes this many bytes from the variables' segment, and from beyond it."""
         return len(self._layout.near) - len(self._near), len(self._layout.far) - len(self._far)
 
     def locate(self, reference: Reference) -> tuple[int, int]:
-        """The segment and the offset of a variable or an element. A string's is its descriptor."""
+        """Returns the segment and offset of a variable or element, or of a string's descriptor."""
         holder = reference.holder
         block = self._by_holder.get(holder)
         if block is None or not block.is_current():
@@ -114,7 +115,7 @@ class VariableArea(Shared):
         if has_strings := self._has_strings(span):
             self._publish()
         self._ram[address : span.stop] = data
-        for block, part in self._overlaps(span):
+        for block, part in self._blocks_in(span):
             if block.write:
                 bytes_there = data[part.start - address : part.stop - address]
                 block.write(part.start - block.addresses.start, bytes_there)
@@ -122,7 +123,7 @@ class VariableArea(Shared):
             self._take_back([span])
 
     def overwrite(self, string: Reference, new: bytes) -> None:
-        """Puts as many new bytes wherever a string's descriptor points, if it has one."""
+        """Writes new text of the same length where a string's descriptor points, if it has one."""
         self._publish()
         if text := self._strings.text_of(string):
             self.write(text.start, new)
@@ -156,7 +157,7 @@ class VariableArea(Shared):
         if not all(self._by_holder[holder].is_current() for holder in self._strings.rows):
             self._remove_erased()
         fields = {
-            string: self._record(file).start + offset
+            string: self._record_addresses(file).start + offset
             for string, file, offset in (self._records.places() if self._records else ())
             if string.holder in self._strings.rows
         }
@@ -174,9 +175,9 @@ class VariableArea(Shared):
         self.overlays.cell_contents = (Overlays.ANY if self._strings.redirected else usual).value
 
     def _relink(self, string: Reference, text: range) -> bool:
-        """A string becomes a field when its descriptor is pointed into a record."""
+        """Makes a string a field if its new text lies in a record, and says whether it does."""
         files = [file for file, record in self._by_file.items() if text.start in record]
-        if text and not files and any(self._overlaps(text[:1])):
+        if text and not files and any(self._blocks_in(text[:1])):
             raise unavailable("a string whose text is in another variable")
         if not self._records:
             return False
@@ -186,15 +187,15 @@ class VariableArea(Shared):
         return is_field
 
     def _read_blocks(self, span: range) -> bytes:
-        """Plain memory, with the numbers and records that lie there drawn over it."""
+        """Returns plain memory, overlaid with the numbers and records that lie there."""
         data = self._ram[span.start : span.stop]
-        for block, part in self._overlaps(span):
+        for block, part in self._blocks_in(span):
             if block.read:
                 image = block.read(part.start - block.addresses.start, len(part))
                 data[part.start - span.start : part.stop - span.start] = image
         return bytes(data)
 
-    def _overlaps(self, span: range) -> Iterator[tuple[_Block, range]]:
+    def _blocks_in(self, span: range) -> Iterator[tuple[_Block, range]]:
         first = max(0, bisect_right(self._blocks, span.start, key=_start_of) - 1)
         last = bisect_right(self._blocks, span.stop - 1, key=_start_of)
         for block in self._blocks[first:last]:
@@ -225,7 +226,7 @@ class VariableArea(Shared):
                 raise
         return block
 
-    def _record(self, file: int) -> range:
+    def _record_addresses(self, file: int) -> range:
         if file in self._by_file:
             return self._by_file[file]
         records = self._records
@@ -236,8 +237,9 @@ class VariableArea(Shared):
             buffer[offset : offset + len(data)] = data
             records.follow_all(file)
 
-        # It fills one page, so a descriptor that is POKEd a byte at a time never points beside it.
-        span = self._find_room(_RECORD, [self._near], f"the record of file {file}", _RECORD)
+        # A record fills one page, so a descriptor POKEd a byte at a time never points outside it.
+        name = Message("the record of file {}", file)
+        span = self._find_room(_RECORD, [self._near], name, _RECORD)
         self._add(_Block(span, lambda: True, lambda at, n: bytes(buffer[at : at + n]), write))
         self._by_file[file] = span
         return span
@@ -245,19 +247,19 @@ class VariableArea(Shared):
     def _add(self, block: _Block) -> None:
         insort(self._blocks, block, key=_start_of)
         self.end = max(self.end, block.addresses.stop)
-        self._find_bottom()
+        self._update_bottom()
 
     def _remove(self, holder: Holder) -> None:
         self._blocks.remove(self._by_holder.pop(holder))
         if holder in self._strings.rows:
             self._strings.remove(holder)
-        self._find_bottom()
+        self._update_bottom()
 
     def _remove_erased(self) -> None:
         for holder in [h for h, block in self._by_holder.items() if not block.is_current()]:
             self._remove(holder)
 
-    def _find_bottom(self) -> None:
+    def _update_bottom(self) -> None:
         count = bisect_right(self._blocks, self._near.stop - 1, key=_start_of)
         self._strings.bottom = self._blocks[count - 1].addresses.stop if count else self._near.start
 
@@ -265,7 +267,7 @@ class VariableArea(Shared):
         self._remove_erased()
         for area in areas:
             start = area.start
-            for block, _ in self._overlaps(area):
+            for block, _ in self._blocks_in(area):
                 if start + size <= block.addresses.start:
                     break
                 start = block.addresses.stop + -block.addresses.stop % step
@@ -277,7 +279,7 @@ class VariableArea(Shared):
 
 
 def _changes(ram: bytearray, span: range, old: bytearray) -> Iterator[range]:
-    """Ranges that together hold every byte of a span that is no longer as it was."""
+    """Yields ranges that together hold every byte of a span that differs from `old`."""
     new = ram[span.start : span.stop]
     for at in range(0, len(old), _COMPARED_AT_ONCE) if new != old else ():
         before, after = old[at : at + _COMPARED_AT_ONCE], new[at : at + _COMPARED_AT_ONCE]

@@ -32,10 +32,9 @@ class Holder:
 
     def __init__(self, name: str, type: Type) -> None:
         self.name = name
-        """With its suffix."""
         self.type = type
         self._written: dict[int, tuple[float, bytes]] = {}
-        """Bytes that their value does not give back, as a picture in an array has them."""
+        """This keeps written bytes that their value would not give back, such as a picture's."""
 
     def values(self) -> MutableSequence[Any]:
         raise NotImplementedError
@@ -45,11 +44,11 @@ class Holder:
 
     @property
     def size(self) -> int:
-        """In the original's bytes."""
+        """The values take this many bytes in the original's memory."""
         return len(self.values()) * self.type.size
 
     def read(self, offset: int, count: int) -> bytes:
-        """Bytes of the values in the original's format, as far as there are any."""
+        """Returns bytes of the values in the original's format, as far as there are any."""
         if self.type is Type.STRING:
             raise illegal("{} holds strings, not bytes", self.name)
         size = self.type.size
@@ -66,7 +65,7 @@ class Holder:
         return data if written == value else mbf.encode(value, self.type)
 
     def write(self, offset: int, data: bytes) -> None:
-        """Overwrites bytes, which must all be there."""
+        """Overwrites bytes, which must all lie within the values."""
         size, end = self.type.size, offset + len(data)
         first, skipped = divmod(offset, size)
         image = self.read(offset - skipped, skipped) + data + self.read(end, -end % size)
@@ -102,7 +101,7 @@ class Array(Holder):
         self._bytes_used = bytes_used
         self.cell = CellType(self._buffer(0))
         self.shape: tuple[int, ...] = ()
-        """How many values each subscript takes. Empty until the array exists."""
+        """Each subscript takes this many values. The shape is empty until the array exists."""
         self._extents: dict[int, list[CellType]] = {}
 
     def values(self) -> MutableSequence[Any]:
@@ -124,10 +123,10 @@ class Array(Holder):
         return Reference(self, position)
 
     def extents(self, rank: int) -> list[CellType]:
-        """The shape, for code that uses `rank` subscripts: zeros unless that is the true rank."""
+        """Returns cells that hold the shape if the array has `rank` subscripts, and else zeros."""
         if rank not in self._extents:
             self._extents[rank] = [CellType(0) for _ in range(rank)]
-            self._publish()
+            self._update_extents()
         return self._extents[rank]
 
     @property
@@ -135,7 +134,7 @@ class Array(Holder):
         return self.size + (sum(map(len, self.values())) if self.type is Type.STRING else 0)
 
     def most_bytes(self, count: int) -> int:
-        """That so many elements can hold."""
+        """Returns the most bytes that `count` elements can hold."""
         return count * (self.type.size + (MAX_STRING if self.type is Type.STRING else 0))
 
     def reshape(self, shape: tuple[int, ...]) -> None:
@@ -144,9 +143,9 @@ class Array(Holder):
         self.cell.cell_contents = self._buffer(math.prod(shape) if shape else 0)
         self._bytes_used.cell_contents += self.size
         self._written.clear()
-        self._publish()
+        self._update_extents()
 
-    def _publish(self) -> None:
+    def _update_extents(self) -> None:
         for rank, cells in self._extents.items():
             for axis, cell in enumerate(cells):
                 cell.cell_contents = self.shape[axis] if rank == len(self.shape) else 0
@@ -158,7 +157,7 @@ class Array(Holder):
 
 
 def integer_bytes(holder: Array) -> memoryview:
-    """Those of an integer array, not copied. They are the original's on a little-endian host."""
+    """Returns a view of an integer array. On a little-endian host, its bytes are the original's."""
     return memoryview(holder.cell.cell_contents).cast("B")
 
 
@@ -167,7 +166,6 @@ class Reference(NamedTuple):
 
     holder: Holder
     position: int = 0
-    """The index into the holder's values."""
 
     @property
     def type(self) -> Type:
@@ -175,7 +173,6 @@ class Reference(NamedTuple):
 
     @property
     def offset(self) -> int:
-        """Where the value starts in the holder's bytes."""
         return self.position * self.type.size
 
     def get(self) -> Any:
@@ -186,7 +183,7 @@ class Reference(NamedTuple):
         self.holder.store(self.position, [value])
 
     def read_bytes(self, count: int) -> bytes:
-        """From this value on, in the original's format, but not past the end of its array."""
+        """Returns the original's bytes from this value on, but not past the end of its array."""
         return self.holder.read(self.offset, count)
 
     def write_bytes(self, data: bytes) -> None:
@@ -204,12 +201,12 @@ class Variables:
         self.erasures = 0
         self.on_clear: Callable[[], None] = lambda: None
         self.too_large: Callable[[], int] = lambda: Error.OUT_OF_MEMORY
-        """The error for one array, which depends on the model."""
+        """This gives the error for an array that is too large, which depends on the model."""
         self.array_bytes = CellType(0)
-        """Of all arrays and their strings. It is right only while `counts_strings`."""
+        """This counts the bytes of all arrays and strings, but only while `counts_strings`."""
         self.counts_strings = CellType(0)
-        """Compiled code keeps that count only once the arrays are large enough to be filled.
-        ERASE does not end that, or a loop of DIM and ERASE could count afresh at every pass."""
+        """Compiled code counts bytes only once the arrays could exceed the limit. ERASE leaves this
+        set, or a loop of DIM and ERASE could count afresh at every pass."""
         self._most_bytes = 0
 
     def __iter__(self) -> Iterator[Holder]:
@@ -254,7 +251,7 @@ class Variables:
         array.reshape(())
 
     def locate(self, array: Array, base: int, *values: float) -> int:
-        """An element's position, when compiled code finds it outside the array's extents."""
+        """Returns an element's position. Compiled code calls this if its own check fails."""
         subscripts = [to_integer(value) for value in values]
         if min(subscripts) < 0:
             raise illegal("a subscript cannot be negative")
@@ -266,14 +263,8 @@ class Variables:
         ):
             wanted = ",".join(map(str, subscripts))
             bounds = ",".join(str(extent - 1 + base) for extent in array.shape)
-            raise BasicError(
-                Error.SUBSCRIPT_OUT_OF_RANGE,
-                "{}({}) is outside DIM {}({})",
-                array.name,
-                wanted,
-                array.name,
-                bounds,
-            )
+            cause = Message("{}({}) is outside DIM {}({})", array.name, wanted, array.name, bounds)
+            raise BasicError(Error.SUBSCRIPT_OUT_OF_RANGE, cause)
         position = 0
         for subscript, extent in zip(subscripts[::-1], array.shape[::-1], strict=True):
             position = position * extent + subscript - base
@@ -291,6 +282,6 @@ class Variables:
         self.counts_strings.cell_contents = int(self._most_bytes > MAX_TOTAL_ARRAY_BYTES)
 
     def forget_all_but(self, keep: frozenset[Holder]) -> None:
-        """Drops the names too, for when the compiled code is dropped as well."""
+        """Drops the variables themselves. The compiled code must be dropped with them."""
         self.scalars = {name: v for name, v in self.scalars.items() if v in keep}
         self.arrays = {name: v for name, v in self.arrays.items() if v in keep}
