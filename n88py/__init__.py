@@ -13,7 +13,7 @@ __version__ = "0.2.0"
 
 
 def __getattr__(name: str) -> object:
-    """The interpreter is imported when it is first wanted, which the command line may never do."""
+    """Imports the interpreter when it is first wanted, which a command may never do."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from n88py import machine

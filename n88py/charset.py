@@ -18,19 +18,19 @@ GRAPHICS = {
 }
 _LEAD, _TRAIL = rb"[\x81-\x9f\xe0-\xfc]", rb"[\x40-\x7e\x80-\xfc]"
 PAIR = _LEAD + _TRAIL
-"""The pattern of one two-byte character."""
 LEADS, TRAILS = (
     bytes(code in members for code in range(256))
     for members in (b"".join(re.findall(each, bytes(range(256)))) for each in (_LEAD, _TRAIL))
 )
-"""For each byte, whether it can be the first or the second of those."""
+"""These tables say whether each byte can start, or end, a two-byte character."""
 
 MODES = {False: "kanji", True: "graphic characters"}
 HALF_WIDTH_ROWS = range(0x29, 0x2C)
-"""The first JIS bytes of NEC's two-byte characters that take one cell."""
+"""NEC's two-byte characters in these JIS rows take one cell."""
 
 _CHARACTER = re.compile(PAIR + rb"|.", re.DOTALL)
 _PAIRS = re.compile(rb"((?:" + PAIR + rb")+)")
+_ACCENTED = re.compile(".[\u0300-\u036f\u3099\u309a]")
 _KATAKANA = {code: chr(code - 0xA1 + 0xFF61) for code in range(0xA1, 0xE0)}
 _SINGLES = dict.fromkeys(range(0x80, 0x100), " ") | _KATAKANA | GRAPHICS | {0xFC: "\\"}
 _GRAPHIC_CODES = {character: bytes([code]) for code, character in GRAPHICS.items()}
@@ -40,7 +40,7 @@ _SAME = {
     **dict.fromkeys(map(chr, [0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F]), " "),
     **dict.fromkeys(map(chr, [*range(0x200B, 0x2010), 0xAD, 0x2060, 0xFE0E, 0xFE0F, 0xFEFF]), ""),
 }
-"""Other codes for what the machine has, and what a web page leaves unseen."""
+"""These are other codes for the machine's characters, and marks that a web page does not show."""
 _LOOKALIKES = {
     character: others.split()
     for characters, others in {
@@ -59,12 +59,12 @@ def characters(data: bytes) -> list[bytes]:
 
 
 def span(character: bytes) -> int:
-    """How many cells a character takes."""
+    """Returns the number of cells that a character takes on the screen."""
     return 1 if len(character) == 1 or to_jis(character) >> 8 in HALF_WIDTH_ROWS else 2
 
 
 def decode(data: bytes, graphic: bool = False) -> str:
-    """Unicode for showing. Control codes pass through, and 5Ch is a backslash."""
+    """Returns text to show. Control codes pass through, and 5Ch is a backslash."""
     if data.isascii():
         return data.decode("ascii")
     parts = [data] if graphic else _PAIRS.split(data)
@@ -85,7 +85,7 @@ def _decode_pairs(data: bytes) -> str:
 
 @cache
 def nec_characters() -> dict[int, str]:
-    """What JIS rows 9 to 12 look like, by code. Windows left them out of its Shift-JIS."""
+    """Maps each code of JIS rows 9 to 12 to a character. Windows' Shift-JIS lacks these rows."""
     boxes = "".join(map(chr, range(0x2500, 0x254C)))
     runs = {
         0x2921: bytes(range(0x21, 0x7F)).decode(),
@@ -99,7 +99,7 @@ def nec_characters() -> dict[int, str]:
 
 
 def encode(text: str, graphic: bool = False) -> bytes:
-    """The machine's bytes. Raises UnicodeEncodeError at a character that the mode lacks."""
+    """Raises UnicodeEncodeError at a character that the mode lacks."""
     return text.encode("ascii" if text.isascii() else _CODECS[graphic])
 
 
@@ -116,20 +116,20 @@ def file_name(name: str) -> str:
 
 
 def encode_lossy(text: str, graphic: bool = False) -> bytes:
-    """With a look-alike or a ? for what the mode lacks."""
+    """Encodes text, with a look-alike or a ? for each character that the mode lacks."""
     others = {ord(c): _lookalike(c, graphic) for c in lacking(text, graphic)}
     return encode(_composed(text).translate(others) if others else text, graphic)
 
 
 def lacking(text: str, graphic: bool = False) -> list[str]:
-    """The characters that the mode does not have, in order, each once."""
+    """Returns the characters that the mode does not have, in order, each once."""
     if text.isascii():
         return []
     return [c for c in dict.fromkeys(_composed(text)) if _TABLES[graphic][ord(c)] is None]
 
 
 def describe_lacking(characters: Iterable[str], graphic: bool) -> str:
-    """What `encode_lossy` makes of them, and why. Nothing if there are none."""
+    """Says what `encode_lossy` makes of these characters, and why."""
     reasons: dict[str, list[str]] = {}
     for character in characters:
         if _TABLES[not graphic][ord(character)] is None:
@@ -166,9 +166,7 @@ _TABLES = {graphic: _Table(graphic) for graphic in _CODECS}
 
 def _composed(text: str) -> str:
     """Joins a separate accent or voicing mark to its letter. NFC alone would change some kanji."""
-    return re.sub(
-        ".[\u0300-\u036f\u3099\u309a]", lambda m: unicodedata.normalize("NFC", m[0]), text
-    )
+    return _ACCENTED.sub(lambda match: unicodedata.normalize("NFC", match[0]), text)
 
 
 def _find_codec(name: str) -> codecs.CodecInfo | None:
@@ -198,7 +196,6 @@ codecs.register(_find_codec)
 
 
 def to_jis(pair: bytes) -> int:
-    """The JIS code of a two-byte character."""
     lead, trail = pair
     row = (lead - (0x81 if lead < 0xA0 else 0xC1)) * 2 + 0x21
     if trail >= 0x9F:
@@ -207,7 +204,7 @@ def to_jis(pair: bytes) -> int:
 
 
 def from_jis(code: int) -> bytes:
-    """The two-byte character of a JIS code whose bytes are both from 21h to 7Eh."""
+    """Returns the Shift-JIS for a JIS code whose bytes are both from 21h to 7Eh."""
     row, cell = divmod(code, 256)
     lead = (row + 1) // 2 + (0x70 if row < 0x5F else 0xB0)
     trail = cell + (0x7E if row % 2 == 0 else 0x1F if cell < 0x60 else 0x20)

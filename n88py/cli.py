@@ -15,7 +15,7 @@ from n88py.charset import printable
 from n88py.runtime.errors import BasicError
 
 _GC_THRESHOLDS = 50_000, 2, 2
-"""Compiling makes many objects that last, and few cycles."""
+"""Garbage is seldom collected, as compiling makes many objects that last, and few cycles."""
 _BUFFER = 1 << 16
 _DEFAULT = "window"
 _COMMANDS = {
@@ -117,7 +117,7 @@ def main() -> None:
 
 
 def _reopened(stream: IO[str] | None, mode: str, by_line: bool = False) -> IO[str]:
-    """As UTF-8 whatever the locale, and buffered whatever the environment. It may be missing."""
+    """Reopens a stream, which may be missing, as buffered UTF-8 whatever the environment says."""
     descriptor = stream.fileno() if stream else os.open(os.devnull, os.O_RDWR)
     raw: Any = open(descriptor, f"{mode}b", 0, closefd=False)  # noqa: SIM115
     if sys.platform == "win32" and isinstance(raw, io.FileIO):  # A console has another class.

@@ -3,18 +3,18 @@
 from pathlib import Path
 
 DRIVE = 9
-"""MENU.BAS and HELP name it too."""
+"""MENU.BAS and HELP also have this number in their text."""
 
 
 def folder() -> Path:
-    """A wheel has them inside the package, and a clone beside it."""
+    """A wheel has the programs inside the package, and a clone has them beside it."""
     package = Path(__file__).parent
     installed = package / "programs"
     return installed if installed.is_dir() else package.parent / "programs"
 
 
 def find(name: str) -> Path:
-    """In any letter case, with or without .BAS. Raises ValueError."""
+    """Finds a demo by its name in any letter case, with or without .BAS, or raises ValueError."""
     paths = {path.stem.lower(): path for path in sorted(folder().glob("*.BAS"))}
     if not (path := paths.get(name.lower().removesuffix(".bas"))):
         raise ValueError(f"There is no demo {name!r}. The names are {', '.join(paths)}.")

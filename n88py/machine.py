@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from n88py import charset
+from n88py import charset, demos
 from n88py.hardware.computer import Computer
 from n88py.hardware.host import Host
 from n88py.hardware.models import MODELS
@@ -66,7 +66,7 @@ class Machine:
 
     @property
     def name(self) -> str:
-        """Of the program, as it was loaded or saved."""
+        """The program has this name from when it was loaded or saved."""
         return self._parts.workspace.name
 
     def load(self, path: FilePath) -> None:
@@ -78,8 +78,6 @@ class Machine:
 
     def load_demo(self, name: str) -> None:
         """Loads a bundled program, such as "pendulum", and makes all of them drive 9."""
-        from n88py import demos
-
         path = demos.find(name)
         listing = loading.load(path)
         self.close_files()
@@ -102,7 +100,7 @@ class Machine:
             tracer.until = None
 
     def __getitem__(self, name: str) -> Any:
-        """A variable such as "X#", or as nested lists an array such as "A()"."""
+        """Returns a variable such as "X#", or an array such as "A()" as nested lists."""
         from n88py.interpreter.access import Access
 
         return Access(self._parts).get(name)
@@ -113,7 +111,7 @@ class Machine:
         Access(self._parts).set(name, value)
 
     def execute(self, line: str) -> Outcome:
-        """As if typed at the prompt: a line with a number is stored, and any other runs."""
+        """Takes a line as the prompt does: a line with a number is stored, and any other runs."""
         outcome = Outcome.ENDED
         for text in self._encode(line).splitlines():
             if self._interpreter.store(text) is None:
@@ -129,7 +127,7 @@ class Machine:
         self._pc.keyboard.type(self._encode(text.replace("\r\n", "\r").replace("\n", "\r")))
 
     def text(self) -> str:
-        """The text on the screen, without trailing blanks."""
+        """Returns the text on the screen, without trailing blanks."""
         return "\n".join(self._pc.text.lines()).rstrip("\n")
 
     def screenshot(self, path: FilePath) -> None:
@@ -145,17 +143,16 @@ class Machine:
 
     @property
     def as_loaded(self) -> Listing:
-        """The program as it was last loaded or saved."""
+        """This is the program as it was last loaded or saved."""
         return self._parts.workspace.origin
 
     @property
     def paused_in(self) -> int:
-        """The line at which a paused or waiting program will go on."""
+        """A paused or waiting program will go on at this line."""
         return code_address.line_of(self._parts.run.resume_at or 0)
 
     @property
     def changes(self) -> Journal:
-        """What has been done to the user's files."""
         return self._parts.files.changes
 
     def prompt(
@@ -183,7 +180,7 @@ class Machine:
         self._parts.files.close_all()
 
     def start_profile(self) -> Callable[[], str]:
-        """Returns what ends it and gives the report."""
+        """Starts to time each line, and returns a function that stops and gives the report."""
         profile = self._parts.state.tracer.profile = Profile()
 
         def report() -> str:
@@ -193,14 +190,15 @@ class Machine:
         return report
 
     def dump(self, stage: str) -> str:
-        """Shows "steps", "python" or "llvm", or for "pace" the verdict on each loop."""
+        """Shows "steps", "python", "ir" or "llvm", or for "pace" the verdict on each loop."""
         from n88py.compiler.pacing.report import describe_loops
         from n88py.interpreter.dump import Dump
 
         if stage == "pace":
             return describe_loops(self._parts.context)
         dump = Dump(self._parts)
-        return {"steps": dump.steps, "python": dump.python, "llvm": dump.llvm}[stage]()
+        stages = {"steps": dump.steps, "python": dump.python, "ir": dump.ir, "llvm": dump.llvm}
+        return stages[stage]()
 
     def _repr_png_(self) -> bytes:
         """A notebook shows a Machine as its screen."""
@@ -228,9 +226,7 @@ class Machine:
         return code_address.line_of(self._parts.program.find(target))
 
     def _mount_demos(self) -> None:
-        """Unless the user has put something else there."""
-        from n88py import demos
-
+        """Mounts the bundled programs, unless the user has put something else on their drive."""
         try:
             self._parts.files.drive(demos.DRIVE)
         except BasicError:

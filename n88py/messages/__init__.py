@@ -16,7 +16,7 @@ _CHOOSERS = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
 
 
 class Message(str):
-    """As a string, a message is its English words, with nothing that a terminal would obey.
+    """A message is a string of English words, with no character that a terminal would obey.
 
     The template has a {} for each argument. An argument is translated only if it is a Message.
     """
@@ -40,7 +40,7 @@ class Message(str):
         return printable(template.format(*parts) if parts else template)
 
     def for_user(self, graphic: bool = False) -> str:
-        """A screen that shows `graphic` characters has no kanji, so it gets English."""
+        """Picks the user's language, or English for a `graphic` screen, which has no kanji."""
         return self.in_japanese() if wants_japanese() and not graphic else self
 
 
@@ -58,7 +58,7 @@ def about(subject: object, message: Message) -> Message:
 
 
 def wants_japanese() -> bool:
-    """The variables count even where their locale is not installed. Windows sets none of them."""
+    """A locale variable counts even if its locale is not installed. Windows sets none of them."""
     chosen = next(filter(None, map(os.getenv, _CHOOSERS)), "") or locale.setlocale(locale.LC_CTYPE)
     return bool(re.match(r"ja(panese)?(?![a-z])", chosen.lower()))
 
