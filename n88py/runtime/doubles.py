@@ -68,7 +68,7 @@ def add_short(a: Double, value: float) -> Double:
     size = abs(a)
     exponent = size >> 55
     units = ldexp(-value if a < 0 else value, BIAS - exponent)
-    if not exponent or abs(units) >= 2.0**55:
+    if not 0 < exponent < 255 or abs(units) >= 2.0**55:
         return 0
     size += math.floor(units + 0.5)
     return (-size if a < 0 else size) if size >> 55 == exponent and size & FRACTION else 0
