@@ -1,4 +1,4 @@
-"""The glyphs. `build.py` makes the data file, and NOTICE says where they come from."""
+"""The glyphs. tools/build_font.py makes the data file, and NOTICE says where they come from."""
 
 import zlib
 from functools import cache
@@ -11,17 +11,17 @@ JIS_BYTES = range(0x21, 0x7F)
 
 @cache
 def _table() -> bytes:
-    """256 one-byte characters, then 94 rows of 94 kanji."""
+    """Returns the glyphs of 256 one-byte characters, and then of 94 rows of 94 kanji."""
     return zlib.decompress(DATA.read_bytes())
 
 
 def glyph(code: int) -> bytes:
-    """The 16 rows of a one-byte character, with bit 7 leftmost."""
+    """Returns the 16 rows of a one-byte character, with bit 7 leftmost."""
     return _table()[code * ANK_BYTES : (code + 1) * ANK_BYTES]
 
 
 def kanji(jis: int) -> bytes:
-    """The 16 rows of a two-byte character, two bytes to a row. Blank if there is none.
+    """Returns the 16 two-byte rows of a JIS character, which are blank if there is none.
 
     A half-width character is in the left bytes.
     """

@@ -1,6 +1,6 @@
 """Makes the data file. It needs `pcffont`, and Debian's xfonts-shinonome and xfonts-jisx0213.
 
-python -m n88py.hardware.font.build /usr/share/fonts/X11/misc
+Run it from the top of the project: python -m tools.build_font /usr/share/fonts/X11/misc
 """
 
 import gzip
@@ -18,7 +18,7 @@ from n88py.hardware.font import ANK_BYTES, DATA, JIS_BYTES, KANJI_BYTES
 from n88py.hardware.graphics import bitmaps
 
 Shape = Callable[[int, int], bool]
-"""Whether the dot at (x, y) of an 8x16 cell is set."""
+"""A shape says whether the dot at (x, y) of an 8x16 cell is set."""
 
 _MIDDLE_X, _MIDDLE_Y = 4, 8
 _NEC_SYMBOLS = 0x2D
@@ -37,9 +37,10 @@ def _read(path: Path) -> dict[int, bytes]:
 
 
 def _drawings() -> dict[str, list[str]]:
-    """The pictures in drawings.txt, by the name above each."""
+    """Returns the pictures in font_drawings.txt, by the name above each."""
     found: dict[str, list[str]] = {}
-    for block in Path(__file__).with_name("drawings.txt").read_text("utf-8").split("\n\n")[1:]:
+    text = Path(__file__).with_name("font_drawings.txt").read_text("utf-8")
+    for block in text.split("\n\n")[1:]:
         columns = zip(*(line.split() for line in block.splitlines()), strict=True)
         found |= {name: rows for name, *rows in columns}
     return found
@@ -59,7 +60,7 @@ def _rules(arms: str, rows: tuple[int, ...] = (_MIDDLE_Y,), rounded: bool = Fals
 
 
 def _shapes() -> dict[str, Shape]:
-    """The characters that must join up with their neighbours."""
+    """Returns the shapes of the characters that must join up with their neighbours."""
     arms = {"┼": "LRUD", "┴": "LRU", "┬": "LRD", "┤": "LUD", "├": "RUD", "─": "LR", "│": "UD"}
     corners = ("RD", "LD", "RU", "LU")
     shapes = {name: _rules(ways) for name, ways in arms.items()}
@@ -107,7 +108,7 @@ def _one_byte_characters(folder: Path) -> bytes:
 
 
 def _box(character: str, width: int) -> Shape:
-    """From its Unicode name, such as BOX DRAWINGS DOWN HEAVY AND RIGHT LIGHT."""
+    """Draws a box part from its Unicode name, such as BOX DRAWINGS DOWN HEAVY AND RIGHT LIGHT."""
     name = unicodedata.name(character)
     name = name.replace("VERTICAL", "UP DOWN").replace("HORIZONTAL", "LEFT RIGHT")
     weights = re.findall("LIGHT|HEAVY", name)
@@ -129,7 +130,7 @@ def _box(character: str, width: int) -> Shape:
 
 
 def _nec_glyph(code: int, character: str, narrow: bytes, wide: dict[int, bytes]) -> bytes:
-    """Rows 9 to 12: box parts, and one-byte characters or squeezed kana in the left half."""
+    """Draws a glyph of rows 9 to 12: a box part, or a narrow character in the left half."""
     if "─" <= character <= "╋":
         width = 8 * charset.span(charset.from_jis(code))
         shape = _box(character, width)
