@@ -24,10 +24,10 @@ from n88py.runtime.traps import Traps
 
 _REFRESH_SECONDS = 0.004
 _SHORTEST_SLEEP = 0.008
-"""Waking for every short wait would keep a core busy. The clock's slack makes up for it."""
+"""Waking for every short wait would keep a core busy. Later waits are shortened to match."""
 _LONGEST_SLEEP = 0.05
 _IDLE_LIMIT = 60.0
-"""Seconds of bare polling, with input at its end, after which a program counts as stuck."""
+"""A program is stuck once it has only polled for this many seconds after its input ended."""
 
 
 class BiosCursor(NamedTuple):
@@ -54,11 +54,11 @@ class Computer:
         self.outbox = Outbox(host)
         self.on_refresh: Callable[[], None] = lambda: None
         self.run_handler: Callable[[], None] = lambda: None
-        """Runs the program's machine code for an interrupt that is due, or is still unfinished."""
+        """This runs the program's machine code for an interrupt that is due or unfinished."""
         self.keyboard = Keyboard(self.signal, self.pace.wake_cues)
         self.in_machine_code = False
         self.has_deadline = False
-        """Whether polling for keys that cannot come may go on, because a timer will end it."""
+        """This is true if a timer will end a loop that polls for keys that cannot come."""
         self._interruption: Interruption | None = None
         self._refreshed = 0.0
         self._idle_since = 0.0
@@ -67,7 +67,7 @@ class Computer:
         self.power_on(model)
 
     def power_on(self, model: Model) -> None:
-        """Starts afresh as this model. The clock and the keyboard carry on."""
+        """Resets the devices for a model. The clock and the keyboard keep their state."""
         self.model = model
         self.power_cycles += 1
         self.pace.rate = model.statements_per_second
@@ -84,7 +84,7 @@ class Computer:
 
     @property
     def cursor(self) -> tuple[int, int] | None:
-        """The column and the row at which the cursor is shown, if it is."""
+        """Returns the cursor's column and row, or None if the cursor is hidden."""
         text, editor, bios = self.text, self.editor, self.bios_cursor
         if editor.reading:
             return (text.column, text.row) if text.cursor_shown or editor.whole_screen else None
@@ -92,7 +92,7 @@ class Computer:
         return (column, row) if bios.shown and column < text.width and row < text.height else None
 
     def signal(self, event: str) -> bool:
-        """Offers an event to its trap, and says whether the trap took it. STOP breaks if not."""
+        """Returns whether a trap took the event. A STOP that no trap takes causes a Break."""
         taken = self.traps.fire(event)
         if taken:
             self.clock.request_safepoint()
@@ -101,7 +101,7 @@ class Computer:
         return taken
 
     def interrupt(self, reason: Interruption) -> None:
-        """Stops the program at its next step. Safe in a signal handler."""
+        """Stops the program at its next step. A signal handler may call this."""
         self._interruption = reason
         self.clock.request_safepoint()
 
@@ -110,7 +110,7 @@ class Computer:
         return self._interruption is not None
 
     def safepoint(self) -> None:
-        """Between two statements: runs timers, the host and traps, and sits out any wait."""
+        """Runs timers, the host and traps between two statements, and sleeps out any wait."""
         clock = self.clock
         self.pump_events()
         while (owed := clock.owed()) > 0:
@@ -122,7 +122,7 @@ class Computer:
         if self.traps and self.traps.ready():
             raise Trapped
         clock.set_budget(self.pace.budget)
-        if self._interruption:  # It came in a signal, and the new budget has just hidden it.
+        if self._interruption:  # A signal may have come just before the budget was renewed.
             clock.request_safepoint()
 
     def await_key(
@@ -131,11 +131,10 @@ class Computer:
         count: int = 1,
         unless: Callable[[], bool] = lambda: False,
     ) -> bool:
-        """Waits until the key buffer holds `count` bytes. Returns False instead at `deadline`,
-        or as soon as `unless` gives True.
+        """Waits for `count` bytes of keys. Returns False at `deadline`, or once `unless` is true.
 
-        It may raise an Interruption, after which the caller's step runs again: so a caller must
-        keep anything that it has already taken from the buffer.
+        After an Interruption the caller's step runs again, so the caller must keep anything that it
+        has already taken from the buffer.
         """
         clock, buffer = self.clock, self.keyboard.buffer
         self.pace.settle()
@@ -161,7 +160,7 @@ class Computer:
         return True
 
     def poll_keys(self) -> None:
-        """The program looks at the keyboard without waiting, which is what paces a game."""
+        """Notes that the program looks at the keyboard without waiting, which paces a game."""
         idle = self.pace.poll()
         more = self.host.realtime if self.keyboard.buffer else self.host.supply_keys(wait=False)
         if more or self.has_deadline or not idle:

@@ -28,29 +28,25 @@ _MOVES = frozenset([*_ARROWS, "^B", "^F", "^K", "^X", "ROLLUP", "ROLLDOWN"])
 class Editor:
     def __init__(self, text: TextScreen, keyboard: Keyboard) -> None:
         self.listing: Callable[[int | None, int], tuple[int, bytes] | None] = lambda _n, _way: None
-        """The program line after (+1) or before (-1) a line number."""
+        """This finds the program line after (+1) or before (-1) a line number."""
         self.on_help: Callable[[], None] = lambda: None
         self.completions: Callable[[bytes], tuple[bytes, list[bytes]] | None] = lambda _line: None
-        """For the text before the cursor: how much of a name it ends in, and the whole names."""
-        self._others: list[bytes] = []
-        """The name that TAB has just put in, and those that it offers next."""
-        self.reading = False
-        self.whole_screen = False
-        self.inserting = False
-        self.fresh = False
-        self._text = text
-        self._keyboard = keyboard
+        """This finds the partial name at the end of some text, and the names that complete it."""
+        self._candidates: list[bytes] = []
+        """The first is the name that TAB has just put in, and the rest are offered next."""
+        self.reading = self.whole_screen = self.inserting = self.fresh = False
+        self._text, self._keyboard = text, keyboard
         self._margin = 0
         self._offer: tuple[bytes, int] | None = None
         self._by_hand = False
         self._pasted = bytearray()
         self._start: tuple[int, int] | None = None
-        """The column and row at which the prompt's line starts, until a key changes the screen."""
+        """The line starts at this column and row, until a key changes the screen."""
 
     def read_line(
         self, await_key: Callable[[], bool], *, whole_screen: bool, stay: bool = False
     ) -> bytes | None:
-        """Returns None if `await_key` gives up. If it raises, the next call carries on.
+        """Returns a line, or None if `await_key` gives up. If that raises, the next call resumes.
 
         With `stay`, RETURN leaves the cursor at the end of the line.
         """
@@ -81,7 +77,7 @@ class Editor:
         return offer
 
     def point_at(self, column: int, row: int) -> None:
-        """Moves the cursor to a cell that was clicked. INPUT's stays within its answer."""
+        """Moves the cursor to a cell that was clicked. During INPUT it stays within the answer."""
         text, line = self._text, self._line()
         if not self.reading or row > text.last_row:
             return
@@ -107,7 +103,7 @@ class Editor:
         self.reading, self.whole_screen, self._by_hand = True, whole_screen, False
         self._pasted.clear()
         self._start = (text.column, text.row) if whole_screen else None
-        self._others = []
+        self._candidates = []
         text.muted = False
         self._margin = 0 if whole_screen else text.column
         text.start_line()
@@ -161,7 +157,7 @@ class Editor:
             self._obey(key)
 
     def _moved_from(self, line: Line) -> None:
-        """A move within a line that the user has typed leaves the editor fresh."""
+        """Ends the fresh state, unless the cursor moved within a line that the user has typed."""
         if self._start or not line.first <= self._text.row <= line.last:
             self.fresh = False
 
@@ -177,7 +173,7 @@ class Editor:
         self._pasted[:] = data
 
     def _type_run(self) -> None:
-        """Takes all the characters that came the same way, so that no kanji is cut in two."""
+        """Types the next bytes that are all typed or all pasted, so that no kanji is cut in two."""
         text, buffer = self._text, self._keyboard.buffer
         kind = type(buffer[0])
         run = bytearray([self._keyboard.take()])
@@ -245,10 +241,10 @@ class Editor:
                 self._move(line, 0)
 
     def _complete(self, line: Line) -> bool:
-        """Each TAB offers the next name. Says whether the cursor is in a name at all."""
+        """Puts in the next completion, and returns whether the cursor is in a name at all."""
         before = b"".join(line.characters[: line.cursor])
-        if len(self._others) > 1 and before.endswith(self._others[0]):
-            typed, names = self._others[0], [*self._others[1:], self._others[0]]
+        if len(self._candidates) > 1 and before.endswith(self._candidates[0]):
+            typed, names = self._candidates[0], [*self._candidates[1:], self._candidates[0]]
         elif found := self.completions(before):
             typed, names = found
         else:
@@ -256,7 +252,7 @@ class Editor:
         if names:
             split = self._text.split
             line.replace(line.cursor - len(split(typed)), line.cursor, split(names[0]))
-        self._others = names
+        self._candidates = names
         return True
 
     def _move(self, line: Line, index: int) -> None:

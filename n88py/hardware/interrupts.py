@@ -4,7 +4,7 @@ import math
 
 from n88py.hardware.clock import TICKS, Clock
 from n88py.hardware.memory import BIOS_HANDLER, SYNC_VECTOR, Memory
-from n88py.hardware.pace import FRAMES_PER_SECOND, Pace
+from n88py.hardware.pace import Pace
 
 _SYNC_BIT = 0x04
 _MASK_AT_POWER_ON = 0x7D
@@ -14,12 +14,12 @@ class Interrupts:
     def __init__(self, clock: Clock, pace: Pace, memory: Memory) -> None:
         self._clock, self._pace, self._ram = clock, pace, memory.ram
         self.mask = _MASK_AT_POWER_ON
-        """An input whose bit is 1 has to wait."""
+        """An input whose bit is 1 in the mask is held back."""
         self._armed = self._requested = self._in_service = False
 
     @property
     def is_hooked(self) -> bool:
-        """Whether the program has a handler, which may change variables at any safepoint."""
+        """Returns whether the program has a handler, which may change variables at a safepoint."""
         return not self._ram.startswith(BIOS_HANDLER, SYNC_VECTOR)
 
     @property
@@ -33,12 +33,12 @@ class Interrupts:
     def arm(self) -> None:
         """Asks for one interrupt, at the next vertical sync."""
         if not self._armed:
-            self._armed, frame = True, TICKS / FRAMES_PER_SECOND / self._pace.factor
+            self._armed, frame = True, self._pace.sync_period
             frames = round(self._clock.elapsed() * TICKS) // frame + 1
             self._clock.at(math.ceil(frames * frame) / TICKS, self._request)
 
     def acknowledge(self) -> tuple[int, int]:
-        """The handler's segment and offset. No other interrupt is due until it calls `end`."""
+        """Returns the handler's segment and offset, and blocks other interrupts until `end`."""
         self._requested, self._in_service = False, True
         vector = int.from_bytes(self._ram[SYNC_VECTOR : SYNC_VECTOR + 4], "little")
         return divmod(vector, 0x10000)

@@ -1,4 +1,4 @@
-"""Which keys are down, and the characters that wait to be read."""
+"""The keyboard: the keys that are down, and the characters that wait to be read."""
 
 import re
 from collections import deque
@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 BUFFER_SIZE = 16
 
-# Eight keys to a row, from bit 0. K is the keypad, and ~ is no key.
+# Each row of the matrix has eight keys, from bit 0. K marks the keypad, and ~ is no key.
 _MATRIX = r"""
     K0 K1 K2 K3 K4 K5 K6 K7             K8 K9 K* K+ K= K, K. RETURN
     @ A B C D E F G                     H I J K L M N O
@@ -72,18 +72,18 @@ _WITH_SHIFT_AND_CTRL = {
     "NFER": (0xA1, 0xB1),
     **{f"F{number}": (0x81 + number, 0x91 + number) for number in range(1, 11)},
 }
-"""The keys to which the BIOS gives other numbers while SHIFT or CTRL is down."""
+"""The BIOS gives these keys other scan codes while SHIFT or CTRL is down."""
 
 
 def _bios_word(key: str, code: int) -> int:
-    """The key's number above its character. A key that only edits has no character."""
+    """Returns the scan code as a high byte and the character as a low one, or 0 for an edit key."""
     edits = key in CODES and key not in ("BS", "TAB", "RETURN", "ESC")
     return _BY_SCAN_CODE.index(key) << 8 | (0 if edits else code)
 
 
 @cache
 def _usual_keys() -> dict[int, str]:
-    """The key that each character most likely came from."""
+    """Returns the key that each character most likely came from."""
     groups = _CHARACTERS_OF_KEYS.split()
     printed = {code: group[0] for group in groups for code in group.encode("cp932")}
     controls = {code: chr(code + ord("@")) for code in range(0x20)}
@@ -93,9 +93,9 @@ def _usual_keys() -> dict[int, str]:
 
 class _Keystroke(int):
     bios_word: int | None = None
-    """What the BIOS gives for the key, where the character does not tell."""
+    """The BIOS reports this for the key, where the character alone does not identify it."""
     follows = False
-    """This is a later byte of a function key's text. The BIOS knows nothing of those."""
+    """This marks the bytes after the first in a function key's text, which the BIOS skips."""
 
 
 class Struck(_Keystroke):
@@ -121,12 +121,12 @@ class Keyboard:
         self.down: set[str] = set()
         self.last_scan_code = 0xFF
         self.scans = 0
-        """How often a program has looked at which keys are down."""
+        """This counts the times that a program has looked at which keys are down."""
         self._scans_at_key = self._scans_at_prompt = 0
-        self._spent: set[str] = set()
-        """Keys that were down when a program ended, and do not repeat."""
+        self._stale_keys: set[str] = set()
+        """These keys were down when a program ended, so they do not repeat."""
         self._textless: deque[int] = deque(maxlen=BUFFER_SIZE)
-        """The BIOS's words for keys that type nothing. They come before all that is in `buffer`."""
+        """These BIOS words are for keys that type nothing. They come before all of `buffer`."""
         self._signal, self._on_input = signal, on_input
 
     def type(self, data: bytes) -> None:
@@ -135,7 +135,7 @@ class Keyboard:
         self._on_input()
 
     def strike(self, data: bytes, repeat: bool = False) -> None:
-        """Queues what one keystroke gives."""
+        """Queues the bytes of one keystroke."""
         keypad = f"K{data.decode('latin-1')}"
         word = _bios_word(keypad, data[0]) if keypad in self.down and len(data) == 1 else None
         self._queue(_keystrokes(data), repeat, word)
@@ -145,7 +145,7 @@ class Keyboard:
         return int(self.buffer.popleft())
 
     def bios_key(self, take: bool = False) -> int | None:
-        """The next key as INT 18h gives it, with its number above its character."""
+        """Returns the next key as INT 18h does, with its scan code above its character."""
         if self._textless:
             return self._textless.popleft() if take else self._textless[0]
         buffer = self.buffer
@@ -162,7 +162,7 @@ class Keyboard:
         return _bios_word(_usual_keys()[code], code) if code in _usual_keys() else int(code)
 
     def press(self, key: str, repeat: bool = False) -> None:
-        """A key goes down. If that gives a plain character, the caller types it as well."""
+        """Handles a key going down. If it gives a plain character, the caller types that too."""
         self.down.add(key)
         self._on_input()
         self.last_scan_code = _BY_SCAN_CODE.index(key)
@@ -193,12 +193,12 @@ class Keyboard:
 
     def release(self, key: str) -> None:
         self.down.discard(key)
-        self._spent.discard(key)
+        self._stale_keys.discard(key)
         self.last_scan_code = _BY_SCAN_CODE.index(key) | 0x80
 
     def forget_steering(self) -> None:
-        """A program has ended. The keys that played it are not meant for the editor."""
-        self._spent = self.down - {"SHIFT", "CTRL", "GRPH", "CAPS", "KANA"}
+        """Drops the keys that played a program that has ended, so the editor does not get them."""
+        self._stale_keys = self.down - {"SHIFT", "CTRL", "GRPH", "CAPS", "KANA"}
         self._textless.clear()
         if self.scans != self._scans_at_prompt:
             pasted = [code for code in self.buffer if not isinstance(code, Struck | Command)]
@@ -207,11 +207,11 @@ class Keyboard:
         self._scans_at_prompt = self.scans
 
     def matrix_row(self, number: int) -> int:
-        """A key that is down reads 0."""
+        """Returns a row of the key matrix, in which a key that is down reads 0."""
         return self._scan(_BY_MATRIX_BIT, number) ^ 0xFF
 
     def bios_byte(self, address: int) -> int:
-        """The PC-98's keyboard work area, where a key that is down reads 1."""
+        """Reads the PC-98's keyboard work area, in which a key that is down reads 1."""
         if address == _BIOS_COUNT:
             keys = (code for code in self.buffer if not _follows(code))
             return len(list(islice(chain(self._textless, keys), BUFFER_SIZE)))
@@ -226,8 +226,8 @@ class Keyboard:
         return sum(1 << bit for bit, key in enumerate(keys[row * 8 : row * 8 + 8]) if key in down)
 
     def _queue(self, codes: list[_Keystroke], repeat: bool, bios_word: int | None) -> None:
-        """With `bios_word`, the BIOS takes all the codes as that one key."""
-        if repeat and self._spent:
+        """Adds codes to the buffer. With `bios_word`, the BIOS sees them all as that one key."""
+        if repeat and self._stale_keys:
             return
         if bios_word is not None:
             for index, code in enumerate(codes):

@@ -11,13 +11,14 @@ from n88py.hardware.graphics.charger import Charger
 from n88py.hardware.graphics.registers import PLANE_BYTES
 from n88py.hardware.models import Model
 from n88py.hardware.text import TextScreen
+from n88py.messages import Message
 from n88py.runtime.errors import unavailable
 from n88py.runtime.kernels import Fixed, Shared, Word, kernel, shared
 from n88py.runtime.string_space import Layout
 from n88py.runtime.variable_area import VariableArea
 
 DATA_SEGMENT = 0x1000
-"""Where DEF SEG starts out. It holds the variables and the text of all strings."""
+"""DEF SEG starts out at this segment, which holds the variables and the text of all strings."""
 FREE_SEGMENT = 0x8000
 """From here to the screen, BASIC uses nothing."""
 RAM, TEXT = range(0x2000, 0xA0000), range(0xA0000, 0xA4000)
@@ -25,7 +26,7 @@ PLANES = 0xA8000, 0xB0000, 0xB8000, 0xE0000
 
 SYNC_VECTOR = 0x0A * 4
 BIOS_HANDLER = bytes.fromhex("0000 000E")
-"""What that vector holds until a program hooks it: the offset and the segment 0E00:0000."""
+"""The vector holds this address, 0E00:0000, until a program hooks it."""
 
 _PC98_AT_POWER_ON = {
     SYNC_VECTOR: BIOS_HANDLER,
@@ -37,14 +38,13 @@ _PC98_LAYOUT = Layout(_DATA.start, _DATA, _DATA, range(_DATA.stop, FREE_SEGMENT 
 _PC88_LAYOUT = Layout(0, range(0x8000, 0xF3C8), range(0x8400, 0xE600), range(0), 3)
 _PC88_WINDOW = 0xC000
 
-
 _PAGE_BITS, _PAGES = 3, 0x110000 >> 3
 _OTHER, _RAM, _TEXT, _FIRST_PLANE = range(4)
-"""Kinds of region. PEEK and POKE reach all but the first directly."""
+"""These are the kinds of region. PEEK and POKE reach all but the first directly."""
 
 
 class _Region(NamedTuple):
-    """It lasts until the next one starts. Its functions are given addresses less `origin`."""
+    """A part of memory, up to the next one. Its functions take offsets from `origin`."""
 
     start: int
     read: Callable[[int, int], bytes]
@@ -56,16 +56,15 @@ class _Region(NamedTuple):
 @shared
 class Memory(Shared):
     segment: Word
-    """DEF SEG's."""
     ram: Fixed[bytearray]
     variables: Fixed[VariableArea]
     charger: Fixed[Charger]
     _screen: Fixed[TextScreen]
     _graphics: Fixed[Graphics]
     _kinds: Fixed[bytearray]
-    """Of the region that each eight bytes are in."""
+    """This holds the kind of region for every eight bytes of memory."""
     _origins: Fixed["array[int]"]
-    """By kind."""
+    """This holds the origin of each kind of region."""
 
     def __init__(
         self,
@@ -89,7 +88,7 @@ class Memory(Shared):
 
     @kernel
     def physical(self, offset: int) -> int:
-        """The address of an offset in DEF SEG's segment."""
+        """Returns the address of an offset in DEF SEG's segment."""
         return self.segment * 16 + offset
 
     def switch_plane(self, plane: int | None) -> None:
@@ -136,7 +135,6 @@ class Memory(Shared):
             self.write(address, bytes([byte]))
 
     def read(self, address: int, count: int) -> bytes:
-        """By physical address, as is `write`."""
         parts = self._parts(address, count)
         return b"".join([region.read(at, size) for region, at, size in parts])
 
@@ -158,10 +156,8 @@ class Memory(Shared):
     def _pc98_regions(self) -> list[_Region]:
         ram = self.variables.read, self.variables.write
         system = self.variables.read, self._write_system
-        vectors = (
-            self.variables.read,
-            partial(_refuse, "machine code for interrupts other than 0Ah"),
-        )
+        refuse = partial(_refuse, Message("machine code for interrupts other than 0Ah"))
+        vectors = self.variables.read, refuse
         return [
             _Region(0, *vectors),
             _Region(SYNC_VECTOR, *ram),
@@ -171,17 +167,17 @@ class Memory(Shared):
             _Region(0x53B, *system),
             _Region(RAM.start, *ram, kind=_RAM),
             self._text(TEXT.start),
-            self._absent(TEXT.stop, "the character generator"),
+            self._absent(TEXT.stop, Message("the character generator")),
             *(self._plane(PLANES[plane], plane) for plane in range(3)),
-            self._absent(0xC0000, "the memory of expansion boards"),
+            self._absent(0xC0000, Message("the memory of expansion boards")),
             self._plane(PLANES[3], 3),
-            self._absent(PLANES[3] + PLANE_BYTES, "the ROM"),
+            self._absent(PLANES[3] + PLANE_BYTES, Message("the ROM")),
         ]
 
     def _pc88_regions(self) -> list[_Region]:
         system = self.variables.read, self._write_system
         return [
-            self._absent(0, "the ROM"),
+            self._absent(0, Message("the ROM")),
             _Region(0x8000, self.variables.read, self.variables.write, kind=_RAM),
             _Region(0xE600, *system),
             self._text(0xF3C8),
@@ -197,11 +193,11 @@ class Memory(Shared):
             return graphics.read_plane(plane, offset, count)
 
         def write(offset: int, data: bytes) -> None:
-            if not self.charger.on:
-                return graphics.write_plane(plane, offset, data)
-            for at, byte in enumerate(data, offset):
-                self.charger.write(at, byte)
-            return None
+            if self.charger.on:
+                for at, byte in enumerate(data, offset):
+                    self.charger.write(at, byte)
+            else:
+                graphics.write_plane(plane, offset, data)
 
         return _Region(start, read, write, start, _FIRST_PLANE + plane)
 
@@ -217,23 +213,25 @@ class Memory(Shared):
 
         return _Region(start, read, write, start, _TEXT)
 
-    def _absent(self, start: int, name: str) -> _Region:
+    def _absent(self, start: int, name: Message) -> _Region:
         # Programs look here to see which model they are on, and can carry on whatever they find.
         def read(address: int, count: int) -> bytes:
-            self._tell(f"The program reads {name}, which is not emulated and gives 255.")
+            self._notify_once(f"The program reads {name}, which is not emulated and gives 255.")
             return b"\xff" * count
 
         return _Region(start, read, partial(_refuse, name))
 
     def _write_system(self, address: int, data: bytes) -> None:
-        self._tell("The program writes to the system's work area, which changes no setting here.")
+        self._notify_once(
+            "The program writes to the system's work area, which changes no setting here."
+        )
         self.variables.write(address, data)
 
-    def _tell(self, message: str) -> None:
+    def _notify_once(self, message: str) -> None:
         if message not in self._told:
             self._told.add(message)
             self._notify(message)
 
 
-def _refuse(feature: str, address: int, data: bytes) -> None:
+def _refuse(feature: Message, address: int, data: bytes) -> None:
     raise unavailable(feature)

@@ -1,49 +1,48 @@
-"""How the PC-8801 differs from the PC-98, as data."""
+"""The differences between the PC-8801 and the PC-98, as data."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
 
 class Costs(NamedTuple):
-    """In simple statements."""
+    """The time that operations take, measured in simple statements."""
 
     element: int
     line_dot: float
     row: float
-    """Of a filled box."""
+    """This is the cost of each row of a filled box."""
     filled_dot: float
     painted_dot: float
     moved_row: float
-    """By PUT@ or ROLL."""
+    """This is the cost of each row that PUT@ or ROLL moves."""
 
 
 class Model(NamedTuple):
     name: str
     statements_per_second: int
-    """The period speed."""
     messages: Mapping[int, str]
-    """Error messages that are not the PC-98's."""
+    """These error messages differ from the PC-98's."""
     notices: Mapping[int, bytes]
-    """What an overflow (6) or a division by zero (11) prints before the program goes on."""
+    """An overflow (6) or a division by zero (11) prints this before the program goes on."""
     costs: Costs
     tighter_logic: str
-    """Which of IMP and EQV ranks above the other."""
+    """This names the one of IMP and EQV that binds more tightly."""
     array_too_large: int
-    """The error for an array of more than 64 KB."""
+    """An array of more than 64 KB raises the error with this number."""
     tile_background: bool
-    """PAINT refuses a tile with three rows on end that are the background's."""
+    """PAINT refuses a tile in which three successive rows equal the background."""
     documented_rnd: bool
     unbroken_strings: bool
     """PRINT moves a string that does not fit to the next line, as both machines do a number."""
     screen_modes: tuple[int, ...]
-    """The PC-98 mode that each number of SCREEN stands for."""
+    """Each mode number of SCREEN stands for the PC-98 mode at that index."""
     first_screen_mode: int
     kanji_screen_modes: tuple[int, ...]
-    """The numbers of SCREEN that switch the text from graphic characters to kanji."""
+    """These mode numbers of SCREEN switch the text from graphic characters to kanji."""
     bright_colours: bool
     """Colours 8 to 15 and codes up to &HFFF work in any palette mode, as in the later clones."""
     graphics_banks: bool
-    """Two banks of 640x400. Without them, only 640x200 monochrome has more than one page."""
+    """There are two banks of 640x400. Without them, only 640x200 monochrome has several pages."""
     screen_keeps_point: bool
     """A SCREEN that names no mode leaves the last point alone."""
     level_lines_backwards: bool
@@ -57,7 +56,7 @@ class Model(NamedTuple):
     text_attribute_runs: bool
     """Text memory has a table of attributes after each row, not a page of them."""
     key_labels: int
-    """How many function keys an 80-column screen shows."""
+    """An 80-column screen shows this many function keys."""
     beep_pitch: int
 
 
@@ -105,7 +104,7 @@ PC88 = Model(
         **dict.fromkeys((24, 25, 28, 66), "?"),
     },
     notices={6: b"Overflow", 11: b"Division by zero"},
-    # Fitted to timings of the ROM, which tests/hardware/test_pace.py lists.
+    # These are fitted to timings of the ROM, which tests/hardware/test_pace.py lists.
     costs=Costs(
         element=1, line_dot=1 / 25, row=0.1, filled_dot=1 / 2000, painted_dot=1 / 60, moved_row=1.1
     ),

@@ -7,12 +7,10 @@ from n88py.hardware.graphics.viewport import Box, Dot
 
 
 class Clicks:
-    """The presses, or the releases, of one button."""
+    """The count of one button's presses or releases, and the position of the latest."""
 
-    def __init__(self) -> None:
-        self.position: Dot = (0, 0)
-        """Where the latest happened."""
-        self.count = 0
+    position: Dot = (0, 0)
+    count = 0
 
     def take_count(self) -> int:
         count, self.count = self.count, 0
@@ -35,12 +33,10 @@ class Mouse:
         self._travel = [0, 0]
 
     def place(self, x: int, y: int) -> None:
-        """Puts the pointer as near to a dot as its range allows."""
-        left, top, right, bottom = self.range
-        self.position = min(max(x, left), right), min(max(y, top), bottom)
+        self.position = self.range.nearest(x, y)
 
     def take_travel(self, axis: int) -> int:
-        """How far the mouse has moved across (0) or down (1) since this was last asked."""
+        """Returns how far the mouse has moved across (0) or down (1) since the last call."""
         distance, self._travel[axis] = self._travel[axis], 0
         return distance
 
@@ -53,7 +49,7 @@ class Mouse:
             self._report(1)
 
     def button(self, number: int, down: bool) -> None:
-        """Button 1 is the left and 2 the right. There are no others."""
+        """Presses or releases the left (1) or right (2) button, and ignores any other."""
         if number not in self.held or self.held[number] == down:
             return
         self.held[number] = down

@@ -13,19 +13,19 @@ from n88py.hardware.clock import TICKS, Clock
 SPEEDS = ("auto", "period", "max")
 SLOWEST, FASTEST = 0.01, 10_000
 Speed = str | float
-"""One of SPEEDS, or a number for `auto` on a machine that many times as fast."""
+"""A speed is one of SPEEDS, or a number that means `auto` on a machine so many times as fast."""
 FRAMES_PER_SECOND = 56.42
 
 _SYNC_PULSE = 1600
 _SHORT_FRAME, _LONGEST_FRAME = 0.25, 10.0
-"""Seconds at period speed. Between these, a stretch of work is a frame if its like keeps coming."""
+"""In seconds at period speed, work between these lengths is a frame only if such work recurs."""
 _RECENT_POLLS = 64
 _IDLE_WORK = 3
 _FRAMES_PER_SYNC = 64
 
 
 def checked_speed(speed: Speed) -> Speed:
-    """Accepts a speed, also as it is typed, or raises ValueError."""
+    """Returns a speed in its normal form, even if it is given as text, or raises ValueError."""
     if (word := str(speed).lower()) in SPEEDS:
         return word
     try:
@@ -40,11 +40,11 @@ def checked_speed(speed: Speed) -> Speed:
 
 
 class Poll(Enum):
-    """What a look at the keys is for."""
+    """The reason why a program looks at the keys."""
 
     STEERS = auto()
     STOPS = auto()
-    """It can only stop a computation."""
+    """A key can only stop a computation."""
     WAITS = auto()
     """The loop waits for a key, or nothing more is known of it."""
 
@@ -52,9 +52,9 @@ class Poll(Enum):
 class Pace:
     def __init__(self, clock: Clock, setting: Speed) -> None:
         self.rate = 1
-        """Statements a second at period speed, which the model sets."""
+        """The model sets this to its statements a second at period speed."""
         self.delay_batch = 32 if clock.realtime else 400
-        """Passes of an empty loop that are paid for at once."""
+        """An empty loop is delayed once for this many passes."""
         self.next_poll = Poll.WAITS
         self._clock = clock
         self._resting: dict[int, array[float]] = {}
@@ -72,7 +72,7 @@ class Pace:
         self.start_afresh()
 
     def start_afresh(self) -> None:
-        """The program has waited for the user, so the work before that belongs to no frame."""
+        """Forgets the work so far. Work before a wait for the user belongs to no frame."""
         self._paid = self._work
         self._long_frames.clear()
         self.wake_cues()
@@ -82,23 +82,23 @@ class Pace:
         return self.rate // 100 if self.speed == "period" else None
 
     def settle(self) -> None:
-        """At period speed, all work takes as long as it did."""
+        """At period speed, waits as long as the original machine took for the work so far."""
         if self.speed == "period" and (unpaid := self._work - self._paid):
             self._paid += unpaid
             self.sleep(unpaid / self.rate)
 
     def sleep(self, seconds: float) -> None:
-        """Waits for so many of the original's seconds."""
+        """Waits for this many seconds, scaled by the speed."""
         self._clock.wait(seconds / self.factor)
 
     def delay(self, statements: float) -> None:
-        """An empty loop did this much work, which takes as long as it did."""
+        """Waits as long as the original machine took for this much work in an empty loop."""
         if self.speed == "auto":
             self._paid += statements
             self.sleep(statements / self.rate)
 
     def poll(self) -> bool:
-        """The program looked at the keys. Says whether it did next to nothing else."""
+        """Paces a look at the keys, and returns whether the program did next to nothing else."""
         self._clock.spend(1)
         kind, self.next_poll = self.next_poll, Poll.WAITS
         stretch = self._work - self._paid
@@ -113,23 +113,23 @@ class Pace:
         return idle
 
     def end_frame(self, at_any_speed: bool = False, most: float = math.inf) -> None:
-        """The work since the last frame, up to `most` statements, takes as long as it did."""
+        """Waits as long as the original took for this frame's work, up to `most` statements."""
         statements = min(self._work - self._paid, most)
         self._paid += statements
         seconds = statements / self.rate
         if self._free_frames:  # A loop that waits for the sync has chosen its own pace.
             self._free_frames -= 1
         elif self.speed == "auto" or at_any_speed:
-            self.sleep(seconds if seconds <= _SHORT_FRAME else self._of_long_frame(seconds))
+            self.sleep(seconds if seconds <= _SHORT_FRAME else self._long_frame_wait(seconds))
 
-    def _of_long_frame(self, seconds: float) -> float:
-        """Setting a game up, or thinking of a move, is work that nobody should wait for."""
+    def _long_frame_wait(self, seconds: float) -> float:
+        """Cuts the wait short for one-off work, such as setting up a game or choosing a move."""
         recent = [length for at, length in self._long_frames if self._polls - at <= _RECENT_POLLS]
         self._long_frames.append((self._polls, seconds))
         return min(seconds, _LONGEST_FRAME, *recent) if len(recent) == 2 else _SHORT_FRAME
 
     def rest(self, due: "array[float]", statements: int) -> None:
-        """The cue is passed by for so much work, or until a key comes or the program waits."""
+        """Turns a pacing cue off for so much work, or until a key comes or the program waits."""
         due[0] = self._work + statements
         self._resting[id(due)] = due
 
@@ -138,34 +138,33 @@ class Pace:
             self._resting.popitem()[1][0] = 0.0
 
     def end_timed_pass(self) -> None:
-        """A loop that ends by the clock is about to read it again. Work that came before the
-        last reading is no part of what the loop measures."""
+        """Ends a frame in a loop that watches the clock. Only work since its last look counts."""
         self.end_frame(most=self._work - self._clock_read_at)
 
     def read_clock(self) -> None:
-        """Even at full speed, a loop that only reads the clock should not keep a core busy."""
+        """Notes a reading of the clock. A loop that does nothing else waits, even at full speed."""
         if self.speed == "max" and self._work - self._clock_read_at < _IDLE_WORK:
             self._clock.wait(1 / self.rate)
         self._clock_read_at = self._work
 
     def await_sync(self) -> None:
         """Holds the program until the next vertical sync starts."""
-        self._free_frames, frame = _FRAMES_PER_SYNC, self._sync_period
+        self._free_frames, frame = _FRAMES_PER_SYNC, self.sync_period
         if self.speed != "max":
             self._clock.wait_until(math.ceil((self._clock.ticks() // frame + 1) * frame))
 
     def read_sync(self) -> bool:
-        """One look at the sync signal, by a loop that is waiting for it to change."""
+        """Returns the vertical sync signal to a loop that is waiting for it to change."""
         self._free_frames, pulse = _FRAMES_PER_SYNC, _SYNC_PULSE / self.factor
         if self.speed == "max" or pulse < _SYNC_PULSE / 64:
             self._clock.spend(1)
             self._sync_seen = not self._sync_seen
             return self._sync_seen
         self._clock.wait_until(self._clock.ticks() + int(pulse / 2))
-        return self._clock.ticks() % self._sync_period < pulse
+        return self._clock.ticks() % self.sync_period < pulse
 
     @property
-    def _sync_period(self) -> float:
+    def sync_period(self) -> float:
         return TICKS / FRAMES_PER_SECOND / self.factor
 
     @property

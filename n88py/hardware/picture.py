@@ -1,4 +1,4 @@
-"""What the monitor shows: the text layer over the graphics."""
+"""The picture on the monitor: the text layer over the graphics."""
 
 import errno
 from contextlib import suppress
@@ -14,6 +14,7 @@ from n88py import charset
 from n88py.hardware import font
 from n88py.hardware.computer import Computer
 from n88py.hardware.graphics import registers
+from n88py.hardware.graphics.palette import Rgb, rgb
 from n88py.hardware.text import cells
 
 if TYPE_CHECKING:
@@ -21,12 +22,12 @@ if TYPE_CHECKING:
 
 WIDTH, HEIGHT = registers.WIDTH, registers.HEIGHT
 TEXT_COLOURS = 16
-"""Where text's eight fixed colours start in the palette. Being the highest, they win a maximum."""
+"""The eight text colours start here in the palette. They come last, so a maximum picks them."""
 
 Dots = NDArray[np.uint8]
-Palette = list[tuple[int, int, int]]
+Palette = list[Rgb]
 
-_TEXT_PALETTE = [(255 * (c >> 1 & 1), 255 * (c >> 2), 255 * (c & 1)) for c in range(8)]
+_TEXT_PALETTE = [rgb(code, 1) for code in range(8)]
 _LABEL_COLUMNS: tuple[int, ...] = (4, 11, 18, 25, 32, 42, 49, 56, 63, 70)
 
 
@@ -60,7 +61,7 @@ def text_layer(pc: Computer, blinked: bool = False, cursor: Cursor | None = None
 
 
 def draw_text(layer: TextLayer) -> Dots:
-    """Palette numbers, and 0 where the graphics show through."""
+    """Returns a palette number for each dot, with 0 where the graphics show through."""
     low, high, attributes = _fields(layer)
     rows = _one_byte_glyphs()[low]
     mosaic = attributes & cells.MOSAIC != 0
@@ -97,7 +98,7 @@ def overlay(pc: Computer, layer: TextLayer, text: Dots) -> tuple[Dots, Palette]:
 
 
 def written_area(layer: TextLayer) -> NDArray[np.bool_]:
-    """The dots of the cells that hold text other than black, and of up to four blanks between."""
+    """Marks the dots of cells that hold text other than black, and of gaps of up to four cells."""
     low, high, attributes = _fields(layer)
     written = ((low > ord(" ")) | (high > 0)) & (attributes >> cells.COLOUR_SHIFT > 0)
     near = sliding_window_view(np.pad(written, ((0, 0), (4, 4))), 5, axis=1).any(axis=2)
@@ -106,7 +107,7 @@ def written_area(layer: TextLayer) -> NDArray[np.bool_]:
 
 
 def compose(pc: Computer) -> tuple[Dots, Palette]:
-    """400 rows of 640 palette numbers, and their colours."""
+    """Returns 400 rows of 640 palette numbers, and their colours."""
     layer = text_layer(pc)
     return overlay(pc, layer, draw_text(layer))
 
@@ -149,7 +150,7 @@ def _key_row(pc: Computer) -> bytes:
 
 
 def _fields(layer: TextLayer) -> list[Dots]:
-    """The low bytes, high bytes and attributes."""
+    """Returns the low bytes, the high bytes and the attributes of the cells."""
     rows = np.frombuffer(layer.rows, np.uint8).reshape(layer.height, cells.STRIDE)
     return [rows[:, start : start + layer.width] for start in (0, cells.HIGH, cells.ATTRIBUTE)]
 

@@ -19,12 +19,12 @@ class _Wiring(NamedTuple):
     key_rows: range
     readers: Mapping[int, Callable[[Computer], int]]
     sync: Mapping[int, int]
-    """The ports that have the sync bit, each with the value of its other bits."""
+    """These ports have the sync bit. Each maps to the value of its other bits."""
     writers: Mapping[int, _Writer]
 
 
 def is_key_row(port: float | None) -> bool:
-    """On either machine."""
+    """Returns whether a port is a row of the key matrix on either machine."""
     return any(port in wiring.key_rows for wiring in _WIRINGS.values())
 
 
@@ -77,7 +77,7 @@ def _missing(pc: Computer, port: int) -> BasicError:
 
 
 def _commands(port: int, actions: Mapping[int, Callable[[Computer], object]]) -> _Writer:
-    """A port that takes only certain values."""
+    """Returns the writer for a port that takes only certain values."""
 
     def write(pc: Computer, value: int) -> None:
         if value not in actions:
@@ -92,12 +92,8 @@ def _scan_code(pc: Computer) -> int:
     return pc.keyboard.last_scan_code
 
 
-def _end_interrupt(pc: Computer) -> None:
-    pc.interrupts.end()
-
-
 def _unseen(pc: Computer, value: int = 0) -> None:
-    """The effect cannot be seen on a 400-line monitor, or is only a tiny delay."""
+    """Ignores a write whose effect is invisible on a 400-line monitor, or is only a tiny delay."""
 
 
 def _show(pc: Computer, text: bool | None = None, graphics: bool | None = None) -> None:
@@ -113,7 +109,7 @@ def _choose_palette(pc: Computer, analogue: bool) -> None:
 
 
 def _pc98_palette(entry: int, component: int | None, pc: Computer, value: int) -> None:
-    """Digital, the port sets `entry` and the one 4 above. Analogue, it selects or sets a level."""
+    """Sets `entry` and `entry + 4` of a digital palette, or an analogue one's index or level."""
     palette = pc.graphics.palette
     if not palette.analogue:
         palette.entries[entry], palette.entries[entry + 4] = rgb(value >> 4, 1), rgb(value, 1)
@@ -139,12 +135,10 @@ def _switch_plane(plane: int | None, pc: Computer, value: int) -> None:
 
 
 _TEXT_OFF, _TEXT_ON = partial(_show, text=False), partial(_show, text=True)
-_PC98_READERS: Mapping[int, Callable[[Computer], int]] = {
-    0x02: lambda pc: pc.interrupts.mask,
-    0x41: _scan_code,
-}
+_GRAPHICS_OFF, _GRAPHICS_ON = partial(_show, graphics=False), partial(_show, graphics=True)
+_PC98_READERS = {0x02: lambda pc: pc.interrupts.mask, 0x41: _scan_code}
 _PC98_WRITERS: Mapping[int, _Writer] = {
-    0x00: _commands(0x00, {0x20: _end_interrupt, 0x62: _end_interrupt}),
+    0x00: _commands(0x00, dict.fromkeys((0x20, 0x62), lambda pc: pc.interrupts.end())),
     0x02: lambda pc, value: pc.interrupts.set_mask(value),
     0x5F: _unseen,
     0x62: _commands(0x62, {0x0C: _TEXT_OFF, 0x0D: _TEXT_ON}),
@@ -164,9 +158,7 @@ _PC98_WRITERS: Mapping[int, _Writer] = {
     0x6C: _unseen,
     0x7C: lambda pc, value: pc.memory.charger.set_mode(value),
     0x7E: lambda pc, value: pc.memory.charger.set_tile(value),
-    0xA2: _commands(
-        0xA2, {0x0C: partial(_show, graphics=False), 0x0D: partial(_show, graphics=True)}
-    ),
+    0xA2: _commands(0xA2, {0x0C: _GRAPHICS_OFF, 0x0D: _GRAPHICS_ON}),
     0xA4: lambda pc, value: pc.graphics.show_bank(value & 1),
     0xA6: lambda pc, value: pc.graphics.activate_bank(value & 1),
     0xA8: partial(_pc98_palette, 3, None),

@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from n88py.charset import HALF_WIDTH_ROWS
 from n88py.hardware import font
 from n88py.hardware.computer import Computer
 from n88py.hardware.graphics.bitmaps import cut
@@ -12,7 +13,7 @@ from n88py.runtime.errors import unavailable
 
 INTERRUPT = 0x18
 _ATTRIBUTES = TEXT.start + 0x2000
-_SMALL, _HALF_WIDTH, _ONE_BYTE = 0x00, (0x29, 0x2A, 0x2B), 0x80
+_SMALL, _ONE_BYTE = 0x00, 0x80
 
 
 class Registers(Protocol):
@@ -64,11 +65,11 @@ def serve(pc: Computer, cpu: Registers) -> None:
 
 
 def _glyph(pc: Computer, code: int) -> bytes:
-    """A glyph's height and width in units of 8 dots, and then its rows."""
+    """Returns a glyph's height and width in units of 8 dots, and then its rows."""
     high, low = divmod(code, 256)
     if high == _SMALL:
         return b"\1\1" + bytes(upper | lower for upper, lower in cut(font.glyph(low), 2, 2))
     if high == _ONE_BYTE:
         return b"\2\1" + font.glyph(low)
     rows = pc.text.user_glyphs.get(code) or font.kanji(code)
-    return b"\2\1" + rows[::2] if high in _HALF_WIDTH else b"\2\2" + rows
+    return b"\2\1" + rows[::2] if high in HALF_WIDTH_ROWS else b"\2\2" + rows

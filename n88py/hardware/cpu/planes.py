@@ -1,4 +1,4 @@
-"""Video memory as the processor has it: four planes of bits, where we keep a byte for each dot."""
+"""Video memory as the processor sees it: four planes of bits, in place of a byte for each dot."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ class Planes:
         self.bits = np.zeros((4, PLANE_BYTES), np.uint8)
         self._as_stored = self.bits.copy()
         self.start = -1
-        """Of the bank that was loaded."""
+        """The bank that was loaded starts at this offset in video memory."""
 
     def load(self) -> None:
         self.start = self._graphics.plane_start(0)

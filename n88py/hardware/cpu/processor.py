@@ -17,21 +17,22 @@ from n88py.hardware.cpu.planes import Planes
 from n88py.hardware.cpu.v30 import CodePages
 from n88py.hardware.graphics.registers import PLANE_BYTES
 from n88py.hardware.memory import DATA_SEGMENT, PLANES, RAM, TEXT
+from n88py.messages import Message
 from n88py.runtime.errors import BasicError, illegal, unavailable
 
 _INSTRUCTIONS_A_SECOND = 1_000_000
 _UNWATCHED_A_SECOND = 10_000_000
-"""How many instructions make a second when they run flat out and machine time is only counted."""
+"""This many instructions make a second when machine time is counted and nobody waits for it."""
 _COUNTED_FOR = 0.5
-"""Real seconds. Some instructions are a hundred times slower to emulate than others. So a routine
-that has run for this long is charged its real time, and a time limit soon ends it."""
+"""A routine that has run for this many real seconds is charged its real time, so that a time limit
+soon ends it. Some instructions are a hundred times slower to emulate than others."""
 _LONGEST_SLICE_SECONDS = 0.01
 _FIRST_SLICE, _LONGEST_SLICE = 32, 20_000
-"""In instructions. unicorn gives no count for a slice that ends early, so slices grow by steps."""
+"""These count instructions. unicorn gives no count for a slice that ends early, so slices grow."""
 _LONGEST_DEBT = 0.004
 _ROUTINE_STACK, _HANDLER_STACK, _STACK_BYTES = DATA_SEGMENT - 0x100, DATA_SEGMENT - 0x200, 0x1000
 _HOME_SEGMENT, _HOME_OFFSET = 0xE800, 0x7A5C
-"""Where a routine returns to: a place in the ROM that has no other use."""
+"""A routine returns to this place in the ROM, which has no other use."""
 _FLAGS, _INTERRUPTS_ON = 0x0002, 0x0200
 _WAY_HOME = struct.pack("<3H", _HOME_OFFSET, _HOME_SEGMENT, _FLAGS | _INTERRUPTS_ON)
 _ZEROS = bytes(8)
@@ -55,7 +56,7 @@ class Processor:
         self._map_device(0, RAM.start)
         self._map_device(TEXT.start, len(TEXT))
         self._mapped: tuple[bool, int] | None = None
-        """Once a routine has reached the planes: whether the GRCG was on, and the bank's start."""
+        """While the planes are mapped, this holds whether the GRCG was on, and the bank's start."""
         hook = self._uc.hook_add
         hook(unicorn.UC_HOOK_INSN, self._guarded(self._in), aux1=x86_const.UC_X86_INS_IN)
         hook(unicorn.UC_HOOK_INSN, self._guarded(self._out), aux1=x86_const.UC_X86_INS_OUT)
@@ -169,7 +170,7 @@ class Processor:
         self._slice = max(_FIRST_SLICE, 0 if ended_early else min(following, _LONGEST_SLICE))
 
     def _guarded(self, hook: Callable[..., int | None]) -> Callable[..., int]:
-        """What a hook raises ends the slice, and is raised outside unicorn."""
+        """Wraps a hook, so that its exception ends the slice and is raised outside unicorn."""
 
         def guarded(_uc: object, *arguments: int) -> int:
             try:
@@ -212,7 +213,7 @@ class Processor:
         self._after_device()
 
     def _missing(self, access: int, address: int, size: int, value: int) -> bool:
-        """The planes are mapped when a routine first reaches them. Most never do."""
+        """Handles an access to unmapped memory. The planes are only mapped on their first use."""
         is_fetch = access in (unicorn.UC_MEM_FETCH_UNMAPPED, unicorn.UC_MEM_FETCH_PROT)
         if is_fetch and address == _HOME_SEGMENT * 16 + _HOME_OFFSET:
             self._has_returned = True
@@ -221,8 +222,10 @@ class Processor:
             self._new_code_at = address
             return False
         if is_fetch or self._mapped or not any(0 <= address - at < PLANE_BYTES for at in PLANES):
-            place = "the ROM" if PLANES[3] + PLANE_BYTES <= address < 1 << 20 else "memory"
-            raise unavailable("{}{} at {:05X}h", "code in " * is_fetch, place, address)
+            in_rom = PLANES[3] + PLANE_BYTES <= address < 1 << 20
+            area = Message("the ROM") if in_rom else Message("memory")
+            place = Message("{} at {:05X}h", area, address)
+            raise unavailable("code in {}", place) if is_fetch else unavailable(place)
         self._map_planes()
         return True
 

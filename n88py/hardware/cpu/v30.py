@@ -31,12 +31,12 @@ _PREFIXES, _MOST_PREFIXES = b"\x26\x2e\x36\x3e\xf0\xf2\xf3", 2
 
 
 class CodePages:
-    """Memory cannot be executed until `add` has searched it."""
+    """The pages that hold code. A page cannot be executed until `add` has searched it."""
 
     def __init__(self, uc: Any, ram: bytearray, guarded: Callable[..., Callable[..., int]]) -> None:
         self._uc, self._ram, self._hook = uc, ram, guarded(self._refuse)
         self._pages: dict[int, tuple[bytearray, list[int]]] = {}
-        """By address: what the page held when it was searched, and its hooks."""
+        """Each page's address maps to its bytes at the last search, and to its hooks."""
 
     def add(self, address: int) -> None:
         start = address - address % PAGE

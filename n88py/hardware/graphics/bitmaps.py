@@ -1,4 +1,4 @@
-"""Dots as a program sees them, a bit to each plane, and as we keep them, a byte to each dot.
+"""Conversions between planes of bits, which a program sees, and our byte for each dot.
 
 Python's long integers do the work on whole pictures at once.
 """
@@ -14,13 +14,13 @@ _DIGIT_VALUES = bytes.maketrans(b"01", b"\0\1")
 
 @cache
 def masked(mask: int, unit: int = 1) -> bytes:
-    """A table for `translate` that picks out the bits of `mask * unit` and shifts them down."""
+    """Returns a `translate` table that picks out the bits of `mask * unit` and shifts them down."""
     return bytes(value // unit & mask for value in range(256))
 
 
 @cache
 def two_tone(one: int, zero: int, bits: int = 0xFF) -> bytes:
-    """A table that gives `one` for the dots that have any of `bits`, and `zero` for the rest."""
+    """Returns a table that gives `one` for dots that have any of `bits`, and `zero` for others."""
     return bytes(one if value & bits else zero for value in range(256))
 
 
@@ -34,7 +34,7 @@ def only_bits(dots: bytes | bytearray, mask: int) -> bytes | bytearray:
 
 
 def matching(dots: bytes | bytearray, value: int) -> bytes | bytearray:
-    """1 for each dot that has this value, and 0 for the rest."""
+    """Returns 1 for each dot that has this value, and 0 for the rest."""
     return dots.translate(_only(value))
 
 
@@ -44,24 +44,24 @@ def _only(value: int) -> bytes:
 
 
 def spread(bits: bytes) -> bytes:
-    """A dot of 0 or 1 for each bit, the highest first."""
+    """Returns a dot of 0 or 1 for each bit, the highest first."""
     return f"{int.from_bytes(bits):0{8 * len(bits)}b}".encode().translate(_DIGIT_VALUES)
 
 
 def gather(dots: bytes | bytearray, plane: int) -> bytes:
-    """One plane's bits of a multiple of eight dots."""
+    """Returns the bits of one plane. The number of dots must be a multiple of eight."""
     digits = dots.translate(two_tone(ord("1"), ord("0"), 1 << plane))
     return int(digits, 2).to_bytes(len(dots) // 8)
 
 
 def squeeze(bits: bytes) -> bytes:
-    """A one-plane picture at half its width."""
+    """Returns a one-plane picture at half its width."""
     dots = spread(bits)
     return gather(combine(or_, dots[::2], dots[1::2]), 0)
 
 
 def cut(data: bytes, size: int, stride: int, start: int = 0) -> list[bytes]:
-    """Pieces of `size` bytes, one every `stride`."""
+    """Returns pieces of `size` bytes, one every `stride` bytes."""
     return [data[at : at + size] for at in range(start, len(data), stride)]
 
 
@@ -77,7 +77,7 @@ def row_bytes(width: int) -> int:
 
 
 def unpack(data: bytes, width: int, planes: int) -> bytes:
-    """The dots of an image that has each plane in turn for each row."""
+    """Returns the dots of an image in which each row holds each plane in turn."""
     size = row_bytes(width)
     total = 0
     for plane in range(planes):
@@ -87,7 +87,7 @@ def unpack(data: bytes, width: int, planes: int) -> bytes:
 
 
 def pack(dots: bytes, width: int, planes: int) -> bytes:
-    """The reverse of `unpack`."""
+    """Reverses `unpack`."""
     size = row_bytes(width)
     padded = b"".join(row.ljust(8 * size, b"\0") for row in cut(dots, width, width))
     layers = [cut(gather(padded, plane), size, size) for plane in range(planes)]

@@ -6,16 +6,7 @@ from functools import cached_property, lru_cache
 from operator import or_
 
 from n88py.hardware.clock import Clock
-from n88py.hardware.graphics.bitmaps import (
-    combine,
-    cut,
-    masked,
-    matching,
-    only_bits,
-    rows_of,
-    two_tone,
-    unpack,
-)
+from n88py.hardware.graphics import bitmaps
 from n88py.hardware.graphics.registers import HEIGHT, KEEP, LARGEST, PAGE, UNIT, USED, WIDTH
 from n88py.hardware.graphics.viewport import Box, Dot, Viewport
 from n88py.hardware.models import Costs
@@ -23,7 +14,7 @@ from n88py.runtime.errors import illegal
 from n88py.runtime.kernels import Fixed, kernel
 
 Fill = int | bytes
-"""A palette number or a tile string."""
+"""A fill is a palette number or a tile string."""
 
 Operation = Callable[[int, int], int]
 
@@ -46,9 +37,9 @@ class Canvas:
     ) -> None:
         self.vram, self.registers, self.view = vram, registers, view
         self.clock, self.costs = clock, costs
-        # Also a guard: while this view exists, nothing can resize the memory under native code.
+        # While this view exists, nothing can resize the memory under native code.
         self._dots = memoryview(vram)
-        # Tables for `translate`: from memory to palette numbers, and back.
+        # These tables for `translate` lead from memory to palette numbers, and back.
         self._numbers, self._inks = bytearray(256), bytearray(256)
 
     def select(self, start: int, planes: int, first_plane: int) -> None:
@@ -57,44 +48,40 @@ class Canvas:
         largest, unit = (1 << planes) - 1, 1 << first_plane
         keep = _ALL_PLANES - unit if planes == 1 else 0
         registers = self.registers
-        registers[PAGE], registers[KEEP], registers[LARGEST], registers[UNIT] = (
-            start,
-            keep,
-            largest,
-            unit,
-        )
-        self._numbers[:], self._inks[:] = masked(largest, unit), two_tone(unit, 0)
+        registers[PAGE], registers[KEEP] = start, keep
+        registers[LARGEST], registers[UNIT] = largest, unit
+        self._numbers[:], self._inks[:] = bitmaps.masked(largest, unit), bitmaps.two_tone(unit, 0)
 
     @cached_property
     def marks(self) -> bytearray:
-        """Room to work in: a byte for each dot, and one more for each row."""
+        """Returns scratch space with a byte for each dot, and one more for each row."""
         return bytearray((WIDTH + 1) * HEIGHT)
 
     @cached_property
     def words(self) -> "array[int]":
-        """Room to work in: three numbers for each run that a page can have."""
+        """Returns scratch space with three numbers for each run that a page can have."""
         return array("h", bytes(2 * 3 * WIDTH * HEIGHT))
 
     @cached_property
     def rows(self) -> "array[int]":
-        """Room to work in: a number for each row."""
+        """Returns scratch space with a number for each row."""
         return array("i", [0] * HEIGHT)
 
     @kernel
     def shade(self, colour: int) -> int:
-        """What a dot of this palette number reads back as: in monochrome, 0 or 1."""
+        """Returns the value that a dot of this colour reads back as, which is 0 or 1 in mono."""
         return min(colour, self.registers[LARGEST])
 
     @kernel
     def start_drawing(self, colour: int) -> tuple[int, int, int]:
-        """Where the page starts, the bits of a dot to keep, and the bits to set."""
+        """Marks the screen as used. Returns the page's start, and a dot's bits to keep and set."""
         registers = self.registers
         registers[USED] = 1
         return registers[PAGE], registers[KEEP], min(colour, registers[LARGEST]) * registers[UNIT]
 
     @kernel
     def brush(self, fill: Fill) -> bytes:
-        """Whole rows of a colour or a tile, to be repeated from the top of the page."""
+        """Returns whole rows of a colour or a tile, to be repeated from the top of the page."""
         if isinstance(fill, int):
             return bytes([self.shade(fill)]) * WIDTH
         return self._tile(fill)
@@ -106,7 +93,7 @@ class Canvas:
 
     @kernel
     def fill_run(self, y: int, start: int, stop: int, brush: bytes) -> None:
-        """From the first x up to the second. Does not clip."""
+        """Fills a row from `start` up to `stop`, without clipping."""
         at, row = self.registers[PAGE] + y * WIDTH, y * WIDTH % len(brush)
         if self.registers[KEEP]:
             self._store_plane(at + start, brush[row + start : row + stop])
@@ -136,35 +123,34 @@ class Canvas:
 
     @kernel
     def dots_of_colour(self, y: int, colour: int) -> bytes | bytearray:
-        """A whole row, with 1 where it has this palette number."""
+        """Returns a whole row, with 1 where it has this palette number."""
         start, unit = self.registers[PAGE] + y * WIDTH, self.registers[UNIT]
-        planes = only_bits(self.vram[start : start + WIDTH], self.registers[LARGEST] * unit)
-        return matching(planes, self.shade(colour) * unit)
+        planes = bitmaps.only_bits(self.vram[start : start + WIDTH], self.registers[LARGEST] * unit)
+        return bitmaps.matching(planes, self.shade(colour) * unit)
 
     def read(self, box: Box) -> bytes:
-        """The palette numbers in a box on the page, row after row."""
-        return bytes(
-            self._read(self.registers[PAGE] + box.top * WIDTH + box.left, box.width, box.height)
-        )
+        """Returns the palette numbers in a box on the page, row after row."""
+        corner = self.registers[PAGE] + box.top * WIDTH + box.left
+        return bytes(self._read(corner, box.width, box.height))
 
     @kernel
     def _read(self, at: int, width: int, height: int) -> bytes | bytearray:
         registers = self.registers
-        dots = rows_of(self._dots, at, width, height, WIDTH)
+        dots = bitmaps.rows_of(self._dots, at, width, height, WIDTH)
         if registers[UNIT] == 1:
-            return only_bits(dots, registers[LARGEST])
+            return bitmaps.only_bits(dots, registers[LARGEST])
         return dots.translate(self._numbers)
 
     @kernel
     def write(
         self, corner: Dot, width: int, dots: bytes, operation: Operation | None = None
     ) -> None:
-        """The reverse of `read`. With an operation, the dots are combined with those there."""
+        """Stores rows of palette numbers. An operation combines them with the dots there."""
         memory, registers = self._dots, self.registers
         at = registers[PAGE] + corner[1] * WIDTH + corner[0]
         if operation is not None:
-            dots = combine(operation, self._read(at, width, len(dots) // width), dots)
-        if registers[KEEP]:  # Asked outside the loop, which keeps the usual one tight.
+            dots = bitmaps.combine(operation, self._read(at, width, len(dots) // width), dots)
+        if registers[KEEP]:  # Testing this outside the loop keeps the usual case fast.
             for start in range(0, len(dots), width):
                 self._store_plane(at, dots[start : start + width])
                 at += WIDTH
@@ -188,14 +174,14 @@ class Canvas:
 
     @kernel
     def _store_plane(self, at: int, dots: bytes) -> None:
-        others = only_bits(self.vram[at : at + len(dots)], self.registers[KEEP])
-        self._dots[at : at + len(dots)] = combine(or_, others, dots.translate(self._inks))
+        others = bitmaps.only_bits(self.vram[at : at + len(dots)], self.registers[KEEP])
+        self._dots[at : at + len(dots)] = bitmaps.combine(or_, others, dots.translate(self._inks))
 
 
 @lru_cache(maxsize=16)
 def _tile_rows(tile: bytes, planes: int, left: int, top: int) -> bytes:
-    """The tile's first dot falls on (left, top)."""
-    dots = unpack(tile[: len(tile) - len(tile) % planes], 8, planes)
-    rows = [(row * (WIDTH // 8 + 1))[-left % 8 :][:WIDTH] for row in cut(dots, 8, 8)]
+    """Returns whole rows of a tile, whose first dot falls on (left, top)."""
+    dots = bitmaps.unpack(tile[: len(tile) - len(tile) % planes], 8, planes)
+    rows = [(row * (WIDTH // 8 + 1))[-left % 8 :][:WIDTH] for row in bitmaps.cut(dots, 8, 8)]
     first = -top % len(rows)
     return b"".join([*rows[first:], *rows[:first]])

@@ -14,7 +14,7 @@ class Charger(Shared):
     """A write changes only the dots of its 1 bits. Otherwise it lays the whole tile."""
     _planes: Word
     _tile: Fixed[bytearray]
-    """Its eight dots."""
+    """This holds the tile's eight dots."""
     _graphics: Fixed[Graphics]
 
     def __init__(self, graphics: Graphics) -> None:
@@ -25,7 +25,7 @@ class Charger(Shared):
         self._planes, self._next_plane = ~value & 15, 0
 
     def set_tile(self, bits: int) -> None:
-        """Of each plane in turn."""
+        """Sets one plane of the tile. Successive calls set each plane in turn."""
         plane, self._next_plane = self._next_plane, (self._next_plane + 1) % 4
         for index, dot in enumerate(self._tile):
             self._tile[index] = dot & ~(1 << plane) | (bits >> 7 - index & 1) << plane
@@ -41,7 +41,7 @@ class Charger(Shared):
 
     @kernel
     def read(self, plane: int, offset: int) -> int:
-        """When laying tiles, a 1 for each dot that is as in the tile."""
+        """Returns a plane's byte, or in tile mode a 1 for each dot that matches the tile."""
         graphics = self._graphics
         if self._modifies:
             return graphics.read_plane(plane, offset, 1)[0]

@@ -6,15 +6,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from n88py.hardware.clock import Clock
-from n88py.hardware.graphics.bitmaps import (
-    combine,
-    cut,
-    gather,
-    masked,
-    only_bits,
-    spread,
-    two_tone,
-)
+from n88py.hardware.graphics import bitmaps
 from n88py.hardware.graphics.canvas import Canvas
 from n88py.hardware.graphics.lines import SOLID
 from n88py.hardware.graphics.palette import Palette, Rgb
@@ -37,7 +29,7 @@ from n88py.hardware.models import Model
 from n88py.runtime.errors import illegal
 from n88py.runtime.kernels import Fixed, kernel
 
-_ONTO_PLANE = b"".join(two_tone(1 << plane, 0) for plane in range(4))
+_ONTO_PLANE = b"".join(bitmaps.two_tone(1 << plane, 0) for plane in range(4))
 _SAMPLE_STEP = 97
 _HALF_DOTS = WIDTH * HEIGHT // 2
 
@@ -54,7 +46,7 @@ class _Page(NamedTuple):
     bank: int = 0
     half: int = 0
     planes: int = 1
-    """A bit for each plane. In colour, any of them stands for all."""
+    """This has a bit for each plane. In colour, any bit stands for all the planes."""
 
     @property
     def start(self) -> int:
@@ -62,7 +54,7 @@ class _Page(NamedTuple):
 
 
 class Pen:
-    """What DRAW and CMD TURTLE remember from one statement to the next."""
+    """The state that DRAW and CMD TURTLE keep from one statement to the next."""
 
     def __init__(self) -> None:
         self.colour: int | None = None
@@ -90,7 +82,7 @@ class Graphics:
         self.canvas = Canvas(self.vram, self.registers, self.view, clock, model.costs)
         self.visible = True
         self.sprite_planes: WeakKeyDictionary[object, int] = WeakKeyDictionary()
-        """How many GET@ has put in each array, which may be more than the palette mode has."""
+        """GET@ put this many planes in each array, which may be more than the palette mode has."""
         self._mode = _MODES[model.screen_modes[model.first_screen_mode]]
         self._active = self._shown = _Page()
         self.foreground, self.background = 7, 0
@@ -112,36 +104,37 @@ class Graphics:
         return bool(self.registers[USED])
 
     def displayed(self) -> bytes:
-        """The picture's 640x400 palette numbers. In monochrome they are 0 and 1."""
+        """Returns the picture's 640x400 palette numbers. In monochrome they are 0 and 1."""
         page = self._shown
         if not (self.visible and page.planes and self.used):
             return bytes(WIDTH * HEIGHT)
         all_planes = (1 << self.palette.shown_planes) - 1
-        table = two_tone(1, 0, page.planes) if self.monochrome else masked(all_planes)
+        table = (
+            bitmaps.two_tone(1, 0, page.planes) if self.monochrome else bitmaps.masked(all_planes)
+        )
         dots = bytes(self.vram[page.start : page.start + WIDTH * self.height]).translate(table)
         if self.height == HEIGHT:
             return dots
-        return b"".join([row * 2 for row in cut(dots, WIDTH, WIDTH)])
+        return b"".join([row * 2 for row in bitmaps.cut(dots, WIDTH, WIDTH)])
 
     def commonest_colour(self) -> int:
-        """On the page that is drawn on, by a sample of its dots."""
+        """Estimates the commonest colour of the active page from a sample of its dots."""
         start, largest = self.registers[PAGE], self.registers[LARGEST]
         sample = self.vram[start : start + WIDTH * self.height : _SAMPLE_STEP]
-        return max(
-            range(largest + 1), key=sample.translate(masked(largest, self.registers[UNIT])).count
-        )
+        colours = sample.translate(bitmaps.masked(largest, self.registers[UNIT]))
+        return max(range(largest + 1), key=colours.count)
 
     def palette_rgb(self) -> list[Rgb]:
         return self.palette.entries.copy()
 
     @kernel
     def colour(self, number: int | None) -> int:
-        """A checked palette number, by default the foreground."""
+        """Checks and returns a palette number. None stands for the foreground."""
         if number is None:
             return self.registers[FOREGROUND]
-        return number if 0 <= number < self.registers[COLOURS] else self._unusual(number)
+        return number if 0 <= number < self.registers[COLOURS] else self._bright_colour(number)
 
-    def _unusual(self, number: int) -> int:
+    def _bright_colour(self, number: int) -> int:
         palette = self.palette
         if 8 <= number < 16 and self._model.bright_colours and not self.monochrome:
             palette.drawn_planes = palette.shown_planes = 4
@@ -159,7 +152,7 @@ class Graphics:
         self._activate()
 
     def start_in(self, number: int) -> None:
-        """The mode for as long as no SCREEN has named one."""
+        """Sets the screen mode, unless a SCREEN statement has already chosen one."""
         if not self._mode_chosen and self._mode != _MODES[self._model.screen_modes[number]]:
             self.set_screen(number)
             self._mode_chosen = False
@@ -196,20 +189,20 @@ class Graphics:
 
     @kernel
     def read_plane(self, plane: int, offset: int, count: int) -> bytes:
-        """Bytes of one plane of the active bank, as the processor saw them."""
+        """Returns bytes of one plane of the active bank, as the original's processor saw them."""
         start = self.plane_start(offset)
-        return gather(self.vram[start : start + 8 * count], plane)
+        return bitmaps.gather(self.vram[start : start + 8 * count], plane)
 
     @kernel
     def write_plane(self, plane: int, offset: int, data: bytes) -> None:
         start = self.plane_start(offset)
-        others = only_bits(self.vram[start : start + 8 * len(data)], 0xFF - (1 << plane))
-        dots = spread(data).translate(_ONTO_PLANE[256 * plane : 256 * (plane + 1)])
-        self.vram[start : start + len(dots)] = combine(or_, others, dots)
+        others = bitmaps.only_bits(self.vram[start : start + 8 * len(data)], 0xFF - (1 << plane))
+        dots = bitmaps.spread(data).translate(_ONTO_PLANE[256 * plane : 256 * (plane + 1)])
+        self.vram[start : start + len(dots)] = bitmaps.combine(or_, others, dots)
         self.registers[USED] = 1
 
     def clear_planes(self, planes: int) -> None:
-        self.vram[:] = self.vram.translate(masked(0xFF - planes))
+        self.vram[:] = self.vram.translate(bitmaps.masked(0xFF - planes))
 
     @kernel
     def plane_start(self, offset: int) -> int:
@@ -234,7 +227,7 @@ class Graphics:
         return _Page(rest // halves, rest % halves, 1 << plane)
 
     def _shown_page(self, mode: _Mode, code: int) -> _Page:
-        """The code has a bit for each plane, one for the second half, and one for the bank."""
+        """Decodes a display code, which has bits for the planes, the second half and the bank."""
         one_half = 1 << self.palette.planes
         bank, low = divmod(code, 2 * one_half)
         half, planes = divmod(low, one_half)

@@ -18,7 +18,7 @@ from n88py.runtime.kernels import kernel
 from n88py.runtime.numbers import round_half_away, to_24_bits
 
 NO_END = 2**20
-"""Beyond the number of any dot."""
+"""This is beyond the number of any dot."""
 
 _UNSCALED = 256
 _LOWEST_SCALE = -32768.0
@@ -27,25 +27,26 @@ _WORK_PER_STEP = 2
 
 
 class Ellipse(NamedTuple):
+    """A circle whose x and y are scaled by `across` and `down`, in 256ths."""
+
     radius: int
     across: int
-    """The scale of x, in 256ths."""
     down: int
 
 
 class Arc(NamedTuple):
+    """A range of dot numbers. The flags say whether a line joins each end to the centre."""
+
     start: int = 0
-    """The number of a dot."""
     end: int = NO_END
     start_radius: bool = False
-    """A line joins that end to the centre."""
     end_radius: bool = False
 
 
 @kernel
 def ellipse(radius: int, ratio: float) -> Ellipse:
-    """The ratio is of height to width. The ROM never inverts a negative ratio, and keeps only the
-    low byte of its scale."""
+    """Makes an ellipse from the ratio of its height to its width. Like the ROM, this never
+    inverts a negative ratio, and keeps only the low byte of its scale."""
     if ratio > 1:
         return Ellipse(radius, floor(_UNSCALED * to_24_bits(1 / ratio) + 0.5), _UNSCALED)
     scale = round_half_away(max(_UNSCALED * ratio, _LOWEST_SCALE))
@@ -65,7 +66,7 @@ def _octant(radius: int) -> int:
 
 @kernel
 def _step(x: int, y: int, error: int) -> tuple[int, int, int]:
-    """To the next dot. These count half dots, so that takes two moves."""
+    """Moves on to the next dot. The coordinates count half dots, so this takes two moves."""
     error += 2 * y + 1
     if error >= 0:
         error, x = error - 2 * x + 1, x - 1
@@ -102,7 +103,7 @@ def draw_ellipse(
 
 
 def draw_whole(vram: bytearray, centre: int, shape: Ellipse, ink: int) -> None:
-    """Native code does `step_round` instead. Python is quicker at remembering what that did."""
+    """Draws an unclipped ellipse from cached offsets. Native code runs `step_round` instead."""
     for offset in _offsets(shape):
         vram[centre + offset] = ink
 
@@ -190,7 +191,7 @@ def _fill(canvas: Canvas, centre: Dot, shape: Ellipse, arc: Arc, whole: bool, br
 
 @kernel
 def _measure(shape: Ellipse, reaches: "array[int]", nearest: int, farthest: int) -> None:
-    """How far the curve reaches on each of these rows, which are counted from the centre."""
+    """Stores how far the curve reaches on each of these rows, which count from the centre."""
     radius, across, down = shape
     for index in range(farthest + 1 - nearest):
         reaches[index] = 0
@@ -210,7 +211,7 @@ def _measure(shape: Ellipse, reaches: "array[int]", nearest: int, farthest: int)
 
 @kernel
 def _beside(across: int, down: int, row: int, low: int, high: int) -> tuple[int, int]:
-    """The part of a run that lies anticlockwise of a line through the centre."""
+    """Returns the part of a run that lies anticlockwise of a line through the centre."""
     if down > 0:
         return max(low, -(-across * row // down)), high
     if down < 0:
@@ -220,14 +221,14 @@ def _beside(across: int, down: int, row: int, low: int, high: int) -> tuple[int,
 
 @kernel
 def _has_area(first: Dot, last: Dot) -> bool:
-    """Whether a sector of at most half a turn has any."""
+    """Returns whether a sector of at most half a turn has any area."""
     turning = first[1] * last[0] - first[0] * last[1]
     return turning > 0 or first[0] * last[0] + first[1] * last[1] < 0
 
 
 @kernel
 def _tip(shape: Ellipse, number: int) -> Dot:
-    """The dot whose number is nearest, from the centre."""
+    """Returns the offset from the centre of the dot whose number is nearest."""
     count = _octant(shape.radius)
     octant, within = divmod(min(number, 8 * count), max(count, 1))
     wanted = count - within if octant & 1 else within

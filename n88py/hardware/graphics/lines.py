@@ -13,7 +13,7 @@ SOLID = 0xFFFF
 
 @kernel
 def as_style(number: float) -> int:
-    """The 16 bits of a line style, which may be written with or without a sign."""
+    """Returns the 16 bits of a line style, which may be written with or without a sign."""
     return to_integer(number, -0x8000, SOLID) & SOLID
 
 

@@ -1,4 +1,4 @@
-"""Which colour each palette number shows."""
+"""The palette, which gives the colour that each palette number shows."""
 
 from n88py.runtime.errors import illegal
 
@@ -6,7 +6,7 @@ Rgb = tuple[int, int, int]
 
 
 def rgb(code: int, bits: int) -> Rgb:
-    """The colour of a code that has `bits` bits for each of green, red and blue, in that order."""
+    """Converts a code that has `bits` bits for each of green, red and blue, in that order."""
     full = (1 << bits) - 1
     green, red, blue = (round((code >> bits * place & full) * 255 / full) for place in (2, 1, 0))
     return red, green, blue
@@ -21,9 +21,9 @@ _DEFAULTS = (
 class Palette:
     def __init__(self, mode: int = 0) -> None:
         self.mode = mode
-        """0 has eight fixed colours, 1 has eight of 4,096, and 2 has sixteen of 4,096."""
+        """Mode 0 has eight fixed colours, 1 has eight of 4,096, and 2 has sixteen of 4,096."""
         self.planes = self.drawn_planes = 4 if mode == 2 else 3
-        """A fourth is drawn on in any mode, once a program has used a colour above 7."""
+        """A fourth plane is drawn on in any mode, once a program has used a colour above 7."""
         self.entries = list(_DEFAULTS)
         # A program can change these through ports, behind BASIC's back.
         self.analogue = mode != 0
@@ -39,7 +39,7 @@ class Palette:
         return number
 
     def assign(self, number: int, code: int | None, bits: int) -> None:
-        """Sets one entry. No code means its default."""
+        """Sets one entry. A code of None restores its default."""
         if code is not None and not 0 <= code < 8**bits:
             raise illegal("colour codes go from 0 to {} here", 8**bits - 1)
         self.entries[number] = _DEFAULTS[number] if code is None else rgb(code, bits)

@@ -8,32 +8,32 @@ WIDTH = 640
 HEIGHT = 400
 PLANE_BYTES = 0x8000
 BANK_DOTS = PLANE_BYTES * 8
-"""A little more than the picture, as on the original."""
+"""A bank is a little larger than the picture, as on the original."""
 
 (
-    LAST_X,  # The last point, in world coordinates.
+    LAST_X,  # This is the last point, in world coordinates.
     LAST_Y,
     SCALE_X,  # The physical x is floor(world x * SCALE_X + OFFSET_X).
     SCALE_Y,
     OFFSET_X,
     OFFSET_Y,
-    WORLD_X,  # Of the viewport's top left.
+    WORLD_X,  # This is the viewport's top left corner, in world coordinates.
     WORLD_Y,
     MAPPING_COUNT,
 ) = range(9)
 (
-    LEFT,  # The viewport, edges included.
+    LEFT,  # The viewport includes its edges.
     TOP,
     RIGHT,
     BOTTOM,
-    PAGE,  # Where the active page starts in memory.
+    PAGE,  # The active page starts here in memory.
     COLOURS,  # A palette number must be less than this.
     FOREGROUND,
     BACKGROUND,
     KEEP,  # A dot becomes: old & KEEP | min(colour, LARGEST) * UNIT.
-    LARGEST,  # It reads back as: old // UNIT & LARGEST.
+    LARGEST,  # A dot reads back as: old // UNIT & LARGEST.
     UNIT,
-    USED,  # Not 0 once anything has been drawn.
+    USED,  # This is 0 until something has been drawn.
     PAGE_HEIGHT,
     REGISTER_COUNT,
 ) = range(14)

@@ -18,7 +18,7 @@ from n88py.runtime.types import Value
 _DEEPEST = 8
 _WORK_PER_COMMAND = 4
 _MOST_WORK = 400_000
-"""In simple statements. Nested strings can ask for any amount, and STOP cannot interrupt them."""
+"""Nested strings can ask for any amount of work, and STOP cannot interrupt them."""
 _CONSTANT = r"(?P<sign>[-+]?) *(?:&H(?P<hex>[0-9A-F]{1,4})|(?P<decimal>\d+\.?\d*|\.\d+))"
 _DIRECTIONS = {
     "U": (0, -1), "D": (0, 1), "L": (-1, 0), "R": (1, 0),
@@ -50,7 +50,8 @@ class _Script:
         self._charge()
         while not self.take("[ ;]*+$"):
             self._charge()
-            self.obey(self.need(f"[ ;]*({self.COMMAND})", "a command")[1].replace(" ", ""))
+            command = self.need(f"[ ;]*({self.COMMAND})", Message("a command"))[1]
+            self.obey(command.replace(" ", ""))
         self._depth -= 1
         self._text, self._position = outer
 
@@ -95,7 +96,7 @@ class _Script:
 
     def pair(self) -> tuple[float, float]:
         first = self.number()
-        self.need(",", "a comma")
+        self.need(",", Message("a comma"))
         return first, self.number()
 
     def _charge(self) -> None:

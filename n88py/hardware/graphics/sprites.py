@@ -21,6 +21,7 @@ OPERATIONS = {"XOR": xor, "OR": or_, "AND": and_}
 ACTIONS = ("PSET", "PRESET", *OPERATIONS)
 _SLOTS, _SLOT_BYTES = 29, 4096
 _HALF_WIDTH_KANA = 0xFF61
+_cached_unpack = lru_cache(maxsize=512)(bitmaps.unpack)
 
 
 class Sprite(NamedTuple):
@@ -38,14 +39,14 @@ def stored_size(box: Box, planes: int) -> int:
 
 
 def capture(canvas: Canvas, box: Box, planes: int) -> bytes:
-    """The width, the height, and then each plane in turn for each row."""
+    """Returns a box as GET@ stores it: the width, the height, and each plane of each row."""
     _check_inside(canvas, box)
     canvas.clock.spend(box.height)
     return _SIZE.pack(box.width, box.height) + bitmaps.pack(canvas.read(box), box.width, planes)
 
 
 def decode(read: Callable[[int], bytes], planes: int) -> Sprite:
-    """The picture whose first bytes `read` gives: one plane, if there is too little for all."""
+    """Decodes the picture whose first bytes `read` gives. With too few bytes it has one plane."""
     data = read(_SIZE.size)
     width, height = _SIZE.unpack_from(data) if len(data) >= _SIZE.size else (0, 0)
     plane_size = bitmaps.row_bytes(width) * height
@@ -75,8 +76,7 @@ def put_dots(
 
 
 class Decoded:
-    """The small pictures that PUT@ has lately drawn from one array, where a kernel can find
-    them."""
+    """A cache, which kernels can read, of small pictures that PUT@ has drawn from one array."""
 
     _data: Fixed[bytearray]
     _facts: Fixed["array[int]"]
@@ -87,7 +87,7 @@ class Decoded:
 
     @kernel
     def find(self, source: memoryview, offset: int, largest: int) -> bytes:
-        """The dots of the picture at an offset, if it was kept for a page with such colours."""
+        """Returns the cached dots of the picture at an offset, or nothing if it has changed."""
         slot = offset % _SLOTS
         at, size = slot * _SLOT_BYTES, self._facts[3 * slot]
         if (
@@ -98,13 +98,12 @@ class Decoded:
         return self._data[at + size : at + size + self._facts[3 * slot + 2]]  # type: ignore[return-value]
 
     def keep(self, source: memoryview, offset: int, sprite: Sprite) -> None:
-        size = _SIZE.size + bitmaps.row_bytes(sprite.width) * sprite.height * sprite.planes
+        size = stored_size(Box.sized(0, 0, sprite.width, sprite.height), sprite.planes)
         data, slot = bytes(source[offset : offset + size]) + sprite.dots, offset % _SLOTS
         if len(data) <= _SLOT_BYTES:
             self._data[slot * _SLOT_BYTES : slot * _SLOT_BYTES + len(data)] = data
-            self._facts[3 * slot : 3 * slot + 3] = array(
-                "q", [size, (1 << sprite.planes) - 1, len(sprite.dots)]
-            )
+            facts = size, (1 << sprite.planes) - 1, len(sprite.dots)
+            self._facts[3 * slot : 3 * slot + 3] = array("q", facts)
 
 
 def character(code: int, user_glyphs: Mapping[int, bytes]) -> Sprite:
@@ -119,19 +118,14 @@ def character(code: int, user_glyphs: Mapping[int, bytes]) -> Sprite:
 
 
 def as_jis(code: int) -> int:
-    """A two-byte code as JIS, whether it is that already or Shift-JIS."""
+    """Returns a two-byte code as JIS, whether it is given as JIS or as Shift-JIS."""
     pair = code.to_bytes(2)
     return charset.to_jis(pair) if len(charset.characters(pair)) == 1 else code
 
 
-@lru_cache(maxsize=512)
-def _small_sprite(bits: bytes, width: int, planes: int) -> bytes:
-    return bitmaps.unpack(bits, width, planes)
-
-
 def _sprite(bits: bytes, width: int, planes: int) -> Sprite:
     # Games put the same few small pictures again and again.
-    dots = (_small_sprite if len(bits) <= 2048 else bitmaps.unpack)(bits, width, planes)
+    dots = (_cached_unpack if len(bits) <= 2048 else bitmaps.unpack)(bits, width, planes)
     return Sprite(width, len(dots) // width, planes, dots)
 
 

@@ -24,7 +24,7 @@ from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.kernels import Fixed, kernel
 
 HALF = 0.5 + 1e-9
-"""Added before `floor`. The excess sends a true half upwards even after a rounding error."""
+"""This is added before `floor`. The excess rounds a true half up even after a rounding error."""
 _REACH = 32768
 
 Dot = tuple[int, int]
@@ -61,7 +61,6 @@ class Box(NamedTuple):
 
     @kernel
     def nearest(self, x: int, y: int) -> Dot:
-        """The dot of this box that is nearest to a point."""
         left, top, right, bottom = self
         return min(max(x, left), right), min(max(y, top), bottom)
 
@@ -122,12 +121,12 @@ class Viewport:
 
     @property
     def window(self) -> tuple[float, float, float, float]:
-        """The world coordinates of the viewport's top left and bottom right."""
+        """Returns the world coordinates of the viewport's top left and bottom right."""
         return self._world or (0, 0, self.box.width - 1, self.box.height - 1)
 
     @property
     def scale(self) -> tuple[float, float]:
-        """Dots to a world unit."""
+        """Returns the number of dots in a world unit, across and down."""
         return self.mapping[SCALE_X], self.mapping[SCALE_Y]
 
     @property
@@ -143,7 +142,7 @@ class Viewport:
 
     @kernel
     def dot(self, x: float, y: float) -> Dot:
-        """The physical dot of a world point."""
+        """Returns the physical dot of a world point."""
         mapping, registers = self.mapping, self._registers
         across = x * mapping[SCALE_X] + mapping[OFFSET_X]
         down = y * mapping[SCALE_Y] + mapping[OFFSET_Y]
@@ -168,12 +167,12 @@ class Viewport:
 
     @kernel
     def here(self) -> Dot:
-        """The physical dot of the last point."""
+        """Returns the physical dot of the last point."""
         return self.dot(self.mapping[LAST_X], self.mapping[LAST_Y])
 
     @kernel
     def move_on_screen(self, x: float, y: float, relative: bool = False) -> Dot:
-        """Like `move`, for a point in screen coordinates."""
+        """Does what `move` does, for a point in screen coordinates."""
         left, top = self._registers[LEFT], self._registers[TOP]
         across, down = self.here() if relative else (left, top)
         across += to_dots(x)

@@ -18,7 +18,7 @@ SHORTEST_PULSE = 0.01
 
 _TIMER_HZ = 2_457_600
 _RING_OUT = 0.5
-"""Time for a listener to notice the last change."""
+"""A listener has this many seconds to notice the last change."""
 _JOYSTICK_REGISTERS = (14, 15)
 _SPEAKER_SWITCH, _DIVIDER, _PC88_CONTROL = 0x37, 0x3FDB, 0x40
 _DIVIDER_MODE = (0x77, 0x3FDF)
@@ -48,7 +48,7 @@ class Sound:
 
     @property
     def active(self) -> bool:
-        """Whether something sounds, now or later."""
+        """Returns whether anything sounds now or is due to sound."""
         return (
             self._beeping_since is not None
             or self._clock.elapsed() < self._timeline.end + _RING_OUT
@@ -56,12 +56,12 @@ class Sound:
         )
 
     def render(self, start_seconds: float, count: int) -> bytes:
-        """Signed 16-bit samples of a stretch of machine time. What has been heard is not again."""
+        """Returns signed 16-bit samples for a stretch of machine time, and uses up its changes."""
         self._synthesizer = self._synthesizer or self._synthesizer_of(self._timeline)
         return self._synthesizer.render(start_seconds, count)
 
     def listen(self) -> "Synthesizer":
-        """For a second listener, which takes nothing from what `render` gives."""
+        """Returns a synthesizer for a second listener, which takes nothing from `render`."""
         return self._synthesizer_of(self._timeline.copy())
 
     @property
@@ -74,7 +74,7 @@ class Sound:
         return Synthesizer(timeline, self._beep_pitch)
 
     def bell(self) -> None:
-        """Starts a beep and does not wait for it. Another one meanwhile only prolongs it."""
+        """Starts a beep and does not wait for it. A second bell only prolongs the beep."""
         self.switch_speaker(True)
         self.switch_speaker(False, BEEP_SECONDS)
 
@@ -95,11 +95,11 @@ class Sound:
         self._timeline.at_once("write", register, value)
 
     def write_extra_register(self, register: int, value: int) -> None:
-        """Of the second set of square waves."""
+        """Writes a register of the second square-wave chip."""
         self._timeline.at_once("write_extra", register, value)
 
     def set_mode(self, mode: int) -> None:
-        """Of channel 3: 0 is normal, and 1 and 2 let each operator have a pitch of its own."""
+        """Sets the mode of channel 3. Mode 0 is normal, and 1 and 2 give each operator a pitch."""
         if mode << 6 != self._registers[CONTROL_REGISTER]:
             self.write_register(CONTROL_REGISTER, mode << 6)
 
@@ -146,7 +146,7 @@ class Sound:
             self.music.channels[channel].forget(now)
 
     def reset_music(self) -> None:
-        """Also brings back the default tempo, voices and so on."""
+        """Stops the music, and restores the default tempo, voices and other settings."""
         self.stop_music()
         del self.music
         self.set_mode(0)

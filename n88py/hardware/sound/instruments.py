@@ -1,7 +1,8 @@
-"""What each kind of channel does with a note: the registers that it writes."""
+"""The kinds of channel, each of which turns notes into writes to its chip's registers."""
 
 import math
 import random
+from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
@@ -24,7 +25,7 @@ class Chip(Protocol):
 
 
 class Ymfm:
-    """The FM half of a YM2203. Raises ImportError without the `fm` extra."""
+    """The FM half of a YM2203. Creating one raises ImportError without the `fm` extra."""
 
     def __init__(self) -> None:
         import ymfm
@@ -50,9 +51,7 @@ class Instrument:
         self.lfo = True
         self.down = False
         self.common = voices.Common(0)
-        self._age = 0.0
-        """Seconds since the LFO started."""
-        self._swing = 0.0
+        self._lfo_seconds = self._swing = 0.0
 
     @property
     def wavers(self) -> bool:
@@ -64,7 +63,7 @@ class Instrument:
 
     def press(self, down: bool) -> None:
         if down and not self.down and self.common.lfo_delay:
-            self._age, self._swing = (1 - self.common.lfo_delay) * _LFO_DELAY_SECONDS, 0.0
+            self._lfo_seconds, self._swing = (1 - self.common.lfo_delay) * _LFO_DELAY_SECONDS, 0.0
         self.down = down
 
     def silence(self) -> None:
@@ -77,10 +76,10 @@ class Instrument:
         """Tells the chip of the present level."""
 
     def waver(self, seconds: float) -> None:
-        """Moves the LFO on."""
-        self._age += seconds
-        if self._age > 0:
-            turn, phase = divmod(self._age * self.common.lfo_speed / _LFO_STEPS_PER_HZ, 1)
+        """Advances the low-frequency oscillator (LFO), which makes vibrato and tremolo."""
+        self._lfo_seconds += seconds
+        if self._lfo_seconds > 0:
+            turn, phase = divmod(self._lfo_seconds * self.common.lfo_speed / _LFO_STEPS_PER_HZ, 1)
             self._swing = _lfo_wave(self.common.lfo_wave, int(turn), phase)
             self.tune()
             if self.common.level_depth:
@@ -95,7 +94,7 @@ class Instrument:
 
 
 def _lfo_wave(wave: int, turn: int, phase: float) -> float:
-    """Sawtooth, square, triangle, random, and a sawtooth and a triangle that run only once."""
+    """Samples a wave: sawtooth, square, triangle, random, single sawtooth or single triangle."""
     if wave in (4, 5) and turn:
         return float(wave == 4)
     if wave in (0, 4):
@@ -107,12 +106,14 @@ def _lfo_wave(wave: int, turn: int, phase: float) -> float:
     return abs((4 * phase - 1) % 4 - 2) - 1
 
 
-class FmInstrument(Instrument):
+class _ChipInstrument(Instrument):
     def __init__(self, chip: Chip, index: int) -> None:
         super().__init__()
-        self._chip = chip
-        self._index = index
-        self._operators: list[voices.Operator] = []
+        self._chip, self._index = chip, index
+
+
+class FmInstrument(_ChipInstrument):
+    _operators: Sequence[voices.Operator] = ()
 
     def set_voice(self, voice: voices.Voice) -> None:
         super().set_voice(voice)
@@ -158,12 +159,7 @@ class FmInstrument(Instrument):
         self._chip.write(register + self._index, value)
 
 
-class SsgInstrument(Instrument):
-    def __init__(self, chip: Chip, index: int) -> None:
-        super().__init__()
-        self._chip = chip
-        self._index = index
-
+class SsgInstrument(_ChipInstrument):
     def press(self, down: bool) -> None:
         if down and not self.down and self.envelope:
             shape, period = self.envelope

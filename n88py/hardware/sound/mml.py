@@ -5,34 +5,35 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from n88py.hardware.sound.voices import PARAMETERS, flip
+from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error, illegal
 
 MOST_COMMANDS = 10_000
-"""In one string, with its substrings and repeats written out."""
+"""One string may hold this many commands, with its substrings and repeats written out."""
 DEEPEST_NESTING = 8
 
 Lookup = Callable[[bytes], int | float | bytes]
-"""Gives the value of a variable."""
+"""A lookup returns the value of a variable."""
 Bounds = tuple[int, int]
 
 
 class Command(NamedTuple):
     name: str
-    """As written, except that every note is NOTE or K and every rest is R."""
+    """The name is as it was written, except that every note is NOTE or K and every rest is R."""
     value: int = 0
-    """For a NOTE, semitones above C."""
+    """For a NOTE, this counts semitones above C."""
     second: int = 0
-    """The second argument of Y and Z."""
+    """This is the second argument of Y and Z."""
     length: float = 0
-    """The part of a whole note that this takes, or 0 for the default."""
+    """The length is a fraction of a whole note, or 0 for the default."""
     stretch: float = 1
-    """What dots and tuplets multiply the length by."""
+    """Dots and tuplets multiply the length by this."""
     tied: bool = False
 
 
 class Dialect(NamedTuple):
     arguments: Mapping[str, tuple[Bounds, ...]]
-    """Every command that is not a note, a rest or a bracket, and the bounds of its arguments."""
+    """This gives the bounds of the arguments of each command but notes, rests and brackets."""
     shortest: int
     volume: int
     gate: int
@@ -78,10 +79,8 @@ def parse(text: bytes, dialect: Dialect, lookup: Lookup) -> list[Command]:
 class _Reader:
     def __init__(self, dialect: Dialect, lookup: Lookup) -> None:
         self.commands: list[Command] = []
-        self._dialect = dialect
-        self._lookup = lookup
-        self._text = ""
-        self._position = 0
+        self._dialect, self._lookup = dialect, lookup
+        self._text, self._position = "", 0
         self._allowance = MOST_COMMANDS
 
     def read_string(self, text: bytes, depth: int) -> None:
@@ -176,7 +175,7 @@ class _Reader:
         self.read_string(text, depth + 1)
 
     def _length(self) -> float:
-        divisor = self._number("a length", (1, self._dialect.shortest))
+        divisor = self._number(Message("a length"), (1, self._dialect.shortest))
         return 1 / divisor if divisor else 0
 
     def _dots(self) -> float:

@@ -8,20 +8,20 @@ from n88py.hardware.sound.timeline import BOARD, FM, SINGER, Change, Timeline
 from n88py.hardware.sound.voices import Bank, Voice, changed
 
 BUFFERED_COMMANDS = 256
-"""How far a program may get ahead of a channel that plays in the background."""
+"""A program may get this far ahead of a channel that plays in the background."""
 
 _BYTES_PER_COMMAND = 3
 _CONCERT_A = 45
-"""O4 A, in semitones above O1 C."""
+"""The A of octave 4 is this many semitones above the C of octave 1."""
 _RETRIGGER = 0.002
 """The chip only starts a note afresh after a gap."""
 _TIE_GRACE = 0.25
-"""How long a note that is tied at the end of a string waits for the next PLAY."""
+"""A note that is tied at the end of a string waits this many seconds for the next PLAY."""
 _DEFAULT_FM_LEVEL = 106
 
 
 def _fm_level(volume: int) -> int:
-    """The @V that a V stands for. V8 is the default."""
+    """Converts a volume of the V command to one of @V. V8 is the default."""
     return 82 + 3 * volume
 
 
@@ -29,18 +29,15 @@ class Channel:
     def __init__(self, number: int, timeline: Timeline, bank: Bank) -> None:
         self.number = number
         self.end = 0.0
-        """When all that it was given has been played."""
+        """The channel will have played all its commands at this time."""
         self.voice = bank[0]
-        self._timeline = timeline
-        self._bank = bank
+        self._timeline, self._bank = timeline, bank
         self._buffer: deque[float] = deque(maxlen=BUFFERED_COMMANDS + 1)
-        """When each of the last commands is finished."""
+        """This holds the time at which each of the latest commands finishes."""
         self._settings = {"T": 120, "O": 4, "L": 4, "M": 255, "S": 1, "_": 0}
         self._level: int | None = None
-        self._enveloped = False
         self._lfo = True
-        self._held = False
-        self._set_up = False
+        self._enveloped = self._held = self._set_up = False
 
     def perform(self, commands: list[Command], dialect: Dialect, now: float) -> None:
         self._held = self._held and now < self.end + _TIE_GRACE
@@ -63,11 +60,11 @@ class Channel:
         self._set_up = False
 
     def drained_to(self, commands: int) -> float:
-        """When no more than so many commands are left in the buffer."""
+        """Returns the time at which no more than this many commands are left in the buffer."""
         return self._buffer[-1 - commands] if commands < len(self._buffer) else 0.0
 
     def forget(self, now: float) -> None:
-        """What was still to come has been dropped, and any settings in it too."""
+        """Resets the channel after its pending notes and settings have been dropped."""
         self._buffer.clear()
         self.end = now
         self._held = self._set_up = False
@@ -93,9 +90,8 @@ class Channel:
         name, value, fm = command.name, command.value, self.number in FM
         match name:
             case "<" | ">":
-                self._settings["O"] = min(
-                    max(self._settings["O"] + (1 if name == ">" else -1), 1), 8
-                )
+                step = 1 if name == ">" else -1
+                self._settings["O"] = min(max(self._settings["O"] + step, 1), 8)
             case "V":
                 self._enveloped = False
                 self._level = _fm_level(value) if fm else value
@@ -139,19 +135,19 @@ class Channel:
 
 
 class Music:
-    """The channels, as PLAY and its kin see them."""
+    """The channels, as PLAY, CMD PLAY and CMD SING see them."""
 
     def __init__(self, timeline: Timeline) -> None:
         self.bank = Bank()
         self.background: bool | None = None
-        """None until a program chooses, since the statements differ in their default."""
+        """This is None until a program chooses, since the statements differ in their default."""
         self.channels = [Channel(number, timeline, self.bank) for number in range(SINGER + 1)]
         self._clock = timeline.clock
         self._low_water: tuple[int, int, Callable[[], None]] | None = None
         self._cancel_alarm: Callable[[], None] = lambda: None
 
     def play(self, parts: Mapping[int, list[Command]], dialect: Dialect) -> None:
-        """Gives each channel its part, and holds the program for as long as that demands."""
+        """Gives each channel its part, and holds the program until it ends or fits the buffer."""
         now = self._clock.now()
         for number, commands in parts.items():
             self.channels[number].perform(commands, dialect, now)
@@ -167,7 +163,7 @@ class Music:
             self._clock.wait(max(until - self._clock.now(), 0))
 
     def notify_when_low(self, channel: int, bytes_left: int, action: Callable[[], None]) -> None:
-        """Calls `action` whenever a buffer runs so low. 0 is the fullest and -1 the emptiest."""
+        """Calls `action` when a buffer runs low. Channel 0 means the fullest, -1 the emptiest."""
         self._low_water = channel, bytes_left // _BYTES_PER_COMMAND, action
         self._set_alarm()
 

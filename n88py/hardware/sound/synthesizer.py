@@ -18,7 +18,7 @@ _FIRST_FM_REGISTER = 16
 class Synthesizer:
     def __init__(self, timeline: Timeline, beep_pitch: float) -> None:
         self.audible = False
-        """The last samples were not all silent."""
+        """This is true if the last samples were not all silent."""
         self._timeline = timeline
         self._fm: Chip
         try:
@@ -51,7 +51,7 @@ class Synthesizer:
         return samples.tobytes()
 
     def _catch_up(self, start: float) -> None:
-        """A listener may be a little ahead of the program. Playing late keeps short notes whole."""
+        """Delays playback if the listener is ahead of the program, so short notes stay whole."""
         if abs(start - self._next_start) > _LONGEST_LAG:
             self._lag = 0.0
         for change in self._timeline.take(start - _LONGEST_LAG):
@@ -72,7 +72,7 @@ class Synthesizer:
             for source in (self._fm, *self._ssgs, *self._speakers):
                 block += source.generate(len(block))
 
-    # The actions of a Change
+    # Each method below is an action that a Change can name.
 
     def write(self, register: int, value: int) -> None:
         (self._ssgs[0] if register < _FIRST_FM_REGISTER else self._fm).write(register, value)

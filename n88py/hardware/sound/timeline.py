@@ -1,4 +1,4 @@
-"""Changes to the sound, waiting for their moment."""
+"""The changes to the sound that have yet to be played."""
 
 from collections import defaultdict, deque
 from operator import attrgetter
@@ -8,7 +8,7 @@ from n88py.hardware.clock import Clock
 
 CHIP_HZ = 3_993_600
 RATE = CHIP_HZ // 96
-"""Samples a second."""
+"""This is the number of samples in a second."""
 
 FM = range(3)
 SSG = range(3, 6)
@@ -17,7 +17,7 @@ EXTRA_SSG = range(6, 9)
 """The PC-88's music interface board had a second set of square waves."""
 SINGER = 9
 SPEAKER = 10
-"""The channels. CMD SING and BEEP have one each."""
+"""These numbers are channels. CMD SING and BEEP have one each."""
 
 _LONGEST_PAST = 2048
 
@@ -25,9 +25,9 @@ _LONGEST_PAST = 2048
 class Change(NamedTuple):
     time: float
     action: str
-    """The method of `Synthesizer` that makes the change."""
+    """This names the method of `Synthesizer` that makes the change."""
     target: int
-    """A channel or a register."""
+    """The target is a channel or a register."""
     value: Any
 
 
@@ -43,7 +43,7 @@ class Timeline:
         self._copies: list[Timeline] = []
 
     def copy(self) -> "Timeline":
-        """For one more listener. It gets every later change too."""
+        """Returns a copy for one more listener. The copy receives every later change too."""
         copy = Timeline(self.clock)
         copy._tracks.update({channel: track.copy() for channel, track in self._tracks.items()})
         copy.end = self.end

@@ -6,7 +6,7 @@ from n88py.hardware.clock import Clock
 from n88py.hardware.sound.timeline import CHIP_HZ
 
 CONTROL_REGISTER = 0x27
-"""Its low bits are in pairs, for timers A and B: run, allow the flag, and clear the flag."""
+"""This register's low bits are pairs for timers A and B: run, allow the flag, and clear it."""
 _A_HIGH, _A_LOW, _B = 0x24, 0x25, 0x26
 _TICK = 72 / CHIP_HZ
 

@@ -10,14 +10,14 @@ from n88py.hardware.sound.timeline import CHIP_HZ, RATE
 Samples = NDArray[np.float64]
 
 SSG_HZ = CHIP_HZ / 32
-"""A tone's pitch is this over its period."""
+"""A tone's pitch is this divided by its period."""
 MIXER, LEVELS, ENVELOPE_PERIOD, ENVELOPE_SHAPE = 7, 8, 11, 13
 USE_ENVELOPE = 16
 KEY, ATTENUATIONS, PITCH_LOW, PITCH_HIGH, WIRING = 0x28, 0x40, 0xA0, 0xA4, 0xB0
 SLOTS = (0, 8, 4, 12)
-"""Where the registers of the four operators are."""
+"""The registers of the four operators are at these offsets."""
 CARRIERS = ((3,), (3,), (3,), (3,), (1, 3), (1, 2, 3), (1, 2, 3), (0, 1, 2, 3))
-"""The operators that are heard, in each algorithm."""
+"""These operators are heard in each algorithm."""
 FM_HZ = CHIP_HZ / 72 / 2**21
 """An FM pitch is this times its F-number, doubled for each block."""
 
@@ -32,7 +32,7 @@ class Square:
         self._phase = 0.0
 
     def generate(self, pitch: float, count: int) -> Samples:
-        """From -1 to 1. Each sample is the mean over its time, which tames the aliasing."""
+        """Returns samples from -1 to 1. Each is the mean over its time, which reduces aliasing."""
         if not 0 < pitch < RATE / 2:
             return np.zeros(count)
         step = pitch / RATE
@@ -43,7 +43,7 @@ class Square:
 
 
 class Ssg:
-    """Three tones, with one noise and one envelope between them."""
+    """The square-wave part of the chip: three tones that share one noise and one envelope."""
 
     def __init__(self) -> None:
         self._registers = bytearray(16)
@@ -83,7 +83,7 @@ class Ssg:
         return mix + self._unbiased(bare)
 
     def _unbiased(self, wave: Samples) -> Samples:
-        """As through the capacitor that a speaker has before it."""
+        """Removes a constant offset, as the capacitor in front of a speaker does."""
         before, share = self._bias, 1 - np.exp(-len(wave) / _BIAS_SAMPLES)
         self._bias += (wave.mean() - before) * share
         return wave - np.linspace(before, self._bias, len(wave))
@@ -113,7 +113,7 @@ class Ssg:
 
 
 class SquareFm:
-    """Without ymfm: follows the FM registers for pitch, key and level alone."""
+    """A stand-in for ymfm, which follows only the pitch, key and level in the FM registers."""
 
     def __init__(self) -> None:
         self._registers = bytearray(256)

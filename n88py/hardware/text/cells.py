@@ -22,32 +22,31 @@ PLAIN = WHITE | VISIBLE
 RIGHT_HALF = 0x80
 
 ENDS, WRAPS, WRAPS_EARLY = range(3)
-"""Links. A row wraps early when a kanji would not fit in its last cell."""
+"""These are the values of a link. A row wraps early if a kanji does not fit in its last cell."""
 
 BLANK_ROW = b" " * COLUMNS + bytes(COLUMNS) + bytes([PLAIN]) * COLUMNS + bytes([ENDS])
 
 # A bytearray takes a slice from one of its own kind twice as fast as from bytes.
 ONE_BYTE = bytearray(COLUMNS)
-"""The high bytes of characters that are no kanji."""
+"""These are the high bytes of a row of one-byte characters."""
 _BLANKS = bytearray(BLANK_ROW)
 _RUNS = bytearray().join(bytes([code]) * COLUMNS for code in range(256))
-"""A row of each attribute."""
+"""This holds a whole row of each attribute."""
 _CONTROL_PICTURES = {code: 0x2400 + code for code in range(1, 0x20)} | {0: 0x20, 0x7F: 0x20}
 
 
 def as_text(character: bytes) -> str:
-    """What one character looks like, never as a control code."""
+    """Returns a character as Unicode, with a visible symbol in place of a control code."""
     return charset.decode(character).translate(_CONTROL_PICTURES)
 
 
 def jis_code(low: int, high: int) -> int:
-    """The kanji in a cell."""
     return (low & 0x7F) + 0x20 << 8 | high & 0x7F
 
 
 @lru_cache(maxsize=4096)
 def spell(character: bytes) -> tuple[bytes, bytes, str]:
-    """A character's low bytes, high bytes and text."""
+    """Returns a character's low bytes, high bytes and Unicode text."""
     if len(character) == 1:
         return character, b"\0", as_text(character)
     row, cell = divmod(charset.to_jis(character) - 0x2000, 256)
@@ -66,7 +65,7 @@ class Cells(bytearray):
         at = row * STRIDE + column
         count = len(low)
         end = at + count
-        # Half a kanji cannot stay.
+        # If this overwrites half of a kanji, the other half is blanked.
         if column and self[at + HIGH] and self[at] & RIGHT_HALF:
             self[at - 1], self[at - 1 + HIGH] = 0x20, 0
         if self[end + HIGH] and self[end] & RIGHT_HALF and column + count < COLUMNS:
@@ -80,7 +79,7 @@ class Cells(bytearray):
         self.put(row, start, b" " * (end - start), bytes(end - start), PLAIN)
 
     def characters(self, row: int, width: int) -> list[bytes]:
-        """One for each cell, and an empty one for the right half of a kanji."""
+        """Returns a character for each cell. The right half of a kanji gives an empty one."""
         at = row * STRIDE
         found: list[bytes] = []
         for low, high in zip(self[at : at + width], self[at + HIGH : at + ATTRIBUTE], strict=False):
@@ -103,7 +102,7 @@ class Cells(bytearray):
         self[at : at + len(attributes)] = attributes
 
     def link(self, row: int) -> int:
-        """How a row goes on into the next."""
+        """Returns whether and how a row wraps into the next."""
         return self[row * STRIDE + LINK] if row >= 0 else ENDS
 
     @kernel

@@ -5,7 +5,7 @@ from n88py.hardware.text.screen import Screen
 
 SEQUENCE = rb"\x1b(?:\[[\d;]{0,20}[ABCDHJKfmsu]|\[>[15][hl]|\)[03]|\*|=[ -~]{2})"
 UNFINISHED = rb"\x1b(?:\[[\d;]{0,20}|\[>[15]?|\)|=[ -~]?)?\Z"
-"""The start of a sequence, whose rest may come with the next item of a PRINT."""
+"""This matches the start of a sequence, whose rest may come with the next item of a PRINT."""
 
 _WAYS = {b"A": (0, -1), b"B": (0, 1), b"C": (1, 0), b"D": (-1, 0)}
 _ANSI_COLOURS = (0, 2, 4, 6, 1, 3, 5, 7)
@@ -65,7 +65,7 @@ def _erase(text: Screen, part: int, whole_screen: bool) -> None:
 
 
 def _style(numbers: list[int]) -> int:
-    """Unlike a modern terminal's, each sequence starts from plain white."""
+    """Returns the attribute for ESC[...m. Unlike on a modern terminal, it starts from white."""
     colour, effects = 7, cells.VISIBLE
     for number in numbers:
         colour = _COLOURS.get(number, colour)

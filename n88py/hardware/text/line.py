@@ -11,8 +11,7 @@ class Line:
     """The line that the cursor is on, from column `margin` of its first row."""
 
     def __init__(self, text: TextScreen, margin: int = 0) -> None:
-        self._text = text
-        self._margin = margin
+        self._text, self._margin = text, margin
         link = text.cells.link
         self.first = self.last = text.row
         while link(self.first - 1):
@@ -26,7 +25,7 @@ class Line:
             self.characters += filter(None, text.cells.characters(row, text.width)[start:end])
         cursor = (text.row - self.first) * text.width + text.column
         self.cursor = min(bisect_left(self._places(), cursor), len(self.characters))
-        """The index of the character under the cursor."""
+        """This is the index of the character under the cursor."""
         while len(self.characters) > self.cursor and self.characters[-1] == b" ":
             self.characters.pop()
 
@@ -35,7 +34,7 @@ class Line:
 
     @property
     def end(self) -> int:
-        """The index after the last character that is not a blank."""
+        """Returns the index after the last character that is not a blank."""
         return len(self.characters) - len(b"".join(self.characters)) + len(bytes(self))
 
     def move(self, index: int) -> None:
@@ -83,7 +82,7 @@ class Line:
             joined.replace(end, end + blanks, [])
 
     def _places(self) -> list[int]:
-        """Cells from the start of the first row to the line's start and each character's end."""
+        """Returns the offset in cells of the line's start, and then of each character's end."""
         width, place = self._text.width, self._margin
         places = [place]
         for character in self.characters:

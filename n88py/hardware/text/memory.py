@@ -19,9 +19,8 @@ class TextMemory:
     _runs: Fixed[bool]
 
     def __init__(self, grid: Cells, runs: bool) -> None:
-        self._cells = grid
-        self._runs = runs
-        self._unseen: dict[int, int] = {}
+        self._cells, self._runs = grid, runs
+        self._hidden_bytes: dict[int, int] = {}
         self._tables: dict[int, bytearray] = {}
 
     @kernel
@@ -42,7 +41,7 @@ class TextMemory:
     def _peek_elsewhere(self, offset: int, width: int) -> int:
         if place := self._place_in_table(offset):
             return self._table(place[0], COLUMNS // width)[place[1]]
-        return self._unseen.get(offset, 0)
+        return self._hidden_bytes.get(offset, 0)
 
     def _poke_elsewhere(self, offset: int, byte: int, width: int) -> None:
         if place := self._place_in_table(offset):
@@ -51,11 +50,11 @@ class TextMemory:
             table[index] = byte
             self._cells.restyle(row, 0, _expand(table, COLUMNS // width))
         else:
-            self._unseen[offset] = byte
+            self._hidden_bytes[offset] = byte
 
     @kernel
     def _cell(self, offset: int, width: int) -> int:
-        """Its place in the cells, or -1."""
+        """Returns the index in the cells of an offset in text memory, or -1 if it has none."""
         if self._runs:
             row, within = divmod(offset, COLUMNS + 2 * _RUNS)
             column, byte = divmod(within, COLUMNS // width)
@@ -73,7 +72,7 @@ class TextMemory:
         return (row, within - COLUMNS) if self._runs and row < ROWS and within >= COLUMNS else None
 
     def _table(self, row: int, scale: int) -> bytearray:
-        """As it was poked, unless the row has been restyled since."""
+        """Returns a row's attribute table as it was poked, unless the row was restyled since."""
         attributes = self._cells.attributes(row)[: COLUMNS // scale]
         poked = self._tables.get(row)
         return poked if poked and _expand(poked, scale) == attributes else _pack(attributes, scale)

@@ -1,4 +1,4 @@
-"""What the text screen has for its host: a transcript, or the rows that scroll off the top.
+"""The text screen's output for the host: a transcript, or the rows that scroll off the top.
 
 It is sent in batches, so that printing seldom has to call the host.
 """
@@ -8,7 +8,7 @@ from n88py.hardware.text.cells import STRIDE
 from n88py.runtime.kernels import Fixed, Flag, Shared, Word, kernel, shared
 
 MOST_AT_ONCE = 640
-"""Bytes that may be printed after one call of `make_room`."""
+"""This many bytes may be printed after one call of `make_room`."""
 _SIZE = 1 << 15
 _ROOM = (MOST_AT_ONCE // 40 + 2) * STRIDE
 _NEWLINE = ord("\n")
@@ -19,7 +19,7 @@ class Outbox(Shared):
     _used: Word
     _row: Word
     column: Word
-    """Where on the screen the transcript has got to."""
+    """The transcript has reached this column of the screen."""
     _has_moved: Flag
     _new_row: Word
     _new_column: Word
@@ -47,7 +47,7 @@ class Outbox(Shared):
 
     @kernel
     def text_written(self, text: bytes, row: int, column: int) -> None:
-        """In UTF-8, and up to that place."""
+        """Adds UTF-8 text to the transcript. The row and column are where the text ends."""
         if self._wants_text:
             if self._has_moved:
                 self._follow()
@@ -82,7 +82,7 @@ class Outbox(Shared):
 
     @kernel
     def _follow(self) -> None:
-        """A stream cannot go back, so any move but one to the right starts a line."""
+        """Follows the cursor. A stream cannot go back, so any move but rightwards starts a line."""
         if self.column and (self._new_row != self._row or self._new_column < self.column):
             self.line_ended()
         gap = self._new_column - self.column

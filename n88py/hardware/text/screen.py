@@ -23,9 +23,9 @@ class Screen(Shared):
     row: Word
     top: Word
     bottom: Word
-    """The first and last rows that scroll."""
+    """The rows from `top` to `bottom` scroll."""
     style: Word
-    """The attribute of what is printed next."""
+    """The next characters are printed with this attribute."""
     keys_shown: Flag
     coloured: Flag
     _mode_chosen: Flag
@@ -33,12 +33,12 @@ class Screen(Shared):
     """Bytes that would start a kanji are one-byte graphic characters."""
     cursor_shown: Flag
     muted: Flag
-    """CTRL+O: output is thrown away."""
+    """Output is thrown away, as after CTRL+O."""
     _just_wrapped: Flag
     _shifted: Flag
     """KI has been printed, so pairs of bytes are JIS codes."""
     _held: Held
-    """The bytes of a kanji or an escape sequence whose end has yet to come."""
+    """These bytes start a kanji or an escape sequence whose end has yet to come."""
     cells: Fixed[Cells]
     memory: Fixed[TextMemory]
     outbox: Fixed[Outbox]
@@ -64,11 +64,11 @@ class Screen(Shared):
     @property
     @kernel
     def last_row(self) -> int:
-        """The lowest row that the cursor can reach."""
+        """Returns the lowest row that the cursor can reach."""
         return self.height - (2 if self.keys_shown else 1)
 
     def lines(self) -> list[str]:
-        """The rows, without trailing blanks and without the function keys."""
+        """Returns the rows, without trailing blanks and without the function keys."""
         rows = (self.cells.characters(row, self.width) for row in range(self.last_row + 1))
         return ["".join(map(cells.as_text, row)).rstrip(" ") for row in rows]
 
@@ -88,7 +88,7 @@ class Screen(Shared):
             self.column = min(self.column + 1, self.width - 1)
 
     def split(self, data: bytes) -> list[bytes]:
-        """The characters that these bytes are in the present mode."""
+        """Splits bytes into characters, according to the present mode."""
         return [bytes([code]) for code in data] if self.graphic else charset.characters(data)
 
     @kernel
@@ -104,7 +104,7 @@ class Screen(Shared):
         self._just_wrapped = False
 
     def flush(self) -> None:
-        """Nothing will follow the bytes that are held, so they are characters by themselves."""
+        """Prints any bytes that are held as characters by themselves, since no more will follow."""
         if self._held:
             self._put_characters([bytes([code]) for code in self._resumed(b"")])
 
@@ -119,13 +119,13 @@ class Screen(Shared):
             self.locate(0, self.bottom)
 
     def start_line(self) -> None:
-        """Parts the cursor's row from the row above."""
+        """Unlinks the cursor's row from the row above."""
         self.flush()
         self._just_wrapped = False
         self.cells.set_link(self.row - 1, ENDS)
 
     def end_line(self) -> None:
-        """Blanks the rest of the cursor's row, and parts it from the row below."""
+        """Blanks the rest of the cursor's row, and unlinks it from the row below."""
         self.cells.blank(self.row, self.column, self.width)
         self.cells.set_link(self.row, ENDS)
 
@@ -137,7 +137,7 @@ class Screen(Shared):
 
     @kernel
     def locate(self, column: int, row: int) -> None:
-        """Moves the cursor as near to there as it can go."""
+        """Moves the cursor to a cell, or as near to it as the cursor can go."""
         if self._held:
             self.flush()
         self._just_wrapped = False
@@ -210,7 +210,7 @@ class Screen(Shared):
         self.outbox.text_cleared()
 
     def _resumed(self, data: bytes) -> bytes:
-        """Goes back to any bytes that were held, and puts them in front."""
+        """Moves the cursor back to any held bytes, and returns them followed by `data`."""
         if not self._held:
             return data
         self.column, held, self._held = self._held_at, self._held, b""

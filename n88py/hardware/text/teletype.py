@@ -12,13 +12,7 @@ from n88py.runtime.scanning import ByteSet, skip
 _KANJI_IN, _KANJI_OUT = b"\x1bK", b"\x1bH"
 _CONTROL = rb"(\r\n|[\x00\x07-\x0d\x1c-\x1f]|\x1b[KH]|%s)" % escapes.SEQUENCE
 _PLAIN = ByteSet(b" -~")
-_CURSOR_MOVES = {
-    b"\b": (-1, 0),
-    b"\x1c": (1, 0),
-    b"\x1d": (-1, 0),
-    b"\x1e": (0, -1),
-    b"\x1f": (0, 1),
-}
+_MOVES = {b"\b": (-1, 0), b"\x1c": (1, 0), b"\x1d": (-1, 0), b"\x1e": (0, -1), b"\x1f": (0, 1)}
 
 
 class TextScreen(Screen):
@@ -59,7 +53,7 @@ class TextScreen(Screen):
         self.outbox.send()
 
     def insert(self, message: bytes) -> None:
-        """Says it in new rows, and pushes down those that are in the way."""
+        """Prints a message in new rows, and pushes down the rows that are in the way."""
         self.fresh_line()
         for _ in range(-(-len(message) // self.width) if self.row >= self.top else 0):
             self.cells.scroll_down(self.row, self.bottom)
@@ -85,15 +79,15 @@ class TextScreen(Screen):
                 self.clear()
             case b"\r" if self.column:
                 self.locate(0, self.row)
-            case _ if control in _CURSOR_MOVES:
-                self.move_cursor(*_CURSOR_MOVES[control])
+            case _ if control in _MOVES:
+                self.move_cursor(*_MOVES[control])
             case _ if control in (_KANJI_IN, _KANJI_OUT):
                 self._shifted = control == _KANJI_IN
             case _ if control.startswith(b"\x1b"):
                 escapes.obey(self, control)
 
     def _show_jis(self, data: bytes) -> None:
-        """Kanji between KI and KO show in either mode, as in disk BASIC."""
+        """Prints JIS codes between KI and KO, which are kanji in either mode, as in disk BASIC."""
         codes = re.findall(rb"(?s)[!-~]{2}|%s|." % charset.PAIR, data)
         half = codes.pop() if re.fullmatch(rb"[!-~]", codes[-1]) else b""
         self._put_characters([_from_jis(code) for code in codes])
@@ -102,5 +96,5 @@ class TextScreen(Screen):
 
 
 def _from_jis(code: bytes) -> bytes:
-    """Anything but a JIS code stays as it is: KNJ$ gives Shift-JIS."""
+    """Converts a JIS code to Shift-JIS, and leaves other bytes alone, such as KNJ$ gives."""
     return charset.from_jis(int.from_bytes(code)) if len(code) == 2 and code.isascii() else code
