@@ -2,7 +2,7 @@
 
     @function("SPACE$", "SPACE$(count)", example='PRINT "A";SPACE$(3);"B"')
     def space(count: Byte) -> bytes:
-        '''A string of spaces.'''
+        '''Gives a string of spaces.'''
         return b" " * count
 
 The annotations say how each argument is converted and checked:
@@ -59,53 +59,60 @@ class Point(NamedTuple):
 Byte = Annotated[int, Between(0, 255)]
 Position = Annotated[int, Between(1, MAX_STRING)]
 Unsigned = Annotated[int, "unsigned"]
-"""From -32768 to 65535, passed on as 0 to 65535."""
+"""The argument may be from -32768 to 65535, and is passed on as 0 to 65535."""
 ArrayReference = Annotated[Reference, "array"]
 Single = Annotated[float, Type.SINGLE]
 Double = Annotated[float, Type.DOUBLE]
 
 
 OwnAddress = Annotated[CodeAddress, "own"]
-"""Not an argument: the address of the statement itself."""
+"""This parameter is no argument. It receives the address of the statement itself."""
 NextAddress = Annotated[CodeAddress | None, "next"]
-"""Returned by a statement that changes the program or its settings, or jumps: where to go on."""
+"""A statement that jumps, or changes the program or its settings, returns where to go on."""
 
 
 class Effect(Flag):
-    """How a keyword behaves, as far as code that only reads the program must know."""
+    """What a keyword does, as far as code that only reads the program needs to know."""
 
     NONE = 0
     JUMPS = auto()
-    """It ends a straight run of statements."""
+    """The keyword ends a straight run of statements."""
     BRANCHES = auto()
-    """It may go elsewhere than to the next statement."""
+    """The keyword may go elsewhere than to the next statement."""
     CALLS = auto()
-    """Its targets are subroutines."""
+    """The lines that the keyword names are subroutines."""
     RETURNS = auto()
-    """It ends a subroutine."""
     LOOPS = auto()
-    """It opens a counted loop."""
+    """The keyword opens a counted loop."""
     ASSIGNS = auto()
-    """It gives values to the variables that it names."""
+    """The keyword gives values to the variables that it names."""
     ALIASES = auto()
-    """It may read or write variables that it does not name."""
+    """The keyword may read or write variables that it does not name."""
     POLLS = auto()
-    """It may look at the keys or the mouse, and does not wait for them."""
+    """The keyword may look at the keys or the mouse, and does not wait for them."""
     WAITS = auto()
-    """It takes the time that the program asks for, at any speed."""
+    """The keyword takes the time that the program asks for, at any speed."""
     ASKS = auto()
-    """It waits for keys."""
+    """The keyword waits for keys."""
     DRAWS = auto()
     ERASES = auto()
-    """It takes back some of what is on show, whatever its colour."""
+    """The keyword erases a part of the screen, whatever colour it is given."""
     SWITCHES = auto()
-    """It may change the page or the palette that is on show."""
+    """The keyword may change the page or the palette that is shown."""
     MOVES_CURSOR = auto()
     FILES = auto()
-    """It moves data to or from a file."""
+    """The keyword moves data to or from a file."""
     UNPREDICTABLE = auto()
-    """Its result is chance, or the time."""
+    """The result depends on chance or on the time."""
     READS_CLOCK = auto()
+    CONSUMES = auto()
+    """The function uses up something that the program would have read, or writes to memory."""
+    BROWSES = auto()
+    """The keyword takes a pattern of file names."""
+    ANY_LINES = auto()
+    """The lines that the keyword names need not be in the program."""
+    TYPED = auto()
+    """The keyword is mostly typed at the prompt, where a misuse shows its syntax."""
 
 
 class Parameter(NamedTuple):
@@ -120,25 +127,38 @@ class Signature(NamedTuple):
     returns: Any
 
 
+_Body = TypeVar("_Body", bound=Callable[..., Any])
+
+
 class Keyword(NamedTuple):
-    name: str
-    """As typed (`LEFT$`, `CMD PAL`), or as the grammar names the form (`GET@`, `ON GOTO`)."""
+    """The declaration of a keyword. Used as a decorator, it takes the function as its body."""
+
     kind: str
-    """`statement`, `function`, or `command` for what only the prompt takes."""
+    """The kind is `statement`, `function`, or `command` for what only the prompt takes."""
+    name: str
+    """The name is as typed (`LEFT$`, `CMD PAL`), or as the grammar has it (`GET@`, `ON GOTO`)."""
     syntax: str
-    """One form to a line."""
-    example: str
-    """A program that runs without an error. Its lines need no numbers unless it jumps."""
-    cost: int
-    """How many simple statements it was worth on the original."""
-    missing: str
-    """The feature that it needs, if we do not have that."""
-    effects: Effect
-    idle: Callable[..., int | bytes | None] | None
-    """For a poll, given its arguments if they are constant: the result when nothing is pressed."""
-    ink: int | None
-    """Which of its arguments is the colour that it draws in."""
-    body: Callable[..., Any]
+    """Each form of the keyword has a line of its own."""
+    example: str = ""
+    """This program runs without an error. Its lines need no numbers unless it jumps."""
+    cost: int = 0
+    """On the original, the keyword took as long as this many simple statements."""
+    missing: str = ""
+    """The keyword needs this feature, which n88py does not have."""
+    effects: Effect = Effect.NONE
+    idle: Callable[..., int | bytes | None] | None = None
+    """Given a poll's constant arguments, this returns its result while nothing is pressed."""
+    ink: int | None = None
+    """The keyword draws in the colour that is its argument at this position."""
+    colours: tuple[int, ...] = ()
+    """The arguments at these positions are palette numbers too."""
+    paths: tuple[int, ...] = ()
+    """The arguments at these positions name files or folders."""
+    body: Callable[..., Any] = lambda: None
+
+    def __call__(self, body: _Body) -> _Body:
+        vars(body)["keywords"] = [self._replace(body=body), *declared(body)]
+        return body
 
     @property
     def meaning(self) -> str:
@@ -150,7 +170,7 @@ class Keyword(NamedTuple):
 
 
 Keywords = Mapping[tuple[str, str], Keyword]
-"""By kind and name."""
+"""Each key is a kind and a name."""
 
 
 @cache
@@ -168,34 +188,11 @@ def _signature(body: Callable[..., Any]) -> Signature:
     return Signature(parameters, signature.return_annotation)
 
 
-_Body = TypeVar("_Body", bound=Callable[..., Any])
-
-
 def declared(body: object) -> list[Keyword]:
-    """The keywords that a function was declared as."""
+    """Returns the keywords that a function was declared as."""
     return getattr(body, "keywords", []) if hasattr(body, "__code__") else []
 
 
-def _declare(
-    kind: str,
-    name: str,
-    syntax: str,
-    *,
-    example: str = "",
-    cost: int = 0,
-    missing: str = "",
-    effects: Effect = Effect.NONE,
-    idle: Callable[..., int | bytes | None] | None = None,
-    ink: int | None = None,
-) -> Callable[[_Body], _Body]:
-    def decorate(body: _Body) -> _Body:
-        keyword = Keyword(name, kind, syntax, example, cost, missing, effects, idle, ink, body)
-        vars(body)["keywords"] = [keyword, *declared(body)]
-        return body
-
-    return decorate
-
-
-statement = partial(_declare, "statement")
-function = partial(_declare, "function")
-command = partial(_declare, "command")
+statement = partial(Keyword, "statement")
+function = partial(Keyword, "function")
+command = partial(Keyword, "command")

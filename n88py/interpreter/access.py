@@ -6,9 +6,8 @@ from typing import Any
 
 from n88py import charset
 from n88py.interpreter.parts import Parts
-from n88py.messages import Message
 from n88py.runtime import doubles, numbers
-from n88py.runtime.errors import BasicError, Error, illegal
+from n88py.runtime.errors import BasicError, Error, illegal, too_long
 from n88py.runtime.types import MAX_STRING, Type, Value
 from n88py.runtime.variables import Array, Holder
 from n88py.syntax import tree
@@ -67,8 +66,7 @@ class Access:
         if isinstance(value, str):
             data = encode(value, self._text.graphic)
             if len(data) > MAX_STRING:
-                cause = Message("{} bytes is more than {}", len(data), MAX_STRING)
-                raise BasicError(Error.STRING_TOO_LONG, cause)
+                raise too_long(data)
             return data
         # The range is tested first, as an int may be too large for a float. NaN fails it too.
         number = float(value) if abs(value) < numbers.HUGE else numbers.HUGE

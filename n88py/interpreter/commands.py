@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from n88py import keywords
-from n88py.compiler.declarations import Keyword
+from n88py.compiler.declarations import Effect, Keyword
 from n88py.interpreter.parts import Parts
 from n88py.keywords.prompt_commands import Condition, Findings
 from n88py.messages import Message, joined
@@ -15,9 +15,6 @@ from n88py.syntax.lexer import Token, TokenKind
 
 _LISTS_FILES, _LEAVES = Message("FILES lists the files"), Message("SYSTEM leaves n88py")
 _OF_OTHER_SYSTEMS = {"DIR": _LISTS_FILES, "LS": _LISTS_FILES, "EXIT": _LEAVES, "QUIT": _LEAVES}
-_USED_AS_COMMANDS = frozenset(
-    "AUTO DELETE EDIT FILES KILL LIST LLIST LOAD MERGE NAME RENUM RUN SAVE".split()  # noqa: SIM905
-)
 _MISUSES = (Error.SYNTAX, Error.MISSING_OPERAND, Error.TYPE_MISMATCH)
 
 
@@ -37,16 +34,14 @@ class Commands:
         if not (statements and statements[0].fault):
             return None
         if word in _OF_OTHER_SYSTEMS:
-            raise BasicError(
-                Error.SYNTAX,
-                joined(Message("{} is not a statement", word), _OF_OTHER_SYSTEMS[word]),
-            )
+            cause = joined(Message("{} is not a statement", word), _OF_OTHER_SYSTEMS[word])
+            raise BasicError(Error.SYNTAX, cause)
         if word not in commands:
             return None
         command = commands[word]
         if (arguments := self._arguments(command, line[tokens[0].end :])) is not None:
             return partial(command.body, *arguments)
-        if lexer.scan(line, ())[0].text != word:  # As CHECKSUM only starts with CHECK.
+        if lexer.scan(line, ())[0].text != word:  # CHECKSUM is a name, not a misused CHECK.
             return None
         raise BasicError(Error.SYNTAX, _form(command))
 
@@ -54,17 +49,13 @@ class Commands:
         """Says how a statement such as SAVE is written, if this line has misused it."""
         statements = self._parser.parse(line).statements
         if error.line is None and error.number in _MISUSES and len(statements) == 1:
-            keyword = self._parts.context.keywords.get(("statement", statements[0].name))
-            is_command = keyword and keyword.name in _USED_AS_COMMANDS
-            if (
-                keyword
-                and is_command
-                and keyword.syntax.splitlines()[0] not in error.cause.arguments
-            ):
+            keyword = keywords.find(statements[0].name)
+            is_shown = keyword.syntax.partition("\n")[0] in error.cause.arguments
+            if Effect.TYPED in keyword.effects and not is_shown:
                 error.add(_form(keyword))
 
     def _arguments(self, command: Keyword, text: bytes) -> list[object] | None:
-        # A label is only seen as one after a colon or its kin.
+        # The colon in front makes the lexer take *NAME for a label.
         tokens, arguments = lexer.scan(b":" + text, {"IF"}, frozenset())[1:], list[object]()
         for parameter in command.signature.parameters:
             if parameter.annotation in self._offered:

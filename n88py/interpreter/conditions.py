@@ -1,13 +1,12 @@
-"""The conditions of breakpoints. Working one out must not change the run that it watches."""
+"""The conditions of breakpoints. Evaluating one must not change the run that it watches."""
 
 from functools import lru_cache
 
+from n88py.compiler.declarations import Effect
 from n88py.interpreter.core import Interpreter
+from n88py.keywords import find
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.syntax import tree
-
-_CHANGING = frozenset(["DSKI$", "INKEY$", "INPUT$", "MOUSE", "RND", "USR"])
-"""These functions use up something that the program would have had, or write to its memory."""
 
 
 class Conditions:
@@ -16,7 +15,7 @@ class Conditions:
         self._parse = lru_cache(self._state.program.parser.parse_expression)
 
     def holds(self, condition: bytes) -> bool:
-        """Raises BasicError if the condition cannot be worked out, or would change the run."""
+        """Raises BasicError if the condition cannot be evaluated, or would change the run."""
         if not isinstance(expression := self._parse(condition), tree.Fault):
             self._refuse_changes(expression)
         value = self._interpreter.evaluate(condition)
@@ -31,7 +30,7 @@ class Conditions:
         while pending:
             for node in tree.walk([pending.pop()]):
                 match node:
-                    case tree.Call(name) if name in _CHANGING:
+                    case tree.Call(name) if Effect.CONSUMES in find(name, "function").effects:
                         raise illegal("{} would change the run", name)
                     case tree.Call(name) if name.startswith("FN") and typed(name[2:]) in bodies:
                         pending.append(bodies.pop(typed(name[2:])))

@@ -39,9 +39,7 @@ class Interpreter:
             raise BasicError(Error.SYNTAX, "line numbers go up to {}", code_address.LAST_LINE)
         if text is None:
             self._program.find(number)
-        elif lookalikes.text_of(line).lstrip() == digits + lookalikes.text_of(
-            text
-        ):  # No space is between.
+        elif lookalikes.text_of(line).lstrip() == digits + lookalikes.text_of(text):
             self._refuse_a_mistyped_number(digits, text)
         self._state.edit({number: text})
         self._run.forbid_cont(Message("line {} was changed after the program stopped", number))
@@ -123,14 +121,14 @@ class Interpreter:
             if not self._run.suspended:  # Between two slices of a run, keys still set traps off.
                 self._run.leave_program()
             self._pc.outbox.send()
-            self._wind_up()
+            self._finish_run()
 
-    def _wind_up(self) -> None:
+    def _finish_run(self) -> None:
         in_flight = sys.exception()
         try:
             self._files.flush()
         except BasicError:
-            if in_flight is None:  # Otherwise that comes first, and closing will report this.
+            if in_flight is None:  # Otherwise that error is reported now, and this one at closing.
                 raise
         finally:
             if not self._run.suspended:

@@ -40,17 +40,10 @@ class Parts:
         self.workspace = Workspace(self.state, self.files, fixed_model, fixed_drive=1 in drives)
         self.editing = LineEditing(self.state, pc)
         self.edits = UnsavedEdits(self.workspace, self.program, pc)
-        # What a keyword can ask for.
-        offered = (
-            pc,
-            self.files,
-            self.state,
-            self.workspace,
-            self.editing,
-            self.edits,
-            self._routines,
-        )
-        by_type: dict[type, object] = {type(part): part for part in offered}
+        # A keyword can ask for these parts by their types.
+        for_running = pc, self.files, self.state, self._routines
+        for_editing = self.workspace, self.editing, self.edits
+        by_type: dict[type, object] = {type(part): part for part in for_running + for_editing}
         self.context = Context(keywords.all_keywords(), by_type)
         by_type[Evaluator] = self.evaluator = Evaluator(self.context)
 

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from n88py import __version__, charset
+from n88py import __version__, charset, keywords
 from n88py.charset import printable
+from n88py.compiler.declarations import Effect
 from n88py.interpreter.commands import Commands
 from n88py.interpreter.conditions import Conditions
 from n88py.interpreter.core import Interpreter
@@ -19,13 +20,10 @@ from n88py.syntax import lexer
 from n88py.syntax.lexer import TokenKind
 
 Read = Callable[[Callable[[], None]], bytes]
-"""Reads a line at the prompt. It is given something to call before it has to wait."""
+"""Such a function reads a line at the prompt, and calls its argument before it waits."""
 _Action = Callable[[], Outcome | None]
-"""It gives None if no Ok is due."""
+"""An action returns None if no Ok should follow it."""
 
-_BEFORE_FILE_NAME = frozenset(
-    "AS BLOAD BSAVE CHAIN CHDIR FILES KILL LFILES LOAD MERGE NAME OPEN RMDIR RUN SAVE SET".split()  # noqa: SIM905
-)
 _BANNER = f"n88py {__version__}: N88-BASIC(86). Type HELP to get started.".encode()
 
 
@@ -82,13 +80,12 @@ class Prompt:
 
     def _completions(self, line: bytes) -> tuple[bytes, list[bytes]] | None:
         """If the line ends within a file name: the part that is typed, and what it may become."""
-        *_, before, last = [
-            lexer.COLON,
-            lexer.COLON,
-            *lexer.scan(line, self._program.parser.reserved),
-        ]
+        tokens = lexer.scan(line, self._program.parser.reserved)
+        *_, before, last = lexer.COLON, lexer.COLON, *tokens
         is_open = last.kind is TokenKind.STRING and last.text.count('"') == 1
-        if not (is_open and (before.spelling or before.text) in _BEFORE_FILE_NAME):
+        keyword = keywords.find(before.spelling or before.text)
+        takes_a_name = keyword.paths or Effect.BROWSES in keyword.effects or keyword.name == "AS"
+        if not (is_open and takes_a_name):
             return None
         return self._parts.files.names_like(lexer.unquoted(last.text))
 
@@ -149,7 +146,7 @@ class Prompt:
             return self._take_auto_line(line, *auto)
         if not line.strip() or self._store(line) is not None:
             return None
-        return self._obey(line)
+        return self._execute(line)
 
     def _store(self, line: bytes) -> int | None:
         """A faulty line is stored too, as on the original, but is pointed out at once."""
@@ -160,7 +157,7 @@ class Prompt:
                 self._interpreter.explain(about(f"{error.message} in {number}", fault.detail))
         return number
 
-    def _obey(self, line: bytes) -> Outcome:
+    def _execute(self, line: bytes) -> Outcome:
         self._edits.keep()
         command = self._commands.find(line)
         statement = command() if command else line
@@ -180,7 +177,7 @@ class Prompt:
         else:
             number = self._store(line)
         if number is None:
-            return self._obey(line)
+            return self._execute(line)
         if number + increment > code_address.LAST_LINE:
             return Outcome.ENDED
         self._editing.auto = number + increment, increment
@@ -192,10 +189,10 @@ class Prompt:
             return self._pc.await_key()
 
         editor = self._pc.editor
-        editor.listing, editor.on_help = self._neighbour, self._on_help
+        editor.listing, editor.on_help = self._adjacent_line, self._on_help
         return editor.read_line(await_key, whole_screen=True) or b""
 
-    def _neighbour(self, number: int | None, way: int) -> tuple[int, bytes] | None:
+    def _adjacent_line(self, number: int | None, way: int) -> tuple[int, bytes] | None:
         program = self._program
         if number is None:
             number = program.current - way if program.current else -way * code_address.DIRECT

@@ -20,7 +20,7 @@ class _Indexed(Keywords):
     def __init__(self) -> None:
         rows = (line.split("\t") for line in INDEX.read_text("ascii").splitlines())
         self.notes = {(kind, name): notes.split() for kind, name, notes in rows}
-        """The module's name, and then what the parser must know."""
+        """Each list has the name of the keyword's module, and then what the parser must know."""
 
     def __getitem__(self, key: tuple[str, str]) -> Keyword:
         return _declared_in(self.notes[key][0])[key]
@@ -65,6 +65,11 @@ def parser() -> Parser:
     unparsed = {name for kind, name in notes if "unparsed" in notes[kind, name]}
     assigning = {name.rstrip("#@") for kind, name in notes if "assigns" in notes[kind, name]}
     return Parser(Vocabulary(statements, functions, unparsed, assigning))
+
+
+def find(name: str, kind: str = "statement") -> Keyword:
+    """Returns the keyword of that name. An unknown name gets one that declares nothing."""
+    return all_keywords().get((kind, name)) or Keyword(kind, name, "")
 
 
 def commands() -> dict[str, Keyword]:

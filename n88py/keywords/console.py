@@ -7,7 +7,7 @@ from typing import Annotated
 
 from n88py.compiler import arithmetic, inline, ir
 from n88py.compiler.arithmetic import kind_of
-from n88py.compiler.declarations import Between, Effect, function, statement
+from n88py.compiler.declarations import Between, Effect, Position, function, statement
 from n88py.compiler.ir import Callee, Expr
 from n88py.compiler.primitives import Kind
 from n88py.compiler.translator import Translator
@@ -15,7 +15,7 @@ from n88py.hardware.computer import Computer
 from n88py.keywords.data_files import channel_of
 from n88py.runtime import code_address
 from n88py.runtime.data import read_answers
-from n88py.runtime.types import MAX_STRING, Type
+from n88py.runtime.types import Type
 from n88py.storage.files.open_files import Files
 from n88py.storage.files.streams.channel import Channel
 from n88py.syntax import tree
@@ -132,9 +132,8 @@ def _line_input(
     stay: bool = False,
 ) -> None:
     target = arithmetic.string(code.lvalue(variable))
-    code.store(
-        target, ir.call(bytes, Kind.STRING, _read_line(code, _prompt(prompt), deadline, stay))
-    )
+    line = _read_line(code, _prompt(prompt), deadline, stay)
+    code.store(target, ir.call(bytes, Kind.STRING, line))
 
 
 def _prompt(prompt: tree.Prompt | None) -> bytes:
@@ -149,9 +148,8 @@ def _deadline(code: Translator, tenths: Expr) -> Expr:
 def _read_line(code: Translator, question: bytes, deadline: Expr | None, stay: bool) -> Expr:
     pc = code.part(Computer)
     code.do(pc.text.write, question)
-    line = code.result_of(
-        Callee(_typed_line, pure=False, needs_native_exit=True), Kind.OBJECT, pc, deadline, stay
-    )
+    read = Callee(_typed_line, pure=False, needs_native_exit=True)
+    line = code.result_of(read, Kind.OBJECT, pc, deadline, stay)
     if deadline is not None:
         timed_out = ir.call(isinstance, Kind.INT, line, type(None)) > 0
         code.branch(timed_out, code.program.after_line(code_address.line_of(code.here)))
@@ -163,11 +161,8 @@ def _typed_line(pc: Computer, deadline: float | None, stay: bool) -> bytes | Non
     if line is None:
         return None
     characters = pc.text.split(line.rstrip(b" "))
-    kept = [
-        c
-        for c, end in zip(characters, accumulate(map(len, characters)), strict=True)
-        if end <= _LONGEST_ANSWER
-    ]
+    ends = accumulate(map(len, characters))
+    kept = [c for c, end in zip(characters, ends, strict=True) if end <= _LONGEST_ANSWER]
     if kept != characters:
         pc.host.notify(f"An answer holds {_LONGEST_ANSWER} bytes, so the rest was left out.")
     return b"".join(kept)
@@ -184,9 +179,8 @@ def input_file(code: Translator, file: inline.Integer, *variables: tree.Variable
     channel = channel_of(code, file)
     for node in variables:
         variable = code.lvalue(node)
-        text = code.result_of(
-            Channel.read_field, Kind.STRING, channel, variable.kind is not Kind.STRING
-        )
+        is_number = variable.kind is not Kind.STRING
+        text = code.result_of(Channel.read_field, Kind.STRING, channel, is_number)
         code.store(variable, code.arithmetic.read(text, variable.kind))
 
 
@@ -207,7 +201,7 @@ def line_input_file(code: Translator, file: inline.Integer, variable: tree.Varia
     "INKEY$",
     "INKEY$",
     example='K$=INKEY$:IF K$="" THEN PRINT "NO KEY"',
-    effects=Effect.POLLS,
+    effects=Effect.POLLS | Effect.CONSUMES,
     idle=lambda: b"",
 )
 def inkey(pc: Computer) -> bytes:
@@ -217,14 +211,12 @@ def inkey(pc: Computer) -> bytes:
 
 
 @function(
-    "INPUT$", "INPUT$(count[,#file])", example="K$=INPUT$(1):PRINT ASC(K$)", effects=Effect.ASKS
+    "INPUT$",
+    "INPUT$(count[,#file])",
+    example="K$=INPUT$(1):PRINT ASC(K$)",
+    effects=Effect.ASKS | Effect.CONSUMES,
 )
-def input_bytes(
-    pc: Computer,
-    files: Files,
-    count: Annotated[int, Between(1, MAX_STRING)],
-    file: int | None = None,
-) -> bytes:
+def input_bytes(pc: Computer, files: Files, count: Position, file: int | None = None) -> bytes:
     """Waits for so many keys without showing them, or reads so many bytes from a file."""
     if file is not None:
         return files.input(file).read(count)

@@ -20,6 +20,7 @@ RANDOM = 'OPEN "CARDS" AS #1:FIELD #1,8 AS N$\n'
     example=_SEQUENTIAL + "LINE INPUT #1,A$:PRINT A$",
     cost=20,
     effects=Effect.FILES,
+    paths=(0,),
 )
 def open_file(files: Files, name: bytes, mode: str | None, number: int) -> None:
     """Gives a file, or SCRN:, KYBD: or LPT1:, a number from 1 to 15. OUTPUT starts the file afresh;

@@ -64,6 +64,7 @@ def pset(code: Translator, at: inline.Point, colour: inline.Integer | None = Non
     example="PSET(9,9):PRESET(9,9)",
     cost=2,
     effects=Effect.DRAWS | Effect.ERASES,
+    colours=(1,),
 )
 def preset(code: Translator, at: inline.Point, colour: inline.Integer | None = None) -> None:
     """Sets one dot, by default to the background colour."""

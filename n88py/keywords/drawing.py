@@ -22,7 +22,7 @@ from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.kernels import kernel
 
 _FULL_TURN = 6.2833
-"""A little over 2 pi, for programs that take pi as 3.1416."""
+"""This is a little over 2 pi, because some programs take pi as 3.1416."""
 
 
 @kernel
@@ -147,10 +147,8 @@ def _circle(
     radius = to_dots(size * abs(graphics.view.mapping[SCALE_X]))
     (first, from_centre), (last, to_centre) = _end(radius, start, 0), _end(radius, end, NO_END)
     shape = ellipse(radius, graphics.height / HEIGHT if ratio is None else ratio)
-    arc, inside = (
-        Arc(first, last, from_centre, to_centre),
-        _fill(graphics, fill, colour) if filled else None,
-    )
+    arc = Arc(first, last, from_centre, to_centre)
+    inside = _fill(graphics, fill, colour) if filled else None
     draw_ellipse(graphics.canvas, graphics.view.here(), shape, arc, colour, inside)
 
 
@@ -171,6 +169,7 @@ def _end(radius: int, angle: float | None, default: int) -> tuple[int, bool]:
     cost=8,
     effects=Effect.DRAWS,
     ink=1,
+    colours=(2,),
 )
 def paint(
     code: Translator,

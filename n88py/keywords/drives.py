@@ -25,27 +25,48 @@ _A_FILE = 'OPEN "NOTE" FOR OUTPUT AS #1:CLOSE\n'
 _NEEDS_A_DISK = 'ON ERROR GOTO *FOLDER\n{}\nEND\n*FOLDER:PRINT "Drive 1 is not a disk image":END'
 
 
-@statement("FILES", "FILES [drive]\nFILES pattern$", example=_A_FILE + "FILES", cost=100)
+@statement(
+    "FILES",
+    "FILES [drive]\nFILES pattern$",
+    example=_A_FILE + "FILES",
+    cost=100,
+    effects=Effect.BROWSES | Effect.TYPED,
+)
 def list_files(files: Files, which: int | bytes = 1) -> None:
     """Shows where a drive is on the host, and its files with their sizes in 256-byte sectors.
     A pattern such as "2:*.BAS" picks some of them."""
     _catalogue(files, which, files.pc.text)
 
 
-@statement("LFILES", "LFILES [drive]\nLFILES pattern$", example=_A_FILE + "LFILES", cost=100)
+@statement(
+    "LFILES",
+    "LFILES [drive]\nLFILES pattern$",
+    example=_A_FILE + "LFILES",
+    cost=100,
+    effects=Effect.BROWSES,
+)
 def print_files(files: Files, which: int | bytes = 1) -> None:
     """Sends what FILES shows to the printer."""
     _catalogue(files, which, files.printer)
 
 
-@statement("KILL", "KILL name$", example=_A_FILE + 'KILL "NOTE"', cost=20)
+@statement(
+    "KILL", "KILL name$", example=_A_FILE + 'KILL "NOTE"', cost=20, effects=Effect.TYPED, paths=(0,)
+)
 def kill(files: Files, name: bytes) -> None:
     """Deletes a file that is not open. Give its whole name: .BAS is not added."""
     drive, rest = files.closed_place(name)
     drive.remove(rest)
 
 
-@statement("NAME", "NAME old$ AS new$", example=_A_FILE + 'NAME "NOTE" AS "MEMO":FILES', cost=20)
+@statement(
+    "NAME",
+    "NAME old$ AS new$",
+    example=_A_FILE + 'NAME "NOTE" AS "MEMO":FILES',
+    cost=20,
+    effects=Effect.TYPED,
+    paths=(0, 1),
+)
 def rename(files: Files, old: bytes, new: bytes) -> None:
     """Renames a file that is not open. It stays on its drive, and never replaces another."""
     drive, rest = files.closed_place(old)
@@ -60,6 +81,7 @@ def rename(files: Files, old: bytes, new: bytes) -> None:
     'SET drive|#file|name$,"P"|"R"|""',
     example=_A_FILE + 'SET "NOTE","P":PRINT ATTR$("NOTE"):SET "NOTE",""',
     cost=20,
+    paths=(0,),
 )
 def set_attribute(files: Files, which: int | bytes, letter: bytes) -> None:
     """P protects a file or a drive against writing, and R asks for writes to be verified.
@@ -77,21 +99,27 @@ def attributes(files: Files, which: int | bytes) -> bytes:
     return b"".join(letter if flag in found else b" " for letter, flag in _LETTERS.items())
 
 
-@statement("CHDIR", "CHDIR folder$", example='MKDIR "SUB":CHDIR "SUB":FILES:CHDIR ".."', cost=20)
+@statement(
+    "CHDIR",
+    "CHDIR folder$",
+    example='MKDIR "SUB":CHDIR "SUB":FILES:CHDIR ".."',
+    cost=20,
+    paths=(0,),
+)
 def change_folder(files: Files, name: bytes) -> None:
     """Changes the current folder of a drive. It cannot leave the drive's top folder."""
     drive, rest = files.place(name)
     drive.change_folder(rest)
 
 
-@statement("MKDIR", "MKDIR folder$", example='MKDIR "SUB":FILES', cost=20)
+@statement("MKDIR", "MKDIR folder$", example='MKDIR "SUB":FILES', cost=20, paths=(0,))
 def make_folder(files: Files, name: bytes) -> None:
     """Makes a folder."""
     drive, rest = files.place(name)
     drive.make_folder(rest)
 
 
-@statement("RMDIR", "RMDIR folder$", example='MKDIR "SUB":RMDIR "SUB"', cost=20)
+@statement("RMDIR", "RMDIR folder$", example='MKDIR "SUB":RMDIR "SUB"', cost=20, paths=(0,))
 def remove_folder(files: Files, name: bytes) -> None:
     """Removes an empty folder."""
     drive, rest = files.place(name)
@@ -113,14 +141,14 @@ def disk_facts(files: Files, drive: int, fact: Annotated[int, Between(0, 10)] | 
     "DSKI$(drive,side,track,sector)",
     example=_NEEDS_A_DISK.format("PRINT LEFT$(DSKI$(1,0,35,1),9)"),
     cost=20,
-    effects=Effect.ALIASES | Effect.FILES,
+    effects=Effect.ALIASES | Effect.FILES | Effect.CONSUMES,
 )
 def read_sector(
     files: Files, drive: int, side: int, track: int, sector: int | None = None
 ) -> bytes:
     """Reads a sector of a disk image into the fields of file 0, and gives its first 255 bytes.
     The form without a side is for one-sided disks, which are not emulated."""
-    place = _place(side, track, sector)
+    place = _track_and_sector(side, track, sector)
     data = _disk(files, drive)[1].image.read(*place)
     files.fields.buffer(0)[:] = data[:256].ljust(256, b"\0")
     files.fields.follow_all(0)
@@ -139,7 +167,7 @@ def write_sector(
 ) -> None:
     """Writes the fields of file 0 to a sector of a disk image.
     The form without a side is for one-sided disks, which are not emulated."""
-    place = _place(side, track, sector)
+    place = _track_and_sector(side, track, sector)
     _disk(files, drive)[0].write_sector(*place, bytes(files.fields.buffer(0)))
 
 
@@ -156,7 +184,7 @@ def _catalogue(files: Files, which: int | bytes, output: Output) -> None:
     if not files.pc.host.scratch:  # The screen of a trial may be published in a gallery.
         output.write(charset.encode_lossy(printable(drive.location(folder)).replace("\\", "/")))
         output.newline()
-    for cell in map(_cell, entries):
+    for cell in map(_column_text, entries):
         gap = -output.column % _COLUMN
         if output.column and output.column + gap + len(cell) >= (output.width or 80):
             output.newline()
@@ -171,9 +199,9 @@ def _matches(name: bytes, pattern: bytes) -> bool:
     return fnmatchcase(text, wanted) or ("." not in text and fnmatchcase(text + ".", wanted))
 
 
-def _cell(entry: Entry) -> bytes:
+def _column_text(entry: Entry) -> bytes:
     name = re.sub(rb"[\0-\x1f\x7f]", b"?", entry.name)
-    name += b" " * ((_NAME_WIDTH - len(name)) % _COLUMN)  # A long one takes more columns.
+    name += b" " * ((_NAME_WIDTH - len(name)) % _COLUMN)  # A long name takes more columns.
     if entry.size is None:
         return b"%s <DIR> " % name
     return b"%s %5s " % (name, b"?" if entry.size == DAMAGED else b"%d" % sectors(entry.size))
@@ -198,7 +226,7 @@ def _disk(files: Files, number: int) -> tuple["Disk", "DiskBasic"]:
     raise BasicError(Error.FEATURE_NOT_AVAILABLE, cause)
 
 
-def _place(side: int, track: int, sector: int | None) -> tuple[int, int]:
+def _track_and_sector(side: int, track: int, sector: int | None) -> tuple[int, int]:
     """The track, counted through both sides, and the sector."""
     if sector is None:
         # On a two-sided disk the same numbers would reach other data, and might overwrite it.

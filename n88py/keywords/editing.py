@@ -21,6 +21,7 @@ from n88py.storage.formats.listing import MAX_LINE_BYTES
 from n88py.syntax import tree
 
 _Line = tree.Target | None
+_EDITING = Effect.JUMPS | Effect.ANY_LINES | Effect.TYPED
 _PROGRAM = '10 PRINT "ONE"\n20 GOTO 10\n'
 
 
@@ -29,13 +30,13 @@ def _range(program: Program, lines: tree.LineRange) -> tuple[int, int]:
     return first, code_address.LAST_LINE if lines.last is None else program.number_of(lines.last)
 
 
-@statement("LIST", "LIST [first][-[last]]", example=_PROGRAM + "LIST 10-20", effects=Effect.JUMPS)
+@statement("LIST", "LIST [first][-[last]]", example=_PROGRAM + "LIST 10-20", effects=_EDITING)
 def list_(code: Translator, lines: tree.LineRange) -> None:
     """Shows the program. A line may be given by its label, or as . for the latest."""
     _list(code, lines, ir.const(code.part(Computer).text))
 
 
-@statement("LLIST", "LLIST [first][-[last]]", example=_PROGRAM + "LLIST", effects=Effect.JUMPS)
+@statement("LLIST", "LLIST [first][-[last]]", example=_PROGRAM + "LLIST", effects=_EDITING)
 def llist(code: Translator, lines: tree.LineRange) -> None:
     """LIST to the printer, which is a text file whose name is shown."""
     _list(code, lines, printer(code))
@@ -75,16 +76,14 @@ def existing_lines(program: Program, lines: tree.LineRange) -> list[int]:
     return program.between(low, high)
 
 
-@statement("DELETE", "DELETE [first][-last]", example=_PROGRAM + "DELETE 20", effects=Effect.JUMPS)
+@statement("DELETE", "DELETE [first][-last]", example=_PROGRAM + "DELETE 20", effects=_EDITING)
 def delete(state: State, lines: tree.LineRange) -> NextAddress:
     """Removes lines from the program."""
     state.edit(dict.fromkeys(existing_lines(state.program, lines)))
     return code_address.HALT
 
 
-@statement(
-    "RENUM", "RENUM [new][,old][,step]", example=_PROGRAM + "RENUM 100,,5", effects=Effect.JUMPS
-)
+@statement("RENUM", "RENUM [new][,old][,step]", example=_PROGRAM + "RENUM 100,,5", effects=_EDITING)
 def renum(state: State, pc: Computer, new: _Line, old: _Line, step: _Line) -> NextAddress:
     """Renumbers the lines from old on, starting at new, and corrects every reference to them."""
     program = state.program
@@ -108,7 +107,7 @@ def renum(state: State, pc: Computer, new: _Line, old: _Line, step: _Line) -> Ne
     return code_address.HALT
 
 
-@statement("AUTO", "AUTO [first][,step]", example="AUTO 100,10", effects=Effect.JUMPS)
+@statement("AUTO", "AUTO [first][,step]", example="AUTO 100,10", effects=_EDITING)
 def auto(state: State, editing: LineEditing, first: _Line, step: _Line) -> NextAddress:
     """Offers line numbers as you type a program. STOP, or an empty line, ends that."""
     start, increment = _numbers(state.program, (first, 10), (step, 10))
@@ -122,7 +121,7 @@ def _numbers(program: Program, *given: tuple[_Line, int]) -> list[int]:
     return [default if node is None else program.number_of(node) for node, default in given]
 
 
-@statement("EDIT", "EDIT line|*label|.", example=_PROGRAM + "EDIT 10", effects=Effect.JUMPS)
+@statement("EDIT", "EDIT line|*label|.", example=_PROGRAM + "EDIT 10", effects=_EDITING)
 def edit(state: State, editing: LineEditing, target: _Line) -> NextAddress:
     """Puts a line up to be changed. `.` is the line that was last typed, listed or at fault."""
     if target is None:

@@ -47,6 +47,7 @@ def screen(
     "COLOR",
     "COLOR [text][,background][,border][,foreground][,palette mode]",
     example='COLOR 6,1,,7:CLS 3:PRINT "YELLOW ON BLUE"',
+    colours=(1, 3),
 )
 @kernel
 def color(

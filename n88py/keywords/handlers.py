@@ -17,7 +17,7 @@ from n88py.runtime.state import State
 from n88py.syntax import tree
 
 _Handler = tree.Target | tree.Word
-"""The word is 0, for no line."""
+"""A word stands for 0, which names no line, or for NEXT."""
 _NUMBERED = {"KEY": 10, "MOUSE": 5}
 _ABSENT = {
     "SRQ": Message("the GP-IB bus"),
@@ -108,17 +108,15 @@ def on_event_gosub(code: Translator, event: tree.Event, *targets: _Handler | Non
     controls = set(code.settings.controls)
     for index, target in enumerate(targets):
         if target is not None:
-            number, address = (
-                index + 1 if first is None else first + index,
-                _address(code.state, target),
-            )
-            code.do(_aim, code.part(Computer), event.name, number, address)
+            number = index + 1 if first is None else first + index
+            address = _address(code.state, target)
+            code.do(_set_target, code.part(Computer), event.name, number, address)
             if event.name in _NUMBERED and address is not None:
                 controls.add(address)
     code.adopt(code.settings._replace(controls=frozenset(controls)))
 
 
-def _aim(pc: Computer, event: str, number: int, address: CodeAddress | None) -> None:
+def _set_target(pc: Computer, event: str, number: int, address: CodeAddress | None) -> None:
     pc.traps[f"{event}{number}" if event in _NUMBERED else event].target = address
 
 
@@ -170,7 +168,7 @@ def _set_alarm(pc: Computer, time: bytes, routine: CodeAddress) -> None:
     trap.cancel_timer()
 
     def check() -> None:
-        # It looks once a second, since the program may yet set the clock.
+        # The time is checked once a second, since the program may yet set the clock.
         now = pc.clock.calendar
         if now.time().replace(microsecond=0) == alarm:
             pc.signal("TIME$")

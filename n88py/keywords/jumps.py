@@ -29,7 +29,7 @@ def rem(code: Translator) -> None:
 def if_(code: Translator, condition: inline.Number) -> None:
     """Runs the THEN part if the condition is not 0, or else the ELSE part or the next line."""
     code.branch(~arithmetic.condition(condition), code.relative(structure.else_part))
-    code.calls_out = False  # No safepoint here: the next jump takes a poll's wait.
+    code.calls_out = False  # The next jump has the safepoint at which a poll waits.
 
 
 @statement(

@@ -15,11 +15,11 @@ from n88py.runtime.types import MAX_STRING
 
 _ONE_BYTE, _FULL_WIDTH, _HALF_WIDTH = range(3)
 _COUNTED = bytes([0b111, 0b001, 0b110, 0b010, 0b100, 0])
-"""For each kind of KLEN, a bit for each kind of character."""
+"""Each kind of KLEN has a byte here, with a bit for each kind of character that it counts."""
 _HALF_WIDTH_CODES = 0x8540, 0x869E
-"""JIS rows 29h to 2Bh."""
+"""These are the Shift-JIS codes of the JIS rows 29h to 2Bh."""
 _SHIFT_CODES = (0x1B4B, 0x1B48)
-# Where the PC-98's full-width form is not the one that Unicode pairs with the character.
+# For these characters, the PC-98's full-width form is not the one that Unicode gives.
 _OWN_FORMS = {"\\": "￥", '"': "”", "'": "’", "~": "￣", "ﾞ": "゛", "ﾟ": "゜", " ": "　"}
 
 
@@ -27,11 +27,8 @@ _OWN_FORMS = {"\\": "￥", '"': "”", "'": "’", "~": "￣", "ﾞ": "゛", "�
 def _kind(text: bytes, at: int) -> int:
     if not is_pair(text, at):
         return _ONE_BYTE
-    return (
-        _HALF_WIDTH
-        if _HALF_WIDTH_CODES[0] <= text[at] << 8 | text[at + 1] <= _HALF_WIDTH_CODES[1]
-        else _FULL_WIDTH
-    )
+    code = text[at] << 8 | text[at + 1]
+    return _HALF_WIDTH if _HALF_WIDTH_CODES[0] <= code <= _HALF_WIDTH_CODES[1] else _FULL_WIDTH
 
 
 @function("KLEN", "KLEN(text$[,kind])", example='PRINT KLEN("N88漢字")')
@@ -67,7 +64,8 @@ def kinstr(first: Position | bytes, second: bytes, third: bytes | None = None) -
 
 @kernel
 def _find(text: bytes, sought: bytes, position: int) -> int:
-    is_trail, last = False, max(len(sought) - 1, 0)  # First bytes are too much alike to go by.
+    # The last byte is compared first, because many kanji share their first byte.
+    is_trail, last = False, max(len(sought) - 1, 0)
     for at in range(offset_of(text, position - 1), len(text) - last):
         if is_trail:
             is_trail = False
@@ -121,7 +119,7 @@ def knj(digits: bytes) -> bytes:
     code = int(digits[:4], 16)
     pair = code.to_bytes(2, "big")
     if code in _SHIFT_CODES:
-        return b""  # Shift-JIS needs none.
+        return b""  # Shift-JIS needs no shift codes.
     return charset.from_jis(code) if all(0x21 <= byte <= 0x7E for byte in pair) else pair
 
 

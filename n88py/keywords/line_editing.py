@@ -8,7 +8,7 @@ class LineEditing:
     def __init__(self, state: State, pc: Computer) -> None:
         self._state, self._pc = state, pc
         self.auto: tuple[int, int] | None = None
-        """AUTO's next line number, and its increment."""
+        """While AUTO is on, this holds its next line number and its increment."""
 
     def offer(self, number: int, column: int | None = None) -> None:
         """Puts a line up for editing, with the cursor on a character or after the number."""

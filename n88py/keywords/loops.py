@@ -1,6 +1,6 @@
 """FOR and WHILE loops.
 
-They live on the run-time stack, so any NEXT may close any FOR. Each NEXT is compiled for the FOR
+Open loops are kept on the control stack, so any NEXT may close any FOR. Each NEXT is compiled for the FOR
 that the text suggests, and checks that this is the one on the stack.
 """
 
@@ -119,10 +119,8 @@ def _next_of_any_loop(
             break
         if tag < stack.WHILE and name in (None, frames.counter_of(tag)):
             counter = state.variables.scalar(frames.counter_of(tag))
-            value, (limit, increment) = (
-                counter.cell.cell_contents,
-                frames.bounds(depth, counter.type),
-            )
+            value = counter.cell.cell_contents
+            limit, increment = frames.bounds(depth, counter.type)
             if counter.type is Type.INTEGER:
                 value = numbers.to_integer(value + increment)
             elif counter.type is Type.SINGLE:

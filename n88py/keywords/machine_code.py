@@ -36,7 +36,7 @@ def def_usr(code: Translator, digit: tree.Number | None, offset: inline.Unsigned
     code.do(code.part(Routines).define, _number(digit), offset)
 
 
-@function("USR", "USR[n](x)", example=_DOUBLE_IT, cost=2, effects=Effect.ALIASES)
+@function("USR", "USR[n](x)", example=_DOUBLE_IT, cost=2, effects=Effect.ALIASES | Effect.CONSUMES)
 def usr(code: Translator, digit: tree.Number | None, value: inline.Value) -> Expr:
     """Runs machine code, which replaces the value at DS:BX with its result. It needs `cpu`.
 

@@ -1,8 +1,7 @@
-"""Help texts and the reference pages, made from the declarations."""
+"""The texts that HELP shows, made from the declarations of the keywords."""
 
 import re
 import textwrap
-from itertools import groupby
 
 from n88py import keywords
 from n88py.compiler.declarations import Keyword
@@ -23,7 +22,7 @@ OPERATORS = {
     "IMP": "(NOT left) OR right",
     "EQV": "Bits that are the same",
 }
-# Where the grammar's name for a form is not what one types.
+# For these forms, the grammar's name is not what the user types.
 _TITLES = {
     "DATE=": "DATE$",
     "EVENT SWITCH": "KEY ON",
@@ -46,7 +45,7 @@ def explain(topic: str, width: int = 79) -> str:
     if not topic:
         return _wrap(_OVERVIEW, width)
     if topic == "KEYWORDS":
-        return _wrap(" ".join(sorted(keywords.parser().reserved | {"PLAY", "VOICE"})), width)
+        return _wrap(" ".join(words()), width)
     commands = keywords.commands()
     if topic == "DEBUG" or topic in commands.keys() - keywords.parser().reserved:
         return _wrap("\n".join(f"{c.syntax}\n  {c.meaning}" for c in commands.values()), width)
@@ -63,8 +62,8 @@ def find(topic: str) -> list[Keyword]:
     """The forms of that keyword, or else those whose syntax has the word, as FOR's has STEP."""
     word = re.compile(rf"(?<![A-Z]){re.escape(topic)}(?![A-Z$])")
     named = _named(topic) or _named(topic + "$")
-    forms = [k for k in _sorted() if re.match(rf"{re.escape(topic)}[ @=#]", title(k))]
-    return named + forms or [k for k in _sorted() if word.search(_text(k))]
+    forms = [k for k in language() if re.match(rf"{re.escape(topic)}[ @=#]", title(k))]
+    return named + forms or [k for k in language() if word.search(_text(k))]
 
 
 def title(keyword: Keyword) -> str:
@@ -72,53 +71,22 @@ def title(keyword: Keyword) -> str:
     return _TITLES.get(keyword.name, keyword.name)
 
 
-def reference_page() -> str:
-    """docs/reference.md."""
-    page = ["# Language reference", "", _GENERATED, "", "## Operators", ""]
-    page += ["From the tightest to the loosest.", "", "| Operator | Meaning |", "|---|---|"]
-    page += [f"| `{signs}` | {meaning} |" for signs, meaning in OPERATORS.items()]
-    working = [keyword for keyword in _sorted() if not keyword.missing]
-    for topic, members in groupby(sorted(working, key=_topic), _topic):
-        page += ["", f"## {topic}"]
-        for keyword in members:
-            kind = " (function)" if keyword.kind == "function" else ""
-            page += ["", f"### {title(keyword)}{kind}", "", "```", keyword.syntax, "```", ""]
-            page += [keyword.meaning, "", "```basic", keyword.example, "```"]
-    return "\n".join(page) + "\n"
+def language() -> list[Keyword]:
+    """Returns the statements and functions, sorted by name."""
+    found = (k for k in keywords.all_keywords().values() if k.kind != "command")
+    return sorted(found, key=lambda k: (k.name, k.kind == "function"))
 
 
-def support_tables() -> str:
-    """The end of docs/compatibility.md."""
-    absent = sorted((k for k in _sorted() if k.missing), key=lambda keyword: keyword.missing)
-    lacking = {keyword.name for keyword in absent} - {k.name for k in _sorted() if not k.missing}
-    words = sorted((keywords.parser().reserved | {"PLAY", "VOICE"}) - lacking)
-    page = ["## Reserved words", "", _GENERATED, "", "These work:", ""]
-    page += [textwrap.fill(" ".join(f"`{word}`" for word in words), 100), ""]
-    page += ["These answer `Feature not available`:", "", "| Needs | Words |", "|---|---|"]
-    for feature, members in groupby(absent, lambda keyword: keyword.missing):
-        names = dict.fromkeys(f"`{title(keyword)}`" for keyword in members)
-        page.append(f"| {feature} | {' '.join(names)} |")
-    return "\n".join(page) + "\n"
-
-
-_GENERATED = "<!-- Generated from the keyword declarations by `python -m tests.write_docs`. -->"
-
-
-def _sorted() -> list[Keyword]:
-    language = (k for k in keywords.all_keywords().values() if k.kind != "command")
-    return sorted(language, key=lambda k: (k.name, k.kind == "function"))
+def words() -> list[str]:
+    return sorted(keywords.parser().reserved | {"PLAY", "VOICE"})
 
 
 def _named(name: str) -> list[Keyword]:
-    return [keyword for keyword in _sorted() if name in (keyword.name, title(keyword))]
+    return [keyword for keyword in language() if name in (keyword.name, title(keyword))]
 
 
 def _text(keyword: Keyword) -> str:
     return keyword.syntax + (keyword.meaning if keyword.name == "PRINT" else "")
-
-
-def _topic(keyword: Keyword) -> str:
-    return keyword.body.__module__.rpartition(".")[2].replace("_", " ").capitalize()
 
 
 def _entry(keyword: Keyword, width: int) -> str:

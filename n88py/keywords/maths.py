@@ -25,7 +25,7 @@ _OF_DOUBLES = {
     "sqrt": doubles.square_root,
 }
 _LARGEST_EXPONENT = 89
-"""Past this a power is sure to overflow, and may be too much even for the host."""
+"""Above this exponent EXP is sure to overflow, and even a Python float may."""
 
 
 @function("ABS", "ABS(x)", example="PRINT ABS(-3)")
@@ -98,18 +98,16 @@ def atn(code: Translator, x: inline.Number) -> Expr:
 def sqr(code: Translator, x: inline.Number) -> Expr:
     """The square root."""
     root = _function(code, "sqrt", x, (0, 1.4e19))
-    return ir.guard(
-        ir.within(x, 0), root, _outside(Message("a negative number has no square root")), x
-    )
+    refuse = _refusal(Message("a negative number has no square root"))
+    return ir.guard(ir.within(x, 0), root, refuse, x)
 
 
 @function("LOG", "LOG(x)", example="PRINT LOG(10)", cost=2)
 def log(code: Translator, x: inline.Number) -> Expr:
     """The natural logarithm."""
     logarithm = _function(code, "log", x, (-200, 100))
-    return ir.guard(
-        x > 0, logarithm, _outside(Message("only a positive number has a logarithm")), x
-    )
+    refuse = _refusal(Message("only a positive number has a logarithm"))
+    return ir.guard(x > 0, logarithm, refuse, x)
 
 
 @function("EXP", "EXP(x)", example="PRINT EXP(1)", cost=2)
@@ -131,14 +129,16 @@ def _function(code: Translator, name: str, x: Expr, bounds: ir.Bounds) -> Expr:
     return code.arithmetic.to_single(ir.maths(name, x, bounds=bounds))
 
 
-def _outside(why: Message) -> Callable[[float], float]:
+def _refusal(why: Message) -> Callable[[float], float]:
     def refuse(x: float) -> float:
         raise illegal(why)
 
     return refuse
 
 
-@function("RND", "RND[(x)]", example="PRINT INT(RND*6)+1", effects=Effect.UNPREDICTABLE)
+@function(
+    "RND", "RND[(x)]", example="PRINT INT(RND*6)+1", effects=Effect.UNPREDICTABLE | Effect.CONSUMES
+)
 def rnd(code: Translator, x: inline.Float = ir.const(1)) -> Expr:  # noqa: B008
     """A random number from 0 up to 1. RND(0) repeats the last, and a negative x starts a sequence.
 

@@ -64,9 +64,7 @@ def poke(pc: Computer, address: Unsigned, value: Byte) -> None:
 
 
 @function(
-    "VARPTR",
-    "VARPTR(variable[,0|1])",
-    example="A%=258:DEF SEG=VARPTR(A%,1):PRINT PEEK(VARPTR(A%))",
+    "VARPTR", "VARPTR(variable[,0|1])", example="A%=258:DEF SEG=VARPTR(A%,1):PRINT PEEK(VARPTR(A%))"
 )
 def varptr(pc: Computer, variable: Reference, wants_segment: int = 0) -> int:
     """The address of a variable or an element, or with 1 its segment."""
@@ -85,13 +83,14 @@ def segptr(area: Annotated[int, Between(0, 7)]) -> int:
     "BSAVE file$,address,length",
     example='DEF SEG=&HA800:BSAVE "BLUE.BIN",0,32000',
     effects=Effect.ALIASES | Effect.FILES,
+    paths=(0,),
 )
 def bsave(pc: Computer, files: Files, name: bytes, address: Unsigned, length: Unsigned) -> None:
     """Saves bytes of memory, such as a plane of the picture, to a file."""
     if not 0 < length <= _SEGMENT_BYTES - address:
         raise illegal("the length must be at least 1, and end within the segment")
     data = pc.memory.read(pc.memory.physical(address), length)
-    # MS-DOS files are bare bytes, which is enough if BLOAD will take them as just that.
+    # An MS-DOS file has no header, unless BLOAD would misread the file without one.
     if not pc.model.segments or _split_header(data, False) != (address, data):
         data = _START_AND_END.pack(address, (address + length) % _SEGMENT_BYTES) + data
     files.write_file(name, data)
@@ -103,6 +102,7 @@ def bsave(pc: Computer, files: Files, name: bytes, address: Unsigned, length: Un
     "BLOAD file$[,address][,R]",
     example='DEF SEG=&HA800:BSAVE "BLUE.BIN",0,32000\nDEF SEG=&HB000:BLOAD "BLUE.BIN"',
     effects=Effect.ALIASES | Effect.FILES,
+    paths=(0,),
 )
 def bload(
     pc: Computer,
@@ -115,14 +115,14 @@ def bload(
 ) -> None:
     """Loads what BSAVE saved, by default at the address that it came from. R then calls it."""
     if name.lower().lstrip(b"0123456789:").startswith(b"@exst"):
-        return  # The PC-8801's file of CMD statements, which are built in here.
+        return  # This PC-8801 file adds the CMD statements, which are built in here.
     if run not in ("", "R"):
         raise BasicError(Error.SYNTAX, "expected R")
     saved_at, data = _split_header(files.read_file(name), padded=not pc.model.segments)
     address = saved_at if address is None else address
     if address + len(data) > _SEGMENT_BYTES:
         raise illegal("{} bytes do not fit between that address and the segment's end", len(data))
-    if not routines.goes_on(here):
+    if not routines.is_resumed(here):
         pc.memory.write(pc.memory.physical(address), data)
         pc.clock.spend(len(data) / _BYTES_PER_STATEMENT)
     if run:

@@ -66,7 +66,7 @@ def mouse(
     "MOUSE",
     "MOUSE(item[,button])",
     example="MOUSE 0:PRINT MOUSE(0);MOUSE(1);MOUSE(2,1)",
-    effects=Effect.POLLS,
+    effects=Effect.POLLS | Effect.CONSUMES,
     idle=lambda item, button: 0 if item == 2 else None,
 )
 def mouse_state(

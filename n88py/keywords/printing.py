@@ -17,7 +17,7 @@ from n88py.storage.files.open_files import Files
 from n88py.syntax import tree
 
 _Item = tree.Expression | tree.Word | tree.Modifier
-"""The words are the separators."""
+"""A word here is a separator: a comma or a semicolon."""
 _WIDE_BLANK = b"\x81\x40"
 
 

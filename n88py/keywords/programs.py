@@ -23,7 +23,11 @@ _SAVED = 'OPEN "TWO.BAS" FOR OUTPUT AS #1:PRINT #1,"900 PRINT A":CLOSE\n'
 
 
 @statement(
-    "RUN", "RUN [line|*label]\nRUN file$[,R]", example='10 PRINT "HELLO"\nRUN', effects=Effect.JUMPS
+    "RUN",
+    "RUN [line|*label]\nRUN file$[,R]",
+    example='10 PRINT "HELLO"\nRUN',
+    effects=Effect.JUMPS | Effect.TYPED,
+    paths=(0,),
 )
 def run(code: Translator, what: tree.Target | tree.Expression | None, option: str = "") -> None:
     """Clears the variables and runs the program, or loads one first. R keeps files open."""
@@ -49,7 +53,13 @@ def _run_file(
     return state.start()
 
 
-@statement("LOAD", "LOAD file$[,R]", example=_SAVED + 'LOAD "TWO"', effects=Effect.JUMPS)
+@statement(
+    "LOAD",
+    "LOAD file$[,R]",
+    example=_SAVED + 'LOAD "TWO"',
+    effects=Effect.JUMPS | Effect.TYPED,
+    paths=(0,),
+)
 def load(
     state: State, files: Files, workspace: Workspace, name: bytes, option: str = ""
 ) -> NextAddress:
@@ -67,7 +77,7 @@ def _keeps_files(option: str) -> bool:
     return bool(option)
 
 
-@statement("SAVE", "SAVE file$[,A|,P]", example='SAVE "MINE"')
+@statement("SAVE", "SAVE file$[,A|,P]", example='SAVE "MINE"', effects=Effect.TYPED, paths=(0,))
 def save(workspace: Workspace, here: OwnAddress, name: bytes, option: str | None = None) -> None:
     """Saves the program in the form it came in, or with A as text, or with P protected.
 
@@ -78,7 +88,13 @@ def save(workspace: Workspace, here: OwnAddress, name: bytes, option: str | None
     workspace.save(name, option, by_user=code_address.line_of(here) == code_address.DIRECT)
 
 
-@statement("MERGE", "MERGE file$", example=_SAVED + 'MERGE "TWO"', effects=Effect.JUMPS)
+@statement(
+    "MERGE",
+    "MERGE file$",
+    example=_SAVED + 'MERGE "TWO"',
+    effects=Effect.JUMPS | Effect.TYPED,
+    paths=(0,),
+)
 def merge(files: Files, workspace: Workspace, name: bytes) -> NextAddress:
     """Adds the lines of a text listing to the program, as if they were typed."""
     workspace.merge(_text_listing(files, name))
@@ -108,7 +124,8 @@ def _text_listing(files: Files, name: bytes) -> Listing:
     "CHAIN",
     "CHAIN [MERGE] file$[,line][,ALL][,DELETE first-last]",
     example=_SAVED + 'COMMON A:A=5:CHAIN "TWO"',
-    effects=Effect.JUMPS,
+    effects=Effect.JUMPS | Effect.ANY_LINES,
+    paths=(1,),
 )
 def chain(
     code: Translator,

@@ -1,6 +1,6 @@
-"""Commands that only the prompt takes. They reserve no word: BASIC would refuse each line.
+"""Commands that only the prompt takes. They reserve no word, as BASIC refuses such lines.
 
-One that returns a statement has that run in its place.
+If a command returns a statement, the prompt runs that statement.
 """
 
 import math
@@ -23,7 +23,7 @@ from n88py.syntax import tree
 from n88py.workspace.unsaved import UnsavedEdits
 
 Condition = NewType("Condition", bytes)
-"""All that follows IF."""
+"""A condition is all the text that follows IF."""
 Findings = Callable[[], list[tuple[int, Message, bool]]]
 """Checks the program, and gives each finding's line, its message, and whether it is only a note."""
 
@@ -50,9 +50,8 @@ def break_(
     if condition is not None:
         parsed = program.parser.parse_expression(condition)
         if isinstance(parsed, tree.Fault):
-            raise BasicError(
-                Error.SYNTAX, parsed.detail if condition else Message("IF needs a condition")
-            )
+            cause = parsed.detail if condition else Message("IF needs a condition")
+            raise BasicError(Error.SYNTAX, cause)
     points[line] = condition or b""
 
 

@@ -21,7 +21,7 @@ from n88py.storage.files.streams.fields import Fields
 from n88py.syntax import tree
 
 _MOST_FOLLOWED = 40
-"""Variables that the code of one GET refreshes by itself."""
+"""The compiled code of one GET refreshes at most this many variables, and Python the rest."""
 
 
 @statement(
@@ -37,9 +37,8 @@ def field(code: Translator, number: inline.Integer, *layout: tree.Expression) ->
     variables = [node for node in layout[1::2] if isinstance(node, tree.Variable)]
     references = [code.reference(node, code.variable(node)) for node in variables]
     fields = [ir.call(_field, Kind.OBJECT, *pair) for pair in zip(widths, references, strict=True)]
-    code.do(
-        _lay_out, code.part(Computer), code.part(Files), number, *fields, needs_native_exit=True
-    )
+    pc, files = code.part(Computer), code.part(Files)
+    code.do(_lay_out, pc, files, number, *fields, needs_native_exit=True)
 
 
 def _field(width: int, variable: Reference) -> tuple[int, Reference]:
@@ -79,9 +78,8 @@ def right_set(code: Translator, variable: tree.Variable, text: tree.Expression) 
 
 def _justify(code: Translator, node: tree.Variable, text: tree.Expression, right: bool) -> None:
     variable = arithmetic.string(code.lvalue(node))
-    new = ir.call(
-        _fitted, Kind.STRING, arithmetic.string(code.value(text)), ir.length(variable), right
-    )
+    value = arithmetic.string(code.value(text))
+    new = ir.call(_fitted, Kind.STRING, value, ir.length(variable), right)
     overwrite(code, node, variable, new)
 
 
@@ -98,9 +96,8 @@ def overwrite(code: Translator, node: tree.Variable, variable: Expr, new: Expr) 
     plain = code.skip_if(overlays.equals(Overlays.NONE.value))
     code.branch(overlays.equals(Overlays.ANY.value), redirected := Label(), rare=True)
     field = code.looked_up(fields.of, reference)
-    code.assign(
-        variable, ir.call(Callee(fields.overwrite, pure=False), Kind.STRING, field, variable, new)
-    )
+    in_field = Callee(fields.overwrite, pure=False)
+    code.assign(variable, ir.call(in_field, Kind.STRING, field, variable, new))
     code.jump(done := Label())
     code.mark(redirected)
     in_memory = Callee(_overwrite_in_memory, pure=False, needs_native_exit=True)

@@ -1,4 +1,4 @@
-"""Hands BASIC's values to routines in machine code, and keeps one that has been interrupted."""
+"""Passes BASIC's values to routines in machine code, and resumes an interrupted routine."""
 
 import struct
 from importlib.util import find_spec
@@ -28,11 +28,11 @@ class Routines:
         self._table = Array("CALL%", Type.INTEGER, CellType(0))
         self._table.reshape((2 * _MOST_ARGUMENTS,))
         self._processors: dict[bool, tuple[int, Processor]] = {}
-        """One for routines and one for handlers, each with the power cycle that it belongs to."""
+        """Routines and handlers each have a processor, which is kept with its power cycle."""
         self._handler_paused = False
         pc.run_handler = self._run_handler
         self._interrupted: tuple[int, int] | None = None
-        """Where it was called, and how often the program had been resumed by then."""
+        """An interrupted routine leaves its caller, and the count of resumptions at that time."""
 
     def clear(self) -> None:
         self._interrupted, self._handler_paused = None, False
@@ -47,37 +47,33 @@ class Routines:
         cpu, area = self._cpu(), self._pc.memory.variables
         if len(arguments) > _MOST_ARGUMENTS:
             raise illegal("CALL passes at most {} variables", _MOST_ARGUMENTS)
-        if not self.goes_on(caller):
+        if not self.is_resumed(caller):
             segment, table = area.locate(Reference(self._table))
             places = [area.locate(argument) for argument in arguments]
             self._table.write(0, b"".join(struct.pack("<2H", *p[::-1]) for p in reversed(places)))
-            registers = {"DS": segment, "ES": segment, "BX": table, "DX": DATA_SEGMENT}
-            cpu.enter(self._pc.memory.segment, offset, **registers)
+            self._enter(cpu, offset, segment, BX=table)
         self._finish(cpu, caller)
 
     def usr(self, caller: int, number: int, value: Value, type: Type) -> Value:
         cpu, holder = self._cpu(), Reference(self._values[type])
         if number not in self._offsets:
             raise illegal("no DEF USR{} has run", number)
-        if not self.goes_on(caller):
+        if not self.is_resumed(caller):
             holder.set(value)
             segment, at = self._pc.memory.variables.locate(holder)
             at += 4 if type is Type.DOUBLE else 0
-            registers = {
-                "DS": segment,
-                "ES": segment,
-                "DX": DATA_SEGMENT,
-                "BX": at,
-                "AX": _TYPE_CODES[type],
-            }
-            cpu.enter(self._pc.memory.segment, self._offsets[number], **registers)
+            self._enter(cpu, self._offsets[number], segment, BX=at, AX=_TYPE_CODES[type])
         self._finish(cpu, caller)
         result: Value = holder.get()
         return result
 
-    def goes_on(self, caller: int) -> bool:
+    def is_resumed(self, caller: int) -> bool:
         """CONT does the whole statement again, but its routine carries on where it was."""
         return self._interrupted == (caller, self._run.resumptions - 1)
+
+    def _enter(self, cpu: "Processor", offset: int, data: int, **registers: int) -> None:
+        registers |= {"DS": data, "ES": data, "DX": DATA_SEGMENT}
+        cpu.enter(self._pc.memory.segment, offset, **registers)
 
     def _finish(self, cpu: "Processor", caller: int) -> None:
         self._interrupted = None

@@ -61,27 +61,12 @@ def put_at(
     """
     graphics, array = code.part(Computer).graphics, code.array(source)
     position = code.variable(source).args[0] if source.subscripts else ir.const(0)
-    if (
-        array.type is not Type.INTEGER
-        or action == "PRESET"
-        or foreground
-        or background
-        or corner.relative
-    ):
+    has_options = action == "PRESET" or foreground or background or corner.relative
+    if has_options or array.type is not Type.INTEGER:
         code.do(_put_array, graphics, *corner, array, position, action, foreground, background)
     else:
-        kept = sprites.Decoded()
-        code.do(
-            _put_again,
-            graphics,
-            corner.x,
-            corner.y,
-            array,
-            position,
-            action,
-            sprites.OPERATIONS.get(action),
-            kept,
-        )
+        operation, kept = sprites.OPERATIONS.get(action), sprites.Decoded()
+        code.do(_put_again, graphics, corner.x, corner.y, array, position, action, operation, kept)
 
 
 @restartable
@@ -99,13 +84,11 @@ def _put_again(
     dots = kept.find(source, offset, graphics.registers[LARGEST])
     if dots:
         width = source[offset] | source[offset + 1] << 8
-        sprites.put_dots(
-            graphics.canvas, graphics.view.move_on_screen(x, y), width, dots, operation
-        )
+        corner = graphics.view.move_on_screen(x, y)
+        sprites.put_dots(graphics.canvas, corner, width, dots, operation)
     else:
-        kept.keep(
-            source, offset, _put_array(graphics, x, y, False, array, position, action, None, None)
-        )
+        sprite = _put_array(graphics, x, y, False, array, position, action, None, None)
+        kept.keep(source, offset, sprite)
 
 
 def _put_array(

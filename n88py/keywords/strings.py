@@ -164,7 +164,7 @@ def str_(code: Translator, x: inline.Number) -> Expr:
 def val(code: Translator, text: inline.String) -> Expr:
     """The number that a string starts with, or 0. It is a double only if it is written as one."""
     text = code.to_temp(text)
-    kind = code.assigned_to  # So A#=VAL(STR$(A)) sheds a single's noise.
+    kind = code.assigned_to  # Then A#=VAL(STR$(A)) has no stray digits from a single.
     if kind not in (Kind.SINGLE, Kind.DOUBLE):
         most = reading.SINGLE_DIGITS  # One more place can hold a sign or a point, but no digit.
         short = (ir.length(text) <= most + 1) & (ir.from_digits(text) < 10.0**most)

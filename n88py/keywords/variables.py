@@ -14,6 +14,7 @@ from n88py.compiler.declarations import (
 )
 from n88py.compiler.translator import Translator
 from n88py.hardware.computer import Computer
+from n88py.messages import Message
 from n88py.runtime import code_address
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.settings import UserFunction
@@ -43,7 +44,7 @@ def swap(code: Translator, first: tree.Variable, second: tree.Variable) -> None:
     if a.kind is not b.kind:
         raise BasicError(Error.TYPE_MISMATCH, "SWAP needs two variables of the same type")
     held = code.to_temp(a)
-    # Between two arrays a string takes the same room.
+    # Strings that move between two arrays need no more room, so none is checked for.
     store = code.assign if a.args and b.args else code.store
     store(a, b)
     store(b, held)
@@ -97,11 +98,8 @@ def define_type(code: Translator, *ranges: tree.Letters) -> None:
     for letters in ranges:
         first, last = letters.first, letters.last
         if len(first + last) != 2 or first > last:
-            raise BasicError(
-                Error.SYNTAX,
-                "single letters are needed, in alphabetical order",
-                offset=letters.offset,
-            )
+            cause = Message("single letters are needed, in alphabetical order")
+            raise BasicError(Error.SYNTAX, cause, offset=letters.offset)
         for letter in range(ord(first), ord(last) + 1):
             suffixes[letter - ord("A")] = _SUFFIXES[code.program.statement(code.here).name]
     settings = code.settings._replace(suffixes="".join(suffixes))

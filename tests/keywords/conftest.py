@@ -6,7 +6,7 @@ import pytest
 
 @pytest.fixture
 def boot(boot, back_end):
-    """Every test here runs on both back ends."""
+    """Every test here runs three times: as Python code, through templates and as native code."""
     return lambda *args, **options: back_end(boot(*args, **options))
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from n88py import charset, keywords
 from n88py.compiler.control_flow import Block
-from n88py.compiler.declarations import OwnAddress
+from n88py.compiler.declarations import Effect, OwnAddress
 from n88py.compiler.translator import Translator, parts_of
 from n88py.interpreter.checking import needs
 from n88py.interpreter.checking.strictness import Strictness
@@ -26,8 +26,6 @@ from n88py.syntax.proofreading import Proofreader, Remark
 
 _CERTAIN = {Error.SYNTAX, Error.MISSING_OPERAND, Error.FOR_WITHOUT_NEXT, Error.WHILE_WITHOUT_WEND}
 _TYPING = frozenset(["DEFINT", "DEFSNG", "DEFDBL", "DEFSTR"])
-_NOT_JUMPS = {"AUTO", "CHAIN", "DELETE", "EDIT", "LIST", "LLIST", "RENUM"}
-"""The lines that these name need not be in the program."""
 
 
 class Finding(NamedTuple):
@@ -43,7 +41,7 @@ def check(listing: Listing, edition: Dialect | None = None) -> list[Finding]:
     """With an edition, its differences are faults too."""
     checker = _Checker(listing)
     needed = requirement_of(checker.program, listing.model or "pc98", listing.tokenised)
-    if needed and needed.what == N_BASIC:  # Its statements are no slips, so none is reported.
+    if needed and needed.what == N_BASIC:  # N-BASIC's statements are not reported one by one.
         return list(_placed(listing, [(needed.line, Remark(0, lacking(N_BASIC)))]))
     remarks = [(number, remark) for number in listing.lines for remark in checker.examine(number)]
     remarks += [(needed.line, Remark(0, lacking(needed.what), is_note=True))] if needed else []
@@ -67,10 +65,10 @@ def differences(listing: Listing, edition: Dialect) -> list[Finding]:
 def _placed(listing: Listing, remarks: Iterable[tuple[int, Remark]]) -> set[Finding]:
     findings = set()
     for number, (offset, message, is_note) in remarks:
-        before = charset.decode(
-            b"%d %s" % (number, listing.lines[number][:offset]), listing.graphic
+        text = b"%d %s" % (number, listing.lines[number][:offset])
+        findings.add(
+            Finding(number, len(charset.decode(text, listing.graphic)) + 1, message, is_note)
         )
-        findings.add(Finding(number, len(before) + 1, message, is_note))
     return findings
 
 
@@ -102,7 +100,7 @@ class _Checker:
                 yield from self._unknown_options(statement)
 
     def _faults(self, block: Block) -> Iterator[Remark]:
-        lacks = needs.lacks(self._pc, block.statement)
+        lacks = needs.missing_features(self._pc, block.statement)
         for fault in [*block.faults, *self._faults_in_definition(block), *lacks]:
             lacking = fault.number == Error.FEATURE_NOT_AVAILABLE
             if lacking or fault.number in self._reported:
@@ -117,7 +115,9 @@ class _Checker:
         return code.faults
 
     def _missing_targets(self, statement: tree.Statement) -> Iterator[Remark]:
-        for target in () if statement.name in _NOT_JUMPS else statement.arguments:
+        if Effect.ANY_LINES in keywords.find(statement.name).effects:
+            return
+        for target in statement.arguments:
             if isinstance(target, tree.Target):
                 try:
                     self.program.find(target)
@@ -126,9 +126,7 @@ class _Checker:
 
     def _unknown_options(self, statement: tree.Statement) -> Iterator[Remark]:
         """A bare word, such as LINE's BF, must be one that the statement's syntax shows."""
-        keyword = self._context.keywords.get(("statement", statement.name))
-        if keyword is None:
-            return
+        keyword = keywords.find(statement.name)
         options = re.findall("[A-Z]+", keyword.syntax)
         parameters = keyword.signature.parameters[len(parts_of(keyword, self._context)) :]
         parameters = tuple(p for p in parameters if p.annotation is not OwnAddress)
@@ -146,7 +144,5 @@ def _functions(statements: Iterable[tree.Statement]) -> Iterator[UserFunction]:
         match statement:
             case tree.Statement("DEF FN", (tree.Declaration(name, parameters), _)):
                 typed = Settings().typed(name)
-                body = (
-                    tree.String(b"", offset=0) if typed[-1] == "$" else tree.Number("0", offset=0)
-                )
-                yield UserFunction(typed, parameters or (), body)
+                empty, zero = tree.String(b"", offset=0), tree.Number("0", offset=0)
+                yield UserFunction(typed, parameters or (), empty if typed[-1] == "$" else zero)
