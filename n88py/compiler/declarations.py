@@ -33,6 +33,7 @@ emits steps or returns an expression. Its arguments are intermediate code, annot
 
 import inspect
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from enum import Flag, auto
 from functools import cache, partial
 from types import NoneType
@@ -130,7 +131,8 @@ class Signature(NamedTuple):
 _Body = TypeVar("_Body", bound=Callable[..., Any])
 
 
-class Keyword(NamedTuple):
+@dataclass(eq=False, repr=False)
+class Keyword:
     """The declaration of a keyword. Used as a decorator, it takes the function as its body."""
 
     kind: str
@@ -157,7 +159,7 @@ class Keyword(NamedTuple):
     body: Callable[..., Any] = lambda: None
 
     def __call__(self, body: _Body) -> _Body:
-        vars(body)["keywords"] = [self._replace(body=body), *declared(body)]
+        vars(body)["keywords"] = [replace(self, body=body), *declared(body)]
         return body
 
     @property

@@ -14,7 +14,7 @@ from n88py.syntax import tree
 
 
 class Access:
-    """A value that does not fit raises an error, and then nothing has changed."""
+    """Reads and sets variables. A value that does not fit raises an error, and changes nothing."""
 
     def __init__(self, parts: Parts) -> None:
         self._state, self._text = parts.state, parts.pc.text
@@ -89,13 +89,13 @@ def encode(text: str, graphic: bool) -> bytes:
 
 
 def _nested(values: list[Any], shape: tuple[int, ...]) -> list[Any]:
-    """The first subscript varies fastest in `values`, and chooses the outermost list."""
+    """Makes nested lists. The first subscript varies fastest, and indexes the outermost list."""
     extent, *inner = shape
     return [_nested(values[i::extent], shape[1:]) for i in range(extent)] if inner else values
 
 
 def _flattened(value: Any) -> tuple[tuple[int, ...], list[Any]]:
-    """The reverse of `_nested`."""
+    """Returns the shape and the elements of nested lists, as the reverse of `_nested`."""
     if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
         return (), [value]
     rows = [_flattened(row) for row in value]

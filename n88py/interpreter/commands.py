@@ -24,7 +24,7 @@ class Commands:
         self._offered: dict[Any, object] = {**parts.context.parts, Findings: self._findings}
 
     def find(self, line: bytes) -> Callable[[], bytes | None] | None:
-        """None for a line that is BASIC's. Raises BasicError for a misused command."""
+        """Returns the line's command, or None for BASIC. A misused command raises BasicError."""
         commands = keywords.commands()
         tokens = lexer.scan(line, commands, frozenset(commands))
         if not tokens or not (tokens[0].spelling or tokens[0].text in _OF_OTHER_SYSTEMS):
@@ -46,7 +46,7 @@ class Commands:
         raise BasicError(Error.SYNTAX, _form(command))
 
     def add_form(self, error: BasicError, line: bytes) -> None:
-        """Says how a statement such as SAVE is written, if this line has misused it."""
+        """Adds the syntax of a statement such as SAVE to the error, if the line has misused it."""
         statements = self._parser.parse(line).statements
         if error.line is None and error.number in _MISUSES and len(statements) == 1:
             keyword = keywords.find(statements[0].name)

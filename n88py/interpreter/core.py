@@ -28,7 +28,7 @@ class Interpreter:
         self._suspended_at_safepoint = False
 
     def store(self, line: bytes) -> int | None:
-        """Stores or deletes a numbered line, and returns its number. Leaves any other alone."""
+        """Stores or deletes a numbered line, and returns its number. Other lines give None."""
         if len(line) > MAX_LINE_BYTES:
             raise BasicError(Error.LINE_BUFFER_OVERFLOW, "a line holds {} bytes", MAX_LINE_BYTES)
         digits, rest = split_number(line)
@@ -40,6 +40,7 @@ class Interpreter:
         if text is None:
             self._program.find(number)
         elif lookalikes.text_of(line).lstrip() == digits + lookalikes.text_of(text):
+            # No space follows the number.
             self._refuse_a_mistyped_number(digits, text)
         self._state.edit({number: text})
         self._run.forbid_cont(Message("line {} was changed after the program stopped", number))
@@ -47,7 +48,7 @@ class Interpreter:
         return number
 
     def _refuse_a_mistyped_number(self, digits: str, rest: bytes) -> None:
-        """The original took 2O0 NEXT for a faulty line 2, which replaced the real one."""
+        """Refuses a line such as 2O0 NEXT, which on the original replaced line 2."""
         tokens = scan(rest, self._program.parser.reserved)
         if question := tokens and letter_for_digit(tokens):
             typed = digits + tokens[0].text
@@ -64,7 +65,7 @@ class Interpreter:
         return self._go(code_address.at(code_address.DIRECT))
 
     def evaluate(self, text: bytes) -> Value:
-        """Leaves the run as it is: no error routine hears of a fault."""
+        """Evaluates an expression. An error in it never reaches the program's ON ERROR routine."""
         handler, self._run.handler = self._run.handler, None
         try:
             return self.parts.evaluator.evaluate(text)
@@ -95,7 +96,6 @@ class Interpreter:
         return self.resume()
 
     def resume(self) -> Outcome:
-        """Carries on with a suspended program."""
         address = self._run.resume()
         # What a statement has worked out so far is void if a type or an array has changed since.
         if self._suspended_under != self._resume_key():
@@ -209,7 +209,7 @@ class Interpreter:
         raise error.with_traceback(None)
 
     def _describe(self, error: BasicError, statement: CodeAddress) -> None:
-        """Adds where it happened, unless the error names another line."""
+        """Adds the statement's place to the error, unless the error names another line."""
         program, line, offset = self._program, code_address.line_of(statement), error.offset
         if error.line is not None:
             line, offset = error.line, 0

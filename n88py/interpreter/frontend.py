@@ -6,7 +6,7 @@ from n88py.storage.files.drives.recent import RecentArchives
 
 
 class Frontend(Host):
-    """It is plugged into the devices, and sees nothing of the interpreter."""
+    """A front end is plugged into the devices, and sees nothing of the interpreter."""
 
     pc: Computer
     archives: RecentArchives | None = None

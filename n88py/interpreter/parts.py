@@ -53,7 +53,7 @@ class Parts:
 
 
 def with_program(listing: Listing) -> Parts:
-    """For looking at a program without running it."""
+    """Returns parts that hold the listing, so that it can be examined without being run."""
     parts = Parts(Computer(MODELS["pc98"], Host()), {}, None, fixed_model=False)
     parts.workspace.replace(listing, "")
     return parts

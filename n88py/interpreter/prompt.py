@@ -28,7 +28,7 @@ _BANNER = f"n88py {__version__}: N88-BASIC(86). Type HELP to get started.".encod
 
 
 class Prompt:
-    """It waits only where its host does. With a host that cannot, `step` returns instead."""
+    """The prompt waits only where its host does. If the host cannot wait, `step` returns."""
 
     def __init__(
         self,
@@ -79,7 +79,7 @@ class Prompt:
         self._pc.interrupt(Pause())
 
     def _completions(self, line: bytes) -> tuple[bytes, list[bytes]] | None:
-        """If the line ends within a file name: the part that is typed, and what it may become."""
+        """If the line ends within a file name, returns the typed part and what it may become."""
         tokens = lexer.scan(line, self._program.parser.reserved)
         *_, before, last = lexer.COLON, lexer.COLON, *tokens
         is_open = last.kind is TokenKind.STRING and last.text.count('"') == 1
@@ -94,7 +94,7 @@ class Prompt:
         return Outcome.ENDED
 
     def _begin(self) -> Outcome:
-        """With no program, the file was a disk image."""
+        """Runs the program. If there is none, a disk image was given, so its files are listed."""
         return self._interpreter.direct(b"RUN" if self._parts.workspace.name else b"FILES")
 
     def _attempt(self, action: _Action) -> Outcome | None:
@@ -149,7 +149,7 @@ class Prompt:
         return self._execute(line)
 
     def _store(self, line: bytes) -> int | None:
-        """A faulty line is stored too, as on the original, but is pointed out at once."""
+        """Stores a numbered line. A faulty one is stored too, as on the original, with a hint."""
         number = self._interpreter.store(line)
         if number is not None and self._pc.host.realtime:
             for fault in self._program.parser.parse(self._program.text(number)).faults[:1]:
@@ -206,7 +206,7 @@ class Prompt:
         self._editing.offer_fault()
 
     def _reset(self, path: Path | None, command: bytes) -> Outcome:
-        """A file was dropped on the window or saved by an editor, or the user asked for a reset."""
+        """Resets the machine, and loads any file that was dropped or that an editor has saved."""
         pc, workspace = self._pc, self._parts.workspace
         self._editing.auto = None
         if self._parts.run.suspended:

@@ -14,7 +14,7 @@ _PROFILE_ROWS, _PROFILE_COLUMNS = 15, 50
 
 
 def basic_error(error: BasicError) -> str:
-    """N88's words, then the line, then what is wrong with it."""
+    """Returns N88's message, then the line, and then what is wrong with the line."""
     lines = [str(error)]
     indent = ""
     if error.source:
@@ -29,7 +29,7 @@ def basic_error(error: BasicError) -> str:
 
 
 def profile(measured: Profile, program: Program, graphic: bool) -> str:
-    """The lines that took longest."""
+    """Returns a table of the lines that took longest."""
     total = sum(measured.seconds.values()) or 1.0
     rows = [" time  seconds   statements  line"]
     slowest = sorted(measured.seconds.items(), key=lambda item: -item[1])
@@ -41,7 +41,7 @@ def profile(measured: Profile, program: Program, graphic: bool) -> str:
 
 
 def internal_fault(error: Exception) -> str:
-    """A fault of n88py's own, short enough to send with the program that shows it."""
+    """Describes a fault in n88py itself, in one line that a user can send in."""
     import traceback
 
     frames = traceback.extract_tb(error.__traceback__)[-3:]

@@ -39,7 +39,7 @@ def _declared_in(module: str) -> Keywords:
 
 
 def index() -> str:
-    """What `index.txt` should hold."""
+    """Returns what `index.txt` should hold."""
     rows = {}
     for module in pkgutil.iter_modules(__path__):
         for key, keyword in _declared_in(module.name).items():

@@ -10,7 +10,7 @@ from n88py.runtime.state import State
 
 @statement("HELP", "HELP [keyword]", example="HELP LINE", cost=500)
 def help_(pc: Computer, editing: LineEditing, topic: str = "") -> None:
-    """Explains a keyword. Alone, after an error, it puts the cursor on the fault."""
+    """Explains a keyword. After an error, HELP alone puts the cursor on the fault."""
     if topic or not editing.offer_fault():
         for line in manual.explain(topic, pc.text.width - 1).splitlines():
             pc.text.say(charset.encode_lossy(line, pc.text.graphic))
@@ -18,7 +18,7 @@ def help_(pc: Computer, editing: LineEditing, topic: str = "") -> None:
 
 @statement("TRON", "TRON", example="10 TRON\n20 A=1\n30 TROFF")
 def tron(state: State) -> NextAddress:
-    """Prints the number of each line as it starts."""
+    """Prints the number of each line as the line starts."""
     state.tracer.shows_lines = True
     state.sync_tracing()
     return None

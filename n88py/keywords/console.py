@@ -21,6 +21,8 @@ from n88py.storage.files.streams.channel import Channel
 from n88py.syntax import tree
 
 _Tenths = Annotated[Expr, Annotated[int, Between(0, 32767)]]
+_ASKING, _READING = Effect.ASSIGNS | Effect.ASKS, Effect.ASSIGNS | Effect.FILES
+_TIMED = Effect.ASSIGNS | Effect.BRANCHES | Effect.WAITS
 _LONGEST_ANSWER = 254
 _WRITTEN = 'OPEN "NOTE" FOR OUTPUT AS #1:WRITE #1,"PEAR",3:CLOSE\nOPEN "NOTE" FOR INPUT AS #1\n'
 
@@ -29,7 +31,7 @@ _WRITTEN = 'OPEN "NOTE" FOR OUTPUT AS #1:WRITE #1,"PEAR",3:CLOSE\nOPEN "NOTE" FO
     "INPUT",
     'INPUT[;] ["prompt";|,]variable[,variable...]',
     example='INPUT "AGE";A:PRINT A*12',
-    effects=Effect.ASSIGNS | Effect.ASKS,
+    effects=_ASKING,
 )
 def input_(
     code: Translator, stay: str | None, prompt: tree.Prompt | None, *variables: tree.Variable
@@ -45,12 +47,12 @@ def input_(
     "INPUT WAIT",
     'INPUT WAIT tenths,["prompt";|,]variable[,variable...]',
     example='INPUT WAIT 10,"QUICK";A:PRINT "IN TIME"',
-    effects=Effect.ASSIGNS | Effect.BRANCHES | Effect.WAITS,
+    effects=_TIMED,
 )
 def input_wait(
     code: Translator, tenths: _Tenths, prompt: tree.Prompt | None, *variables: tree.Variable
 ) -> None:
-    """INPUT with a time limit. When that passes, the rest of the line is skipped."""
+    """Works like INPUT with a time limit, after which the rest of the line is skipped."""
     _input(code, _deadline(code, tenths), prompt, variables)
 
 
@@ -58,7 +60,7 @@ def input_wait(
     "LINE INPUT",
     'LINE INPUT[;] ["prompt";]variable$',
     example='LINE INPUT "NAME: ";N$',
-    effects=Effect.ASSIGNS | Effect.ASKS,
+    effects=_ASKING,
 )
 def line_input(
     code: Translator, stay: str | None, prompt: tree.Prompt | None, variable: tree.Variable
@@ -67,11 +69,9 @@ def line_input(
     _line_input(code, None, prompt, variable, bool(stay))
 
 
-@statement(
-    "KINPUT", "KINPUT variable$", example="KINPUT N$:PRINT N$", effects=Effect.ASSIGNS | Effect.ASKS
-)
+@statement("KINPUT", "KINPUT variable$", example="KINPUT N$:PRINT N$", effects=_ASKING)
 def kinput(code: Translator, variable: tree.Variable) -> None:
-    """Asks for a line that may hold kanji, which the system's input method supplies."""
+    """Asks for a line that may hold kanji, typed with your system's input method."""
     _line_input(code, None, None, variable)
 
 
@@ -79,12 +79,12 @@ def kinput(code: Translator, variable: tree.Variable) -> None:
     "LINE INPUT WAIT",
     'LINE INPUT WAIT tenths,["prompt";]variable$',
     example='LINE INPUT WAIT 10,"QUICK: ";A$',
-    effects=Effect.ASSIGNS | Effect.BRANCHES | Effect.WAITS,
+    effects=_TIMED,
 )
 def line_input_wait(
     code: Translator, tenths: _Tenths, prompt: tree.Prompt | None, variable: tree.Variable
 ) -> None:
-    """LINE INPUT with a time limit. When that passes, the rest of the line is skipped."""
+    """Works like LINE INPUT with a time limit, after which the rest of the line is skipped."""
     _line_input(code, _deadline(code, tenths), prompt, variable)
 
 
@@ -95,7 +95,7 @@ def ask(
     deadline: Expr | None = None,
     stay: bool = False,
 ) -> Iterator[Expr]:
-    """Asks until the answer has values of these types."""
+    """Emits steps that ask until the answer has values of these types, and yields the values."""
     again = code.mark()
     line = _read_line(code, question, deadline, stay)
     answers = code.to_temp(ir.call(read_answers, Kind.OBJECT, line, types))
@@ -172,7 +172,7 @@ def _typed_line(pc: Computer, deadline: float | None, stay: bool) -> bytes | Non
     "INPUT#",
     "INPUT #file,variable[,variable...]",
     example=_WRITTEN + "INPUT #1,A$,N",
-    effects=Effect.ASSIGNS | Effect.FILES,
+    effects=_READING,
 )
 def input_file(code: Translator, file: inline.Integer, *variables: tree.Variable) -> None:
     """Reads items from a sequential file."""
@@ -188,7 +188,7 @@ def input_file(code: Translator, file: inline.Integer, *variables: tree.Variable
     "LINE INPUT#",
     "LINE INPUT #file,variable$",
     example=_WRITTEN + "LINE INPUT #1,A$",
-    effects=Effect.ASSIGNS | Effect.FILES,
+    effects=_READING,
 )
 def line_input_file(code: Translator, file: inline.Integer, variable: tree.Variable) -> None:
     """Reads a line from a sequential file."""
@@ -205,7 +205,7 @@ def line_input_file(code: Translator, file: inline.Integer, variable: tree.Varia
     idle=lambda: b"",
 )
 def inkey(pc: Computer) -> bytes:
-    """The next key typed, or "" if there is none. It does not wait."""
+    """Gives the next key typed, or "" if there is none. It does not wait."""
     pc.poll_keys()
     return bytes([pc.keyboard.take()]) if pc.keyboard.buffer else b""
 
@@ -217,7 +217,7 @@ def inkey(pc: Computer) -> bytes:
     effects=Effect.ASKS | Effect.CONSUMES,
 )
 def input_bytes(pc: Computer, files: Files, count: Position, file: int | None = None) -> bytes:
-    """Waits for so many keys without showing them, or reads so many bytes from a file."""
+    """Waits for count keys without showing them, or reads count bytes from a file."""
     if file is not None:
         return files.input(file).read(count)
     pc.await_key(count=count)

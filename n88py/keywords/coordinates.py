@@ -45,7 +45,7 @@ def view(
 
 @function("VIEW", "VIEW(0|1|2|3)", example="PRINT VIEW(2);VIEW(3)")
 def view_edge(pc: Computer, index: _Index) -> int:
-    """The viewport's left (0), top (1), right (2) or bottom (3)."""
+    """Gives the viewport's left (0), top (1), right (2) or bottom (3)."""
     return pc.graphics.view.box[index]
 
 
@@ -59,7 +59,7 @@ def window(pc: Computer, first: Point | None = None, second: Point | None = None
 
 @function("WINDOW", "WINDOW(0|1|2|3)", example="PRINT WINDOW(2);WINDOW(3)")
 def window_edge(pc: Computer, index: _Index) -> Single:
-    """The world coordinate of the viewport's left (0), top (1), right (2) or bottom (3)."""
+    """Gives the world coordinate of the viewport's left (0), top (1), right (2) or bottom (3)."""
     return float(pc.graphics.view.window[index])
 
 

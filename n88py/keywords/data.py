@@ -45,7 +45,7 @@ def read(code: Translator, first: tree.Variable, *more: tree.Variable) -> None:
 
 @statement("RESTORE", "RESTORE [line|*label]", example="READ A:RESTORE:READ B:PRINT A;B\nDATA 7")
 def restore(code: Translator, target: tree.Target | None) -> None:
-    """Makes READ start again at the first DATA, or at the first from a line on."""
+    """Makes READ start again at the first DATA, or at the first DATA from that line on."""
     address = CodeAddress(0) if target is None else code.program.find(target)
     code.assign(_cursor(code), code.state.data.entry_at(address))
 

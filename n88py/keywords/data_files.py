@@ -32,7 +32,7 @@ def open_file(files: Files, name: bytes, mode: str | None, number: int) -> None:
 
 @statement("CLOSE", "CLOSE [[#]file,...]", example='OPEN "NOTE" FOR OUTPUT AS #1:CLOSE #1', cost=20)
 def close(files: Files, *numbers: int) -> None:
-    """Closes the files, or without a number all of them."""
+    """Closes those files. Without a number it closes all files."""
     files.close(*numbers)
 
 
@@ -40,7 +40,7 @@ def close(files: Files, *numbers: int) -> None:
     "EOF", "EOF(file)", example=_SEQUENTIAL + "WHILE NOT EOF(1):LINE INPUT #1,A$:PRINT A$:WEND"
 )
 def end_of_file(code: Translator, number: inline.Integer) -> Expr:
-    """-1 when an input file has nothing more to read, and else 0."""
+    """Gives -1 if an input file has nothing more to read, or else 0."""
     number = code.to_temp(number)
     return code.result_of(_at_end, Kind.INT, code.part(Files), number, channel_of(code, number))
 
@@ -56,26 +56,26 @@ def channel_of(code: Translator, number: Expr) -> Expr:
 
 @function("LOC", "LOC(file)", example=RANDOM + "PUT #1,5:PRINT LOC(1)")
 def location(files: Files, number: int) -> Single:
-    """The last record of a random file that was read or written. For a sequential file it counts
-    the 256-byte sectors passed, and for KYBD: the keys that wait."""
+    """Gives the last record of a random file that was read or written. For a sequential file it
+    counts the 256-byte sectors passed, and for KYBD: the keys that wait."""
     return float(files.stream(number).position())
 
 
 @function("LOF", "LOF(file)", example=RANDOM + "PUT #1,5:PRINT LOF(1)")
 def length_of_file(files: Files, number: int) -> Single:
-    """The length of a file in 256-byte records or sectors, not in bytes."""
+    """Gives the length of a file in 256-byte records or sectors, not in bytes."""
     return float(files.stream(number).length())
 
 
 @function("FPOS", "FPOS(file)", example=RANDOM + "PUT #1,5:PRINT FPOS(1)")
 def file_position(files: Files, number: int) -> Single:
-    """The sector that a file has reached, counted from its start. For LPT1: it is the column."""
+    """Gives the sector that a file has reached from its start. For LPT1: it gives the column."""
     return location(files, number)
 
 
 @function("LPOS", "LPOS(dummy)", example="PRINT LPOS(0)")
 def printer_position(files: Files, dummy: float) -> int:
-    """The column that the printer has reached, from 0."""
+    """Gives the column that the printer has reached, from 0."""
     return min(files.printer.column, 32767)
 
 

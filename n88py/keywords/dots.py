@@ -1,4 +1,4 @@
-"""Single dots. These are inline, so that a fractal never has to leave native code."""
+"""Single dots. These keywords are inline, so that a fractal never has to leave native code."""
 
 from types import CellType
 
@@ -16,7 +16,7 @@ from n88py.runtime.kernels import restartable
 
 
 class _Screen:
-    """The graphics registers and memory, as compiled code sees them."""
+    """This is the view that compiled code has of the graphics registers and memory."""
 
     def __init__(self, code: Translator) -> None:
         self.graphics = graphics = code.part(Computer).graphics
@@ -96,7 +96,7 @@ def _set_dot(code: Translator, at: inline.Point, colour: Expr | None, default: i
 
 @restartable
 def _set_any_dot(graphics: Graphics, x: float, y: float, colour: int) -> None:
-    """The point may be outside the viewport, and the colour may be wrong or widen the palette."""
+    """Sets a dot that may be outside the viewport, or whose colour is not in the palette."""
     across, down = graphics.view.move(x, y)
     colour = graphics.colour(colour)
     if graphics.view.box.holds(across, down):
@@ -107,9 +107,9 @@ def _set_any_dot(graphics: Graphics, x: float, y: float, colour: int) -> None:
 
 @function("POINT", "POINT(x,y)\nPOINT(0|1|2|3)", example="PSET(5,9),4:PRINT POINT(5,9);POINT(1)")
 def point(code: Translator, x: inline.Float, y: inline.Float | None = None) -> Expr:
-    """The palette number at a screen position, or -1 outside the viewport.
+    """Gives the palette number at a screen position, or -1 outside the viewport.
 
-    With one argument, the last point: its world x (0) or y (1), or its screen x (2) or y (3).
+    With one argument it gives the last point's world x (0) or y (1), or screen x (2) or y (3).
     """
     screen = _Screen(code)
     if y is None:
@@ -134,7 +134,7 @@ def _last_point(graphics: Graphics, index: int) -> float:
 
 
 def move_to(code: Translator, point: inline.Point) -> None:
-    """The last point moves, even if a later argument is at fault."""
+    """Moves the last point in a step of its own, so it moves even if a later argument fails."""
     code.do(code.part(Computer).graphics.view.move, *point)
 
 

@@ -33,7 +33,7 @@ def _fill(graphics: Graphics, fill: float | bytes | None, default: int) -> Fill:
 
 
 def _pattern(value: Expr | None) -> Expr | None:
-    """A colour, a style or a tile."""
+    """Converts an argument that may be a colour, a style or a tile."""
     return value if value is None or value.kind is Kind.STRING else arithmetic.host_number(value)
 
 
@@ -154,7 +154,7 @@ def _circle(
 
 @kernel
 def _end(radius: int, angle: float | None, default: int) -> tuple[int, bool]:
-    """The number of an arc's end, and whether it has a radius."""
+    """Returns the dot number at which an arc ends, and whether a radius is drawn there."""
     if angle is None:
         return default, False
     if abs(angle) > _FULL_TURN:

@@ -2,6 +2,7 @@
 
 import re
 from fnmatch import fnmatchcase
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 from n88py import charset
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 _LETTERS = {b"R": Attribute.VERIFIED, b"E": Attribute.ENCIPHERED, b"P": Attribute.READ_ONLY}
 _COLUMN, _NAME_WIDTH = 20, 12
+_on_path = partial(statement, cost=20, paths=(0,))
 _A_FILE = 'OPEN "NOTE" FOR OUTPUT AS #1:CLOSE\n'
 _NEEDS_A_DISK = 'ON ERROR GOTO *FOLDER\n{}\nEND\n*FOLDER:PRINT "Drive 1 is not a disk image":END'
 
@@ -50,9 +52,7 @@ def print_files(files: Files, which: int | bytes = 1) -> None:
     _catalogue(files, which, files.printer)
 
 
-@statement(
-    "KILL", "KILL name$", example=_A_FILE + 'KILL "NOTE"', cost=20, effects=Effect.TYPED, paths=(0,)
-)
+@_on_path("KILL", "KILL name$", example=_A_FILE + 'KILL "NOTE"', effects=Effect.TYPED)
 def kill(files: Files, name: bytes) -> None:
     """Deletes a file that is not open. Give its whole name: .BAS is not added."""
     drive, rest = files.closed_place(name)
@@ -76,12 +76,10 @@ def rename(files: Files, old: bytes, new: bytes) -> None:
     drive.rename(rest, new_rest)
 
 
-@statement(
+@_on_path(
     "SET",
     'SET drive|#file|name$,"P"|"R"|""',
     example=_A_FILE + 'SET "NOTE","P":PRINT ATTR$("NOTE"):SET "NOTE",""',
-    cost=20,
-    paths=(0,),
 )
 def set_attribute(files: Files, which: int | bytes, letter: bytes) -> None:
     """P protects a file or a drive against writing, and R asks for writes to be verified.
@@ -93,33 +91,27 @@ def set_attribute(files: Files, which: int | bytes, letter: bytes) -> None:
 
 @function("ATTR$", "ATTR$(drive|#file|name$)", example='PRINT "[";ATTR$(1);"]"')
 def attributes(files: Files, which: int | bytes) -> bytes:
-    """Three characters, each a space or else R (verified), E (saved with ,P) and P (protected)."""
+    """Gives three characters: R (verified), E (saved with ,P) and P (protected), or spaces."""
     drive, name = _subject(files, which)
     found = drive.attributes(name)
     return b"".join(letter if flag in found else b" " for letter, flag in _LETTERS.items())
 
 
-@statement(
-    "CHDIR",
-    "CHDIR folder$",
-    example='MKDIR "SUB":CHDIR "SUB":FILES:CHDIR ".."',
-    cost=20,
-    paths=(0,),
-)
+@_on_path("CHDIR", "CHDIR folder$", example='MKDIR "SUB":CHDIR "SUB":FILES:CHDIR ".."')
 def change_folder(files: Files, name: bytes) -> None:
     """Changes the current folder of a drive. It cannot leave the drive's top folder."""
     drive, rest = files.place(name)
     drive.change_folder(rest)
 
 
-@statement("MKDIR", "MKDIR folder$", example='MKDIR "SUB":FILES', cost=20, paths=(0,))
+@_on_path("MKDIR", "MKDIR folder$", example='MKDIR "SUB":FILES')
 def make_folder(files: Files, name: bytes) -> None:
     """Makes a folder."""
     drive, rest = files.place(name)
     drive.make_folder(rest)
 
 
-@statement("RMDIR", "RMDIR folder$", example='MKDIR "SUB":RMDIR "SUB"', cost=20, paths=(0,))
+@_on_path("RMDIR", "RMDIR folder$", example='MKDIR "SUB":RMDIR "SUB"')
 def remove_folder(files: Files, name: bytes) -> None:
     """Removes an empty folder."""
     drive, rest = files.place(name)
@@ -128,7 +120,7 @@ def remove_folder(files: Files, name: bytes) -> None:
 
 @function("DSKF", "DSKF(drive[,fact])", example="PRINT DSKF(1)>0")
 def disk_facts(files: Files, drive: int, fact: Annotated[int, Between(0, 10)] | None = None) -> int:
-    """The free clusters of a drive. For disk BASIC's, facts 0 to 10 are: the last track, sectors
+    """Gives a drive's free clusters. A BASIC disk's facts 0 to 10 are: the last track, sectors
     a track, the last side, clusters a track, clusters, the directory's track, sectors a cluster,
     the first and last sector of the allocation table, its copies, and the ID sector."""
     if fact is None:
@@ -227,7 +219,7 @@ def _disk(files: Files, number: int) -> tuple["Disk", "DiskBasic"]:
 
 
 def _track_and_sector(side: int, track: int, sector: int | None) -> tuple[int, int]:
-    """The track, counted through both sides, and the sector."""
+    """Counts the tracks through both sides of the disk."""
     if sector is None:
         # On a two-sided disk the same numbers would reach other data, and might overwrite it.
         raise unavailable("a drive for one-sided disks")

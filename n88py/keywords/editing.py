@@ -38,12 +38,12 @@ def list_(code: Translator, lines: tree.LineRange) -> None:
 
 @statement("LLIST", "LLIST [first][-[last]]", example=_PROGRAM + "LLIST", effects=_EDITING)
 def llist(code: Translator, lines: tree.LineRange) -> None:
-    """LIST to the printer, which is a text file whose name is shown."""
+    """Lists the program on the printer, which is a text file whose name is shown."""
     _list(code, lines, printer(code))
 
 
 def _list(code: Translator, lines: tree.LineRange, out: Expr) -> None:
-    """A line at a time, with a safepoint after each."""
+    """Emits a loop that lists one line at a time, with a safepoint after each."""
     listing = code.result_of(_listing, Kind.OBJECT, code.program, code.part(Computer), lines, out)
     again = code.mark()
     listed = code.result_of(next, Kind.INT, listing, False)
@@ -69,7 +69,7 @@ def _listing(program: Program, pc: Computer, lines: tree.LineRange, out: Output)
 
 
 def existing_lines(program: Program, lines: tree.LineRange) -> list[int]:
-    """For deleting, which must not take a slip of the finger for a wide range."""
+    """Returns the lines to delete. The last must exist, so that a typing slip deletes nothing."""
     low, high = _range(program, lines)
     if lines.last is None or high not in program.lines or low > high:
         raise illegal("the last line to delete must be given, and must exist")
@@ -123,7 +123,7 @@ def _numbers(program: Program, *given: tuple[_Line, int]) -> list[int]:
 
 @statement("EDIT", "EDIT line|*label|.", example=_PROGRAM + "EDIT 10", effects=_EDITING)
 def edit(state: State, editing: LineEditing, target: _Line) -> NextAddress:
-    """Puts a line up to be changed. `.` is the line that was last typed, listed or at fault."""
+    """Shows a line for you to change. `.` is the line that was last typed, listed or at fault."""
     if target is None:
         raise BasicError(Error.MISSING_OPERAND, "which line?")
     editing.offer(code_address.line_of(state.program.find(target)))

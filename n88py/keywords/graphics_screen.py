@@ -72,7 +72,7 @@ def color(
 
 
 def _plain_colour(pc: Computer, bright: int) -> int:
-    """The text screen has only eight."""
+    """Maps a bright colour to one of the eight that the text screen has."""
     if not pc.model.bright_colours:
         raise illegal("text colours go from 0 to 7")
     return bright % 8 or 7
@@ -158,7 +158,7 @@ def new_cmd(pc: Computer) -> None:
 @statement("CMD CUT", "CMD CUT", example="CMD CUT")
 @statement("CMD UNLINK", "CMD UNLINK", example="CMD UNLINK")
 def cmd_unlink(pc: Computer) -> None:
-    """PC-8801: freed the memory of the CMD statements. Here they take none, and go on working."""
+    """PC-8801: freed the memory of the CMD statements. Here they use none, and keep working."""
 
 
 @statement("CMD CLS", "CMD CLS [layers]", example="CMD CLS 3", cost=100)
@@ -194,7 +194,7 @@ def cmd_pal(pc: Computer, number: int | None = None, code: int | None = None) ->
 
 @statement("CMD TEXT", "CMD TEXT ON|OFF", example="CMD TEXT OFF:CMD TEXT ON")
 def cmd_text(pc: Computer, switch: str) -> None:
-    """PC-8801: shows or hides the text, and keeps it."""
+    """PC-8801: shows or hides the text without erasing it."""
     if switch not in ("ON", "OFF"):
         raise BasicError(Error.SYNTAX, "expected ON or OFF")
     pc.text.visible = switch == "ON"

@@ -32,7 +32,7 @@ _TRAPPED = '10 ON KEY GOSUB 30:KEY(1) ON\n20 END\n30 PRINT "F1":RETURN'
 def on_error_goto(state: State, target: _Handler) -> None:
     """Sends later errors to a routine that ends with RESUME.
 
-    With 0 errors stop the program again, as does one that is being handled.
+    With 0, errors stop the program again, even an error that is being handled.
     """
     run = state.run
     run.handler = _address(state, target)
@@ -74,13 +74,13 @@ def error(number: Byte) -> None:
 
 @function("ERR", "ERR", example=_HANDLED)
 def err(state: State) -> int:
-    """The number of the latest error."""
+    """Gives the number of the latest error."""
     return state.run.error.number
 
 
 @function("ERL", "ERL", example=_HANDLED)
 def erl(state: State) -> int:
-    """The line of the latest error, or 65535 if it was in a direct statement."""
+    """Gives the line of the latest error, or 65535 if it was in a direct statement."""
     if state.run.error.line is None:
         return code_address.DIRECT if state.run.error.number else 0
     return state.run.error.line
@@ -127,7 +127,7 @@ def _set_target(pc: Computer, event: str, number: int, address: CodeAddress | No
     example=_TRAPPED,
 )
 def event_switch(code: Translator, event: tree.Event, switch: str) -> None:
-    """Switches a trap. STOP keeps an event until the next ON, and OFF forgets it."""
+    """Switches a trap on or off. STOP keeps an event until the next ON, and OFF forgets it."""
     code.do(_switch, code.part(Computer), event.name, _event_number(code, event), switch)
 
 

@@ -14,10 +14,12 @@ from n88py.runtime.state import State
 from n88py.storage.files.open_files import Files
 from n88py.syntax import tree
 
+_CALLED = '10 GOSUB 20:END\n20 PRINT "HERE":RETURN'
+
 
 @statement("REM", "REM comment\n' comment", example="REM Nothing happens")
 def rem(code: Translator) -> None:
-    """A comment, to the end of the line."""
+    """Starts a comment, which runs to the end of the line."""
 
 
 @statement(
@@ -49,8 +51,7 @@ def else_(code: Translator) -> None:
     example='IF 1>2 THEN\nPRINT "NO"\nELSE\nPRINT "YES"\nEND IF',
 )
 def end_if(code: Translator) -> None:
-    """Closes an IF whose line ends at THEN, as in the later clones. The original had no such
-    block."""
+    """Closes an IF whose line ends at THEN. Only later clones of N88-BASIC had such blocks."""
     if blocks.goes_to(code.program, code.here) is None:
         raise BasicError(Error.SYNTAX, "END IF has no line before it that ends at THEN")
 
@@ -62,16 +63,11 @@ def end_if(code: Translator) -> None:
     effects=Effect.JUMPS,
 )
 def goto(code: Translator, target: tree.Target) -> None:
-    """Goes on at a line or a label."""
+    """Jumps to a line or a label."""
     code.goto(_destination(code, target))
 
 
-@statement(
-    "GOSUB",
-    "GOSUB line|*label",
-    example='10 GOSUB 20:END\n20 PRINT "HERE":RETURN',
-    effects=Effect.JUMPS | Effect.CALLS,
-)
+@statement("GOSUB", "GOSUB line|*label", example=_CALLED, effects=Effect.JUMPS | Effect.CALLS)
 def gosub(code: Translator, target: tree.Target) -> None:
     """Calls a subroutine, which comes back with RETURN."""
     address = _destination(code, target)
@@ -79,14 +75,9 @@ def gosub(code: Translator, target: tree.Target) -> None:
     code.gosub(address)
 
 
-@statement(
-    "RETURN",
-    "RETURN [line|*label]",
-    example='10 GOSUB 20:END\n20 PRINT "HERE":RETURN',
-    effects=Effect.JUMPS | Effect.RETURNS,
-)
+@statement("RETURN", "RETURN [line|*label]", example=_CALLED, effects=Effect.JUMPS | Effect.RETURNS)
 def return_(code: Translator, target: tree.Target | None) -> None:
-    """Ends a subroutine, and goes back after its GOSUB or on at the given line."""
+    """Ends a subroutine. The program goes on after the GOSUB, or at the given line."""
     address = None if target is None else code.program.find(target)
     frames = Frames(code)
     frames.unwind_to(stack.GOSUB, None, _return_from_trap, code.state, code.part(Computer), address)
@@ -171,7 +162,7 @@ def end(state: State, files: Files, here: OwnAddress) -> NextAddress:
 
 @statement("STOP", "STOP", example="A=5:STOP", effects=Effect.JUMPS)
 def stop() -> NextAddress:
-    """Breaks off the program, so that you can look at its variables and then CONT."""
+    """Pauses the program, so that you can look at its variables and then type CONT."""
     raise Stop
 
 

@@ -46,7 +46,7 @@ def klen(text: bytes, kind: Annotated[int, Between(0, 5)] = 0) -> int:
 @function("KMID$", "KMID$(text$,position[,count])", example='PRINT KMID$("日本語",2,1)')
 @kernel
 def kmid(text: bytes, position: Position, count: Byte = MAX_STRING) -> bytes:
-    """MID$, counting characters."""
+    """Works like MID$, but counts characters."""
     start = offset_of(text, position - 1)
     return text[start : offset_of(text, count, start)]
 
@@ -54,7 +54,7 @@ def kmid(text: bytes, position: Position, count: Byte = MAX_STRING) -> bytes:
 @function("KINSTR", "KINSTR([position,]text$,sought$)", example='PRINT KINSTR("日本語","語")')
 @kernel
 def kinstr(first: Position | bytes, second: bytes, third: bytes | None = None) -> int:
-    """INSTR, counting characters."""
+    """Works like INSTR, but counts characters."""
     if third is not None and isinstance(first, int):
         return _find(second, third, first)
     if third is None and isinstance(first, bytes):
@@ -78,7 +78,7 @@ def _find(text: bytes, sought: bytes, position: int) -> int:
 
 @kernel
 def _stands_at(text: bytes, sought: bytes, at: int) -> bool:
-    """As whole characters."""
+    """Returns whether `sought` is at that offset, and ends where a character ends."""
     is_trail = False
     for code in sought:
         if text[at] != code:
@@ -90,7 +90,7 @@ def _stands_at(text: bytes, sought: bytes, at: int) -> bool:
 @function("KPOS", "KPOS(text$,n)", example='PRINT KPOS("日本語",2)')
 @kernel
 def kpos(text: bytes, position: Position) -> int:
-    """The position, in bytes, of the nth character, or 0."""
+    """Gives the position, in bytes, of the nth character, or 0."""
     at = offset_of(text, position - 1)
     return at + 1 if at < len(text) else 0
 
@@ -98,7 +98,7 @@ def kpos(text: bytes, position: Position) -> int:
 @function("KTYPE", "KTYPE(text$,position)", example='PRINT KTYPE("A漢",2)')
 @kernel
 def ktype(text: bytes, position: Position) -> int:
-    """A character's kind: 0 one-byte, 1 full-width, 2 two-byte half-width."""
+    """Gives a character's kind: 0 one-byte, 1 full-width, 2 two-byte half-width."""
     at = offset_of(text, position - 1)
     if at >= len(text):
         raise illegal("the string has no character {}", position)
@@ -107,13 +107,13 @@ def ktype(text: bytes, position: Position) -> int:
 
 @function("KEXT$", "KEXT$(text$,0|1)", example='PRINT KEXT$("N88漢字",1)')
 def kext(text: bytes, wide: Annotated[int, Between(0, 1)]) -> bytes:
-    """Only the one-byte characters (0), or only the two-byte ones (1)."""
+    """Keeps only the one-byte characters (0), or only the two-byte ones (1)."""
     return b"".join(character for character in characters(text) if len(character) == wide + 1)
 
 
 @function("KNJ$", "KNJ$(hex$)", example='PRINT KNJ$("3441")')
 def knj(digits: bytes) -> bytes:
-    """The character whose JIS or Shift-JIS code is these four hexadecimal digits."""
+    """Gives the character whose JIS or Shift-JIS code is these four hexadecimal digits."""
     if not re.match(rb"[0-9A-Fa-f]{4}", digits):
         raise illegal("four hexadecimal digits are needed")
     code = int(digits[:4], 16)
@@ -125,7 +125,7 @@ def knj(digits: bytes) -> bytes:
 
 @function("JIS$", "JIS$(text$)", example='PRINT JIS$("漢")')
 def jis(text: bytes) -> bytes:
-    """The JIS code of the first two bytes, as four hexadecimal digits."""
+    """Gives the JIS code of the first two bytes, as four hexadecimal digits."""
     if len(text) < 2:
         raise illegal("two bytes are needed")
     pair = text[:2]
@@ -134,7 +134,7 @@ def jis(text: bytes) -> bytes:
 
 @function("AKCNV$", "AKCNV$(text$)", example='PRINT AKCNV$("N88")')
 def akcnv(text: bytes) -> bytes:
-    """One-byte characters as full-width ones."""
+    """Converts one-byte characters to full-width ones."""
     converted = b"".join(_full_widths().get(c, c) for c in characters(text))
     if len(converted) > MAX_STRING:
         raise too_long(converted)
@@ -143,7 +143,7 @@ def akcnv(text: bytes) -> bytes:
 
 @function("KACNV$", "KACNV$(text$)", example='PRINT KACNV$("Ｎ８８")')
 def kacnv(text: bytes) -> bytes:
-    """Full-width characters as one-byte ones, where there are such."""
+    """Converts full-width characters to one-byte ones, where those exist."""
     return b"".join(_half_widths().get(c, c) for c in characters(text))
 
 

@@ -1,4 +1,4 @@
-"""The lines that the prompt puts up to be typed over."""
+"""The lines that the prompt shows for the user to edit."""
 
 from n88py.hardware.computer import Computer
 from n88py.runtime.state import State
@@ -11,7 +11,7 @@ class LineEditing:
         """While AUTO is on, this holds its next line number and its increment."""
 
     def offer(self, number: int, column: int | None = None) -> None:
-        """Puts a line up for editing, with the cursor on a character or after the number."""
+        """Shows a line for editing, with the cursor at that column or after the line number."""
         program = self._state.program
         line = program.listed(number)
         characters = self._pc.text.split(line)
@@ -20,7 +20,7 @@ class LineEditing:
         self._pc.editor.offer(line, cursor)
 
     def offer_fault(self) -> bool:
-        """Puts up the line of the latest error, if there is one."""
+        """Shows the line of the latest error for editing, and returns whether there was one."""
         error = self._state.run.error
         if error.line is None or error.line not in self._state.program.lines:
             return False

@@ -1,7 +1,7 @@
 """FOR and WHILE loops.
 
-Open loops are kept on the control stack, so any NEXT may close any FOR. Each NEXT is compiled for the FOR
-that the text suggests, and checks that this is the one on the stack.
+Open loops are kept on the control stack, so any NEXT may close any FOR. Each NEXT is compiled for
+the FOR that the text suggests, and checks that this is the one on the stack.
 """
 
 import math
@@ -36,7 +36,7 @@ def for_(
     limit: tree.Expression,
     step: tree.Expression | None,
 ) -> None:
-    """Repeats the statements up to NEXT, counting v from start to limit. It may run no pass."""
+    """Repeats the statements up to NEXT, counting v from start to limit. They may run 0 times."""
     counter, name = _counter(code, variable)
     closing = structure.closing_next(code.program, code.settings, code.here)
     unclosed = BasicError(Error.FOR_WITHOUT_NEXT, "no NEXT closes FOR {}", variable.name)
@@ -151,7 +151,7 @@ def _counter(code: Translator, variable: tree.Variable) -> tuple[Expr, str]:
 
 
 def _literal(code: Translator, node: tree.Node | None, kind: Kind) -> Expr | None:
-    """A limit or an increment that need not be read from the stack."""
+    """Returns a limit or an increment that is a constant, and need not be read from the stack."""
     match node:
         case tree.Number() | tree.Unary("-", tree.Number()):
             value = code.arithmetic.convert(code.value(node), kind)

@@ -59,7 +59,7 @@ def explain(topic: str, width: int = 79) -> str:
 
 
 def find(topic: str) -> list[Keyword]:
-    """The forms of that keyword, or else those whose syntax has the word, as FOR's has STEP."""
+    """Returns the forms of a keyword, or else the keywords whose syntax has that word."""
     word = re.compile(rf"(?<![A-Z]){re.escape(topic)}(?![A-Z$])")
     named = _named(topic) or _named(topic + "$")
     forms = [k for k in language() if re.match(rf"{re.escape(topic)}[ @=#]", title(k))]
@@ -67,7 +67,7 @@ def find(topic: str) -> list[Keyword]:
 
 
 def title(keyword: Keyword) -> str:
-    """What a reader would look it up under."""
+    """Returns the name under which a reader would look the keyword up."""
     return _TITLES.get(keyword.name, keyword.name)
 
 

@@ -30,73 +30,73 @@ _LARGEST_EXPONENT = 89
 
 @function("ABS", "ABS(x)", example="PRINT ABS(-3)")
 def abs_(code: Translator, x: inline.Number) -> Expr:
-    """x without its sign."""
+    """Gives x without its sign."""
     return abs(x)
 
 
 @function("SGN", "SGN(x)", example="PRINT SGN(-3)")
 def sgn(code: Translator, x: inline.Number) -> Expr:
-    """-1, 0 or 1, as x is negative, zero or positive."""
+    """Gives -1 if x is negative, 0 if it is zero, and 1 if it is positive."""
     return ir.select(x > 0, 1, ir.truth(x < 0))
 
 
 @function("INT", "INT(x)", example="PRINT INT(-2.5)")
 def int_(code: Translator, x: inline.Number) -> Expr:
-    """The largest whole number that is not above x."""
+    """Gives the largest whole number that is not above x."""
     return x if x.kind is Kind.INT else ir.floor(x)
 
 
 @function("FIX", "FIX(x)", example="PRINT FIX(-2.5)")
 def fix(code: Translator, x: inline.Number) -> Expr:
-    """x without its fraction."""
+    """Gives x without its fraction."""
     return x if x.kind is Kind.INT else ir.select(x >= 0, ir.floor(x), -ir.floor(-x))
 
 
 @function("CINT", "CINT(x)", example="PRINT CINT(2.5)")
 def cint(code: Translator, x: inline.Integer) -> Expr:
-    """x as an integer. Halves round away from zero."""
+    """Rounds x to an integer. Halves round away from zero."""
     return x
 
 
 @function("CSNG", "CSNG(x)", example="PRINT CSNG(1#/3)")
 def csng(code: Translator, x: inline.Number) -> Expr:
-    """x as a single."""
+    """Converts x to single precision."""
     return code.arithmetic.convert(x, Kind.SINGLE)
 
 
 @function("CDBL", "CDBL(x)", example="PRINT CDBL(1)/3")
 def cdbl(code: Translator, x: inline.Number) -> Expr:
-    """x as a double."""
+    """Converts x to double precision."""
     return code.arithmetic.convert(x, Kind.DOUBLE)
 
 
 @function("SIN", "SIN(radians)", example="PRINT SIN(1)", cost=2)
 def sin(code: Translator, x: inline.Number) -> Expr:
-    """The sine."""
+    """Gives the sine."""
     return _function(code, "sin", x, (-1, 1))
 
 
 @function("COS", "COS(radians)", example="PRINT COS(1)", cost=2)
 def cos(code: Translator, x: inline.Number) -> Expr:
-    """The cosine."""
+    """Gives the cosine."""
     return _function(code, "cos", x, (-1, 1))
 
 
 @function("TAN", "TAN(radians)", example="PRINT TAN(1)", cost=2)
 def tan(code: Translator, x: inline.Number) -> Expr:
-    """The tangent."""
+    """Gives the tangent."""
     return _function(code, "tan", x, (-1e30, 1e30))
 
 
 @function("ATN", "ATN(x)", example="PRINT 4*ATN(1#)", cost=2)
 def atn(code: Translator, x: inline.Number) -> Expr:
-    """The arc tangent, in radians."""
+    """Gives the arc tangent, in radians."""
     return _function(code, "atan", x, (-2, 2))
 
 
 @function("SQR", "SQR(x)", example="PRINT SQR(2)", cost=2)
 def sqr(code: Translator, x: inline.Number) -> Expr:
-    """The square root."""
+    """Gives the square root."""
     root = _function(code, "sqrt", x, (0, 1.4e19))
     refuse = _refusal(Message("a negative number has no square root"))
     return ir.guard(ir.within(x, 0), root, refuse, x)
@@ -104,7 +104,7 @@ def sqr(code: Translator, x: inline.Number) -> Expr:
 
 @function("LOG", "LOG(x)", example="PRINT LOG(10)", cost=2)
 def log(code: Translator, x: inline.Number) -> Expr:
-    """The natural logarithm."""
+    """Gives the natural logarithm."""
     logarithm = _function(code, "log", x, (-200, 100))
     refuse = _refusal(Message("only a positive number has a logarithm"))
     return ir.guard(x > 0, logarithm, refuse, x)
@@ -112,7 +112,7 @@ def log(code: Translator, x: inline.Number) -> Expr:
 
 @function("EXP", "EXP(x)", example="PRINT EXP(1)", cost=2)
 def exp(code: Translator, x: inline.Number) -> Expr:
-    """e to the power of x."""
+    """Gives e to the power of x."""
     if x.kind is Kind.DOUBLE:
         return code.arithmetic.double(double_maths.exp, x)
     power, to_single = _function(code, "exp", x, (0, 1e39)), code.state.overflow.to_single
@@ -123,7 +123,7 @@ def exp(code: Translator, x: inline.Number) -> Expr:
 
 
 def _function(code: Translator, name: str, x: Expr, bounds: ir.Bounds) -> Expr:
-    """A double for a double, and otherwise a single."""
+    """Applies the named function. The result is a double for a double, and otherwise a single."""
     if x.kind is Kind.DOUBLE:
         return Expr(Op.CALL, Kind.DOUBLE, x, data=Callee(_OF_DOUBLES[name]))
     return code.arithmetic.to_single(ir.maths(name, x, bounds=bounds))
@@ -140,7 +140,7 @@ def _refusal(why: Message) -> Callable[[float], float]:
     "RND", "RND[(x)]", example="PRINT INT(RND*6)+1", effects=Effect.UNPREDICTABLE | Effect.CONSUMES
 )
 def rnd(code: Translator, x: inline.Float = ir.const(1)) -> Expr:  # noqa: B008
-    """A random number from 0 up to 1. RND(0) repeats the last, and a negative x starts a sequence.
+    """Gives a random number from 0 up to 1. RND(0) repeats it; a negative x starts a sequence.
 
     Every RUN gives the same numbers, unless the program uses RANDOMIZE.
     """

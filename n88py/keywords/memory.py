@@ -50,7 +50,7 @@ def def_seg(pc: Computer, segment: Unsigned = DATA_SEGMENT) -> None:
 )
 @kernel
 def peek(pc: Computer, address: Unsigned) -> int:
-    """The byte at an address in the segment of DEF SEG."""
+    """Gives the byte at an address in the segment of DEF SEG."""
     return pc.memory.peek(pc.memory.physical(address))
 
 
@@ -67,14 +67,14 @@ def poke(pc: Computer, address: Unsigned, value: Byte) -> None:
     "VARPTR", "VARPTR(variable[,0|1])", example="A%=258:DEF SEG=VARPTR(A%,1):PRINT PEEK(VARPTR(A%))"
 )
 def varptr(pc: Computer, variable: Reference, wants_segment: int = 0) -> int:
-    """The address of a variable or an element, or with 1 its segment."""
+    """Gives the address of a variable or an element, or with 1 its segment."""
     segment, offset = pc.memory.variables.locate(variable)
     return to_signed(segment if wants_segment else offset)
 
 
 @function("SEGPTR", "SEGPTR(area)", example="DEF SEG=SEGPTR(2):POKE 0,1")
 def segptr(area: Annotated[int, Between(0, 7)]) -> int:
-    """The segment of one of BASIC's areas. Here they are all plain memory, 16 KB apart."""
+    """Gives the segment of one of BASIC's areas. Here they are all plain memory, 16 KB apart."""
     return to_signed(FREE_SEGMENT + area * 0x400)
 
 
@@ -130,7 +130,7 @@ def bload(
 
 
 def _split_header(file: bytes, padded: bool) -> tuple[int, bytes]:
-    """The address and bytes in a file. A header is believed only if it gives the file's length."""
+    """Returns a file's address and data. A header counts only if it gives the file's length."""
     headers = []
     if len(file) > _MICROSOFT_HEADER.size and file[0] in (0xFD, 0xFE):
         _, _, start, length = _MICROSOFT_HEADER.unpack_from(file)
@@ -158,7 +158,7 @@ def inp(pc: Computer, port: Unsigned) -> int:
 
 @statement("OUT", "OUT port,byte", example="OUT &HA4,1:OUT &HA4,0", effects=Effect.SWITCHES)
 def out(pc: Computer, port: Unsigned, value: Byte) -> None:
-    """Writes to a port. Those of the palette, the graphics banks, the GRCG and the sound work."""
+    """Writes to a port. The ports of the palette, graphics banks, GRCG and sound work."""
     ports.write_port(pc, port, value)
 
 

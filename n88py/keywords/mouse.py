@@ -72,7 +72,7 @@ def mouse(
 def mouse_state(
     pc: Computer, item: Annotated[int, Between(0, 10)], button: Annotated[int, Between(1, 2)] = 1
 ) -> int:
-    """The pointer's x (item 0) or y (1), or whether button 1 (left) or 2 (right) is down (2).
+    """Gives the pointer's x (item 0) or y (1), or whether button 1 (left) or 2 is down (2).
 
     Item 3 counts the button's presses since it was last asked, and 4 and 5 give the x and y of the
     latest; 6 to 8 do so for releases. Items 9 and 10 give the movement across and down since then.

@@ -40,7 +40,7 @@ def print_(code: Translator, channel: inline.Integer | None, *items: _Item) -> N
 
 
 def _blanks_cells(items: tuple[_Item, ...]) -> bool:
-    """Whether it prints nothing but blanks, or a constant shape with a blank at one end."""
+    """Returns whether the items are only blanks, or one constant with a blank at an end."""
     match [item for item in items if not isinstance(item, tree.Word)]:
         case [tree.String(text)]:
             return text.strip(b" ") != text or text.startswith(_WIDE_BLANK)
@@ -51,14 +51,14 @@ def _blanks_cells(items: tuple[_Item, ...]) -> bool:
 
 @statement("LPRINT", "LPRINT [USING format$;][item[;|,]...]", example='LPRINT "REPORT"', cost=4)
 def lprint(code: Translator, channel: inline.Integer | None, *items: _Item) -> None:
-    """PRINT to the printer, which is a text file whose name is shown."""
+    """Prints on the printer, which is a text file whose name is shown."""
     if channel is not None:
         raise BasicError(Error.SYNTAX, "LPRINT takes no file number")
     _print_items(code, printer(code), items)
 
 
 def printer(code: Translator) -> Expr:
-    """Its file is made when it is first wanted."""
+    """Looks the printer up at run time, because its file is made when it is first used."""
     return code.result_of(getattr, Kind.OBJECT, code.part(Files), "printer")
 
 
@@ -139,7 +139,7 @@ def _write(code: Translator, out: Expr, text: Expr) -> None:
 
 
 def _print_using(code: Translator, out: Expr, form: Expr, nodes: list[tree.Expression]) -> None:
-    """Of a constant format, all but the values is worked out now."""
+    """Emits PRINT USING. A constant format is worked out while compiling."""
     if not nodes:
         return
     is_ascii = form.constant and form.data.isascii()

@@ -1,5 +1,7 @@
 """Running, loading and saving whole programs."""
 
+from functools import partial
+
 from n88py import charset
 from n88py.charset import printable
 from n88py.compiler import arithmetic, inline
@@ -19,16 +21,12 @@ from n88py.storage.formats.listing import Listing
 from n88py.syntax import tree
 from n88py.workspace.workspace import Workspace
 
+_loading = partial(statement, effects=Effect.JUMPS | Effect.TYPED, paths=(0,))
 _SAVED = 'OPEN "TWO.BAS" FOR OUTPUT AS #1:PRINT #1,"900 PRINT A":CLOSE\n'
+_CHAINED = _SAVED + 'COMMON A:A=5:CHAIN "TWO"'
 
 
-@statement(
-    "RUN",
-    "RUN [line|*label]\nRUN file$[,R]",
-    example='10 PRINT "HELLO"\nRUN',
-    effects=Effect.JUMPS | Effect.TYPED,
-    paths=(0,),
-)
+@_loading("RUN", "RUN [line|*label]\nRUN file$[,R]", example='10 PRINT "HELLO"\nRUN')
 def run(code: Translator, what: tree.Target | tree.Expression | None, option: str = "") -> None:
     """Clears the variables and runs the program, or loads one first. R keeps files open."""
     state, files = code.state, code.part(Files)
@@ -53,13 +51,7 @@ def _run_file(
     return state.start()
 
 
-@statement(
-    "LOAD",
-    "LOAD file$[,R]",
-    example=_SAVED + 'LOAD "TWO"',
-    effects=Effect.JUMPS | Effect.TYPED,
-    paths=(0,),
-)
+@_loading("LOAD", "LOAD file$[,R]", example=_SAVED + 'LOAD "TWO"')
 def load(
     state: State, files: Files, workspace: Workspace, name: bytes, option: str = ""
 ) -> NextAddress:
@@ -88,13 +80,7 @@ def save(workspace: Workspace, here: OwnAddress, name: bytes, option: str | None
     workspace.save(name, option, by_user=code_address.line_of(here) == code_address.DIRECT)
 
 
-@statement(
-    "MERGE",
-    "MERGE file$",
-    example=_SAVED + 'MERGE "TWO"',
-    effects=Effect.JUMPS | Effect.TYPED,
-    paths=(0,),
-)
+@_loading("MERGE", "MERGE file$", example=_SAVED + 'MERGE "TWO"')
 def merge(files: Files, workspace: Workspace, name: bytes) -> NextAddress:
     """Adds the lines of a text listing to the program, as if they were typed."""
     workspace.merge(_text_listing(files, name))
@@ -123,7 +109,7 @@ def _text_listing(files: Files, name: bytes) -> Listing:
 @statement(
     "CHAIN",
     "CHAIN [MERGE] file$[,line][,ALL][,DELETE first-last]",
-    example=_SAVED + 'COMMON A:A=5:CHAIN "TWO"',
+    example=_CHAINED,
     effects=Effect.JUMPS | Effect.ANY_LINES,
     paths=(1,),
 )
@@ -194,12 +180,7 @@ def _common_variables(state: State) -> frozenset[Holder]:
     return frozenset(common)
 
 
-@statement(
-    "COMMON",
-    "COMMON variable[,array()...]",
-    example=_SAVED + 'COMMON A:A=5:CHAIN "TWO"',
-    effects=Effect.ASSIGNS,
-)
+@statement("COMMON", "COMMON variable[,array()...]", example=_CHAINED, effects=Effect.ASSIGNS)
 def common(code: Translator, *variables: tree.Declaration) -> None:
     """Names the variables that CHAIN passes on."""
 

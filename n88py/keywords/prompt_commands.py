@@ -66,7 +66,7 @@ def unbreak(state: State, target: tree.Target | None = None) -> None:
 
 @command("STEP", "STEP [count]")
 def step(state: State, count: int = 1) -> bytes:
-    """Runs one statement, or so many, and shows the next. CONT runs on."""
+    """Runs one statement, or count of them, and shows the next. CONT runs on."""
     if state.run.resume_at is None:
         state.tracer.statements_left = max(count - 1, 0)
         return b"RUN"
@@ -102,7 +102,7 @@ def _summary(state: State, array: Array) -> bytes:
 
 
 def _elements(state: State, array: Array) -> list[bytes]:
-    """A few to a line, along the last subscript, after the subscripts of the first of them."""
+    """Returns rows of a few elements. Each row starts with the subscripts of its first."""
     base, lines = state.settings.base or 0, []
     for first in product(*(range(base, base + n) for n in array.shape)) if array.shape else ():
         if not (first[-1] - base) % _ELEMENTS_SHOWN:
@@ -145,7 +145,7 @@ def check(pc: Computer, findings: Findings) -> None:
 
 @command("UNDO", "UNDO")
 def undo(state: State, pc: Computer) -> None:
-    """Takes back the last edit, DELETE, RENUM, MERGE or NEW. Again, the one before."""
+    """Takes back the last edit, DELETE, RENUM, MERGE or NEW. Repeat it to go further back."""
     changed = state.undo()
     if len(changed) > _LINES_SHOWN:
         lines = [b"The program has %d lines again" % len(state.program.lines)]

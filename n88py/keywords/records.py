@@ -111,7 +111,7 @@ def overwrite(code: Translator, node: tree.Variable, variable: Expr, new: Expr) 
 def _overwrite_in_memory(
     area: VariableArea, fields: Fields, variable: Reference, new: bytes
 ) -> bytes:
-    """The program has changed a descriptor, so this string's text may be anywhere."""
+    """Overwrites a string that may lie anywhere, because the program changed a descriptor."""
     area.overwrite(variable, new)
     return fields.overwrite(fields.of(variable), variable.get(), new)
 
@@ -139,7 +139,7 @@ def get(code: Translator, number: inline.Integer, record: inline.Number | None =
 
 
 def _laid_out(program: Program, file: Expr) -> list[str]:
-    """The plain variables that the program's FIELDs are likely to have laid over this file."""
+    """Returns the plain variables that the program's FIELDs are likely to lay over this file."""
     if _laid_out not in program.derived:
         statements = program.walk(names=frozenset(["FIELD"]))
         program.derived[_laid_out] = [
@@ -181,49 +181,49 @@ def _put(channel: Channel, record: int | None) -> None:
 
 
 def _record(code: Translator, record: Expr | None) -> Expr | None:
-    """Record numbers go beyond the range of an integer."""
+    """Converts a record number, which may be larger than an integer."""
     return None if record is None else code.to_temp(arithmetic.integer(record, -32768, 65535))
 
 
 @function("MKI$", "MKI$(n)", example="PRINT CVI(MKI$(300))")
 @kernel
 def mki(value: int) -> bytes:
-    """An integer as 2 bytes, for a random file."""
+    """Packs an integer into 2 bytes, for a random file."""
     return mbf.integer_bytes(value)
 
 
 @function("MKS$", "MKS$(x)", example="PRINT CVS(MKS$(1.5))")
 @kernel
 def mks(value: Single) -> bytes:
-    """A single as the original's 4 bytes, for a random file."""
+    """Packs a single into the original's 4 bytes, for a random file."""
     return mbf.double_bytes(doubles.from_float(value))[4:]
 
 
 @function("MKD$", "MKD$(x)", example="PRINT CVD(MKD$(1.5#))")
 @kernel
 def mkd(value: Double) -> bytes:
-    """A double as the original's 8 bytes, for a random file."""
+    """Packs a double into the original's 8 bytes, for a random file."""
     return mbf.double_bytes(int(value))
 
 
 @function("CVI", "CVI(bytes$)", example="PRINT CVI(MKI$(300))")
 @kernel
 def cvi(data: bytes) -> int:
-    """The integer that MKI$ packed."""
+    """Gives the integer that MKI$ packed."""
     return mbf.integer_in(_first(data, 2))
 
 
 @function("CVS", "CVS(bytes$)", example="PRINT CVS(MKS$(1.5))")
 @kernel
 def cvs(data: bytes) -> Single:
-    """The single that MKS$ packed."""
+    """Gives the single that MKS$ packed."""
     return doubles.to_float(mbf.double_in(_first(data, 4)))
 
 
 @function("CVD", "CVD(bytes$)", example="PRINT CVD(MKD$(1.5#))")
 @kernel
 def cvd(data: bytes) -> Double:
-    """The double that MKD$ packed."""
+    """Gives the double that MKD$ packed."""
     return mbf.double_in(_first(data, 8))
 
 

@@ -68,7 +68,7 @@ class Routines:
         return result
 
     def is_resumed(self, caller: int) -> bool:
-        """CONT does the whole statement again, but its routine carries on where it was."""
+        """Returns whether CONT is repeating this call, whose routine then goes on where it was."""
         return self._interrupted == (caller, self._run.resumptions - 1)
 
     def _enter(self, cpu: "Processor", offset: int, data: int, **registers: int) -> None:
@@ -84,7 +84,7 @@ class Routines:
             raise
 
     def _run_handler(self) -> None:
-        """Interrupts BASIC. Like a trap, that happens only while a program is running."""
+        """Runs an interrupt handler that is due. Like a trap, it runs only while a program does."""
         pc, interrupts = self._pc, self._pc.interrupts
         if not (pc.traps.enabled and (self._handler_paused or interrupts.is_due)):
             return

@@ -68,7 +68,7 @@ def play(
 def cmd_play(
     pc: Computer, evaluator: Evaluator, first: int | bytes | None = None, *parts: bytes | None
 ) -> None:
-    """The PC-88's PLAY, which is in the background until CMD BGM 0. Mode 0 is all square waves."""
+    """Plays PC-88 music, in the background until CMD BGM 0. Mode 0 is all square waves."""
     mode = 2
     if first is None or isinstance(first, bytes):
         parts = (first, *parts)
@@ -112,7 +112,11 @@ def set_music_trap(pc: Computer, channel: int, bytes_left: int) -> None:
     """Sets the condition of ON PLAY(channel,bytes_left) GOSUB."""
     if channel > len(BOARD) or bytes_left < 0:
         raise illegal("ON PLAY takes a channel up to 6 and a number of bytes")
-    pc.sound.music.notify_when_low(channel, bytes_left, lambda: pc.signal("PLAY"))
+
+    def run_low() -> None:
+        pc.signal("PLAY")
+
+    pc.sound.music.notify_when_low(channel, bytes_left, run_low)
 
 
 @statement("PLAY ALLOC", "PLAY ALLOC [size1][,size2]...[,size6]", example="PLAY ALLOC 255,255")

@@ -20,13 +20,13 @@ _ALL = ir.const(MAX_STRING)
 
 @function("LEN", "LEN(text$)", example='PRINT LEN("PC-98")')
 def len_(code: Translator, text: inline.String) -> Expr:
-    """The number of bytes. A kanji has two."""
+    """Gives the number of bytes in a string. A kanji has two."""
     return ir.length(text)
 
 
 @function("ASC", "ASC(text$)", example='PRINT ASC("A")')
 def asc(code: Translator, text: inline.String) -> Expr:
-    """The code of the first byte."""
+    """Gives the code of the first byte."""
     return ir.guard(ir.within(ir.length(text), 1), ir.byte(text, 0), _no_character, text)
 
 
@@ -36,7 +36,7 @@ def _no_character(text: bytes) -> int:
 
 @function("CHR$", "CHR$(code)", example="PRINT CHR$(65)")
 def chr_(code: Translator, value: inline.Number) -> Expr:
-    """The character with this code, from 0 to 255, or the kanji with this JIS or Shift-JIS code."""
+    """Gives the character with a code from 0 to 255, or the kanji with a JIS or Shift-JIS code."""
     number = arithmetic.integer(value, -32768, 65535)
     return ir.guard(ir.within(number, 0, 255), ir.character(number), _kanji, number, bounds=(1, 2))
 
@@ -53,13 +53,13 @@ def _kanji(number: int) -> bytes:
 
 @function("LEFT$", "LEFT$(text$,count)", example='PRINT LEFT$("PC-98",2)')
 def left(code: Translator, text: inline.String, count: inline.Byte) -> Expr:
-    """The first bytes of a string."""
+    """Gives the first bytes of a string."""
     return ir.part(text, 0, count)
 
 
 @function("RIGHT$", "RIGHT$(text$,count)", example='PRINT RIGHT$("PC-98",2)')
 def right(code: Translator, text: inline.String, count: inline.Byte) -> Expr:
-    """The last bytes of a string."""
+    """Gives the last bytes of a string."""
     length = ir.length(text)
     return ir.part(text, length - ir.minimum(length, count), _ALL)
 
@@ -68,7 +68,7 @@ def right(code: Translator, text: inline.String, count: inline.Byte) -> Expr:
 def mid(
     code: Translator, text: inline.String, position: inline.Position, count: inline.Byte = _ALL
 ) -> Expr:
-    """The bytes from a position on. The first is 1."""
+    """Gives the bytes from a position on. The first position is 1."""
     start = position - 1
     return ir.part(text, start, start + count)
 
@@ -112,7 +112,7 @@ def _past_the_end(start: int) -> int:
 
 @function("INSTR", "INSTR([position,]text$,sought$)", example='PRINT INSTR("PC-98","9")')
 def instr(code: Translator, *arguments: inline.Value) -> Expr:
-    """The position of one string in another, or 0."""
+    """Gives the position of one string in another, or 0."""
     if len(arguments) not in (2, 3):
         raise BasicError(Error.SYNTAX, "INSTR takes two or three values")
     start = arithmetic.between(arguments[0] if arguments[2:] else ir.const(1), 1, MAX_STRING) - 1
@@ -123,32 +123,32 @@ def instr(code: Translator, *arguments: inline.Value) -> Expr:
 
 @function("STRING$", "STRING$(count,text$|code)", example='PRINT STRING$(20,"-")')
 def string(code: Translator, count: inline.Byte, what: inline.Value) -> Expr:
-    """One byte, repeated."""
+    """Repeats one byte count times."""
     byte = asc(code, what) if what.kind is Kind.STRING else arithmetic.between(what, 0, 255)
     return ir.repeat(byte, count)
 
 
 @function("SPACE$", "SPACE$(count)", example='PRINT "A";SPACE$(3);"B"')
 def space(code: Translator, count: inline.Byte) -> Expr:
-    """A string of spaces."""
+    """Gives a string of spaces."""
     return ir.repeat(ir.const(ord(" ")), count)
 
 
 @function("HEX$", "HEX$(n)", example="PRINT HEX$(255)")
 def hex_(code: Translator, number: inline.Unsigned) -> Expr:
-    """A 16-bit number in hexadecimal."""
+    """Writes a 16-bit number in hexadecimal."""
     return ir.digits(number, 16)
 
 
 @function("OCT$", "OCT$(n)", example="PRINT OCT$(8)")
 def oct_(code: Translator, number: inline.Unsigned) -> Expr:
-    """A 16-bit number in octal."""
+    """Writes a 16-bit number in octal."""
     return ir.digits(number, 8)
 
 
 @function("STR$", "STR$(x)", example='PRINT "["+STR$(1.5)+"]"')
 def str_(code: Translator, x: inline.Number) -> Expr:
-    """A number as PRINT shows it, with a space or a minus in front."""
+    """Gives a number as PRINT shows it, with a space or a minus in front."""
     general = ir.call(format_number, Kind.STRING, x, arithmetic.type_of(x), bounds=(2, 23))
     if x.kind is Kind.DOUBLE or x.constant:
         return general
@@ -162,7 +162,7 @@ def str_(code: Translator, x: inline.Number) -> Expr:
 
 @function("VAL", "VAL(text$)", example='PRINT VAL("1.5")+VAL("&H10")')
 def val(code: Translator, text: inline.String) -> Expr:
-    """The number that a string starts with, or 0. It is a double only if it is written as one."""
+    """Gives the number that a string starts with, or 0. It is a double only if written as one."""
     text = code.to_temp(text)
     kind = code.assigned_to  # Then A#=VAL(STR$(A)) has no stray digits from a single.
     if kind not in (Kind.SINGLE, Kind.DOUBLE):

@@ -38,14 +38,14 @@ def locate(
 @function("POS", "POS(0)", example='PRINT "ABC";POS(0)')
 @kernel
 def pos(pc: Computer, _ignored: float | bytes) -> int:
-    """The cursor's column, from 0."""
+    """Gives the cursor's column, from 0."""
     return pc.text.column
 
 
 @function("CSRLIN", "CSRLIN", example="LOCATE 0,7:PRINT CSRLIN")
 @kernel
 def csrlin(pc: Computer) -> int:
-    """The cursor's row, from 0."""
+    """Gives the cursor's row, from 0."""
     return pc.text.row
 
 
@@ -80,8 +80,7 @@ def console(
     cost=40,
 )
 def width(files: Files, first: int | bytes | None = None, second: int | None = None) -> None:
-    """Sets the size of the text screen and clears it, or sets where a device or an open file
-    starts a new line."""
+    """Sets the text screen's size and clears it, or sets the line width of a device or file."""
     text = files.pc.text
     names_file = isinstance(first, bytes) or first in range(_HIGHEST_FILE_NUMBER + 1)
     if names_file and first is not None and second is not None:

@@ -30,13 +30,13 @@ def _now(pc: Computer, form: str) -> bytes:
 
 @function("DATE$", "DATE$", example="PRINT DATE$", effects=_READING)
 def date(pc: Computer) -> bytes:
-    """Today, as yy/mm/dd."""
+    """Gives today's date, as yy/mm/dd."""
     return _now(pc, _DATE)
 
 
 @function("TIME$", "TIME$", example="PRINT TIME$", effects=_READING)
 def time_of_day(pc: Computer) -> bytes:
-    """The time, as hh:mm:ss."""
+    """Gives the time, as hh:mm:ss."""
     return _now(pc, _TIME)
 
 

@@ -8,7 +8,7 @@ _BUS = Message("the GP-IB bus")
 
 @statement("MON", "MON", missing="the machine-code monitor")
 def monitor() -> None:
-    """Examined memory, and the processor's own instructions."""
+    """This started the monitor, which examined memory and machine code."""
 
 
 @statement("ISET", "ISET ...", missing=_BUS)
@@ -23,32 +23,32 @@ def monitor() -> None:
 @function("IEEE", "IEEE(n)", missing=_BUS)
 @function("STATUS", "STATUS\nSTATUS PLAY(channel)", missing="the status of expansion boards")
 def instruments() -> None:
-    """Controlled measuring instruments and other boards."""
+    """This controlled measuring instruments and other boards."""
 
 
 @statement("CMD", "CMD word ...", missing="the extension that adds this CMD statement")
 def extension() -> None:
-    """Began a statement that a board's ROM or a machine-code program had added to BASIC."""
+    """This began a statement that a board's ROM or a machine-code program had added to BASIC."""
 
 
 @statement("COM", "COM ON|OFF|STOP", missing="the serial port")
 @statement("TERM", "TERM port$", missing="the serial port")
 def serial_port() -> None:
-    """Talked to another computer."""
+    """This talked to another computer."""
 
 
 @statement("PEN", "PEN ON|OFF|STOP", missing="the light pen")
 @function("PEN", "PEN(n)", missing="the light pen")
 def light_pen() -> None:
-    """Read where a pen touched the screen."""
+    """This read where a pen touched the screen."""
 
 
 @statement("LOAD PRINT", "LOAD? file$", missing="the cassette recorder")
 @statement("MOTOR", "MOTOR [0|1]", missing="the cassette recorder")
 def cassette() -> None:
-    """Switched the tape's motor, or verified a recording."""
+    """This switched the tape's motor, or verified a recording."""
 
 
 @statement("CHILD", "CHILD command$", missing="MS-DOS")
 def child() -> None:
-    """Ran an MS-DOS command. A program here never reaches the host's shell."""
+    """This ran an MS-DOS command. A program here never reaches the host's shell."""

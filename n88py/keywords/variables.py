@@ -80,7 +80,7 @@ def _erase(variables: Variables, array: Array) -> None:
 
 @statement("OPTION BASE", "OPTION BASE 0|1", example="OPTION BASE 1:DIM A(3)")
 def option_base(state: State, base: Annotated[int, Between(0, 1)]) -> NextAddress:
-    """Sets the first subscript of every array. It must come before the first of them."""
+    """Sets the lowest subscript of every array. It must come before any array is made."""
     if state.settings.base not in (None, base):
         raise BasicError(Error.DUPLICATE_DEFINITION, "the base stays until RUN or CLEAR")
     if not any(array.shape for array in state.variables.arrays.values()):
@@ -93,7 +93,7 @@ def option_base(state: State, base: Annotated[int, Between(0, 1)]) -> NextAddres
 @statement("DEFDBL", "DEFDBL letter[-letter][,...]", example="DEFDBL A-Z:A=1#/3:PRINT A")
 @statement("DEFSTR", "DEFSTR letter[-letter][,...]", example='DEFSTR S:S="TEXT":PRINT S')
 def define_type(code: Translator, *ranges: tree.Letters) -> None:
-    """From here on, names that start with these letters and have no suffix are of this type."""
+    """Gives this type, from here on, to names that start with these letters and have no suffix."""
     suffixes = list(code.settings.suffixes)
     for letters in ranges:
         first, last = letters.first, letters.last
@@ -148,7 +148,7 @@ def search(
     start: int | None = None,
     step: Annotated[int, Between(1, 32767)] = 1,
 ) -> int:
-    """The subscript of the first element that has this value, or -1."""
+    """Gives the subscript of the first element that has this value, or -1."""
     holder, base = array.holder, state.settings.base or 0
     if holder.type is not Type.INTEGER:
         raise BasicError(Error.TYPE_MISMATCH, "SEARCH needs an integer array")
@@ -161,7 +161,7 @@ def search(
 
 @function("FRE", "FRE(0|1|2|3)", example="PRINT FRE(0)")
 def fre(pc: Computer, state: State, area: float | bytes) -> int:
-    """The bytes that the original would have free: 0 variables, 1 text, 2 both, 3 arrays."""
+    """Gives the original's free bytes for variables (0), text (1), both (2) or arrays (3)."""
     variables = state.variables
     scalars = sum(v.type.size for v in variables.scalars.values() if v.cell.cell_contents)
     strings = sum(len(text) for v in variables if v.type is Type.STRING for text in v.values())

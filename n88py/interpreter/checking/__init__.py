@@ -38,7 +38,7 @@ class Finding(NamedTuple):
 
 
 def check(listing: Listing, edition: Dialect | None = None) -> list[Finding]:
-    """With an edition, its differences are faults too."""
+    """Returns the faults. With an edition, whatever that machine does otherwise is a fault too."""
     checker = _Checker(listing)
     needed = requirement_of(checker.program, listing.model or "pc98", listing.tokenised)
     if needed and needed.what == N_BASIC:  # N-BASIC's statements are not reported one by one.
@@ -57,7 +57,7 @@ def check(listing: Listing, edition: Dialect | None = None) -> list[Finding]:
 
 
 def differences(listing: Listing, edition: Dialect) -> list[Finding]:
-    """What that real machine would refuse or treat otherwise."""
+    """Returns what that real machine would refuse or treat otherwise."""
     program = Program(keywords.parser(), listing.lines)
     return sorted(_placed(listing, Strictness(listing, program, edition).remarks()))
 
@@ -66,9 +66,8 @@ def _placed(listing: Listing, remarks: Iterable[tuple[int, Remark]]) -> set[Find
     findings = set()
     for number, (offset, message, is_note) in remarks:
         text = b"%d %s" % (number, listing.lines[number][:offset])
-        findings.add(
-            Finding(number, len(charset.decode(text, listing.graphic)) + 1, message, is_note)
-        )
+        column = len(charset.decode(text, listing.graphic)) + 1
+        findings.add(Finding(number, column, message, is_note))
     return findings
 
 
@@ -125,7 +124,7 @@ class _Checker:
                     yield Remark(target.offset, about(error.message, error.detail))
 
     def _unknown_options(self, statement: tree.Statement) -> Iterator[Remark]:
-        """A bare word, such as LINE's BF, must be one that the statement's syntax shows."""
+        """Reports each bare word, such as LINE's BF, that the statement's syntax does not show."""
         keyword = keywords.find(statement.name)
         options = re.findall("[A-Z]+", keyword.syntax)
         parameters = keyword.signature.parameters[len(parts_of(keyword, self._context)) :]

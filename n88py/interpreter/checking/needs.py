@@ -13,30 +13,28 @@ from n88py.storage.files.open_files import device_of
 from n88py.syntax import tree
 
 
-def constant_word(node: tree.Node | None) -> int | None:
+def unsigned(node: tree.Node | None) -> int | None:
     """Returns the value of a literal number as 16 bits without a sign."""
     return None if (value := constant(node)) is None else round(value) & 0xFFFF
 
 
 def file_names(statement: tree.Statement) -> list[tree.String]:
-    """Those that are constants."""
+    """Returns the names of files and folders that the statement gives as constants."""
     paths, arguments = keywords.find(statement.name).paths, enumerate(statement.arguments)
     return [node for at, node in arguments if at in paths and isinstance(node, tree.String)]
 
 
 def missing_features(pc: Computer, statement: tree.Statement) -> Iterator[BasicError]:
-    """Each use is tried on `pc`, which must be of no other use."""
+    """Tries each use of hardware on `pc`, which must be a spare machine, and yields the errors."""
     for node in (statement, *tree.walk(statement.arguments)):
         match node:
             case tree.Call("INP", (port,)) | tree.Statement("WAIT", (port, *_)):
-                if (number := constant_word(port)) is not None:
+                if (number := unsigned(port)) is not None:
                     yield from _tried(node, [partial(ports.read_port, pc, number)])
             case tree.Call("USR") | tree.Statement("CALL") if pc.model.segments:
                 yield from _tried(node, [partial(check_processor, pc)])
-            case tree.Statement("OUT", (port, value)) if (
-                number := constant_word(port)
-            ) is not None:
-                values = range(256) if (known := constant_word(value)) is None else [known & 0xFF]
+            case tree.Statement("OUT", (port, value)) if (number := unsigned(port)) is not None:
+                values = range(256) if (known := unsigned(value)) is None else [known & 0xFF]
                 write = partial(ports.write_port, pc, number)
                 yield from _tried(node, [partial(write, value) for value in values])
     for name in file_names(statement):
@@ -44,7 +42,7 @@ def missing_features(pc: Computer, statement: tree.Statement) -> Iterator[BasicE
 
 
 def _tried(node: tree.Node, ways: list[Callable[[], object]]) -> list[BasicError]:
-    """The refusal, if every way meets one."""
+    """Returns the error for a missing feature, if every one of the ways fails."""
     refusals = []
     for way in ways:
         try:

@@ -9,7 +9,7 @@ from string import ascii_uppercase
 
 from n88py import charset, keywords
 from n88py.compiler.declarations import Effect
-from n88py.interpreter.checking.needs import constant_word, file_names
+from n88py.interpreter.checking.needs import file_names, unsigned
 from n88py.messages import Message, about
 from n88py.runtime.errors import BasicError
 from n88py.runtime.program import Program
@@ -33,7 +33,7 @@ _Difference = tuple[int, Message]
 
 
 def edition_of(listing: Listing) -> Dialect:
-    """The one that the program seems to be for."""
+    """Returns the edition of N88-BASIC that the program seems to be for."""
     match listing.form:
         case TokenForm(dialect):
             return DIALECTS[dialect]
@@ -59,15 +59,15 @@ class Strictness:
         """The DEF statements so far have made the names that start with these letters doubles."""
 
     def remarks(self) -> Iterator[tuple[int, Remark]]:
-        """Each with its line."""
+        """Yields each difference, after the number of its line."""
         title, lines = f"Real {self._edition.title}", self._program.numbers
         found = [(number, each) for number in lines for each in self._in_line(number)]
         for number, statement in self._statements:
             found += [(number, each) for each in self._in_statement(statement)]
         for number, (offset, cause) in [*found, *self._in_program()]:
             yield number, Remark(offset, about(title, cause))
-        if lines and (cause := self._wrong_form()):
-            cause = Message("it cannot load {}; convert it with --to {}", cause, self._edition.name)
+        if lines and (form := self._wrong_form()):
+            cause = Message("it cannot load {}; convert it with --to {}", form, self._edition.name)
             yield lines[0], Remark(0, about(title, cause), is_note=True)
 
     def _wrong_form(self) -> Message | None:
@@ -100,15 +100,13 @@ class Strictness:
         if line.is_split:
             wholes = (token for token in scan(text, RESERVED) if token not in line.tokens)
             if whole := next(wholes, None):
-                yield (
-                    whole.start,
-                    Message("{} is one name; a keyword needs a space around it", whole.text),
-                )
+                cause = Message("{} is one name; a keyword needs a space around it", whole.text)
+                yield whole.start, cause
         nodes = tree.walk(node for statement in line.statements for node in statement.arguments)
         variables = {n.offset for n in nodes if isinstance(n, tree.Variable)}
         for token in line.tokens:
-            if cause := self._in_token(token, token.start in variables, text):
-                yield token.start, cause
+            if found := self._in_token(token, token.start in variables, text):
+                yield token.start, found
 
     def _in_token(self, token: Token, is_variable: bool, text: bytes) -> Message | None:
         word, is_label = token.text, token.kind is TokenKind.LABEL
@@ -126,7 +124,7 @@ class Strictness:
         return None
 
     def _in_statement(self, statement: tree.Statement) -> Iterator[_Difference]:
-        """An extension that is a statement, or a form of one, belongs here."""
+        """Finds the extensions that are statements, or forms of statements."""
         at, is_pc88 = statement.offset, self._edition is PC88
         for name in file_names(statement):
             if cause := self._in_file_name(name.value):
@@ -141,7 +139,7 @@ class Strictness:
                     letters = {letter for letter in ascii_uppercase if first <= letter <= last}
                     self._double_letters -= letters
                     self._double_letters |= letters if statement.name == "DEFDBL" else set()
-                case tree.Call("CHR$", (code,)) if (constant_word(code) or 0) > 255 and not is_pc88:
+                case tree.Call("CHR$", (code,)) if (unsigned(code) or 0) > 255 and not is_pc88:
                     yield node.offset, Message("CHR$ takes 0 to 255")
         match statement:
             case tree.Statement("FOR", (tree.Variable(counter), *_)) if self._is_double(counter):
@@ -150,7 +148,7 @@ class Strictness:
                 yield at, Message("there is no block IF: what follows THEN must be on its line")
             case tree.Statement("SLEEP"):
                 yield at, Message("there is no SLEEP")
-            case tree.Statement("COLOR", (text, *_)) if (constant_word(text) or 0) > 7:
+            case tree.Statement("COLOR", (text, *_)) if (unsigned(text) or 0) > 7:
                 yield at, Message("text colours go from 0 to 7")
             case tree.Statement("HELP", (tree.Node(), *_)):
                 yield at, Message("HELP takes no keyword")
@@ -173,9 +171,8 @@ class Strictness:
                 way = [part for part in names.parts(name) if part.strip(b".")]
                 short = [names.fold(part).rstrip(b".") for part in way]
                 if (cut := list(map(short_names.shorten, way))) != short:
-                    return Message(
-                        "MS-DOS cuts this name to {}", charset.decode(names.TOP.join(cut))
-                    )
+                    path = charset.decode(names.TOP.join(cut))
+                    return Message("MS-DOS cuts this name to {}", path)
                 for part in cut:
                     short_names.pad(part)
             elif prefix and prefix[1].isalpha():
@@ -203,7 +200,7 @@ class Strictness:
                 yield number, (statement.offset, Message("a FOR has only one NEXT"))
 
     def _preparations(self) -> Iterator[tuple[_Test, _Test, Message]]:
-        """Statements that work here as they stand, what they needed before them, and why."""
+        """Yields a test for a statement, a test for what the original needed before it, and why."""
         cause = Message(
             "text starts in monochrome, where COLOR blinks or hides it; add CONSOLE ,,,1"
         )
@@ -230,7 +227,7 @@ def _named(*wanted: str) -> _Test:
 
 
 def _with(name: str, index: int) -> _Test:
-    """A statement of that name, in which that argument is given."""
+    """Returns a test for a statement of that name in which that argument is given."""
     return lambda statement: statement.name == name and _argument(statement, index)
 
 
@@ -242,14 +239,11 @@ def _has_bright_colour(statement: tree.Statement) -> bool:
     keyword = keywords.find(statement.name)
     places = (keyword.ink, *keyword.colours)
     colours = (node for at, node in enumerate(statement.arguments) if at in places)
-    return any(8 <= (constant_word(colour) or 0) <= 15 for colour in colours)
+    return any(8 <= (unsigned(colour) or 0) <= 15 for colour in colours)
 
 
 def _may_give_16_colours(statement: tree.Statement) -> bool:
-    return bool(_with("COLOR", 4)(statement)) and constant_word(_argument(statement, 4)) in (
-        2,
-        None,
-    )
+    return bool(_with("COLOR", 4)(statement)) and unsigned(_argument(statement, 4)) in (2, None)
 
 
 def _only_on_pc98(statement: tree.Statement) -> Message | None:
