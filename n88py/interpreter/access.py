@@ -6,16 +6,15 @@ from typing import Any
 
 from n88py import charset
 from n88py.interpreter.parts import Parts
-from n88py.messages import Message
 from n88py.runtime import doubles, numbers
-from n88py.runtime.errors import BasicError, Error, illegal
+from n88py.runtime.errors import BasicError, Error, illegal, too_long
 from n88py.runtime.types import MAX_STRING, Type, Value
 from n88py.runtime.variables import Array, Holder
 from n88py.syntax import tree
 
 
 class Access:
-    """A value that does not fit raises an error, and then nothing has changed."""
+    """Reads and sets variables. A value that does not fit raises an error, and changes nothing."""
 
     def __init__(self, parts: Parts) -> None:
         self._state, self._text = parts.state, parts.pc.text
@@ -67,8 +66,7 @@ class Access:
         if isinstance(value, str):
             data = encode(value, self._text.graphic)
             if len(data) > MAX_STRING:
-                cause = Message("{} bytes is more than {}", len(data), MAX_STRING)
-                raise BasicError(Error.STRING_TOO_LONG, cause)
+                raise too_long(data)
             return data
         # The range is tested first, as an int may be too large for a float. NaN fails it too.
         number = float(value) if abs(value) < numbers.HUGE else numbers.HUGE
@@ -91,13 +89,13 @@ def encode(text: str, graphic: bool) -> bytes:
 
 
 def _nested(values: list[Any], shape: tuple[int, ...]) -> list[Any]:
-    """The first subscript varies fastest in `values`, and chooses the outermost list."""
+    """Makes nested lists. The first subscript varies fastest, and indexes the outermost list."""
     extent, *inner = shape
     return [_nested(values[i::extent], shape[1:]) for i in range(extent)] if inner else values
 
 
 def _flattened(value: Any) -> tuple[tuple[int, ...], list[Any]]:
-    """The reverse of `_nested`."""
+    """Returns the shape and the elements of nested lists, as the reverse of `_nested`."""
     if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
         return (), [value]
     rows = [_flattened(row) for row in value]

@@ -28,7 +28,7 @@ class Interpreter:
         self._suspended_at_safepoint = False
 
     def store(self, line: bytes) -> int | None:
-        """Stores or deletes a numbered line, and returns its number. Leaves any other alone."""
+        """Stores or deletes a numbered line, and returns its number. Other lines give None."""
         if len(line) > MAX_LINE_BYTES:
             raise BasicError(Error.LINE_BUFFER_OVERFLOW, "a line holds {} bytes", MAX_LINE_BYTES)
         digits, rest = split_number(line)
@@ -39,9 +39,8 @@ class Interpreter:
             raise BasicError(Error.SYNTAX, "line numbers go up to {}", code_address.LAST_LINE)
         if text is None:
             self._program.find(number)
-        elif lookalikes.text_of(line).lstrip() == digits + lookalikes.text_of(
-            text
-        ):  # No space is between.
+        elif lookalikes.text_of(line).lstrip() == digits + lookalikes.text_of(text):
+            # No space follows the number.
             self._refuse_a_mistyped_number(digits, text)
         self._state.edit({number: text})
         self._run.forbid_cont(Message("line {} was changed after the program stopped", number))
@@ -49,7 +48,7 @@ class Interpreter:
         return number
 
     def _refuse_a_mistyped_number(self, digits: str, rest: bytes) -> None:
-        """The original took 2O0 NEXT for a faulty line 2, which replaced the real one."""
+        """Refuses a line such as 2O0 NEXT, which on the original replaced line 2."""
         tokens = scan(rest, self._program.parser.reserved)
         if question := tokens and letter_for_digit(tokens):
             typed = digits + tokens[0].text
@@ -66,7 +65,7 @@ class Interpreter:
         return self._go(code_address.at(code_address.DIRECT))
 
     def evaluate(self, text: bytes) -> Value:
-        """Leaves the run as it is: no error routine hears of a fault."""
+        """Evaluates an expression. An error in it never reaches the program's ON ERROR routine."""
         handler, self._run.handler = self._run.handler, None
         try:
             return self.parts.evaluator.evaluate(text)
@@ -97,7 +96,6 @@ class Interpreter:
         return self.resume()
 
     def resume(self) -> Outcome:
-        """Carries on with a suspended program."""
         address = self._run.resume()
         # What a statement has worked out so far is void if a type or an array has changed since.
         if self._suspended_under != self._resume_key():
@@ -123,14 +121,14 @@ class Interpreter:
             if not self._run.suspended:  # Between two slices of a run, keys still set traps off.
                 self._run.leave_program()
             self._pc.outbox.send()
-            self._wind_up()
+            self._finish_run()
 
-    def _wind_up(self) -> None:
+    def _finish_run(self) -> None:
         in_flight = sys.exception()
         try:
             self._files.flush()
         except BasicError:
-            if in_flight is None:  # Otherwise that comes first, and closing will report this.
+            if in_flight is None:  # Otherwise that error is reported now, and this one at closing.
                 raise
         finally:
             if not self._run.suspended:
@@ -211,7 +209,7 @@ class Interpreter:
         raise error.with_traceback(None)
 
     def _describe(self, error: BasicError, statement: CodeAddress) -> None:
-        """Adds where it happened, unless the error names another line."""
+        """Adds the statement's place to the error, unless the error names another line."""
         program, line, offset = self._program, code_address.line_of(statement), error.offset
         if error.line is not None:
             line, offset = error.line, 0

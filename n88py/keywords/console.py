@@ -7,7 +7,7 @@ from typing import Annotated
 
 from n88py.compiler import arithmetic, inline, ir
 from n88py.compiler.arithmetic import kind_of
-from n88py.compiler.declarations import Between, Effect, function, statement
+from n88py.compiler.declarations import Between, Effect, Position, function, statement
 from n88py.compiler.ir import Callee, Expr
 from n88py.compiler.primitives import Kind
 from n88py.compiler.translator import Translator
@@ -15,12 +15,14 @@ from n88py.hardware.computer import Computer
 from n88py.keywords.data_files import channel_of
 from n88py.runtime import code_address
 from n88py.runtime.data import read_answers
-from n88py.runtime.types import MAX_STRING, Type
+from n88py.runtime.types import Type
 from n88py.storage.files.open_files import Files
 from n88py.storage.files.streams.channel import Channel
 from n88py.syntax import tree
 
 _Tenths = Annotated[Expr, Annotated[int, Between(0, 32767)]]
+_ASKING, _READING = Effect.ASSIGNS | Effect.ASKS, Effect.ASSIGNS | Effect.FILES
+_TIMED = Effect.ASSIGNS | Effect.BRANCHES | Effect.WAITS
 _LONGEST_ANSWER = 254
 _WRITTEN = 'OPEN "NOTE" FOR OUTPUT AS #1:WRITE #1,"PEAR",3:CLOSE\nOPEN "NOTE" FOR INPUT AS #1\n'
 
@@ -29,7 +31,7 @@ _WRITTEN = 'OPEN "NOTE" FOR OUTPUT AS #1:WRITE #1,"PEAR",3:CLOSE\nOPEN "NOTE" FO
     "INPUT",
     'INPUT[;] ["prompt";|,]variable[,variable...]',
     example='INPUT "AGE";A:PRINT A*12',
-    effects=Effect.ASSIGNS | Effect.ASKS,
+    effects=_ASKING,
 )
 def input_(
     code: Translator, stay: str | None, prompt: tree.Prompt | None, *variables: tree.Variable
@@ -45,12 +47,12 @@ def input_(
     "INPUT WAIT",
     'INPUT WAIT tenths,["prompt";|,]variable[,variable...]',
     example='INPUT WAIT 10,"QUICK";A:PRINT "IN TIME"',
-    effects=Effect.ASSIGNS | Effect.BRANCHES | Effect.WAITS,
+    effects=_TIMED,
 )
 def input_wait(
     code: Translator, tenths: _Tenths, prompt: tree.Prompt | None, *variables: tree.Variable
 ) -> None:
-    """INPUT with a time limit. When that passes, the rest of the line is skipped."""
+    """Works like INPUT with a time limit, after which the rest of the line is skipped."""
     _input(code, _deadline(code, tenths), prompt, variables)
 
 
@@ -58,7 +60,7 @@ def input_wait(
     "LINE INPUT",
     'LINE INPUT[;] ["prompt";]variable$',
     example='LINE INPUT "NAME: ";N$',
-    effects=Effect.ASSIGNS | Effect.ASKS,
+    effects=_ASKING,
 )
 def line_input(
     code: Translator, stay: str | None, prompt: tree.Prompt | None, variable: tree.Variable
@@ -67,11 +69,9 @@ def line_input(
     _line_input(code, None, prompt, variable, bool(stay))
 
 
-@statement(
-    "KINPUT", "KINPUT variable$", example="KINPUT N$:PRINT N$", effects=Effect.ASSIGNS | Effect.ASKS
-)
+@statement("KINPUT", "KINPUT variable$", example="KINPUT N$:PRINT N$", effects=_ASKING)
 def kinput(code: Translator, variable: tree.Variable) -> None:
-    """Asks for a line that may hold kanji, which the system's input method supplies."""
+    """Asks for a line that may hold kanji, typed with your system's input method."""
     _line_input(code, None, None, variable)
 
 
@@ -79,12 +79,12 @@ def kinput(code: Translator, variable: tree.Variable) -> None:
     "LINE INPUT WAIT",
     'LINE INPUT WAIT tenths,["prompt";]variable$',
     example='LINE INPUT WAIT 10,"QUICK: ";A$',
-    effects=Effect.ASSIGNS | Effect.BRANCHES | Effect.WAITS,
+    effects=_TIMED,
 )
 def line_input_wait(
     code: Translator, tenths: _Tenths, prompt: tree.Prompt | None, variable: tree.Variable
 ) -> None:
-    """LINE INPUT with a time limit. When that passes, the rest of the line is skipped."""
+    """Works like LINE INPUT with a time limit, after which the rest of the line is skipped."""
     _line_input(code, _deadline(code, tenths), prompt, variable)
 
 
@@ -95,7 +95,7 @@ def ask(
     deadline: Expr | None = None,
     stay: bool = False,
 ) -> Iterator[Expr]:
-    """Asks until the answer has values of these types."""
+    """Emits steps that ask until the answer has values of these types, and yields the values."""
     again = code.mark()
     line = _read_line(code, question, deadline, stay)
     answers = code.to_temp(ir.call(read_answers, Kind.OBJECT, line, types))
@@ -132,9 +132,8 @@ def _line_input(
     stay: bool = False,
 ) -> None:
     target = arithmetic.string(code.lvalue(variable))
-    code.store(
-        target, ir.call(bytes, Kind.STRING, _read_line(code, _prompt(prompt), deadline, stay))
-    )
+    line = _read_line(code, _prompt(prompt), deadline, stay)
+    code.store(target, ir.call(bytes, Kind.STRING, line))
 
 
 def _prompt(prompt: tree.Prompt | None) -> bytes:
@@ -149,9 +148,8 @@ def _deadline(code: Translator, tenths: Expr) -> Expr:
 def _read_line(code: Translator, question: bytes, deadline: Expr | None, stay: bool) -> Expr:
     pc = code.part(Computer)
     code.do(pc.text.write, question)
-    line = code.result_of(
-        Callee(_typed_line, pure=False, needs_native_exit=True), Kind.OBJECT, pc, deadline, stay
-    )
+    read = Callee(_typed_line, pure=False, needs_native_exit=True)
+    line = code.result_of(read, Kind.OBJECT, pc, deadline, stay)
     if deadline is not None:
         timed_out = ir.call(isinstance, Kind.INT, line, type(None)) > 0
         code.branch(timed_out, code.program.after_line(code_address.line_of(code.here)))
@@ -163,11 +161,8 @@ def _typed_line(pc: Computer, deadline: float | None, stay: bool) -> bytes | Non
     if line is None:
         return None
     characters = pc.text.split(line.rstrip(b" "))
-    kept = [
-        c
-        for c, end in zip(characters, accumulate(map(len, characters)), strict=True)
-        if end <= _LONGEST_ANSWER
-    ]
+    ends = accumulate(map(len, characters))
+    kept = [c for c, end in zip(characters, ends, strict=True) if end <= _LONGEST_ANSWER]
     if kept != characters:
         pc.host.notify(f"An answer holds {_LONGEST_ANSWER} bytes, so the rest was left out.")
     return b"".join(kept)
@@ -177,16 +172,15 @@ def _typed_line(pc: Computer, deadline: float | None, stay: bool) -> bytes | Non
     "INPUT#",
     "INPUT #file,variable[,variable...]",
     example=_WRITTEN + "INPUT #1,A$,N",
-    effects=Effect.ASSIGNS | Effect.FILES,
+    effects=_READING,
 )
 def input_file(code: Translator, file: inline.Integer, *variables: tree.Variable) -> None:
     """Reads items from a sequential file."""
     channel = channel_of(code, file)
     for node in variables:
         variable = code.lvalue(node)
-        text = code.result_of(
-            Channel.read_field, Kind.STRING, channel, variable.kind is not Kind.STRING
-        )
+        is_number = variable.kind is not Kind.STRING
+        text = code.result_of(Channel.read_field, Kind.STRING, channel, is_number)
         code.store(variable, code.arithmetic.read(text, variable.kind))
 
 
@@ -194,7 +188,7 @@ def input_file(code: Translator, file: inline.Integer, *variables: tree.Variable
     "LINE INPUT#",
     "LINE INPUT #file,variable$",
     example=_WRITTEN + "LINE INPUT #1,A$",
-    effects=Effect.ASSIGNS | Effect.FILES,
+    effects=_READING,
 )
 def line_input_file(code: Translator, file: inline.Integer, variable: tree.Variable) -> None:
     """Reads a line from a sequential file."""
@@ -207,25 +201,23 @@ def line_input_file(code: Translator, file: inline.Integer, variable: tree.Varia
     "INKEY$",
     "INKEY$",
     example='K$=INKEY$:IF K$="" THEN PRINT "NO KEY"',
-    effects=Effect.POLLS,
+    effects=Effect.POLLS | Effect.CONSUMES,
     idle=lambda: b"",
 )
 def inkey(pc: Computer) -> bytes:
-    """The next key typed, or "" if there is none. It does not wait."""
+    """Gives the next key typed, or "" if there is none. It does not wait."""
     pc.poll_keys()
     return bytes([pc.keyboard.take()]) if pc.keyboard.buffer else b""
 
 
 @function(
-    "INPUT$", "INPUT$(count[,#file])", example="K$=INPUT$(1):PRINT ASC(K$)", effects=Effect.ASKS
+    "INPUT$",
+    "INPUT$(count[,#file])",
+    example="K$=INPUT$(1):PRINT ASC(K$)",
+    effects=Effect.ASKS | Effect.CONSUMES,
 )
-def input_bytes(
-    pc: Computer,
-    files: Files,
-    count: Annotated[int, Between(1, MAX_STRING)],
-    file: int | None = None,
-) -> bytes:
-    """Waits for so many keys without showing them, or reads so many bytes from a file."""
+def input_bytes(pc: Computer, files: Files, count: Position, file: int | None = None) -> bytes:
+    """Waits for count keys without showing them, or reads count bytes from a file."""
     if file is not None:
         return files.input(file).read(count)
     pc.await_key(count=count)

@@ -17,7 +17,7 @@ from n88py.runtime.state import State
 from n88py.syntax import tree
 
 _Handler = tree.Target | tree.Word
-"""The word is 0, for no line."""
+"""A word stands for 0, which names no line, or for NEXT."""
 _NUMBERED = {"KEY": 10, "MOUSE": 5}
 _ABSENT = {
     "SRQ": Message("the GP-IB bus"),
@@ -32,7 +32,7 @@ _TRAPPED = '10 ON KEY GOSUB 30:KEY(1) ON\n20 END\n30 PRINT "F1":RETURN'
 def on_error_goto(state: State, target: _Handler) -> None:
     """Sends later errors to a routine that ends with RESUME.
 
-    With 0 errors stop the program again, as does one that is being handled.
+    With 0, errors stop the program again, even an error that is being handled.
     """
     run = state.run
     run.handler = _address(state, target)
@@ -74,13 +74,13 @@ def error(number: Byte) -> None:
 
 @function("ERR", "ERR", example=_HANDLED)
 def err(state: State) -> int:
-    """The number of the latest error."""
+    """Gives the number of the latest error."""
     return state.run.error.number
 
 
 @function("ERL", "ERL", example=_HANDLED)
 def erl(state: State) -> int:
-    """The line of the latest error, or 65535 if it was in a direct statement."""
+    """Gives the line of the latest error, or 65535 if it was in a direct statement."""
     if state.run.error.line is None:
         return code_address.DIRECT if state.run.error.number else 0
     return state.run.error.line
@@ -108,17 +108,15 @@ def on_event_gosub(code: Translator, event: tree.Event, *targets: _Handler | Non
     controls = set(code.settings.controls)
     for index, target in enumerate(targets):
         if target is not None:
-            number, address = (
-                index + 1 if first is None else first + index,
-                _address(code.state, target),
-            )
-            code.do(_aim, code.part(Computer), event.name, number, address)
+            number = index + 1 if first is None else first + index
+            address = _address(code.state, target)
+            code.do(_set_target, code.part(Computer), event.name, number, address)
             if event.name in _NUMBERED and address is not None:
                 controls.add(address)
     code.adopt(code.settings._replace(controls=frozenset(controls)))
 
 
-def _aim(pc: Computer, event: str, number: int, address: CodeAddress | None) -> None:
+def _set_target(pc: Computer, event: str, number: int, address: CodeAddress | None) -> None:
     pc.traps[f"{event}{number}" if event in _NUMBERED else event].target = address
 
 
@@ -129,7 +127,7 @@ def _aim(pc: Computer, event: str, number: int, address: CodeAddress | None) -> 
     example=_TRAPPED,
 )
 def event_switch(code: Translator, event: tree.Event, switch: str) -> None:
-    """Switches a trap. STOP keeps an event until the next ON, and OFF forgets it."""
+    """Switches a trap on or off. STOP keeps an event until the next ON, and OFF forgets it."""
     code.do(_switch, code.part(Computer), event.name, _event_number(code, event), switch)
 
 
@@ -170,7 +168,7 @@ def _set_alarm(pc: Computer, time: bytes, routine: CodeAddress) -> None:
     trap.cancel_timer()
 
     def check() -> None:
-        # It looks once a second, since the program may yet set the clock.
+        # The time is checked once a second, since the program may yet set the clock.
         now = pc.clock.calendar
         if now.time().replace(microsecond=0) == alarm:
             pc.signal("TIME$")

@@ -1,6 +1,6 @@
-"""Commands that only the prompt takes. They reserve no word: BASIC would refuse each line.
+"""Commands that only the prompt takes. They reserve no word, as BASIC refuses such lines.
 
-One that returns a statement has that run in its place.
+If a command returns a statement, the prompt runs that statement.
 """
 
 import math
@@ -23,7 +23,7 @@ from n88py.syntax import tree
 from n88py.workspace.unsaved import UnsavedEdits
 
 Condition = NewType("Condition", bytes)
-"""All that follows IF."""
+"""A condition is all the text that follows IF."""
 Findings = Callable[[], list[tuple[int, Message, bool]]]
 """Checks the program, and gives each finding's line, its message, and whether it is only a note."""
 
@@ -50,9 +50,8 @@ def break_(
     if condition is not None:
         parsed = program.parser.parse_expression(condition)
         if isinstance(parsed, tree.Fault):
-            raise BasicError(
-                Error.SYNTAX, parsed.detail if condition else Message("IF needs a condition")
-            )
+            cause = parsed.detail if condition else Message("IF needs a condition")
+            raise BasicError(Error.SYNTAX, cause)
     points[line] = condition or b""
 
 
@@ -67,7 +66,7 @@ def unbreak(state: State, target: tree.Target | None = None) -> None:
 
 @command("STEP", "STEP [count]")
 def step(state: State, count: int = 1) -> bytes:
-    """Runs one statement, or so many, and shows the next. CONT runs on."""
+    """Runs one statement, or count of them, and shows the next. CONT runs on."""
     if state.run.resume_at is None:
         state.tracer.statements_left = max(count - 1, 0)
         return b"RUN"
@@ -103,7 +102,7 @@ def _summary(state: State, array: Array) -> bytes:
 
 
 def _elements(state: State, array: Array) -> list[bytes]:
-    """A few to a line, along the last subscript, after the subscripts of the first of them."""
+    """Returns rows of a few elements. Each row starts with the subscripts of its first."""
     base, lines = state.settings.base or 0, []
     for first in product(*(range(base, base + n) for n in array.shape)) if array.shape else ():
         if not (first[-1] - base) % _ELEMENTS_SHOWN:
@@ -146,7 +145,7 @@ def check(pc: Computer, findings: Findings) -> None:
 
 @command("UNDO", "UNDO")
 def undo(state: State, pc: Computer) -> None:
-    """Takes back the last edit, DELETE, RENUM, MERGE or NEW. Again, the one before."""
+    """Takes back the last edit, DELETE, RENUM, MERGE or NEW. Repeat it to go further back."""
     changed = state.undo()
     if len(changed) > _LINES_SHOWN:
         lines = [b"The program has %d lines again" % len(state.program.lines)]

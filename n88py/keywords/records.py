@@ -21,7 +21,7 @@ from n88py.storage.files.streams.fields import Fields
 from n88py.syntax import tree
 
 _MOST_FOLLOWED = 40
-"""Variables that the code of one GET refreshes by itself."""
+"""The compiled code of one GET refreshes at most this many variables, and Python the rest."""
 
 
 @statement(
@@ -37,9 +37,8 @@ def field(code: Translator, number: inline.Integer, *layout: tree.Expression) ->
     variables = [node for node in layout[1::2] if isinstance(node, tree.Variable)]
     references = [code.reference(node, code.variable(node)) for node in variables]
     fields = [ir.call(_field, Kind.OBJECT, *pair) for pair in zip(widths, references, strict=True)]
-    code.do(
-        _lay_out, code.part(Computer), code.part(Files), number, *fields, needs_native_exit=True
-    )
+    pc, files = code.part(Computer), code.part(Files)
+    code.do(_lay_out, pc, files, number, *fields, needs_native_exit=True)
 
 
 def _field(width: int, variable: Reference) -> tuple[int, Reference]:
@@ -79,9 +78,8 @@ def right_set(code: Translator, variable: tree.Variable, text: tree.Expression) 
 
 def _justify(code: Translator, node: tree.Variable, text: tree.Expression, right: bool) -> None:
     variable = arithmetic.string(code.lvalue(node))
-    new = ir.call(
-        _fitted, Kind.STRING, arithmetic.string(code.value(text)), ir.length(variable), right
-    )
+    value = arithmetic.string(code.value(text))
+    new = ir.call(_fitted, Kind.STRING, value, ir.length(variable), right)
     overwrite(code, node, variable, new)
 
 
@@ -98,9 +96,8 @@ def overwrite(code: Translator, node: tree.Variable, variable: Expr, new: Expr) 
     plain = code.skip_if(overlays.equals(Overlays.NONE.value))
     code.branch(overlays.equals(Overlays.ANY.value), redirected := Label(), rare=True)
     field = code.looked_up(fields.of, reference)
-    code.assign(
-        variable, ir.call(Callee(fields.overwrite, pure=False), Kind.STRING, field, variable, new)
-    )
+    in_field = Callee(fields.overwrite, pure=False)
+    code.assign(variable, ir.call(in_field, Kind.STRING, field, variable, new))
     code.jump(done := Label())
     code.mark(redirected)
     in_memory = Callee(_overwrite_in_memory, pure=False, needs_native_exit=True)
@@ -114,7 +111,7 @@ def overwrite(code: Translator, node: tree.Variable, variable: Expr, new: Expr) 
 def _overwrite_in_memory(
     area: VariableArea, fields: Fields, variable: Reference, new: bytes
 ) -> bytes:
-    """The program has changed a descriptor, so this string's text may be anywhere."""
+    """Overwrites a string that may lie anywhere, because the program changed a descriptor."""
     area.overwrite(variable, new)
     return fields.overwrite(fields.of(variable), variable.get(), new)
 
@@ -142,7 +139,7 @@ def get(code: Translator, number: inline.Integer, record: inline.Number | None =
 
 
 def _laid_out(program: Program, file: Expr) -> list[str]:
-    """The plain variables that the program's FIELDs are likely to have laid over this file."""
+    """Returns the plain variables that the program's FIELDs are likely to lay over this file."""
     if _laid_out not in program.derived:
         statements = program.walk(names=frozenset(["FIELD"]))
         program.derived[_laid_out] = [
@@ -184,49 +181,49 @@ def _put(channel: Channel, record: int | None) -> None:
 
 
 def _record(code: Translator, record: Expr | None) -> Expr | None:
-    """Record numbers go beyond the range of an integer."""
+    """Converts a record number, which may be larger than an integer."""
     return None if record is None else code.to_temp(arithmetic.integer(record, -32768, 65535))
 
 
 @function("MKI$", "MKI$(n)", example="PRINT CVI(MKI$(300))")
 @kernel
 def mki(value: int) -> bytes:
-    """An integer as 2 bytes, for a random file."""
+    """Packs an integer into 2 bytes, for a random file."""
     return mbf.integer_bytes(value)
 
 
 @function("MKS$", "MKS$(x)", example="PRINT CVS(MKS$(1.5))")
 @kernel
 def mks(value: Single) -> bytes:
-    """A single as the original's 4 bytes, for a random file."""
+    """Packs a single into the original's 4 bytes, for a random file."""
     return mbf.double_bytes(doubles.from_float(value))[4:]
 
 
 @function("MKD$", "MKD$(x)", example="PRINT CVD(MKD$(1.5#))")
 @kernel
 def mkd(value: Double) -> bytes:
-    """A double as the original's 8 bytes, for a random file."""
+    """Packs a double into the original's 8 bytes, for a random file."""
     return mbf.double_bytes(int(value))
 
 
 @function("CVI", "CVI(bytes$)", example="PRINT CVI(MKI$(300))")
 @kernel
 def cvi(data: bytes) -> int:
-    """The integer that MKI$ packed."""
+    """Gives the integer that MKI$ packed."""
     return mbf.integer_in(_first(data, 2))
 
 
 @function("CVS", "CVS(bytes$)", example="PRINT CVS(MKS$(1.5))")
 @kernel
 def cvs(data: bytes) -> Single:
-    """The single that MKS$ packed."""
+    """Gives the single that MKS$ packed."""
     return doubles.to_float(mbf.double_in(_first(data, 4)))
 
 
 @function("CVD", "CVD(bytes$)", example="PRINT CVD(MKD$(1.5#))")
 @kernel
 def cvd(data: bytes) -> Double:
-    """The double that MKD$ packed."""
+    """Gives the double that MKD$ packed."""
     return mbf.double_in(_first(data, 8))
 
 

@@ -68,7 +68,7 @@ def play(
 def cmd_play(
     pc: Computer, evaluator: Evaluator, first: int | bytes | None = None, *parts: bytes | None
 ) -> None:
-    """The PC-88's PLAY, which is in the background until CMD BGM 0. Mode 0 is all square waves."""
+    """Plays PC-88 music, in the background until CMD BGM 0. Mode 0 is all square waves."""
     mode = 2
     if first is None or isinstance(first, bytes):
         parts = (first, *parts)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from n88py import charset, keywords
 from n88py.compiler.control_flow import Block
-from n88py.compiler.declarations import OwnAddress
+from n88py.compiler.declarations import Effect, OwnAddress
 from n88py.compiler.translator import Translator, parts_of
 from n88py.interpreter.checking import needs
 from n88py.interpreter.checking.strictness import Strictness
@@ -26,8 +26,6 @@ from n88py.syntax.proofreading import Proofreader, Remark
 
 _CERTAIN = {Error.SYNTAX, Error.MISSING_OPERAND, Error.FOR_WITHOUT_NEXT, Error.WHILE_WITHOUT_WEND}
 _TYPING = frozenset(["DEFINT", "DEFSNG", "DEFDBL", "DEFSTR"])
-_NOT_JUMPS = {"AUTO", "CHAIN", "DELETE", "EDIT", "LIST", "LLIST", "RENUM"}
-"""The lines that these name need not be in the program."""
 
 
 class Finding(NamedTuple):
@@ -40,10 +38,10 @@ class Finding(NamedTuple):
 
 
 def check(listing: Listing, edition: Dialect | None = None) -> list[Finding]:
-    """With an edition, its differences are faults too."""
+    """Returns the faults. With an edition, whatever that machine does otherwise is a fault too."""
     checker = _Checker(listing)
     needed = requirement_of(checker.program, listing.model or "pc98", listing.tokenised)
-    if needed and needed.what == N_BASIC:  # Its statements are no slips, so none is reported.
+    if needed and needed.what == N_BASIC:  # N-BASIC's statements are not reported one by one.
         return list(_placed(listing, [(needed.line, Remark(0, lacking(N_BASIC)))]))
     remarks = [(number, remark) for number in listing.lines for remark in checker.examine(number)]
     remarks += [(needed.line, Remark(0, lacking(needed.what), is_note=True))] if needed else []
@@ -59,7 +57,7 @@ def check(listing: Listing, edition: Dialect | None = None) -> list[Finding]:
 
 
 def differences(listing: Listing, edition: Dialect) -> list[Finding]:
-    """What that real machine would refuse or treat otherwise."""
+    """Returns what that real machine would refuse or treat otherwise."""
     program = Program(keywords.parser(), listing.lines)
     return sorted(_placed(listing, Strictness(listing, program, edition).remarks()))
 
@@ -67,10 +65,9 @@ def differences(listing: Listing, edition: Dialect) -> list[Finding]:
 def _placed(listing: Listing, remarks: Iterable[tuple[int, Remark]]) -> set[Finding]:
     findings = set()
     for number, (offset, message, is_note) in remarks:
-        before = charset.decode(
-            b"%d %s" % (number, listing.lines[number][:offset]), listing.graphic
-        )
-        findings.add(Finding(number, len(before) + 1, message, is_note))
+        text = b"%d %s" % (number, listing.lines[number][:offset])
+        column = len(charset.decode(text, listing.graphic)) + 1
+        findings.add(Finding(number, column, message, is_note))
     return findings
 
 
@@ -102,7 +99,7 @@ class _Checker:
                 yield from self._unknown_options(statement)
 
     def _faults(self, block: Block) -> Iterator[Remark]:
-        lacks = needs.lacks(self._pc, block.statement)
+        lacks = needs.missing_features(self._pc, block.statement)
         for fault in [*block.faults, *self._faults_in_definition(block), *lacks]:
             lacking = fault.number == Error.FEATURE_NOT_AVAILABLE
             if lacking or fault.number in self._reported:
@@ -117,7 +114,9 @@ class _Checker:
         return code.faults
 
     def _missing_targets(self, statement: tree.Statement) -> Iterator[Remark]:
-        for target in () if statement.name in _NOT_JUMPS else statement.arguments:
+        if Effect.ANY_LINES in keywords.find(statement.name).effects:
+            return
+        for target in statement.arguments:
             if isinstance(target, tree.Target):
                 try:
                     self.program.find(target)
@@ -125,10 +124,8 @@ class _Checker:
                     yield Remark(target.offset, about(error.message, error.detail))
 
     def _unknown_options(self, statement: tree.Statement) -> Iterator[Remark]:
-        """A bare word, such as LINE's BF, must be one that the statement's syntax shows."""
-        keyword = self._context.keywords.get(("statement", statement.name))
-        if keyword is None:
-            return
+        """Reports each bare word, such as LINE's BF, that the statement's syntax does not show."""
+        keyword = keywords.find(statement.name)
         options = re.findall("[A-Z]+", keyword.syntax)
         parameters = keyword.signature.parameters[len(parts_of(keyword, self._context)) :]
         parameters = tuple(p for p in parameters if p.annotation is not OwnAddress)
@@ -146,7 +143,5 @@ def _functions(statements: Iterable[tree.Statement]) -> Iterator[UserFunction]:
         match statement:
             case tree.Statement("DEF FN", (tree.Declaration(name, parameters), _)):
                 typed = Settings().typed(name)
-                body = (
-                    tree.String(b"", offset=0) if typed[-1] == "$" else tree.Number("0", offset=0)
-                )
-                yield UserFunction(typed, parameters or (), body)
+                empty, zero = tree.String(b"", offset=0), tree.Number("0", offset=0)
+                yield UserFunction(typed, parameters or (), empty if typed[-1] == "$" else zero)
