@@ -9,7 +9,7 @@ from n88py.storage.formats.tokens.dialects import RESERVED
 from n88py.syntax.lexer import TokenKind, scan
 
 KANJI_RUN = rb"\x1b(?:K|\$[@B])((?:[!-~]{2})*+)(?:\x1b(?:H|\([BJ])|(?![^\r\n]))"
-"""KI or ISO 2022's like of it, JIS codes, and KO or the end of the line."""
+"""A run is KI or its ISO 2022 equivalent, then JIS codes, then KO or the end of the line."""
 
 _TAG = re.compile(rb"\{(8801|9801|GRPH|SJIS)\}")
 _BRACE = ord("{")
@@ -17,20 +17,17 @@ _TAGGED_MODELS = {b"8801": "pc88", b"9801": "pc98"}
 _JIS_PAIRS = rb"((?:[\x81-\x9f\xe0-\xef][\x40-\x7e\x80-\xfc])+)"
 _SHIFTED = b"\x1bK%s\x1bH"
 _NEC_PAIR = rb"[\x85\x86][\x40-\x7e\xa1-\xdf]"
-"""NEC's half-width letters and box parts, where they are not also two graphic characters."""
+"""These are NEC's half-width letters and box parts that cannot be two graphic characters."""
 
 
 def has_graphics_beside_kanji(data: bytes) -> bool:
     """Disk BASIC shows both at once, because its kanji are not Shift-JIS."""
-    return (
-        b"\x1b" in data
-        and bool(re.search(KANJI_RUN, data))
-        and bool(re.search(rb"[\x80-\x9f\xe0-\xf7]", data))
-    )
+    has_kanji = b"\x1b" in data and re.search(KANJI_RUN, data)
+    return bool(has_kanji and re.search(rb"[\x80-\x9f\xe0-\xf7]", data))
 
 
 def from_jis(data: bytes, graphic: bool = False) -> bytes:
-    """Shift-JIS for each run. Among graphic characters it keeps KI and KO, which PRINT obeys."""
+    """Converts kanji to Shift-JIS. Among graphic characters, KI and KO stay for PRINT to obey."""
 
     def convert(run: re.Match[bytes]) -> bytes:
         codes = re.findall(rb"..", run[1])
@@ -49,7 +46,7 @@ def to_jis(data: bytes, graphic: bool) -> bytes:
 
 
 def tags(lines: Collection[bytes]) -> tuple[str | None, bool | None]:
-    """The model and the graphic mode that tags such as `' {8801} {GRPH}` ask for."""
+    """Returns the model and the graphic mode that tags such as `' {8801} {GRPH}` ask for."""
     found = []
     for line in lines:
         if _BRACE in line and (last := scan(line, RESERVED)[-1]).kind is TokenKind.COMMENT:
@@ -68,7 +65,7 @@ def must_be_kanji(lines: Collection[bytes]) -> bool:
 
 
 def _graphic_lines_less_kanji(lines: Collection[bytes]) -> int:
-    """By how many the lines that cannot be Shift-JIS outnumber those that plainly are."""
+    """Counts the lines that cannot be Shift-JIS, less those that plainly are Shift-JIS."""
     balance = 0
     for line in filterfalse(bytes.isascii, lines):
         known = re.sub(rb"%s|(%s)" % (_NEC_PAIR, charset.PAIR), rb"\1", line)

@@ -12,16 +12,15 @@ from n88py.storage.formats.text import before_stale_bytes
 
 
 class DataForm(NamedTuple):
-    """By default, the machine's own bytes."""
+    """The encoding of a data file. By default, the file holds the machine's own bytes."""
 
     codec: str | None = None
     jis: bool = False
-    """Kanji are JIS codes between KI and KO."""
+    """If this is true, kanji are JIS codes between KI and KO."""
     graphic: bool = False
-    """The mode of the machine's bytes."""
 
     def decode(self, data: bytes) -> tuple[bytes, str]:
-        """The machine's bytes, and a note on any characters that it lacks."""
+        """Returns the machine's bytes, and a note on any characters that the machine lacks."""
         if not self.codec:
             mixed = self.jis and characters.has_graphics_beside_kanji(data)
             return characters.from_jis(data, mixed) if self.jis else data, ""
@@ -43,7 +42,7 @@ class DataForm(NamedTuple):
 
 
 def find_form(data: bytes, preferred: str | None, on_disk: bool) -> tuple[DataForm, str]:
-    """The form of a file, and any doubt about it."""
+    """Returns the form of a file, and a note on any doubt about it."""
     data = before_stale_bytes(data)
     if on_disk and preferred != encodings.OWN and re.search(characters.KANJI_RUN, data):
         return DataForm(jis=True), ""

@@ -27,7 +27,7 @@ _CRUNCHED = (_OTHER_WORDS | {"DEF", "NEW"}) - MACHINE_CODE
 
 
 def is_for_pc88(lines: Collection[bytes]) -> bool:
-    """One sign could be a mistake, which must get its error. It takes two, and none against."""
+    """Needs two signs of the PC-8801 and none of the PC-98, as one sign could be a mistake."""
     if any(map(_reserves_z80_memory, _phrases(lines, frozenset(["CLEAR"])))):
         phrases = list(_phrases(lines, _OTHER_WORDS))
         if any(map(_uses_machine_code, phrases)):

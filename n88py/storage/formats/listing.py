@@ -17,14 +17,14 @@ _MOST_ROWS_NAMED = 2000
 
 class TextForm(NamedTuple):
     encoding: str = "sjis"
-    """`sjis` for the machine's own bytes, `jis` for those with KI and KO, or another codec."""
+    """This is `sjis` for the machine's own bytes, `jis` for those with KI and KO, or a codec."""
     newline: bytes = b"\r\n"
     byte_order_mark: bool = False
     end_mark: bool = False
     header: tuple[bytes, ...] = ()
-    """The rows before the program: a shebang, or a comment that holds only tags."""
+    """These rows come before the program: a shebang, or a comment that holds only tags."""
     unnumbered: frozenset[int] = frozenset()
-    """The lines that have no number in a file that is written so."""
+    """These lines are written without their numbers."""
 
     @property
     def is_unicode(self) -> bool:
@@ -33,7 +33,7 @@ class TextForm(NamedTuple):
 
 class TokenForm(NamedTuple):
     dialect: str
-    """`pc98` (the MS-DOS edition), `pc98-disk` or `pc88`."""
+    """The dialect is `pc98` (the MS-DOS edition), `pc98-disk` or `pc88`."""
     protected: bool = False
 
 
@@ -45,32 +45,32 @@ class Source(NamedTuple):
 
     form: TextForm
     text: str
-    """All the rows before any Ctrl-Z, with their line ends."""
+    """The text is all the rows before any Ctrl-Z, with their line ends."""
     tail: str
-    """The Ctrl-Z or the padding after the rows, and whatever follows that."""
+    """The tail is the Ctrl-Z or the padding after the rows, and whatever follows that."""
     lines: Mapping[int, bytes]
     first_rows: Mapping[int, int]
-    """The row, counted from 1, on which each line starts."""
+    """Each line starts on this row, counted from 1."""
     last_rows: Mapping[int, int]
-    """The row on which each wrapped line ends."""
+    """Each wrapped line ends on this row."""
 
 
 class Listing(NamedTuple):
     lines: dict[int, bytes]
-    """The text after each line number and its one space, in rising order."""
+    """Each line is the text after its number and one space. The numbers are in rising order."""
     form: Form | None = None
-    """How the program was stored, or None for a new one."""
+    """The program was stored in this form. A new program has none."""
     graphic: bool = False
-    """Whether bytes from 80h are one-byte graphic characters, not halves of kanji."""
+    """If this is true, bytes from 80h are graphic characters, and not halves of kanji."""
     model: str | None = None
     notes: Sequence[str] = ()
-    """What the user should be told about the reading, each naming the file."""
+    """These remarks on the reading are for the user. Each names the file."""
     origins: Mapping[int, int] = MappingProxyType({})
-    """The row of a text file that each program line came from."""
+    """Each line came from this row of a text file."""
     source: Source | None = None
-    """The text file that the program was loaded from, before any edits."""
+    """The program was loaded from this text file, before any edits."""
     merged: Sequence[Source] = ()
-    """The text files that MERGE has added to it."""
+    """MERGE has added these text files to the program."""
 
     @property
     def tokenised(self) -> bool:
@@ -83,13 +83,9 @@ class Report:
     def __init__(self, name: str) -> None:
         self.name = name
         self._notes: list[str] = []
-        self._more = 0
 
     def note(self, row: int | None, remark: str) -> None:
-        if len(self._notes) < _MAX_NOTES:
-            self._notes.append(printable(f"{self._place(row)}: {remark}"))
-        else:
-            self._more += 1
+        self._notes.append(f"{self._place(row)}: {remark}")
 
     def note_rows(self, remarks: Mapping[str, Sequence[int]]) -> None:
         """Makes one note, which names the rows that each remark is about."""
@@ -102,18 +98,19 @@ class Report:
             self.note(min(rows[0] for rows in remarks.values() if rows), "; ".join(parts))
 
     def notes(self) -> list[str]:
-        rest = [printable(f"{self.name}: and {self._more} more notes")] if self._more else []
-        return self._notes + rest
+        more = len(self._notes[_MAX_NOTES:])
+        rest = [f"{self.name}: and {more} more notes"] if more else []
+        return [printable(note) for note in self._notes[:_MAX_NOTES] + rest]
 
     def error(
-        self, row: int | None, template: str, *arguments: object, number: int = Error.DISK_IO
+        self, number: int, template: str, *arguments: object, row: int | None = None
     ) -> BasicError:
         return fault(number, self._place(row), template, *arguments)
 
     def check_length(self, row: int | None, text: bytes) -> None:
         if len(text) > MAX_LINE_BYTES:
             cause = Message("a line is longer than the limit of {:,} bytes", MAX_LINE_BYTES)
-            raise self.error(row, cause, number=Error.LINE_BUFFER_OVERFLOW)
+            raise self.error(Error.LINE_BUFFER_OVERFLOW, cause, row=row)
 
     def _place(self, row: int | None) -> str:
         return self.name if row is None else f"{self.name}:{row}"

@@ -39,8 +39,9 @@ def parse(data: bytes, name: str, encoding: str | None = None) -> Listing:
         report.note(None, "the file is empty")
         return Listing({}, notes=report.notes())
     if medium := media.by_contents(data, len(data)):
-        what = "an archive" if medium.is_archive else "a disk image"
-        raise report.error(None, "{}; mount it with --drive", what, number=Error.BAD_FILE_NAME)
+        if medium.is_archive:
+            raise report.error(Error.BAD_FILE_NAME, "an archive; mount it with --drive")
+        raise report.error(Error.BAD_FILE_NAME, "a disk image; mount it with --drive")
     if tape.is_tape(data):
         (_, data), *others = tape.files(data, name)
         if others:
@@ -49,12 +50,11 @@ def parse(data: bytes, name: str, encoding: str | None = None) -> Listing:
         # A tokenised program has no signature, so it may begin like anything.
         if listing := _read_tokenised(data, report, sure=False):
             return listing
-        raise report.error(None, "cannot read {}", kind, number=Error.FEATURE_NOT_AVAILABLE)
+        raise report.error(Error.FEATURE_NOT_AVAILABLE, "cannot read {}", kind)
     decoded = encodings.decode(text.before_stale_bytes(data), encoding)
     # Tokens may fit UTF-16 too, but not with a line number or a keyword in it.
-    wide = decoded.encoding == "utf-16" and bool(
-        decoded.marked or re.search("[ -~]{3}", decoded.text)
-    )
+    is_utf16 = decoded.encoding == "utf-16"
+    wide = is_utf16 and bool(decoded.marked or re.search("[ -~]{3}", decoded.text))
     binary = not wide and _is_binary(data)
     may_be_tokens = binary or not _PLAINLY_TEXT.match(data)
     if may_be_tokens and (listing := _read_tokenised(data, report, sure=binary, wide=wide)):
@@ -70,15 +70,14 @@ def serialise(
         return b""
     for number, line in listing.lines.items():
         if len(line) > MAX_LINE_BYTES:
-            cause = Message(
-                "line {} is longer than the limit of {:,} bytes", number, MAX_LINE_BYTES
-            )
-            raise report.error(None, cause, number=Error.LINE_BUFFER_OVERFLOW)
+            limit = MAX_LINE_BYTES
+            cause = Message("line {} is longer than the limit of {:,} bytes", number, limit)
+            raise report.error(Error.LINE_BUFFER_OVERFLOW, cause)
     if isinstance(form, TokenForm):
         from n88py.storage.formats.tokens import tokenised
 
         data = tokenised.write(listing, form, report, parser)
-        parse(data, report.name)  # Listed again, a line may pass a limit.
+        parse(data, report.name)  # This raises if a line becomes too long when it is listed.
         return data
     lines: dict[int, bytes] = {}
     program = Program(parser, listing.lines)
@@ -91,17 +90,17 @@ def serialise(
                 lines = wrong[0]
     if listing.graphic and form.encoding.startswith("utf") and _GRAPHIC not in form.header:
         # Some graphic characters are kanji too, and Unicode does not tell the two apart.
-        return serialise(
-            listing, form._replace(header=(*form.header, _GRAPHIC)), report, parser, encoding
-        )
+        tagged = form._replace(header=(*form.header, _GRAPHIC))
+        return serialise(listing, tagged, report, parser, encoding)
     lost = [number for number, line in listing.lines.items() if lines.get(number) != line]
-    what = f"line {lost[0]}" if lines and lost else "this program"
-    cause = Message(
-        "{} text cannot hold every byte of {}", _ENCODING_NAMES.get(form.encoding, "Unicode"), what
-    )
+    name = _ENCODING_NAMES.get(form.encoding, "Unicode")
     if form.unnumbered:
         cause = Message("the program now needs its line numbers")
-    raise report.error(None, cause, number=Error.ILLEGAL_FUNCTION_CALL)
+    elif lines and lost:
+        cause = Message("{} text cannot hold every byte of line {}", name, lost[0])
+    else:
+        cause = Message("{} text cannot hold every byte of this program", name)
+    raise report.error(Error.ILLEGAL_FUNCTION_CALL, cause)
 
 
 def serialise_somehow(
@@ -109,7 +108,9 @@ def serialise_somehow(
 ) -> tuple[bytes, Form]:
     """Uses `form` if that loses nothing, and else the nearest form that does not."""
     candidates: list[Form] = [form, SHIFT_JIS]
-    if isinstance(form, TextForm) and form.newline == b"\n":  # It is for no real machine.
+    if (
+        isinstance(form, TextForm) and form.newline == b"\n"
+    ):  # Such a file is not meant for a real machine.
         candidates.insert(1, form._replace(encoding=UTF8.encoding))
     if isinstance(form, TextForm) and form.unnumbered:
         if form.unnumbered == set(range(10, 10 * len(form.unnumbered) + 1, 10)):
@@ -134,7 +135,6 @@ def _is_same(program: Program, read: dict[int, bytes], form: TextForm) -> bool:
 
 
 def attributes_of(form: Form | None) -> Attribute:
-    """What a disk's directory says of a file in this form."""
     if not isinstance(form, TokenForm):
         return Attribute.NONE
     return Attribute.TOKENISED | Attribute.ENCIPHERED if form.protected else Attribute.TOKENISED
@@ -161,12 +161,12 @@ def _read_tokenised(data: bytes, report: Report, sure: bool, wide: bool = False)
             "not a BASIC program in a form that we read (it may be data, machine code, "
             "damaged text or a protected save of the MS-DOS edition)"
         )
-        raise report.error(None, cause, number=Error.FEATURE_NOT_AVAILABLE)
+        raise report.error(Error.FEATURE_NOT_AVAILABLE, cause)
     return None
 
 
 def _is_binary(data: bytes) -> bool:
-    """Whether the start has control codes that no listing would, outside strings."""
+    """Returns whether the start has control codes outside strings, which no listing would have."""
     start = re.sub(rb'"[^"\r\n]*"', b"", data[:400])
     if re.match(rb"[^\x1a]*[\r\n]|\s*\d+ ", start):
         start = start.partition(END_MARK)[0]

@@ -44,13 +44,11 @@ def requirement_of(program: Program, model: str, tokenised: bool) -> Requirement
 
 
 def _n_basic_line(program: Program) -> int | None:
-    """One sign could be a slip. It also takes a habit of N-BASIC, and no word that it lacks."""
+    """Finds a line in N-BASIC, if the program also has its habits and no word that it lacks."""
     if not may_have(b"\n".join(program.lines.values()), _HABITS) or _has_n88_words(program):
         return None
     statements = list(_statements(program, _SIGNS | _HABITS))
-    clears = any(
-        statement[:2] == ["PRINT", "CHR$"] and 12 in statement for _, statement in statements
-    )
+    clears = any(parts[:2] == ["PRINT", "CHR$"] and 12 in parts for _, parts in statements)
     if not (clears or any(statement[0] in _HABITS for _, statement in statements)):
         return None
     draws = clears and any(statement[0] == "PSET" for _, statement in statements)

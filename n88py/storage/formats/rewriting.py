@@ -39,9 +39,8 @@ def rewrite(listing: Listing, source: Source, form: TextForm, layout: Layout) ->
     merged = [_File(other, listing, form) for other in listing.merged if "utf" in form.encoding]
     header_end = len(source.form.header)
     # Rows are sorted by their place in the file, and then by their line number.
-    placed = [
-        (header_end, -1, row.decode()) for row in form.header if row not in source.form.header
-    ]
+    new_header = (row for row in form.header if row not in source.form.header)
+    placed = [(header_end, -1, row.decode()) for row in new_header]
     place = min(source.first_rows.values(), default=len(file.rows) + 1) - 1
     for number, text in listing.lines.items():
         row = None
@@ -50,9 +49,8 @@ def rewrite(listing: Listing, source: Source, form: TextForm, layout: Layout) ->
         for other in merged:
             if other.has_unedited(number) and not file.has_unedited(number):
                 row = other.respelt(number, Layout.UNWRAPPED).rstrip("\r\n") + newline
-        placed.append(
-            (place, number, row or _row_of(number, text, form, listing.graphic) + newline)
-        )
+        row = row or _row_of(number, text, form, listing.graphic) + newline
+        placed.append((place, number, row))
     others, tail = file.other_rows(), file.tail
     if layout is Layout.PROGRAM_FIRST:
         moved = [others.pop(place) for place in list(others) if place > header_end]
@@ -145,7 +143,7 @@ def _old_numbers(old: Mapping[int, bytes], new: Mapping[int, bytes]) -> dict[int
 
 
 def _shape(text: bytes) -> bytes:
-    """Returns what RENUM leaves of a line."""
+    """Returns a line with each number made 0, so that RENUM does not change the result."""
     return _DIGITS.sub(b"0", text)
 
 
@@ -172,7 +170,7 @@ def _carry_over(before: str, spelt: str, after: str, wanted: Callable[[str, str]
 
 
 def _opcodes(a: Sequence[object], b: Sequence[object]) -> list[tuple[str, int, int, int, int]]:
-    """Returns difflib's opcodes. It is slow, so it is spared what both start and end with."""
+    """Returns difflib's opcodes. difflib is slow, so it is not given the common start and end."""
     head = sum(takewhile(bool, map(eq, a, b)))
     foot = sum(takewhile(bool, map(eq, reversed(a[head:]), reversed(b[head:]))))
     a_end, b_end = len(a) - foot, len(b) - foot

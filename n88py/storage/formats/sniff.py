@@ -24,7 +24,7 @@ def is_program(head: bytes, size: int) -> bool:
 
 
 def _is_listing(head: bytes) -> bool:
-    """Its first rows are statements with rising numbers, as those of a table seldom are."""
+    """Looks for statements with rising numbers in the first rows, which a table seldom has."""
     if head.startswith((b"\xff\xfe", b"\xfe\xff")):
         head = head.decode("utf-16", "replace").encode()
     rows = head.removeprefix(_BYTE_ORDER_MARK).partition(b"\x1a")[0].splitlines()
@@ -39,7 +39,7 @@ def _is_statement(start: re.Match[bytes]) -> bool:
 
 
 def _is_tokenised(head: bytes) -> bool:
-    """Its first lines are linked as they should be, and hold tokens."""
+    """Looks for first lines that are properly linked and hold tokens."""
     if head.isascii():
         return False
     readings = [(head, PC98)] if head.startswith(MS_DOS_HEADER) else []
@@ -47,7 +47,7 @@ def _is_tokenised(head: bytes) -> bool:
         readings += [(head, dialect), (protection.decipher(head, dialect), dialect)]
     for data, dialect in readings:
         chain = line_chain.split(data, dialect)
-        # One or two may be chance, unless no more than a sector's padding follows them.
+        # One or two lines may be chance, unless no more than a sector's padding follows them.
         rest = len(head) - len(line_chain.join(chain.bodies, dialect))
         is_sound = len(chain.bodies) > 2 or (chain.ending == "marked" and rest < SECTOR)
         if is_sound and not b"".join(chain.bodies.values()).isascii():

@@ -29,7 +29,7 @@ _WEB_MARK = re.compile(rb"%s|%s" % (_CURLY_QUOTE, lookalikes.ENTITY))
 
 
 def before_stale_bytes(data: bytes) -> bytes:
-    """What follows a Ctrl-Z on a row of its own may be left over, and in no encoding at all."""
+    """Cuts the data at a Ctrl-Z that starts a row. What follows may be in no encoding at all."""
     end = re.search(rb"[\r\n]\x1a", data) if END_MARK in data else None
     return data[: end.end() - 1] if end else data
 
@@ -64,11 +64,9 @@ def read(data: bytes, decoded: Decoded, report: Report) -> Listing:
             "after the Ctrl-Z that ends the file, so left out": _late_rows(whole, len(data)),
         }
     )
-    newline = re.search(rb"\r\n?|\n", data)
-    form = TextForm(
-        encoding, newline[0] if newline else b"\n", decoded.marked, data != whole, header
-    )
-    form = form._replace(unnumbered=frozenset(program.unnumbered))
+    line_end = re.search(rb"\r\n?|\n", data)
+    newline, unnumbered = line_end[0] if line_end else b"\n", frozenset(program.unnumbered)
+    form = TextForm(encoding, newline, decoded.marked, data != whole, header, unnumbered)
     end = len(data.rstrip(b"\0"))
     codec = "utf-8" if decoded.codec else "latin-1"
     text, tail = whole[:end].decode(codec), whole[end:].decode(codec, "surrogateescape")
@@ -103,7 +101,7 @@ def _with_web_marks(lines: dict[int, bytes]) -> list[int]:
 
 
 def _has_web_marks(line: bytes) -> bool:
-    """Whether a mark that may stand for ASCII is in a place where it is read as text."""
+    """Looks in strings and DATA for a curly quote or an entity that may stand for ASCII."""
     if not _WEB_MARK.search(line):
         return False
     for token in scan(line, RESERVED):
@@ -121,7 +119,7 @@ def _has_web_marks(line: bytes) -> bool:
 
 
 def _late_rows(whole: bytes, end: int) -> list[int]:
-    """The rows after the end mark that look like program lines."""
+    """Returns the rows after the end mark that look like program lines."""
     if end == len(whole):
         return []
     first = len(whole[: end + 1].splitlines())
@@ -138,7 +136,5 @@ def _before_end_mark(data: bytes) -> bytes:
 
 def _rows(data: bytes, report: Report) -> list[bytes]:
     if max(data.count(b"\n"), data.count(b"\r")) > MAX_ROWS:
-        raise report.error(
-            None, "more than the limit of {:,} lines", MAX_ROWS, number=Error.OUT_OF_MEMORY
-        )
+        raise report.error(Error.OUT_OF_MEMORY, "more than the limit of {:,} lines", MAX_ROWS)
     return data.rstrip(b"\0").splitlines()

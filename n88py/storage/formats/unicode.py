@@ -1,4 +1,4 @@
-"""Listings that a modern editor or a web page has made Unicode."""
+"""Converts a listing in Unicode, from a modern editor or a web page, to the machine's bytes."""
 
 import re
 
@@ -15,11 +15,11 @@ _QUOTED = f'"[^"]*"|["{_QUOTES}][^"{_QUOTES}]*["{_QUOTES}]?'
 
 
 def to_machine(rows: list[str], report: Report) -> tuple[list[bytes], bool]:
-    """The rows in the machine's bytes, and whether those are in the graphic mode."""
+    """Returns the rows in the machine's bytes, and whether those are in the graphic mode."""
     _, graphic = characters.tags([row.encode("ascii", "replace") for row in rows if "{" in row])
     if graphic is None:
         graphic = _is_graphic([row for row in rows if not row.isascii()])
-    if graphic:  # That mode has no twins of the quotes for the scanner to see.
+    if graphic:  # That mode has no look-alike quotes that the lexer could recognise.
         rows = [re.sub(_QUOTED, _straightened, row) for row in rows]
     lacking = charset.lacking("".join(rows), graphic)
     missing = frozenset(lacking)
@@ -29,7 +29,7 @@ def to_machine(rows: list[str], report: Report) -> tuple[list[bytes], bool]:
 
 
 def _straightened(string: re.Match[str]) -> str:
-    """The quotes around a string, and not those inside a straight pair."""
+    """Straightens the quotes around a string, and leaves any that are inside it."""
     return re.sub(f"^[{_QUOTES}]|[{_QUOTES}]$", '"', string[0])
 
 
@@ -41,7 +41,7 @@ def _encode(row: str, graphic: bool) -> bytes:
 
 
 def _is_graphic(rows: list[str]) -> bool:
-    """Whether the graphic characters are needed, and lose less than kanji would."""
+    """Returns whether the graphic mode is needed, and loses no more than the kanji mode would."""
     alphabet = "".join(_GRAPHICS.intersection("".join(rows)))
     if all(len(charset.encode_lossy(c)) == 2 and not charset.lacking(c) for c in alphabet):
         return False
@@ -49,13 +49,13 @@ def _is_graphic(rows: list[str]) -> bool:
 
 
 def _losses(rows: list[str], graphic: bool) -> tuple[int, int]:
-    """How many rows lose a character of a statement, and how many lose any."""
+    """Counts the rows that lose a character of a statement, and those that lose any character."""
     lossy = [row for row in rows if charset.lacking(row, graphic)]
     return sum(_loses_from_statement(row[:MAX_LINE_BYTES], graphic) for row in lossy), len(lossy)
 
 
 def _loses_from_statement(row: str, graphic: bool) -> bool:
-    """Rather than from a comment, from a title, or a twin of an ASCII mark."""
+    """A loss does not count if it is in a comment or a title, or is a look-alike of ASCII."""
     lost = (c for c in charset.lacking(row, graphic) if not lookalikes.has_twin(c))
     start = min(map(row.find, lost), default=None)
     if start is None:

@@ -11,6 +11,7 @@ from n88py.storage.formats.pasted.pasted_listing import PastedListing
 from n88py.storage.formats.pasted.rows import (
     PAGE_WIDTHS,
     Row,
+    RowKind,
     ends_in_text,
     is_statement,
     is_unfinished,
@@ -32,11 +33,11 @@ class Numbering:
         self.lines: dict[int, bytes] = {}
         self.origins: dict[int, int] = {}
         self.last_rows: dict[int, int] = {}
-        """The row on which each wrapped line ends."""
+        """Each wrapped line ends on this row."""
         self.unnumbered: set[int] = set()
-        """The lines with no number, if the file is written so."""
+        """These lines have no number in the file."""
         self.remarks: dict[str, list[int]] = {}
-        """The rows that each remark is about."""
+        """Each remark for the user is about these rows."""
         self._report = report
         self._last: int | None = None
         if saved := _as_saved(texts):
@@ -46,9 +47,8 @@ class Numbering:
         rows = [row for row in rows if not row.is_blank]
         for row in rows:
             report.check_length(row.position, row.text if row.number is None else row.rest)
-        if any(map(_is_numbered_line, rows)) or (
-            rows and all(row.number is not None for row in rows)
-        ):
+        all_have_numbers = rows and all(row.number is not None for row in rows)
+        if any(map(_is_numbered_line, rows)) or all_have_numbers:
             self._merge(PastedListing(rows))
             self.lines = dict(sorted(self.lines.items()))
         else:
@@ -68,16 +68,16 @@ class Numbering:
                 self.remarks.setdefault(_DOUBTFUL, []).append(self.origins[number])
 
     def _number_all(self, rows: list[Row]) -> None:
-        rows = [row for row in rows if row.furniture != "OK" and not row.text.startswith(b"```")]
+        rows = [row for row in rows if row.kind is not RowKind.OK and row.text[:3] != b"```"]
         sample = rows[:40]
         noise = re.search(rb"[\0-\x08\x0e-\x1f]", b"".join(row.text for row in sample))
         hardly_any = sum(row.is_statement for row in sample) * _FEWEST_TO_JUDGE < len(sample)
         if hardly_any and (noise or len(sample) >= _FEWEST_TO_JUDGE):
             cause = Message("not a BASIC listing: it has no line numbers and hardly a statement")
-            raise self._report.error(None, cause, number=Error.DIRECT_STATEMENT_IN_FILE)
+            raise self._report.error(Error.DIRECT_STATEMENT_IN_FILE, cause)
         if len(rows) > LAST_LINE:
             cause = Message("more than {:,} lines without numbers", LAST_LINE)
-            raise self._report.error(None, cause, number=Error.OUT_OF_MEMORY)
+            raise self._report.error(Error.OUT_OF_MEMORY, cause)
         step = 10 if len(rows) * 10 <= LAST_LINE else 1
         first = next((row.position for row in rows if row.is_statement), 0)
         for row in rows:
@@ -87,98 +87,96 @@ class Numbering:
                 self._store(row.position, (len(self.lines) + 1) * step, row.text)
         self.unnumbered = set(self.lines)
 
-    def _merge(self, page: PastedListing) -> None:
-        for row in page.rows:
-            if row in page.output:
+    def _merge(self, pasted: PastedListing) -> None:
+        for row in pasted.rows:
+            if row in pasted.output:
                 self._remark(row, _LEFT_OUT)
-            elif self._continues(page, row):
-                self._join(page, row)
-            elif row.number is not None and self._is_line(page, row):
-                self._take_numbered(page, row, row.number)
-            elif not row.furniture or (
-                page.free_form and row.furniture != "OK" and row.is_statement
+            elif self._continues(pasted, row):
+                self._join(pasted, row)
+            elif row.number is not None and self._is_line(pasted, row):
+                self._take_numbered(pasted, row, row.number)
+            elif row.is_content or (
+                pasted.free_form and row.kind is not RowKind.OK and row.is_statement
             ):
-                self._take_unnumbered(page, row)
+                self._take_unnumbered(pasted, row)
 
-    def _continues(self, page: PastedListing, row: Row) -> bool:
-        """Whether a row is surely the rest of a wrapped line."""
+    def _continues(self, pasted: PastedListing, row: Row) -> bool:
+        """Returns whether a row is surely the rest of a wrapped line."""
         if self._last is None or row.position - 1 in self.remarks.get(_LEFT_OUT, [])[-1:]:
             return False
-        cut = page.follows_full_row(row)
+        cut = pasted.follows_full_row(row)
         if row.number is None:
-            if cut and (page.is_inside(row) or not row.furniture):
+            if cut and (pasted.is_inside(row) or row.is_content):
                 return True
-            if page.free_form and row.is_statement and not (cut or row.furniture):
+            if pasted.free_form and row.is_statement and row.is_content and not cut:
                 return is_unfinished(self.lines[self._last], text_may_be_open=True)
-            return (cut or not row.furniture) and self._is_unfinished()
-        fits = page.fits(row, self._last)
+            return (cut or row.is_content) and self._is_unfinished()
+        fits = pasted.fits(row, self._last)
         if row.is_statement:
             signs_of_wrapping = sum([cut, not row.is_set_apart, self._is_unfinished()])
             return not fits and signs_of_wrapping >= 2
         if cut:
-            return (
-                not (fits and row.is_as_listed and self._is_line(page, row))
-                or self._is_unfinished()
-            )
+            is_next_line = fits and row.is_as_listed and self._is_line(pasted, row)
+            return not is_next_line or self._is_unfinished()
         return not (fits and row.is_set_apart and row.rest) and self._is_unfinished()
 
-    def _is_line(self, page: PastedListing, row: Row) -> bool:
+    def _is_line(self, pasted: PastedListing, row: Row) -> bool:
         """A line with a slip in it is still a line, if it stands where one belongs."""
         if row.is_statement:
             return True
-        in_place = page.fits(row, self._last) or (page.is_inside(row) and not page.width)
-        if page.is_inside(row):
-            return in_place and (row.is_set_apart or not page.width)
-        return in_place and row.is_as_listed and bool(row.rest.strip()) and page.adjoins(row)
+        in_place = pasted.fits(row, self._last) or (pasted.is_inside(row) and not pasted.width)
+        if pasted.is_inside(row):
+            return in_place and (row.is_set_apart or not pasted.width)
+        return in_place and row.is_as_listed and bool(row.rest.strip()) and pasted.adjoins(row)
 
-    def _take_numbered(self, page: PastedListing, row: Row, number: int) -> None:
+    def _take_numbered(self, pasted: PastedListing, row: Row, number: int) -> None:
         if number > LAST_LINE:
             cause = Message("line number {} is above {}", number, LAST_LINE)
-            raise self._report.error(row.position, cause, number=Error.SYNTAX)
+            raise self._report.error(Error.SYNTAX, cause, row=row.position)
         if self.lines.get(number, row.rest) != row.rest:
             self._remark(row, _REPEATED)
-        elif self._is_doubtful(page, row):
+        elif self._is_doubtful(pasted, row):
             self._remark(row, _DOUBTFUL)
         self._store(row.position, number, row.rest)
 
-    def _is_doubtful(self, page: PastedListing, row: Row) -> bool:
+    def _is_doubtful(self, pasted: PastedListing, row: Row) -> bool:
         if not row.is_statement:
-            return bool(page.width) or not page.is_inside(row)
+            return bool(pasted.width) or not pasted.is_inside(row)
         if self._last is None:
             return False
-        fits = page.fits(row, self._last)
-        if not page.follows_full_row(row):
+        fits = pasted.fits(row, self._last)
+        if not pasted.follows_full_row(row):
             return not (fits and row.is_set_apart) and self._is_unfinished()
         wraps = _JOINED in self.remarks
         return not fits or self._is_unfinished() or (wraps and ends_in_text(self.lines[self._last]))
 
-    def _take_unnumbered(self, page: PastedListing, row: Row) -> None:
+    def _take_unnumbered(self, pasted: PastedListing, row: Row) -> None:
         statement = row.number is None and row.is_statement
-        if page.free_form and row.number is None and (statement or self._last is not None):
-            self.unnumbered.add(self._insert(page, row))
-        elif self._last is None or not page.is_inside(row):
+        if pasted.free_form and row.number is None and (statement or self._last is not None):
+            self.unnumbered.add(self._insert(pasted, row))
+        elif self._last is None or not pasted.is_inside(row):
             self._remark(row, _LEFT_OUT)
         elif statement:
-            self._insert(page, row)
+            self._insert(pasted, row)
             self._remark(row, _NUMBERED)
         else:
-            self._join(page, row)
+            self._join(pasted, row)
 
-    def _insert(self, page: PastedListing, row: Row) -> int:
+    def _insert(self, pasted: PastedListing, row: Row) -> int:
         number = 1 if self._last is None else self._last + 1
-        if number in page.numbers or number > LAST_LINE:
+        if number in pasted.numbers or number > LAST_LINE:
             cause = Message(
                 "no line number, and none is free here; number it or join it to the line above"
             )
-            raise self._report.error(row.position, cause, number=Error.DIRECT_STATEMENT_IN_FILE)
+            raise self._report.error(Error.DIRECT_STATEMENT_IN_FILE, cause, row=row.position)
         self._store(row.position, number, row.text)
         return number
 
-    def _join(self, page: PastedListing, row: Row) -> None:
+    def _join(self, pasted: PastedListing, row: Row) -> None:
         assert self._last is not None
         start = self.lines[self._last]
-        gap = page.lost_spaces(row)
-        if gap is None:  # It was wrapped at a space, which that ate.
+        gap = pasted.lost_spaces(row)
+        if gap is None:  # The line was wrapped at a space, and that space was lost.
             gap = int(not start.endswith((b" ", b",")) and not row.text.startswith(b" "))
         self._store(self.origins[self._last], self._last, start + b" " * gap + row.text)
         self.last_rows[self._last] = row.position
@@ -197,7 +195,7 @@ class Numbering:
 
 
 def _as_saved(texts: list[bytes]) -> dict[int, bytes] | None:
-    """The lines, if the file is just as SAVE writes it. Then nothing is joined."""
+    """Returns the lines if the file is just as SAVE writes it. Such a file needs no repair."""
     lines, last = {}, -1
     for text in filter(None, texts):
         line = _SAVED_LINE.match(text)

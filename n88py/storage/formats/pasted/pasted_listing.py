@@ -4,7 +4,7 @@ from bisect import bisect_right
 
 from n88py import charset
 from n88py.runtime.code_address import LAST_LINE
-from n88py.storage.formats.pasted.rows import PAGE_WIDTHS, Row
+from n88py.storage.formats.pasted.rows import PAGE_WIDTHS, Row, RowKind
 
 
 class PastedListing:
@@ -16,18 +16,16 @@ class PastedListing:
         lines = [row for row in numbered if row.is_statement] or numbered
         self._first = lines[0].position
         self.width = self._width(lines[-1].position)
-        """The columns that it may have been wrapped at, or 0."""
+        """The listing may have been wrapped at this many columns. The width is 0 if it was not."""
         self.output = self._output(lines)
         lines = [row for row in lines if row not in self.output]
         self._last = lines[-1].position
         self.numbers = {row.number for row in lines}
         self._sure = [row for row in lines if not self.follows_full_row(row)]
         loose = [row for row in rows if row.number is None and row not in self.output]
-        statements = [
-            r for r in loose if r.is_statement and not (r.furniture or self.follows_full_row(r))
-        ]
-        self.free_form = len(statements) >= len(lines)
-        """Numbers are only labels, and a statement needs none."""
+        starts = [row for row in loose if row.is_content and not self.follows_full_row(row)]
+        self.free_form = sum(row.is_statement for row in starts) >= len(lines)
+        """In a free-form listing, numbers are only labels, and a statement needs none."""
         unnumbered = [row for row in loose if self.is_inside(row)]
         self._cut_anywhere = 2 * sum(map(self.follows_full_row, unnumbered)) > len(unnumbered)
 
@@ -35,28 +33,28 @@ class PastedListing:
         return self._first < row.position < self._last
 
     def adjoins(self, row: Row) -> bool:
-        """Whether no blank row sets it off from the listing, outside which it lies."""
+        """Returns whether a row outside the listing touches it, with no blank row between."""
         between = range(min(row.position, self._last), max(row.position, self._first))
         return all(position in self._at for position in between)
 
     def fits(self, row: Row, last: int | None) -> bool:
-        """Whether its number lies between the last line's and the next sure one."""
+        """Returns whether a row's number lies between `last` and the next sure line's number."""
         index = bisect_right(self._sure, row.position, key=lambda line: line.position)
         low = -1 if last is None else last
         high = self._sure[index].number if index < len(self._sure) else None
-        return (
-            low < (row.number or 0) < (high if high is not None and high > low else LAST_LINE + 1)
-        )
+        if high is None or high <= low:
+            high = LAST_LINE + 1
+        return low < (row.number or 0) < high
 
     def follows_full_row(self, row: Row) -> bool:
-        """One column short may be full: a space was trimmed, or a kanji did not fit."""
+        """A row may be one column short, if a space was trimmed or a kanji did not fit."""
         above = self._at.get(row.position - 1)
         if above is None or not self.width or above.position < self._first:
             return False
         return self.width in above.widths or self.width - 1 in above.widths
 
     def lost_spaces(self, row: Row) -> int | None:
-        """How many were trimmed from the row above. None if the page was not cut at a column."""
+        """Counts the spaces trimmed from the row above, or returns None if words were wrapped."""
         above = self._at.get(row.position - 1)
         if above is None or not self.width:
             return None
@@ -75,7 +73,7 @@ class PastedListing:
         return width if any(max(row.widths) >= width - 1 for row in rows) else 0
 
     def _output(self, lines: list[Row]) -> set[Row]:
-        """What stands between RUN and Ok. Without an Ok, the program's own lines may go on."""
+        """Returns the rows between RUN and Ok. With no Ok, rows that look like lines are spared."""
         output: set[Row] = set()
         pending: list[Row] | None = None
         for row in self.rows:
@@ -83,12 +81,11 @@ class PastedListing:
                 continue
             if pending is None:
                 wrapped = self.follows_full_row(row) and row.position < lines[-1].position
-                pending = [] if row.furniture == "RUN" and not wrapped else None
-            elif row.furniture == "OK":
+                pending = [] if row.kind is RowKind.RUN and not wrapped else None
+            elif row.kind is RowKind.OK:
                 output.update(pending)
                 pending = None
             else:
                 pending.append(row)
-        return output | {
-            row for row in pending or [] if not (row.is_statement and row.text[:1] != b" ")
-        }
+        rest = {row for row in pending or [] if not row.is_statement or row.text.startswith(b" ")}
+        return output | rest

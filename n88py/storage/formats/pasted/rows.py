@@ -1,6 +1,7 @@
 """What one row of a text file looks like, taken by itself."""
 
 import re
+from enum import Enum
 from functools import cached_property
 
 from n88py import charset
@@ -12,10 +13,19 @@ from n88py.syntax.lexer import Token, TokenKind, scan, split_number
 PAGE_WIDTHS = (40, 80)
 
 _BLANK = rb"(?:[\x00-\x20\x7f]|\x81\x40|&nbsp;)*+"
-_FURNITURE = rb"(?i)\s*(?:(OK)[\s\xff]*|(RUN)\s*|(?:L?LIST|NEW|[-=_*]+|```\w*)\s*)"
 _CONTINUING = frozenset(["THEN", "ELSE", "TO", "STEP", "AND", "OR", "XOR", "MOD", "USING"])
 _NEEDS = {"IF": {"THEN", "GOTO"}, "FOR": {"TO"}, "ON": {"GOTO", "GOSUB"}}
 _CRUNCHED = r"PRINT|INPUT|GOTO|GOSUB|NEXT|REM|DATA|READ|DIM|DEF|IF\w+THEN|ON\w+GO"
+
+
+class RowKind(Enum):
+    """What a row is. Each value is a pattern for the whole row, and the first match counts."""
+
+    OK = rb"(?i)\s*OK[\s\xff]*"
+    RUN = rb"(?i)\s*RUN\s*"
+    SURROUNDING = rb"(?i)\s*(?:L?LIST|NEW|[-=_*]+|```\w*)\s*"
+    """Another command, a rule or a code fence, such as is copied along with a listing."""
+    CONTENT = rb"(?s).*"
 
 
 class Row:
@@ -32,27 +42,29 @@ class Row:
 
     @property
     def is_as_listed(self) -> bool:
-        """Whether it starts as SAVE and LIST start a line."""
+        """Returns whether the row starts as SAVE and LIST start a line."""
         return self.number is not None and self.text.startswith(b"%d " % self.number)
 
     @property
     def is_set_apart(self) -> bool:
-        """Whether a space follows its number."""
+        """Returns whether the row starts with a valid line number and a space."""
         return self.number is not None and self.number <= LAST_LINE and self._is_spaced
 
     @cached_property
     def is_statement(self) -> bool:
         return is_statement(self.text if self.number is None else self.rest)
 
+    @cached_property
+    def kind(self) -> RowKind:
+        return next(kind for kind in RowKind if re.fullmatch(kind.value, self.text))
+
     @property
-    def furniture(self) -> str:
-        """OK or RUN, or a space for anything else that surrounds a listing. Else nothing."""
-        match = re.fullmatch(_FURNITURE, self.text)
-        return (match[1] or match[2] or b" ").decode().upper() if match else ""
+    def is_content(self) -> bool:
+        return self.kind is RowKind.CONTENT
 
     @cached_property
     def widths(self) -> set[int]:
-        """In columns, and in characters before any were disguised."""
+        """Returns the widths that the row may have had, in columns and in plain characters."""
         if lookalikes.is_plain(self.text):
             return {len(self.text)}
         wide = charset.characters(self.text)
@@ -66,7 +78,7 @@ class Row:
 
 
 def is_statement(text: bytes) -> bool:
-    """Whether the text begins as a statement does."""
+    """Returns whether the text begins as a statement does."""
     tokens = scan(text[:80], RESERVED)
     if not tokens:
         return False
@@ -82,7 +94,7 @@ def is_statement(text: bytes) -> bool:
 
 
 def _is_crunched(tokens: list[Token]) -> bool:
-    """Whether the first name is rather a keyword and its argument, as COLOR7 or LOCATEX,Y."""
+    """Returns whether the first name is a keyword and its argument, as in COLOR7 or LOCATEX,Y."""
     name, listed = tokens[0].text, len(tokens) > 1 and tokens[1].text in (",", ":")
     for size in range(3, len(name)):
         is_keyword = name[:size] in RESERVED and name[:size] not in _CONTINUING
@@ -92,28 +104,22 @@ def _is_crunched(tokens: list[Token]) -> bool:
 
 
 def is_unfinished(line: bytes, text_may_be_open: bool = False) -> bool:
-    """Whether a line stops where no statement can, or in a string or a list of DATA."""
+    """Returns whether a line stops where no statement can, or inside a string or a DATA list."""
     tokens = scan(line, RESERVED)
     if not tokens or tokens[-1].kind == TokenKind.COMMENT:
         return False
     kind, text, *_ = tokens[-1]
-    if kind in (TokenKind.STRING, TokenKind.DATA_ITEMS) and (
-        text.count('"') % 2 or text.rstrip().endswith(",")
-    ):
+    is_text = kind in (TokenKind.STRING, TokenKind.DATA_ITEMS)
+    if is_text and (text.count('"') % 2 or text.rstrip().endswith(",")):
         return not text_may_be_open
-    if text in {*_CONTINUING, "GOTO", "GOSUB"} or (
-        kind == TokenKind.PUNCTUATION and text not in ");:."
-    ):
-        return True
-    return _lacks_a_part(tokens)
+    is_operator = kind == TokenKind.PUNCTUATION and text not in ");:."
+    return is_operator or text in {*_CONTINUING, "GOTO", "GOSUB"} or _lacks_a_part(tokens)
 
 
 def ends_in_text(line: bytes) -> bool:
-    """Whether anything at all could follow: in a comment, or in DATA."""
-    return any(
-        token.kind in (TokenKind.COMMENT, TokenKind.DATA_ITEMS)
-        for token in scan(line, RESERVED)[-1:]
-    )
+    """Returns whether a line ends in a comment or in DATA, where any text could follow."""
+    tokens = scan(line, RESERVED)
+    return bool(tokens) and tokens[-1].kind in (TokenKind.COMMENT, TokenKind.DATA_ITEMS)
 
 
 def _lacks_a_part(tokens: list[Token]) -> bool:

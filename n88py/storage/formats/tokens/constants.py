@@ -36,7 +36,7 @@ def encode(text: str, dialect: Dialect, is_line_number: bool = False) -> bytes:
 
 
 def decode(data: bytes, dialect: Dialect) -> str:
-    """Text that reads back as the same value and type, even if that takes an extra digit."""
+    """Returns text that reads back as the same value and type, even if it needs an extra digit."""
     token, rest = data[0], data[1:]
     if not rest:
         return str(abs(token - dialect.zero))
@@ -59,8 +59,7 @@ def _spell(single: float) -> str:
 
 
 def _spell_double(double: int) -> str:
-    """Reading rounds at each digit, so the spelling that gives these bits has to be searched
-    for."""
+    """Searches for digits that give exactly these bits, since reading rounds at each digit."""
 
     def miss(text: str) -> int:
         return abs(read_double(text.encode(), doubles.largest) - double)

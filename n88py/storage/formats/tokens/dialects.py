@@ -8,11 +8,11 @@ class Dialect(NamedTuple):
     title: str
     words: dict[bytes, str]
     zero: int
-    """The token of the constant 0. Those of 1 to 9 follow it."""
+    """This is the token of the constant 0. Those of 1 to 9 follow it."""
 
 
 def _run(first: int, words: str, prefix: bytes = b"") -> dict[bytes, str]:
-    """Words with consecutive tokens. A full stop stands for a token that is not used."""
+    """Gives the words consecutive tokens. A full stop stands for a token that is not used."""
     numbered = enumerate(words.split(), first)
     return {prefix + bytes([token]): word for token, word in numbered if word != "."}
 

@@ -2,7 +2,7 @@
 
 import re
 import struct
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from n88py.runtime.code_address import LAST_LINE
 from n88py.storage.formats.listing import MAX_LINE_BYTES
@@ -10,7 +10,7 @@ from n88py.storage.formats.tokens.dialects import MS_DOS_HEADER, PC88, PC98, Dia
 
 _HEAD = struct.Struct("<HH")
 _LONGEST_RECORD = 5 * MAX_LINE_BYTES
-"""A constant can take more bytes than its text."""
+"""A tokenised line can be longer than its text, because a constant can take more bytes."""
 _PC88_PART = rb"""
     [\x0b-\x0e\x1c].. | \x0f. | \x1d.{4} | \x1f.{8} | \xff[^\0] | "[^"\0]*+"? | \x8f[^\0]*+
   | \x84(?:[^":\0]|"[^"\0]*+"?)*+ | [^\0]
@@ -35,8 +35,8 @@ _N_BASIC_STATEMENT = rb"""
 
 class Chain(NamedTuple):
     bodies: dict[int, bytes]
-    ending: str
-    """`marked`, `unmarked` (the file just stops after a line), `cut short` or `damaged`."""
+    ending: Literal["marked", "unmarked", "cut short", "damaged"]
+    """A chain is unmarked if the file just stops after a line."""
 
     @property
     def whole(self) -> bool:
@@ -94,7 +94,7 @@ def scan(data: bytes, dialect: Dialect) -> Chain:
 
 
 def is_n_basic(data: bytes, chain: Chain) -> bool:
-    """Whether a chain in the PC-88's layout, which the PC-8001 shares, has N-BASIC's tokens."""
+    """Returns whether a chain has N-BASIC's tokens. The PC-8001 shares the PC-88's layout."""
     if not chain.whole and len(chain.bodies) < _FEWEST_TO_JUDGE:
         return False
     bodies, address = chain.bodies.values(), _base_address(data)
@@ -130,6 +130,6 @@ def _is_pc98_end(head: bytes, after_a_line: bool, plausible: bool) -> bool:
 
 
 def _base_address(data: bytes) -> int:
-    """Where the program lay in memory: at 1, as a rule."""
+    """Returns the address at which the program lay in memory, which is usually 1."""
     body = _PC88_BODY.match(data, _HEAD.size)
     return int.from_bytes(data[:2], "little") - (body.end() + 1) if body else 1

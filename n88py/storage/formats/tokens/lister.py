@@ -25,7 +25,7 @@ class Lister:
     def __init__(self, dialect: Dialect) -> None:
         self.dialect = dialect
         self.unknown = 0
-        """How many codes meant nothing. Each is listed as `{XX}`, which is a syntax error."""
+        """This counts the unknown codes. Each is listed as `{XX}`, which is a syntax error."""
         self._words = {token: word.encode() for token, word in dialect.words.items()}
         self._part, self._items = _patterns(dialect.name)
         self._numbers: dict[bytes, bytes] = {}
@@ -47,7 +47,7 @@ class Lister:
         return bytes(line if self.dialect is PC88 else line.removeprefix(b" "))
 
     def _expand(self, part: re.Match[bytes]) -> tuple[bytes, int]:
-        """The text of one part, and where the next starts."""
+        """Returns the text of one part, and the offset at which the next part starts."""
         kind, body, end = part.lastgroup or "", part.string, part.end()
         code = part[kind]
         match kind:
@@ -79,7 +79,7 @@ class Lister:
 
 @cache
 def _patterns(dialect: str) -> tuple[re.Pattern[bytes], re.Pattern[bytes]]:
-    """Those of one part of a body, and of the items of DATA."""
+    """Returns the patterns for one part of a body, and for the items of DATA."""
     string = _STRING if dialect == PC98_DISK.name else _PLAIN_STRING
     kanji = characters.KANJI_RUN + b"|" if dialect == PC98_DISK.name else b""
     parts = (_PC88_PARTS if dialect == PC88.name else _PC98_PARTS) % string

@@ -25,7 +25,7 @@ def encipher(data: bytes, dialect: Dialect) -> bytes:
 
 @cache
 def _tables(pc88: bool) -> list[bytes]:
-    """The plain byte for each enciphered one, at each place in the cipher's period."""
+    """Returns a table of plain bytes for each place in the cipher's period."""
     if not pc88:
         return [bytes((byte << 1 | byte >> 7) & 255 for byte in _BYTES)]
     return [

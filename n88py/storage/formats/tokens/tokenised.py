@@ -5,16 +5,9 @@ from n88py.runtime.errors import Error
 from n88py.runtime.program import Program
 from n88py.storage.formats import characters
 from n88py.storage.formats.listing import Listing, Report, TokenForm
-from n88py.storage.formats.tokens import line_chain, protection
-from n88py.storage.formats.tokens.dialects import (
-    DIALECTS,
-    MS_DOS_HEADER,
-    PC88,
-    PC98,
-    PC98_DISK,
-    RESERVED,
-    Dialect,
-)
+from n88py.storage.formats.tokens import dialects, line_chain, protection
+from n88py.storage.formats.tokens.dialects import PC88, PC98, PC98_DISK, RESERVED, Dialect
+from n88py.storage.formats.tokens.line_chain import Chain
 from n88py.storage.formats.tokens.lister import Lister
 from n88py.storage.formats.tokens.tokeniser import Tokeniser
 from n88py.storage.media.foreign import N_BASIC, refusal_for
@@ -28,11 +21,9 @@ class Reading:
     """One guess at how the bytes are stored."""
 
     def __init__(
-        self, data: bytes, dialect: Dialect, protected: bool, relinked: bool = False
+        self, data: bytes, dialect: Dialect, protected: bool = False, relinked: bool = False
     ) -> None:
-        self.dialect = dialect
-        self.protected = protected
-        self._relinked = relinked
+        self.dialect, self.protected, self._relinked = dialect, protected, relinked
         data = protection.decipher(data, dialect) if protected else data
         self.chain = (line_chain.scan if relinked else line_chain.split)(data, dialect)
         self.is_n_basic = dialect is PC88 and line_chain.is_n_basic(data, self.chain)
@@ -46,7 +37,7 @@ class Reading:
                 self.doubtful.append(number)
 
     def merit(self) -> tuple[int, bool, bool, int]:
-        """One line can be a whole chain in two forms, the longer by a sector's padding."""
+        """Ranks a reading. On a tie the shorter wins, as the longer includes a sector's padding."""
         chain = self.chain
         sound, size = len(chain.bodies) - len(self.doubtful), sum(map(len, chain.bodies.values()))
         return sound, chain.whole, chain.ending == "marked", -size
@@ -64,8 +55,7 @@ class Reading:
         if self.is_n_basic:
             raise refusal_for(N_BASIC, report.name)
         if not self.chain.whole:
-            where = f" after line {max(self.chain.bodies)}" if self.chain.bodies else ""
-            raise report.error(None, "the tokenised program is {}{}", self.chain.ending, where)
+            raise report.error(Error.DISK_IO, _describe_damage(self.chain))
         if self._relinked:
             report.note(None, "the links between its lines were wrong, and have been rebuilt")
         if self.chain.ending == "unmarked":
@@ -85,8 +75,8 @@ class Reading:
 
 
 def best_reading(data: bytes) -> Reading:
-    """No form has a signature, so each is tried."""
-    readings = [Reading(data, dialect, protected=False) for dialect in _dialects(data)]
+    """Tries each form, because none has a signature, and returns the one that fits best."""
+    readings = [Reading(data, dialect) for dialect in _dialects(data)]
     if not any(len(reading.lines) > 1 and not reading.doubtful for reading in readings):
         readings += [Reading(data, dialect, protected=True) for dialect in _PROTECTABLE]
     return max(readings, key=Reading.merit)
@@ -94,21 +84,27 @@ def best_reading(data: bytes) -> Reading:
 
 def relinked(data: bytes) -> Reading | None:
     """Returns a reading that ignores the links, if every line then makes sense."""
-    readings = (
-        Reading(data, dialect, protected=False, relinked=True) for dialect in _dialects(data)
-    )
+    readings = (Reading(data, dialect, relinked=True) for dialect in _dialects(data))
     # N-BASIC has tokens that mean nothing to us. Its programs lie above 8000h.
     is_high = data[1:2] >= b"\x80"
     sound = [r for r in readings if (r.lines and not r.doubtful) or (r.is_n_basic and is_high)]
     return max(sound, key=Reading.merit, default=None)
 
 
+def _describe_damage(chain: Chain) -> Message:
+    if not chain.bodies:  # A chain that is damaged from its start is not taken for a program.
+        return Message("the tokenised program is cut short")
+    if chain.ending == "cut short":
+        return Message("the tokenised program is cut short after line {}", max(chain.bodies))
+    return Message("the tokenised program is damaged after line {}", max(chain.bodies))
+
+
 def _dialects(data: bytes) -> list[Dialect]:
-    return [PC98, PC88, PC98_DISK] if data.startswith(MS_DOS_HEADER) else [PC88, PC98_DISK]
+    return [PC98, PC88, PC98_DISK] if data.startswith(dialects.MS_DOS_HEADER) else [PC88, PC98_DISK]
 
 
 def write(listing: Listing, form: TokenForm, report: Report, parser: Parser) -> bytes:
-    dialect = DIALECTS[form.dialect]
+    dialect = dialects.DIALECTS[form.dialect]
     tokeniser = Tokeniser(dialect, listing.graphic)
     bodies = {}
     plain = {number: plain_spelling(line, RESERVED) for number, line in listing.lines.items()}
@@ -120,7 +116,7 @@ def write(listing: Listing, form: TokenForm, report: Report, parser: Parser) -> 
             report.note(None, f"line {number} is stored as text, which only n88py will run")
         if body is None:
             cause = Message("a {} save cannot hold line {}", dialect.title, number)
-            raise report.error(None, cause, number=Error.ILLEGAL_FUNCTION_CALL)
+            raise report.error(Error.ILLEGAL_FUNCTION_CALL, cause)
         bodies[number] = body
     data = line_chain.join(bodies, dialect)
     if form.protected:
@@ -129,5 +125,5 @@ def write(listing: Listing, form: TokenForm, report: Report, parser: Parser) -> 
     same_kanji = reading.in_shift_jis(reading.is_mixed()) == reading.in_shift_jis(listing.graphic)
     if (reading.dialect, reading.chain.bodies) != (dialect, bodies) or not same_kanji:
         cause = Message("a {} save of this program would not read back the same", dialect.title)
-        raise report.error(None, cause, number=Error.ILLEGAL_FUNCTION_CALL)
+        raise report.error(Error.ILLEGAL_FUNCTION_CALL, cause)
     return data

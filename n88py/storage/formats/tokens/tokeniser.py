@@ -28,7 +28,7 @@ class Tokeniser:
             self._codes["WHILE"] += self._codes["+"]
 
     def tokenise(self, program: Program, number: int) -> bytes | None:
-        """The body of a line in plain spelling, or None if tokens would change its meaning."""
+        """Returns the body of a line, or None if tokens would change its meaning."""
         line, tokens = program.lines[number], program.tokens(number)
         references = {reference.token for reference in program.line_references(number)}
         with suppress(BasicError):  # A constant is out of range.
@@ -39,7 +39,7 @@ class Tokeniser:
         return None
 
     def verbatim(self, line: bytes) -> bytes | None:
-        """A body that holds the line as plain text, or None if the dialect cannot."""
+        """Returns a body that holds the line as plain text, or None if that is impossible."""
         body = line if self._dialect is PC88 else b"\x01\0" + self._text(line)
         return body if self._list(body) == line else None
 
@@ -93,7 +93,7 @@ class Tokeniser:
         return characters.to_jis(text, self._graphic) if self._kanji_shifts else text
 
     def _spaces(self, gap: bytes) -> bytes:
-        """White space in the dialect's way. Anything else is unchanged."""
+        """Encodes white space as the dialect does. Anything else is returned unchanged."""
         gap = gap.replace(b"\t", b" ").replace(b"\n", b" ")
         if self._dialect is PC88 or not gap.isspace():
             return gap
