@@ -13,7 +13,8 @@ from n88py.messages import Message
 from tests import write_catalogue
 
 COVERED = ("syntax", "runtime", "compiler", "keywords", "hardware/graphics", "hardware/sound",
-           "interpreter/co", "storage/files/open_files.py")  # fmt: skip
+           "interpreter/co", "storage/files/open_files.py", "storage/files/mounts.py",
+           "storage/files/saving.py")  # fmt: skip
 
 
 @pytest.fixture(scope="module")

@@ -33,8 +33,8 @@ STATEMENTS = [
 ]
 
 
-def tree(spot):
-    return {c.path.name: c.read() if c.file else tree(c) for c in spot.children()}
+def tree(drive_path):
+    return {c.path.name: c.read() if c.file else tree(c) for c in drive_path.children()}
 
 
 def outcome(machine, statement):
@@ -55,10 +55,10 @@ def test_random_statements(boot, tmp_path, seed):
     machines[2].execute('MKDIR "D"')
     for name, data in files.items():
         for machine in machines[::2]:
-            machine.parts.files.drive(1).write(name.encode(), data)
+            machine.parts.files.mounts.drive(1).write(name.encode(), data)
     chance = random.Random(seed)
     for step in range(150):
         statement = chance.choice(STATEMENTS).format(*chance.choices(NAMES, k=2), step)
         assert len({outcome(machine, statement) for machine in machines}) == 1, statement
-    folder, *others = (tree(mounting.reach(path)) for path in paths)
+    folder, *others = (tree(mounting.resolve(path)) for path in paths)
     assert others == [folder, folder]

@@ -50,7 +50,7 @@ def test_an_archive_is_read_once_for_all_its_programs(tmp_path, work, name, pack
     (path := tmp_path / name).write_bytes(packed(collection(30)))
     paths, recent = [found.path for found in catalogue.find(path)], RecentArchives()
     work.clear()
-    assert len({mounting.reach(each, None, recent).read() for each in paths}) == 30
+    assert len({mounting.resolve(each, None, recent).read() for each in paths}) == 30
     assert work == Counter(read=1, unpacked=archives, open=archives - 1)
 
 
@@ -58,4 +58,4 @@ def test_an_archive_that_has_changed_is_read_again(tmp_path):
     path, recent = tmp_path / "A.ZIP", RecentArchives()
     for text in (b"1 END", b"1 STOP"):
         path.write_bytes(zip_of({"A.BAS": text}))
-        assert mounting.reach(path / "A.BAS", None, recent).read() == text
+        assert mounting.resolve(path / "A.BAS", None, recent).read() == text

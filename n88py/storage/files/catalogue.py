@@ -20,24 +20,24 @@ from n88py.storage.media.archives.member import MAX_MEMBERS, MAX_UNPACKED_BYTES,
 from n88py.storage.media.directory import Attribute, System
 
 MAX_NESTING = 3
-"""Images and archives within one."""
+"""Images and archives may lie this deep inside one another."""
 
 _MOST_NAMED = 12
 
 _Result = tuple[DrivePath, BasicError | None]
-"""A program, or what could not be looked into."""
+"""A result is a program, or else a file that could not be searched and its error."""
 
 
 class Found(NamedTuple):
     path: Path
-    """Such as GAMES.LZH/DIR/NAME.BAS. Whatever loads a program takes it."""
+    """The path may lead into an image or an archive, as GAMES.LZH/DIR/NAME.BAS does."""
     problem: BasicError | None = None
-    """Why the file could not be looked into, if it could not."""
+    """This error says why the file could not be searched."""
 
 
 def find(path: Path) -> Iterator[Found]:
-    """In order of name. A plain file that is asked for by name is taken for a program."""
-    if os.path.isdir(path):  # noqa: PTH112 (Path's may raise)
+    """Yields the programs in order of name. If `path` is a plain file, it counts as a program."""
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir may raise)
         yield from _in_folder(path)
     elif media.is_packed(path) or path.name.lower().endswith(tape.SUFFIXES):
         yield from _in_file(path)
@@ -46,50 +46,51 @@ def find(path: Path) -> Iterator[Found]:
 
 
 def find_all(paths: Sequence[Path]) -> list[Found]:
-    """Each once. Raises BasicError if there are none."""
+    """Returns each program once. Raises BasicError if there are none."""
     if found := {each.path: each for path in paths for each in find(path)}:
         return list(found.values())
     raise BasicError(Error.FILE_NOT_FOUND, "no BASIC program in {}", ", ".join(map(str, paths)))
 
 
-def only_program(spot: DrivePath) -> DrivePath:
-    """The program itself, or the one program of a folder, an image or an archive."""
-    found = _programs_at(spot)
+def only_program(drive_path: DrivePath) -> DrivePath:
+    """Returns the only program in a folder, an image or an archive, or else the file itself."""
+    found = _programs_at(drive_path)
     if len(found) == 1:
         return found[0]
-    shown = [str(program.path.relative_to(spot.path)) for program in found[:_MOST_NAMED]]
-    more = f" and {len(found) - len(shown)} more" if found[len(shown) :] else ""
-    cause = Message("it holds {}{}; name one, as in {}", ", ".join(shown), more, found[0].path)
-    raise fault(Error.BAD_FILE_NAME, spot.path, cause)
+    named = ", ".join(str(each.path.relative_to(drive_path.path)) for each in found[:_MOST_NAMED])
+    cause = Message("it holds {}; name one, as in {}", named, found[0].path)
+    if more := len(found[_MOST_NAMED:]):
+        cause = Message("it holds {} and {} more; name one, as in {}", named, more, found[0].path)
+    raise fault(Error.BAD_FILE_NAME, drive_path.path, cause)
 
 
 def start_of(path: Path, recent: RecentArchives) -> tuple[Path, bool]:
-    """What opening an image, an archive or a path into one comes to, and whether that is a program.
+    """Returns the path to open for an image or an archive, and whether that path is a program.
 
-    A disk is a drive. So is an archive with several programs, at the place that has them all.
+    If it is no program, it is to be a drive: a disk, or the folder of an archive's programs.
     """
-    spot = mounting.reach(path, recent=recent)
-    medium = spot.medium() if spot.file else None if spot.folder else media.of_file(path)
+    start = mounting.resolve(path, recent=recent)
+    medium = start.medium() if start.file else None if start.folder else media.of_file(path)
     if medium and not medium.is_archive:
         return path, False
-    paths = [program.path for program in _programs_at(spot)]
+    paths = [program.path for program in _programs_at(start)]
     return Path(os.path.commonpath(paths)), len(paths) == 1
 
 
-def _programs_at(spot: DrivePath) -> list[DrivePath]:
-    """Raises BasicError if there are none."""
-    if spot.file and not spot.medium():
-        return [spot]
-    spot = spot.opened()
-    results = list(_Search(spot.path).folder(spot, 0))
+def _programs_at(drive_path: DrivePath) -> list[DrivePath]:
+    """Returns at least one program, or raises BasicError."""
+    if drive_path.file and not drive_path.medium():
+        return [drive_path]
+    drive_path = drive_path.opened()
+    results = list(_Search(drive_path.path).folder(drive_path, 0))
     if found := [inner for inner, error in results if not error]:
         return found
     if results and results[0][1]:
         raise results[0][1]
-    match spot.children() if spot.drive.system is System.DISK_BASIC else []:
+    match drive_path.children() if drive_path.drive.system is System.DISK_BASIC else []:
         case [lone] if lone.file and Attribute.MACHINE_CODE not in lone.file.attributes:
-            return [lone]  # It needs no .BAS on such a disk.
-    raise fault(Error.FILE_NOT_FOUND, spot.path, "it holds no BASIC program")
+            return [lone]  # A program on a disk BASIC disk needs no .BAS.
+    raise fault(Error.FILE_NOT_FOUND, drive_path.path, "it holds no BASIC program")
 
 
 def _in_folder(top: Path) -> Iterator[Found]:
@@ -106,18 +107,17 @@ def _in_folder(top: Path) -> Iterator[Found]:
                         if entry.is_dir(follow_symlinks=False) or os.path.isfile(entry)  # noqa: PTH113
                         if not entry.name.startswith(".")
                     ]
-                pending += sorted(
-                    children, key=lambda child: child[0].name.casefold(), reverse=True
-                )
+                children.sort(key=lambda child: child[0].name.casefold(), reverse=True)
+                pending += children
             elif sniff.is_named_as_program(path.name):
                 yield Found(path)
             else:
-                yield from _unless_other(path)
+                yield from _by_contents(path)
         except OSError as error:
             yield Found(path, from_os(error, path))
 
 
-def _unless_other(path: Path) -> Iterator[Found]:
+def _by_contents(path: Path) -> Iterator[Found]:
     with path.open("rb") as file:
         head, size = file.read(sniff.HEAD), os.fstat(file.fileno()).st_size
     is_machine_code = head.startswith(b"MZ") and media.is_executable(path.name)
@@ -129,11 +129,11 @@ def _unless_other(path: Path) -> Iterator[Found]:
 
 def _in_file(path: Path) -> Iterator[Found]:
     try:
-        spot = mounting.reach(path)
-        if spot.file and not _holds_files(path.name, data := spot.read(), len(data)):
-            results: list[_Result] = [(spot, None)]
+        top = mounting.resolve(path)
+        if top.file and not _holds_files(path.name, data := top.read(), len(data)):
+            results: list[_Result] = [(top, None)]
         else:
-            results = list(_Search(path).folder(spot.opened(), 0))
+            results = list(_Search(path).folder(top.opened(), 0))
     except BasicError as error:
         yield Found(path, error)
     else:
@@ -141,19 +141,19 @@ def _in_file(path: Path) -> Iterator[Found]:
 
 
 def _holds_files(name: str, head: bytes, size: int) -> bool:
-    """A tape's first bytes are too like those of a picture to go by."""
+    """A tape is recognised by its name, because its first bytes are too like a picture's."""
     return bool(media.identify(name, head, size)) or name.lower().endswith(tape.SUFFIXES)
 
 
 class _Search:
-    """One file of the host has one allowance, however many archives it holds."""
+    """Searches one file of the host. All the archives in it share one limit on bytes and files."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self._bytes, self._files = MAX_UNPACKED_BYTES, MAX_MEMBERS
 
-    def folder(self, spot: DrivePath, nesting: int) -> Iterator[_Result]:
-        for child in sorted(spot.children(), key=lambda child: child.path.name.casefold()):
+    def folder(self, drive_path: DrivePath, nesting: int) -> Iterator[_Result]:
+        for child in sorted(drive_path.children(), key=lambda child: child.path.name.casefold()):
             self._files -= 1
             self._bytes -= (child.file.size or 0) if child.file else 0
             try:
@@ -163,25 +163,23 @@ class _Search:
                 self._check_allowance()
                 yield child, error
 
-    def _file(self, spot: DrivePath, nesting: int) -> Iterator[_Result]:
-        assert spot.file
-        name, attributes = spot.path.name, spot.file.attributes
+    def _file(self, child: DrivePath, nesting: int) -> Iterator[_Result]:
+        assert child.file
+        name, attributes = child.path.name, child.file.attributes
         if Attribute.MACHINE_CODE in attributes:
             return
-        is_known = Attribute.TOKENISED in attributes or isinstance(spot.drive, Tape)
+        is_known = Attribute.TOKENISED in attributes or isinstance(child.drive, Tape)
         if is_known or sniff.is_named_as_program(name):
-            yield spot, None
-        elif media.by_name(name) or (spot.file.size or 0) <= MAX_LISTING_BYTES:
-            data = spot.read()
+            yield child, None
+        elif media.by_name(name) or (child.file.size or 0) <= MAX_LISTING_BYTES:
+            data = child.read()
             if _holds_files(name, data, len(data)):
                 if nesting == MAX_NESTING:
-                    cause = Message(
-                        "images and archives nest deeper than the limit of {}", MAX_NESTING
-                    )
-                    raise fault(Error.OUT_OF_MEMORY, spot.path, cause)
-                yield from self.folder(spot.opened(data), nesting + 1)
+                    cause = Message("images and archives nest deeper than the limit of {}", nesting)
+                    raise fault(Error.OUT_OF_MEMORY, child.path, cause)
+                yield from self.folder(child.opened(data), nesting + 1)
             elif sniff.is_program(data, len(data)):
-                yield spot, None
+                yield child, None
 
     def _check_allowance(self) -> None:
         if min(self._bytes, self._files) < 0:

@@ -16,34 +16,33 @@ from n88py.storage.formats.programs import parse
 
 
 def load(path: Path, encoding: str | None = None, recent: RecentArchives | None = None) -> Listing:
-    """The program in a file, which may be inside an image or an archive. Raises BasicError."""
     if not media.is_packed(path):
         return parse(os_files.read(path, MAX_LISTING_BYTES), str(path), encoding)
     from n88py.storage.files import catalogue
     from n88py.storage.files.drives import mounting
 
-    spot = catalogue.only_program(mounting.reach(path, recent=recent))
-    return parse(spot.read(), str(spot.path), encoding)
+    program = catalogue.only_program(mounting.resolve(path, recent=recent))
+    return parse(program.read(), str(program.path), encoding)
 
 
-def resolve(path: Path) -> Path:
-    """For an image or an archive, the path of its only program. Raises BasicError."""
-    if os.path.isdir(path):  # noqa: PTH112 (Path's may raise)
+def program_path(path: Path) -> Path:
+    """Returns the path of the only program in an image or an archive, or else `path` itself."""
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir may raise)
         raise fault(Error.BAD_FILE_NAME, path, "it is a folder; name a program in it")
     if not media.is_packed(path):
         return path
     from n88py.storage.files import catalogue
     from n88py.storage.files.drives import mounting
 
-    return catalogue.only_program(mounting.reach(path)).path
+    return catalogue.only_program(mounting.resolve(path)).path
 
 
-def load_beyond(drive: Drive, name: bytes, encoding: str | None) -> Listing | None:
-    """The program, if a name on a drive is that of an image or an archive, or leads into one."""
+def load_from_container(drive: Drive, name: bytes, encoding: str | None) -> Listing | None:
+    """Returns None unless the name is that of an image or an archive, or leads into one."""
     from n88py.storage.files import catalogue
     from n88py.storage.files.drives import mounting
 
-    if not (spot := mounting.beyond(drive, name)):
+    if not (drive_path := mounting.resolve_in_container(drive, name)):
         return None
-    spot = catalogue.only_program(spot)
-    return parse(spot.read(), str(spot.path), encoding)
+    program = catalogue.only_program(drive_path)
+    return parse(program.read(), str(program.path), encoding)

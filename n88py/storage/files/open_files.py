@@ -1,27 +1,22 @@
-"""The drives of a machine, and the files that its program has open."""
+"""The files that a program has open, and the whole files that it loads and saves."""
 
-import re
 import time
 import weakref
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from n88py import charset
 from n88py.charset import printable
 from n88py.hardware.computer import Computer
-from n88py.messages import Message
 from n88py.runtime.channels import Input, Output
-from n88py.runtime.errors import BasicError, Error, illegal, unavailable
-from n88py.storage import media
+from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.storage.backup.journal import Journal
-from n88py.storage.errors import fault, os_errors
-from n88py.storage.files import loading
-from n88py.storage.files.drives.drive import Drive, Mode
-from n88py.storage.files.drives.folder import Folder
-from n88py.storage.files.drives.recent import RecentArchives
+from n88py.storage.errors import fault
+from n88py.storage.files import loading, saving
+from n88py.storage.files.drives.drive import Mode
+from n88py.storage.files.mounts import Mounts, Place, device_of
 from n88py.storage.files.own_files import GrowingText, OwnFiles
 from n88py.storage.files.streams.channel import Channel
 from n88py.storage.files.streams.data_files import InputFile, OutputFile, RandomFile
@@ -31,98 +26,45 @@ from n88py.storage.files.streams.record_cache import RecordCache
 from n88py.storage.files.streams.stream import Reader, Stream, Writer
 from n88py.storage.formats import programs
 from n88py.storage.formats.data import DataForm, find_form
-from n88py.storage.formats.listing import Form, Listing, Report, TextForm, TokenForm
-from n88py.storage.media import names, tape
+from n88py.storage.formats.listing import Listing, Report, TextForm
+from n88py.storage.media import names
 from n88py.storage.media.directory import Attribute, System, refusal
 from n88py.syntax.parser import Parser
 
 MAX_FILES = 15
 
 _CHECKPOINT_SECONDS = 1
-_DRIVE = rb"(?s)(?:(\d{1,2})|([A-Za-z])):(.*)"
-_DEVICE = rb"(?i)(SCRN|KYBD|LPT|COM|CAS)\d?:"
-
-
-class Place(NamedTuple):
-    drive: Drive
-    name: bytes
 
 
 class Files:
-    """Every method raises BasicError."""
+    """Every method reports a failure by raising BasicError."""
 
     def __init__(
         self, pc: Computer, parser: Parser, drives: Mapping[int, Path], encoding: str | None
     ) -> None:
         self.pc, self._parser = pc, parser
         self.encoding = encoding
-        """What the user says that text is in."""
-        self.changes = Journal(scratch=pc.host.scratch)
-        self.archives = RecentArchives()
-        self.printer = Printer(pc, self._printer_folder)
+        """The user has said that text files are in this encoding."""
+        self.journal = Journal(scratch=pc.host.scratch)
+        self.mounts = Mounts(self.journal, drives)
+        self.printer = Printer(pc, self.mounts.printer_folder)
         self.fields = Fields(MAX_FILES + 1)
         """File 0 is the sector that DSKI$ and DSKO$ use."""
-        self._drives: dict[int, Drive] = {}
         self._streams: dict[int, Stream] = {}
         self._channels: dict[int, Channel] = {}
         self._places: dict[int, tuple[Place, Hashable]] = {}
         self._own_files = OwnFiles(lasting=not pc.host.scratch)
         self._written: dict[Hashable, tuple[DataForm, GrowingText | None]] = {}
-        """The sequential files that this run has written. APPEND need not read them again."""
-        self._told: set[str] = set()
+        """This run has written these sequential files, so APPEND need not read them again."""
+        self._notified: set[str] = set()
         self._last_checkpoint = time.perf_counter()
-        for number, path in drives.items():
-            self.mount(number, path)
         # A Python program that uses a Machine need not remember to close its files.
-        weakref.finalize(
-            self, _close_quietly, self._streams, self._channels, weakref.ref(self.printer)
-        )
-
-    def mount(self, number: int, path: Path, read_only: bool = False) -> None:
-        """Makes a folder, an image or an archive that drive. Raises BasicError."""
-        with os_errors(path):
-            if path.is_dir() and not self.changes.scratch:
-                self._drives[number] = Folder(path, self.changes, read_only)
-            else:
-                from n88py.storage.files.drives import mounting
-
-                changes = None if read_only else self.changes
-                self._drives[number] = mounting.mount(path, changes, self.archives)
-
-    def drive(self, number: int) -> Drive:
-        if number not in self._drives:
-            if number < 1:
-                raise BasicError(Error.BAD_DRIVE_NUMBER, "drives count from 1")
-            error = BasicError(Error.BAD_DRIVE_NUMBER, "there is no drive {}", number)
-            error.lacking = Message("drive {}", number)
-            error.add("--drive {}=FOLDER makes one", number)
-            raise error
-        return self._drives[number]
-
-    def place(self, name: bytes, default: Drive | None = None) -> Place:
-        """The drive that a name is on, and the rest of the name."""
-        name = name.strip(b" ")
-        if device := device_of(name):
-            raise refusal(Error.BAD_FILE_NAME, name, "{}: is a device, not a drive", device)
-        if prefix := re.match(_DRIVE, name):
-            number = int(prefix[1]) if prefix[1] else ord(prefix[2].upper()) - ord("A") + 1
-            return Place(self.drive(number), prefix[3])
-        return Place(default or self.drive(1), name)
-
-    def names_like(self, start: bytes) -> tuple[bytes, list[bytes]]:
-        """The last part of a name, and the files and folders whose names begin so."""
-        try:
-            drive, rest = self.place(start)
-            folder, stem = names.split(rest)
-            entries = drive.entries(folder)
-        except BasicError:
-            return b"", []
-        found = (each for each in entries if names.fold(each.name).startswith(names.fold(stem)))
-        return stem, sorted(each.name + b"\\" * (each.size is None) for each in found)
+        printer = weakref.ref(self.printer)
+        weakref.finalize(self, _close_quietly, self._streams, self._channels, printer)
 
     def closed_place(self, name: bytes) -> Place:
-        """The place of a file that is about to be replaced, renamed or removed."""
-        drive, rest = place = self._unshared(self.place(name))
+        """Returns the place of a file that is about to be replaced, renamed or removed."""
+        drive, rest = place = self._unshared(self.mounts.place(name))
         self._written.pop(drive.identity(rest), None)
         return place
 
@@ -134,13 +76,13 @@ class Files:
         if device := device_of(name):
             self._streams[number] = self._open_device(device, mode)
             return
-        drive, rest = place = self._unshared(self.place(name), reading=mode == "INPUT")
+        drive, rest = place = self._unshared(self.mounts.place(name), reading=mode == "INPUT")
         identity = drive.identity(rest)
         if mode == "INPUT":
             data = drive.read(rest)
             form = self._form_of(place, identity, data)
             text, note = form._replace(graphic=self.pc.text.graphic).decode(data)
-            self._tell(rest, note)
+            self._notify(rest, note)
             self._streams[number] = InputFile(text, len(data), self.channel(number).cursor)
         elif mode:
             self._open_for_writing(number, place, identity, Mode(mode))
@@ -151,16 +93,16 @@ class Files:
         self._places[number] = place, identity
 
     def close(self, *numbers: int) -> None:
-        """CLOSE: of these files, or of all. One that cannot be completed stays open."""
+        """Closes these files, or all files. A file that cannot be completed stays open."""
         for number in numbers:
             _check_number(number)
-        if self.pc.traps.held:  # The error routine has been told, and gives up.
+        if self.pc.traps.held:  # An error routine that closes a failed file gives it up.
             self.drop_failed(numbers)
         closing = [partial(self._close, number) for number in numbers or list(self._streams)]
         _do_all(closing if numbers else [*closing, self.printer.close, self.pc.text.flush])
 
     def close_all(self) -> None:
-        """Afterwards no file is open, even if this raises."""
+        """Leaves no file open, even if it raises an error."""
         try:
             self.close()
         finally:
@@ -169,7 +111,7 @@ class Files:
                 self._forget(number).abandon()
 
     def drop_failed(self, numbers: Container[int] = ()) -> None:
-        """Closes those of these files, or of all, whose writing has failed."""
+        """Gives up the files whose writing has failed. If `numbers` is given, only those count."""
         if self.printer.failed and not numbers:
             self.printer.abandon()
         for number, stream in list(self._streams.items()):
@@ -177,20 +119,19 @@ class Files:
                 with suppress(BasicError):
                     stream.flush()
                 if place := self.place_of(number):
-                    self._tell(
-                        place.name, "given up after the error, so it may lack what was written"
-                    )
+                    note = "given up after the error, so it may lack what was written"
+                    self._notify(place.name, note)
                 self._forget(number).abandon()
 
     def flush(self) -> None:
-        """Makes all that was written safe, and leaves the files open."""
+        """Stores everything that has been written, and leaves the files open."""
         _do_all(stream.flush for stream in [*map(self.stream, self._streams), self.printer])
 
     def end_run(self) -> None:
-        self.changes.end_run()
+        self.journal.end_run()
         self._own_files.end_run()
         self._written.clear()
-        self._told.clear()
+        self._notified.clear()
 
     def stream(self, number: int) -> Stream:
         if stream := self._streams.get(number):
@@ -209,17 +150,16 @@ class Files:
             )
         return self._channels[number]
 
-    def pass_on(self) -> None:
-        """Writes out the batches. Storing an image costs more, so that is done less often."""
+    def flush_lines(self) -> None:
+        """Writes out the batched lines. Images are slow to store, so they are stored less often."""
         for channel in self._channels.values():
-            channel.pass_on()
+            channel.flush_lines()
         if time.perf_counter() - self._last_checkpoint > _CHECKPOINT_SECONDS:
             for stream in self._streams.values():
                 stream.checkpoint()
             self._last_checkpoint = time.perf_counter()
 
     def place_of(self, number: int) -> Place | None:
-        """Where the file of that number is, if one is open on a drive."""
         return self._places[number][0] if number in self._places else None
 
     def output(self, number: int) -> Output:
@@ -238,7 +178,7 @@ class Files:
         raise BasicError(error, "file {} is not open FOR INPUT", number)
 
     def set_width(self, file: bytes | int, width: int) -> None:
-        """Of the printer or an open file. 0 and 255 mean that lines are never broken."""
+        """Sets the width of the printer or an open file. At 0 or 255, lines are never broken."""
         if not 0 <= width <= 255:
             raise illegal("a width is from 0 to 255")
         is_printer = isinstance(file, bytes) and device_of(file) == "LPT"
@@ -248,17 +188,17 @@ class Files:
         output.width = width % 255
 
     def read_file(self, name: bytes) -> bytes:
-        drive, rest = self._unshared(self.place(name), reading=True)
+        drive, rest = self._unshared(self.mounts.place(name), reading=True)
         return drive.read(rest)
 
     def write_file(self, name: bytes, data: bytes) -> None:
-        """Replaces a file with an image of memory."""
+        """Replaces a file with bytes of memory, for BSAVE."""
         drive, rest = self.closed_place(name)
         drive.write(rest, data, Attribute.MACHINE_CODE)
         self._own_files.remember_bytes(data, drive.identity(rest))
 
     def load_program(self, name: bytes) -> Listing:
-        if listing := loading.load_beyond(*self.place(name), self.encoding):
+        if listing := loading.load_from_container(*self.mounts.place(name), self.encoding):
             return listing
         drive, rest = self._unshared(self._program_place(name), reading=True)
         return programs.parse(drive.read(rest), charset.decode(rest), self.encoding)
@@ -267,14 +207,9 @@ class Files:
         self, name: bytes, listing: Listing, option: str | None, by_user: bool = False
     ) -> None:
         drive, rest = self._unshared(self._program_place(name))
+        saving.check_name(drive, rest)
         report = Report(charset.decode(rest))
-        is_read = media.is_executable(report.name) and drive.is_file(rest)
-        old = drive.read(rest) if is_read else b""  # It may be a self-extracting archive.
-        if media.identify(report.name, old, len(old)) or report.name.lower().endswith(
-            tape.SUFFIXES
-        ):
-            raise fault(Error.BAD_FILE_NAME, report.name, "that is a name for an image or archive")
-        form = self._form_for(listing.form, option, drive.system)
+        form = saving.choose_form(listing.form, option, drive.system, self.pc.model.name)
         data, form = programs.serialise_somehow(listing, form, report, self._parser, self.encoding)
         drive.write(rest, data, programs.attributes_of(form), by_user)
         self._written.pop(identity := drive.identity(rest), None)
@@ -282,25 +217,6 @@ class Files:
             self._own_files.remember_text(data, identity)
         for note in report.notes():
             self.pc.host.notify(printable(note))
-
-    def _form_for(self, loaded: Form | None, option: str | None, system: System) -> Form:
-        """A disk gets only what the real machine could read from it."""
-        pc88 = self.pc.model.name == "pc88"
-        if option == "P":
-            return TokenForm("pc88" if pc88 else "pc98-disk", protected=True)
-        if isinstance(loaded, TokenForm) and option != "A":
-            if system is System.HOST or loaded.dialect == "pc88" or loaded.protected:
-                return loaded
-            return TokenForm("pc98" if system is System.MS_DOS else "pc98-disk")
-        if system is System.MS_DOS:
-            return programs.SHIFT_JIS._replace(end_mark=True)
-        if system is System.DISK_BASIC:
-            sjis = pc88 or (isinstance(loaded, TextForm) and loaded[:2] == programs.SHIFT_JIS[:2])
-            return TextForm("sjis" if sjis else "jis", end_mark=True)
-        if isinstance(loaded, TextForm):
-            return loaded
-        # With A, a program may mean to read the listing back as data, so it gets its own bytes.
-        return programs.SHIFT_JIS if option == "A" else programs.UTF8
 
     def _close(self, number: int) -> None:
         if number in self._streams:
@@ -330,24 +246,24 @@ class Files:
         if self._own_files.recognises(data, identity):
             return DataForm()
         form, note = find_form(data, self.encoding, place.drive.system is System.DISK_BASIC)
-        self._tell(place.name, note)
+        self._notify(place.name, note)
         return form
 
-    def _tell(self, name: bytes, note: str) -> None:
-        """Once in a run, however often the file is opened."""
+    def _notify(self, name: bytes, note: str) -> None:
+        """Shows each note only once in a run, however often the file is opened."""
         message = printable(f"{charset.decode(name)}: {note}")
-        if note and message not in self._told:
-            self._told.add(message)
+        if note and message not in self._notified:
+            self._notified.add(message)
             self.pc.host.notify(message)
 
     def _program_place(self, name: bytes) -> Place:
-        drive, rest = self.place(name)
+        drive, rest = self.mounts.place(name)
         return Place(drive, drive.program_name(rest))
 
     def _unshared(self, place: Place, reading: bool = False) -> Place:
-        """Many may read a file at once, but one that is written has to be alone."""
+        """Checks that the file is not open, unless it is only being read and `reading` is true."""
         if PRINTER_FILE in names.fold(place.name):
-            self.printer.flush()  # That lets go of its file.
+            self.printer.flush()  # Flushing closes the printer's file.
         identity = self._places and place.drive.identity(place.name)
         for number, (_, other) in self._places.items():
             if other == identity and not (reading and isinstance(self._streams[number], Reader)):
@@ -362,24 +278,6 @@ class Files:
         pc, printer = self.pc, self.printer
         return OutputDevice(lambda: pc.text if device == "SCRN" else printer)
 
-    def _printer_folder(self) -> Folder:
-        first = self._drives.get(1)
-        usable = isinstance(first, Folder) and not first.read_only
-        return Folder(
-            first.path if first and usable else self.changes.scratch or Path(), self.changes
-        )
-
-
-def device_of(name: bytes) -> str | None:
-    """The device that a name stands for, unless it is one that we lack."""
-    match = re.match(_DEVICE, name.lstrip(b" "))
-    device = match[1].decode().upper() if match else None
-    if device in ("COM", "CAS"):
-        raise unavailable(
-            Message("the serial port") if device == "COM" else Message("the cassette recorder")
-        )
-    return device
-
 
 def _check_number(number: int) -> None:
     if not 1 <= number <= MAX_FILES:
@@ -389,7 +287,7 @@ def _check_number(number: int) -> None:
 
 
 def _do_all(actions: Iterable[Callable[[], None]]) -> None:
-    """One file that fails must not cost the others their data."""
+    """Does every action before it raises the first error, so no other file loses data."""
     errors = []
     for action in actions:
         try:

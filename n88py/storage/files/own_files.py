@@ -15,7 +15,7 @@ from pathlib import Path
 from n88py import folders
 
 _SHELVES, _PER_SHELF = 64, 256
-"""The digests are spread over so many folders. A full one drops its oldest digests."""
+"""The digests are spread over this many folders. A full folder drops its oldest digests."""
 _PER_FILE = 16
 """A file that is rewritten all through a run leaves only its latest digests."""
 _LONGEST_LINE = 256
@@ -28,21 +28,21 @@ class OwnFiles:
     """In each method, `file` is a file's identity on its drive."""
 
     def __init__(self, lasting: bool) -> None:
-        """Unless it is `lasting`, it leaves the data folder alone."""
+        """Unless `lasting` is true, nothing is written to the data folder."""
         self._lasting = lasting
         self._unstored: dict[Hashable, str] = {}
-        """Each file's digest, if that is not in the data folder."""
+        """These are the digests that are not in the data folder, one for each file."""
         self._added: defaultdict[Hashable, deque[str]] = defaultdict(deque)
-        """The digests that each file has added in this run."""
+        """Each file has added these digests in this run."""
         self._shared: set[str] = set()
-        """These have been met twice, so they may be another file's too."""
+        """These digests have been met twice, so they may belong to another file too."""
 
     def recognises(self, data: bytes, file: Hashable) -> bool:
         head = _head(data)
         return bool(head) and (self._knows(_digest(head)) or self._knows(_digest(head, file)))
 
     def follow(self, data: bytes, file: Hashable) -> "GrowingText | None":
-        """Starts on a file that is about to grow. Returns None if it holds somebody else's text."""
+        """Starts to follow a file that will grow. Returns None if it holds someone else's text."""
         head = _head(data)
         return GrowingText(self, file, data) if not head or self._knows(_digest(head)) else None
 
@@ -54,7 +54,7 @@ class OwnFiles:
         return data.startswith((b"\r", b"\n"), len(head)) or len(data) > len(head) + _LONGEST_LINE
 
     def remember_bytes(self, data: bytes, file: Hashable) -> None:
-        """These may be a copy of somebody else's text, so they are known under this name only."""
+        """The bytes may be a copy of someone else's text, so they count for this file only."""
         if head := _head(data):
             self._store(_digest(head, file), file)
 
@@ -103,7 +103,7 @@ def _is_plain(data: bytes) -> bool:
 
 
 def _head(data: bytes) -> bytes:
-    """The part of a file that it is known by, which is empty if the whole file is plain."""
+    """Returns the part by which a file is recognised. It is empty if the whole file is plain."""
     for start in range(0, len(data), _BLOCK):
         if not _is_plain(block := data[start : start + _BLOCK]):
             first = start + len(block) - len(block.lstrip(_PLAIN))

@@ -1,1 +1,1 @@
-"""What a drive can be: a folder, a disk image or a tape image."""
+"""The kinds of drive: a folder, a disk image, a tape image and an archive."""

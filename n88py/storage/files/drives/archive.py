@@ -13,14 +13,14 @@ from n88py.storage.errors import fault, unreadable
 from n88py.storage.files.drives.drive import Drive
 from n88py.storage.media import Medium, names
 from n88py.storage.media.archives.member import MAX_UNPACKED_BYTES, Member, Unreadable, too_large
-from n88py.storage.media.directory import Attribute, Entry, no_folder, not_a_file, not_found
+from n88py.storage.media.directory import Attribute, Entry, no_folder
 
 _Way = tuple[bytes, ...]
-"""The names that lead from the top to a file or a folder, in capitals."""
+"""A way is the names, in capitals, that lead from the top to a file or a folder."""
 
 
 class Archive(Drive):
-    """Its files get names that a folder of the host could hold too."""
+    """The members are given names that a folder of the host could hold too."""
 
     def __init__(self, path: Path, members: list[Member]) -> None:
         super().__init__(path, read_only=True)
@@ -39,7 +39,7 @@ class Archive(Drive):
             self._key = Archive(path, [each._replace(unicode_name="") for each in members])._key
 
     def saves(self) -> Path:
-        """The folder for what its programs write. It is found by the contents, as archives move."""
+        """Returns the folder for its programs' files. It is found by a digest, as archives move."""
         top = folders.data() / "saves"
         stem = names.portable(self.path.stem[:40])
         return min(top.glob(f"*-{self._key}"), default=top / f"{stem}-{self._key}")
@@ -54,8 +54,8 @@ class Archive(Drive):
         return self._folders.get(way[:-1], {}).get(way[-1]) if way else None
 
     def read(self, name: bytes) -> bytes:
-        if not (member := self._members.get(_way(name))):
-            raise not_a_file(name) if self.find(name) else not_found(name)
+        self.file_entry(name)
+        member = self._members[_way(name)]
         title = self.path.joinpath(*map(charset.decode, names.resolve(b"", name)))
         if member.size > os_files.MAX_FILE_BYTES:
             raise os_files.too_large(title, os_files.MAX_FILE_BYTES)
@@ -87,7 +87,7 @@ class Archive(Drive):
             self._members[self._enter(way, last, member.size)] = member
 
     def _enter(self, folder: _Way, text: str, size: int | None) -> _Way:
-        """Lists a name. Where two would be one here, the second gets a number."""
+        """Adds a name to a folder. If the name is already taken, it gets a number in front."""
         entries = self._folders[folder]
         name = charset.encode(names.portable(charset.decode(charset.encode_lossy(text))))
         while (old := entries.get(names.fold(name))) and (old.size, size) != (None, None):

@@ -14,7 +14,7 @@ from n88py.storage.backup.journal import Journal
 from n88py.storage.errors import os_errors
 from n88py.storage.files.drives.drive import Drive, Handle, Mode
 from n88py.storage.files.drives.space import Space
-from n88py.storage.media import names
+from n88py.storage.media import directory, names
 from n88py.storage.media.directory import (
     END_MARK,
     SECTOR,
@@ -22,13 +22,6 @@ from n88py.storage.media.directory import (
     Attribute,
     Entry,
     System,
-    end_of_text,
-    folder_in_use,
-    has_no_folders,
-    name_taken,
-    no_folder,
-    not_a_file,
-    not_found,
     refusal,
 )
 from n88py.storage.media.disks import formats
@@ -36,20 +29,20 @@ from n88py.storage.media.disks.volume import Volume
 
 
 class Copy(NamedTuple):
-    """For an image that must itself stay as it is."""
+    """Stands in for an image that must not be changed."""
 
     original: bytes
     path: Path | None
-    """The file that takes its place from the first change on. Without one it is only read."""
+    """This file takes the image's place at the first change. Without one, the disk is read-only."""
 
 
 class Disk(Drive):
     def __init__(
-        self, path: Path, changes: Journal, read_only: bool = False, copy: Copy | None = None
+        self, path: Path, journal: Journal, read_only: bool = False, copy: Copy | None = None
     ) -> None:
         super().__init__(Path(os.path.realpath(path)), read_only or bool(copy and not copy.path))
         self._label = str(path)
-        self._changes = changes
+        self._journal = journal
         self._copy = copy
         self._file = copy.path if copy and copy.path else self.path
         self._current = b""
@@ -59,7 +52,7 @@ class Disk(Drive):
         self.system = self.volume().system
 
     def volume(self) -> Volume:
-        """As the file is now, for another window may have changed it."""
+        """Returns the volume, which is read again if another process has changed the image."""
         if (stamp := self._present_stamp()) != self._stamp:
             data = self._copy.original if self._copy and not stamp else os_files.read(self._file)
             self._volume = formats.read(data, self._label)
@@ -87,7 +80,7 @@ class Disk(Drive):
         return self.volume().find(self.full_name(name))
 
     def read(self, name: bytes) -> bytes:
-        self._entry(name)
+        self.file_entry(name)
         return self._volume.read(self.full_name(name))
 
     def write(
@@ -115,33 +108,33 @@ class Disk(Drive):
             with self._change() as volume:
                 if not self.find(name):
                     volume.write(self.full_name(name), b"", Attribute.NONE)
-        entry = self._entry(name) if mode is Mode.RANDOM else self._unlocked(name)
+        entry = self.file_entry(name) if mode is Mode.RANDOM else self._unlocked(name)
         if mode is not Mode.RANDOM:
             self._check_writable()
         kind = Attribute.NONE if mode is Mode.OUTPUT else entry.attributes
         file = DiskFile(self, self.full_name(name), kind, replacing=existed and mode is Mode.OUTPUT)
         if not existed:  # The version that has just been kept serves for its later writes too.
-            self._changes.keep(self._file, "replaced", file)
+            self._journal.keep(self._file, "replaced", file)
         self._withdraw_grants()
-        self._changes.files_on_images.add(file)
+        self._journal.files_on_images.add(file)
         return file
 
     def release(self, file: "DiskFile") -> None:
-        self._changes.files_on_images.discard(file)
+        self._journal.files_on_images.discard(file)
 
     def grant(self, file: "DiskFile", size: int) -> int:
-        """Checks that an open file may have this size. Returns a size up to which that holds."""
+        """Checks that an open file may have this size. Returns the size that it may grow to."""
         self._check_writable()
         self._unlocked(file.name)
         if others := [other for other in self._open_files() if other is not file]:
             space = self._present_space()
             fits = space.growth(file.name, size) <= max(0, space.free - self._promised(others))
-            limit = space.rounded(size) if fits else 0
+            limit = space.in_whole_clusters(size) if fits else 0
         else:
             limit = self._volume.room(file.name)
         if size > limit:
             raise self._volume.full()
-        self._changes.keep(self._file, "replaced", file)  # A refusal must not wait for CLOSE.
+        self._journal.keep(self._file, "replaced", file)  # A refusal must not wait for CLOSE.
         return limit
 
     def remove(self, name: bytes) -> None:
@@ -154,12 +147,12 @@ class Disk(Drive):
             entry, other = self._unlocked(name), self.find(new_name)
             # Disk BASIC keeps letter case, so a file may be renamed for that alone.
             if other and (other != entry or self.system is System.MS_DOS):
-                raise name_taken(new_name)
+                raise directory.name_taken(new_name)
             volume.rename(self.full_name(name), self.full_name(new_name))
 
     def attributes(self, name: bytes | None) -> Attribute:
         if name is not None:
-            return self._entry(name).attributes
+            return self.file_entry(name).attributes
         attributes = self.volume().disk_attributes() & SETTABLE
         return attributes | Attribute.READ_ONLY if self._is_sealed() else attributes
 
@@ -168,7 +161,7 @@ class Disk(Drive):
             if name is None:
                 volume.set_disk_attributes(attributes)
             else:
-                kept = int(self._entry(name).attributes) & ~int(SETTABLE)
+                kept = int(self.file_entry(name).attributes) & ~int(SETTABLE)
                 volume.set_attributes(self.full_name(name), attributes | kept)
 
     def free_clusters(self) -> int:
@@ -180,43 +173,36 @@ class Disk(Drive):
     def make_folder(self, name: bytes) -> None:
         with self._change() as volume:
             if self.system is System.MS_DOS and self.find(name):
-                raise name_taken(name)
+                raise directory.name_taken(name)
             volume.make_folder(self.full_name(name))
 
     def remove_folder(self, name: bytes) -> None:
         with self._change() as volume:
             if names.is_within(self._current, folder := self._folder(name)):
-                raise folder_in_use(name)
+                raise directory.folder_in_use(name)
             volume.remove(folder)
 
     def write_sector(self, track: int, number: int, data: bytes) -> None:
         with self._change() as volume:
             volume.image.write(track, number, data)
-        self._stamp = None  # It may have been the directory.
-
-    def _entry(self, name: bytes) -> Entry:
-        """Of a file."""
-        entry = self.find(name)
-        if not entry or entry.size is None:
-            raise not_a_file(name) if entry else not_found(name)
-        return entry
+        self._stamp = None  # The sector may be a part of the directory.
 
     def _folder(self, name: bytes) -> bytes:
         if self.system is System.DISK_BASIC:
-            raise has_no_folders(self._label)
+            raise directory.has_no_folders(self._label)
         folder = self.full_name(name)
         if folder != names.TOP and (not self.find(name) or self.is_file(name)):
-            raise no_folder(name)
+            raise directory.no_folder(name)
         return folder
 
     def _unlocked(self, name: bytes) -> Entry:
-        entry = self._entry(name)
+        entry = self.file_entry(name)
         if Attribute.READ_ONLY in entry.attributes:
             raise refusal(Error.WRITE_PROTECTED, name, "the file is write-protected")
         return entry
 
     def _is_sealed(self) -> bool:
-        """Protected in a way that a program cannot undo."""
+        """Returns whether the disk is protected in a way that a program cannot undo."""
         with os_errors(self._label):
             protected = os_files.is_protected(self._file)
         return self.read_only or self.volume().image.write_protected or protected
@@ -231,11 +217,11 @@ class Disk(Drive):
         return self._space
 
     def _open_files(self) -> list["DiskFile"]:
-        files = (file for file in self._changes.files_on_images if isinstance(file, DiskFile))
+        files = (file for file in self._journal.files_on_images if isinstance(file, DiskFile))
         return [file for file in files if file.disk._file == self._file]
 
     def _promised(self, files: list["DiskFile"]) -> int:
-        """How many of the free bytes these files will take when they are committed."""
+        """Returns how many of the free bytes these files will take when they are committed."""
         return sum(self._present_space().growth(file.name, file.reserved) for file in files)
 
     def _withdraw_grants(self) -> None:
@@ -246,11 +232,11 @@ class Disk(Drive):
     def _change(
         self, despite_attribute: bool = False, writer: "DiskFile | None" = None
     ) -> Iterator[Volume]:
-        """All of a change reaches the file, or none of it stays in memory."""
+        """Locks the image for a change, which is either stored whole or forgotten."""
         if self._is_sealed():
             raise self.protected()
         with locks.exclusive(self._file):
-            self._stamp = None  # It might miss a change within one tick of the host's clock.
+            self._stamp = None  # A stamp can miss a change within one tick of the host's clock.
             if not despite_attribute:
                 self._check_writable()
             volume = self.volume()
@@ -265,17 +251,16 @@ class Disk(Drive):
                     raise volume.full()
                 if volume.image.data != before:
                     if not self._stamp:
-                        self._changes.divert(self.path, self._file.parent)
-                    self._changes.write_locked(
-                        self._file, bytes(volume.image.data), executable=False, writer=writer
-                    )
+                        self._journal.divert(self.path, self._file.parent)
+                    data = bytes(volume.image.data)
+                    self._journal.write_locked(self._file, data, executable=False, writer=writer)
             except BaseException:
                 self._stamp = None
                 raise
             self._stamp = self._present_stamp()
 
     def _present_stamp(self) -> Hashable:
-        """Empty for a copy that has not been made."""
+        """Returns the image file's stamp, which is empty for a copy that has not been made yet."""
         if self._copy and not (self._copy.path and os.path.lexists(self._file)):
             return ()
         with os_errors(self._label):
@@ -283,7 +268,9 @@ class Disk(Drive):
 
 
 class DiskFile(Handle):
-    """Held in memory until a commit, which lays what was written over the file as it then is."""
+    """An open file that is held in memory. A commit merges its writes into the file on the disk."""
+
+    replacing = False
 
     def __init__(self, disk: Disk, name: bytes, kind: Attribute, replacing: bool) -> None:
         self.disk, self.name, self._kind = disk, name, kind
@@ -291,9 +278,9 @@ class DiskFile(Handle):
         """The disk keeps room for the file to have this size."""
         self.limit = 0
         """Up to this size, the file may grow without asking the disk again."""
-        self._replacing = replacing
+        self.replacing = replacing
         self._stored = b"" if replacing else disk.read(name)
-        """The file on the disk, when it was last seen."""
+        """The file on the disk held these bytes when it was last read."""
         self._data = bytearray(self._stored)
         self._records: dict[int, bytes] = {}
         self._appended = bytearray()
@@ -302,10 +289,6 @@ class DiskFile(Handle):
     @property
     def size(self) -> int:
         return len(self._data)
-
-    @property
-    def replacing(self) -> bool:
-        return self._replacing
 
     def read(self, offset: int, count: int) -> bytes:
         return bytes(self._data[offset : offset + count])
@@ -325,13 +308,13 @@ class DiskFile(Handle):
 
     def drop_end_mark(self, mark: bytes) -> None:
         self._end_mark = mark
-        del self._data[self.size - end_of_text(bytes(self._data[-SECTOR:]), mark) :]
+        del self._data[self.size - directory.end_of_text(bytes(self._data[-SECTOR:]), mark) :]
 
     def commit(self) -> None:
-        if self._replacing or self._records or self._appended:
+        if self.replacing or self._records or self._appended:
             self.disk.rewrite(self.name, self._merged, self._kind, self)
             self._stored = self.disk.volume().padded(bytes(self._data))
-            self._replacing = False
+            self.replacing = False
             self._records.clear()
             self._appended.clear()
 
@@ -339,7 +322,7 @@ class DiskFile(Handle):
         self.disk.release(self)
 
     def _merged(self) -> bytes:
-        if self._replacing or not self.disk.find(self.name):
+        if self.replacing or not self.disk.find(self.name):
             return bytes(self._data)
         if (stored := self.disk.read(self.name)) != self._stored:
             self._stored, self._data = stored, bytearray(stored)

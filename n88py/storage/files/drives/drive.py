@@ -8,7 +8,8 @@ from pathlib import Path
 
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.errors import fault
-from n88py.storage.media.directory import Attribute, Entry, System, has_no_folders
+from n88py.storage.media import directory
+from n88py.storage.media.directory import Attribute, Entry, System
 from n88py.storage.media.names import fold, split
 
 
@@ -30,7 +31,7 @@ class Handle(ABC):
 
     @abstractmethod
     def write(self, offset: int, data: bytes) -> None:
-        """Like `append`, it has no effect if it fails."""
+        """A write that fails has no effect. The same holds for `append`."""
 
     @abstractmethod
     def append(self, data: bytes) -> None:
@@ -38,10 +39,10 @@ class Handle(ABC):
 
     @abstractmethod
     def reserve(self, count: int) -> None:
-        """Sets room aside for so many more bytes, where a drive can. Raises BasicError."""
+        """Sets aside room for `count` more bytes if the drive can, or raises Disk full."""
 
     def has_room(self, count: int) -> bool:
-        """Whether so many more bytes are sure to fit."""
+        """Returns whether `count` more bytes are sure to fit."""
         return False
 
     @abstractmethod
@@ -50,7 +51,7 @@ class Handle(ABC):
 
     @abstractmethod
     def commit(self) -> None:
-        """Makes what was written so far the file's contents. It may be tried again."""
+        """Makes what has been written the file's contents. A failed commit may be tried again."""
 
     def checkpoint(self) -> None:
         """Commits, unless that would replace an older file. A later commit reports any failure."""
@@ -61,11 +62,11 @@ class Handle(ABC):
     @property
     @abstractmethod
     def replacing(self) -> bool:
-        """Whether the next commit takes the place of an older file."""
+        """Returns whether the next commit will replace an older file."""
 
     @abstractmethod
     def release(self) -> None:
-        """Lets go of the file, and of anything that is not committed."""
+        """Closes the file, and discards whatever has not been committed."""
 
 
 class Drive(ABC):
@@ -85,22 +86,28 @@ class Drive(ABC):
 
     @abstractmethod
     def find(self, name: bytes) -> Entry | None:
-        """In this letter case if there is such a file or folder, and else in any."""
+        """Finds a file or a folder in any letter case, but prefers an exact match."""
 
     def is_file(self, name: bytes) -> bool:
         entry = self.find(name)
         return entry is not None and entry.size is not None
 
+    def file_entry(self, name: bytes) -> Entry:
+        entry = self.find(name)
+        if not entry or entry.size is None:
+            raise directory.not_a_file(name) if entry else directory.not_found(name)
+        return entry
+
     def identity(self, name: bytes) -> Hashable:
-        """Equal for two names of one file."""
+        """Returns a value that is the same for all the names of one file."""
         return self.path.resolve(), fold(name)
 
     def location(self, folder: bytes) -> str:
-        """Where the user can find these files."""
+        """Returns the path at which the user can find this folder."""
         return str(self.path.absolute())
 
     def program_name(self, name: bytes) -> bytes:
-        """The file that LOAD and SAVE mean by this name."""
+        """Returns the name that LOAD and SAVE use, which may have .BAS added."""
         last = split(name)[1]
         if self.system is System.DISK_BASIC or not last or b"." in last:
             return name
@@ -108,7 +115,7 @@ class Drive(ABC):
         return name if plain else name + b".BAS"
 
     def attributes(self, name: bytes | None) -> Attribute:
-        """Of a file, or for None of the drive."""
+        """Returns the attributes of a file, or those of the drive if `name` is None."""
         return Attribute.READ_ONLY
 
     def free_clusters(self) -> int:
@@ -120,7 +127,7 @@ class Drive(ABC):
     def write(
         self, name: bytes, data: bytes, kind: Attribute = Attribute.NONE, by_user: bool = False
     ) -> None:
-        """Replaces a whole file at one stroke. It stays executable only if `by_user`."""
+        """Replaces a whole file in one step. The file stays executable only if `by_user`."""
         raise self.protected()
 
     def open(self, name: bytes, mode: Mode) -> Handle:
@@ -133,13 +140,13 @@ class Drive(ABC):
         raise self.protected()
 
     def change_folder(self, name: bytes) -> None:
-        raise has_no_folders(self.path)
+        raise directory.has_no_folders(self.path)
 
     def make_folder(self, name: bytes) -> None:
-        raise has_no_folders(self.path)
+        raise directory.has_no_folders(self.path)
 
     def remove_folder(self, name: bytes) -> None:
-        raise has_no_folders(self.path)
+        raise directory.has_no_folders(self.path)
 
     def protected(self) -> BasicError:
         return fault(Error.WRITE_PROTECTED, self.path, "the drive is write-protected")

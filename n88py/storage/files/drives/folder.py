@@ -15,17 +15,8 @@ from n88py.storage.backup.journal import Journal
 from n88py.storage.errors import os_errors
 from n88py.storage.files.drives.drive import Drive, Handle, Mode
 from n88py.storage.files.drives.folder_file import FolderFile
-from n88py.storage.media.directory import (
-    SECTOR,
-    Attribute,
-    Entry,
-    folder_in_use,
-    name_taken,
-    no_folder,
-    not_a_file,
-    not_found,
-    refusal,
-)
+from n88py.storage.media import directory
+from n88py.storage.media.directory import SECTOR, Attribute, Entry, refusal
 from n88py.storage.media.names import is_portable, split
 from n88py.storage.retries import retry
 
@@ -34,17 +25,17 @@ _CLUSTER = 26 * SECTOR
 
 class Folder(Drive):
     def __init__(
-        self, path: Path, changes: Journal, read_only: bool = False, is_own: bool = False
+        self, path: Path, journal: Journal, read_only: bool = False, is_own: bool = False
     ) -> None:
-        """`is_own` is for one that n88py has set aside for a program, among its own folders."""
+        """`is_own` allows a folder that n88py has set aside for a program in its data folder."""
         super().__init__(Path(os.path.realpath(path)), read_only)
-        self._changes = changes
+        self._journal = journal
         self._own = () if is_own else os_files.OwnFolders()
         self._current = self.path
         self._drive_attributes = Attribute.NONE
 
     def locate(self, name: bytes) -> Path:
-        """Where a name leads. The file need not exist."""
+        """Returns the host's path for a name. The file need not exist."""
         text = charset.decode(name)
         if text.startswith(("/", "\\\\")):
             raise refusal(Error.BAD_FILE_NAME, name, "a program reaches only its own drives")
@@ -83,37 +74,37 @@ class Folder(Drive):
     def write(
         self, name: bytes, data: bytes, kind: Attribute = Attribute.NONE, by_user: bool = False
     ) -> None:
-        self._changes.write(self._writable(self._file(name)), data, executable=by_user)
+        self._journal.write(self._writable(self._file(name)), data, executable=by_user)
 
     def open(self, name: bytes, mode: Mode) -> Handle:
         path = self._existing(name) if mode is Mode.APPEND else self._file(name)
         with os_errors(path):
             locked = self._is_locked() or os_files.is_protected(path)
             if mode is Mode.RANDOM and locked and path.exists():
-                return FolderFile(path, mode, self._changes, writable=False)
-            return FolderFile(self._writable(path), mode, self._changes)
+                return FolderFile(path, mode, self._journal, writable=False)
+            return FolderFile(self._writable(path), mode, self._journal)
 
     def open_log(self, name: bytes, writer: object) -> Handle:
         """Opens a file for appending, or makes it. All that `writer` adds has one old version."""
         path = self._writable(self._file(name))
         with os_errors(path):
-            return FolderFile(path, Mode.APPEND, self._changes, writer=writer)
+            return FolderFile(path, Mode.APPEND, self._journal, writer=writer)
 
     def remove(self, name: bytes) -> None:
         path = self._writable(self._existing(name))
         with os_errors(path):
             path = self._link_or(path, name)
-            self._changes.keep(path, "deleted")
+            self._journal.keep(path, "deleted")
             retry(path.unlink)
 
     def rename(self, name: bytes, new_name: bytes) -> None:
         old, new = self._writable(self._existing(name)), self._file(new_name)
         with os_errors(new):
             if new.exists():
-                raise name_taken(new_name)
+                raise directory.name_taken(new_name)
             old = self._link_or(old, name)
-            self._changes.keep(old, "renamed")
-            self._changes.keep(new, "replaced")
+            self._journal.keep(old, "renamed")
+            self._journal.keep(new, "replaced")
             retry(lambda: old.rename(new))
 
     def attributes(self, name: bytes | None) -> Attribute:
@@ -132,7 +123,7 @@ class Folder(Drive):
         path = self._existing(name)
         with os_errors(path):
             mode = stat.S_IMODE(path.stat().st_mode)
-            self._changes.keep(path, "given other permissions")
+            self._journal.keep(path, "given other permissions")
             path.chmod(mode & ~0o222 if Attribute.READ_ONLY in attributes else mode | stat.S_IWUSR)
 
     def free_clusters(self) -> int:
@@ -153,12 +144,12 @@ class Folder(Drive):
     def remove_folder(self, name: bytes) -> None:
         path = self._writable(self._folder(name))
         if self._current.is_relative_to(path):
-            raise folder_in_use(name)
+            raise directory.folder_in_use(name)
         with os_errors(path):
             path.rmdir()
 
     def _reaches(self, path: Path) -> bool:
-        """For a path whose links are resolved."""
+        """Returns whether a program may use a path. Its links must already be resolved."""
         hidden = any(part.startswith(".") for part in path.parts[len(self.path.parts) :])
         return path.is_relative_to(self.path) and not hidden and path not in self._own
 
@@ -177,24 +168,24 @@ class Folder(Drive):
         path = self.locate(name)
         with os_errors(path):
             if path.exists() and not path.is_file():
-                raise not_a_file(name)
+                raise directory.not_a_file(name)
         return path
 
     def _existing(self, name: bytes) -> Path:
         path = self._file(name)
         if not path.exists():
-            raise not_found(name)
+            raise directory.not_found(name)
         return path
 
     def _folder(self, name: bytes) -> Path:
         path = self.locate(name)
         with os_errors(path):
             if not path.is_dir():
-                raise no_folder(name)
+                raise directory.no_folder(name)
         return path
 
     def _link_or(self, path: Path, name: bytes) -> Path:
-        """The link, if the name is one: KILL and NAME are not about what it points to."""
+        """Returns the link if the name is one, because KILL and NAME act on a link itself."""
         folder, last = split(name)
         link = _child(self.locate(folder), charset.decode(last).rstrip(". "))
         return link if link.is_symlink() else path
@@ -220,7 +211,7 @@ def _checked(part: str, name: bytes) -> str:
 
 
 def _child(folder: Path, name: str) -> Path:
-    """The entry of that name in any letter case, and else the name as it is."""
+    """Finds a name in any letter case. If the folder lacks it, the name is used as given."""
     exact = folder / name
     if os.path.lexists(exact) or not folder.is_dir():
         return exact

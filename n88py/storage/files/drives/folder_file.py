@@ -19,7 +19,7 @@ _SPARE_BYTES = 1 << 20
 
 
 class FolderFile(Handle):
-    """Unbuffered, so that a killed process loses nothing that it was given.
+    """The file has no buffer, so a process that is killed loses nothing that it has written.
 
     Output that replaces a file goes to a draft, and the old file stays until the first commit.
     Another program may replace or delete the file while it is open. Appending then goes on in the
@@ -27,10 +27,10 @@ class FolderFile(Handle):
     """
 
     def __init__(
-        self, path: Path, mode: Mode, changes: Journal, writable: bool = True, writer: object = None
+        self, path: Path, mode: Mode, journal: Journal, writable: bool = True, writer: object = None
     ) -> None:
-        """`writer` stands for this file in `changes`, if its version is to outlast this handle."""
-        self._path, self._mode, self._changes, self._writable = path, mode, changes, writable
+        """`writer` stands for this file in `journal`, if several handles share one old version."""
+        self._path, self._mode, self._journal, self._writable = path, mode, journal, writable
         self._writer = writer
         self._draft: Draft | None = None
         self._kept_in_run: int | None = None
@@ -38,9 +38,9 @@ class FolderFile(Handle):
         self._end_mark = b""
         self._needs_lock = mode is Mode.APPEND and not _APPENDS_ARE_ATOMIC
         self._stamp = os_files.stamp(path)
-        """How the file stood when it was opened."""
+        """The stamp shows whether another program has changed the file since it was opened."""
         if mode is Mode.OUTPUT or not self._stamp:
-            changes.keep(path, "replaced", writer or self)
+            journal.keep(path, "replaced", writer or self)
         if not self._stamp:
             path.touch()
         elif mode is Mode.OUTPUT:
@@ -77,8 +77,21 @@ class FolderFile(Handle):
         except OSError as error:
             raise from_os(error, self._path) from None
 
-    def write(self, offset: int, data: bytes) -> None:
-        self._put(offset, data)
+    def write(self, offset: int | None, data: bytes) -> None:
+        """Writes at the end of the file if `offset` is None."""
+        try:
+            self._prepare()
+            if self._mode is not Mode.APPEND and self._is_deleted():
+                raise self._gone()
+            size = self._file.seek(0, os.SEEK_END)
+            if (size if offset is None else offset) + len(data) > os_files.MAX_FILE_BYTES:
+                limit = os_files.MAX_FILE_BYTES >> 20
+                raise fault(Error.DISK_FULL, self._path, "a file holds at most {} MB", limit)
+            if offset is not None:
+                self._file.seek(offset)
+            self._write_all(data, size)
+        except OSError as error:
+            raise from_os(error, self._path) from None
 
     def reserve(self, count: int) -> None:
         """The host's disk has no way to set room aside."""
@@ -87,7 +100,7 @@ class FolderFile(Handle):
         if self._mode is Mode.APPEND:
             self._follow_name()
         with locks.exclusive(self._path) if self._needs_lock else nullcontext():
-            self._put(None, data)
+            self.write(None, data)
 
     def drop_end_mark(self, mark: bytes) -> None:
         self._follow_name()
@@ -102,7 +115,7 @@ class FolderFile(Handle):
                 self._file.close()  # Windows cannot rename an open file.
                 with locks.exclusive(self._path) if self._path.exists() else nullcontext():
                     if os_files.stamp(self._path) not in (None, self._stamp):
-                        self._changes.keep_anew(self._path, "replaced")
+                        self._journal.keep_anew(self._path, "replaced")
                     self._draft.commit()
                 self._draft = None
             with suppress(OSError):  # The next write would try again.
@@ -134,7 +147,7 @@ class FolderFile(Handle):
             return False
 
     def _is_deleted(self) -> bool:
-        """Some file systems count no links at all, so the name is looked at too."""
+        """Some file systems always report no links, so the name is checked too."""
         return not os.fstat(self._file.fileno()).st_nlink and not self._has_name()
 
     def _follow_name(self) -> None:
@@ -159,29 +172,14 @@ class FolderFile(Handle):
     def _prepare(self) -> None:
         if not self._writable:
             raise fault(Error.WRITE_PROTECTED, self._path, "the file is read-only")
-        if self._kept_in_run != self._changes.runs:
-            self._changes.keep(self._path, "changed", self._writer or self)
-            self._kept_in_run = self._changes.runs
+        if self._kept_in_run != self._journal.runs:
+            self._journal.keep(self._path, "changed", self._writer or self)
+            self._kept_in_run = self._journal.runs
         if not self._written:
             with suppress(FileNotFoundError):  # Another program has renamed or deleted it.
                 os_files.drop_executable(self._written_path)
             self._written = True
         self._reopen()
-
-    def _put(self, offset: int | None, data: bytes) -> None:
-        try:
-            self._prepare()
-            if self._mode is not Mode.APPEND and self._is_deleted():
-                raise self._gone()
-            size = self._file.seek(0, os.SEEK_END)
-            if (size if offset is None else offset) + len(data) > os_files.MAX_FILE_BYTES:
-                limit = os_files.MAX_FILE_BYTES >> 20
-                raise fault(Error.DISK_FULL, self._path, "a file holds at most {} MB", limit)
-            if offset is not None:
-                self._file.seek(offset)
-            self._write_all(data, size)
-        except OSError as error:
-            raise from_os(error, self._path) from None
 
     def _write_all(self, data: bytes, size: int) -> None:
         rest = data
@@ -189,7 +187,7 @@ class FolderFile(Handle):
             while rest:
                 rest = rest[self._file.write(rest) :]
         except OSError:
-            # A full disk may take a part. It goes again, unless another process has written too.
+            # A full disk may take a part. That part is removed, unless others have written too.
             end = self._file.tell()
             if rest != data and end == self.size:
                 self._file.truncate(max(size, end - (len(data) - len(rest))))

@@ -23,15 +23,15 @@ class DrivePath(NamedTuple):
     """A file or a folder on a drive."""
 
     path: Path
-    """The path by which a user names it."""
+    """A user names the file or folder by this path."""
     drive: Drive
-    changes: Journal | None
-    """None if the drive is only read."""
+    journal: Journal | None
+    """There is no journal if the drive is read-only."""
     recent: RecentArchives
     folder: bytes = b""
-    """It ends in a separator, unless it is the top folder."""
+    """The folder's name ends in a separator, unless it is the top folder."""
     file: Entry | None = None
-    """None for the folder itself."""
+    """There is no file if the path names the folder itself."""
 
     @property
     def name(self) -> bytes:
@@ -48,18 +48,18 @@ class DrivePath(NamedTuple):
         return [self._child(entry) for entry in self.drive.entries(self.folder)]
 
     def follow(self, way: tuple[str, ...]) -> "DrivePath":
-        spot = self
+        drive_path = self
         for part in way:
-            spot = spot.opened()._named(part)
-        return spot
+            drive_path = drive_path.opened()._named(part)
+        return drive_path
 
     def opened(self, data: bytes | None = None) -> "DrivePath":
-        """Gives a folder as it is, and for a file the top of the drive that it holds."""
+        """Returns a folder as it is. For a file, returns the top of the drive that it holds."""
         if not self.file:
             return self
         data = self.read() if data is None else data
         copy = self.drive.changed_path(self.name) if isinstance(self.drive, Overlay) else None
-        return _top(self.path, data, self.changes, self.recent, Copy(data, copy))
+        return _top(self.path, data, self.journal, self.recent, Copy(data, copy))
 
     def _child(self, entry: Entry) -> "DrivePath":
         path = self.path / names.portable(charset.decode(entry.name))
@@ -78,26 +78,26 @@ class DrivePath(NamedTuple):
         raise fault(Error.FILE_NOT_FOUND, self.path / text, "there is no such file")
 
 
-def reach(
-    path: Path, changes: Journal | None = None, recent: RecentArchives | None = None
+def resolve(
+    path: Path, journal: Journal | None = None, recent: RecentArchives | None = None
 ) -> DrivePath:
-    """The path is that of a folder, an image or an archive of the host, or leads into one."""
+    """Follows a path to a folder, an image or an archive of the host, or into one of them."""
     recent = recent or RecentArchives()
     outer, way = media.split(path)
     with os_errors(outer):
         is_folder = outer.is_dir()
     if is_folder:
-        drive = _diverted(Folder(outer, changes or Journal(), _is_left_alone(changes)), changes)
-        return DrivePath(outer, drive, changes, recent)
-    if changes and Path(os.path.realpath(outer)) in os_files.OwnFolders():
+        drive = _diverted(Folder(outer, journal or Journal(), _is_read_only(journal)), journal)
+        return DrivePath(outer, drive, journal, recent)
+    if journal and Path(os.path.realpath(outer)) in os_files.OwnFolders():
         raise fault(Error.BAD_FILE_NAME, outer, "no drive can be in n88py's own folders")
     data = recent.read(outer)
-    copy = Copy(data, _scratch(changes)) if changes and changes.scratch else None
-    return _top(outer, data, changes, recent, copy).follow(way)
+    copy = Copy(data, _scratch(journal)) if journal and journal.scratch else None
+    return _top(outer, data, journal, recent, copy).follow(way)
 
 
-def beyond(drive: Drive, name: bytes) -> DrivePath | None:
-    """Where a program's name for a file leads, if that is an image or an archive, or is in one."""
+def resolve_in_container(drive: Drive, name: bytes) -> DrivePath | None:
+    """Follows a name on a drive. Returns None unless it leads to or into an image or archive."""
     way: tuple[str, ...] = ()
     folder, last = names.split(name)
     while not (entry := drive.find(folder + last)) and folder:
@@ -105,47 +105,48 @@ def beyond(drive: Drive, name: bytes) -> DrivePath | None:
     if not entry or entry.size is None or drive.system is System.DISK_BASIC:
         return None
     path = Path(drive.location(folder), charset.decode(last))
-    spot = DrivePath(path, drive, None, RecentArchives(), folder, entry._replace(name=last))
-    return spot.follow(way) if way or spot.medium() else None
+    drive_path = DrivePath(path, drive, None, RecentArchives(), folder, entry._replace(name=last))
+    return drive_path.follow(way) if way or drive_path.medium() else None
 
 
 def read(path: Path) -> bytes:
-    """The bytes of a file of the host, or of one in an image or an archive."""
-    return reach(path).read() if media.split(path)[1] else os_files.read(path)
+    """Reads a file of the host, or a file in an image or an archive."""
+    return resolve(path).read() if media.split(path)[1] else os_files.read(path)
 
 
-def mount(path: Path, changes: Journal | None, recent: RecentArchives | None = None) -> Drive:
-    """The drive that a path leads to, in the folder that it names."""
-    spot = reach(path, changes, recent).opened()
-    if spot.folder:
-        spot.drive.change_folder(spot.folder)
-    return spot.drive
+def mount(path: Path, journal: Journal | None, recent: RecentArchives | None = None) -> Drive:
+    """Returns the drive that a path leads to, with the path's folder as its current folder."""
+    drive_path = resolve(path, journal, recent).opened()
+    if drive_path.folder:
+        drive_path.drive.change_folder(drive_path.folder)
+    return drive_path.drive
 
 
 def _top(
-    path: Path, data: bytes, changes: Journal | None, recent: RecentArchives, copy: Copy | None
+    path: Path, data: bytes, journal: Journal | None, recent: RecentArchives, copy: Copy | None
 ) -> DrivePath:
-    """The top folder of the drive that a file holds."""
+    """Returns the top folder of the drive that a file holds."""
     if packed := recent.open(path, data):
-        saved = Overlay(packed, packed.saves(), changes or Journal(), _is_left_alone(changes))
-        drive = _diverted(saved, changes)
+        saved = Overlay(packed, packed.saves(), journal or Journal(), _is_read_only(journal))
+        drive = _diverted(saved, journal)
     elif tape.is_tape(data) and not media.identify(path.name, data, len(data)):
         drive = Tape(path, data)
     else:
-        drive = Disk(path, changes or Journal(), changes is None, copy)
-    return DrivePath(path, drive, changes, recent)
+        drive = Disk(path, journal or Journal(), journal is None, copy)
+    return DrivePath(path, drive, journal, recent)
 
 
-def _is_left_alone(changes: Journal | None) -> bool:
-    return changes is None or changes.scratch is not None
+def _is_read_only(journal: Journal | None) -> bool:
+    return journal is None or journal.scratch is not None
 
 
-def _diverted(drive: Drive, changes: Journal | None) -> Drive:
-    if changes and changes.scratch:
-        return Overlay(drive, _scratch(changes), changes, read_only=False)
+def _diverted(drive: Drive, journal: Journal | None) -> Drive:
+    """Sends a drive's changes to the scratch folder, if the journal has one."""
+    if journal and journal.scratch:
+        return Overlay(drive, _scratch(journal), journal, read_only=False)
     return drive
 
 
-def _scratch(changes: Journal) -> Path:
-    assert changes.scratch
-    return changes.scratch / os.urandom(8).hex()
+def _scratch(journal: Journal) -> Path:
+    assert journal.scratch
+    return journal.scratch / os.urandom(8).hex()

@@ -10,33 +10,24 @@ from n88py.storage.backup.journal import Journal
 from n88py.storage.errors import os_errors
 from n88py.storage.files.drives.drive import Drive, Handle, Mode
 from n88py.storage.files.drives.folder import Folder
-from n88py.storage.media import names
-from n88py.storage.media.directory import (
-    Attribute,
-    Entry,
-    folder_in_use,
-    name_taken,
-    no_folder,
-    not_a_file,
-    not_found,
-    refusal,
-)
+from n88py.storage.media import directory, names
+from n88py.storage.media.directory import Attribute, Entry, refusal
 
 _DELETED = ".deleted"
-"""A file in that folder, with a name in each line."""
+"""This file in the overlay's folder lists the deleted names, one in each line."""
 
 
 class Overlay(Drive):
     """The folder is made when it is first needed, and a file is copied there before it changes."""
 
-    def __init__(self, below: Drive, path: Path, changes: Journal, read_only: bool) -> None:
+    def __init__(self, below: Drive, path: Path, journal: Journal, read_only: bool) -> None:
         super().__init__(below.path, read_only)
-        self._below, self._changes = below, changes
-        self._above = Folder(path, changes, read_only, is_own=True)
+        self._below, self._journal = below, journal
+        self._above = Folder(path, journal, read_only, is_own=True)
         self._current = b""
 
     def changed_path(self, name: bytes) -> Path:
-        """Where the file lies once it has been changed."""
+        """Returns the path that a file has once it has been changed."""
         return self._above.locate(self._full_name(name))
 
     def identity(self, name: bytes) -> Hashable:
@@ -69,21 +60,21 @@ class Overlay(Drive):
     def write(
         self, name: bytes, data: bytes, kind: Attribute = Attribute.NONE, by_user: bool = False
     ) -> None:
-        self._above.write(self._prepare(name), data, kind)
+        self._above.write(self._copy_up(name), data, kind)
 
     def open(self, name: bytes, mode: Mode) -> Handle:
-        return self._above.open(self._prepare(name), mode)
+        return self._above.open(self._copy_up(name), mode)
 
     def remove(self, name: bytes) -> None:
-        self._file(name)
-        self._above.remove(self._prepare(name))
+        self.file_entry(name)
+        self._above.remove(self._copy_up(name))
         self._hide(name)
 
     def rename(self, name: bytes, new_name: bytes) -> None:
-        self._file(name)
+        self.file_entry(name)
         if self.find(new_name):
-            raise name_taken(new_name)
-        self._above.rename(self._prepare(name), self._prepare(new_name))
+            raise directory.name_taken(new_name)
+        self._above.rename(self._copy_up(name), self._copy_up(new_name))
         self._hide(name)
 
     def attributes(self, name: bytes | None) -> Attribute:
@@ -93,7 +84,7 @@ class Overlay(Drive):
         return self._holder(full).attributes(full)
 
     def set_attributes(self, name: bytes | None, attributes: Attribute) -> None:
-        self._above.set_attributes(None if name is None else self._prepare(name), attributes)
+        self._above.set_attributes(None if name is None else self._copy_up(name), attributes)
 
     def free_clusters(self) -> int:
         return self._above.free_clusters()
@@ -103,24 +94,24 @@ class Overlay(Drive):
 
     def make_folder(self, name: bytes) -> None:
         if self.find(name):
-            raise name_taken(name)
-        self._above.make_folder(self._prepare(name))
+            raise directory.name_taken(name)
+        self._above.make_folder(self._copy_up(name))
 
     def remove_folder(self, name: bytes) -> None:
         if names.is_within(self._current, self._folder(name)):
-            raise folder_in_use(name)
+            raise directory.folder_in_use(name)
         if self.entries(name):
             raise refusal(Error.FILE_ALREADY_EXISTS, name, "the folder is not empty")
-        if self._above.find(full := self._prepare(name)):
+        if self._above.find(full := self._copy_up(name)):
             self._above.remove_folder(full)
         self._hide(name)
 
     def _full_name(self, name: bytes) -> bytes:
-        """From the top, where both drives stay."""
+        """Returns the name from the top folder, which is the current folder of both drives."""
         return names.join(names.resolve(self._current, name))[1:]
 
     def _holder(self, full: bytes) -> Drive:
-        """Where that name is to be looked for."""
+        """Returns the drive, above or below, on which to look for a name."""
         if self._has_changes() and (self._above.find(full) or names.fold(full) in self._deleted()):
             return self._above
         return self._below
@@ -130,31 +121,30 @@ class Overlay(Drive):
             return self._above.path.exists()
 
     def _file(self, name: bytes) -> bytes:
-        if not self.is_file(name):
-            raise not_a_file(name) if self.find(name) else not_found(name)
+        self.file_entry(name)
         return self._full_name(name)
 
     def _folder(self, name: bytes) -> bytes:
         full = self._full_name(name)
         if not _is_folder(self._holder(full), full):
-            raise no_folder(name)
+            raise directory.no_folder(name)
         return full
 
-    def _prepare(self, name: bytes) -> bytes:
-        """Puts the name's folder above, and any file of that name. Gives the full name."""
+    def _copy_up(self, name: bytes) -> bytes:
+        """Copies a name's folder and file to the drive above, and returns the full name."""
         if Attribute.READ_ONLY in self.attributes(None):
             raise self.protected()
         if not (full := self._full_name(name)):
-            raise not_a_file(name)
+            raise directory.not_a_file(name)
         self._folder(names.split(name)[0])
         path = self._above.locate(full)
-        self._changes.divert(self.path, path.parent)
+        self._journal.divert(self.path, path.parent)
         with os_errors(path):
             if self._holder(full) is self._below and (entry := self._below.find(full)):
                 if entry.size is None:
                     path.mkdir()
                 else:
-                    # Apart from this run's changes, so that `restore` can bring the original back.
+                    # The copy has its own journal, so that `restore` can bring the original back.
                     path = path.with_name(charset.decode(entry.name))
                     Journal().write(path, self._below.read(full))
         return full

@@ -21,21 +21,18 @@ class RecentArchives:
     def __init__(self) -> None:
         self._stamp: Hashable = None
         self._data = b""
-        self._open = lru_cache(_MOST_KEPT)(_open)
+        self.open = lru_cache(_MOST_KEPT)(_open)
+        """Returns the Archive in a file's bytes, or None. Asking about the same bytes is quick."""
 
     def read(self, path: Path) -> bytes:
-        """The bytes of an archive or an image of the host. A file that has changed is read anew."""
+        """Reads an archive or an image of the host, unless it is unchanged since the last call."""
         with os_errors(path):
             status = path.stat()
             stamp = path.absolute(), status.st_ino, status.st_mtime_ns, status.st_size
         if stamp != self._stamp:
-            self._open.cache_clear()
+            self.open.cache_clear()
             self._data, self._stamp = _read(path), stamp
         return self._data
-
-    def open(self, path: Path, data: bytes) -> "Archive | None":
-        """Gives None if the bytes are no archive. It is quick when given the same object again."""
-        return self._open(path, data)
 
 
 def _read(path: Path) -> bytes:

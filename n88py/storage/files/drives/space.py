@@ -4,7 +4,7 @@ from n88py.storage.media.disks.volume import Volume
 
 
 class Space:
-    """It remembers what it has counted, so it holds only until the volume changes."""
+    """A Space remembers what it has counted, so it is valid only until the volume changes."""
 
     def __init__(self, volume: Volume) -> None:
         self._volume = volume
@@ -12,13 +12,12 @@ class Space:
         self._cluster = self.free // len(volume.free()) if self.free else 1
         self._taken: dict[bytes, int] = {}
 
-    def rounded(self, size: int) -> int:
-        """A file takes whole clusters."""
+    def in_whole_clusters(self, size: int) -> int:
         return size + -size % self._cluster
 
     def growth(self, name: bytes, size: int) -> int:
-        """How many of the free bytes a file would take if it had this size."""
+        """Returns how many more of the free bytes a file would take if it had this size."""
         if name not in self._taken:
             exists = self._volume.find(name)
             self._taken[name] = self._volume.room(name) - self.free if exists else 0
-        return max(0, self.rounded(size) - self._taken[name])
+        return max(0, self.in_whole_clusters(size) - self._taken[name])

@@ -1,16 +1,14 @@
-"""A tape image as a drive."""
+"""A tape image as a read-only drive."""
 
 from pathlib import Path
 
 from n88py.storage.files.drives.drive import Drive
 from n88py.storage.media import tape
-from n88py.storage.media.directory import Attribute, Entry, System, not_found
+from n88py.storage.media.directory import Attribute, Entry, System
 from n88py.storage.media.names import fold
 
 
 class Tape(Drive):
-    """The programs of a tape, to read only."""
-
     system = System.DISK_BASIC
 
     def __init__(self, path: Path, data: bytes) -> None:
@@ -31,6 +29,4 @@ class Tape(Drive):
         return min(alike, key=lambda entry: entry.name != name, default=None)
 
     def read(self, name: bytes) -> bytes:
-        if entry := self.find(name):
-            return self._files[entry.name]
-        raise not_found(name)
+        return self._files[self.file_entry(name).name]

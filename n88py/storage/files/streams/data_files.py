@@ -60,7 +60,7 @@ class OutputFile(Writer):
 
     def flush(self) -> None:
         try:
-            self._pass_on()
+            self._write_pending()
         except BasicError:
             self.checkpoint()  # The earlier lines must not be lost with the last one.
             if not self.failed:  # Otherwise a statement has reported it already.
@@ -97,7 +97,7 @@ class RandomFile(Stream):
         self._record = 0
         self._has_written = False
         self._pending: deque[tuple[int, bytes]] = deque()
-        """The unwritten records of a batch, with their offsets. The next use tries them first."""
+        """These records of a batch are unwritten, with their offsets. They are written first."""
 
     @property
     def failed(self) -> bool:
@@ -107,12 +107,12 @@ class RandomFile(Stream):
         return self._record
 
     def length(self) -> int:
-        self._pass_on()
+        self._write_pending()
         return sectors(self._handle.size)
 
     def get(self, record: int | None, buffer: memoryview) -> None:
-        self._pass_on()
-        record = self._chosen(record, Error.INPUT_PAST_END)
+        self._write_pending()
+        record = self._record_number(record, Error.INPUT_PAST_END)
         data = self._handle.read((record - 1) * SECTOR, SECTOR)
         if not data:
             cause = Message("record {} is not there; the file has {}", record, self.length())
@@ -121,36 +121,34 @@ class RandomFile(Stream):
         self._record = record
 
     def put(self, record: int | None, buffer: memoryview) -> None:
-        self._pass_on()
-        record = self._chosen(record, Error.DISK_FULL)
+        self._write_pending()
+        record = self._record_number(record, Error.DISK_FULL)
         self._handle.write((record - 1) * SECTOR, bytes(buffer))
         self._record, self._has_written = record, True
 
-    def head(self, records: int) -> bytes:
-        """As many of the first records as there are."""
-        data = self._handle.read(0, min(records, self.length()) * SECTOR)
+    def first_records(self, most: int) -> bytes:
+        data = self._handle.read(0, min(most, self.length()) * SECTOR)
         return data.ljust(sectors(len(data)) * SECTOR, b"\0")
 
     def has_room(self, count: int) -> bool:
-        """Whether so many more bytes are sure to be taken."""
         return self._has_written and self._handle.has_room(count)
 
     def add_batch(self, changes: list[tuple[int, bytes]], position: int) -> None:
         self._pending += changes
         self._record = position
         with suppress(BasicError):  # A later statement reports the failure.
-            self._pass_on()
+            self._write_pending()
 
     def checkpoint(self) -> None:
         self._handle.checkpoint()
 
     def flush(self) -> None:
-        self._pass_on()
+        self._write_pending()
         self._handle.commit()
         if self._has_written:
             self._remember(self._handle.read(0, _REMEMBERED_RECORDS * SECTOR))
 
-    def _pass_on(self) -> None:
+    def _write_pending(self) -> None:
         while self._pending:
             self._handle.write(*self._pending[0])
             self._pending.popleft()
@@ -158,7 +156,7 @@ class RandomFile(Stream):
     def abandon(self) -> None:
         self._handle.release()
 
-    def _chosen(self, record: int | None, for_zero: Error) -> int:
+    def _record_number(self, record: int | None, for_zero: Error) -> int:
         record = self._record + 1 if record is None else record
         if not 1 <= record <= MAX_RECORD:
             number = Error.ILLEGAL_FUNCTION_CALL if record else for_zero

@@ -77,7 +77,7 @@ class KeyboardFile(Reader):
 
 
 class Printer(Writer):
-    """Appends to a UTF-8 file, which is opened for the first line."""
+    """Appends to a UTF-8 file, which is not opened until there is something to print."""
 
     def __init__(self, pc: Computer, folder: Callable[[], Folder]) -> None:
         super().__init__()
@@ -88,7 +88,7 @@ class Printer(Writer):
 
     def flush(self) -> None:
         if not self.failed:
-            self._pass_on()
+            self._write_pending()
         self._release()
 
     def abandon(self) -> None:

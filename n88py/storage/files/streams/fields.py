@@ -19,10 +19,10 @@ class Field(Shared):
 
     start: Word
     size: Word
-    """0 while it is detached."""
+    """The size is 0 while the variable is detached."""
     overlapped: Flag
     shown: Fixed[bytearray]
-    """What the variable was last given."""
+    """The variable was last given these bytes."""
 
     def __init__(self) -> None:
         self.shown = bytearray(SECTOR)
@@ -32,7 +32,7 @@ class Field(Shared):
 class Fields(Shared):
     _data: Fixed[bytearray]
     _counts: Fixed["array[int]"]
-    """Of each file's fields."""
+    """Each file has this many fields."""
     _followed: Word
 
     def __init__(self, files: int) -> None:
@@ -45,7 +45,7 @@ class Fields(Shared):
         return memoryview(self._data)[file * SECTOR : (file + 1) * SECTOR]
 
     def of(self, variable: Reference) -> Field:
-        """A plain variable always has the same one, so compiled code can refer to it."""
+        """A scalar variable always has the same Field, so compiled code can refer to it."""
         if isinstance(variable.holder, Array):
             return self._attached.get(variable, self._of_no_variable)
         if variable.holder not in self._of_scalars:
@@ -60,32 +60,32 @@ class Fields(Shared):
         for width, variable in layout:
             variable.set(self._attach(variable, start, width))
             start += width
-        self._survey()
+        self._recount()
 
     def attach(self, variable: Reference, file: int, offset: int, width: int) -> None:
         """Moves one variable, whose value the caller then sets. A width of 0 detaches it."""
         if width or variable in self._attached:
             self._attach(variable, file * SECTOR + offset, width)
-            self._survey()
+            self._recount()
 
     def places(self) -> Iterator[tuple[Reference, int, int]]:
-        """Each variable that is still attached, with its file and its offset in the record."""
+        """Yields each attached variable, with its file and its offset in the record."""
         for variable, field in self._attached.items():
             exists = variable.position < len(variable.holder.values())
             if exists and variable.get() == field.shown[: field.size]:
                 yield variable, *divmod(field.start, SECTOR)
 
     def release(self, file: int) -> None:
-        """The file has been closed."""
+        """Clears the buffer of a file that has been closed, and detaches its variables."""
         self.buffer(file)[:] = bytes(SECTOR)
         for field in self._attached.values():
             if field.start // SECTOR == file:
                 field.size = 0
-        self._survey()
+        self._recount()
 
     @restartable
     def follow(self, file: int, field: Field, value: bytes) -> bytes:
-        """What a variable is to hold, now that a file's buffer has changed."""
+        """Returns a variable's new value after a file's buffer has changed."""
         start, size = field.start, field.size
         if not size or start // SECTOR != file:
             return value
@@ -99,7 +99,7 @@ class Fields(Shared):
 
     @kernel
     def follow_the_rest(self, file: int) -> None:
-        """After compiled code has called `follow` for the variables that it knows of."""
+        """Updates any variables for which compiled code has not just called `follow`."""
         if self._followed != self._counts[file]:
             self.follow_all(file)
         self._followed = 0
@@ -114,7 +114,7 @@ class Fields(Shared):
 
     @kernel
     def overwrite(self, field: Field, value: bytes, new: bytes) -> bytes:
-        """A variable is about to get as many new bytes. If it is a field, so does its record."""
+        """Returns `new`, which replaces as many bytes of `value`, and copies it to the record."""
         if field.size and value == field.shown[: field.size]:
             if field.overlapped:
                 self._write_with_others(field, new)
@@ -139,9 +139,9 @@ class Fields(Shared):
 
     def _detach(self, field: Field) -> None:
         field.size = 0
-        self._survey()
+        self._recount()
 
-    def _survey(self) -> None:
+    def _recount(self) -> None:
         self._attached = {variable: f for variable, f in self._attached.items() if f.size}
         self._counts[:] = array("q", [0] * len(self._counts))
         furthest = self._of_no_variable

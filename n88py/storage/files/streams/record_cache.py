@@ -1,4 +1,4 @@
-"""A file number, as GET and PUT use it. In a flood of them, kernels work on a copy of the file."""
+"""Serves GET and PUT. When many come in a row, kernels work on a copy of the file in memory."""
 
 import re
 from collections.abc import Callable
@@ -10,18 +10,18 @@ from n88py.storage.files.streams.stream import Stream
 from n88py.storage.media.directory import SECTOR
 
 _MOST_COPIED = 8192
-"""RecordCache: more than a floppy disk holds."""
+"""The copy holds at most this many records, which is more than a floppy disk holds."""
 _FLOOD = 100
-"""Statements. A long file takes more, so that copying it never costs more than they did."""
+"""The copy is made after this many statements. A long file needs more, to repay the copying."""
 _COPIED_PER_STATEMENT = 16
 
 
 @shared
 class RecordCache(Shared):
     _count: Word
-    """In the copy, or 0 while there is none."""
+    """The copy holds this many records, or 0 while there is no copy."""
     _room: Word
-    """The last record that is sure to be written without an error."""
+    """Records up to this number are sure to be written without an error."""
     _position: Word
     _buffer: Fixed[memoryview]
 
@@ -50,7 +50,7 @@ class RecordCache(Shared):
         self._position, self._count = chosen, max(chosen, self._count)
 
     def end_batch(self) -> None:
-        """Drops the copy too, since another process may change the file."""
+        """Writes the changed records. The copy is dropped, as others may change the file."""
         if self._file:
             runs = [run.span() for run in re.finditer(b"\1+", self._changed[: self._count])]
             changes = [(a * SECTOR, bytes(self._copy[a * SECTOR : b * SECTOR])) for a, b in runs]
@@ -74,7 +74,7 @@ class RecordCache(Shared):
             self._start_batch(stream)
 
     def _start_batch(self, file: RandomFile) -> None:
-        head = file.head(_MOST_COPIED)
+        head = file.first_records(_MOST_COPIED)
         self._copy[: len(head)] = head
         self._file, self._count, self._position = file, len(head) // SECTOR, file.position()
         self._room = _MOST_COPIED if file.has_room(len(self._copy)) else 0

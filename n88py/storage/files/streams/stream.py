@@ -1,4 +1,4 @@
-"""What every open file has, and the two kinds that move text."""
+"""The base classes of open files: Stream for all, and Writer and Reader for text."""
 
 from contextlib import suppress
 
@@ -7,15 +7,15 @@ from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.storage.files.streams.cursor import Cursor
 
 _LONGEST_LINE = 1 << 16
-"""A line that grows past so many bytes is written without waiting for its end."""
+"""A line that grows past this many bytes is written without waiting for its end."""
 
 
 class Stream:
-    """By default it refuses each operation as one that does not suit this kind of file."""
+    """By default, a stream refuses each operation as one that does not suit its kind of file."""
 
     @property
     def failed(self) -> bool:
-        """Whether something that could not be written is still missing."""
+        """Returns whether a write has failed, and has not been made good since."""
         return False
 
     def at_end(self) -> bool:
@@ -34,18 +34,18 @@ class Stream:
         raise _sequential()
 
     def flush(self) -> None:
-        """Makes all that was written safe."""
+        """Stores everything that has been written."""
 
     def checkpoint(self) -> None:
         """Stores what it can while the program runs on. A later statement reports any failure."""
 
     def close(self) -> None:
-        """If it fails, the file is still open."""
+        """If closing fails, the file stays open."""
         self.flush()
         self.abandon()
 
     def abandon(self) -> None:
-        """Lets go of the file, whatever is still unwritten."""
+        """Closes the file, and discards whatever is still unwritten."""
 
 
 class Writer(Stream):
@@ -60,9 +60,9 @@ class Writer(Stream):
         self.width = 0
         self._pending = bytearray()
         self._before_statement = 0, 0
-        """The length of `_pending`, and the column."""
+        """These are the length of `_pending` and the column before the present statement."""
         self._failure: tuple[bytes, BasicError] | None = None
-        """What the statement that failed had printed, and its error."""
+        """If a statement has failed, these are the bytes that it printed and its error."""
 
     @property
     def failed(self) -> bool:
@@ -90,7 +90,7 @@ class Writer(Stream):
                 raise self._gap()
             if unfinished:
                 self._reserve(len(pending))
-            self._pass_on(but_for=unfinished if unfinished <= _LONGEST_LINE else 0)
+            self._write_pending(but_for=unfinished if unfinished <= _LONGEST_LINE else 0)
         except BasicError as error:
             self._failure = self._failure or (bytes(pending[start:]), error)
             self.column = self._before_statement[1]
@@ -99,20 +99,16 @@ class Writer(Stream):
         self._failure = None
         self._before_statement = len(pending), self.column
 
-    def has_room(self, count: int) -> bool:
-        """Whether so many more bytes are sure to fit."""
-        return False
-
     def add_batch(self, statements: bytes, unfinished: bytes) -> None:
-        """Takes what whole statements have printed, and then what the present one has."""
+        """Takes the output of whole statements, and then that of the statement that is running."""
         self._add(statements)
         self._before_statement = len(self._pending), self.column
         self._add(unfinished)
 
-    def try_to_pass_on(self) -> None:
-        """Writes what is pending. A later statement reports any failure."""
+    def try_to_write_pending(self) -> None:
+        """A later statement reports any failure."""
         with suppress(BasicError):
-            self._pass_on()
+            self._write_pending()
 
     def close(self) -> None:
         if self._failure:
@@ -129,15 +125,15 @@ class Writer(Stream):
         start = max(data.rfind(b"\r"), data.rfind(b"\n")) + 1
         self.column = len(data) - start if start else self.column + len(data)
 
-    def _pass_on(self, but_for: int = 0) -> None:
-        """Delivers what is pending, but for so many bytes at its end."""
+    def _write_pending(self, but_for: int = 0) -> None:
+        """Delivers the pending bytes, except for the last `but_for` of them."""
         if count := len(self._pending) - but_for:
             self._deliver(bytes(self._pending[:count]))
             del self._pending[:count]
             self._before_statement = but_for, self.column
 
     def _reserve(self, count: int) -> None:
-        """Raises BasicError if so many more bytes are sure not to fit."""
+        """Raises BasicError if `count` more bytes are sure not to fit."""
 
     def _deliver(self, data: bytes) -> None:
         raise NotImplementedError
