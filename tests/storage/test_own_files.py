@@ -98,6 +98,7 @@ def test_appending_does_not_claim_a_stranger_s_file(run, tmp_path):
 
 def test_floods_leave_few_digests(run):
     gc.collect()  # An earlier test's machine stores a digest when it closes its random file.
+    shutil.rmtree(folders.data() / "written", ignore_errors=True)
     run("FOR I=1 TO 40:" + writing('I;"莉子"') + ":NEXT")
     assert len(digests()) <= 16
     assert run(READ)["A$"] == " 40 莉子/"
