@@ -61,7 +61,7 @@ class Machine:
         named = encoding and encodings.named(encoding)
         self._parts = Parts(self._pc, given, named, fixed_model=bool(model))
         if isinstance(host, Frontend) and host.archives:
-            self._parts.files.archives = host.archives
+            self._parts.files.mounts.archives = host.archives
         self._interpreter = Interpreter(self._parts)
 
     @property
@@ -153,7 +153,7 @@ class Machine:
 
     @property
     def changes(self) -> Journal:
-        return self._parts.files.changes
+        return self._parts.files.journal
 
     def prompt(
         self,
@@ -174,7 +174,7 @@ class Machine:
         return [charset.decode(program.listed(number), graphic) for number in program.numbers]
 
     def mount(self, drive: int, path: Path, read_only: bool = False) -> None:
-        self._parts.files.mount(drive, path, read_only)
+        self._parts.files.mounts.mount(drive, path, read_only)
 
     def close_files(self) -> None:
         self._parts.files.close_all()
@@ -228,7 +228,7 @@ class Machine:
     def _mount_demos(self) -> None:
         """Mounts the bundled programs, unless the user has put something else on their drive."""
         try:
-            self._parts.files.drive(demos.DRIVE)
+            self._parts.files.mounts.drive(demos.DRIVE)
         except BasicError:
             self.mount(demos.DRIVE, demos.folder(), read_only=True)
 

@@ -64,7 +64,7 @@ def test_a_finished_program_starts_again():
 def test_an_error_has_its_number_message_and_line():
     machine = Machine()
     machine.execute("10 a=1:print b(11)")
-    with pytest.raises(BasicError, match=r"^Subscript out of range in 10$") as caught:
+    with pytest.raises(BasicError, match=r"^Subscript out of range in 10\nB!") as caught:
         machine.run()
     error = caught.value
     assert (error.number, error.message, error.line) == (9, "Subscript out of range", 10)

@@ -189,7 +189,7 @@ def new(image: Path, density: str | None, system: str | None, force: bool) -> No
 def _open(image: Path, changes: Journal | None = None) -> DrivePath:
     if os.path.isdir(image):  # noqa: PTH112
         raise fault(Error.BAD_FILE_NAME, image, "a folder, not an image or an archive")
-    return mounting.reach(image, changes).opened()
+    return mounting.resolve(image, changes).opened()
 
 
 def _way(name: str) -> tuple[str, ...]:

@@ -28,7 +28,7 @@ _BAR_AFTER, _BAR_STEP = 0.5, 0.2
 @click.option("--profile", is_flag=True, help="Show the lines where the time went.")
 @click.option(
     "--dump",
-    type=click.Choice(["steps", "python", "llvm", "pace"], case_sensitive=False),
+    type=click.Choice(["steps", "python", "ir", "llvm", "pace"], case_sensitive=False),
     help="Show what the program is compiled to, or which loops are paced, and do not run it.",
 )
 def run(options: Options, file: Path, profile: bool, dump: str | None) -> None:
@@ -38,7 +38,7 @@ def run(options: Options, file: Path, profile: bool, dump: str | None) -> None:
     a BASIC error, 2 for a wrong call or a file that cannot be loaded, 3 if the program wants a key
     after the input has ended, and 130 for Ctrl+C.
     """
-    file = loading.resolve(file)
+    file = loading.program_path(file)
     if dump:
         click.echo(launch.start(options, launch.stream_host(options), file).dump(dump))
         return

@@ -56,7 +56,7 @@ def share(
     *sources, target = paths
     if len(sources) > 1 or target.suffix.lower() not in (".html", ".htm"):
         raise click.UsageError("Name at most one program, and then a page that ends in .html.")
-    source = loading.resolve(sources[0]) if sources else None
+    source = loading.program_path(sources[0]) if sources else None
     files = _gathered(source, others, target)
     remarks = list(_remarks(source, files, encoding)) if source else []
     try:
@@ -129,7 +129,7 @@ def _beside(source: Path, name: bytes, archives: RecentArchives) -> Path | None:
     """The file that a program means, if it is there."""
     way = [charset.decode(part) for part in names.parts(name.strip().removeprefix(b"1:")) if part]
     try:
-        spot = mounting.reach(source.parent, recent=archives).opened().follow(tuple(way))
+        spot = mounting.resolve(source.parent, recent=archives).opened().follow(tuple(way))
     except BasicError:
         return None
     return spot.path if spot.file else None

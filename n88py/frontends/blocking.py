@@ -1,5 +1,6 @@
 """What a front end that has a thread to itself can do, and the core never does."""
 
+import gc
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -42,3 +43,16 @@ class BlockingHost(Frontend):
         while wait([result], _ATTENTION_SECONDS).not_done:
             self.pc.pump_events()
         return result.result()
+
+    def compute_aside(self, job: Callable[[], None]) -> None:
+        def without_collecting() -> None:
+            """The job makes many objects, and a collection of garbage would hold up the game."""
+            was_enabled = gc.isenabled()
+            gc.disable()
+            try:
+                job()
+            finally:
+                if was_enabled:
+                    gc.enable()
+
+        threading.Thread(target=without_collecting).start()

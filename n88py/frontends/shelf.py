@@ -97,7 +97,7 @@ class Shelf:
         """An archive is opened once for all that is in it."""
         if not media.split(path)[1]:
             return loading.load(path, self.encoding)
-        data = mounting.reach(path, recent=self._archives).read()
+        data = mounting.resolve(path, recent=self._archives).read()
         return programs.parse(data, path.name, self.encoding)
 
 

@@ -61,7 +61,7 @@ class Interpreter:
         self._state.stack.forget_direct_line()
         self._run.forget_direct_line()
         typed, name = charset.decode(line, self._pc.text.graphic).strip(), self.parts.workspace.name
-        self._files.changes.actor = f"{typed:.40} ({name})" if name else f"{typed:.40}"
+        self._files.journal.actor = f"{typed:.40} ({name})" if name else f"{typed:.40}"
         return self._go(code_address.at(code_address.DIRECT))
 
     def evaluate(self, text: bytes) -> Value:

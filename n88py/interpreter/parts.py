@@ -36,7 +36,7 @@ class Parts:
         self.state.variables.on_clear = self._on_clear
         self.state.variables.too_large = lambda: pc.model.array_too_large
         self.files = Files(pc, self.program.parser, {1: Path.cwd(), **drives}, encoding)
-        pc.on_refresh = self.files.pass_on
+        pc.on_refresh = self.files.flush_lines
         self.workspace = Workspace(self.state, self.files, fixed_model, fixed_drive=1 in drives)
         self.editing = LineEditing(self.state, pc)
         self.edits = UnsavedEdits(self.workspace, self.program, pc)

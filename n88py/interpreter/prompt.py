@@ -87,7 +87,7 @@ class Prompt:
         takes_a_name = keyword.paths or Effect.BROWSES in keyword.effects or keyword.name == "AS"
         if not (is_open and takes_a_name):
             return None
-        return self._parts.files.names_like(lexer.unquoted(last.text))
+        return self._parts.files.mounts.names_like(lexer.unquoted(last.text))
 
     def _greet(self) -> Outcome:
         self._pc.text.say(_BANNER)
@@ -129,7 +129,7 @@ class Prompt:
         self._edits.keep()
         self._before_ok()
         self._edits.remind()
-        if changes := self._parts.files.changes.report():
+        if changes := self._parts.files.journal.report():
             (self._say if self._pc.host.realtime else self._pc.host.notify)(changes)
         self._pc.text.say(b"Ok", erases=False)  # The program's last screen stays as it is.
         self._pc.editor.fresh = True

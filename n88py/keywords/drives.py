@@ -70,7 +70,7 @@ def kill(files: Files, name: bytes) -> None:
 def rename(files: Files, old: bytes, new: bytes) -> None:
     """Renames a file that is not open. It stays on its drive, and never replaces another."""
     drive, rest = files.closed_place(old)
-    new_drive, new_rest = files.place(new, default=drive)
+    new_drive, new_rest = files.mounts.place(new, default=drive)
     if new_drive is not drive:
         raise BasicError(Error.RENAME_ACROSS_DISKS, "both names must be on one drive")
     drive.rename(rest, new_rest)
@@ -100,21 +100,21 @@ def attributes(files: Files, which: int | bytes) -> bytes:
 @_on_path("CHDIR", "CHDIR folder$", example='MKDIR "SUB":CHDIR "SUB":FILES:CHDIR ".."')
 def change_folder(files: Files, name: bytes) -> None:
     """Changes the current folder of a drive. It cannot leave the drive's top folder."""
-    drive, rest = files.place(name)
+    drive, rest = files.mounts.place(name)
     drive.change_folder(rest)
 
 
 @_on_path("MKDIR", "MKDIR folder$", example='MKDIR "SUB":FILES')
 def make_folder(files: Files, name: bytes) -> None:
     """Makes a folder."""
-    drive, rest = files.place(name)
+    drive, rest = files.mounts.place(name)
     drive.make_folder(rest)
 
 
 @_on_path("RMDIR", "RMDIR folder$", example='MKDIR "SUB":RMDIR "SUB"')
 def remove_folder(files: Files, name: bytes) -> None:
     """Removes an empty folder."""
-    drive, rest = files.place(name)
+    drive, rest = files.mounts.place(name)
     drive.remove_folder(rest)
 
 
@@ -124,7 +124,7 @@ def disk_facts(files: Files, drive: int, fact: Annotated[int, Between(0, 10)] | 
     a track, the last side, clusters a track, clusters, the directory's track, sectors a cluster,
     the first and last sector of the allocation table, its copies, and the ID sector."""
     if fact is None:
-        return files.drive(drive).free_clusters()
+        return files.mounts.drive(drive).free_clusters()
     return _disk(files, drive)[1].geometry.facts()[fact]
 
 
@@ -164,7 +164,9 @@ def write_sector(
 
 
 def _catalogue(files: Files, which: int | bytes, output: Output) -> None:
-    drive, name = files.place(which) if isinstance(which, bytes) else (files.drive(which), b"")
+    drive, name = (
+        files.mounts.place(which) if isinstance(which, bytes) else (files.mounts.drive(which), b"")
+    )
     folder, pattern = split(name)
     entries = drive.entries(folder)
     if pattern:
@@ -201,15 +203,15 @@ def _column_text(entry: Entry) -> bytes:
 
 def _subject(files: Files, which: int | bytes) -> tuple[Drive, bytes | None]:
     if isinstance(which, bytes):
-        return files.place(which)
-    return files.place_of(which) or (files.drive(which), None)
+        return files.mounts.place(which)
+    return files.place_of(which) or (files.mounts.drive(which), None)
 
 
 def _disk(files: Files, number: int) -> tuple["Disk", "DiskBasic"]:
     from n88py.storage.files.drives.disk import Disk
     from n88py.storage.media.disks.disk_basic import DiskBasic
 
-    drive = files.drive(number)
+    drive = files.mounts.drive(number)
     if isinstance(drive, Disk) and isinstance(volume := drive.volume(), DiskBasic):
         return drive, volume
     cause = Message(

@@ -35,7 +35,7 @@ def has_entity(text: bytes) -> bool:
     return any(_unescape(found) != found.decode() for found in re.findall(ENTITY, text))
 
 
-def has_twin(character: str) -> bool:
+def is_lookalike(character: str) -> bool:
     return _ascii_form(character) != _OTHER
 
 

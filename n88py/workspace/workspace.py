@@ -62,19 +62,19 @@ class Workspace:
         drive 1.
         """
         if os.path.isdir(path):  # noqa: PTH112 (Path's may raise)
-            self._files.mount(1, path)
+            self._files.mounts.mount(1, path)
             return False
         if media.is_packed(path):
             from n88py.storage.files import catalogue
 
-            path, is_program = catalogue.start_of(path, self._files.archives)
+            path, is_program = catalogue.start_of(path, self._files.mounts.archives)
             if not is_program:
-                self._files.mount(1, path)
+                self._files.mounts.mount(1, path)
                 return False
-        listing = loading.load(path, self._files.encoding, self._files.archives)
+        listing = loading.load(path, self._files.encoding, self._files.mounts.archives)
         self._files.close_all()
         if not self._fixed_drive:
-            self._files.mount(1, path.absolute().parent)
+            self._files.mounts.mount(1, path.absolute().parent)
         self.replace(listing._replace(model=listing.model or "pc98"), path.name)
         return True
 

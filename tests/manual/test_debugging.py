@@ -81,7 +81,8 @@ def test_profiling(shell, write):
 
 
 @pytest.mark.parametrize(
-    ("stage", "sign"), [("steps", "assign"), ("python", "def "), ("llvm", "i64")]
+    ("stage", "sign"),
+    [("steps", "assign"), ("python", "def "), ("ir", "function @"), ("llvm", "i64")],
 )
 def test_what_a_program_becomes(shell, write, stage, sign):
     if stage == "llvm":

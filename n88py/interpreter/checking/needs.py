@@ -9,7 +9,7 @@ from n88py.hardware import ports
 from n88py.hardware.computer import Computer
 from n88py.keywords.routines import check_processor
 from n88py.runtime.errors import BasicError, Error
-from n88py.storage.files.open_files import device_of
+from n88py.storage.files.mounts import device_of
 from n88py.syntax import tree
 
 

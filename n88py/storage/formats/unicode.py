@@ -56,7 +56,7 @@ def _losses(rows: list[str], graphic: bool) -> tuple[int, int]:
 
 def _loses_from_statement(row: str, graphic: bool) -> bool:
     """A loss does not count if it is in a comment or a title, or is a look-alike of ASCII."""
-    lost = (c for c in charset.lacking(row, graphic) if not lookalikes.has_twin(c))
+    lost = (c for c in charset.lacking(row, graphic) if not lookalikes.is_lookalike(c))
     start = min(map(row.find, lost), default=None)
     if start is None:
         return False
