@@ -62,7 +62,7 @@ def check(paths: tuple[Path, ...], strict: bool, edition: str | None, encoding: 
 
 
 def warn_of_differences(name: object, listing: Listing, edition: Dialect) -> None:
-    """As `check --strict` would, for a program that is on its way to a real machine."""
+    """Prints what `check --strict` finds as warnings, for a program going to a real machine."""
     findings = checking.differences(listing, edition)
     for finding in findings[:_MOST_WARNINGS]:
         click.echo(_describe(name, listing, finding, "warning: "), err=True)
@@ -86,6 +86,5 @@ def _load(found: Found, encoding: str | None, archives: RecentArchives) -> Listi
 
 def _describe(name: object, listing: Listing, finding: Finding, kind: str) -> str:
     line, column, message, _ = finding
-    return printable(
-        f"{name}:{listing.origins.get(line, line)}:{column}: {kind}{message} (line {line})"
-    )
+    row = listing.origins.get(line, line)
+    return printable(f"{name}:{row}:{column}: {kind}{message} (line {line})")

@@ -9,10 +9,11 @@ from n88py.charset import printable
 from n88py.frontends.shelf import Item, Shelf
 
 _MOST_SHOWN = 400
+_QUESTION = "A number to run, letters to filter, or RETURN to leave"
 
 
 def choose(shelf: Shelf) -> Path | None:
-    """Returns None if the user wants no more."""
+    """Asks which program to run. Returns None if the user wants to leave."""
     shelf.fill(math.inf)
     items = shelf.items
     if not items:
@@ -20,9 +21,7 @@ def choose(shelf: Shelf) -> Path | None:
     while True:
         _show(shelf, items)
         try:
-            answer = click.prompt(
-                "A number to run, letters to filter, or RETURN to leave", "", show_default=False
-            ).strip()
+            answer = click.prompt(_QUESTION, "", show_default=False).strip()
         except click.Abort:
             return None
         if not answer:

@@ -1,5 +1,6 @@
 """`n88py convert`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -23,15 +24,13 @@ FORMS: dict[str, Form] = {
     "pc98-disk": TokenForm("pc98-disk"),
     "pc88": TokenForm("pc88"),
 }
+form_option = partial(click.option, "--to", "form", type=click.Choice(FORMS, case_sensitive=False))
 
 
 @click.command()
 @click.argument("source", metavar="IN", type=PATH)
 @click.argument("target", metavar="OUT", type=PATH)
-@click.option(
-    "--to",
-    "form",
-    type=click.Choice(list(FORMS), case_sensitive=False),
+@form_option(
     default="utf8",
     show_default=True,
     help="Text (utf8, sjis, or disk BASIC's jis) or tokens (pc98 is the MS-DOS edition's).",
@@ -53,20 +52,18 @@ def convert(source: Path, target: Path, form: str, force: bool, encoding: str | 
 
 
 def converted(source: Path, form: str, name: str, encoding: str | None) -> tuple[bytes, Listing]:
-    """The bytes, and the program that they hold, with all the notes and its rows in `source`."""
+    """Returns the converted bytes, and their listing with every note and its rows in `source`."""
     report = Report(name)
     listing = _in_plain_spelling(loading.load(source, encoding)._replace(source=None), report)
     data = programs.serialise(listing, FORMS[form], report, keywords.parser())
     result = programs.parse(data, name)
     _note_lost_settings(listing, result, report)
-    notes, origins = [*listing.notes, *report.notes()], listing.origins
-    return data, result._replace(
-        form=FORMS[form], model=listing.model, notes=notes, origins=origins
-    )
+    result = result._replace(form=FORMS[form], model=listing.model, origins=listing.origins)
+    return data, result._replace(notes=[*listing.notes, *report.notes()])
 
 
 def _in_plain_spelling(listing: Listing, report: Report) -> Listing:
-    """Only n88py takes a curly quote or a full-width bracket for the mark that it looks like."""
+    """Replaces curly quotes and full-width brackets with ASCII, since only n88py accepts them."""
     lines = {number: plain_spelling(text, RESERVED) for number, text in listing.lines.items()}
     if changed := [str(number) for number in lines if lines[number] != listing.lines[number]]:
         report.note(None, f"marks have become plain ASCII in line {', '.join(changed)}")

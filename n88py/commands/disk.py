@@ -10,7 +10,7 @@ import click
 from n88py import charset
 from n88py.charset import printable
 from n88py.commands.check import warn_of_differences
-from n88py.commands.convert import FORMS, converted
+from n88py.commands.convert import converted, form_option
 from n88py.commands.options import PATH, encoding_option
 from n88py.commands.output import check_vacant, command_changes, counted, force_option, write_new
 from n88py.messages import Message, joined
@@ -47,11 +47,11 @@ def disk() -> None:
 def ls(image: Path) -> None:
     """List the files on IMAGE, and those in its folders."""
     top = _open(image, command_changes())
-    drive, spots = top.drive, list(_walk(top))
-    width = max([12, *(len(spot.name) - len(top.folder) for spot in spots)])
-    for spot in spots:
-        click.echo(_describe(spot, spot.name[len(top.folder) :], width))
-    files = counted(sum(spot.file is not None for spot in spots), "file")
+    drive, items = top.drive, list(_walk(top))
+    width = max([12, *(len(item.name) - len(top.folder) for item in items)])
+    for item in items:
+        click.echo(_describe(item, item.name[len(top.folder) :], width))
+    files = counted(sum(item.file is not None for item in items), "file")
     if isinstance(drive, Disk):
         locked = ", write-protected" if Attribute.READ_ONLY in drive.attributes(None) else ""
         click.echo(f"{files}, {drive.volume().room(None):,} bytes free{locked}")
@@ -61,9 +61,9 @@ def ls(image: Path) -> None:
         saves = drive.changed_path(names.TOP)
         saved = f", with what its programs have saved in {saves}" if saves.exists() else ""
         click.echo(printable(files + saved))
-    for spot in spots:
-        if spot.file and spot.file.size == DAMAGED:
-            spot.read()  # This raises the cause.
+    for item in items:
+        if item.file and item.file.size == DAMAGED:
+            item.read()  # This raises the cause.
 
 
 @disk.command()
@@ -79,27 +79,25 @@ def get(image: Path, name: str | None, target: Path | None, into: Path, force: b
     """
     top = _open(image)
     if name is not None:
-        top = top.follow((name,) if top.drive.system is System.DISK_BASIC else _way(name))
+        parts = [name] if top.drive.system is System.DISK_BASIC else re.findall(r"[^/\\¥]+", name)
+        top = top.follow(tuple(parts))
     if target is not None and (os.path.isdir(target) or not top.file):  # noqa: PTH112
         into, target = target, None
-    paths = (
-        [(top, target)]
-        if target
-        else list(_host_paths([top] if top.file else top.children(), into))
-    )
-    for spot, path in paths:
-        if spot.file:
+    chosen = [top] if top.file else top.children()
+    copies = [(top, target)] if target else list(_destinations(chosen, into))
+    for item, path in copies:
+        if item.file:
             check_vacant(path, force)
         if not target and path.is_symlink():
             raise fault(Error.BAD_FILE_NAME, path, "a link is in the way")
     with os_errors(into):
         into.mkdir(parents=True, exist_ok=True)
     failures, changes = [], command_changes()
-    for spot, path in paths:
+    for item, path in copies:
         try:
-            if spot.file:
-                write_new(path, _contents(spot, spot.file), force, changes)
-                click.echo(printable(f"{_shown(spot.name)} -> {path}"), err=True)
+            if item.file:
+                write_new(path, _contents(item, item.file), force, changes)
+                click.echo(printable(f"{_shown(item.name)} -> {path}"), err=True)
             else:
                 with os_errors(path):
                     path.mkdir(exist_ok=True)
@@ -113,10 +111,7 @@ def get(image: Path, name: str | None, target: Path | None, into: Path, force: b
 @_image_argument
 @click.argument("source", metavar="FILE", type=PATH)
 @click.argument("name", required=False)
-@click.option(
-    "--to",
-    "form",
-    type=click.Choice(list(FORMS), case_sensitive=False),
+@form_option(
     help="Convert a program on the way: to pc98 or sjis for MS-DOS, pc98-disk or jis, or pc88.",
 )
 @click.option("--machine-code", is_flag=True, help="Mark the file as one for BLOAD.")
@@ -192,26 +187,22 @@ def _open(image: Path, changes: Journal | None = None) -> DrivePath:
     return mounting.reach(image, changes).opened()
 
 
-def _way(name: str) -> tuple[str, ...]:
-    return tuple(filter(None, re.split(r"[/\\¥]", name)))
-
-
 def _walk(folder: DrivePath) -> Iterator[DrivePath]:
-    for spot in folder.children():
-        yield spot
-        yield from () if spot.file else _walk(spot)
+    for item in folder.children():
+        yield item
+        yield from () if item.file else _walk(item)
 
 
 def _shown(name: bytes) -> str:
     return printable(charset.decode(name)).replace("\\", "/")
 
 
-def _describe(spot: DrivePath, name: bytes, width: int) -> str:
-    if not (entry := spot.file):
+def _describe(item: DrivePath, name: bytes, width: int) -> str:
+    if not (entry := item.file):
         return _shown(name)
     words = [word for flag, word in (_KINDS | _FLAGS).items() if flag in entry.attributes]
-    if spot.drive.system is not System.DISK_BASIC:
-        words[:0] = ["program"] if sniff.is_named_as_program(spot.path.name) else []
+    if item.drive.system is not System.DISK_BASIC:
+        words[:0] = ["program"] if sniff.is_named_as_program(item.path.name) else []
     elif not any(flag in entry.attributes for flag in _KINDS):
         words[:0] = ["text or data"]
     size = "damaged" if entry.size == DAMAGED else f"{entry.size:,}"
@@ -219,45 +210,45 @@ def _describe(spot: DrivePath, name: bytes, width: int) -> str:
     return f"{_shown(name)}{padding}{size:>10}  {', '.join(words)}".rstrip()
 
 
-def _host_paths(spots: list[DrivePath], folder: Path) -> Iterator[tuple[DrivePath, Path]]:
-    """With plain names that differ on every system, whatever the directory holds."""
+def _destinations(items: list[DrivePath], folder: Path) -> Iterator[tuple[DrivePath, Path]]:
+    """Pairs each item with a path in `folder`, whose name is safe and unique on every system."""
     taken = set()
-    for spot in spots:
-        name = re.sub(r"[^\w$#!&@+=()~'%.-]|^-", "_", spot.path.name)
+    for item in items:
+        name = re.sub(r"[^\w$#!&@+=()~'%.-]|^-", "_", item.path.name)
         while name.casefold() in taken:
             name = "_" + name
         taken.add(name.casefold())
-        yield spot, folder / name
-        yield from () if spot.file else _host_paths(spot.children(), folder / name)
+        yield item, folder / name
+        yield from () if item.file else _destinations(item.children(), folder / name)
 
 
-def _contents(spot: DrivePath, entry: Entry) -> bytes:
-    """Disk BASIC keeps whole sectors. Only what follows the end of plain text is surely padding."""
-    data = spot.read()
-    if spot.drive.system is not System.DISK_BASIC or any(k in entry.attributes for k in _KINDS):
+def _contents(item: DrivePath, entry: Entry) -> bytes:
+    """Returns a file's bytes. Plain text loses the padding that fills disk BASIC's last sector."""
+    data = item.read()
+    if item.drive.system is not System.DISK_BASIC or any(k in entry.attributes for k in _KINDS):
         return data
     text = data[: len(data) - end_of_text(data[-SECTOR:])]
     return text if text.endswith((b"\r", b"\n")) and b"\0" not in text else data
 
 
 def _name_on(drive: Disk, folder: bytes, given: str, own: str) -> bytes:
-    """The name for a new file, whose folders this makes."""
+    """Returns the full name that a new file gets on the disk, and makes the folders in it."""
     if drive.system is System.DISK_BASIC:
         return _machine_name(given or own)
     name = folder + _machine_name(given)
     entry = drive.find(name)
     if not names.split(name)[1] or (entry and entry.size is None):
         name = names.join([*names.resolve(b"", name), _machine_name(own)])
-    way = names.resolve(b"", name)
-    if drive.full_name(name) != names.fold(names.join(way)):
+    parts = names.resolve(b"", name)
+    if drive.full_name(name) != names.fold(names.join(parts)):
         cause = Message(
             "a name on an MS-DOS disk has 8 characters and 3 of extension at most; give a NAME"
         )
         raise fault(Error.BAD_FILE_NAME, _shown(name).lstrip("/"), cause)
-    for depth in range(1, len(way)):
-        if not drive.find(names.join(way[:depth])):
-            drive.make_folder(names.join(way[:depth]))
-    return names.join(way)
+    for depth in range(1, len(parts)):
+        if not drive.find(names.join(parts[:depth])):
+            drive.make_folder(names.join(parts[:depth]))
+    return names.join(parts)
 
 
 def _machine_name(name: str) -> bytes:
@@ -268,7 +259,7 @@ def _machine_name(name: str) -> bytes:
 
 
 def _program_in(data: bytes, source: Path, encoding: str | None) -> Listing | None:
-    """Any text would load, so one counts only if its name or its start is that of a program."""
+    """Returns the program in `data`. Text counts only if its name or start is a program's."""
     try:
         listing = programs.parse(data, str(source), encoding)
     except BasicError:

@@ -1,6 +1,5 @@
 """A survey as one web page, which needs no other file and has no script."""
 
-import os
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Sequence
@@ -9,8 +8,10 @@ from pathlib import Path
 
 from n88py.charset import printable
 from n88py.frontends.trial import Trial, Verdict
+from n88py.messages import Message
 from n88py.storage import media
 
+_NO_PICTURE = '<div class="none"></div>'
 _HEAD = """<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">
@@ -38,49 +39,47 @@ pre { overflow-x: auto; font-size: .8rem }
 
 
 def page(results: list[tuple[Path, Trial]], surveyed: Sequence[Path]) -> str:
-    """The page is for others to see, so it does not say where the `surveyed` paths lie."""
+    """Returns the HTML. Others will see it, so it does not say where the surveyed paths lie."""
     folders = [path if path.is_dir() else path.parent for path, _ in map(media.split, surveyed)]
     counts = Counter(result.verdict for _, result in results)
     filters = [f"body:has(#{v}:checked) figure:not(.{v}) {{ display: none }}" for v in Verdict]
-    choices = [
-        f'<label><input type="radio" name="show" checked> all {len(results)}</label>',
-        *(
-            f'<label class="{v}"><input type="radio" name="show" id="{v}"> '
-            f"<b>{v}</b> {counts[v]}</label>"
-            for v in Verdict
-        ),
-    ]
-    figures = [_figure(*_made_relative(path, result, folders)) for path, result in results]
+    choices = [f'<label><input type="radio" name="show" checked> all {len(results)}</label>']
+    for verdict in Verdict:
+        button = f'<input type="radio" name="show" id="{verdict}"> <b>{verdict}</b>'
+        choices.append(f'<label class="{verdict}">{button} {counts[verdict]}</label>')
+    figures = [_figure(path, result, folders) for path, result in results]
     body = ["<h1>n88py survey</h1>", "<nav>", *choices, "</nav>", "<main>", *figures, "</main>"]
     return "\n".join([_HEAD, *filters, "</style>", *body, "</html>\n"])
 
 
-def _made_relative(path: Path, result: Trial, folders: list[Path]) -> tuple[Path, Trial]:
+def _made_relative(part: object, folder: Path) -> object:
+    """Returns a message, or one of its arguments, with the paths in `folder` made relative."""
+    if isinstance(part, Message):
+        return Message(part.template, *(_made_relative(each, folder) for each in part.arguments))
+    if isinstance(part, str | Path):
+        path = Path(printable(str(part)))
+        for spelling in folder.resolve(), folder.absolute(), folder:
+            root = Path(printable(str(spelling)))
+            if root.name and (root in path.parents or path == root.absolute()):
+                return path.relative_to(root)
+    return part
+
+
+def _figure(path: Path, result: Trial, folders: list[Path]) -> str:
     folder = next(filter(path.is_relative_to, folders))
-    detail = result.detail
-    for spelling in folder.resolve(), folder.absolute(), folder:
-        if spelling.name:
-            detail = detail.replace(printable(f"{spelling}{os.sep}"), "")
-            detail = detail.replace(printable(str(spelling.absolute())), ".")
-    return path.relative_to(folder), result._replace(detail=detail)
-
-
-def _figure(path: Path, result: Trial) -> str:
+    # The report of an internal error is no Message, and any path may be hidden in its text.
+    detail = _made_relative(result.detail, folder) if isinstance(result.detail, Message) else ""
     name, source = _text(path.name), b64encode(result.picture).decode()
     picture = f'<img alt="The screen of {name}" src="data:image/png;base64,{source}">'
     rows = "\n".join(map(_text, result.text.split("\n")))
     text = f'<details><summary>Its text</summary><pre lang="ja">{rows}</pre></details>'
-    return "".join(
-        [
-            f'<figure class="{result.verdict}">',
-            picture if source else '<div class="none"></div>',
-            f'<figcaption><strong lang="ja">{name}</strong> <b>{result.verdict}</b> ',
-            f'{_text(result.detail)}<small lang="ja">{_text(str(path))}</small>',
-            text if result.text.strip() else "",
-            "</figcaption></figure>",
-        ]
+    return (
+        f'<figure class="{result.verdict}">{picture if source else _NO_PICTURE}'
+        f'<figcaption><strong lang="ja">{name}</strong> <b>{result.verdict}</b> '
+        f'{_text(detail)}<small lang="ja">{_text(path.relative_to(folder))}</small>'
+        f"{text if result.text.strip() else ''}</figcaption></figure>"
     )
 
 
-def _text(text: str) -> str:
-    return escape(printable(text))
+def _text(value: object) -> str:
+    return escape(printable(str(value)))

@@ -1,9 +1,8 @@
 """The commands that lead to the Ok prompt: `n88py [FILE]`, `demo` and `repl`."""
 
-from collections.abc import Callable
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
@@ -21,7 +20,19 @@ from n88py.machine import Machine
 from n88py.runtime.errors import BasicError, Quit
 from n88py.storage import media
 
-Starter = Callable[[Frontend, Path | None], Machine]
+
+class _Session(NamedTuple):
+    options: Options
+    file: Path | None
+    run_first: bool
+    watch: bool = False
+    demo: str = ""
+
+    def start(self, host: Frontend) -> Machine:
+        machine = launch.start(self.options, host, None if self.demo else self.file)
+        if self.demo:
+            machine.load_demo(self.demo)
+        return machine
 
 
 @click.command(hidden=True)
@@ -32,8 +43,7 @@ def window(options: Options, file: Path | None, watch: bool) -> None:
     """Open the window at the Ok prompt. With FILE, run it first, or list its programs."""
     if watch and not file:
         raise click.UsageError("--watch needs a FILE.")
-
-    _in_window(partial(launch.start, options), options, file, watch)
+    _in_window(_Session(options, file, bool(file), watch))
 
 
 @click.command()
@@ -45,13 +55,7 @@ def demo(options: Options, name: str) -> None:
         path = demos.find(name)
     except ValueError as error:
         raise click.UsageError(str(error)) from None
-
-    def start(host: Frontend, _file: Path | None) -> Machine:
-        machine = launch.start(options, host, None)
-        machine.load_demo(name)
-        return machine
-
-    _in_window(start, options, path)
+    _in_window(_Session(options, path, run_first=True, demo=name))
 
 
 @click.command()
@@ -61,55 +65,40 @@ def repl(options: Options, file: Path | None) -> None:
     """The Ok prompt in the terminal, or for piped lines. FILE is loaded, not run."""
     medium = media.of_file(file) if file else None
     show_disk = medium is not None and not medium.is_archive
-    _in_terminal(partial(launch.start, options), options, file, run_first=show_disk)
+    _in_terminal(_Session(options, file, run_first=show_disk))
 
 
-def _in_window(start: Starter, options: Options, file: Path | None, watch: bool = False) -> None:
-    watched = file if watch else None
+def _in_window(session: _Session) -> None:
+    options, file = session.options, session.file
     try:
-        with open_window() as host:
+        with open_window(options.machine, options.encoding) as host:
             picks = file is not None and is_collection(file)
-            machine = start(host, None if picks else file)
-            prompt = machine.prompt(run_first=bool(file) and not picks)
+            machine = launch.start(options, host, None) if picks else session.start(host)
+            prompt = machine.prompt(session.run_first and not picks)
             host.attach(machine, prompt, recalls_speed=options.speed is None)
-            host.browser.model, host.browser.encoding = options.machine, options.encoding
             if file and picks:
-                host.browser.browse(file)
+                host.picker.show_collection(file)
             with launch.running(machine, host.pc, options):
-                _converse(machine, prompt, host.pc, options, watched)
+                _converse(session, machine, prompt, host.pc)
     except NoDisplay as reason:
-        notice = f"No display for a window ({reason}), so this runs in the terminal."
-        _in_terminal(start, options, file, bool(file), watched, notice)
+        _in_terminal(session, f"No display for a window ({reason}), so this runs in the terminal.")
 
 
-def _in_terminal(
-    start: Starter,
-    options: Options,
-    file: Path | None,
-    run_first: bool,
-    watched: Path | None = None,
-    notice: str = "",
-) -> None:
-    if not (file and launch.on_terminal() and is_collection(file)):
-        _at_the_prompt(lambda host: start(host, file), options, run_first, watched, notice)
+def _in_terminal(session: _Session, notice: str = "") -> None:
+    if not (session.file and launch.on_terminal() and is_collection(session.file)):
+        _at_the_prompt(session, notice)
         return
-    shelf = Shelf(file, options.encoding)
+    shelf = Shelf(session.file, session.options.encoding)
     while path := choose(shelf):
         try:
-            _at_the_prompt(
-                lambda host: start(host, path), options, True, None, "SYSTEM goes back to the list."
-            )
+            chosen = _Session(session.options, path, run_first=True)
+            _at_the_prompt(chosen, "SYSTEM goes back to the list.")
         except BasicError as error:
             click.echo(error.detail, err=True)
 
 
-def _at_the_prompt(
-    start: Callable[[Frontend], Machine],
-    options: Options,
-    run_first: bool,
-    watched: Path | None,
-    notice: str,
-) -> None:
+def _at_the_prompt(session: _Session, notice: str) -> None:
+    options = session.options
     with ExitStack() as stack:
         host: Frontend
         if launch.on_terminal():
@@ -117,10 +106,10 @@ def _at_the_prompt(
             from n88py.frontends.terminal.line_reader import LineReader
 
             host = terminal = stack.enter_context(open_terminal())
-            machine, reader = start(host), LineReader(terminal)
+            machine, reader = session.start(host), LineReader(terminal)
         else:
             host = launch.stream_host(options)
-            machine, reader = start(host), None
+            machine, reader = session.start(host), None
         if notice:
             host.notify(notice)
         mentioned = False
@@ -133,19 +122,17 @@ def _at_the_prompt(
                 mentioned = host.pc.graphics.used
                 launch.mention_graphics(host.pc, options)
 
-        prompt = machine.prompt(run_first, reader.read if reader else None, before_ok)
+        prompt = machine.prompt(session.run_first, reader.read if reader else None, before_ok)
         stack.enter_context(launch.running(machine, host.pc, options))
-        _converse(machine, prompt, host.pc, options, watched)
+        _converse(session, machine, prompt, host.pc)
         if not mentioned:
             launch.mention_graphics(host.pc, options)
 
 
-def _converse(
-    machine: Machine, prompt: Prompt, pc: Computer, options: Options, watched: Path | None
-) -> None:
-    if watched:
-        Watch(machine, prompt, pc.clock, watched).look()
-    if options.seconds is not None:
+def _converse(session: _Session, machine: Machine, prompt: Prompt, pc: Computer) -> None:
+    if session.watch and session.file:
+        Watch(machine, prompt, pc.clock, session.file).look()
+    if session.options.seconds is not None:
         pc.has_deadline = True
-        pc.clock.at(options.seconds, lambda: pc.interrupt(Quit()))
+        pc.clock.at(session.options.seconds, lambda: pc.interrupt(Quit()))
     prompt.converse()

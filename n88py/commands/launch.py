@@ -19,15 +19,9 @@ from n88py.runtime.errors import BasicError, Error
 
 
 def start(options: Options, host: Frontend, file: Path | None) -> Machine:
-    """A machine with the file loaded. Raises BasicError."""
-    machine = Machine(
-        options.machine,
-        options.speed or "auto",
-        options.drives,
-        options.clock,
-        host,
-        options.encoding,
-    )
+    """Returns a machine with the file loaded. Raises BasicError."""
+    speed = options.speed or "auto"
+    machine = Machine(options.machine, speed, options.drives, options.clock, host, options.encoding)
     report_at_exit(machine.changes)
     if file:
         try:
@@ -40,7 +34,7 @@ def start(options: Options, host: Frontend, file: Path | None) -> Machine:
 
 
 def _near_name(missing: Path) -> Path | None:
-    """LOAD ignores letter case and supplies .BAS, so people expect that here too."""
+    """Finds a file whose name differs only in letter case or by .BAS, as LOAD would."""
     wanted = missing.name.casefold()
     with suppress(OSError):
         for path in sorted(missing.parent.iterdir()):
@@ -51,7 +45,7 @@ def _near_name(missing: Path) -> Path | None:
 
 @contextmanager
 def running(machine: Machine, pc: Computer, options: Options) -> Iterator[None]:
-    """Plays the keys, takes the pictures, and closes the program's files however it ends."""
+    """Surrounds a run: plays the key script, records, and closes the program's files at the end."""
     with ExitStack() as stack:
         stack.enter_context(signals.handled(pc))
         for path in options.record:
@@ -71,17 +65,16 @@ def on_terminal() -> bool:
 
 
 def stream_host(options: Options, unattended: bool = False) -> StreamHost:
-    """An unattended run takes nothing from the user's keyboard."""
+    """Returns a host on the standard streams. If `unattended`, it ignores the user's keyboard."""
     keys: BinaryIO = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
     if unattended and keys.isatty():
         keys = BytesIO()
-    return StreamHost(
-        keys, sys.stdout, options.keys.seconds if options.keys else 0, options.encoding
-    )
+    keys_from = options.keys.seconds if options.keys else 0
+    return StreamHost(keys, sys.stdout, keys_from, options.encoding)
 
 
 def mention_graphics(pc: Computer, options: Options) -> None:
-    """For a front end that shows only text."""
-    if pc.graphics.used and not (options.screenshot or options.films):
+    """Tells the user of a text-only front end that the program has drawn graphics."""
+    if pc.graphics.used and not (options.screenshot or options.records_gif):
         advice = "To see them, use the window or add --screenshot F.png"
         pc.host.notify(f"This drew graphics. {advice}")

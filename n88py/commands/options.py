@@ -30,7 +30,7 @@ _Callback = Callable[[click.Context, click.Parameter, Any], Any]
 
 
 class _Path(click.Path):
-    """On Windows, does what other systems' shells do to a path."""
+    """A path whose ~, variables and wildcards are expanded on Windows, as other shells do."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         if isinstance(value, str):
@@ -41,12 +41,10 @@ class _Path(click.Path):
 
 
 PATH = _Path(path_type=Path, readable=False)
-"""Unchecked, because storage says better what is wrong with a file."""
+"""Click does not check the file, because the storage code gives better messages."""
 
 
 class Paths(click.Argument):
-    """Any number of paths."""
-
     def __init__(self, names: Sequence[str], **settings: Any) -> None:
         super().__init__(names, type=PATH, nargs=-1, **settings)
 
@@ -77,7 +75,7 @@ class Options(NamedTuple):
     encoding: str | None
 
     @property
-    def films(self) -> bool:
+    def records_gif(self) -> bool:
         return any(path.suffix.lower() == ".gif" for path in self.record)
 
 
@@ -124,7 +122,7 @@ def _seconds(seconds: float) -> float:
 
 
 def _output(suffixes: tuple[str, ...], path: Path) -> Path:
-    """Refuses now what could not be written after the run, or is likely to be a listing."""
+    """Refuses a path that could not be written after the run, or that may be a listing's."""
     if path.suffix.lower() not in suffixes:
         raise ValueError(f"the name must end in {' or '.join(suffixes)}")
     with os_errors(path):

@@ -18,7 +18,7 @@ force_option = click.option(
 
 
 def command_changes() -> Journal:
-    """For the files that this command changes."""
+    """Returns a journal for the files that this command changes. They are reported at exit."""
     changes = Journal(click.get_current_context().command_path)
     report_at_exit(changes)
     return changes
@@ -27,7 +27,7 @@ def command_changes() -> Journal:
 def report_at_exit(changes: Journal) -> None:
     def report() -> None:
         if line := changes.report():
-            with suppress(OSError):  # Its reader may have gone.
+            with suppress(OSError):  # The reader of the output may have gone.
                 sys.stdout.flush()
             click.echo(line, err=True)
 
@@ -40,7 +40,7 @@ def check_vacant(path: Path, force: bool) -> None:
 
 
 def write_new(path: Path, data: bytes, force: bool, changes: Journal) -> None:
-    """A path of - is standard output."""
+    """Writes a file, or standard output if the path is -. Only `force` replaces a file."""
     if str(path) != "-":
         check_vacant(path, force)
         changes.write(path, data)

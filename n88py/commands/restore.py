@@ -74,7 +74,7 @@ def _forget(files: tuple[Path, ...], days: int | None) -> None:
         chosen = chosen & old if files else old
     freed = versions.delete(chosen)
     if left := [archive for archive in chosen if os.path.lexists(archive)]:
-        cause = Message("{} could not be deleted", counted(len(left), "old version"))
+        cause = Message("{:,} of the old versions could not be deleted", len(left))
         raise fault(Error.WRITE_PROTECTED, versions.folder(), cause)
     click.echo(f"Deleted {counted(len(chosen), 'old version')}, which freed {_amount(freed)}.")
 
@@ -102,7 +102,7 @@ def _list(found: list[Version]) -> None:
 
 
 def _versions_of(file: Path) -> list[Version]:
-    """A link has versions of its own if it was deleted. Otherwise its target is meant."""
+    """Returns a file's versions. A link means its target, unless the link itself was deleted."""
     itself = Path(os.path.realpath(file.parent)) / file.name
     found = versions.find(itself) or versions.find(Path(os.path.realpath(file)))
     if not found:
@@ -127,9 +127,8 @@ def _restore(version: Version, changes: Journal) -> None:
         undo = f" What it held could not be kept as a version, and is now in {shown(aside)}."
     else:
         undo = " To undo that, restore it again." if undoable else ""
-    click.echo(
-        printable(f"{name} is as it was on {_date(version)}, before it was {version.cause}.") + undo
-    )
+    done = f"{name} is as it was on {_date(version)}, before it was {version.cause}."
+    click.echo(printable(done) + undo)
 
 
 def _date(version: Version) -> str:

@@ -10,6 +10,7 @@ import click
 
 from n88py.commands import launch
 from n88py.commands.options import PATH, Options, with_options
+from n88py.frontends.signals import discard_output
 from n88py.hardware.clock import Clock
 from n88py.interpreter import reports
 from n88py.interpreter.frontend import Frontend
@@ -48,8 +49,6 @@ def run(options: Options, file: Path, profile: bool, dump: str | None) -> None:
         end_profile = machine.start_profile() if profile else str
         with launch.running(machine, host.pc, options), _progress_bar(host.pc.clock, options):
             status, complaint = _run(machine, options.seconds)
-            if status == 1:
-                complaint += _close_after_error(machine, complaint)
             timings = end_profile()
         if complaint:
             host.notify(complaint)
@@ -60,17 +59,14 @@ def run(options: Options, file: Path, profile: bool, dump: str | None) -> None:
 
 
 def _host(options: Options, stack: ExitStack) -> Frontend:
-    # Such a run is made for its result, which is to be quick and repeatable.
-    unattended = options.seconds is not None and any(
-        (options.keys, options.record, options.screenshot)
-    )
+    # A timed run with a key script or a recording has to be quick and repeatable.
+    is_scripted = any((options.keys, options.record, options.screenshot))
+    unattended = options.seconds is not None and is_scripted
     if launch.on_terminal() and not unattended:
         from n88py.frontends.terminal import open_terminal
 
         return stack.enter_context(open_terminal())
-    if unattended and options.films and sys.stdout.isatty():
-        from n88py.frontends.signals import discard_output
-
+    if unattended and options.records_gif and sys.stdout.isatty():
         discard_output()  # The text is in the recording, and would scribble over the progress bar.
     return launch.stream_host(options, unattended)
 
@@ -79,17 +75,18 @@ def _run(machine: Machine, seconds: float | None) -> tuple[int, str]:
     try:
         outcome = machine.run(seconds)
     except BasicError as error:
-        return 1, reports.basic_error(error)
+        return 1, reports.basic_error(error) + _close_after_error(machine, error)
     waiting = f"The input has ended, and line {machine.paused_in} waits for a key."
     return _STATUSES.get(outcome, 0), waiting if outcome is Outcome.WAITING else ""
 
 
-def _close_after_error(machine: Machine, told: str) -> str:
-    """What else went wrong, if anything."""
+def _close_after_error(machine: Machine, first: BasicError) -> str:
+    """Closes the files, and returns a line about any failure that differs from `first`."""
     try:
         machine.close_files()
     except BasicError as error:
-        return "" if error.detail in told else f"\n{error.detail}"
+        if error.detail and (error.number, error.subject) != (first.number, first.subject):
+            return f"\n{error.detail}"
     return ""
 
 
@@ -102,15 +99,12 @@ def _progress_bar(clock: Clock, options: Options) -> Iterator[None]:
     started = time.perf_counter()
     bar = click.progressbar(length=1000, label="Recording", file=sys.stderr, hidden=True)
 
-    def advance() -> None:
+    def tick() -> None:
         bar.hidden = time.perf_counter() - started < _BAR_AFTER
         bar.update(round(1000 * clock.elapsed() / seconds) - bar.pos)
-
-    def tick() -> None:
-        advance()
         clock.at(clock.elapsed() + _BAR_STEP, tick)
 
     with bar:
         tick()
         yield
-        advance()
+        tick()

@@ -12,9 +12,9 @@ from n88py.commands.output import command_changes
 from n88py.frontends.web import page, runtime
 from n88py.hardware.pace import Speed
 from n88py.interpreter.checking.needs import file_names
+from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.program import Program
-from n88py.storage import os_files
 from n88py.storage.backup.journal import quoted
 from n88py.storage.errors import os_errors
 from n88py.storage.files import loading
@@ -23,7 +23,7 @@ from n88py.storage.files.drives.recent import RecentArchives
 from n88py.storage.media import names
 from n88py.syntax import tree
 
-_MOST_BYTES = 64 << 20
+_MOST_MB = 64
 _LACKING = {
     ("CALL", "USR"): "machine code, which a browser cannot run: that will be Feature not available",
     ("PLAY", "CMD PLAY", "VOICE", "CMD VOICE"): "music: in a browser, FM voices are plain tones",
@@ -59,10 +59,7 @@ def share(
     source = loading.resolve(sources[0]) if sources else None
     files = _gathered(source, others, target)
     remarks = list(_remarks(source, files, encoding)) if source else []
-    try:
-        inside = runtime.files(lambda line: click.echo(line, err=True)) if offline else None
-    except runtime.CannotFetch as error:
-        raise BasicError(Error.DISK_IO, str(error)) from None
+    inside = runtime.files(lambda line: click.echo(line, err=True)) if offline else None
     settings = {"machine": machine, "speed": speed, "encoding": encoding}
     program = charset.file_name(source.name) if source else ""
     data = page.page(files, settings | {"program": program}, inside).encode()
@@ -76,7 +73,7 @@ def share(
 
 
 def _gathered(source: Path | None, others: tuple[Path, ...], target: Path) -> dict[str, bytes]:
-    """By their names on the page's drive, which are those that the program's own would give."""
+    """Returns the files for the page's drive, under the names that the program uses for them."""
     top = (source.parent if source else Path()).resolve()
     files = {charset.file_name(source.name): mounting.read(source)} if source else {}
     size = 0
@@ -85,18 +82,19 @@ def _gathered(source: Path | None, others: tuple[Path, ...], target: Path) -> di
         with os_errors(other):
             members = _visible_files(other) if other.is_dir() else [other]
         for path in (path for path in members if path.resolve() != target.resolve()):
-            way = (other.resolve() / path.relative_to(other)).relative_to(home).parts
-            name = "/".join(map(charset.file_name, way))
+            parts = (other.resolve() / path.relative_to(other)).relative_to(home).parts
+            name = "/".join(map(charset.file_name, parts))
             data = mounting.read(path)
             if files.setdefault(name, data) != data:
                 raise BasicError(Error.FILE_ALREADY_EXISTS, "two files would be {}", name)
-            if (size := size + len(data)) > _MOST_BYTES:
-                raise os_files.too_large("the files of a page", _MOST_BYTES)
+            if (size := size + len(data)) > _MOST_MB << 20:
+                cause = Message("a page's files are larger than the limit of {} MB", _MOST_MB)
+                raise BasicError(Error.OUT_OF_MEMORY, cause)
     return files
 
 
 def _visible_files(folder: Path) -> list[Path]:
-    """What is hidden or linked may be more than the user has in mind."""
+    """Leaves out hidden files and links, which the user may not mean to publish."""
     return [
         path
         for path in sorted(folder.rglob("*"))
@@ -108,12 +106,8 @@ def _visible_files(folder: Path) -> list[Path]:
 def _remarks(source: Path, files: dict[str, bytes], encoding: str | None) -> Iterator[str]:
     program = Program(keywords.parser(), loading.load(source, encoding).lines)
     statements = [statement for _, statement in program.walk()]
-    used = {
-        n.name
-        for s in statements
-        for n in tree.walk([s, *s.arguments])
-        if isinstance(n, tree.Call | tree.Statement)
-    }
+    nodes = (node for each in statements for node in tree.walk([each, *each.arguments]))
+    used = {node.name for node in nodes if isinstance(node, tree.Call | tree.Statement)}
     for words, lack in _LACKING.items():
         if not used.isdisjoint(words):
             yield f"{source.name} has {lack}."
@@ -126,10 +120,10 @@ def _remarks(source: Path, files: dict[str, bytes], encoding: str | None) -> Ite
 
 
 def _beside(source: Path, name: bytes, archives: RecentArchives) -> Path | None:
-    """The file that a program means, if it is there."""
-    way = [charset.decode(part) for part in names.parts(name.strip().removeprefix(b"1:")) if part]
+    """Returns the file that a name in the program refers to, if that file exists."""
+    parts = [charset.decode(part) for part in names.parts(name.strip().removeprefix(b"1:")) if part]
     try:
-        spot = mounting.reach(source.parent, recent=archives).opened().follow(tuple(way))
+        found = mounting.reach(source.parent, recent=archives).opened().follow(tuple(parts))
     except BasicError:
         return None
-    return spot.path if spot.file else None
+    return found.path if found.file else None

@@ -24,8 +24,7 @@ from n88py.storage.errors import fault, os_errors
 from n88py.storage.files import catalogue
 from n88py.storage.files.catalogue import Found
 
-_MOST_WORKERS = 61
-"""Windows allows no more."""
+_MOST_WORKERS = 61  # Windows allows no more.
 _COLOURS = dict(zip(Verdict, ("green", "cyan", "yellow", "red"), strict=True))
 
 
@@ -68,10 +67,8 @@ def survey(
         trial.try_out, seconds=seconds, model=machine, encoding=encoding, with_picture=bool(html)
     )
     results: list[tuple[Path, Trial]] = []
+    bar = click.progressbar(found, show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty())
     try:
-        bar = click.progressbar(
-            found, show_pos=True, file=sys.stderr, hidden=not sys.stderr.isatty()
-        )
         with bar, closing(_in_parallel(partial(_try, try_out), found)) as trials:
             results.extend((each.path, next(trials)) for each in bar)
         if html:

@@ -1,1 +1,1 @@
-"""The ways to sit in front of a Machine: a window, a terminal, or pipes."""
+"""The front ends, through which a user works a Machine: a window, a web page, a terminal, pipes."""

@@ -15,7 +15,7 @@ from n88py.storage import encodings
 _RETURN = b"\r"
 _WAIT = 0.05
 _LONGEST_LEAD = 60.0
-"""How much waiting may be skipped, beyond real time, while a program polls a silent pipe."""
+"""A program that polls a silent pipe may skip this many seconds of waiting before it is slowed."""
 
 
 class StreamHost(BlockingHost):
@@ -24,7 +24,7 @@ class StreamHost(BlockingHost):
     def __init__(
         self, keys: BinaryIO, output: TextIO, keys_from: float = 0.0, encoding: str | None = None
     ) -> None:
-        """`keys_from` is the machine time before which `keys` are left unread."""
+        """The stream `keys` is left unread until the machine time `keys_from`."""
         self._pipe = Pipe(keys)
         self._keys_from = keys_from
         self._encoding = encoding

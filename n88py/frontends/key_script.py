@@ -1,4 +1,4 @@
-"""Keys that press themselves, by machine time: `RUN{RETURN}{2s}{LEFT SPACE 0.5s}`."""
+"""A script that presses keys at set machine times: `RUN{RETURN}{2s}{LEFT SPACE 0.5s}`."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from n88py.hardware.keyboard import KEYS
 
 _TAP, _GAP, _REPEAT = 0.08, 0.02, 0.1
 _START = 0.1
-"""Programs often begin by emptying the key buffer."""
+"""The script starts a little late, because programs often begin by emptying the key buffer."""
 _PART = re.compile(r"\{\{|\{([^{}]*)\}(?:[ \t]*\n)?|.", re.DOTALL)
 _TIME = re.compile(r"(\d{1,6}(?:\.\d*)?|\.\d+)S", re.ASCII)
 _ALIASES = {"ENTER": "RETURN", "ESCAPE": "ESC", "BACKSPACE": "BS", "DELETE": "DEL"}
@@ -20,7 +20,7 @@ _MODIFIERS = ("CTRL", "GRPH", "SHIFT", "CAPS", "KANA")
 class Stroke(NamedTuple):
     keys: tuple[str, ...]
     text: str
-    """What they type, if the keys alone do not."""
+    """This text is typed too, since pressing a key gives no character by itself."""
     seconds: float
 
 
@@ -41,7 +41,7 @@ class KeyScript:
         step()
 
     def _moments(self, pc: Computer) -> Iterator[float]:
-        """Does the playing, and yields each time that it has to wait for."""
+        """Presses and releases the keys, and yields each machine time that it has to wait for."""
         start = _START
         for stroke in self._strokes:
             for count in range(int((stroke.seconds - _GAP) / _REPEAT) + 1 if stroke.keys else 1):

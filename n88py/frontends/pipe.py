@@ -1,4 +1,4 @@
-"""Lines from a file or a pipe, without ever blocking for long."""
+"""Reads lines from a file or a pipe, without ever blocking for long."""
 
 import os
 import re
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 _CHUNK = 1 << 16
 _GRACE = 0.05
-"""A writer that is still at work gets so long to say more, so that a run is repeatable."""
+"""A writer that has just written gets this long to write more, so that a run is repeatable."""
 _POLL = 0.002
 
 
@@ -31,11 +31,11 @@ class Pipe:
     def ended(self) -> bool:
         return self._closed and not self._data
 
-    def read_lines(self, patience: float) -> bytes:
-        """The whole lines that have come, or else as much of one as there is."""
+    def read_lines(self, timeout: float) -> bytes:
+        """Returns the whole lines that have come, or else as much of a line as there is."""
         data = self._data
         while not self._closed and len(data) < _CHUNK and not data.endswith((b"\n", b"\n\0")):
-            chunk = self._fetch(_GRACE if self._flowing else patience)
+            chunk = self._fetch(_GRACE if self._flowing else timeout)
             self._flowing, self._closed = bool(chunk), chunk == b""
             if not chunk:
                 break
@@ -46,15 +46,15 @@ class Pipe:
         del data[:end]
         return lines
 
-    def _fetch(self, patience: float) -> bytes | None:
-        """None if nothing comes in time."""
+    def _fetch(self, timeout: float) -> bytes | None:
+        """Returns more bytes, no bytes if the stream has ended, or None if none come in time."""
         if self._kind == stat.S_IFREG:
             return self._read()
         if sys.platform == "win32" and self._kind != stat.S_IFIFO:
-            return self._fetch_from_thread(patience)
-        return self._read() if _is_ready(self._stream, patience) else None
+            return self._fetch_from_thread(timeout)
+        return self._read() if _is_ready(self._stream, timeout) else None
 
-    def _fetch_from_thread(self, patience: float) -> bytes | None:
+    def _fetch_from_thread(self, timeout: float) -> bytes | None:
         """Windows cannot say whether a console has a whole line, so a thread does the waiting."""
         from queue import Empty, Queue
         from threading import Thread
@@ -63,7 +63,7 @@ class Pipe:
             self._chunks = Queue(maxsize=2)
             Thread(target=self._pump, args=[self._chunks], daemon=True).start()
         try:
-            return self._chunks.get(timeout=patience)
+            return self._chunks.get(timeout=timeout)
         except Empty:
             return None
 
@@ -80,7 +80,7 @@ class Pipe:
 
 
 def _last_line_end(data: bytearray) -> int:
-    """After an even count of bytes if possible, since UTF-16 comes in pairs."""
+    """Finds the end of the last line, at an even offset if possible, in case it is UTF-16."""
     whole = re.match(rb"(?s)(?:..)*(?:.\n|\n\0)|.*\n", data)
     return whole.end() if whole else len(data)
 
@@ -88,18 +88,18 @@ def _last_line_end(data: bytearray) -> int:
 def _kind_of(stream: BinaryIO) -> int:
     try:
         return stat.S_IFMT(os.fstat(stream.fileno()).st_mode)
-    except OSError:  # It is in memory.
+    except OSError:  # The stream is in memory.
         return stat.S_IFREG
 
 
 if sys.platform == "win32":
 
-    def _is_ready(pipe: BinaryIO, patience: float) -> bool:
-        """A thread that waited in a read of the pipe would hang the loading of numpy's DLLs."""
+    def _is_ready(pipe: BinaryIO, timeout: float) -> bool:
+        """Polls, because a thread blocked in a read would hang the loading of numpy's DLLs."""
         from _winapi import PeekNamedPipe
         from msvcrt import get_osfhandle
 
-        deadline = time.perf_counter() + patience
+        deadline = time.perf_counter() + timeout
         with suppress(OSError):  # The pipe has ended, as the read will find.
             while not PeekNamedPipe(get_osfhandle(pipe.fileno()))[0]:
                 if time.perf_counter() >= deadline:
@@ -109,7 +109,7 @@ if sys.platform == "win32":
 
 else:
 
-    def _is_ready(pipe: BinaryIO, patience: float) -> bool:
+    def _is_ready(pipe: BinaryIO, timeout: float) -> bool:
         from select import select
 
-        return bool(select([pipe], [], [], patience)[0])
+        return bool(select([pipe], [], [], timeout)[0])

@@ -11,7 +11,7 @@ _ROWS_KEPT = 5000
 class ScrollBack:
     def __init__(self) -> None:
         self.distance = 0
-        """How many rows back the user is looking."""
+        """The user has scrolled back by this many rows."""
         self._batches: deque[bytes] = deque()
         self._count = 0
 
@@ -21,14 +21,14 @@ class ScrollBack:
         while (rest := self._count - len(self._batches[0]) // STRIDE) >= _ROWS_KEPT:
             self._batches.popleft()
             self._count = rest
-        if self.distance:  # What is being read stays still.
+        if self.distance:  # The rows that the user is reading must not move.
             self.move(len(rows) // STRIDE)
 
     def move(self, rows_back: int) -> None:
         self.distance = max(0, min(self.distance + rows_back, self._count, _ROWS_KEPT))
 
     def view(self, text: TextScreen) -> Cells:
-        """The cells as the user sees them."""
+        """Returns the cells that the user sees after scrolling back."""
         if not self.distance:
             return text.cells
         cells, start = Cells(), (self._count - self.distance) * STRIDE

@@ -28,7 +28,7 @@ _ORNAMENTS = " \t\u3000*=-#+/_~<>|:'＊＝－─━■□●○◆◇★☆"
 
 
 def is_collection(path: Path) -> bool:
-    """A folder, or an image or an archive with several programs."""
+    """Says whether a path is a folder, or an image or an archive with several programs."""
     if os.path.isdir(path):  # noqa: PTH112 (Path's may raise)
         return True
     return media.is_packed(path) and len(list(islice(catalogue.find(path), 2))) > 1
@@ -47,7 +47,7 @@ class Item:
         self.title: str | None = None
         """The title is None until it has been read."""
         self.needs: str | None = None
-        """The Z80 or N-BASIC, which is found out with the title."""
+        """If the program needs the Z80 or N-BASIC, reading the title sets this."""
 
     def matches(self, words: list[str]) -> bool:
         text = _folded(f"{self.name} {self.title or ''}")
@@ -68,7 +68,7 @@ class Shelf:
         return self._rest is None
 
     def fill(self, until: float) -> None:
-        """Finds programs until that time, by the host's clock."""
+        """Adds programs until `time.perf_counter()` reaches `until`."""
         while self._rest and time.perf_counter() < until:
             if found := next(self._rest, None):
                 self.items.append(Item(found, self.path))
@@ -94,7 +94,7 @@ class Shelf:
             item.needs = needed.what
 
     def _load(self, path: Path) -> Listing:
-        """An archive is opened once for all that is in it."""
+        """Loads a program. An archive is opened only once for all the programs in it."""
         if not media.split(path)[1]:
             return loading.load(path, self.encoding)
         data = mounting.reach(path, recent=self._archives).read()

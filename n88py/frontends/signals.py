@@ -23,14 +23,13 @@ class StopKey:
         self._presses: deque[float] = deque(maxlen=_INSISTENT_PRESSES)
 
     def press(self) -> bool:
-        """Says whether the user insists. Safe in a signal handler."""
-        if self.count():
-            return True
-        self._pc.signal("STOP")
-        return False
+        """Presses STOP, and says whether the user insists. A signal handler may call this."""
+        if not (insists := self.count()):
+            self._pc.signal("STOP")
+        return insists
 
     def count(self) -> bool:
-        """For a press that reaches the machine some other way. Breaks if the user insists."""
+        """Counts a press without sending it. If the user insists, breaks and returns True."""
         presses = self._presses
         presses.append(time.perf_counter())
         if len(presses) == presses.maxlen and presses[-1] - presses[0] < _INSISTENT_SECONDS:
@@ -42,7 +41,7 @@ class StopKey:
 
 @contextmanager
 def handled(pc: Computer) -> Iterator[None]:
-    """If a signal asks for the end, the process exits once the block has tidied up."""
+    """Handles signals during a block. After a fatal one, the process exits at the block's end."""
     stop_key = StopKey(pc)
     fatal: list[int] = []
 
@@ -56,7 +55,7 @@ def handled(pc: Computer) -> Iterator[None]:
             discard_output()
 
     numbers = [getattr(signal, name) for name in _NAMES if hasattr(signal, name)]
-    # What nohup and its kin ignore stays ignored.
+    # A signal that is already ignored, as under nohup, stays ignored.
     wanted = [n for n in numbers if n == signal.SIGINT or signal.getsignal(n) != signal.SIG_IGN]
     before = {number: signal.signal(number, handle) for number in wanted}
     try:
@@ -69,14 +68,14 @@ def handled(pc: Computer) -> Iterator[None]:
 
 
 def discard_output() -> None:
-    """Whatever is still written to standard output goes nowhere."""
+    """Sends all further standard output to the null device."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    if sys.platform == "win32":  # The stream of a console can write to nothing else.
+    if sys.platform == "win32":  # A console's stream can write only to the console.
         sys.stdout = os.fdopen(sys.stdout.fileno(), "w", encoding="utf-8", closefd=False)
 
 
 def _output_is_stuck() -> bool:
-    """A write to a full pipe would keep the program from ever reaching its next statement."""
+    """Says whether the output pipe is full, which would keep a statement from ever ending."""
     from select import select
 
     with suppress(OSError):  # Windows cannot tell.

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from enum import StrEnum
-from functools import cache
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,17 +21,17 @@ from n88py.interpreter.frontend import Frontend
 from n88py.interpreter.outcome import Outcome
 from n88py.interpreter.reports import internal_fault
 from n88py.machine import Machine
-from n88py.messages import about
+from n88py.messages import Message, about
 from n88py.runtime.errors import BasicError, Quit
 from n88py.storage.files.drives.recent import RecentArchives
 from n88py.storage.media import foreign
 
 SECONDS = 5
-"""These are seconds of machine time, in which waiting costs nothing."""
+"""A trial lasts this many seconds of machine time, in which waiting costs nothing."""
 
 _REAL_SHARE, _LEAST_REAL_SECONDS = 0.2, 1.0
 _LAST_SHARE = 0.2
-"""The part of the time in which a program is watched for whether it only waits."""
+"""During this last share of the time, the trial watches whether the program only waits."""
 _START = datetime(1990, 4, 1, 10, 20, 30)
 """The date is always the same, as many programs take their random numbers from the time."""
 
@@ -50,22 +49,18 @@ class Verdict(StrEnum):
 class Trial(NamedTuple):
     verdict: Verdict
     detail: str
-    """One line: what it needs, or where it waits or fails."""
+    """This is a Message that explains the verdict, or the plain report of an internal error."""
     text: str = ""
     picture: bytes = b""
-    """The last screen as a PNG. A program that could not be loaded has none."""
+    """This is the last screen as a PNG. A program that could not be loaded has none."""
 
 
-@cache
-def _archives_of_worker() -> RecentArchives:
-    """Trials run in a pool of processes, which has no other way to keep things between jobs."""
-    return RecentArchives()
+class _TrialHost(Frontend):
+    archives = RecentArchives()
+    """All the trials of one worker process share these, so an archive is opened once."""
 
-
-class _Bench(Frontend):
     def __init__(self, scratch: Path) -> None:
         self.scratch = scratch
-        self.archives = _archives_of_worker()
         self.polls = 0
 
     def supply_keys(self, wait: bool) -> bool:
@@ -80,18 +75,18 @@ def try_out(
     encoding: str | None = None,
     with_picture: bool = True,
 ) -> Trial:
-    """`path` is a program's, as `catalogue.find` gives it. Whatever goes wrong is a verdict."""
+    """Runs a program that `catalogue.find` has found. Whatever goes wrong becomes a verdict."""
     with TemporaryDirectory(prefix="n88py-", ignore_cleanup_errors=True) as scratch:
-        bench = _Bench(Path(scratch))
+        host = _TrialHost(Path(scratch))
         try:
-            machine = Machine(model, clock=_START, host=bench, encoding=encoding)
+            machine = Machine(model, clock=_START, host=host, encoding=encoding)
             machine.load(path)
-            verdict, detail = _judge(machine, bench, seconds)
+            verdict, detail = _judge(machine, host, seconds)
             if needed := requirement(machine.as_loaded, model):
-                verdict, detail = Verdict.NEEDS, f"{needed.what} (line {needed.line})"
+                verdict, detail = Verdict.NEEDS, Message("{} (line {})", needed.what, needed.line)
             png = BytesIO()
             if with_picture:
-                picture.image(bench.pc).save(png, "PNG")
+                picture.image(host.pc).save(png, "PNG")
             return Trial(verdict, detail, machine.text(), png.getvalue())
         except BasicError as error:
             return unloaded(path, error)
@@ -107,37 +102,37 @@ def unloaded(path: Path, problem: BasicError) -> Trial:
     return Trial(Verdict.FAILS, problem.cause if is_about_it else problem.detail)
 
 
-def _judge(machine: Machine, bench: _Bench, seconds: float) -> tuple[Verdict, str]:
+def _judge(machine: Machine, host: _TrialHost, seconds: float) -> tuple[Verdict, str]:
     try:
-        with _cut_short(bench.pc, max(seconds * _REAL_SHARE, _LEAST_REAL_SECONDS)):
-            outcome = _run(machine, bench, seconds)
+        with _cut_short(host.pc, max(seconds * _REAL_SHARE, _LEAST_REAL_SECONDS)):
+            outcome = _run(machine, host, seconds)
     except BasicError as error:
         if error.lacking:
-            return Verdict.NEEDS, f"{error.lacking} (line {error.line})"
-        return Verdict.FAILS, about(error, error.detail)
+            return Verdict.NEEDS, Message("{} (line {})", error.lacking, error.line)
+        return Verdict.FAILS, about(str(error), error.detail)
     finally:
         with suppress(BasicError):
             machine.close_files()
     if outcome is Outcome.WAITING:
-        return Verdict.WAITS, f"for a key in line {machine.paused_in}"
+        return Verdict.WAITS, Message("for a key in line {}", machine.paused_in)
     return Verdict.RUNS, ""
 
 
-def _run(machine: Machine, bench: _Bench, seconds: float) -> Outcome:
-    """A loop that looks at the keys at leisure, and changes nothing on the screen, waits too."""
-    pc, last = bench.pc, seconds * _LAST_SHARE
+def _run(machine: Machine, host: _TrialHost, seconds: float) -> Outcome:
+    """Runs the program. A slow loop that polls keys and changes no dot counts as waiting."""
+    pc, last = host.pc, seconds * _LAST_SHARE
     if (outcome := machine.run(seconds - last)) is not Outcome.PAUSED:
         return outcome
-    screen, polls, skipped = picture.image(pc), bench.polls, pc.clock.skipped()
+    screen, polls, skipped = picture.image(pc), host.polls, pc.clock.skipped()
     outcome = machine.run(last)
     idles = outcome is Outcome.PAUSED and pc.clock.skipped() - skipped > last / 2
-    waits = idles and bench.polls > polls and picture.image(pc) == screen
+    waits = idles and host.polls > polls and picture.image(pc) == screen
     return Outcome.WAITING if waits else outcome
 
 
 @contextmanager
 def _cut_short(pc: Computer, seconds: float) -> Iterator[None]:
-    """A second of machine time may be a million slow statements."""
+    """Limits the real time, since a second of machine time may be a million slow statements."""
     timer = threading.Timer(seconds, pc.interrupt, [Quit()])
     timer.start()
     try:
@@ -147,7 +142,7 @@ def _cut_short(pc: Computer, seconds: float) -> Iterator[None]:
 
 
 def follow_parent() -> None:
-    """A worker leaves Ctrl+C to the command, and does not outlive it."""
+    """Makes a worker process ignore Ctrl+C, and end when its parent does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:

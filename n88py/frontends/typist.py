@@ -13,7 +13,7 @@ _CONTROL_KEYS = {"\r": "RETURN", "\n": "RETURN", "\t": "TAB", "\b": "BS", "\x1b"
 
 
 def keys_for(character: str) -> tuple[tuple[str, ...], str]:
-    """The keys that go down for a character, and the text that is still to be typed."""
+    """Returns the keys that go down for a character, and the text that must still be typed."""
     if character in _CONTROL_KEYS:
         return (_CONTROL_KEYS[character],), ""
     key = "SPACE" if character == " " else character.upper()
@@ -21,14 +21,14 @@ def keys_for(character: str) -> tuple[tuple[str, ...], str]:
 
 
 def character_of(key: str) -> str:
-    """What a key types, if it is a plain character."""
+    """Returns the plain character that a key types, if any."""
     if key == "SPACE":
         return " "
     return key[-1].lower() if len(key) == 1 or (len(key) == 2 and key[0] == "K") else ""
 
 
 def press(pc: Computer, keys: Iterable[str], text: str, repeat: bool = False) -> None:
-    """The caller releases the keys."""
+    """Presses keys and types their text. The caller releases the keys."""
     for key in keys:
         pc.keyboard.press(key, repeat)
     if text:
@@ -36,24 +36,25 @@ def press(pc: Computer, keys: Iterable[str], text: str, repeat: bool = False) ->
 
 
 def strike(pc: Computer, text: str, repeat: bool) -> None:
-    """Types what one keystroke gives, or an input method."""
+    """Types the text that came from one keystroke or from an input method."""
     data, problem = to_machine(text, pc.text.graphic)
     if problem:
         pc.host.notify(printable(f"Typing: {problem}"))
     pc.keyboard.strike(data, repeat and len(data) == 1)
 
 
-def paste(pc: Computer, text: str) -> str:
-    """Returns what went wrong, if anything."""
+def paste(pc: Computer, text: str) -> None:
     if len(text) > LONGEST_PASTE:
-        return f"Nothing was pasted: the limit is {LONGEST_PASTE:,} characters"
+        pc.host.notify(f"Nothing was pasted: the limit is {LONGEST_PASTE:,} characters")
+        return
     data, problem = to_machine(text, pc.text.graphic)
     pc.keyboard.type(data)
-    return problem and f"Pasted text: {problem}"
+    if problem:
+        pc.host.notify(f"Pasted text: {problem}")
 
 
 def to_machine(text: str, graphic: bool) -> tuple[bytes, str]:
-    """The keys for a text, and a report of any characters that the machine lacks."""
+    """Returns a text as key codes, and a report of any characters that the machine lacks."""
     text = re.sub(r"\r?\n", "\r", text)
     data = charset.encode_lossy(text, graphic)
     if not (lacking := charset.lacking(text, graphic)):

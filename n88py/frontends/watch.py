@@ -7,6 +7,7 @@ from n88py.hardware.clock import Clock
 from n88py.interpreter.prompt import Prompt
 from n88py.machine import Machine
 from n88py.runtime.errors import BasicError
+from n88py.storage import os_files
 from n88py.storage.files import loading
 
 _INTERVAL = 0.15
@@ -23,6 +24,7 @@ class Watch:
         before, self._seen = self._seen, self._stamp()
         if self._seen != before and self._was_saved_here():
             self._ran = self._seen
+        # The file may be missing for a moment: editors often delete it and rename another.
         elif self._seen == before and self._seen not in (None, self._ran):
             self._ran = self._seen
             self._prompt.request_restart(self._path)
@@ -37,8 +39,6 @@ class Watch:
         return False
 
     def _stamp(self) -> tuple[int, int, int] | None:
-        try:
-            status = self._path.stat()
-        except OSError:  # Editors often delete the file and rename another to take its place.
-            return None
-        return status.st_mtime_ns, status.st_size, status.st_ino
+        with suppress(OSError):
+            return os_files.stamp(self._path)
+        return None

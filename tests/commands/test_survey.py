@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 
 from n88py import Machine, folders
+from n88py.commands import gallery
 from n88py.frontends.trial import try_out
 from tests.storage.packing import zip_of
 from tests.storage.test_archives import GAME, disk_of
@@ -88,3 +89,13 @@ def test_the_command_and_its_gallery(tmp_path):
     page.feed((tmp_path / "g.html").read_text("utf-8"))
     assert tags.count("img") == 2 and not {"script", "i"} & set(tags)
     assert all(text in "".join(texts) for text in ("X&amp;'.BAS", "<script>", "<i>"))
+
+
+def test_the_gallery_leaves_out_the_report_of_an_internal_error(tmp_path, monkeypatch):
+    def load(_machine, path):
+        raise KeyError(path)
+
+    monkeypatch.setattr(Machine, "load", load)
+    result = try_out(path := tmp_path / "A.BAS")
+    assert "KeyError" in result.detail
+    assert "KeyError" not in gallery.page([(path, result)], [tmp_path])

@@ -311,7 +311,7 @@ def picker(machine, tmp_path):
         )
     send(machine, pygame.DROPFILE, file=str(shelf))
     yield shelf
-    machine.pc.host.browser.close()
+    machine.pc.host.picker.close()
 
 
 def test_the_picker_filters_by_title_and_runs(machine, picker):
@@ -335,12 +335,12 @@ def test_the_picker_lists_and_is_come_back_to(machine, picker):
 
 
 def test_the_pickers_picture_comes_from_a_run_that_changes_nothing(machine, picker):
-    browser = machine.pc.host.browser
+    controller = machine.pc.host.picker
 
     def shows_red():
-        browser.work()
-        browser.forget()
-        dots, palette = browser.next_frame()
+        controller.work()
+        controller.invalidate()
+        dots, palette = controller.next_frame()
         return palette[dots[150, 480]] == (255, 0, 0)
 
     until(shows_red)

@@ -1,1 +1,1 @@
-"""What the front ends that show the whole picture share. Nothing here knows what shows it."""
+"""The code that the window and the web page share. None of it knows which of them it serves."""

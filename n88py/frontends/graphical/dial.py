@@ -1,4 +1,4 @@
-"""The speed as the user turns it, remembered for each program."""
+"""The speed control. The user's choice is remembered for each program."""
 
 import hashlib
 from collections.abc import Callable
@@ -20,13 +20,13 @@ def describe(setting: Speed) -> str:
 
 class Dial:
     def __init__(self, pace: Pace, announce: Callable[[str], None], recalls: bool) -> None:
-        """It `recalls` unless the user has asked for a speed."""
+        """With `recalls`, each program gets the speed that was last chosen for it."""
         self._pace, self._announce, self._recalls = pace, announce, recalls
         self._usual = self._before = pace.setting
         self._listing = Listing({})
 
     def follow(self, listing: Listing) -> None:
-        """Call it with the program as it was last loaded or saved."""
+        """Takes the program as it was last loaded or saved, and sets the speed if it is new."""
         if listing is self._listing:
             return
         kept = listing.lines.items() & self._listing.lines.items()
@@ -35,14 +35,14 @@ class Dial:
             return
         if recalled := self._recall():
             self._set(recalled, ", as you left it")
-        elif len(kept) > len(listing.lines) / 2:  # It has only been edited.
+        elif len(kept) > len(listing.lines) / 2:  # This is the same program, edited.
             self._remember()
         elif self._pace.setting != self._usual:
             self._set(self._usual)
 
-    def step(self, way: int) -> None:
+    def step(self, direction: int) -> None:
         factor = self._pace.factor
-        beyond = [notch for notch in _NOTCHES[::way] if (notch - factor) * way > 0]
+        beyond = [notch for notch in _NOTCHES[::direction] if (notch - factor) * direction > 0]
         self.choose(checked_speed(beyond[0] if beyond else factor))
 
     def toggle(self, setting: str) -> None:
@@ -61,7 +61,7 @@ class Dial:
         self._announce(f"Speed: {describe(setting)}{remark}")
 
     def _remember(self) -> None:
-        """Full speed is for getting past something, so that is not kept."""
+        """Stores the speed, unless it is full speed, which only serves to skip ahead."""
         setting = self._pace.setting
         if self._listing.lines and setting != "max":
             with suppress(OSError):
@@ -78,6 +78,6 @@ class Dial:
 
     @property
     def _path(self) -> Path:
-        """A program is known by its text, wherever it lies."""
+        """The file is named after the program's text, so the program may be moved or renamed."""
         digest = hashlib.sha256(b"\n".join(self._listing.lines.values())).hexdigest()
         return folders.data() / "speeds" / digest[:32]

@@ -1,4 +1,4 @@
-"""What the user's keys and mouse do, and when the picture is drawn."""
+"""The part of a graphical host that handles keys and the mouse, and decides when to draw."""
 
 import time
 from abc import ABC, abstractmethod
@@ -15,15 +15,15 @@ from n88py.interpreter.prompt import Prompt
 from n88py.machine import Machine
 
 BUSY_SHARE, WAITING_SHARE = 0.06, 0.75
-"""How much of the time drawing may take, while the program computes and while it waits."""
+"""Drawing may take these shares of the time while the program computes and while it waits."""
 _FRAME = 1 / 100
-"""Well under the machine's, whose frames are not all ready at even intervals."""
+"""This is much shorter than the machine's frame, because its frames come at uneven intervals."""
 _STILL_AFTER, _STILL_FRAME = 1.0, 0.04
-"""With no event and no change for a while, looking for a change can be done less often."""
+"""After this long with no event and no change, the screen is checked less often."""
 _MID_FRAME = 0.06
-"""A program that waited so recently is drawing a frame, which is best shown when it next waits."""
+"""A program that waited this recently is drawing a frame, which is shown at its next wait."""
 _PACE_MEMORY = 0.5
-_WHEEL_ROWS = 3
+WHEEL_ROWS = 3
 
 
 class GraphicalHost(Frontend, ABC):
@@ -33,6 +33,7 @@ class GraphicalHost(Frontend, ABC):
     def __init__(self) -> None:
         self.scene = Scene()
         self.attached = False
+        self._title_shown = ""
         self.slept_at = self.active_at = self._drawn_at = self._drawing_cost = 0.0
         self.scene.panels.announce("F12 shows the keys")
 
@@ -47,7 +48,7 @@ class GraphicalHost(Frontend, ABC):
 
     @abstractmethod
     def copy(self, text: str) -> str:
-        """Returns what went wrong, if anything."""
+        """Puts text on the clipboard. Returns what went wrong, if anything."""
 
     @abstractmethod
     def paste(self) -> None: ...
@@ -69,7 +70,7 @@ class GraphicalHost(Frontend, ABC):
         self.scene.scroll_back.add(rows)
 
     def tick(self) -> None:
-        """Call it with no event left."""
+        """Repeats keys and notices a new program. Call this after handling all pending events."""
         self.keys.tick()
         self._dial.follow(self._machine.as_loaded)
 
@@ -82,12 +83,14 @@ class GraphicalHost(Frontend, ABC):
         interval = _STILL_FRAME if start - self.active_at > _STILL_AFTER else _FRAME
         if start - self._drawn_at < max(interval, self._drawing_cost / share):
             return
-        self.set_title(self._title())
+        if (title := self._title()) != self._title_shown:
+            self._title_shown = title
+            self.set_title(title)
         if frame := self.next_frame():
-            if not self.pc.editor.reading:  # There, only the cursor changes by itself.
+            if not self.pc.editor.reading:  # A blinking cursor does not count as activity.
                 self.active_at = start
             self.show(*frame)
-        # The longest pause stays short, even if the process was suspended meanwhile.
+        # The cost is capped, in case the process was suspended while it drew.
         self._drawn_at, self._drawing_cost = start, min(time.perf_counter() - start, 0.03)
 
     def next_frame(self) -> tuple[Dots, Palette] | None:
@@ -108,15 +111,15 @@ class GraphicalHost(Frontend, ABC):
         if stroke.is_modifier:
             self.keys.down(stroke)
             return
-        was_asked = scene.paused or scene.panels.sheet is not None  # To press any key.
+        awaits_any_key = scene.paused or scene.panels.sheet is not None
         if stroke.shortcut is not Shortcut.HELP:
             scene.panels.sheet = None
         selecting = scene.selection is not None and self.pc.editor.reading
-        shortcut = self.keys.down(stroke, selecting=selecting, swallow=was_asked)
+        shortcut = self.keys.down(stroke, selecting=selecting, swallow=awaits_any_key)
         if shortcut is None:
             scene.paused = False
         scene.selection = None
-        if shortcut not in (Shortcut.PAGE_BACK, Shortcut.PAGE_ON, Shortcut.COPY):
+        if shortcut not in (Shortcut.BACK, Shortcut.FORWARD, Shortcut.COPY):
             scene.scroll_back.distance = 0
 
     def hold_pad(self, keys: set[str]) -> None:
@@ -147,7 +150,7 @@ class GraphicalHost(Frontend, ABC):
             pc.editor.point_at(column, row)
 
     def wheel_turned(self, notches_back: int) -> None:
-        self._scroll(notches_back * _WHEEL_ROWS)
+        self._scroll(notches_back * WHEEL_ROWS)
 
     def open(self, path: Path | None, command: bytes = b"RUN") -> None:
         self.scene.paused, self.scene.scroll_back.distance = False, 0
@@ -176,9 +179,9 @@ class GraphicalHost(Frontend, ABC):
                 self._dial.choose("auto")
             case Shortcut.RESET:
                 self.open(None)
-            case Shortcut.PAGE_BACK:
+            case Shortcut.BACK:
                 self._scroll(pc.text.last_row)
-            case Shortcut.PAGE_ON:
+            case Shortcut.FORWARD:
                 self._scroll(-pc.text.last_row)
             case Shortcut.PAUSE:
                 scene.paused = not (scene.paused or pc.editor.reading)

@@ -1,4 +1,4 @@
-"""The user's keyboard as the PC-98's: how long a key stays down, and when it repeats."""
+"""The user's keyboard and gamepad as the PC-98's keys: how long each is down, and its repeats."""
 
 import math
 import string
@@ -13,9 +13,23 @@ from n88py.hardware.computer import Computer
 _KEYPAD = {f"K{digit}" for digit in string.digits}
 _ONCE = ("STOP", "HELP", "INS", "CAPS", *(f"F{number}" for number in range(1, 11)))
 
+_DEAD_ZONE = 0.5
 _REPEAT_DELAY, _REPEAT_INTERVAL = 0.4, 0.035
 _SEEN_FOR, _LONGEST_TAP = 0.03, 0.3
-"""However short a tap, the key stays down a little after a scan has seen it, or waits for one."""
+"""A tapped key stays down until just after the program has scanned it, but not for ever."""
+
+
+def pad_keys(across: float, down: float, fire: bool, start: bool) -> set[str]:
+    """Returns the keys that a gamepad holds. `across` and `down` go from -1 to 1."""
+    pressed = {
+        "K4": across < -_DEAD_ZONE,
+        "K6": across > _DEAD_ZONE,
+        "K8": down < -_DEAD_ZONE,
+        "K2": down > _DEAD_ZONE,
+        "SPACE": fire,
+        "RETURN": start,
+    }
+    return set(filter(pressed.get, pressed))
 
 
 class _Press:
@@ -33,16 +47,15 @@ class Keys:
         self._stop_key = StopKey(pc)
         self._presses: dict[object, _Press] = {}
         self._latest: object = None
-        """The code of the last key to go down, while it is held."""
+        """This is the code of the last key to go down, while that key is held."""
         self._on_pad: set[str] = set()
         self._repeat_at = math.inf
-        self._held_over = self._textless = False
-        """That key was down at the last tick already; it is to give no characters."""
+        self._latest_repeats = self._ignores_text = False
 
     def down(
         self, stroke: Keystroke, selecting: bool = False, swallow: bool = False
     ) -> Shortcut | None:
-        """Returns the shortcut that it is, if any.
+        """Handles a key that goes down, and returns its shortcut if it is one.
 
         While `selecting`, Ctrl+C copies. With `swallow`, only STOP and shortcuts do anything.
         """
@@ -58,13 +71,13 @@ class Keys:
             shortcut = Shortcut.COPY
         stopping = interrupt or key == "STOP"
         swallow &= not stopping
-        self._latest, self._repeat_at, self._held_over = stroke.code, math.inf, False
-        self._textless = bool(swallow or shortcut or stroke.command)
+        self._latest, self._repeat_at, self._latest_repeats = stroke.code, math.inf, False
+        self._ignores_text = bool(swallow or shortcut or stroke.command)
         if shortcut:
             self._act(shortcut)
-        elif key and not self._textless:
+        elif key and not self._ignores_text:
             self._press(stroke.code, key)
-            self._textless = "GRPH" in self._keyboard.down or key in _KEYPAD
+            self._ignores_text = "GRPH" in self._keyboard.down or key in _KEYPAD
             if key not in _ONCE and not interrupt:
                 self._repeat_at = time.perf_counter() + _REPEAT_DELAY
             if stopping:
@@ -75,13 +88,13 @@ class Keys:
 
     def up(self, code: object) -> None:
         if code == self._latest:
-            self._latest, self._repeat_at, self._textless = None, math.inf, False
+            self._latest, self._repeat_at, self._ignores_text = None, math.inf, False
         if press := self._presses.get(code):
             press.held = False
             self._let_go(time.perf_counter())
 
     def hold(self, wanted: set[str]) -> None:
-        """These keys, and no others, are down on a pad. Such a key repeats its text by itself."""
+        """Holds exactly these keys for a gamepad, and releases the others that it held."""
         for key in self._on_pad - wanted:
             self.up(("pad", key))
         for key in sorted(wanted - self._on_pad):
@@ -95,14 +108,13 @@ class Keys:
             self.up(code)
 
     def text(self, text: str) -> None:
-        """The characters of a key, which the system repeats, or from the input method."""
-        if self._textless and len(text) == 1:
-            return
-        typist.strike(self._pc, text, repeat=self._held_over)
+        """Types the characters of a key, which the system repeats, or of the input method."""
+        if not (self._ignores_text and len(text) == 1):
+            typist.strike(self._pc, text, repeat=self._latest_repeats)
 
     def tick(self) -> None:
-        """Call it with no event left, so that a key that has come up cannot repeat."""
-        self._held_over = self._latest is not None
+        """Releases and repeats keys. Call this after all events, so no released key repeats."""
+        self._latest_repeats = self._latest is not None
         if not self._presses:
             return
         now = time.perf_counter()

@@ -1,4 +1,4 @@
-"""Our own words over the picture: messages in its corner, and the sheets that F12 shows."""
+"""n88py's own text over the picture: messages in its corner, and the sheets that F12 shows."""
 
 import time
 from collections import deque
@@ -30,8 +30,6 @@ class Sheet(Enum):
 
 
 class Words(NamedTuple):
-    """The words that are on show at one moment."""
-
     corner: Rows
     sheet: Rows
 

@@ -15,7 +15,7 @@ from n88py.hardware.text.cells import STRIDE
 _PHASE = 0.4
 """The cursor changes every phase, and blinking text is dark for one in four."""
 _SHADED = INK + 1
-"""Where a darker copy of the picture's colours starts in the palette."""
+"""A darker copy of the picture's colours starts at this place in the palette."""
 
 
 class Scene:
@@ -24,16 +24,16 @@ class Scene:
         self.panels = Panels()
         self.scroll_back = ScrollBack()
         self.composition = ""
-        """What the input method has not confirmed yet."""
+        """The input method has not confirmed this text yet."""
         self.anchor: int | None = None
         self.selection: range | None = None
-        """Cells, counted along the rows. A drag selects from `anchor`."""
+        """The selected cells are numbered along the rows. A drag selects from `anchor`."""
         self._cursor: Cursor | None = None
         self._cursor_since = 0.0
         self._text: tuple[TextLayer, Dots] | None = None
         self._shown: object = None
 
-    def forget(self) -> None:
+    def invalidate(self) -> None:
         self._shown = None
 
     def cursor_box(self, pc: Computer) -> tuple[int, int, int, int]:
@@ -76,7 +76,7 @@ class Scene:
 
     def _lit_cursor(self, pc: Computer, now: float) -> Cursor | None:
         cursor = Cursor(*place, pc.editor.inserting) if (place := pc.cursor) else None
-        if cursor != self._cursor:  # It stays lit while it moves.
+        if cursor != self._cursor:  # The cursor stays lit while it moves.
             self._cursor, self._cursor_since = cursor, now
         return None if int((now - self._cursor_since) / _PHASE) % 2 else cursor
 

@@ -6,16 +6,15 @@ from n88py.hardware.text.cells import WRAPS_EARLY, Cells, as_text
 
 
 def cell_at(text: TextScreen, x: int, y: int) -> int:
-    """The cell with this dot in it, counted along the rows."""
+    """Returns the number of the cell that holds a dot. Cells are numbered along the rows."""
     return y * text.height // HEIGHT * text.width + x * text.width // WIDTH
 
 
 def selected_text(text: TextScreen, view: Cells, selection: range) -> str:
-    """Rows that wrap come out as one line."""
+    """Returns the text of the selected cells. Rows that wrap come out as one line."""
     lines = [""]
-    for row in range(
-        selection[0] // text.width, min(selection[-1] // text.width, text.last_row) + 1
-    ):
+    last_row = min(selection[-1] // text.width, text.last_row)
+    for row in range(selection[0] // text.width, last_row + 1):
         link = view.link(row)
         end = text.width - 1 if link == WRAPS_EARLY else text.width
         cells = view.characters(row, text.width)[:end]

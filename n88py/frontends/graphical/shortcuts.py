@@ -41,8 +41,8 @@ class Shortcut(Enum):
     USUAL_SPEED = auto()
     RESET = auto()
     PICKER = auto()
-    PAGE_BACK = auto()
-    PAGE_ON = auto()
+    BACK = auto()
+    FORWARD = auto()
     PAUSE = auto()
     MUTE = auto()
 
@@ -51,11 +51,11 @@ class Keystroke(NamedTuple):
     """One of the user's keys, as it goes down."""
 
     code: object
-    """It tells this key from any other."""
+    """The code tells this key from any other."""
     key: str | None
-    """The PC-98's key in that place."""
+    """The PC-98 has this key in the same place."""
     label: str = ""
-    """What is on it, in upper case: a letter, or a name such as F12 or PAGEUP."""
+    """The label is in upper case: a letter, or a name such as F12 or PAGEUP."""
     control: bool = False
     shift: bool = False
     command: bool = False
@@ -67,15 +67,14 @@ class Keystroke(NamedTuple):
             return _WITH_CTRL_SHIFT.get(self.label)
         if self.command:
             return None if self.label in _SYSTEM_COMMANDS else _WITH_CTRL_SHIFT.get(self.label)
-        return (_WITH_CTRL if self.control else _WITH_SHIFT if self.shift else _ALONE).get(
-            self.label
-        )
+        table = _WITH_CTRL if self.control else _WITH_SHIFT if self.shift else _ALONE
+        return table.get(self.label)
 
 
 _SYSTEM_COMMANDS = ("H", "SPACE")
 """With Cmd these hide the window and open Spotlight."""
 _ALONE = {"F12": Shortcut.HELP, "F11": Shortcut.FULL_SCREEN}
-_WITH_SHIFT = {"INSERT": Shortcut.PASTE, "PAGEUP": Shortcut.PAGE_BACK, "PAGEDOWN": Shortcut.PAGE_ON}
+_WITH_SHIFT = {"INSERT": Shortcut.PASTE, "PAGEUP": Shortcut.BACK, "PAGEDOWN": Shortcut.FORWARD}
 _WITH_CTRL = {"V": Shortcut.PASTE, "S": Shortcut.PAUSE, "O": Shortcut.MUTE}
 _WITH_CTRL_SHIFT = {
     "H": Shortcut.HELP,

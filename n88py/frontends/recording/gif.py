@@ -10,12 +10,12 @@ from n88py.hardware.computer import Computer
 from n88py.hardware.picture import Dots, Palette
 
 _FRAME = 4
-"""In hundredths of a second, which is how a GIF counts."""
+"""A GIF counts time in hundredths of a second."""
 _LONGEST_DELAY = 0xFFFF
 _TRAILER = b";"
 
 
-class Recorder:
+class ScreenRecorder:
     def __init__(self, pc: Computer, file: BinaryIO) -> None:
         self._pc, self._file = pc, file
         self._state: object = None
@@ -48,7 +48,7 @@ class Recorder:
         dots, palette = picture.compose(pc)
         if self._frame and self._frame[1] == palette and np.array_equal(self._frame[0], dots):
             return
-        # Viewers slow down a frame that is too short, so such a one is replaced.
+        # Viewers slow down a frame that is too short, so the new frame replaces it.
         if self._frame and self._now() - self._since >= _FRAME // 2:
             self._write(self._now())
         self._frame = dots, palette
@@ -62,15 +62,11 @@ class Recorder:
                 header, _ = GifImagePlugin.getheader(_image(dots, palette), info={"loop": 0})
                 self._file.writelines(header)
             rows, columns = self._changed_area(dots, palette)
-            self._file.writelines(
-                data := GifImagePlugin.getdata(
-                    _image(dots[rows, columns], palette),
-                    (columns.start, rows.start),
-                    duration=delay * 10,
-                    disposal=1,
-                    include_color_table=True,
-                )
+            patch, corner = _image(dots[rows, columns], palette), (columns.start, rows.start)
+            data = GifImagePlugin.getdata(
+                patch, corner, duration=delay * 10, disposal=1, include_color_table=True
             )
+            self._file.writelines(data)
             data.clear()  # Pillow keeps the list in a class, which only the collector frees.
             self._written, self._since = self._frame, self._since + delay
 

@@ -7,12 +7,11 @@ from n88py.hardware.computer import Computer
 from n88py.hardware.sound import Sound
 
 _TICK = 0.1
-_LONGEST = 6 * 3600
-"""Seconds. A WAV file holds 4 GB."""
+_MOST_SECONDS = 6 * 3600  # A WAV file holds at most 4 GB.
 _RING_OUT = 0.3
 
 
-class Recorder:
+class SoundRecorder:
     def __init__(self, pc: Computer, file: BinaryIO, to_the_end: bool) -> None:
         self._pc, self._to_the_end, self._samples = pc, to_the_end, 0
         self._out = wave.Wave_write(file)
@@ -30,14 +29,14 @@ class Recorder:
         now = self._pc.clock.elapsed()
         self._record(now - _TICK)  # A program in real time may be a little behind the clock.
         self._cancel = self._pc.clock.at(now + _TICK, self._tick)
-        if self._samples >= _LONGEST * Sound.RATE:
+        if self._samples >= _MOST_SECONDS * Sound.RATE:
             self._cancel()
-            self._pc.host.notify(f"The sound is recorded only for {_LONGEST // 3600} hours.")
+            self._pc.host.notify(f"The sound is recorded only for {_MOST_SECONDS // 3600} hours.")
 
     def _record(self, until: float) -> None:
         if self._pc.sound is not self._sound:  # The machine has been reset.
             self._sound, self._synthesizer = self._pc.sound, self._pc.sound.listen()
-        end = round(min(until, _LONGEST) * Sound.RATE)
+        end = round(min(until, _MOST_SECONDS) * Sound.RATE)
         while (count := min(end - self._samples, Sound.RATE)) > 0:
             self._out.writeframesraw(self._synthesizer.render(self._samples / Sound.RATE, count))
             self._samples += count

@@ -19,5 +19,5 @@ def open_terminal() -> Iterator[TerminalHost]:
         try:
             yield host
         finally:
-            with suppress(OSError):  # It has hung up.
+            with suppress(OSError):  # The terminal has hung up.
                 host.close()

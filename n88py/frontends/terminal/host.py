@@ -14,7 +14,7 @@ from n88py.hardware.computer import Computer
 _FRAME = 1 / 60
 _NAP = 0.025
 _MID_FRAME = 0.06
-"""A program that waited so recently is drawing a frame, which is best shown when it next waits."""
+"""A program that waited this recently is drawing a frame, which is shown at its next wait."""
 
 
 class TerminalHost(BlockingHost):
@@ -24,7 +24,7 @@ class TerminalHost(BlockingHost):
     def __init__(self, keys: Input, output: Output) -> None:
         self.input, self.output = keys, output
         self.prompting = False
-        """The line reader has the terminal for now."""
+        """While this is true, the line reader owns the terminal."""
         self._painted_at = self._slept_at = 0.0
 
     def connect(self, pc: Computer) -> None:
@@ -51,7 +51,8 @@ class TerminalHost(BlockingHost):
         if not hasattr(self, "pc"):
             return
         self.painter.step_aside()
-        if needed := self.painter.size_lacking:
+        if size := self.painter.size_needed:
+            needed = f"a terminal of {size[0]}x{size[1]}"
             print(f"Some of the screen did not fit: it needs {needed}.", file=sys.stderr)
 
     def rows_scrolled(self, rows: bytes) -> None:

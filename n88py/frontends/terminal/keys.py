@@ -1,4 +1,4 @@
-"""The terminal's keys as the machine's. It never says when one comes up, so each is a short tap."""
+"""The terminal's keys as the machine's. A terminal reports no releases, so each key is a tap."""
 
 import time
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ from n88py.runtime.errors import Quit
 
 _TAP = 0.15
 _ESCAPE_ALONE = 0.05
-"""ESC also starts the codes of other keys. One that is still alone is taken as ESC, so often."""
+"""ESC also starts other keys' codes. At this interval, one that is still alone counts as ESC."""
 _NAMED: dict[str, str] = {
     **{name.lower(): name for name in ("UP", "DOWN", "LEFT", "RIGHT", "HOME")},
     **{f"f{number}": f"F{number}" for number in range(1, 11)},
@@ -55,15 +55,11 @@ class Keys:
             if press.key == Named.ControlC:
                 self._stop_key.press()
             elif press.key == Named.BracketedPaste:
-                self.paste(press.data)
+                typist.paste(self._pc, press.data)
             elif press.key in _NAMED:
                 self._tap((_NAMED[press.key],), "")
             elif len(press.data) == 1:
                 self._tap(*typist.keys_for(press.data))
-
-    def paste(self, text: str) -> None:
-        if problem := typist.paste(self._pc, text):
-            self._pc.host.notify(problem)
 
     def _tap(self, keys: tuple[str, ...], text: str) -> None:
         typist.press(self._pc, keys, text)

@@ -41,17 +41,17 @@ class _KeysWaiting(Exception):
 
 
 class _Names(Completer):
-    """Those of files where one is being typed, and otherwise keywords."""
+    """Completes a file's name where one is being typed, and otherwise a keyword."""
 
-    def __init__(self, words: Completer, pc: Computer) -> None:
-        self._words, self._pc = words, pc
+    def __init__(self, pc: Computer) -> None:
+        self._pc = pc
+        words = sorted(keywords.parser().reserved | keywords.commands().keys())
+        self._words = WordCompleter(words, ignore_case=True, pattern=re.compile(r"[A-Za-z]+\$?"))
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterable[Completion]:
         graphic = self._pc.text.graphic
-        found = self._pc.editor.completions(
-            charset.encode_lossy(document.text_before_cursor, graphic)
-        )
-        if found is None:
+        typed = charset.encode_lossy(document.text_before_cursor, graphic)
+        if (found := self._pc.editor.completions(typed)) is None:
             return self._words.get_completions(document, event)
         start = -len(charset.decode(found[0], graphic))
         return [Completion(printable(charset.decode(name, graphic)), start) for name in found[1]]
@@ -61,20 +61,11 @@ class LineReader:
     def __init__(self, host: TerminalHost) -> None:
         self._host, self._pc = host, host.pc
         self._for_machine: list[KeyPress] = []
-        """Pastes and function keys, which wait until the prompt has let go of the terminal."""
-        reserved = keywords.parser().reserved
-        completer = _Names(
-            WordCompleter(
-                sorted(reserved | keywords.commands().keys()),
-                ignore_case=True,
-                pattern=re.compile(r"[A-Za-z]+\$?"),
-            ),
-            host.pc,
-        )
+        """Pastes and function keys wait here until the prompt has let go of the terminal."""
         self._session: PromptSession[str] = PromptSession(
             history=_history(),
-            lexer=_Colours(reserved),
-            completer=completer,
+            lexer=_Colours(),
+            completer=_Names(host.pc),
             complete_while_typing=False,
             reserve_space_for_menu=4,
             validator=_Encodable(host.pc),
@@ -85,7 +76,7 @@ class LineReader:
         )
 
     def make_room(self) -> None:
-        """Moves below all that is on the screen, which the prompt would wipe out."""
+        """Moves the cursor below everything on the screen, which the prompt would wipe out."""
         text = self._pc.text
         if (lowest := self._host.painter.lowest_row()) >= text.row:
             text.locate(0, lowest)
@@ -109,7 +100,7 @@ class LineReader:
                 cursor = len(self._encode(document.text_before_cursor))
 
     def _take_typed(self) -> tuple[bytes, bool]:
-        """What was typed ahead, up to any RETURN, and whether there was one."""
+        """Returns what was typed ahead, up to any RETURN, and whether there was a RETURN."""
         buffer, typed = self._pc.keyboard.buffer, bytearray()
         while buffer:
             code = buffer.popleft()
@@ -130,13 +121,11 @@ class LineReader:
         host.prompting, session.app.erase_when_done = True, False
         start = Document(charset.decode(line, graphic), len(charset.decode(line[:cursor], graphic)))
         try:
-            entered = self._encode(
-                session.prompt(
-                    default=start,
-                    pre_run=self._start_serving,
-                    handle_sigint=False,
-                    set_exception_handler=False,
-                )
+            answer = session.prompt(
+                default=start,
+                pre_run=self._start_serving,
+                handle_sigint=False,
+                set_exception_handler=False,
             )
         except KeyboardInterrupt:
             host.painter.carry_on_here()
@@ -147,7 +136,8 @@ class LineReader:
             host.prompting = False
             presses, self._for_machine = self._for_machine, []
             host.keys.feed([*presses, *get_typeahead(host.input)])
-        # The terminal has the line already, in colour.
+        entered = self._encode(answer)
+        # The terminal already shows the line in colour, so the echo is not painted.
         self._echo(entered)
         host.painter.carry_on_here()
         # RETURN alone must not change the bytes that Unicode cannot tell apart.
@@ -157,7 +147,7 @@ class LineReader:
         self._session.app.create_background_task(self._serve())
 
     async def _serve(self) -> None:
-        """Timers and signals reach the machine at the prompt too."""
+        """Serves the machine's timers and signals while the prompt waits."""
         try:
             while not self._pc.keyboard.buffer:
                 await asyncio.sleep(_SERVING_SECONDS)
@@ -195,17 +185,14 @@ class LineReader:
 
 
 class _Colours(Lexer):
-    def __init__(self, reserved: frozenset[str]) -> None:
-        self._reserved = reserved
-
     def lex_document(self, document: Document) -> Callable[[int], StyleAndTextTuples]:
         return lambda row: self._colour(document.lines[row])
 
     def _colour(self, line: str) -> StyleAndTextTuples:
         parts: StyleAndTextTuples = []
         done = 0
-        # One byte for each character, so that the tokens' offsets fit the line.
-        for token in scan(re.sub(r"[^ -~]", "~", line).encode(), self._reserved):
+        # Each character becomes one byte, so that the tokens' offsets fit the line.
+        for token in scan(re.sub(r"[^ -~]", "~", line).encode(), keywords.parser().reserved):
             parts.append(("", line[done : token.start]))
             parts.append((_STYLES.get(token.kind, ""), line[token.start : token.end]))
             done = token.end
@@ -225,7 +212,7 @@ class _Encodable(Validator):
 
 
 def _history() -> History:
-    """Without a folder to write in, it lasts for this run only."""
+    """Returns the history of typed lines. If its file cannot be written, it lasts for this run."""
     path = folders.data() / "history"
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -27,27 +27,25 @@ _PRINTABLE = bytes(range(0x20, 0x7F))
 
 class Painter:
     def __init__(self, pc: Computer, output: Output) -> None:
-        self.size_lacking = ""
-        """The size that the terminal needed, if it was too small."""
+        self.size_needed: tuple[int, int] | None = None
+        """This is set if the terminal has been too small for the screen."""
         self._pc, self._output = pc, output
         self._shown: list[bytes] = [_BLANK]
-        """The rows that the terminal has room for so far, from the top of the screen."""
-        self._at = 0
-        """The row of the terminal's cursor."""
+        """These are the rows that the terminal shows so far, from the top of the screen."""
+        self._cursor_row = 0
         self._reach = 0
-        """Other text has come between the cursor and the rows above this one."""
-        self._at_home = False
-        """The screen's top is the terminal's."""
+        """Rows above this one cannot be rewritten, because other text has been printed since."""
+        self._starts_at_top = False
         self._passed: list[bytes] = []
-        """Rows that have scrolled off the screen since it was painted."""
+        """These rows have scrolled off the screen since it was last painted."""
         self._painted: object = None
 
     def note_scrolled(self, rows: bytes) -> None:
-        self._passed += _cut(rows)
+        self._passed += _split_rows(rows)
 
     def note_clearing(self) -> None:
-        if self._passed or not self._at_home:
-            self._update([*self._passed, *self._shown[len(self._passed) :]], self._at)
+        if self._passed or not self._starts_at_top:
+            self._update([*self._passed, *self._shown[len(self._passed) :]], self._cursor_row)
             self._go_home()
 
     def paint(self) -> None:
@@ -65,33 +63,32 @@ class Painter:
         self._output.flush()
 
     def lowest_row(self) -> int:
-        """The last that holds anything, or -1."""
+        """Returns the last row that holds anything, or -1."""
         return max((row for row, shown in enumerate(self._rows()) if shown != _BLANK), default=-1)
 
     def step_aside(self) -> None:
         """Leaves the cursor on a clear line below the screen, for other text."""
         self.paint()
-        row = self._pc.text.row
-        self._move(max(self.lowest_row() + 1, row))
+        self._move(max(self.lowest_row() + 1, self._pc.text.row))
         self._output.show_cursor()
         self._output.flush()
         self.carry_on_here()
 
     def carry_on_here(self) -> None:
-        """The screen goes on from the terminal's present line, which is blank."""
+        """Continues the screen from the terminal's present line, which must be blank."""
         self._pc.outbox.send()
         row = self._pc.text.row
         self._shown = [*self._rows()[:row], _BLANK]
-        self._at = self._reach = row
-        self._passed, self._at_home, self._painted = [], False, None
+        self._cursor_row = self._reach = row
+        self._passed, self._starts_at_top, self._painted = [], False, None
 
     def _rows(self) -> list[bytes]:
         text = self._pc.text
         screen = bytes(text.cells) if text.visible else cells.BLANK_ROW * cells.ROWS
-        return list(_cut(screen)[: text.last_row + 1])
+        return list(_split_rows(screen)[: text.last_row + 1])
 
     def _update(self, rows: list[bytes], cursor: int) -> None:
-        """`rows` start with those that have passed."""
+        """Makes the terminal show `rows`, which start with those that have scrolled off."""
         output, size = self._output, self._output.get_size()
         output.hide_cursor()
         output.disable_autowrap()
@@ -106,8 +103,8 @@ class Painter:
         output.enable_autowrap()
         if passed:
             del self._shown[:passed]
-            self._at, self._reach = self._at - passed, max(0, self._reach - passed)
-            self._at_home = False
+            self._cursor_row, self._reach = self._cursor_row - passed, max(0, self._reach - passed)
+            self._starts_at_top = False
 
     def _rewrite(self, rows: list[bytes], first: int, size: Size) -> None:
         pairs = zip_longest(rows, self._shown[first:], fillvalue=_BLANK)
@@ -115,19 +112,18 @@ class Painter:
             if row != shown:
                 fits = self._move(index, size.rows)
                 if not (fits and self._write(row) <= size.columns):
-                    text = self._pc.text
-                    self.size_lacking = f"a terminal of {text.width}x{text.height}"
+                    self.size_needed = self._pc.text.width, self._pc.text.height
                 self._shown[index] = row
 
     def _pour(self, rows: list[bytes], size: Size) -> int:
-        """A flood of plain rows goes below the others in one write. Returns how many went."""
+        """Appends the rows in one write if all are plain ASCII. Returns how many it wrote."""
         lines = _plain_lines(rows)
         if not lines or size.columns < self._pc.text.width:
             return 0
         self._move(len(self._shown) - 1, size.rows)
         self._output.write(b"\r\n".join([b"", *lines]).decode())
         self._shown += rows
-        self._at = len(self._shown) - 1
+        self._cursor_row = len(self._shown) - 1
         return len(rows)
 
     def _go_home(self) -> None:
@@ -135,25 +131,25 @@ class Painter:
         self._move(len(self._shown) - 1)
         self._output.write_raw("\n" * self._output.get_size().rows)
         self._output.cursor_goto(0, 0)
-        self._shown, self._at, self._reach = [_BLANK], 0, 0
-        self._at_home, self._painted = True, None
+        self._shown, self._cursor_row, self._reach = [_BLANK], 0, 0
+        self._starts_at_top, self._painted = True, None
 
     def _move(self, row: int, height: int = cells.ROWS) -> bool:
         """Goes to the start of a row, unless that has left the top of a small terminal."""
         self._shown += [_BLANK] * (row + 1 - len(self._shown))
         highest = len(self._shown) - height
-        self._output.write_raw("\r" + "\n" * (row - self._at))
-        self._output.cursor_up(max(0, self._at - max(row, highest)))
-        self._at = max(row, highest)
+        self._output.write_raw("\r" + "\n" * (row - self._cursor_row))
+        self._output.cursor_up(max(0, self._cursor_row - max(row, highest)))
+        self._cursor_row = max(row, highest)
         return row >= highest
 
     def _write(self, row: bytes) -> int:
-        """Returns how many columns it took."""
+        """Writes a row, and returns how many columns it took."""
         output, width = self._output, 0
         output.erase_end_of_line()
         for attribute, text in _runs(row):
             if attribute != cells.PLAIN:
-                output.set_attributes(_look(attribute), output.get_default_color_depth())
+                output.set_attributes(_style(attribute), output.get_default_color_depth())
             output.write(text)
             if attribute != cells.PLAIN:
                 output.reset_attributes()
@@ -161,31 +157,27 @@ class Painter:
         return width
 
 
-def _cut(rows: bytes) -> tuple[bytes, ...]:
-    """Each row's cells, without its link."""
+def _split_rows(rows: bytes) -> tuple[bytes, ...]:
+    """Splits the screen's bytes into rows, without the byte that links a row to the next."""
     return struct.unpack(f"{cells.LINK}sx" * (len(rows) // cells.STRIDE), rows)
 
 
 def _plain_lines(rows: list[bytes]) -> list[bytes]:
-    """Their text, if all their cells are plain ASCII. Otherwise nothing."""
+    """Returns the text of the rows if all their cells are plain ASCII, and otherwise nothing."""
     lines = [row[: cells.HIGH].rstrip(b" ") for row in rows if row.endswith(_PLAIN_CELLS)]
     is_plain = len(lines) == len(rows) and not b"".join(lines).translate(None, _PRINTABLE)
     return lines if is_plain else []
 
 
 def _runs(row: bytes) -> Iterator[tuple[int, str]]:
-    """Stretches of text of one attribute, without the blanks at the end."""
+    """Yields each stretch of a row that has one attribute, without the blanks at the end."""
     if lines := _plain_lines([row]):
         yield cells.PLAIN, lines[0].decode()
         return
     alone = cells.Cells()
     alone[: cells.LINK] = row
-    glyphs = [
-        (attribute, _glyph(character, attribute))
-        for attribute, character in zip(
-            alone.attributes(0), alone.characters(0, cells.COLUMNS), strict=True
-        )
-    ]
+    pairs = zip(alone.attributes(0), alone.characters(0, cells.COLUMNS), strict=True)
+    glyphs = [(attribute, _glyph(character, attribute)) for attribute, character in pairs]
     while glyphs and glyphs[-1][1] == " " and not glyphs[-1][0] & (cells.REVERSE | cells.UNDERLINE):
         glyphs.pop()
     for attribute, run in groupby(glyphs, lambda glyph: glyph[0]):
@@ -193,12 +185,12 @@ def _runs(row: bytes) -> Iterator[tuple[int, str]]:
 
 
 def _glyph(character: bytes, attribute: int) -> str:
-    """Padded, because a terminal gives some two-byte characters only one column."""
+    """Returns a cell's text, padded because a terminal shows some kanji codes in one column."""
     text = cells.as_text(character) if attribute & cells.VISIBLE else ""
     return text + " " * (len(character) - get_cwidth(text))
 
 
-def _look(attribute: int) -> Attrs:
+def _style(attribute: int) -> Attrs:
     return DEFAULT_ATTRS._replace(
         color=_COLOURS[attribute >> cells.COLOUR_SHIFT],
         reverse=bool(attribute & cells.REVERSE),

@@ -8,7 +8,7 @@ from pathlib import Path
 _LIBRARY = "/page/library"
 _UNUSED = ("/tests/", "/f2py/", "/random/", "/testing/", "/distutils/")
 
-gc.disable()  # Until the host has started, since importing makes no garbage.
+gc.disable()  # Importing makes no garbage. The host enables the collector once it has started.
 sys.path.insert(0, _LIBRARY)
 # Installing the whole of numpy would take a second longer.
 with zipfile.ZipFile("/numpy.whl") as wheel:

@@ -1,18 +1,15 @@
-"""What `page.js` does for the host."""
+"""The functions that `page.js` provides to the host."""
 
 from typing import Protocol
 
 
 class Browser(Protocol):
-    def show(self, dots: bytes, palette: bytes) -> None:
-        """A byte for each dot, and four for each colour."""
+    def show(self, dots: bytes, palette: bytes, x: int, y: int) -> None:
+        """Draws one byte for each dot, with four for each colour. The cursor is at (x, y)."""
 
     def play(self, samples: bytes, rate: int) -> None: ...
 
     def title(self, title: str) -> None: ...
-
-    def caret(self, x: int, y: int) -> None:
-        """The dot beside which the input method is to open."""
 
     def fullScreen(self) -> None: ...
 
@@ -21,6 +18,6 @@ class Browser(Protocol):
     def savePicture(self) -> None: ...
 
     def store(self, name: str, data: bytes) -> None:
-        """For the next visit."""
+        """Keeps a file for the next visit."""
 
     def remove(self, name: str) -> None: ...

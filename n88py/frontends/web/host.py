@@ -4,15 +4,15 @@ import gc
 import json
 import os
 import time
-from itertools import chain, count
+from itertools import count
 from pathlib import Path
 from typing import Protocol
 
 from n88py import demos
 from n88py.charset import printable
 from n88py.frontends import typist
-from n88py.frontends.graphical import gamepad
 from n88py.frontends.graphical.host import WAITING_SHARE, GraphicalHost
+from n88py.frontends.graphical.keys import pad_keys
 from n88py.frontends.graphical.shortcuts import Keystroke, Shortcut
 from n88py.frontends.web.browser import Browser
 from n88py.frontends.web.keeping import Keeper
@@ -27,7 +27,7 @@ from n88py.workspace import recovery
 _SLICE = 0.012
 _IDLE_NAP = 0.2
 _KEEP_EVERY, _KEEP_FOR = 0.1, 1.0
-"""Files are looked at so often, while a program runs and for so long after anything happens."""
+"""Files are stored at this interval while a program runs, and for this long after an event."""
 _SOUND_CHUNK, _LONGEST_LAG = 0.04, 0.2
 _BUTTONS = {0: 1, 2: 2}
 
@@ -48,27 +48,24 @@ class WebHost(GraphicalHost):
         self._keeper = Keeper(browser, self._drive)
         self._keeper.give(Path(contents, "files"), settings["program"])
         self._kept_at = self._slice_end = self._nap = self._heard_to = 0.0
-        self._title_shown = ""
         self._start(runs=True)
         gc.freeze()
         gc.enable()
 
     def _start(self, runs: bool) -> None:
         settings, program = self._settings, self._settings["program"]
-        speed = settings["speed"] or "auto"
-        machine = Machine(
-            settings["machine"], speed, {1: self._drive}, None, self, settings["encoding"]
-        )
+        speed, drives = settings["speed"] or "auto", {1: self._drive}
+        machine = Machine(settings["machine"], speed, drives, None, self, settings["encoding"])
         self.pc.clock.attention = _SLICE / 2
         self.attach(machine, machine.prompt())
         if program and runs:
             self.open(self._drive / program)
         elif runs:
             self.notify('RUN "9:MENU" shows the demos')
-            if recovery.folder().exists() and any(recovery.folder().glob("*.bas")):
+            if any(recovery.folder().glob("*.bas")):
                 machine.type("RECOVER\n")
 
-    # What the machine asks of its host.
+    # The machine calls these methods.
 
     def refresh(self) -> None:
         if self.attached and time.perf_counter() > self._slice_end and not self.pc.is_interrupted:
@@ -77,17 +74,15 @@ class WebHost(GraphicalHost):
     def sleep(self, seconds: float) -> None:
         pc = self.pc
         is_idle = pc.editor.reading and not (pc.keyboard.down or pc.sound.active)
-        self._nap = _IDLE_NAP if is_idle else seconds  # An event ends it at once.
+        self._nap = _IDLE_NAP if is_idle else seconds  # An event ends the nap at once.
         raise Pause
 
     def show(self, dots: Dots, palette: Palette) -> None:
-        self._browser.show(dots.tobytes(), b"".join(bytes((*rgb, 255)) for rgb in palette))
-        self._browser.caret(*self.scene.cursor_box(self.pc)[:2])
+        colours = b"".join(bytes((*rgb, 255)) for rgb in palette)
+        self._browser.show(dots.tobytes(), colours, *self.scene.cursor_box(self.pc)[:2])
 
     def set_title(self, title: str) -> None:
-        if title != self._title_shown:
-            self._title_shown = title
-            self._browser.title(title)
+        self._browser.title(title)
 
     def toggle_full_screen(self) -> None:
         self._browser.fullScreen()
@@ -97,21 +92,21 @@ class WebHost(GraphicalHost):
         return ""
 
     def paste(self) -> None:
-        """The browser does that itself, and calls `pasted`."""
+        """Does nothing, because the browser pastes by itself and then calls `pasted`."""
 
     def save_picture(self) -> None:
         self._browser.savePicture()
 
     def take_picture(self) -> bool:
-        self.scene.forget()
+        self.scene.invalidate()
         self.show(*picture.compose(self.pc))
         self.save_picture()
         return True
 
-    # What `page.js` calls.
+    # `page.js` calls these methods.
 
     def step(self) -> float:
-        """Runs a slice, and gives the milliseconds until the next is due."""
+        """Runs one slice, and returns the milliseconds until the next is due."""
         started = time.perf_counter()
         self._slice_end, self._nap = started + _SLICE, 0.0
         self.tick()
@@ -140,7 +135,7 @@ class WebHost(GraphicalHost):
     def key(
         self, code: str, key: str, control: bool, shift: bool, meta: bool, repeat: bool
     ) -> bool:
-        """Says whether the browser is to do nothing more with it, such as giving its text."""
+        """Handles a key. Returns True if the browser must not act on it, as by typing its text."""
         stroke = keystroke(code, key, control, shift, meta)
         if stroke.shortcut is Shortcut.PASTE:
             return False
@@ -159,20 +154,20 @@ class WebHost(GraphicalHost):
         self.scene.composition = text
 
     def pasted(self, text: str) -> None:
-        if problem := typist.paste(self.pc, text):
-            self.notify(problem)
+        typist.paste(self.pc, text)
 
     def button(self, x: int, y: int, number: int, down: bool) -> None:
         if number in _BUTTONS:
             self.mouse_button(x, y, _BUTTONS[number], down)
 
     def pad(self, across: float, down: float, fire: bool, start: bool) -> None:
-        self.hold_pad(gamepad.keys_for(across, down, fire, start))
+        self.hold_pad(pad_keys(across, down, fire, start))
 
     def command(self, name: str) -> None:
-        """For a button: a shortcut, or else a key to tap."""
+        """Does what a button of the page names: RUN, a shortcut, or a key to tap."""
         if name == "RUN":
-            self._run_again()
+            program = self._settings["program"]
+            self.open(self._drive / program if program else demos.find("menu"))
         elif name in Shortcut.__members__:
             self.obey(Shortcut[name])
         else:
@@ -183,18 +178,15 @@ class WebHost(GraphicalHost):
         self.active_at = time.perf_counter()
 
     def dropped(self, name: str, data: _Bytes, runs: bool) -> None:
-        """It goes on the drive, under a name that no file has if another has its own."""
+        """Puts a dropped file on the drive. If another file has its name, it gets a number."""
         contents, path = data.to_bytes(), self._drive / Path(name).name
         if len(contents) > os_files.MAX_FILE_BYTES:
             return self.notify(os_files.too_large(printable(name), os_files.MAX_FILE_BYTES).detail)
         if media.identify(name, contents, len(contents)) is media.Medium.LZH:
             return self.notify("A page cannot open LZH archives: unpack it first")
-        others = (path.with_stem(f"{path.stem}-{number}") for number in count(2))
-        path = next(
-            p
-            for p in chain([path], others)
-            if not p.exists() or (p.is_file() and p.read_bytes() == contents)
-        )
+        stem, numbers = path.stem, count(2)
+        while path.exists() and not (path.is_file() and path.read_bytes() == contents):
+            path = path.with_stem(f"{stem}-{next(numbers)}")
         path.write_bytes(contents)
         self.notify(printable(f"{path.name} is on drive 1"))
         return self.open(path) if runs else None
@@ -208,10 +200,6 @@ class WebHost(GraphicalHost):
 
     def sample_rate(self) -> int:
         return self.pc.sound.RATE
-
-    def _run_again(self) -> None:
-        program = self._settings["program"]
-        self.open(self._drive / program if program else demos.find("menu"))
 
     def _play(self) -> None:
         sound, now = self.pc.sound, self.pc.clock.elapsed()

@@ -21,7 +21,7 @@ _MODIFIERS = ("Shift", "Control", "Alt", "AltGraph", "Meta")
 
 
 def keystroke(code: str, key: str, control: bool, shift: bool, meta: bool) -> Keystroke:
-    """From the fields of a KeyboardEvent. A phone's keys have no code."""
+    """Makes a keystroke from the fields of a KeyboardEvent. A phone's keys have no code."""
     code = code or key
     plain = re.sub("^(Key|Digit|Arrow)", "", code).replace("Numpad", "K").upper()
     label = "SPACE" if key == " " else key.removeprefix("Arrow").upper()

@@ -28,7 +28,7 @@ const parts = JSON.parse(byId("parts").textContent ?? "");
 
 // Loading
 
-/** One of the page's parts, from inside it or else from Pyodide's CDN. */
+/** Returns one of the page's parts, from inside the page or else from Pyodide's CDN. */
 async function obtain(/** @type {string} */ name, type = "") {
   const inside = parts.inside[name];
   let stream;
@@ -59,7 +59,7 @@ async function importPart(/** @type {string} */ name) {
 }
 
 async function loadPython() {
-  // Pyodide asks for its files by address, so this answers for one that leads nowhere.
+  // Pyodide fetches its files by URL, so it gets a dummy URL and a `fetch` that answers for it.
   const indexURL = "https://page.invalid/";
   const lock = await (await obtain("pyodide-lock.json")).json();
   const names = ["pyodide.asm.wasm", "python_stdlib.zip", lock.packages.numpy.file_name];
@@ -127,7 +127,8 @@ let speakers;
 let playedTo = 0;
 
 const browser = {
-  show(/** @type {Bytes} */ dots, /** @type {Bytes} */ palette) {
+  /** @type {(dots: Bytes, palette: Bytes, x: number, y: number) => void} */
+  show(dots, palette, x, y) {
     const [numbers, colours] = [copyOf(dots), new Uint32Array(copyOf(palette).buffer)];
     const pixels = new Uint32Array(image.data.buffer);
     let [first, last] = [pixels.length, 0];
@@ -137,10 +138,14 @@ const browser = {
       first = Math.min(first, at);
       last = at;
     }
-    // The browser paints only the rows that it is given, which for a blink are few.
+    // The browser paints only the rows that it is given, and a blink changes few.
     const [top, bottom] = [Math.floor(first / image.width), Math.floor(last / image.width)];
     const height = Math.max(0, bottom + 1 - top);
     canvas.getContext("2d")?.putImageData(image, 0, 0, 0, top, image.width, height);
+    // The input method opens beside the hidden text area, so that follows the cursor.
+    const box = canvas.getBoundingClientRect();
+    typing.style.left = `${box.x + (x * box.width) / canvas.width}px`;
+    typing.style.top = `${box.y + (y * box.height) / canvas.height}px`;
   },
   play(/** @type {Bytes} */ bytes, /** @type {number} */ rate) {
     if (speakers?.state !== "running" || playedTo > speakers.currentTime + 4 * SOUND_DELAY) return;
@@ -155,11 +160,6 @@ const browser = {
   },
   title(/** @type {string} */ title) {
     document.title = title;
-  },
-  caret(/** @type {number} */ x, /** @type {number} */ y) {
-    const box = canvas.getBoundingClientRect();
-    typing.style.left = `${box.x + (x * box.width) / canvas.width}px`;
-    typing.style.top = `${box.y + (y * box.height) / canvas.height}px`;
   },
   fullScreen() {
     if (document.fullscreenElement) document.exitFullscreen();
@@ -215,7 +215,7 @@ function fail(/** @type {string} */ message, /** @type {unknown} */ error) {
   byId("message").textContent = message;
 }
 
-/** At a whole number of the device's pixels to a dot, if that nearly fills the page. */
+/** Scales the screen, by a whole number of pixels to a dot if that nearly fills the page. */
 function fit() {
   const { clientWidth, clientHeight } = byId("stage");
   const most =
@@ -245,7 +245,7 @@ function readPads() {
   padsWere = String(state);
 }
 
-/** From -1 to 1 across and down. */
+/** Returns where the pointer is in an element, from -1 to 1 across and down. */
 function place(/** @type {HTMLElement} */ target, /** @type {MouseEvent} */ event) {
   const { x, y, width, height } = target.getBoundingClientRect();
   return [((event.clientX - x) / width) * 2 - 1, ((event.clientY - y) / height) * 2 - 1];
@@ -258,7 +258,7 @@ function dotAt(/** @type {MouseEvent} */ event) {
   });
 }
 
-async function take(/** @type {FileList | null | undefined} */ files) {
+async function dropFiles(/** @type {FileList | null | undefined} */ files) {
   const all = [...(files ?? [])];
   dialog.close();
   for (const file of all) send("dropped", file.name, await file.arrayBuffer(), all.length === 1);
@@ -301,25 +301,20 @@ function listenToPointers(/** @type {() => void} */ focus) {
   canvas.onwheel = (event) => send("wheel_turned", -Math.sign(event.deltaY));
   canvas.oncontextmenu = byId("pad").oncontextmenu = canvas.onmousedown = () => false;
   const cross = byId("cross");
-  cross.onpointerdown =
-    cross.onpointermove =
-    cross.onpointerup =
-    cross.onpointercancel =
-      (event) => {
-        [touched.across, touched.down] = event.buttons
-          ? place(cross, event).map((n) => 1.5 * n)
-          : [0, 0];
-        readPads();
-      };
+  for (const type of /** @type {const} */ (["down", "move", "up", "cancel"])) {
+    cross.addEventListener(`pointer${type}`, (event) => {
+      const [across, down] = event.buttons ? place(cross, event) : [0, 0];
+      [touched.across, touched.down] = [1.5 * across, 1.5 * down];
+      readPads();
+    });
+  }
   for (const name of /** @type {const} */ (["fire", "start"])) {
-    const button = byId(name);
-    button.onpointerdown =
-      button.onpointerup =
-      button.onpointercancel =
-        (event) => {
-          touched[name] = event.type === "pointerdown";
-          readPads();
-        };
+    for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
+      byId(name).addEventListener(type, () => {
+        touched[name] = type === "pointerdown";
+        readPads();
+      });
+    }
   }
 }
 
@@ -349,11 +344,11 @@ function listenToButtons(/** @type {(path: string) => Uint8Array<ArrayBuffer>} *
     open("drive");
   };
   const chooser = element("chooser", HTMLInputElement);
-  chooser.onchange = () => take(chooser.files);
+  chooser.onchange = () => dropFiles(chooser.files);
   window.ondragover = () => false;
   window.ondrop = (event) => {
     event.preventDefault();
-    take(event.dataTransfer?.files);
+    dropFiles(event.dataTransfer?.files);
   };
 }
 

@@ -35,7 +35,7 @@ _LEFT_OUT = (
 def page(
     files: Mapping[str, bytes], settings: Mapping[str, object], inside: Mapping[str, bytes] | None
 ) -> str:
-    """`settings` are those that `host.py` reads. Without the runtime `inside`, it uses the CDN."""
+    """Returns the HTML, with `settings` for `host.py`. Pyodide is `inside`, or else on the CDN."""
     contents = {
         **{f"library/{name}": data for name, data in (*_interpreter(), *_libraries())},
         **{f"files/{name}": data for name, data in files.items()},
@@ -55,7 +55,7 @@ def page(
 
 
 def _interpreter() -> Iterator[tuple[str, bytes]]:
-    """Only the package's own kinds of file go in, and not what an editor has left beside them."""
+    """Yields this package's files, but not those that an editor has left beside them."""
     for path in _PACKAGE.rglob("[!.]*"):
         name = path.relative_to(_PACKAGE).as_posix()
         is_wanted = path.suffix in _SUFFIXES and not name.startswith(_LEFT_OUT)
@@ -67,7 +67,7 @@ def _interpreter() -> Iterator[tuple[str, bytes]]:
 
 
 def _libraries() -> Iterator[tuple[str, bytes]]:
-    """Gives their source, with their licences."""
+    """Yields the source files and the licences of the libraries."""
     for name in _LIBRARIES:
         for file in distribution(name).files or ():
             if file.suffix == ".py" or file.name.startswith("LICENSE"):
@@ -75,7 +75,7 @@ def _libraries() -> Iterator[tuple[str, bytes]]:
 
 
 def _zip(contents: Mapping[str, bytes]) -> bytes:
-    """The archive holds no dates, and is the same on every system.
+    """Returns an archive that holds no dates, and is the same on every system.
 
     It is compressed later, as a whole, because the browser undoes that sooner than Python would.
     """
@@ -89,7 +89,7 @@ def _zip(contents: Mapping[str, bytes]) -> bytes:
 
 
 def _gzip(data: bytes) -> bytes:
-    """`gzip.compress` would name the operating system in the header."""
+    """Compresses without `gzip.compress`, which would name the operating system in the header."""
     packed = BytesIO()
     with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=6, mtime=0) as file:
         file.write(data)

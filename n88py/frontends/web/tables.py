@@ -15,7 +15,7 @@ _PROTOCOL = 5
 
 
 def saved() -> bytes:
-    """Returns what `Lark.load` reads."""
+    """Returns the tables as bytes that `Lark.load` can read."""
     file = BytesIO()
     grammar.load().save(file, exclude_options=["cache"])
     lark = pickle.loads(file.getvalue())

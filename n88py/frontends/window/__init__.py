@@ -25,14 +25,18 @@ class NoDisplay(Exception):
 
 
 @contextmanager
-def open_window() -> Iterator["WindowHost"]:
-    """The window stays hidden until a machine is attached to it. Raises NoDisplay."""
+def open_window(model: str | None = None, encoding: str | None = None) -> Iterator["WindowHost"]:
+    """Opens a hidden window, or raises NoDisplay. The arguments are for the picker's programs."""
     for name, value in _SETTINGS.items():
         os.environ.setdefault(name, value)
     if sys.platform == "linux" and not os.getenv("WAYLAND_DISPLAY"):
         # Otherwise SDL tries Wayland, whose library complains aloud, and then the bare console.
         os.environ.setdefault("SDL_VIDEODRIVER", "x11")
-    _check_pygame()
+    try:
+        from pygame import IS_CE  # noqa: F401
+    except (ImportError, AttributeError):
+        # pygame and pygame-ce share a folder, so installing or removing one damages the other.
+        raise NoDisplay(f"pygame-ce is missing or mixed with pygame: {_REMEDY}") from None
     import pygame
 
     from n88py.frontends.window.host import WindowHost
@@ -40,21 +44,13 @@ def open_window() -> Iterator["WindowHost"]:
     try:
         try:
             pygame.display.init()
-            # SDL falls back on these without a word.
+            # SDL silently falls back on drivers that show nothing.
             if pygame.display.get_driver() in _UNSEEN_DRIVERS and not os.getenv("SDL_VIDEODRIVER"):
                 raise NoDisplay("there is no display")
-            host = WindowHost()
+            host = WindowHost(model, encoding)
         except pygame.error as error:
             raise NoDisplay(str(error)) from error
-        with closing(host.browser):
+        with closing(host.picker):
             yield host
     finally:
         pygame.quit()
-
-
-def _check_pygame() -> None:
-    """pygame and pygame-ce share a folder, so installing or removing one damages the other."""
-    try:
-        from pygame import IS_CE  # noqa: F401
-    except (ImportError, AttributeError):
-        raise NoDisplay(f"pygame-ce is missing or mixed with pygame: {_REMEDY}") from None

@@ -7,11 +7,11 @@ from n88py.hardware.sound import Sound
 
 _CHUNK = 0.04
 _LAG = 2 * _CHUNK + 0.02
-"""One chunk plays and one is queued, and the program must be done with both."""
+"""One chunk plays while another is queued, so the sound lags by more than two chunks."""
 _LONGEST_LAG = 0.3
 _DEVICE_SAMPLES = 512
 _ATTENTION = 0.002
-"""pygame's mixer needs Python's lock to go on to the next chunk, and native code holds that."""
+"""Native code must pause this often, because pygame's mixer needs Python's lock between chunks."""
 
 
 class Audio:
@@ -30,8 +30,7 @@ class Audio:
         clock.attention = _ATTENTION if self._needed_to == now else None
         if self._rendered_to > self._needed_to:
             return
-        channel = self._channel or self._open(sound.RATE)
-        if channel is None:
+        if (channel := self._channel or self._open(sound.RATE)) is None:
             return
         stalled = self._rendered_to < now - _LAG and not channel.get_busy()
         if stalled and (chunk := channel.get_queue()):
@@ -43,7 +42,7 @@ class Audio:
         for _ in range(2):
             if channel.get_queue() is not None:
                 break
-            # Speakers whose clock is fast get a little of the machine's time twice, not a gap.
+            # If the speakers' clock is fast, a little sound is repeated to avoid a gap.
             self._rendered_to = min(self._rendered_to, now - _CHUNK)
             channel.queue(pygame.mixer.Sound(buffer=sound.render(self._rendered_to, count)))
             self._rendered_to += count / sound.RATE

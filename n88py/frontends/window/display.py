@@ -9,11 +9,11 @@ from n88py.hardware import font
 from n88py.hardware.picture import HEIGHT, WIDTH, Dots, Palette
 
 _STRIP = 16
-"""The picture is scaled in strips of so many rows, and only those that changed."""
+"""The picture is scaled in strips of this many rows, and only changed strips are redone."""
 _WHOLE_SCALE_FILL = 0.85
 """A whole-number scale is sharpest, and is used if it is this near to filling the window."""
 _FRAME_ROOM = 80
-"""For the title bar and the desktop's panels."""
+"""This many pixels are left for the title bar and the desktop's panels."""
 
 
 class Display:
@@ -24,19 +24,15 @@ class Display:
         width, height = pygame.display.get_desktop_sizes()[0]
         fit = min(width // WIDTH, (height - _FRAME_ROOM) // HEIGHT)
         scale = max(1, min(fit, 2), fit * 2 // 3)
+        size = WIDTH * scale, HEIGHT * scale
         self._window = pygame.Window(
-            "n88py",
-            (WIDTH * scale, HEIGHT * scale),
-            resizable=True,
-            hidden=True,
-            allow_high_dpi=True,
+            "n88py", size, resizable=True, hidden=True, allow_high_dpi=True
         )
         self._window.minimum_size = WIDTH, HEIGHT
         self._window.set_icon(_icon())
         self._full_screen = False
-        self._area = pygame.Rect(0, 0, WIDTH * scale, HEIGHT * scale)
-        self._density = 1.0
-        """Pixels to each unit of the mouse's position."""
+        self._area = pygame.Rect((0, 0), size)
+        self._pixels_per_unit = 1.0  # The mouse's position is not in pixels on a dense display.
         self._shown: tuple[Dots, Palette, tuple[int, int]] | None = None
         self._input_box = pygame.Rect()
 
@@ -45,9 +41,7 @@ class Display:
         pygame.key.start_text_input()
 
     def set_title(self, title: str) -> None:
-        title = title.encode(errors="replace").decode()
-        if title != self._window.title:
-            self._window.title = title
+        self._window.title = title.encode(errors="replace").decode()
 
     def toggle_full_screen(self) -> None:
         self._full_screen = not self._full_screen
@@ -56,8 +50,7 @@ class Display:
         else:
             self._window.set_windowed()
 
-    def forget(self) -> None:
-        """The window has lost what was drawn in it."""
+    def invalidate(self) -> None:
         self._shown = None
 
     def show(self, dots: Dots, palette: Palette) -> None:
@@ -82,17 +75,17 @@ class Display:
             self._window.flip()
 
     def to_picture(self, x: float, y: float) -> tuple[int, int]:
-        """The dot nearest to a position of the mouse."""
+        """Returns the dot that is nearest to a position of the mouse."""
         area = self._area
-        across = int((x * self._density - area.x) * WIDTH / area.width)
-        down = int((y * self._density - area.y) * HEIGHT / area.height)
+        across = int((x * self._pixels_per_unit - area.x) * WIDTH / area.width)
+        down = int((y * self._pixels_per_unit - area.y) * HEIGHT / area.height)
         return max(0, min(across, WIDTH - 1)), max(0, min(down, HEIGHT - 1))
 
     def place_input_method(self, box: tuple[int, int, int, int]) -> None:
-        """Has the list of candidates open beside these dots."""
+        """Makes the input method's list of candidates open beside a box of dots."""
         area = self._area
-        rect = pygame.Rect([size * area.width / WIDTH / self._density for size in box])
-        rect.move_ip(area.x / self._density, area.y / self._density)
+        rect = pygame.Rect([size * area.width / WIDTH / self._pixels_per_unit for size in box])
+        rect.move_ip(area.x / self._pixels_per_unit, area.y / self._pixels_per_unit)
         if rect != self._input_box:
             self._input_box = rect
             pygame.key.set_text_input_rect(rect)
@@ -104,7 +97,7 @@ class Display:
             scale = int(scale)
         self._area = pygame.Rect(0, 0, max(1, WIDTH * scale), max(1, HEIGHT * scale))
         self._area.center = width // 2, height // 2
-        self._density = width / self._window.size[0]
+        self._pixels_per_unit = width / self._window.size[0]
         surface.fill("black")
 
 

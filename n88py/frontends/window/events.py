@@ -9,7 +9,7 @@ from contextlib import suppress
 import pygame
 
 _LONG_COMPOSITION = 0x305
-"""SDL_TEXTEDITING_EXT, for more than ten kana. pygame passes it on without its text."""
+"""This is SDL_TEXTEDITING_EXT, sent for more than ten kana. pygame drops its text."""
 _PEEK = 1
 _MOST_AT_ONCE = 64
 _MODE_KEYS = (pygame.KSCAN_GRAVE, pygame.KSCAN_CAPSLOCK, pygame.KSCAN_INTERNATIONAL2)
@@ -44,7 +44,7 @@ class Events:
                 yield pygame.Event(pygame.KEYUP, event.dict)
 
     def _long_compositions(self) -> list[str]:
-        """The texts of those that are in the queue. Freeing them is the reader's job."""
+        """Returns the texts of the queued long compositions, and frees them as SDL requires."""
         if not self._sdl:
             return []
         kinds = _LONG_COMPOSITION, _LONG_COMPOSITION
@@ -62,7 +62,7 @@ def _never_comes_up(scancode: int) -> bool:
 
 
 def sdl() -> ctypes.CDLL | None:
-    """The SDL 2 that pygame has loaded. Except on Windows, it is found through a user of it."""
+    """Returns the SDL 2 that pygame has loaded. Except on Windows, a pygame module leads to it."""
     with suppress(OSError, AttributeError):
         library = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.event.__file__)
         if pygame.get_sdl_version()[0] == 2 and library.SDL_PeepEvents:

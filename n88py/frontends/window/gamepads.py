@@ -4,12 +4,12 @@ from contextlib import suppress
 
 import pygame
 
-from n88py.frontends.graphical.gamepad import keys_for
+from n88py.frontends.graphical.keys import pad_keys
 
 EVENTS = range(pygame.JOYAXISMOTION, pygame.JOYDEVICEREMOVED + 1)
 _FIRE, _START = (0, 2), (1, 3)
 _UP, _DOWN, _LEFT, _RIGHT = range(11, 15)
-"""On pads whose cross is no hat, such as Sony's and Nintendo's."""
+"""Some pads, such as Sony's and Nintendo's, report the cross as these buttons and not as a hat."""
 
 
 class Gamepads:
@@ -33,4 +33,4 @@ def _keys(pad: pygame.joystick.JoystickType) -> set[str]:
     cross = (_RIGHT in down) - (_LEFT in down), (_UP in down) - (_DOWN in down)
     right, up = pad.get_hat(0) if pad.get_numhats() else cross
     x, y = (pad.get_axis(axis) if axis < pad.get_numaxes() else 0 for axis in (0, 1))
-    return keys_for(x + right, y - up, not down.isdisjoint(_FIRE), not down.isdisjoint(_START))
+    return pad_keys(x + right, y - up, not down.isdisjoint(_FIRE), not down.isdisjoint(_START))

@@ -24,20 +24,20 @@ from n88py.machine import Machine
 from n88py.runtime.errors import Quit
 
 _NAP = 0.012
-"""pygame's own wait for an event wakes every millisecond, which costs more than this."""
+"""The host sleeps in naps, because pygame's own wait for an event wakes every millisecond."""
 _WHOLE_WAIT = 0.02
-"""A wait for the sync is slept in one piece. After a nap, the short rest would be overslept."""
+"""A wait this short, as for the vertical sync, is slept whole. A nap's rest would be overslept."""
 _BUTTONS = {pygame.BUTTON_LEFT: 1, pygame.BUTTON_RIGHT: 2}
 
 
 class WindowHost(GraphicalHost, BlockingHost):
-    def __init__(self) -> None:
+    def __init__(self, model: str | None = None, encoding: str | None = None) -> None:
         super().__init__()
         self._display = Display()
         self._events = Events()
         self._audio = Audio()
         self._gamepads = gamepads.Gamepads()
-        self.browser = PickerController(self.open, self.scene)
+        self.picker = PickerController(self.open, self.scene, model, encoding)
 
     def attach(self, machine: Machine, prompt: Prompt, recalls_speed: bool = True) -> None:
         """Shows the window, with this machine in it."""
@@ -71,12 +71,12 @@ class WindowHost(GraphicalHost, BlockingHost):
         self._display.place_input_method(self.scene.cursor_box(self.pc))
 
     def next_frame(self) -> tuple[Dots, Palette] | None:
-        return self.browser.next_frame() if self.browser.is_shown else super().next_frame()
+        return self.picker.next_frame() if self.picker.is_shown else super().next_frame()
 
     def obey(self, shortcut: Shortcut) -> None:
         if shortcut is Shortcut.PICKER:
             self.keys.release_all()
-            self.browser.come_back()
+            self.picker.show()
         super().obey(shortcut)
 
     def set_title(self, title: str) -> None:
@@ -94,11 +94,9 @@ class WindowHost(GraphicalHost, BlockingHost):
 
     def paste(self) -> None:
         try:
-            problem = typist.paste(self.pc, pygame.scrap.get_text())
+            typist.paste(self.pc, pygame.scrap.get_text())
         except (pygame.error, UnicodeError):
-            problem = "The clipboard holds no text that can be read"
-        if problem:
-            self.notify(problem)
+            self.notify("The clipboard holds no text that can be read")
 
     def save_picture(self) -> None:
         try:
@@ -111,12 +109,12 @@ class WindowHost(GraphicalHost, BlockingHost):
             self.active_at = time.perf_counter()
             self._handle(event)
         self.tick()
-        self.browser.work()
+        self.picker.work()
         self._audio.feed(self.pc.sound, self.pc.clock)
 
     def _handle(self, event: pygame.Event) -> None:
         scene = self.scene
-        if self.browser.takes(event, self._display.to_picture):
+        if self.picker.takes(event, self._display.to_picture):
             return
         match event.type:
             case pygame.QUIT | pygame.WINDOWCLOSE:
@@ -135,17 +133,16 @@ class WindowHost(GraphicalHost, BlockingHost):
                 self.mouse_moved(*self._display.to_picture(*event.pos), bool(event.buttons[0]))
             case pygame.MOUSEBUTTONDOWN | pygame.MOUSEBUTTONUP if event.button in _BUTTONS:
                 down = event.type == pygame.MOUSEBUTTONDOWN
-                self.mouse_button(
-                    *self._display.to_picture(*event.pos), _BUTTONS[event.button], down
-                )
+                x, y = self._display.to_picture(*event.pos)
+                self.mouse_button(x, y, _BUTTONS[event.button], down)
             case pygame.MOUSEWHEEL:
                 self.wheel_turned(event.y)
             case pygame.DROPFILE:
-                if not self.browser.browse(Path(event.file)):
+                if not self.picker.show_collection(Path(event.file)):
                     self.open(Path(event.file))
             case pygame.WINDOWEXPOSED | pygame.WINDOWSIZECHANGED:
-                self._display.forget()
-                self.browser.forget()
-                scene.forget()
+                self._display.invalidate()
+                self.picker.invalidate()
+                scene.invalidate()
             case kind if kind in gamepads.EVENTS:
                 self.hold_pad(self._gamepads.keys_after(event))

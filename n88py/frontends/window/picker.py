@@ -54,22 +54,21 @@ class Picker:
         return self._items[self._index] if self._items else None
 
     @property
-    def _is_looking(self) -> bool:
-        return not self._shelf.is_complete or any(item.title is None for item in self._shelf.items)
+    def _visible(self) -> list[Item]:
+        return self._items[self._top : self._top + _ROWS]
 
     @property
     def state(self) -> object:
-        """All that the picture depends on."""
-        titles = [item.title for item in self._items[self._top :][:_ROWS]]
+        """The picture has to be redrawn only when this value changes."""
+        titles = [item.title for item in self._visible]
         return self._matched, self._index, self._top, titles, self._trial
 
     def work(self) -> None:
-        """Finds programs and reads titles for a moment: first those on show, and for a filter
-        all."""
+        """Spends a moment on finding programs and reading titles. Only a filter needs them all."""
         shelf, until = self._shelf, time.perf_counter() + _SLICE_SECONDS
         shelf.fill(until)
         self._match()
-        for item in chain(self._items[self._top :][:_ROWS], shelf.items if self._filter else ()):
+        for item in chain(self._visible, shelf.items if self._filter else ()):
             if item.title is None:
                 shelf.read_title(item)
                 self._titles += bool(self._filter)
@@ -80,9 +79,8 @@ class Picker:
 
     def _match(self) -> None:
         shelf, selected = self._shelf, self._selected
-        if self._matched != (
-            now := (self._filter, len(shelf.items), shelf.is_complete, self._titles)
-        ):
+        now = self._filter, len(shelf.items), shelf.is_complete, self._titles
+        if self._matched != now:
             self._matched, self._items = now, shelf.matching(self._filter)
             self.select(self._items.index(selected) if selected in self._items else 0)
 
@@ -112,9 +110,9 @@ class Picker:
         self._filter = (self._filter + "".join(filter(str.isprintable, text)))[:_SIDE_COLUMNS]
 
     def click(self, x: int, y: int) -> None:
-        """A second click runs, as does one on the picture."""
+        """Selects a program. A double click runs it, and so does a click on the picture."""
         index, now = self._top + y // 16 - _FIRST_ROW, time.perf_counter()
-        on_list = x // 8 < _LIST_COLUMNS and index in range(len(self._items))[self._top :][:_ROWS]
+        on_list = x // 8 < _LIST_COLUMNS and 0 <= index - self._top < len(self._visible)
         if on_list:
             self.select(index)
         is_second = on_list and index == self._clicked[1] and now - self._clicked[0] < _DOUBLE_CLICK
@@ -129,9 +127,8 @@ class Picker:
         self._write_side()
         dots, palette = picture.compose(self._pc)
         if self._trial and self._trial.picture:
-            small = Image.open(BytesIO(self._trial.picture)).resize(
-                _PICTURE_SIZE, Image.Resampling.BOX
-            )
+            screen = Image.open(BytesIO(self._trial.picture))
+            small = screen.resize(_PICTURE_SIZE, Image.Resampling.BOX)
             small = small.quantize(256 - _FIRST_OWN_COLOUR, Image.Quantize.FASTOCTREE)
             dots[_PICTURE_AT] = np.asarray(small) + _FIRST_OWN_COLOUR
             levels = iter(small.getpalette() or ())
@@ -142,31 +139,21 @@ class Picker:
         return dots, palette[:256]
 
     def _write_list(self) -> None:
-        shelf, total = (
-            self._shelf,
-            f"{len(self._shelf.items)}{'' if self._shelf.is_complete else '+'}",
-        )
+        shelf = self._shelf
+        total = f"{len(shelf.items)}{'' if shelf.is_complete else '+'}"
         self._write(0, 0, f" {shelf.path.absolute().name}", 60, _CYAN, reverse=True)
         place = f"{len(self._items)} of {total}" if self._filter else total
         self._write(60, 0, f"{place} ".rjust(20), 20, _CYAN, reverse=True)
-        for row, item in enumerate(self._items[self._top :][:_ROWS], _FIRST_ROW):
+        for row, item in enumerate(self._visible, _FIRST_ROW):
             chosen, rest = item is self._selected, _LIST_COLUMNS - _NAME_COLUMNS
             colour = _YELLOW if chosen else _RED if item.problem else _WHITE
             self._write(0, row, f" {item.path.name}", _NAME_COLUMNS, colour, chosen)
-            self._write(
-                _NAME_COLUMNS,
-                row,
-                f" {item.title or ''}",
-                rest,
-                colour if chosen else _GREEN,
-                chosen,
-            )
-        if not self._items and self._is_looking:
-            self._write(1, _FIRST_ROW, "Looking...", 30)
-        elif not self._items:
-            self._write(
-                1, _FIRST_ROW, "Nothing matches" if shelf.items else "No BASIC program is here", 30
-            )
+            title_colour = colour if chosen else _GREEN
+            self._write(_NAME_COLUMNS, row, f" {item.title or ''}", rest, title_colour, chosen)
+        if not self._items:
+            is_done = shelf.is_complete and all(item.title is not None for item in shelf.items)
+            reason = "Nothing matches" if shelf.items else "No BASIC program is here"
+            self._write(1, _FIRST_ROW, reason if is_done else "Looking...", 30, _WHITE)
         if self._filter:
             self._write(1, 23, f"Filter: {self._filter}_", 78, _YELLOW)
         self._write(0, 24, _KEY_ROW, cells.COLUMNS, _WHITE, reverse=True)
@@ -183,13 +170,7 @@ class Picker:
                 row += 1
 
     def _write(
-        self,
-        column: int,
-        row: int,
-        text: str,
-        width: int,
-        colour: int = _WHITE,
-        reverse: bool = False,
+        self, column: int, row: int, text: str, width: int, colour: int, reverse: bool = False
     ) -> None:
         style = colour << cells.COLOUR_SHIFT | cells.VISIBLE | (cells.REVERSE if reverse else 0)
         end = column + width

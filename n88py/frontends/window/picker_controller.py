@@ -1,4 +1,4 @@
-"""Goes to and fro between the picker and the machine. The picker is loaded when first wanted."""
+"""Switches the window between the picker and the machine. The picker is loaded when first used."""
 
 import math
 import time
@@ -10,6 +10,7 @@ import pygame
 
 from n88py.frontends import shelf
 from n88py.frontends.graphical import panels
+from n88py.frontends.graphical.host import WHEEL_ROWS
 from n88py.frontends.graphical.scene import Scene
 from n88py.frontends.graphical.shortcuts import Keystroke, Shortcut
 from n88py.frontends.window.keystrokes import keystroke
@@ -20,15 +21,16 @@ if TYPE_CHECKING:
     from n88py.frontends.window.previews import Previews
 
 _REPEAT_DELAY, _REPEAT_INTERVAL = 0.35, 0.04
-_WHEEL_ROWS = 3
+_Opener = Callable[[Path | None, bytes], None]
 _WINDOW_SHORTCUTS = (Shortcut.FULL_SCREEN, Shortcut.HELP)
 
 
 class PickerController:
-    def __init__(self, open: Callable[[Path | None, bytes], None], scene: Scene) -> None:
+    def __init__(
+        self, open: _Opener, scene: Scene, model: str | None, encoding: str | None
+    ) -> None:
         self.is_shown = False
-        self.model: str | None = None
-        self.encoding: str | None = None
+        self._model, self._encoding = model, encoding
         self._open, self._scene = open, scene
         self._picker: Picker | None = None
         self._previews: Previews | None = None
@@ -36,22 +38,22 @@ class PickerController:
         self._held: Keystroke | None = None
         self._repeat_at = math.inf
 
-    def browse(self, path: Path) -> bool:
-        """Shows the picker, if the path is a collection."""
+    def show_collection(self, path: Path) -> bool:
+        """Shows the picker if the path is a collection, and says whether it is one."""
         self.is_shown = False
-        self._scene.forget()
+        self._scene.invalidate()
         if not shelf.is_collection(path):
             return False
         from n88py.frontends.window.picker import Picker
         from n88py.frontends.window.previews import Previews
 
         self._path = path
-        self._previews = self._previews or Previews(self.model, self.encoding)
-        self._picker = Picker(shelf.Shelf(path, self.encoding), self._previews, self._choose)
-        self.come_back()
+        self._previews = self._previews or Previews(self._model, self._encoding)
+        self._picker = Picker(shelf.Shelf(path, self._encoding), self._previews, self._choose)
+        self.show()
         return True
 
-    def come_back(self) -> None:
+    def show(self) -> None:
         if self._picker:
             self._open(None, b"")
             self.is_shown, self._drawn = True, None
@@ -62,7 +64,7 @@ class PickerController:
         if self._previews:
             self._previews.close()
 
-    def forget(self) -> None:
+    def invalidate(self) -> None:
         self._drawn = None
 
     def work(self) -> None:
@@ -86,7 +88,7 @@ class PickerController:
     def takes(
         self, event: pygame.Event, to_picture: Callable[[float, float], tuple[int, int]]
     ) -> bool:
-        """Whether the event was for the picker."""
+        """Handles an event if it is for the picker, and says whether it was."""
         if not (self.is_shown and (picker := self._picker)):
             return False
         match event.type:
@@ -94,11 +96,8 @@ class PickerController:
                 stroke = keystroke(event)
                 if stroke.shortcut in _WINDOW_SHORTCUTS or self._scene.panels.sheet:
                     return False
-                repeats = stroke.key not in ("RETURN", "TAB", "ESC")
-                self._held, self._repeat_at = (
-                    stroke if repeats else None,
-                    time.perf_counter() + _REPEAT_DELAY,
-                )
+                self._held = None if stroke.key in ("RETURN", "TAB", "ESC") else stroke
+                self._repeat_at = time.perf_counter() + _REPEAT_DELAY
                 picker.press(stroke)
             case pygame.KEYUP | pygame.WINDOWFOCUSLOST:
                 self._held = None
@@ -109,13 +108,13 @@ class PickerController:
             case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
                 picker.click(*to_picture(*event.pos))
             case pygame.MOUSEWHEEL:
-                picker.move(-event.y * _WHEEL_ROWS)
+                picker.move(-event.y * WHEEL_ROWS)
             case _:
                 return False
         return True
 
     def _choose(self, item: shelf.Item | None, command: bytes) -> None:
         self.is_shown, self._held = False, None
-        self._scene.forget()
+        self._scene.invalidate()
         self._scene.panels.announce("Ctrl+Shift+L goes back to the list")
         self._open(item.path if item else self._path, command)

@@ -1,8 +1,8 @@
 """Pictures of programs, from trial runs in another process. Their writes are thrown away."""
 
-import multiprocessing
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 
 from n88py.frontends.trial import Trial, Verdict, follow_parent, try_out
@@ -18,26 +18,21 @@ class Previews:
         self._done: dict[Path, Trial] = {}
 
     def of(self, path: Path) -> Trial | None:
-        """None until it is ready. Only one is tried at a time, so scrolling leaves no queue."""
+        """Returns a trial once it is done. Only one runs at a time, so scrolling queues none."""
         if self._running and self._running[1].done():
             (tried, future), self._running = self._running, None
             if len(self._done) == _MOST_KEPT:
                 del self._done[next(iter(self._done))]
-            self._done[tried] = self._result(future)
+            try:
+                self._done[tried] = future.result()
+            except BrokenExecutor:
+                self._pool = None
+                self._done[tried] = Trial(Verdict.FAILS, "its trial run was killed")
         if path not in self._done and not self._running:
-            self._pool = self._pool or ProcessPoolExecutor(
-                1, multiprocessing.get_context("spawn"), follow_parent
-            )
+            self._pool = self._pool or ProcessPoolExecutor(1, get_context("spawn"), follow_parent)
             self._running = path, self._pool.submit(self._try_out, path)
         return self._done.get(path)
 
     def close(self) -> None:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
-
-    def _result(self, future: Future[Trial]) -> Trial:
-        try:
-            return future.result()
-        except BrokenExecutor:
-            self._pool = None
-            return Trial(Verdict.FAILS, "its trial run was killed")
