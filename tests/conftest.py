@@ -1,4 +1,5 @@
 import io
+import os
 
 import pytest
 from hypothesis import settings
@@ -6,9 +7,13 @@ from hypothesis import settings
 from n88py.compiler import native
 from n88py.frontends.headless import StreamHost
 from tests.back_ends import native_everywhere, python_only, templates_everywhere
+from tests.frontends.checkout import environment
 from tests.open_machine import OpenMachine
 
 pytest_plugins = ["tests.frontends.fixtures"]
+
+# Every process that a test starts imports this checkout, whether or not n88py is installed.
+os.environ.update(environment())
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
