@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from n88py.charset import printable
-from n88py.messages import Message
+from n88py.messages import Message, about
 from n88py.runtime.errors import BasicError, Error
 
 _NUMBERS = {
@@ -32,14 +32,15 @@ def unreadable(name: object, template: str, *arguments: object) -> BasicError:
     return fault(Error.DISK_IO, name, template, *arguments)
 
 
-def from_os(error: OSError, name: object) -> BasicError:
+def from_os(error: OSError, name: object, outcome: str = "") -> BasicError:
+    """Any `outcome` is a Message, which goes before the operating system's own words."""
     number = _NUMBERS.get(error.errno or 0, Error.DISK_IO)
-    return fault(number, name, error.strerror or str(error))
+    return fault(number, name, about(outcome, Message(error.strerror or str(error))))
 
 
 @contextmanager
 def os_errors(name: object) -> Iterator[None]:
-    """Turns the operating system's refusals into BASIC's."""
+    """Turns an OSError into a BasicError about the file `name`."""
     try:
         yield
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Keeps the copy of unsaved edits up to date, and tells of those that were left."""
+"""Keeps the copy of unsaved edits up to date, and offers earlier copies to RECOVER."""
 
 import os
 import time
@@ -15,21 +15,22 @@ from n88py.storage.formats.listing import Listing
 from n88py.workspace import recovery
 from n88py.workspace.workspace import Workspace
 
+_REMINDER_DAYS, _MOST_REMINDERS = 7, 3
+
 
 class UnsavedEdits:
     def __init__(self, workspace: Workspace, program: Program, pc: Computer) -> None:
         self._workspace, self._program, self._pc, self._host = workspace, program, pc, pc.host
         self._recovery = recovery.Recovery(self._program.parser, self._host.notify)
-        self._kept: Listing | None = None
-        """What the copy holds."""
+        self._copied: Listing | None = None
         self._edits, self._origin = -1, workspace.origin
-        """How the program stood when the copy was last brought up to date."""
+        """These tell how the program stood when the copy was last brought up to date."""
         self._leftovers: dict[int, Path] = {}
-        """By RECOVER's number."""
+        """RECOVER's number chooses one of these copies."""
         self._reminded = False
 
     def keep(self) -> None:
-        """Brings the copy up to date. Piped lines need none."""
+        """Brings the copy up to date. Lines that come from a pipe need no copy."""
         workspace = self._workspace
         if not self._host.realtime:
             return
@@ -38,19 +39,18 @@ class UnsavedEdits:
             self._host.notify(f"That replaced unsaved edits: {command} brings them back.")
         if not workspace.unsaved:
             self._recovery.discard()
-            self._kept = None
-        elif self._edits != self._program.edits or not self._kept:
-            self._kept = workspace.listing
-            self._recovery.keep(self._kept)
+            self._copied = None
+        elif self._edits != self._program.edits or not self._copied:
+            self._copied = workspace.listing
+            self._recovery.keep(self._copied)
         self._edits, self._origin = self._program.edits, workspace.origin
 
     def _was_replaced(self) -> bool:
-        """By another program. SAVE and NEW give a new origin too, but the user means those."""
-        origin, kept = self._workspace.origin, self._kept
+        """Says whether a file has replaced the edits. SAVE and NEW do not count as that."""
+        origin, copied = self._workspace.origin, self._copied
         from_file = bool(self._workspace.name or origin.lines)
-        return (
-            origin is not self._origin and from_file and bool(kept and kept.lines != origin.lines)
-        )
+        differs = bool(copied and copied.lines != origin.lines)
+        return origin is not self._origin and from_file and differs
 
     def close(self) -> None:
         self.keep()
@@ -59,13 +59,12 @@ class UnsavedEdits:
             self._host.notify("At the next start, RECOVER brings them back.")
 
     def remind(self) -> None:
-        """Tells of the copies that earlier starts have left, once."""
+        """Mentions the recent copies that were left behind, the first time that it is called."""
         if self._reminded or not self._host.realtime:
             return
         self._reminded = True
-        for path in recovery.leftovers():
-            if path not in self._leftovers.values():
-                self._offer(path)
+        for path in recovery.leftovers(_REMINDER_DAYS)[:_MOST_REMINDERS]:
+            self._offer(path)
         for number, path in self._leftovers.items():
             with suppress(OSError):
                 when = time.strftime("%Y-%m-%d %H:%M", time.localtime(path.stat().st_mtime))
@@ -73,13 +72,17 @@ class UnsavedEdits:
                 self._pc.text.say(reminder.encode())
 
     def recover(self, number: int) -> None:
+        """Loads a copy. Those that were not mentioned take the numbers that are still free."""
+        if number not in self._leftovers and self._reminded:
+            for older in recovery.leftovers():
+                self._offer(older)
         if number not in self._leftovers:
             raise BasicError(Error.FILE_NOT_FOUND, "any older copies are in {}", recovery.folder())
         path, workspace = self._leftovers[number], self._workspace
         listing = loading.load(path)
         workspace.replace(listing, "")
         self.keep()
-        workspace.origin = Listing({}, graphic=listing.graphic)  # It is still unsaved.
+        workspace.origin = Listing({}, graphic=listing.graphic)  # The program is unsaved.
         self.keep()
         if os.path.lexists(self._recovery.path):
             path.unlink(missing_ok=True)
@@ -87,18 +90,18 @@ class UnsavedEdits:
         self._pc.text.say(b'The program is back. SAVE "NAME" keeps it for good.')
 
     def _offer(self, path: Path) -> int:
-        number = next(number for number in count(1) if number not in self._leftovers)
+        """Returns RECOVER's number for a copy, and gives it one if it has none."""
+        numbers = (number for number, known in self._leftovers.items() if known == path)
+        number = next(numbers, 0) or next(n for n in count(1) if n not in self._leftovers)
         self._leftovers[number] = path
         return number
 
     def _leave_copy(self) -> Path | None:
-        left, kept = self._recovery, self._kept is not None
+        """Starts a new copy, and returns the path of the old one if that holds edits."""
+        left, had_edits, self._copied = self._recovery, self._copied is not None, None
         left.close()
-        self._recovery, self._kept = (
-            recovery.Recovery(self._program.parser, self._host.notify),
-            None,
-        )
-        return left.path if kept and os.path.lexists(left.path) else None
+        self._recovery = recovery.Recovery(self._program.parser, self._host.notify)
+        return left.path if had_edits and os.path.lexists(left.path) else None
 
 
 def _command(number: int) -> str:

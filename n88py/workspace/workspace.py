@@ -28,7 +28,7 @@ class Workspace:
         self._fixed_model, self._fixed_drive = fixed_model, fixed_drive
         self.name = ""
         self.origin = Listing({})
-        """The program as it was last loaded or saved."""
+        """This is the program as it was last loaded or saved."""
         self._source: Source | None = None
         self._merged: tuple[Source, ...] = ()
 
@@ -48,7 +48,7 @@ class Workspace:
         return bool(lines) and lines != self.origin.lines
 
     def origin_of(self, line: int) -> str:
-        """The file and the row of a line that has no number there."""
+        """Returns FILE:ROW for a line that has no number in its file, and otherwise nothing."""
         form, origins = self.origin.form, self.origin.origins
         unnumbered = isinstance(form, TextForm) and line in form.unnumbered and line in origins
         if unnumbered and self._state.program.lines.get(line) == self.origin.lines[line]:
@@ -56,10 +56,9 @@ class Workspace:
         return ""
 
     def open(self, path: Path) -> bool:
-        """Loads a file of the host, or one in an image or an archive.
+        """Loads a program, which may lie in an image or an archive, and returns True.
 
-        Returns False for a folder, a disk image or an archive of several programs, which becomes
-        drive 1.
+        A folder, a disk image or an archive of several programs becomes drive 1, and gives False.
         """
         if os.path.isdir(path):  # noqa: PTH112 (Path's may raise)
             self._files.mount(1, path)
@@ -95,10 +94,8 @@ class Workspace:
         self.origin, self.name = listing, charset.decode(name)
         if overwrites:
             self._pc.host.notify(
-                printable(
-                    f"{self.name} held lines that this program was not loaded from, and SAVE has "
-                    "replaced them. The file's old version is kept."
-                )
+                f"{printable(self.name)} held lines that this program was not loaded from, and "
+                "SAVE has replaced them. The file's old version is kept."
             )
 
     def _holds_other_work(self, name: bytes) -> bool:
@@ -110,7 +107,7 @@ class Workspace:
         return False
 
     def replace(self, listing: Listing, name: str, keep: frozenset[Holder] = frozenset()) -> None:
-        """Installs another program, to which the edits so far do not apply."""
+        """Installs another program, and forgets the edits that UNDO could take back."""
         self._install(listing, name, keep)
         self._state.history.clear()
 
@@ -151,6 +148,6 @@ class Workspace:
             pc.host.notify(printable(f"{name}: {needed}" if name else str(needed)))
 
     def prepare_screen(self) -> None:
-        """Tokens come from a real machine, which started in SCREEN 0."""
+        """Sets the first screen mode. A tokenised file is from a real machine, which had mode 0."""
         pc = self._pc
         pc.graphics.start_in(0 if self.origin.tokenised else pc.model.first_screen_mode)

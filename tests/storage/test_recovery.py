@@ -1,5 +1,7 @@
+import os
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -37,12 +39,18 @@ def test_saved_work_leaves_nothing(folder):
     assert list(folder.iterdir()) == []
 
 
-def test_reminders_stop_but_the_copy_stays():
+@pytest.mark.parametrize(("days", "is_mentioned"), [(6, True), (8, False), (400, False)])
+def test_reminders_stop_after_a_week_but_recover_still_works(boot, days, is_mentioned):
     instance = Recovery(keywords.parser())
     instance.keep(Listing({10: b"END"}))
     instance.close()
-    assert [len(leftovers()) for _ in range(5)] == [1, 1, 1, 0, 0]
-    assert instance.path.read_text() == "10 END\n"
+    then = time.time() - days * 86400
+    os.utime(instance.path, (then, then))
+    machine = boot(keys="RECOVER\nLIST\n")
+    machine.pc.host.realtime = True
+    machine.prompt().converse()
+    assert ("Unsaved edits of" in machine.output.getvalue()) == is_mentioned
+    assert machine.output.getvalue().endswith("LIST\n10 END\nOk\n")
 
 
 def test_a_killed_process(folder):

@@ -1,5 +1,7 @@
-"""Keeps the page's files from one visit to the next. The browser is told only what has changed,
-so two tabs do not undo each other's work."""
+"""Keeps the page's files from one visit to the next.
+
+The browser is told only what has changed, so two tabs do not undo each other's work.
+"""
 
 import hashlib
 import json
@@ -12,14 +14,15 @@ from n88py.frontends.web.browser import Browser
 from n88py.workspace import recovery
 
 _CLOCK_STEP = 0.002
+_KEPT_FOLDERS = ("saves", "speeds", "written")
 
 
 class Keeper:
     def __init__(self, browser: Browser, drive: Path) -> None:
-        """What was stored has been put back already."""
+        """The stored files must already have been put back."""
         self._browser, self._drive = browser, drive
         self._given = drive.with_name("given.json")
-        self._stamps = self._look()
+        self._stamps = self._current_stamps()
 
     def give(self, source: Path, program: str) -> None:
         """Puts the page's own files on the drive, except where the user has changed them since."""
@@ -35,22 +38,16 @@ class Keeper:
         self._given.write_text(json.dumps(given))
 
     def keep(self) -> None:
-        before, self._stamps = self._stamps, self._look()
+        before, self._stamps = self._stamps, self._current_stamps()
         for path in before.keys() - self._stamps.keys():
             self._browser.remove(str(path))
         for path, stamp in self._stamps.items():
-            # A page has no other way to an old copy of edits, so its reminders are never counted.
-            is_counter = path.parent == recovery.folder() and path.suffix == ".lock"
             if stamp is None or stamp != before.get(path):
-                self._browser.store(str(path), b"" if is_counter else path.read_bytes())
+                self._browser.store(str(path), path.read_bytes())
 
-    def _look(self) -> dict[Path, object]:
-        """None for a file that is so new that it might change again with the same time."""
-        tops = (
-            self._drive,
-            recovery.folder(),
-            *(folders.data() / name for name in ("saves", "speeds", "written")),
-        )
+    def _current_stamps(self) -> dict[Path, object]:
+        """A file's stamp is None if it is so new that it may change again in the same tick."""
+        tops = [self._drive, recovery.folder(), *(folders.data() / name for name in _KEPT_FOLDERS)]
         paths = [self._given, *(path for top in tops for path in top.rglob("*"))]
         found, now = {path: path.stat() for path in paths if path.is_file()}, time.time()
         return {

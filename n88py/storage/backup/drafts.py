@@ -8,21 +8,23 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from n88py.storage.backup.locks import Claim
+from n88py.storage.backup import locks
 from n88py.storage.retries import retry
 
 _NAME = re.compile(r"\..+\.[0-9a-f]{8}\.part")
 
 
 class Draft:
-    """A new, empty file with its target's permissions. The dot hides it from programs."""
+    """A new, empty file with its target's permissions. Its leading dot hides it from programs."""
 
     def __init__(self, target: Path) -> None:
-        self._tag = os.urandom(4).hex()
-        self.path = target.with_name(f".{target.name[:40]}.{self._tag}.part")
+        tag = os.urandom(4).hex()
+        self.path = target.with_name(f".{target.name[:40]}.{tag}.part")
+        self.spare_path = target.with_name(f"{target.stem}-{tag}{target.suffix}")
+        """This is an unused name beside the target, which is not hidden."""
         self._target = target
         self._is_spared = False
-        self._claim = Claim(self.path)
+        self._claim = locks.Claim(self.path)
         try:
             self.path.touch(exist_ok=False)
         except OSError:
@@ -35,13 +37,8 @@ class Draft:
         retry(lambda: self.path.replace(self._target))
         self._claim.release()
 
-    @property
-    def spare_path(self) -> Path:
-        """An unused name beside the target, which the user can see."""
-        return self._target.with_stem(f"{self._target.stem}-{self._tag}")
-
     def spare(self) -> Path:
-        """Saves a draft that can be neither committed nor made again. Returns where it is."""
+        """Keeps a draft that can be neither committed nor made again, and returns its path."""
         self._is_spared = True
         with suppress(OSError):
             return self.path.rename(self.spare_path)
@@ -56,7 +53,7 @@ class Draft:
 
 @contextmanager
 def drafting(target: Path) -> Iterator[Draft]:
-    """The draft goes at the end, unless it has been committed."""
+    """Yields a draft, and deletes it afterwards unless it has been committed or spared."""
     draft = Draft(target)
     try:
         yield draft
@@ -65,20 +62,16 @@ def drafting(target: Path) -> Iterator[Draft]:
 
 
 @contextmanager
-def writing(path: Path, durable: bool = True) -> Iterator[BinaryIO]:
-    """Unless it is `durable`, a power cut may undo the writing."""
+def writing(path: Path) -> Iterator[BinaryIO]:
+    """Opens a file to write, and makes sure that it is on the disk when the block ends."""
     with path.open("wb") as file:
         yield file
         file.flush()
-        if durable:
-            os.fsync(file.fileno())
+        os.fsync(file.fileno())
 
 
 def abandoned(folder: Path) -> Iterator[Path]:
-    """The drafts that killed processes have left."""
+    """Yields the drafts that killed processes have left."""
     with suppress(OSError):
-        for name in filter(_NAME.fullmatch, os.listdir(folder)):  # noqa: PTH208
-            claim = Claim(folder / name)
-            if claim.held:
-                yield folder / name
-                claim.release()
+        names = filter(_NAME.fullmatch, os.listdir(folder))  # noqa: PTH208
+        yield from locks.unclaimed(folder / name for name in names)

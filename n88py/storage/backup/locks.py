@@ -1,14 +1,15 @@
-"""Locks between the user's processes. They lie in the data folder, so that others stay clean."""
+"""Locks between the user's processes. The lock files all lie in the data folder."""
 
 import os
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from n88py import folders
+from n88py.messages import Message
 from n88py.runtime.errors import Error
 from n88py.storage.errors import fault, from_os
 
@@ -17,12 +18,12 @@ if TYPE_CHECKING:
 
 _TIMEOUT_SECONDS, _POLL_SECONDS = 60, 0.002
 _FILE_LOCKS = 256
-"""Files share so many locks, which are never deleted: that would be a race."""
+"""All files share this many locks, which are never deleted, because that would be a race."""
 
 
 @contextmanager
 def exclusive(path: Path) -> Iterator[None]:
-    """Keeps other processes from changing a file. It must not be nested."""
+    """Keeps other processes from changing a file. Calls must not be nested."""
     number = zlib.crc32(os.fsencode(os.path.realpath(path).casefold())) % _FILE_LOCKS
     try:
         lock = _lock(f"file-{number}")
@@ -30,8 +31,8 @@ def exclusive(path: Path) -> Iterator[None]:
     except TimeoutError:
         raise fault(Error.DISK_OFFLINE, path, "another n88py is still changing it") from None
     except OSError as error:
-        refusal = f"{path}: not changed, as it cannot be locked in {_folder()}"
-        raise from_os(error, refusal) from error
+        outcome = Message("not changed, as it cannot be locked in {}", _folder())
+        raise from_os(error, path, outcome) from error
     try:
         yield
     finally:
@@ -39,32 +40,33 @@ def exclusive(path: Path) -> Iterator[None]:
 
 
 class Claim:
-    """Shows that the process which made a file is alive: the system frees a dead one's locks."""
+    """A lock that shows that a file's maker is alive. The system frees it if that process dies."""
 
     def __init__(self, path: Path) -> None:
-        self._lock: BaseFileLock | _PageLock | None = None
+        self.lock: BaseFileLock | _PageLock | None = None
         with suppress(OSError):
             lock = _lock(f"claim-{zlib.crc32(os.fsencode(path.name)):08x}")
             lock.acquire(timeout=0)
-            self._lock = lock
-
-    @property
-    def held(self) -> bool:
-        return self._lock is not None
+            self.lock = lock
 
     def release(self) -> None:
-        if lock := self._lock:
-            self._lock = None
+        if lock := self.lock:
+            self.lock = None
             lock.release()
             with suppress(OSError):
                 Path(lock.lock_file).unlink()
 
 
-class _PageLock:
-    """A web page has no filelock and is alone with its files, so an ordinary file is its lock.
+def unclaimed(paths: Iterable[Path]) -> Iterator[Path]:
+    """Yields the paths that no living process claims, and claims each while the caller has it."""
+    for path in paths:
+        if (claim := Claim(path)).lock:
+            yield path
+            claim.release()
 
-    That file is not stored, so it goes when the page does.
-    """
+
+class _PageLock:
+    """An ordinary file as a lock, for the web page, which lacks filelock. It is never stored."""
 
     def __init__(self, path: Path) -> None:
         self.lock_file = path
