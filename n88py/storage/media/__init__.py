@@ -1,4 +1,4 @@
-"""Tells a disk image or an archive from other files, without the code that reads them."""
+"""Recognises disk images and archives, without importing the code that reads them."""
 
 import os
 import struct
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from n88py.storage.media.archives.lzh_headers import Contents
 
 HEAD = 0x30
-"""This many of a file's first bytes are enough to tell what it is."""
+"""This many of a file's first bytes are enough to tell its medium."""
 D88_HEADER_SIZES = (0x2A0, 0x2B0)
 
 _EXECUTABLES = (".exe", ".com")
@@ -33,20 +33,19 @@ class Medium(Enum):
 
 
 class Shape(NamedTuple):
-    """The tracks and sectors of a two-sided floppy disk."""
+    """The number of tracks on both sides of a floppy disk, and of sectors in each track."""
 
     tracks: int
     sectors: int
-    """How many sectors each track has."""
     sector_size: int
     small_first_track: bool = False
-    """Whether the sectors of the first track have only 128 bytes."""
 
     def size_in(self, track: int) -> int:
+        """Returns the size of each sector in a track."""
         return 128 if self.small_first_track and not track else self.sector_size
 
     def start_of(self, track: int) -> int:
-        """How many bytes the tracks before it have."""
+        """Returns the number of bytes before a track."""
         return track and self.sectors * (self.size_in(0) + (track - 1) * self.sector_size)
 
     @property
@@ -66,7 +65,7 @@ RAW_SHAPES = [
 
 
 def identify(name: str, head: bytes, size: int) -> Medium | None:
-    """What a file is, or failing that what its name says that it should be.
+    """Returns a file's medium by its contents, or else by its name.
 
     A self-extracting archive is recognised only if `head` is the whole file.
     """
@@ -80,7 +79,6 @@ def by_name(name: str) -> Medium | None:
 
 
 def is_executable(name: str) -> bool:
-    """Whether a file of this name may be a self-extracting archive."""
     return name.lower().endswith(_EXECUTABLES)
 
 
@@ -112,7 +110,7 @@ def of_file(path: Path) -> Medium | None:
 
 
 def of_executable(path: Path, head: bytes, size: int) -> Medium | None:
-    """What kind of archive a file of the host is, if it is a self-extracting one."""
+    """Returns the kind of archive that a file holds, if it is a self-extracting one."""
     if not is_executable(path.name):
         return None
     from mmap import ACCESS_READ, mmap
@@ -127,7 +125,7 @@ def of_executable(path: Path, head: bytes, size: int) -> Medium | None:
 
 
 def split(path: Path) -> tuple[Path, tuple[str, ...]]:
-    """`GAMES.LZH/DIR/NAME` as the host's file and the names inside it."""
+    """Splits a path such as `GAMES.LZH/DIR/NAME` into the real file and the names inside it."""
     for outer in () if os.path.lexists(path) else path.parents:
         if os.path.isfile(outer):  # noqa: PTH113 (Path's may raise)
             return outer, path.parts[len(outer.parts) :]
@@ -135,14 +133,14 @@ def split(path: Path) -> tuple[Path, tuple[str, ...]]:
 
 
 def is_packed(path: Path) -> bool:
-    """Whether the path is that of a disk image or an archive, or leads into one or into a tape."""
+    """Says whether a path names a disk image or an archive, or leads into one or into a tape."""
     return bool(split(path)[1] or of_file(path))
 
 
 def _self_extracting(data: "Contents") -> Medium | None:
     from n88py.storage.media.archives import self_extracting
 
-    # LZH comes first, as one whose last member is a ZIP archive ends just as that does.
+    # LZH is tried first, because one whose last member is a ZIP archive looks like ZIP too.
     if self_extracting.is_lzh(data):
         return Medium.LZH
     return Medium.ZIP if self_extracting.is_zip(data) else None

@@ -1,22 +1,21 @@
-"""What the directory of any drive says of its files, and the errors in looking for one."""
+"""The entries that any drive lists, and the errors in looking for a file."""
 
 from enum import Enum, IntFlag
 from typing import NamedTuple
 
 from n88py import charset
-from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.errors import fault
 
 SECTOR = 256
-"""The size of a sector, and of a record."""
+"""Disk BASIC's sectors and the records of random files both have this size."""
 END_MARK = b"\x1a"
 DAMAGED = -1
-"""The size of a file whose clusters cannot be followed."""
+"""This stands for the size of a file whose chain of clusters is broken."""
 
 
 class Attribute(IntFlag):
-    """With the values that a disk's directory gives them."""
+    """The values are those in disk BASIC's directory."""
 
     NONE = 0
     MACHINE_CODE = 0x01
@@ -30,7 +29,7 @@ SETTABLE = Attribute.READ_ONLY | Attribute.VERIFIED
 
 
 class System(Enum):
-    """Whose files a drive holds, which decides the form of what is saved there."""
+    """The system whose files a drive holds. It decides the form of what is saved there."""
 
     HOST = "host"
     MS_DOS = "ms-dos"
@@ -40,7 +39,7 @@ class System(Enum):
 class Entry(NamedTuple):
     name: bytes
     size: int | None
-    """None for a folder."""
+    """A folder's size is None."""
     attributes: Attribute = Attribute.NONE
 
 
@@ -69,8 +68,7 @@ def folder_in_use(name: bytes) -> BasicError:
 
 
 def has_no_folders(image: object) -> BasicError:
-    cause = Message("disk BASIC's disks and tapes have no folders")
-    return fault(Error.FEATURE_NOT_AVAILABLE, image, cause)
+    return fault(Error.FEATURE_NOT_AVAILABLE, image, "disk BASIC's disks and tapes have no folders")
 
 
 def sectors(size: int) -> int:
@@ -78,6 +76,6 @@ def sectors(size: int) -> int:
 
 
 def end_of_text(tail: bytes, mark: bytes = END_MARK) -> int:
-    """How many of a file's last bytes are its end mark and what is left over after that."""
+    """Counts the last bytes of a file that are its end mark and the leftovers after that."""
     starts = range(0, len(tail), len(mark))
     return next((len(tail) - start for start in starts if tail.startswith(mark, start)), 0)

@@ -9,22 +9,25 @@ from n88py.storage.errors import fault
 Z80 = Message("the PC-8801's Z80")
 N_BASIC = Message("the PC-8001's N-BASIC")
 
-
 _SIGNATURES = {
-    rb"7z\xbc\xaf|Rar!\x1a|\x1f\x8b\x08": "a compressed archive; unpack it first",
-    rb"T98HDDIMAGE": "a hard disk image (NHD); copy its files out first",
-    rb"VFD1\.": "a Virtual98 disk image (FDD); convert it to D88",
-    rb"[\xeb\xe9].{10}\0[\x02\x04][\x01\x02]": "a raw disk image that is cut short, or too large",
-    rb"\x89PNG|GIF8[79]a|\xff\xd8\xff": "a picture",
-    rb"RIFF....WAVE": "a sound recording; convert a tape to T88 or CMT",
-    rb"%PDF-": "a PDF document",
-    rb"\{\\rtf": "an RTF document; save it as plain text",
-    rb"MZ.[\0\x01]|\x7fELF": "a machine-code program",
-    rb"\xff[^\xfe].{3,255}?\0": "a tokenised GW-BASIC or MSX program; save it there with ,A",
+    rb"7z\xbc\xaf|Rar!\x1a|\x1f\x8b\x08": Message("a compressed archive; unpack it first"),
+    rb"T98HDDIMAGE": Message("a hard disk image (NHD); copy its files out first"),
+    rb"VFD1\.": Message("a Virtual98 disk image (FDD); convert it to D88"),
+    rb"[\xeb\xe9].{10}\0[\x02\x04][\x01\x02]": Message(
+        "a raw disk image that is cut short, or too large"
+    ),
+    rb"\x89PNG|GIF8[79]a|\xff\xd8\xff": Message("a picture"),
+    rb"RIFF....WAVE": Message("a sound recording; convert a tape to T88 or CMT"),
+    rb"%PDF-": Message("a PDF document"),
+    rb"\{\\rtf": Message("an RTF document; save it as plain text"),
+    rb"MZ.[\0\x01]|\x7fELF": Message("a machine-code program"),
+    rb"\xff[^\xfe].{3,255}?\0": Message(
+        "a tokenised GW-BASIC or MSX program; save it there with ,A"
+    ),
 }
 
 
-def identify(data: bytes) -> str | None:
+def identify(data: bytes) -> Message | None:
     return next((kind for start, kind in _SIGNATURES.items() if re.match(start, data, re.S)), None)
 
 

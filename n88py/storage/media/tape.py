@@ -23,8 +23,8 @@ def is_tape(data: bytes) -> bool:
 
 
 def files(data: bytes, name: object) -> list[tuple[bytes, bytes]]:
-    """The name and contents of each program, in order."""
-    stream = _stream(data, name) if data.startswith(_T88) else data
+    """Returns the name and contents of each program, in order."""
+    stream = _t88_stream(data, name) if data.startswith(_T88) else data
     found = []
     position = 0
     while header := re.compile(_HEADER).search(stream, position):
@@ -40,7 +40,7 @@ def files(data: bytes, name: object) -> list[tuple[bytes, bytes]]:
 
 
 def _is_machine_code(stream: bytes) -> bool:
-    """The monitor records a colon, an address and a checksum, and then blocks of that form."""
+    """The machine's monitor writes a colon, an address and a checksum, and then similar blocks."""
     start = re.match(rb"(?s)[\0\xff]*+:(...):(.)", stream)
     if not start:
         return False
@@ -48,7 +48,7 @@ def _is_machine_code(stream: bytes) -> bool:
     return sum(start[1]) % 256 == sum(block) % 256 == 0
 
 
-def _stream(data: bytes, name: object) -> bytes:
+def _t88_stream(data: bytes, name: object) -> bytes:
     parts: list[bytes] = []
     position = len(_T88)
     while position + 4 <= len(data):

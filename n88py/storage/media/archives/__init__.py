@@ -1,1 +1,1 @@
-"""ZIP and LZH archives, to read only. A member is unpacked when it is wanted."""
+"""Reads ZIP and LZH archives. A member is unpacked only when it is wanted."""

@@ -1,6 +1,6 @@
 """LHarc's method -lh1-, which archives had until 1990 and lhafile lacks.
 
-It is a window of 4 KB, with bytes and lengths in a Huffman code that adapts as it is used.
+The method copies from a window of 4 KB, and writes bytes and lengths in an adaptive Huffman code.
 """
 
 from bisect import bisect_left, bisect_right
@@ -9,13 +9,13 @@ from contextlib import suppress
 
 _WINDOW = 4096
 _SYMBOLS = 314
-"""The bytes, and then the lengths from 3 to 60."""
+"""The symbols are the 256 bytes, and then the lengths from 3 to 60."""
 _FIRST_LENGTH = 256 - 3
 _NODES = 2 * _SYMBOLS - 1
 _ROOT = _NODES - 1
 _MOST_WEIGHT = 0x8000
 _DISTANCE_CODES = {3: 1, 4: 3, 5: 8, 6: 12, 7: 24, 8: 16}
-"""For a distance's upper six bits, how many codes there are of each length."""
+"""A distance's upper six bits have a fixed code, with this many codes of each length."""
 
 
 class _Tree:
@@ -24,7 +24,7 @@ class _Tree:
     def __init__(self) -> None:
         self._build([1] * _SYMBOLS, [_NODES + symbol for symbol in range(_SYMBOLS)])
 
-    def take(self, bits: Iterator[int]) -> int:
+    def read_symbol(self, bits: Iterator[int]) -> int:
         link = self._links[_ROOT]
         while link < _NODES:
             link = self._links[link + next(bits)]
@@ -32,7 +32,7 @@ class _Tree:
             leaves = [node for node in range(_NODES) if self._links[node] >= _NODES]
             halved = [(self._weights[node] + 1) // 2 for node in leaves]
             self._build(halved, [self._links[node] for node in leaves])
-        self._count(self._parents[link])
+        self._add_weight(self._parents[link])
         return link - _NODES
 
     def _build(self, weights: list[int], links: list[int]) -> None:
@@ -51,11 +51,11 @@ class _Tree:
         if link < _NODES:
             self._parents[link + 1] = node
 
-    def _count(self, node: int) -> None:
+    def _add_weight(self, node: int) -> None:
         weights, links = self._weights, self._links
         while node != _ROOT:
             last = bisect_left(weights, weights[node] + 1, node) - 1
-            if last != node:  # It moves past the others of its old weight.
+            if last != node:  # The node moves past the others of its old weight.
                 links[node], links[last] = links[last], links[node]
                 self._adopt(node)
                 self._adopt(last)
@@ -65,12 +65,12 @@ class _Tree:
 
 
 def decode(data: bytes, size: int) -> bytes:
-    """At most `size` bytes."""
+    """Returns at most `size` bytes, and fewer if the data is cut short."""
     bits = (byte >> shift & 1 for byte in data for shift in range(7, -1, -1))
     tree, output = _Tree(), bytearray(b" " * _WINDOW)
     with suppress(StopIteration):
         while len(output) < _WINDOW + size:
-            if (symbol := tree.take(bits)) < 256:
+            if (symbol := tree.read_symbol(bits)) < 256:
                 output.append(symbol)
             else:
                 length, start = symbol - _FIRST_LENGTH, len(output) - _distance(bits)

@@ -12,15 +12,9 @@ import lzhlib
 
 from n88py.messages import Message
 from n88py.storage.errors import unreadable
-from n88py.storage.media.archives import lh1, lzh_headers, self_extracting
+from n88py.storage.media.archives import lh1, lzh_headers, member, self_extracting
 from n88py.storage.media.archives.lzh_headers import Header
-from n88py.storage.media.archives.member import (
-    MAX_MEMBERS,
-    Member,
-    Unreadable,
-    decode_names,
-    too_large,
-)
+from n88py.storage.media.archives.member import MAX_MEMBERS, Member, Unreadable
 
 _STORED, _LHARC = b"-lh0-", b"-lh1-"
 _DECODED_AS = {
@@ -30,7 +24,7 @@ _DECODED_AS = {
     b"-lh6-": b"-lh6-",
     b"-lh7-": b"-lh7-",
 }
-"""For each method that we read, the method that lhafile is told to use."""
+"""This gives the method that lhafile is told to use for each method that we read."""
 _MACINTOSH, _LHARK = b"m", b" "
 _MACBINARY = struct.Struct(">B82xII37x")
 
@@ -45,18 +39,14 @@ def members(data: bytes, name: object) -> list[Member]:
     except (ValueError, EOFError):
         raise unreadable(name, "the LZH archive is damaged or cut short") from None
     if len(headers) > MAX_MEMBERS:
-        raise too_large(name)
-    names = decode_names([header.name for header in headers])
-    return [
-        Member(
-            text,
-            header.size,
-            header.checksum,
-            partial(_unpack, data, header),
-            _unicode_name(text, header),
-        )
-        for text, header in zip(names, headers, strict=True)
-    ]
+        raise member.too_large(name)
+    names = member.decode_names([header.name for header in headers])
+    return [_member(data, header, text) for header, text in zip(headers, names, strict=True)]
+
+
+def _member(archive: bytes, header: Header, name: str) -> Member:
+    unpack = partial(_unpack, archive, header)
+    return Member(name, header.size, header.checksum, unpack, _unicode_name(name, header))
 
 
 def _unicode_name(plain: str, header: Header) -> str:
@@ -69,8 +59,7 @@ def _unicode_name(plain: str, header: Header) -> str:
 
 def _unpack(archive: bytes, header: Header) -> bytes:
     if header.method not in _DECODED_AS:
-        method = header.method.decode("latin-1")
-        raise Unreadable(Message("it is packed by method {}; unpack the archive first", method))
+        raise member.unknown_method(header.method.decode("latin-1"))
     data = archive[header.start : header.end]
     if header.method == _LHARC:
         data = lh1.decode(data, header.size)
@@ -89,10 +78,9 @@ def _unpack(archive: bytes, header: Header) -> bytes:
             data = output.getvalue()
             return _without_macbinary(data) if header.system == _MACINTOSH else data
     if (header.method, header.system) == (b"-lh7-", _LHARK):
-        raise Unreadable(
-            Message("it is packed by LHARK's own kind of -lh7-; unpack the archive first")
-        )
-    raise Unreadable(Message("it is damaged in the archive"))
+        cause = Message("it is packed by LHARK's own kind of -lh7-; unpack the archive first")
+        raise Unreadable(cause)
+    raise Unreadable(member.DAMAGED)
 
 
 def _without_macbinary(data: bytes) -> bytes:

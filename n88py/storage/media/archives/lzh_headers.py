@@ -19,7 +19,7 @@ _COMMON = struct.Struct("<2x5sII5xB")
 _METHOD_AT = 2
 _METHOD = re.compile(rb"-(?:lh.|lz.|pm\d)-", re.S)
 _LIKE_A_HEADER = re.compile(_METHOD.pattern + rb"(?!\0{13}).{3}[\0-\7].{9}[\0-\3]", re.S)
-"""An unpacker has the methods' names among its strings, but with no size and level after them."""
+"""This needs a size and a level after the method, since an unpacker's own strings name methods."""
 _NAME, _FOLDER, _UTF16_NAME, _UTF16_FOLDER = 0x01, 0x02, 0x44, 0x45
 _FOLDER_METHOD = b"-lhd-"
 
@@ -32,16 +32,16 @@ class Header(NamedTuple):
     end: int
     """The packed bytes lie from `start` to `end`."""
     system: bytes
-    """One letter tells which system packed it. A header of level 0 has none."""
+    """One letter tells which system packed the file. A header of level 0 has none."""
     name: bytes
-    """It includes the folders, with a slash after each."""
+    """The name includes the folders, with a slash after each."""
     unicode_folder: str
     unicode_name: str
     """Where these two are not empty, they are more exact than the parts of `name`."""
 
 
 def first(data: Contents, program_size: int) -> int | None:
-    """Where the first header is. A program, or a note from a download, may come before it."""
+    """Finds the first header. A program, or a note from a download, may come before it."""
     if _METHOD.match(data, _METHOD_AT):
         return 0
     found = _LIKE_A_HEADER.search(data, program_size + _METHOD_AT, program_size + MAX_PREFIX_BYTES)
@@ -99,7 +99,7 @@ def _header(data: Contents, start: int) -> Header:
 
 
 def _extensions(data: Contents, position: int, width: int) -> tuple[dict[int, bytes], int]:
-    """The extensions by type, and where they end. Each follows its size, of `width` bytes."""
+    """Returns the extensions by type, and their end. Each starts with a size of `width` bytes."""
     found: dict[int, bytes] = {}
     while size := _number(data, position, width):
         kind = data[position + width]

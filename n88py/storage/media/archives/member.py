@@ -1,10 +1,11 @@
-"""What the readers of archives have in common."""
+"""The parts that the readers of ZIP and LZH archives share."""
 
 import re
 from collections.abc import Callable
 from typing import NamedTuple
 
 from n88py import charset
+from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage import encodings
 from n88py.storage.errors import fault
@@ -12,6 +13,7 @@ from n88py.storage.errors import fault
 MAX_ARCHIVE_BYTES = 128 << 20
 MAX_UNPACKED_BYTES = 512 << 20
 MAX_MEMBERS = 50_000
+DAMAGED = Message("it is damaged in the archive")
 
 
 class Member(NamedTuple):
@@ -20,22 +22,27 @@ class Member(NamedTuple):
     size: int
     checksum: int
     unpack: Callable[[], bytes]
-    """Gives no more than `size` bytes. Raises Unreadable."""
+    """This returns at most `size` bytes, or raises Unreadable."""
     unicode_name: str = ""
-    """An LZH archive may have this too, where `name` has lost some characters."""
+    """An LZH archive may give this name too, if `name` has lost some characters."""
 
 
 class Unreadable(Exception):
-    """`str()` is the cause."""
+    """A member cannot be unpacked. The argument is a Message that says why."""
+
+
+def unknown_method(method: object) -> Unreadable:
+    return Unreadable(Message("it is packed by method {}; unpack the archive first", method))
 
 
 def too_large(archive: object) -> BasicError:
-    limit = f"{MAX_UNPACKED_BYTES >> 20} MB or {MAX_MEMBERS:,} files"
-    return fault(Error.OUT_OF_MEMORY, archive, "it unpacks to more than the limit of {}", limit)
+    limits = MAX_UNPACKED_BYTES >> 20, MAX_MEMBERS
+    cause = Message("it unpacks to more than the limit of {} MB or {:,} files", *limits)
+    return fault(Error.OUT_OF_MEMORY, archive, cause)
 
 
 def decode_names(names: list[bytes]) -> list[str]:
-    """They are decoded together, since one short name can often be read in several ways."""
+    """Decodes the names together, since one short name often fits several encodings."""
     joined = b"\n".join(re.sub(rb"[\0-\x1f]", b"_", name) for name in names)
     decoded = encodings.decode(joined)
     is_converted = decoded.codec and decoded.encoding != "utf-16"

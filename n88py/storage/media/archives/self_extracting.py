@@ -1,7 +1,6 @@
 """Tells a self-extracting archive from any other machine-code program.
 
-Its archive comes after the program and goes on to the end of the file. Bytes of an archive that
-lie anywhere else are only a program's data.
+The archive must follow the program and reach the end of the file, or it is only a program's data.
 """
 
 import re
@@ -21,7 +20,7 @@ _LONGEST_ZIP_END = _ZIP_END.size + 0xFFFF
 
 
 def program_size(data: Contents) -> int:
-    """How much of an .EXE file MS-DOS or Windows loads. Any other file gives 0."""
+    """Returns how much of an .EXE file MS-DOS or Windows loads, or 0 for any other file."""
     header = data[: _DOS_HEADER.size].ljust(_DOS_HEADER.size)
     mark, last_page, pages, windows_at = _DOS_HEADER.unpack(header)
     if mark != b"MZ":
@@ -42,7 +41,7 @@ def is_lzh(data: Contents) -> bool:
     try:
         end = max(header.end for header in lzh_headers.read(data, start))
     except EOFError:
-        return True  # It is cut short, and opening it will say so.
+        return True  # The archive is cut short, and opening it will say so.
     except ValueError:
         return False
     return bool(_PADDING.fullmatch(data, end))

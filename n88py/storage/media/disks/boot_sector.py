@@ -1,4 +1,4 @@
-"""Where the parts of an MS-DOS disk lie, as its boot sector tells."""
+"""The layout of an MS-DOS disk, which its boot sector describes."""
 
 import os
 import struct
@@ -72,12 +72,12 @@ class Layout(NamedTuple):
         return [base + cluster * step + index for cluster in clusters for index in range(step)]
 
     def place(self, sector: int) -> tuple[int, int]:
-        """Its track, and its number there."""
+        """Returns a sector's track, and its number in that track."""
         track, index = divmod(sector, self.track_sectors)
         return track, index + 1
 
     def format(self, image: Image) -> None:
-        """Makes it an empty data disk."""
+        """Makes the image an empty data disk."""
         for sector in range(self.root.stop):
             image.write(*self.place(sector), b"")
         for copy in range(self.tables):
@@ -104,7 +104,7 @@ LAYOUTS = {
     "2dd": Layout(512, 2, 1, 2, 112, 1280, 0xFB, 2, 8),
     "2hd": Layout(1024, 1, 1, 2, 192, 1232, 0xFE, 2, 8),
 }
-"""The layout that the PC-98 gives each density."""
+"""The PC-98 formats each density with these layouts."""
 LAYOUT_360_KB = Layout(512, 2, 1, 2, 112, 720, 0xFD, 2, 9)
 LAYOUT_720_KB = Layout(512, 2, 1, 2, 112, 1440, 0xF9, 3, 9)
 LAYOUT_1200_KB = Layout(512, 1, 1, 2, 224, 2400, 0xF9, 7, 15)

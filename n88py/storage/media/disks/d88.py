@@ -16,7 +16,7 @@ _SINGLE_DENSITY = 0x40
 
 
 class D88(Image):
-    """The first disk in a file."""
+    """Only the first disk in a file is read."""
 
     def __init__(self, data: bytes, name: object) -> None:
         if not _has_header(data):
@@ -41,9 +41,8 @@ class D88(Image):
             start = offset + _SECTOR_HEADER.size
             if start > self._size:
                 break
-            _, _, number, size_code, count, _, _, status, size = _SECTOR_HEADER.unpack_from(
-                self.data, offset
-            )
+            header = _SECTOR_HEADER.unpack_from(self.data, offset)
+            _, _, number, size_code, count, _, _, status, size = header
             if not size and status in GOOD_STATUSES:  # Some tools leave the field empty.
                 size = 128 << (size_code & 7)
             offset = start + size

@@ -2,7 +2,6 @@
 
 import struct
 
-from n88py.messages import Message
 from n88py.storage.errors import unreadable
 from n88py.storage.media import RAW_SHAPES, Shape
 from n88py.storage.media.disks.image import DRIVE_TYPES, Image, Sector
@@ -25,11 +24,11 @@ class Flat(Image):
 
 
 def raw(data: bytes, name: object) -> list[Image]:
-    """An image for each shape that has this size."""
-    if shapes := [shape for shape in RAW_SHAPES if shape.size == len(data)]:
+    """Returns an image for each shape that has this size."""
+    size = len(data)
+    if shapes := [shape for shape in RAW_SHAPES if shape.size == size]:
         return [Flat(data, name, shape) for shape in shapes]
-    cause = Message("no raw floppy disk image has {:,} bytes; it may be cut short", len(data))
-    raise unreadable(name, cause)
+    raise unreadable(name, "no raw floppy disk image has {:,} bytes; it may be cut short", size)
 
 
 def fdi(data: bytes, name: object) -> Image:

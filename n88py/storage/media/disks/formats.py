@@ -41,7 +41,7 @@ def blank(
     system: System = System.DISK_BASIC,
     exact: Layout | disk_basic.Geometry | None = None,
 ) -> bytes:
-    """The image of a formatted data disk, in the usual layout unless an `exact` one is given."""
+    """Makes the image of a formatted data disk, in the usual layout unless `exact` gives one."""
     layout = exact or (LAYOUTS if system is System.MS_DOS else disk_basic.GEOMETRIES)[density]
     shape = layout.shape
     if container in (Medium.FDI, Medium.RAW) and not exact:  # These usually have one sector size.
@@ -53,7 +53,7 @@ def blank(
 
 
 def _images(container: Medium | None, data: bytes, name: object) -> list[Image]:
-    """Each way in which the bytes may be sectors."""
+    """Returns each way in which the container can divide the bytes into sectors."""
     match container:
         case Medium.D88:
             return [d88.D88(data, name)]

@@ -1,4 +1,4 @@
-"""What every container comes down to: numbered sectors in tracks."""
+"""The interface of every container: numbered sectors in tracks."""
 
 from abc import ABC, abstractmethod
 from typing import NamedTuple
@@ -9,9 +9,9 @@ from n88py.storage.errors import fault, unreadable
 from n88py.storage.media import Shape
 
 GOOD_STATUSES = (0x00, 0x10)
-"""What the BIOS answered, when the image was made, for a sector that it could read."""
+"""An image records these answers of the BIOS for a sector that could be read."""
 DRIVE_TYPES = {"2d": 0x50, "2dd": 0x10, "2hd": 0x90}
-"""The BIOS's device address for each density."""
+"""These are the BIOS's device addresses for each density."""
 
 
 class Sector(NamedTuple):
@@ -21,7 +21,7 @@ class Sector(NamedTuple):
 
 
 class Image(ABC):
-    """A track is cylinder x 2 + side. Whatever else the file holds is kept as it is."""
+    """A track's number is cylinder x 2 + side. Writing changes only the contents of sectors."""
 
     write_protected = False
     more_disks = False
@@ -33,15 +33,15 @@ class Image(ABC):
 
     @abstractmethod
     def _scan(self, track: int) -> dict[int, Sector]:
-        """By number. There may be no such track."""
+        """Returns a track's sectors by their numbers, or none if there is no such track."""
 
     @property
     def density(self) -> str:
-        """2d, 2dd or 2hd, for a disk with disk BASIC's sectors."""
+        """This is 2d, 2dd or 2hd. The guess holds only for a disk with disk BASIC's sectors."""
         return "2hd" if self.sector_size(2, 26) else "2dd" if self.sector_size(100, 1) else "2d"
 
     def sector_size(self, track: int, number: int) -> int:
-        """0 if there is no such sector."""
+        """Returns 0 if there is no such sector."""
         sector = self._track(track).get(number)
         return sector.size if sector else 0
 
@@ -58,17 +58,15 @@ class Image(ABC):
         self.data[offset : offset + size] = data[:size].ljust(size, b"\0")
 
     def _check_size(self, size: int) -> None:
-        if len(self.data) < size:
-            cause = Message(
-                "the disk image is cut short: it has {:,} of {:,} bytes", len(self.data), size
-            )
+        if (actual := len(self.data)) < size:
+            cause = Message("the disk image is cut short: it has {:,} of {:,} bytes", actual, size)
             raise unreadable(self.name, cause)
 
     def _sector(self, track: int, number: int) -> Sector:
         sector = self._track(track).get(number)
         if sector and sector.good:
             return sector
-        place = f"sector {number} of cylinder {track // 2}, side {track % 2}"
+        place = Message("sector {} of cylinder {}, side {}", number, *divmod(track, 2))
         if not sector:
             raise fault(Error.BAD_TRACK_OR_SECTOR, self.name, "there is no {}", place)
         raise unreadable(self.name, "{} was unreadable when the image was made", place)
@@ -80,6 +78,6 @@ class Image(ABC):
 
 
 def sector_ids(shape: Shape, track: int) -> list[tuple[int, int, int, int]]:
-    """The cylinder, side, number and size code that formatting gives each sector."""
+    """Returns the cylinder, side, number and size code that formatting gives each sector."""
     code = shape.size_in(track).bit_length() - 8
     return [(*divmod(track, 2), number, code) for number in range(1, shape.sectors + 1)]

@@ -1,4 +1,4 @@
-"""Which disk a new image may hold, going by its name.
+"""Chooses the kind of disk for a new image by the image's name.
 
 Emulators choose a container by the ending of the name, and a raw image's shape by its size. The
 table has only what NP2kai reads rightly. It reads a 2D disk from a D88 alone, and it takes any
@@ -22,14 +22,10 @@ class _Kind(NamedTuple):
     system: System
     exact: boot_sector.Layout | disk_basic.Geometry | None = None
 
-    def fits(self, density: str | None, system: System | None) -> bool:
-        return density in (None, self.density) and system in (None, self.system)
 
-
-_DOS_2HD, _DOS_2DD, _DOS_2D = (_Kind(each, System.MS_DOS) for each in ("2hd", "2dd", "2d"))
-_BASIC_2HD, _BASIC_2DD, _BASIC_2D = (
-    _Kind(each, System.DISK_BASIC) for each in ("2hd", "2dd", "2d")
-)
+_DENSITIES = ("2hd", "2dd", "2d")
+_DOS_2HD, _DOS_2DD, _DOS_2D = (_Kind(each, System.MS_DOS) for each in _DENSITIES)
+_BASIC_2HD, _BASIC_2DD, _BASIC_2D = (_Kind(each, System.DISK_BASIC) for each in _DENSITIES)
 _ALL = [_BASIC_2HD, _BASIC_2DD, _BASIC_2D, _DOS_2HD, _DOS_2DD, _DOS_2D]
 _KINDS = {
     **dict.fromkeys((*Medium.D88.value, ""), _ALL),
@@ -43,18 +39,19 @@ _KINDS = {
     ".hd9": [_DOS_2HD._replace(exact=boot_sector.LAYOUT_1386_KB)],
     ".hdb": [_BASIC_2HD._replace(exact=disk_basic.GEOMETRIES["2hd"])],
 }
-"""The disks that each ending allows. The first that fits the user's wishes is made."""
+"""Each ending allows these disks. The first that fits the user's wishes is made."""
 _SUGGESTED = (".d88", ".fdi", ".nfd", ".hdm", ".ddb")
 
 
 def named(path: Path, density: str | None, system: System | None) -> bytes:
-    """A formatted data disk for a file of this name. What is None is left to the name."""
+    """Makes a formatted data disk for this file. Its name decides any argument that is None."""
     if kind := _first_fit(path.suffix.lower(), density, system):
         container = media.by_name(path.name) or Medium.D88
         return formats.blank(kind.density, container, kind.system, kind.exact)
-    wanted = " ".join(filter(None, (density, system and system.value, "disk")))
+    wishes = " ".join(filter(None, (density, system and system.value)))
+    wanted = Message("{} disk", wishes) if wishes else Message("disk")
     *others, last = [ending.upper() for ending in _SUGGESTED if _first_fit(ending, density, system)]
-    endings = f"{', '.join(others)} or {last}" if others else last
+    endings = Message("{} or {}", ", ".join(others), last) if others else last
     cause = Message(
         "an emulator would not read a {} under this name; end the name in {}", wanted, endings
     )
@@ -62,4 +59,5 @@ def named(path: Path, density: str | None, system: System | None) -> bytes:
 
 
 def _first_fit(ending: str, density: str | None, system: System | None) -> _Kind | None:
-    return next((kind for kind in _KINDS.get(ending, ()) if kind.fits(density, system)), None)
+    kinds = (kind for kind in _KINDS.get(ending, ()) if density in (None, kind.density))
+    return next((kind for kind in kinds if system in (None, kind.system)), None)

@@ -12,12 +12,12 @@ _HEADER = struct.Struct("<14s258xIBB10x")
 _R0_TRACKS, _R0_SECTORS, _R1_TRACKS = 163, 26, 164
 _ROW = 16
 _SECTOR = struct.Struct("<4BBxB3xB5x")
-"""Its ID, whether it is MFM, its status, and R0's drive type or R1's count of other readings."""
+"""A row has a sector's ID, MFM flag and status, then R0's drive type or R1's count of retries."""
 _SPECIAL_READING = struct.Struct("<9xBI2x")
 _NO_SECTOR = 0xFF
 
 _Piece = tuple[int, int | None, int, int, int]
-"""Of the contents: the track, any sector's number, its status, its size and how often it comes."""
+"""A piece of the contents has a track, any sector number, a status, a size and a repeat count."""
 
 
 class Nfd(Image):

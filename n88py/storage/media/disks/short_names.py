@@ -6,14 +6,14 @@ from n88py.storage.media.directory import refusal
 from n88py.storage.media.names import fold
 
 _STEM, _EXTENSION = 8, 3
-_DELETED, _IN_ITS_PLACE = b"\xe5", b"\x05"
-"""A name may start with a kanji whose first byte is the mark of a deleted file."""
+_DELETED, _ESCAPED = b"\xe5", b"\x05"
+"""A name's first byte is stored as 05h if it is E5h, which would mark a deleted file."""
 _UNREACHABLE = {bytes([code]) for code in [*range(0x20), *b"./\\"]}
 _FORBIDDEN = _UNREACHABLE | {bytes([code]) for code in b'"*+,:;<=>?[]|\x7f'}
 
 
 def shorten(name: bytes) -> bytes:
-    """As MS-DOS takes a name: in capitals, and without what is too long."""
+    """Puts a name in capitals and cuts off what is too long, as MS-DOS does."""
     stem, _, extension = fold(name).partition(b".")
     if b"." in extension:
         raise refusal(Error.BAD_FILE_NAME, name, "a name on an MS-DOS disk has only one full stop")
@@ -21,17 +21,17 @@ def shorten(name: bytes) -> bytes:
 
 
 def pad(name: bytes) -> bytes:
-    """A short name as a directory holds it."""
+    """Returns a short name as a directory holds it."""
     stem, _, extension = name.partition(b".")
     if not stem[:1].strip() or _FORBIDDEN & set(charset.characters(stem + extension)):
         raise refusal(Error.BAD_FILE_NAME, name, "a file cannot have such a name")
     padded = stem.ljust(_STEM) + extension.ljust(_EXTENSION)
-    return _IN_ITS_PLACE + padded[1:] if padded.startswith(_DELETED) else padded
+    return _ESCAPED + padded[1:] if padded.startswith(_DELETED) else padded
 
 
 def unpad(padded: bytes) -> bytes:
-    """One plain name, whatever the directory holds."""
-    if padded.startswith(_IN_ITS_PLACE):
+    """Returns a directory's name in its usual form, with _ for what no path could contain."""
+    if padded.startswith(_ESCAPED):
         padded = _DELETED + padded[1:]
     stem, extension = (
         b"".join(b"_" if c in _UNREACHABLE else c for c in charset.characters(part))

@@ -1,7 +1,8 @@
-"""What both file systems can do. They change their image in memory only."""
+"""The interface of both file systems. They change their image in memory only."""
 
 from abc import ABC, abstractmethod
 
+from n88py import charset
 from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.errors import fault
@@ -10,7 +11,7 @@ from n88py.storage.media.disks.image import Image
 
 
 class Volume(ABC):
-    """A name leads from the top of the disk. One of a file to read or alter must exist."""
+    """Names start at the top of the disk. A file must exist to be read, removed or renamed."""
 
     system: System
 
@@ -19,10 +20,10 @@ class Volume(ABC):
 
     @abstractmethod
     def full_name(self, folder: bytes, name: bytes) -> bytes:
-        """What a name that was given in that folder stands for."""
+        """Returns the full name that `name` means when `folder` is the current one."""
 
     def key(self, name: bytes) -> bytes:
-        """Equal for all the names of one file, whether or not it exists."""
+        """Returns the same value for all the names of one file, even if it does not exist."""
         return name
 
     @abstractmethod
@@ -48,17 +49,17 @@ class Volume(ABC):
 
     @abstractmethod
     def free(self) -> list[int]:
-        """The usable clusters, in the order in which they are taken."""
+        """Returns the free clusters that are usable, in the order in which they are taken."""
 
     @abstractmethod
     def room(self, name: bytes | None) -> int:
-        """How many bytes a file may have if it replaces that one."""
+        """Returns how many bytes a new file may have, if it replaces any file `name`."""
 
     def make_folder(self, name: bytes) -> None:
         raise has_no_folders(self.image.name)
 
     def padded(self, data: bytes) -> bytes:
-        """What is read from a file that this was written to."""
+        """Returns what reading a file gives after `data` has been written to it."""
         return data
 
     def disk_attributes(self) -> Attribute:
@@ -69,11 +70,14 @@ class Volume(ABC):
             cause = Message("an MS-DOS disk has no attributes of its own")
             raise fault(Error.FEATURE_NOT_AVAILABLE, self.image.name, cause)
 
-    def full(self, what: str = "the disk") -> BasicError:
-        return fault(Error.DISK_FULL, self.image.name, "{} is full", what)
+    def full(self) -> BasicError:
+        return fault(Error.DISK_FULL, self.image.name, "the disk is full")
 
-    def _bad_chain(self, loops: bool, name: str) -> BasicError:
-        cause = Message(
-            "the allocation table {} in the file {}", "loops" if loops else "is broken", name
-        )
-        return fault(Error.BAD_ALLOCATION_TABLE, self.image.name, cause)
+    def _directory_full(self) -> BasicError:
+        return fault(Error.DISK_FULL, self.image.name, "the disk's directory is full")
+
+    def _bad_chain(self, loops: bool, name: bytes) -> BasicError:
+        number, disk, file = Error.BAD_ALLOCATION_TABLE, self.image.name, charset.decode(name)
+        if loops:
+            return fault(number, disk, "the allocation table loops in the file {}", file)
+        return fault(number, disk, "the allocation table is broken in the file {}", file)
