@@ -1,4 +1,1 @@
-"""Everything that is kept in files. Each folder imports only those before it:
-
-backup, media, formats, files.
-"""
+"""Files. Each of backup, media, formats and files imports only the folders before it."""

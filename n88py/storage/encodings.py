@@ -12,7 +12,7 @@ from typing import NamedTuple
 from n88py import charset
 
 OWN = "shift-jis"
-"""The machine's own bytes, which are never converted."""
+"""This names the machine's own bytes, which are never converted."""
 ENCODINGS = ("utf-8", OWN, "euc-jp", "utf-16")
 
 _CODECS = {
@@ -22,23 +22,25 @@ _CODECS = {
     "utf_16_le": "utf-16",
     "utf_16_be": "utf-16",
 }
-_PLAIN_CODECS = {"utf-8": "utf_8", OWN: "cp932", "euc-jp": "euc_jp"}
+_EIGHT_BIT_CODECS = {"utf-8": "utf_8", OWN: "cp932", "euc-jp": "euc_jp"}
 _ALIASES = {"shift_jis": OWN, "cp932": OWN, "euc_jp": "euc-jp", "utf-8-sig": "utf-8"}
-_MARK = "\ufeff"
+_BYTE_ORDER_MARK = "\ufeff"
 _KATAKANA_WORDS = rb"(?:[\0-\x7f]|(?<!\w)[\xa1-\xdf]++(?!\w))*+"
-_SIGNS = "[\0-¿÷α-ω]*"
-"""A sign such as ° may well stand alone in a listing, as a foreign letter seldom does."""
+"""This matches ASCII with whole words of one-byte katakana in it."""
+_ONLY_SIGNS = "[\0-¿÷α-ω]*"
+"""This matches ASCII with signs such as °, which are likelier in a listing than foreign letters."""
 _EUC_FORMS = str.maketrans("～∥－￠￡￢", "〜‖−¢£¬")
+"""Python's codecs for Shift-JIS and EUC-JP give these six signs different code points."""
 
 
 class Decoded(NamedTuple):
     text: str
     codec: str | None = None
-    """Python's name for the encoding, or None for the machine's own bytes."""
+    """This is Python's name for the encoding, or None for the machine's own bytes."""
     marked: bool = False
-    """Whether the text starts with a byte-order mark."""
+    """This is true if the text starts with a byte-order mark."""
     doubt: str = ""
-    """What to tell the user, if the bytes read as well in another way."""
+    """This warns the user if another encoding fits the bytes just as well."""
 
     @property
     def encoding(self) -> str:
@@ -55,7 +57,7 @@ def named(name: str) -> str:
 
 
 def decode(data: bytes, preferred: str | None = None, may_be_binary: bool = False) -> Decoded:
-    """A byte-order mark decides first, then the `preferred` encoding if it fits.
+    """Chooses by a byte-order mark, or else takes `preferred` if it fits, or else guesses.
 
     A data file `may_be_binary`, since a program can write any bytes to it.
     """
@@ -64,23 +66,26 @@ def decode(data: bytes, preferred: str | None = None, may_be_binary: bool = Fals
     readings = [reading for reading in _readings(data) if _is_text(reading, may_be_binary)]
     if marked := [reading for reading in readings if reading.marked]:
         return marked[0]
-    if preferred in _PLAIN_CODECS:
+    if preferred in _EIGHT_BIT_CODECS:
         with suppress(UnicodeDecodeError):
-            return _read(data, _PLAIN_CODECS[preferred])
-    # The library marks down symbols such as ♥, but other bytes are seldom valid UTF-8.
+            return _read(data, _EIGHT_BIT_CODECS[preferred])
+    # The library marks down symbols such as ♥, but other encodings are seldom valid UTF-8.
     own, favourites = _read(data, "cp932"), (preferred, "utf-8")
     best = min(readings, key=lambda reading: reading.encoding not in favourites, default=own)
     if best == own:
-        return _in_doubt(own, [reading for reading in readings if reading.encoding == "euc-jp"])
+        euc = [reading for reading in readings if reading.encoding == "euc-jp"]
+        return _with_doubt(own, euc[0]) if euc else own
     if not _may_be_own(data, best):
         return best
-    # Earlier releases kept no record of the files that they wrote, and those must still open.
+    # The machine ends its lines with CR LF. That tells which files earlier releases wrote.
     has_own_line_ends = data.count(b"\n") == data.count(b"\r\n")
     if best.encoding == "euc-jp":
         is_own = has_own_line_ends or own in readings
+    elif may_be_binary:
+        is_own = has_own_line_ends
     else:
-        is_own = has_own_line_ends if may_be_binary else not re.fullmatch(_SIGNS, best.text)
-    return _in_doubt(own, [best]) if is_own else _in_doubt(best, [own])
+        is_own = not re.fullmatch(_ONLY_SIGNS, best.text)
+    return _with_doubt(own, best) if is_own else _with_doubt(best, own)
 
 
 def encode(text: str, codec: str) -> bytes:
@@ -105,36 +110,39 @@ def _read(data: bytes, codec: str) -> Decoded:
     if codec == "cp932" or (data.isascii() and _CODECS[codec] != "utf-16"):
         return Decoded(charset.decode(data))
     text = data.decode(codec)
-    return Decoded(text.removeprefix(_MARK), codec, text.startswith(_MARK))
+    return Decoded(text.removeprefix(_BYTE_ORDER_MARK), codec, text.startswith(_BYTE_ORDER_MARK))
 
 
 def _is_text(reading: Decoded, may_be_binary: bool) -> bool:
-    """Nearly any bytes are valid UTF-16, such as a row of MKI$ values, so that has to show more."""
+    """Nearly any bytes are valid UTF-16, even MKI$ values, so other signs of text are needed."""
     if reading.encoding != "utf-16":
         return True
-    has_rows = bool(re.search("[\r\n]", reading.text))
+    has_line_ends = bool(re.search("[\r\n]", reading.text))
     if may_be_binary:
-        return reading.marked and has_rows
-    return reading.marked or has_rows or reading.text.isascii()
+        return reading.marked and has_line_ends
+    return reading.marked or has_line_ends or reading.text.isascii()
 
 
 def _may_be_own(data: bytes, reading: Decoded) -> bool:
-    """Two one-byte characters often make a kanji in EUC-JP, and sometimes a letter in UTF-8."""
+    """Says whether the reading may be a mistake for the machine's one-byte characters.
+
+    Two of those often make a kanji in EUC-JP, and sometimes a letter in UTF-8.
+    """
     if reading.encoding == "euc-jp":
-        is_katakana = not re.search(rb"[\x80-\xa0\xe0-\xff]", data)
-        return is_katakana or not re.search("[ぁ-ヶｦ-ﾟ]", reading.text)
+        is_all_katakana = not re.search(rb"[\x80-\xa0\xe0-\xff]", data)
+        has_kana = re.search("[ぁ-ヶｦ-ﾟ]", reading.text)  # Japanese text seldom lacks kana.
+        return is_all_katakana or not has_kana
     return reading.encoding == "utf-8" and bool(re.fullmatch(_KATAKANA_WORDS, data))
 
 
-def _in_doubt(taken: Decoded, others: list[Decoded]) -> Decoded:
-    def glimpse(reading: Decoded) -> str:
-        run = re.search("[^\t\n\r -~]{1,8}", reading.text)
-        name = reading.encoding.upper().replace("SHIFT", "Shift")
-        return f"{name} ({run[0] if run else 'ASCII'})"
-
-    if not others:
-        return taken
-    options = " or ".join(f"--encoding {reading.encoding}" for reading in [taken, *others])
-    could_be = " or ".join(map(glimpse, others))
-    doubt = f"read as {glimpse(taken)}, but it could be {could_be}; {options} settles that"
+def _with_doubt(taken: Decoded, other: Decoded) -> Decoded:
+    options = f"--encoding {taken.encoding} or --encoding {other.encoding}"
+    doubt = f"read as {_sample(taken)}, but it could be {_sample(other)}; {options} settles that"
     return taken._replace(doubt=doubt)
+
+
+def _sample(reading: Decoded) -> str:
+    """Names the encoding, and shows the first characters that are not ASCII."""
+    run = re.search("[^\t\n\r -~]{1,8}", reading.text)
+    name = reading.encoding.upper().replace("SHIFT", "Shift")
+    return f"{name} ({run[0] if run else 'ASCII'})"

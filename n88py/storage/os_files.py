@@ -1,4 +1,4 @@
-"""The host's files: reading them within a limit, and their permissions."""
+"""Reads the operating system's files within a limit, and checks their permissions."""
 
 import os
 import stat
@@ -27,7 +27,7 @@ def too_large(name: object, limit: int) -> BasicError:
 
 
 def stamp(path: Path) -> tuple[int, int, int] | None:
-    """A value that changes when the file does, or None if there is no such file."""
+    """Returns a value that changes when the file does, or None if there is no such file."""
     try:
         return stamp_of(path.stat())
     except FileNotFoundError:
@@ -39,7 +39,7 @@ def stamp_of(status: os.stat_result) -> tuple[int, int, int]:
 
 
 def is_protected(path: Path) -> bool:
-    """Renaming over a file ignores its permissions, so they are looked at first."""
+    """Says whether a file is read-only. Renaming another file over it would ignore that."""
     return path.exists() and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK))
 
 
@@ -55,7 +55,7 @@ def check_replaceable(path: Path) -> None:
 
 
 def drop_executable(path: Path) -> None:
-    """What a BASIC program has written must not run as the user's own script."""
+    """Stops a file that a BASIC program has written from running as the user's own script."""
     mode = stat.S_IMODE(path.stat().st_mode)
     if mode & ~0o666:
         with suppress(PermissionError):  # Some volumes call every file executable.
@@ -63,7 +63,7 @@ def drop_executable(path: Path) -> None:
 
 
 class OwnFolders:
-    """n88py's data and cache. `path in own` is for a path whose links are resolved."""
+    """The data and cache folders. `path in own` needs a path whose links are resolved."""
 
     def __init__(self) -> None:
         self._paths = [Path(os.path.realpath(path)) for path in (folders.data(), folders.cache())]

@@ -3,23 +3,25 @@
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
+
+from n88py.messages import Message
 
 _Result = TypeVar("_Result")
 _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4)
 
 
 def retry(action: Callable[[], _Result]) -> _Result:
-    """Gives whatever has the file a second to let go of it."""
+    """Calls `action`. On Windows, it tries again for a second while permission is refused."""
     if sys.platform != "win32":
         return action()
     for pause in _PAUSES:
-        try:
+        with suppress(PermissionError):
             return action()
-        except PermissionError:
-            time.sleep(pause)
+        time.sleep(pause)
     try:
         return action()
     except PermissionError as error:
-        error.strerror = f"another program may have it open ({error.strerror})"
+        error.strerror = Message("another program may have it open ({})", error.strerror)
         raise

@@ -1,4 +1,4 @@
-"""What one run does to the user's files. A file's old version is kept before its first change."""
+"""Records what a run does to the user's files, and keeps each one's old version first."""
 
 import os
 import stat
@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary, WeakSet
 
 from n88py.charset import printable
-from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage import os_files
 from n88py.storage.backup import drafts, locks
@@ -21,30 +20,30 @@ _MOST_NAMED = 20
 
 
 class Journal:
-    """Paths are absolute, with the links among their folders resolved."""
+    """Every path must be absolute, with the links among its folders resolved."""
 
     def __init__(self, actor: str = "", scratch: Path | None = None) -> None:
         self.actor = actor
-        """The command or program that the versions will name as their cause."""
+        """New versions name this command or program as their cause."""
         self.scratch = scratch
-        """A folder that takes all that is written to the drives, and is thrown away after."""
+        """If this temporary folder is given, it takes all that is written to the drives."""
         self.runs = 0
-        """How many runs have ended."""
+        """This counts the runs that have ended."""
         self.files_on_images: WeakSet[object] = WeakSet()
-        """The files that are open on any image. Two drives may share one image's room."""
+        """The open files of all disk images are here, since two drives may share one image."""
         self._kept: dict[Path, Version | None] = {}
-        """This run's versions. A file that this run made has None."""
+        """These are this run's versions. A file that this run made has None."""
         self._writers: WeakKeyDictionary[object, Path] = WeakKeyDictionary()
-        """The open files that have written in this run, each with the path that it changed."""
+        """Each open file that has written in this run is here, with the path that it changed."""
         self._earlier_writers: WeakKeyDictionary[object, Path] = WeakKeyDictionary()
-        """The open files that got their version in an earlier run."""
+        """These open files got their version in an earlier run."""
         self._store: Store | None = None
         self._tidied: set[Path] = set()
         self._unreported: dict[Path, None] = {}
-        self._diversions: list[str] = []
+        self._diversion = ""
 
     def keep(self, path: Path, verb: str, writer: object = None) -> None:
-        """Call this before any change. If it raises BasicError, the change must not be made.
+        """Keeps a file's version, once in a run. If this raises, the file must not be changed.
 
         `writer` is the open file that makes the change. It gets one version, however many runs
         it stays open for.
@@ -60,11 +59,11 @@ class Journal:
         """Keeps a version even if this run already has one of that file."""
         if not self.scratch:
             self._tidy(path.parent)
-            cause = Message("{} by {}", verb, self.actor)
+            cause = printable(f"{verb} by {self.actor}")
             self._kept[path] = self._versions().keep(path, cause) if os.path.lexists(path) else None
 
     def write(self, path: Path, data: bytes, *, executable: bool = True) -> None:
-        """Replaces or makes a file in one step. Unless `executable`, it stops being so."""
+        """Replaces or makes a file in one step. With `executable`, it may stay executable."""
         with os_errors(path):
             path = Path(os.path.realpath(path))
             with locks.exclusive(path) if path.exists() else nullcontext():
@@ -88,15 +87,13 @@ class Journal:
         with os_errors(folder):
             if not folder.exists():
                 folder.mkdir(parents=True, exist_ok=True)
-                self._diversions.append(
-                    f"What is saved in {shown(original)} is kept in {shown(folder)}."
-                )
+                notice = f"What is saved in {shown(original)} is kept in {shown(folder)}."
+                self._diversion = self._diversion or notice
 
     def restore(self, version: "Version") -> Path | None:
         """Brings a version back, even if the data folder is full or cannot be written.
 
-        If the file that it replaces cannot be kept there, that file is renamed, and its new path
-        is returned.
+        If the present file cannot be kept there, it is renamed, and its new path is returned.
         """
         path, aside = version.path, None
         with os_errors(path), ExitStack() as stack:
@@ -113,12 +110,12 @@ class Journal:
                 except BasicError:
                     aside = path.rename(draft.spare_path)
             if os_files.is_protected(path) and not path.is_symlink():
-                path.chmod(path.stat().st_mode | stat.S_IWUSR)  # Windows needs that.
+                path.chmod(path.stat().st_mode | stat.S_IWUSR)  # Or Windows refuses the renaming.
             draft.commit()
         return aside
 
     def end_run(self) -> None:
-        """The next change to any file keeps a version again, unless that file is still open."""
+        """Drops the versions of unchanged files. Later changes keep new versions again."""
         self.runs += 1
         kept, self._kept = self._kept, {}
         for version in filter(None, list(kept.values())):
@@ -139,19 +136,18 @@ class Journal:
     def report(self) -> str:
         """Ends the run, and names the files that have changed since the last report, if any."""
         self.end_run()
-        diversions, self._diversions = self._diversions, []
-        return " ".join([*diversions[:1], self._name_changed()]).strip()
-
-    def _name_changed(self) -> str:
-        names, self._unreported = [shown(path) for path in self._unreported], {}
+        diversion, names = self._diversion, [shown(path) for path in self._unreported]
+        self._diversion, self._unreported = "", {}
         if len(names) > _MOST_NAMED:
             names[_MOST_NAMED:] = [f"and {len(names) - _MOST_NAMED} more"]
         if len(names) == 1:
-            return f"Changed {names[0]}. To undo that: n88py restore {quoted(names[0])}"
-        return f"Changed {', '.join(names)}. To undo one: n88py restore FILE" if names else ""
+            changed = f"Changed {names[0]}. To undo that: n88py restore {quoted(names[0])}"
+        else:
+            changed = f"Changed {', '.join(names)}. To undo one: n88py restore FILE"
+        return f"{diversion} {changed}".strip() if names else diversion
 
     def _tidy(self, folder: Path) -> None:
-        """Takes away the drafts of killed runs. What they hold is kept, like any old version."""
+        """Moves the drafts that killed runs left in a folder into the store of versions."""
         if folder not in self._tidied:
             self._tidied.add(folder)
             for draft in drafts.abandoned(folder):
@@ -168,14 +164,14 @@ class Journal:
 
 
 def shown(path: Path) -> str:
-    """A path as a message gives it: relative to the current folder, if it lies in that."""
+    """Returns a path for a message, relative to the current folder if it lies in that."""
     with suppress(OSError, ValueError):
         path = path.relative_to(os.path.realpath(Path.cwd()))
     return printable(str(path))
 
 
 def quoted(name: str) -> str:
-    """A name as it must be typed in the user's shell."""
+    """Returns a file name as it must be typed in the user's shell."""
     import shlex
 
     name = f"{os.curdir}{os.sep}{name}" if name.startswith("-") else name

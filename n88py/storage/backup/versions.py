@@ -28,7 +28,6 @@ DAYS = 30
 MAX_BYTES = 2 << 30
 
 _BLOCK = 1 << 20
-_REFUSAL = Message("not changed, as its old version cannot be kept")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, LookupError, TypeError)
 
 
@@ -45,11 +44,10 @@ class Version(NamedTuple):
 
     @property
     def size(self) -> int:
-        """The room that this version takes in the store."""
         return _size([self.archive])
 
     def is_current(self) -> bool:
-        """Whether the file is the same now as in this version."""
+        """Says whether the file is still the same as this version."""
         with suppress(OSError, *_DAMAGE), zipfile.ZipFile(self.archive) as archive:
             if self.path.lstat().st_mode != self.mode:
                 return False
@@ -63,7 +61,7 @@ class Version(NamedTuple):
         return False
 
     def extract(self, to: Path) -> None:
-        """Replaces the empty file `to`."""
+        """Writes this version over the empty file `to`."""
         try:
             with os_errors(self.path), zipfile.ZipFile(self.archive) as archive:
                 if stat.S_ISLNK(self.mode):
@@ -83,30 +81,28 @@ class Store:
     """Keeps the versions of one run. It reads the folder when it keeps the first of them."""
 
     def __init__(self) -> None:
-        self._used: int | None = None
-        """The size of all the versions."""
-        self._dispensable = 0
-        """So much of that size is known to be in versions that thinning may delete."""
-        self._latest = 0
-        """The time of the newest version."""
+        self._used_bytes: int | None = None
+        self._dispensable_bytes = 0
+        """At least this many of the used bytes are in versions that `thin` may delete."""
+        self._newest_ns = 0
 
     def keep(self, path: Path, cause: str) -> Version:
-        """Raises BasicError if the version cannot be written, or if thinning is not enough."""
-        if self._used is None:
-            archives = _prune()
-            self._used, self._latest = _size(archives), _newest_time(archives)
+        """Adds a version. Raises BasicError if thinning could not make room for it."""
+        if self._used_bytes is None:
+            delete(drafts.abandoned(folder()))
+            delete(older_than(DAYS, archives := _archives()))
+            self._used_bytes, self._newest_ns = _size(archives), _newest_time(archives)
         version = self.add(path, cause)
-        used = self._used + version.size
-        if used - self._dispensable > MAX_BYTES:
+        used = self._used_bytes + version.size
+        if used - self._dispensable_bytes > MAX_BYTES:
             dispensable = sum(each.size for each in _dispensable())
             if used - dispensable > MAX_BYTES:
                 delete([version.archive])
-                cause = Message(
-                    "the old versions have reached their limit of {} GB", MAX_BYTES >> 30
-                )
-                raise _refusal(path, joined(cause, Message("`n88py restore --forget` makes room")))
-            self._dispensable = dispensable
-        self._used = used
+                limit = MAX_BYTES >> 30
+                full = Message("the old versions have reached their limit of {} GB", limit)
+                raise _refusal(path, joined(full, Message("`n88py restore --forget` makes room")))
+            self._dispensable_bytes = dispensable
+        self._used_bytes = used
         return version
 
     def add(self, path: Path, cause: str) -> Version:
@@ -114,25 +110,22 @@ class Store:
         try:
             status = path.lstat()
             if status.st_size > MAX_BYTES:
-                raise _refusal(
-                    path, Message("it is larger than the limit of {} GB", MAX_BYTES >> 30)
-                )
+                reason = Message("it is larger than the limit of {} GB", MAX_BYTES >> 30)
+                raise _refusal(path, reason)
             folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-            latest = self._latest or _newest_time(_archives())
-            self._latest = max(time.time_ns(), latest + 1)  # The clock may be coarse, or set back.
-            archive = folder() / f"{self._latest:020}-{_key(path)}.zip"
+            latest = self._newest_ns or _newest_time(_archives())
+            self._newest_ns = max(time.time_ns(), latest + 1)  # The clock may stop or go back.
+            archive = folder() / f"{self._newest_ns:020}-{_key(path)}.zip"
             version = Version(archive, path, cause, status.st_mode, status.st_mtime_ns)
             _write(version)
         except OSError as error:
-            raise from_os(error, f"{path}: {_REFUSAL} in {folder()}") from error
+            outcome = Message("not changed, as its old version cannot be kept in {}", folder())
+            raise from_os(error, path, outcome) from error
         return version
 
     def thin(self) -> None:
-        """Brings the store back within its limit.
-
-        This waits for the end of the run, because only then is it known which new versions stay.
-        """
-        if self._used is not None and self._used > MAX_BYTES:
+        """Deletes versions to fit the limit. Only after a run is it known which new ones stay."""
+        if self._used_bytes is not None and self._used_bytes > MAX_BYTES:
             used = _size(_archives())
             for version in _dispensable():
                 if used > MAX_BYTES:
@@ -144,7 +137,7 @@ def folder() -> Path:
 
 
 def find(path: Path | None = None) -> list[Version]:
-    """The versions of one file, or of all, newest first."""
+    """Returns the versions of one file, or of all files, newest first."""
     found = []
     for archive in sorted(_archives("*" if path is None else _key(path)), reverse=True):
         with suppress(OSError, *_DAMAGE), zipfile.ZipFile(archive) as opened:
@@ -155,20 +148,21 @@ def find(path: Path | None = None) -> list[Version]:
 
 
 def by_file() -> list[list[Version]]:
-    """Each file's versions, newest first. The file whose versions take the most room leads."""
+    """Returns each file's versions, newest first, starting with the file that takes most room."""
     files = defaultdict(list)
     for version in find():
         files[version.path].append(version)
     return sorted(files.values(), key=lambda found: -sum(version.size for version in found))
 
 
-def older_than(days: float) -> list[Path]:
-    """The archives of that age, even those that are too damaged for `find`."""
-    return _older_than(days, _archives())
+def older_than(days: float, among: list[Path] | None = None) -> list[Path]:
+    """Returns the archives of that age or more, even those that are too damaged for `find`."""
+    now, age = time.time_ns(), days * 86400e9
+    return [archive for archive in among or _archives() if now - _time_of(archive) > age]
 
 
 def delete(archives: Iterable[Path]) -> int:
-    """Deletes those that it can, and returns how many bytes that has freed."""
+    """Deletes the files that it can, and returns how many bytes that has freed."""
     freed = 0
     for archive in archives:
         with suppress(OSError):
@@ -179,20 +173,8 @@ def delete(archives: Iterable[Path]) -> int:
 
 
 def _dispensable() -> list[Version]:
-    """The versions between each file's oldest and newest, in the order in which they are to go."""
+    """Returns the versions between each file's oldest and newest, in the order to delete them."""
     return [version for found in by_file() for version in reversed(found[1:-1])]
-
-
-def _prune() -> list[Path]:
-    """Deletes what has expired, and returns the archives that there were before that."""
-    delete(drafts.abandoned(folder()))
-    delete(_older_than(DAYS, archives := _archives()))
-    return archives
-
-
-def _older_than(days: float, archives: list[Path]) -> list[Path]:
-    now = time.time_ns()
-    return [archive for archive in archives if now - _time_of(archive) > days * 86400e9]
 
 
 def _newest_time(archives: list[Path]) -> int:
@@ -202,13 +184,13 @@ def _newest_time(archives: list[Path]) -> int:
 def _size(archives: Iterable[Path]) -> int:
     size = 0
     for archive in archives:
-        with suppress(OSError):  # It may have been deleted meanwhile.
+        with suppress(OSError):  # Another process may have deleted it meanwhile.
             size += archive.stat().st_size
     return size
 
 
 def _refusal(path: Path, cause: Message) -> BasicError:
-    return fault(Error.DISK_FULL, path, "{}: {}", _REFUSAL, cause)
+    return fault(Error.DISK_FULL, path, "not changed, as its old version cannot be kept: {}", cause)
 
 
 def _write(version: Version) -> None:
