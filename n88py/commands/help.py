@@ -13,9 +13,10 @@ from n88py.keywords import manual
 def help_(words: tuple[str, ...]) -> None:
     """Show a keyword's syntax, its meaning and an example."""
     topic = printable(" ".join(" ".join(words).upper().split()))
-    text = manual.explain(topic)
-    if text.startswith(f"{topic} is not a keyword"):
-        click.echo(text, err=True)
+    try:
+        text = manual.explain(topic)
+    except LookupError as unknown:
+        click.echo(unknown, err=True)
         sys.exit(2)
     if not topic:
         text = (

@@ -6,6 +6,7 @@ from typing import Any
 
 from n88py import charset
 from n88py.interpreter.parts import Parts
+from n88py.messages import Message
 from n88py.runtime import doubles, numbers
 from n88py.runtime.errors import BasicError, Error, illegal, too_long
 from n88py.runtime.types import MAX_STRING, Type, Value
@@ -62,7 +63,8 @@ class Access:
     def _to_basic(self, value: Any, type: Type) -> Value:
         wanted: Any = str if type is Type.STRING else Real
         if not isinstance(value, wanted):
-            raise BasicError(Error.TYPE_MISMATCH, "{!r:.40} is no {}", value, type.name.lower())
+            kind = Message("string") if type is Type.STRING else Message("number")
+            raise BasicError(Error.TYPE_MISMATCH, "{!r:.40} is not a {}", value, kind)
         if isinstance(value, str):
             data = encode(value, self._text.graphic)
             if len(data) > MAX_STRING:

@@ -12,7 +12,11 @@ from n88py.runtime.state import State
 def help_(pc: Computer, editing: LineEditing, topic: str = "") -> None:
     """Explains a keyword. After an error, HELP alone puts the cursor on the fault."""
     if topic or not editing.offer_fault():
-        for line in manual.explain(topic, pc.text.width - 1).splitlines():
+        try:
+            text = manual.explain(topic, pc.text.width - 1)
+        except LookupError as unknown:
+            text = str(unknown)
+        for line in text.splitlines():
             pc.text.say(charset.encode_lossy(line, pc.text.graphic))
 
 

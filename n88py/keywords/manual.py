@@ -41,6 +41,7 @@ Also try HELP OPERATORS, and HELP DEBUG for BREAK, FIND, CHECK and UNDO."""
 
 
 def explain(topic: str, width: int = 79) -> str:
+    """Raises LookupError, with words for the user, if there is no such topic."""
     topic = " ".join(topic.upper().split())
     if not topic:
         return _wrap(_OVERVIEW, width)
@@ -55,7 +56,7 @@ def explain(topic: str, width: int = 79) -> str:
     if found := find(topic):
         return "\n\n".join(_entry(keyword, width) for keyword in found)
     guess = suggestion(topic, keywords.parser().reserved)
-    return f"{topic} is not a keyword" + (f"; {guess}" if guess else ".")
+    raise LookupError(f"{topic} is not a keyword" + (f"; {guess}" if guess else "."))
 
 
 def find(topic: str) -> list[Keyword]:

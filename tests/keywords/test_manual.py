@@ -43,7 +43,7 @@ def test_the_example(tried, keyword):
 
 @pytest.mark.parametrize("word", sorted(keywords.parser().reserved))
 def test_every_reserved_word_has_help(word):
-    assert "is not a keyword" not in manual.explain(word)
+    assert word.split()[0] in manual.explain(word)
 
 
 def test_help_at_the_prompt(boot):
