@@ -210,12 +210,12 @@ class Machine:
 
     def _run_for(self, seconds: float) -> Outcome:
         pc = self._pc
-        cancel = pc.clock.at(pc.clock.elapsed() + seconds, lambda: pc.interrupt(Pause()))
-        pc.has_deadline = True
+        pc.deadline = pc.clock.elapsed() + seconds
+        cancel = pc.clock.at(pc.deadline, lambda: pc.interrupt(Pause()))
         try:
             return self._interpreter.run()
         finally:
-            pc.has_deadline = False
+            pc.deadline = None
             cancel()
 
     def _line_at(self, place: int | str) -> int:

@@ -133,6 +133,6 @@ def _converse(session: _Session, machine: Machine, prompt: Prompt, pc: Computer)
     if session.watch and session.file:
         Watch(machine, prompt, pc.clock, session.file).look()
     if session.options.seconds is not None:
-        pc.has_deadline = True
+        pc.deadline = session.options.seconds
         pc.clock.at(session.options.seconds, lambda: pc.interrupt(Quit()))
     prompt.converse()

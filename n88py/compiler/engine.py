@@ -147,6 +147,12 @@ class Engine:
         keeps_up = self._pc.clock.is_paced and self._heat < self.policy.warm_after
         return not keeps_up and budget.available(self.policy) >= budget.wanted
 
+    def _replays_left(self) -> float:
+        """Says how many times its run so far an unwatched animation has before its deadline."""
+        now, deadline = self._pc.clock.elapsed(), self._pc.deadline
+        is_animation = self._pc.clock.skipped() > now / 2
+        return (deadline - now) / now if deadline and is_animation else 0.0
+
     def _select_unit(self) -> Unit:
         state = self._context.state
         if self._compiled_for != (state.program.edits, self._pc.power_cycles):
@@ -181,6 +187,6 @@ class Engine:
         budget, state = self.unit.budget, self._context.state
         budget.ran_in_python(done, busy)
         if self._heat and self.policy.native_after is not None:
-            budget.forecast(state.stack, state.variables)
+            budget.forecast(state.stack, state.variables, self._replays_left())
         if self.unit.compiler_is_waiting or self._should_warm_up() or self._may_go_native():
             raise Recompile

@@ -9,6 +9,8 @@ from n88py.runtime.variables import Variables
 
 _SHARE = 0.2
 """Compiling to native code may add this much to the time that Python code alone would take."""
+_SHARE_OF_A_KNOWN_TIME = 0.6
+"""Where the time that is left is known, compiling need only cost less than it will save."""
 _START_UP_SECONDS = 0.14
 _MOST_FORECAST_SECONDS = 5.0
 """A loop may be left early, so a longer forecast is not trusted."""
@@ -57,7 +59,7 @@ class Budget:
         """Each open FOR loop has its passes left now, and those and the time when it was new."""
 
     def available(self, policy: Policy) -> float:
-        return policy.grant + self._balance + _SHARE * self._forecast
+        return policy.grant + self._balance + self._forecast
 
     def ran_in_python(self, work: float, seconds: float) -> None:
         self._work += work
@@ -75,8 +77,11 @@ class Budget:
         """Charges double, so that compiling in vain again and again stays well inside the share."""
         self._balance -= 2 * seconds
 
-    def forecast(self, stack: Stack, variables: Variables) -> None:
-        """Works out the time that is left from the outermost FOR loop that has made progress."""
+    def forecast(self, stack: Stack, variables: Variables, replays_left: float = 0) -> None:
+        """Works out the time that is left from the outermost FOR loop that has made progress.
+
+        The program is known to do all that it has done so far `replays_left` more times.
+        """
         known, self._loops = self._loops, {}
         repeats, seconds = 1.0, 0.0
         for loop, left in stack.passes_left(variables):
@@ -87,4 +92,7 @@ class Budget:
             if first > left:
                 seconds = repeats * left * (self._busy - since) / (first - left + 1)
             repeats *= left + 1
-        self._forecast = min(seconds, _MOST_FORECAST_SECONDS)
+        self._forecast = max(
+            _SHARE * min(seconds, _MOST_FORECAST_SECONDS),
+            _SHARE_OF_A_KNOWN_TIME * min(replays_left * self._busy, _MOST_FORECAST_SECONDS),
+        )

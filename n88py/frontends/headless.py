@@ -90,7 +90,7 @@ class StreamHost(BlockingHost):
         lead = self.pc.clock.skipped() - time.perf_counter()
         if self._lead_at_key is None:
             self._lead_at_key = lead
-        return not self.pc.has_deadline and lead - self._lead_at_key > _LONGEST_LEAD
+        return self.pc.deadline is None and lead - self._lead_at_key > _LONGEST_LEAD
 
     def refresh(self) -> None:
         self._output.flush()

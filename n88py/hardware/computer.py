@@ -57,8 +57,8 @@ class Computer:
         """This runs the program's machine code for an interrupt that is due or unfinished."""
         self.keyboard = Keyboard(self.signal, self.pace.wake_cues)
         self.in_machine_code = False
-        self.has_deadline = False
-        """This is true if a timer will end a loop that polls for keys that cannot come."""
+        self.deadline: float | None = None
+        """A timer will end the run at this machine time, even if it polls for keys in vain."""
         self._interruption: Interruption | None = None
         self._refreshed = 0.0
         self._idle_since = 0.0
@@ -163,7 +163,7 @@ class Computer:
         """Notes that the program looks at the keyboard without waiting, which paces a game."""
         idle = self.pace.poll()
         more = self.host.realtime if self.keyboard.buffer else self.host.supply_keys(wait=False)
-        if more or self.has_deadline or not idle:
+        if more or self.deadline is not None or not idle:
             self._idle_since = self.clock.elapsed()
         elif self.clock.elapsed() - self._idle_since > _IDLE_LIMIT:
             self._idle_since = self.clock.elapsed()

@@ -37,6 +37,14 @@ def test_the_forecast_follows_the_outermost_loop_that_has_moved(run, progress, s
     assert budget.available(NO_GRANT) == pytest.approx(0.2 * (0.01 + seconds_left))
 
 
+@pytest.mark.parametrize(("wait", "is_forecast"), [("SLEEP 100", True), ("REM", False)])
+def test_a_time_limit_is_a_forecast_only_for_an_animation(boot, wait, is_forecast):
+    machine = boot(f"10 FOR I=1 TO 3:S=S+I:{wait}\n20 NEXT:STOP")
+    machine.run()
+    machine.pc.deadline = 11 * machine.pc.clock.elapsed()
+    assert machine.engine._replays_left() == pytest.approx(10 * is_forecast)
+
+
 @needs_llvm
 def test_nothing_is_compiled_that_the_budget_cannot_pay_for(boot):
     machine = eager(boot("10 FOR I=1 TO 30000:S=S+1:NEXT"))
