@@ -1,6 +1,6 @@
-"""The pass that makes a statement's steps tell the clock what the program is doing.
+"""The pacing pass adds the steps that tell the clock what the program is doing.
 
-How long any of it takes is the policy of `hardware/pace.py`.
+Only `hardware/pace.py` decides how long anything takes.
 """
 
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from n88py.compiler.control_flow import Block, ControlFlow, Stage
 from n88py.compiler.declarations import Effect
 from n88py.compiler.ir import Buffer, Callee, Expr
 from n88py.compiler.pacing.cues import Cue, FrameCue, PollCue
-from n88py.compiler.pacing.statements import UNDOING, is_delay, jumps_back
+from n88py.compiler.pacing.statements import ERASING, is_delay, jumps_back
 from n88py.compiler.primitives import Kind, Op
 from n88py.compiler.steps import Step, StepOp, Steps
 from n88py.hardware.computer import Computer
@@ -24,10 +24,10 @@ from n88py.runtime.code_address import CodeAddress
 if TYPE_CHECKING:
     from n88py.compiler.pacing.loops import Loop, Loops
 
-_MAY_END_A_FRAME = UNDOING | Effect.READS_CLOCK
+_MAY_END_A_FRAME = ERASING | Effect.READS_CLOCK
 _LONGEST_RUN = 40
 _SHORT_HOP = 3
-"""A jump forwards after so few statements is not worth the counting."""
+"""A forward jump that ends a run of so few statements does not count them, to save time."""
 
 
 class Pacing:
@@ -62,9 +62,9 @@ class Pacing:
 
 
 def _run_length(flow: ControlFlow, block: Block, step: Step) -> int:
-    """About how many statements have run since the last one that counted them.
+    """Estimates how many statements have run since work was last counted.
 
-    Only jumps count work, so each pays for the straight run that leads to it.
+    Only jumps count work, so each jump counts the straight run of statements that leads to it.
     """
     program, here = flow.program, block.address
     if step.enters_subroutine and structure.is_conditional(program, here):
@@ -84,13 +84,11 @@ def _run_length(flow: ControlFlow, block: Block, step: Step) -> int:
 
 
 def _is_poll(step: Step) -> bool:
-    if step.op is not StepOp.ASSIGN:
-        return False
-    return step.values[1].op is Op.CALL and step.values[1].data.polls
+    return step.op is StepOp.ASSIGN and step.values[1].op is Op.CALL and step.values[1].data.polls
 
 
 class _Rewriter(Steps):
-    """Keeps the steps in order, so that the back ends see no cycle where there is none."""
+    """Inserts steps in the order that they run, so that a back end sees no false cycle."""
 
     def __init__(self, block: Block, context: Context) -> None:
         super().__init__(block.steps)
@@ -100,18 +98,16 @@ class _Rewriter(Steps):
         self._work = ir.load(pc.clock.work, Kind.FLOAT)
 
     def cue_poll(self, address: CodeAddress, cue: PollCue) -> None:
-        """While the cue rests, the poll is left out, and no key is seen."""
+        """Puts a cue before a poll. While the cue rests, the poll is skipped and sees no key."""
         seen, call = self[address].values
-        if call.data.idle is None:
-            self._insert(address, _do(cue.reach, self._depth))
-        else:
+        steps = [_do(cue.reach, self._depth)]
+        if call.data.idle is not None:
             skip = self._unless_due(cue, _later(address, 4))
-            self._insert(
-                address, _assign(seen, ir.const(call.data.idle)), skip, _do(cue.reach, self._depth)
-            )
+            steps = [_assign(seen, ir.const(call.data.idle)), skip, *steps]
+        self._insert(address, *steps)
 
     def cue_frame(self, cue: FrameCue) -> None:
-        """Any wait is over before the statement starts."""
+        """Puts a cue before the statement. Any wait that the cue starts is over before that."""
         start = self._block.address
         skip = self._unless_due(cue, _later(start, 3))
         self._insert(start, skip, _do(cue.reach, self._depth), Step(StepOp.SAFEPOINT))
@@ -121,7 +117,7 @@ class _Rewriter(Steps):
         return Step(StepOp.BRANCH, (self._work < due,), target=target)
 
     def count_delay(self) -> None:
-        """An empty loop is there to take time. Its passes are paid for in batches."""
+        """Makes an empty loop take its time. The program waits once for each batch of passes."""
         start, unpaid = self._block.address, ir.load(CellType(0), Kind.INT)
         pay = _do(self._pace.delay, unpaid), _assign(unpaid, ir.const(0))
         last = max(self)
@@ -131,7 +127,7 @@ class _Rewriter(Steps):
         self._insert(start, _assign(unpaid, unpaid + 1), early, *pay)
 
     def _insert(self, before: CodeAddress, *new: Step) -> None:
-        """Whatever went to the step at that address now goes to the first of these."""
+        """Inserts steps before an address. A jump to that address now goes to the first one."""
         old = dict(self)
 
         def moved(address: CodeAddress | None) -> CodeAddress | None:

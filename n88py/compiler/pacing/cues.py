@@ -1,4 +1,4 @@
-"""A cue is a place at which a frame may end. It asks what its loop is when it is reached again."""
+"""A cue is a place at which a frame may end. Its loop is analysed when it is reached again."""
 
 import math
 from array import array
@@ -14,8 +14,9 @@ from n88py.runtime.code_address import CodeAddress
 if TYPE_CHECKING:
     from n88py.compiler.pacing.loops import Loop
 
+_FindLoop = Callable[[Stage], "Loop | None"]
 _LONGEST_REST = 20_000
-"""This many statements are far more than a frame, yet only milliseconds when running flat out."""
+"""A cue rests for at most this many statements: many frames, but only milliseconds flat out."""
 _LONGEST_REST_IN_ONE_LOOP = 100_000
 """Outside a subroutine a poll is sure to stay in its loop."""
 _POLLS_WORTH_A_FORECAST = 1000
@@ -23,11 +24,9 @@ _POLLS_WORTH_A_FORECAST = 1000
 
 
 class Cue:
-    def __init__(
-        self, context: Context, find: Callable[[Stage], "Loop | None"], address: CodeAddress
-    ) -> None:
+    def __init__(self, context: Context, find: _FindLoop, address: CodeAddress) -> None:
         self.due = array("d", [0.0])
-        """Until the work gets to this, compiled code passes the cue by."""
+        """Compiled code skips the cue until the work reaches this value."""
         self._pc, self._state = context.part(Computer), context.state
         self._find, self._address = find, address
         self._visits = 0
@@ -38,14 +37,16 @@ class Cue:
         return Stage(self._address, self._state.stack.returns(depth, DEEPEST))
 
     def _rest(self, longest: int = _LONGEST_REST) -> None:
-        """The first rests are short, since a subroutine may soon be called from another loop."""
+        """Skips the cue for a while. Rests start short, since another loop may soon call here."""
         self._resting = min(self._resting * 5 // 4 + 10, longest)
         self._pc.pace.rest(self.due, self._resting)
 
 
 class PollCue(Cue):
-    """This cue stands before a poll. A poll that can only stop a computation is made when a key
-    comes, and otherwise now and then."""
+    """This cue stands before a poll, and says what the poll is for.
+
+    A poll that can only stop a computation is made when a key comes, and otherwise now and then.
+    """
 
     def reach(self, depth: int) -> None:
         pace = self._pc.pace
@@ -56,7 +57,7 @@ class PollCue(Cue):
         loop = self._find(stage := self._stage(depth))
         if loop and loop.is_played:
             pace.next_poll, self._resting = Poll.STEERS, 0
-        elif loop and loop.computes:
+        elif loop and loop.is_computation:
             pace.next_poll = Poll.STOPS
             self._rest(_LONGEST_REST if stage.returns else _LONGEST_REST_IN_ONE_LOOP)
         else:
@@ -64,8 +65,7 @@ class PollCue(Cue):
 
 
 class FrameCue(Cue):
-    """This cue stands before a statement that may erase, that reads the clock, or that closes a
-    loop which a trap may steer or end."""
+    """This cue stands before a statement that may erase, read the clock or close a trap's loop."""
 
     def reach(self, depth: int) -> None:
         pace = self._pc.pace
@@ -76,7 +76,7 @@ class FrameCue(Cue):
             self._rest()
             return
         loop = self._find(stage := self._stage(depth))
-        if loop and (loop.shows_a_frame_at(self._address) or self._is_paced_by_a_trap(loop)):
+        if loop and (loop.ends_animation_frame_at(self._address) or self._is_paced_by_trap(loop)):
             self._resting = 0
             pace.end_frame()
         elif loop and loop.is_timed_at(stage):
@@ -87,6 +87,6 @@ class FrameCue(Cue):
         else:
             self.due[0] = math.inf
 
-    def _is_paced_by_a_trap(self, loop: "Loop") -> bool:
+    def _is_paced_by_trap(self, loop: "Loop") -> bool:
         armed = filter(self._pc.traps.is_armed, self._state.settings.controls)
-        return any(loop.may_wait_at(self._address) and loop.is_paced_by(trap) for trap in armed)
+        return any(loop.may_be_delayed_at(self._address) and loop.is_paced_by(at) for at in armed)

@@ -1,7 +1,7 @@
-"""Finds the loops that end by the clock, such as WHILE TIME$=T$ ... WEND.
+"""This analysis finds the loops that end by the clock, such as WHILE TIME$=T$ ... WEND.
 
-Such a loop counts or measures what a second holds, so its result is right only at period speed.
-It is often nested in another loop, so each level of the nesting is looked at by itself.
+Such a loop counts what fits into a second, so its result is right only at period speed. It is
+often nested in another loop, so each level of the nesting is examined by itself.
 """
 
 from collections.abc import Iterator
@@ -32,7 +32,7 @@ def _is_held_by(timed: set[Stage], flow: ControlFlow, loop: Graph[Stage], top: S
 
 
 def _depending_on_the_clock(flow: ControlFlow, loop: Graph[Stage], top: Stage) -> set[Stage]:
-    """Gives the statements that read the clock, and all that those feed or choose."""
+    """Returns the statements that read the clock, and those that depend on them."""
     waiting = [stage for stage in loop if Effect.READS_CLOCK in flow[stage.address].effects]
     found = set(waiting)
     while waiting:
@@ -44,7 +44,7 @@ def _depending_on_the_clock(flow: ControlFlow, loop: Graph[Stage], top: Stage) -
 
 
 def _fed_by(writer: Stage, flow: ControlFlow, loop: Graph[Stage]) -> set[Stage]:
-    """Gives the statements that read what this one wrote, before anything overwrites it."""
+    """Returns the statements that read what this one wrote, before anything overwrites it."""
     readers = set()
     for name in flow[writer.address].writes:
         kept = {s: ways for s, ways in loop.items() if name not in flow[s.address].writes}
@@ -53,7 +53,7 @@ def _fed_by(writer: Stage, flow: ControlFlow, loop: Graph[Stage]) -> set[Stage]:
 
 
 def _chosen_by(test: Stage, loop: Graph[Stage], top: Stage) -> set[Stage]:
-    """Gives the statements that the rest of a pass runs after some of a test's ways, not all."""
+    """Returns the statements that run in the rest of a pass for only some outcomes of a test."""
     rest = {stage: ways for stage, ways in loop.items() if stage != top}
     routes = [reached([way], rest) - {top} for way in loop[test]]
     return set.union(*routes) - set.intersection(*routes)

@@ -1,9 +1,9 @@
-"""Where a program will go while nobody touches a key."""
+"""A forecast says where a program will go while nobody touches a key."""
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cache, partial
 
 from n88py.compiler import ir
 from n88py.compiler.builder import Context
@@ -22,57 +22,65 @@ from n88py.runtime.types import Value
 from n88py.syntax import tree
 
 HORIZON = 800
-"""A forecast looks at no more points than this."""
-_MAY_COMPLAIN = ("/", "^", "\\", "MOD")
+"""A forecast looks at no more states than this."""
+_MAY_COMPLAIN = {"/", "^", "\\", "MOD"}
 
 Facts = frozenset[tuple[str, Value]]
 """Facts are the variables whose values are known."""
 
 
-class FlowState(NamedTuple):
+@dataclass(eq=False, slots=True)
+class FlowState:
+    """A stage with its facts. A forecast makes each state once, so searches compare identities."""
+
     stage: Stage
-    keys: Facts = frozenset()
+    keys: Facts
     """These facts come from polls."""
-    literals: Facts = frozenset()
+    literals: Facts
+    following: "list[FlowState] | None" = None
 
 
 class Forecast:
     def __init__(self, flow: ControlFlow, keeps_literals: bool) -> None:
-        """All the literals of a large loop would be too many cases. A forecast that keeps none
-        still knows a flag that has been cleared, until the end of the pass."""
+        """Starts a forecast, which may also follow the constants that the program assigns.
+
+        Those would give a large loop too many states. Without `keeps_literals`, a forecast still
+        knows a flag that has been cleared, until the end of the pass.
+        """
         self._flow, self._keeps_literals = flow, keeps_literals
         self._blocks: dict[tuple[CodeAddress, Facts], Block] = {}
-        self._following: Graph[FlowState] = {}
+        self._state = cache(FlowState)
 
-    def sees_keys(self, point: FlowState) -> bool:
-        plain = self._flow[point.stage.address]
-        return Effect.POLLS in plain.effects or any(name in plain.reads for name, _ in point.keys)
+    def uses_keys(self, state: FlowState) -> bool:
+        """Says whether the statement polls, or reads what a poll gave."""
+        plain = self._flow[state.stage.address]
+        return Effect.POLLS in plain.effects or any(name in plain.reads for name, _ in state.keys)
 
-    def block(self, point: FlowState) -> Block:
+    def block(self, state: FlowState) -> Block:
         """Translates the statement with the known values put in."""
-        plain = self._flow[point.stage.address]
-        facts = frozenset(fact for fact in point.keys | point.literals if fact[0] in plain.reads)
+        plain = self._flow[state.stage.address]
+        facts = frozenset(fact for fact in state.keys | state.literals if fact[0] in plain.reads)
         if not (facts or Effect.POLLS in plain.effects):
             return plain
         if (key := (plain.address, facts)) not in self._blocks:
             self._blocks[key] = Block(self._flow.context, plain.address, partial(_Folding, facts))
         return self._blocks[key]
 
-    def following(self, point: FlowState) -> list[FlowState]:
-        if point not in self._following:
-            block = self.block(point)
-            ways = [] if Effect.ASKS in block.effects else self._flow.ways(point.stage, block)
-            self._following[point] = [FlowState(way, *self._facts_after(point)) for way in ways]
-        return self._following[point]
+    def following(self, state: FlowState) -> list[FlowState]:
+        if state.following is None:
+            block, facts = self.block(state), self._facts_after(state)
+            ways = [] if Effect.ASKS in block.effects else self._flow.ways(state.stage, block)
+            state.following = [self._state(way, *facts) for way in ways]
+        return state.following
 
-    def _facts_after(self, point: FlowState) -> tuple[Facts, Facts]:
-        plain, constants = self._flow[point.stage.address], self.block(point).constants
+    def _facts_after(self, state: FlowState) -> tuple[Facts, Facts]:
+        plain, constants = self._flow[state.stage.address], self.block(state).constants
         keys, literals = (
             frozenset(fact for fact in facts if fact[0] not in plain.writes)
-            for facts in (point.keys, point.literals)
+            for facts in (state.keys, state.literals)
         )
         new = {(name, v.data) for name, v in constants.items() if v.kind is not Kind.DOUBLE}
-        if self.sees_keys(point):
+        if self.uses_keys(state):
             return keys | new, literals
         if plain.reads or Effect.LOOPS in plain.effects:
             new.clear()
@@ -83,13 +91,14 @@ class Forecast:
         return keys, frozenset() if jumps_back(plain) else literals
 
     def graph(
-        self, start: FlowState, ends_at: Callable[[FlowState], bool] = lambda point: False
+        self, stage: Stage, ends_at: Callable[[FlowState], bool] | None = None
     ) -> Graph[FlowState]:
-        """The nearest points come first, and those beyond the horizon have no entry."""
+        """Returns the states that follow a stage, nearest first, as far as the horizon."""
         graph: Graph[FlowState] = {}
+        start = self._state(stage, frozenset(), frozenset())
         queue, seen = [start], {start}
-        for point in queue:
-            graph[point] = ways = [] if ends_at(point) else self.following(point)
+        for state in queue:
+            graph[state] = ways = [] if ends_at and ends_at(state) else self.following(state)
             if len(graph) == HORIZON:
                 break
             for way in ways:
@@ -104,7 +113,7 @@ class _Unknown(Exception):
 
 
 class _Knowing(Translator):
-    """Translates only what depends on nothing but the facts and the keys."""
+    """This translator raises _Unknown unless a value depends only on the facts and the keys."""
 
     def __init__(self, facts: Facts, context: Context) -> None:
         super().__init__(context, *ALONE)
@@ -125,12 +134,10 @@ class _Knowing(Translator):
 
 
 class _Folding(Translator):
-    """Puts a constant in place of each whole expression that `_Knowing` can work out."""
+    """This translator replaces each argument that `_Knowing` can work out by a constant."""
 
-    def __init__(
-        self, facts: Facts, context: Context, here: CodeAddress, after: CodeAddress
-    ) -> None:
-        super().__init__(context, here, after)
+    def __init__(self, facts: Facts, context: Context, *addresses: CodeAddress) -> None:
+        super().__init__(context, *addresses)
         self._facts = facts
 
     def statement(self, node: tree.Statement) -> None:
@@ -138,10 +145,8 @@ class _Folding(Translator):
         super().statement(node)
 
     def _value(self, node: tree.Expression) -> Expr:
-        nodes = tree.walk([node])
-        if node in self._whole and not any(
-            getattr(n, "operator", "") in _MAY_COMPLAIN for n in nodes
-        ):
+        operators = (getattr(part, "operator", "") for part in tree.walk([node]))
+        if node in self._whole and _MAY_COMPLAIN.isdisjoint(operators):
             code = _Knowing(self._facts, self.context)
             with suppress(_Unknown, BasicError):
                 run = runnable(code, node)

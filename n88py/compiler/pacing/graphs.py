@@ -9,7 +9,7 @@ Graph = dict[_Node, list[_Node]]
 
 
 def reached(starts: Iterable[_Node], graph: Graph[_Node]) -> set[_Node]:
-    """Gives the starts and all that they lead to. A node that has no entry leads nowhere."""
+    """Returns the starts and all that they lead to. A node that has no entry leads nowhere."""
     queue = list(starts)
     seen = set(queue)
     for node in queue:
@@ -29,13 +29,13 @@ def backwards(graph: Graph[_Node]) -> Graph[_Node]:
 
 
 def exits(graph: Graph[_Node]) -> set[_Node]:
-    """Gives the nodes from which a way leaves the graph."""
+    """Returns the nodes that have an edge out of the graph."""
     return {node for node, ways in graph.items() if any(way not in graph for way in ways)}
 
 
 def cycle_through(node: _Node, graph: Graph[_Node]) -> Graph[_Node]:
-    """Gives the part of the graph that lies on some way from a node back to itself."""
+    """Returns the part of the graph that lies on some path from a node back to itself."""
     sources = backwards(graph)
     before = reached(sources[node], sources)
-    members = before & reached([node], graph) if node in before else set()
+    members = reached([node], {member: graph[member] for member in before}) & before
     return {member: ways for member, ways in graph.items() if member in members}

@@ -1,4 +1,4 @@
-"""Says of each loop in a program whether it is paced, and why, without running the program."""
+"""The report says whether each loop is paced, and why, without running the program."""
 
 from collections.abc import Collection, Iterator
 
@@ -6,12 +6,12 @@ from n88py.compiler.builder import Context
 from n88py.compiler.control_flow import Block, ControlFlow, Stage
 from n88py.compiler.declarations import Effect
 from n88py.compiler.pacing.loops import Loop, Loops
-from n88py.compiler.pacing.statements import UNDOING, is_delay, jumps_back
+from n88py.compiler.pacing.statements import ERASING, is_delay, jumps_back
 from n88py.runtime.code_address import CodeAddress, line_of
 
 
 def describe_loops(context: Context) -> str:
-    """Gives a row for each loop. Every DEFINT, DEF FN and trap in the program counts as set."""
+    """Returns a row for each loop. Every DEFINT, DEF FN and trap in the program counts as set."""
     state, before = context.state, context.state.settings
     try:
         for address, _ in state.program.walk():
@@ -41,7 +41,7 @@ def _verdict(loop: Loop, flow: ControlFlow) -> str:
     blocks = [flow[stage.address] for stage in loop.stages]
     if loop.is_played:
         return "paced: it is played with the keys or the mouse"
-    if any(block.effects & UNDOING and loop.shows_a_frame_at(block.address) for block in blocks):
+    if any(b.effects & ERASING and loop.ends_animation_frame_at(b.address) for b in blocks):
         return "paced: it never ends, and takes back what it drew"
     for routine in sorted(flow.context.state.settings.controls):
         if loop.is_paced_by(routine):
@@ -50,7 +50,7 @@ def _verdict(loop: Loop, flow: ControlFlow) -> str:
         return "paced only if it draws in the background's colour: it never ends"
     if not any(Effect.POLLS in block.effects for block in blocks):
         return "flat out: no key steers it, and it is no endless animation"
-    if loop.computes:
+    if loop.is_computation:
         return "flat out: a key can only stop it"
     return "paced only if a pass is short: it looks at the keys, but is not played"
 
@@ -68,7 +68,7 @@ def _stages(flow: ControlFlow) -> Iterator[Stage]:
 
 
 def _lines(stages: Collection[Stage]) -> tuple[int, int]:
-    """Gives a loop's first and last lines, leaving out the subroutines that it calls."""
+    """Returns a loop's first and last lines, leaving out the subroutines that it calls."""
     depth = min(len(stage.returns) for stage in stages)
     numbers = [line_of(stage.address) for stage in stages if len(stage.returns) == depth]
     return min(numbers), max(numbers)

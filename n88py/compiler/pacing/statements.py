@@ -1,4 +1,4 @@
-"""What one statement says about the loop that it is in."""
+"""These tests on a single statement help to classify the loop that it is in."""
 
 from n88py.compiler.control_flow import Block, ControlFlow
 from n88py.compiler.declarations import Effect
@@ -8,7 +8,7 @@ from n88py.runtime.errors import BasicError
 from n88py.runtime.reading import read_float
 from n88py.syntax import tree
 
-UNDOING = Effect.ERASES | Effect.SWITCHES
+ERASING = Effect.ERASES | Effect.SWITCHES
 _QUIT_KEYS = b"\x1bQq"
 
 
@@ -18,7 +18,7 @@ def jumps_back(block: Block) -> list[CodeAddress]:
 
 
 def is_delay(flow: ControlFlow, block: Block) -> bool:
-    """Whether it ends a pass of a counted loop that has nothing else in it."""
+    """Says whether the statement is the NEXT of an empty FOR loop."""
     if not (Effect.JUMPS in block.effects and block.writes):
         return False
     bodies = (structure.past_comments(flow.program, body) for body in jumps_back(block))
@@ -30,7 +30,7 @@ def is_test(block: Block) -> bool:
 
 
 def is_quit_test(block: Block) -> bool:
-    """Whether it is a condition that names ESC or Q, and no other key."""
+    """Says whether the statement is a condition that names ESC or Q, and no other key."""
     keys: list[float | None] = []
     for node in tree.walk(block.statement.arguments):
         match node:
@@ -42,26 +42,25 @@ def is_quit_test(block: Block) -> bool:
     return is_test(block) and bool(named) and named <= set(_QUIT_KEYS)
 
 
-def calls(block: Block) -> bool:
-    """Whether it has a function in it, whose result may change by itself."""
+def calls_function(block: Block) -> bool:
     return any(isinstance(node, tree.Call) for node in tree.walk(block.statement.arguments))
 
 
 def calculates(block: Block) -> bool:
-    """More than counting, or rolling dice, while it waits."""
-    if not (block.writes or is_test(block)):
+    """Says whether the statement does more arithmetic than counting or drawing a random number."""
+    if Effect.UNPREDICTABLE in block.effects or not (block.writes or is_test(block)):
         return False
     for node in tree.walk(block.statement.arguments):
         match node:
             case tree.Binary("*" | "/" | "^" | "\\") | tree.Variable(_, (_, *_)):
-                return Effect.UNPREDICTABLE not in block.effects
+                return True
             case tree.Binary("+" | "-", _, tree.Variable() | tree.Call()):
-                return Effect.UNPREDICTABLE not in block.effects
+                return True
     return False
 
 
 def constant(node: tree.Node | None) -> float | None:
     try:
         return read_float(node.text.encode()) if isinstance(node, tree.Number) else None
-    except BasicError:  # It is reported when it is reached.
+    except BasicError:  # The error is reported when the statement is reached.
         return None
