@@ -1,7 +1,7 @@
-"""BASIC's conversions and operators, in terms of the primitives.
+"""BASIC's conversions and operators, written with the primitives.
 
-An integer sum or product that leaves 16 bits is a single in BASIC. Here it stays an INT with wider
-bounds, rounded to 24 bits: that is the same value, and it prints the same.
+An integer sum or product that needs more than 16 bits is a single in BASIC. Here it stays an INT
+with wider bounds, rounded to 24 bits, which has the same value and prints the same.
 """
 
 import math
@@ -17,6 +17,13 @@ from n88py.runtime.types import MAX_STRING, Type
 
 _EXACT_IN_FLOAT = 2**53
 _RELATIONS = {"<": Op.LT, "<=": Op.LE, ">": Op.GT, ">=": Op.GE, "=": Op.EQ, "<>": Op.NE}
+_LOGIC: dict[str, Callable[[Expr, Expr], Expr]] = {
+    "AND": lambda a, b: a & b,
+    "OR": lambda a, b: a | b,
+    "XOR": lambda a, b: a ^ b,
+    "EQV": lambda a, b: ~(a ^ b),
+    "IMP": lambda a, b: ~a | b,
+}
 
 
 def type_of(value: Expr) -> Type:
@@ -34,7 +41,7 @@ def number(value: Expr) -> Expr:
 
 
 def host_number(value: Expr) -> Expr:
-    """An int or a float, as Python code expects."""
+    """Converts a double to a float, since Python code expects an int or a float."""
     return ir.as_float(value) if number(value).kind is Kind.DOUBLE else value
 
 
@@ -49,7 +56,7 @@ def condition(value: Expr) -> Expr:
 
 
 def integer(value: Expr, low: int = -32768, high: int = 32767) -> Expr:
-    """Rounded, or else Overflow."""
+    """Rounds a number to an integer. A result outside the limits is an Overflow."""
     value = host_number(value)
     while value.op in (Op.NARROW, Op.INT_TO_FLOAT, Op.WIDEN):
         value = value.args[0]
@@ -59,15 +66,14 @@ def integer(value: Expr, low: int = -32768, high: int = 32767) -> Expr:
     if value.kind is Kind.INT:
         inside, result = ir.within(value, low, high), value
     else:
-        inside = (ir.TRUE if value.low >= low else value > low - 0.5) & (
-            ir.TRUE if value.high <= high else value < high + 0.5
-        )
+        above = ir.TRUE if value.low >= low else value > low - 0.5
+        inside = above & (ir.TRUE if value.high <= high else value < high + 0.5)
         result = ir.round_to_int(value, bounds)
     return ir.guard(inside, result, numbers.to_integer, value, low, high, bounds=bounds)
 
 
 def between(value: Expr, low: int, high: int) -> Expr:
-    """Rounded, or else Illegal function call."""
+    """Rounds a number to an integer. A result outside the limits is an Illegal function call."""
     value = host_number(value)
     if value.kind is not Kind.INT and (value.constant or low < 0):
         value = integer(value, min(low, -32768), max(high, 32767))
@@ -86,9 +92,8 @@ def unsigned(value: Expr) -> Expr:
 
 
 def _refuse(value: float, low: int, high: int) -> int:
-    raise illegal(
-        "{} is outside {} to {}", numbers.to_integer(value, -32768, max(high, 32767)), low, high
-    )
+    rounded = numbers.to_integer(value, -32768, max(high, 32767))
+    raise illegal("{} is outside {} to {}", rounded, low, high)
 
 
 def _no_divisor(dividend: int) -> int:
@@ -102,7 +107,7 @@ def _too_long(a: bytes, b: bytes) -> bytes:
 
 
 class Arithmetic:
-    """The operations that can overflow softly, which is the running program's business."""
+    """The operations that can overflow. The running program decides what an overflow does."""
 
     def __init__(self, overflow: Overflow) -> None:
         self._overflow = overflow
@@ -117,13 +122,12 @@ class Arithmetic:
         """Calls a kernel whose last argument is what to do on overflow."""
         if (folded := ir.call(operation, Kind.DOUBLE, *args, doubles.refuse)).constant:
             return folded
-        return self.unfolded(operation, *args)
+        return self._unfolded(operation, *args)
 
-    def unfolded(self, operation: Callable[..., int], *args: Expr) -> Expr:
-        """The same, for one that is under a guard."""
-        return Expr(
-            Op.CALL, Kind.DOUBLE, *args, ir.const(self._overflow.of_double), data=Callee(operation)
-        )
+    def _unfolded(self, operation: Callable[..., int], *args: Expr) -> Expr:
+        """Leaves the call to run time, where a guard can check even constant arguments first."""
+        on_overflow = ir.const(self._overflow.of_double)
+        return Expr(Op.CALL, Kind.DOUBLE, *args, on_overflow, data=Callee(operation))
 
     def convert(self, value: Expr, kind: Kind) -> Expr:
         if kind is Kind.STRING:
@@ -137,7 +141,7 @@ class Arithmetic:
         return ir.as_float(value, kind)
 
     def read(self, text: Expr, kind: Kind) -> Expr:
-        """The value in a text, for a variable of this kind. It may be out of that one's range."""
+        """Reads a value for a variable of this kind. The caller still has to check its range."""
         if kind is Kind.STRING:
             return text
         if kind is Kind.DOUBLE:
@@ -156,7 +160,7 @@ class Arithmetic:
             raise BasicError(Error.TYPE_MISMATCH, "{} has a string and a number", operator)
         if operator in _RELATIONS:
             return ir.truth(ir.compare(_RELATIONS[operator], a, b))
-        if operator == "<=>":  # It holds whichever is the greater.
+        if operator == "<=>":  # This relation is true of any two values.
             return ir.truth((a <= b) | (a > b))
         if operator == "+" and a.kind is Kind.STRING:
             fits = ir.within(ir.length(a) + ir.length(b), high=MAX_STRING)
@@ -164,29 +168,27 @@ class Arithmetic:
         if operator in ("\\", "MOD"):
             a, b = integer(a), integer(b)
             result = ir.remainder(a, b) if operator == "MOD" else ir.quotient(a, b)
-            return ir.guard(_nonzero(b), result, _no_divisor, a)
-        if operator not in ("+", "-", "*", "/", "^"):
+            return ir.guard(~b.equals(0), result, _no_divisor, a)
+        if operator in _LOGIC:
             return _logic(operator, a, b)
         if Kind.DOUBLE in (number(a).kind, b.kind):
             general = self._of_doubles(operator, ir.as_double(a), ir.as_double(b))
             if operator not in ("+", "-") or general.constant or not _is_short(b):
                 return general
-            quick = ir.call(
-                doubles.add_short, Kind.DOUBLE, a, ir.as_float(b if operator == "+" else -b)
-            )
-            return ir.select(_nonzero(quick), quick, general)
+            addend = ir.as_float(b if operator == "+" else -b)
+            quick = ir.call(doubles.add_short, Kind.DOUBLE, a, addend)
+            return ir.select(~quick.equals(0), quick, general)
         return self._of_singles(operator, a, b)
 
     def _of_singles(self, operator: str, a: Expr, b: Expr) -> Expr:
         by_zero = self._overflow.single_by_zero
         if operator == "/":
-            return ir.guard(
-                _nonzero(b), self.to_single(a / b), by_zero, a, bounds=ir.limits(Kind.SINGLE)
-            )
+            quotient = self.to_single(a / b)
+            return ir.guard(~b.equals(0), quotient, by_zero, a, bounds=ir.RANGES[Kind.SINGLE])
         if operator == "^":
             if b.constant and b.low == 2:
                 return self.to_single(ir.as_float(a) * ir.as_float(a))
-            return _where_defined(a, b, self.to_single(ir.maths("pow", a, b)), by_zero)
+            return _guarded_power(a, b, self.to_single(ir.maths("pow", a, b)), by_zero)
         exact = a + b if operator == "+" else a - b if operator == "-" else a * b
         if exact.kind is not Kind.INT:
             return self.to_single(exact)
@@ -204,12 +206,11 @@ class Arithmetic:
         if operator == "/":
             if b.constant and not b.data:
                 return ir.call(by_zero, Kind.DOUBLE, a)
-            return ir.guard(_nonzero(b), self.double(doubles.divide, a, b), by_zero, a)
+            return ir.guard(~b.equals(0), self.double(doubles.divide, a, b), by_zero, a)
         if operator == "^":
             if b.constant and b.low == 2:
                 return self.double(doubles.multiply, a, a)
-            power = self.unfolded(double_maths.power, a, b)
-            return _where_defined(a, b, power, by_zero)
+            return _guarded_power(a, b, self._unfolded(double_maths.power, a, b), by_zero)
         if operator == "*":
             return self.double(doubles.multiply, a, b)
         return self.double(doubles.add, a, b if operator == "+" else -b)
@@ -223,9 +224,7 @@ def _is_power_of_two(double: Expr) -> bool:
     return double.constant and double.data > 0 and not double.data & doubles.FRACTION
 
 
-def _where_defined(
-    base: Expr, exponent: Expr, power: Expr, by_zero: Callable[[int], float]
-) -> Expr:
+def _guarded_power(base: Expr, exponent: Expr, power: Expr, by_zero: Callable[..., float]) -> Expr:
     whole = ir.TRUE if exponent.kind is Kind.INT else ir.floor(exponent).equals(exponent)
     defined = (base > 0) | (base < 0) & whole | base.equals(0) & (exponent >= 0)
 
@@ -235,10 +234,6 @@ def _where_defined(
         return by_zero(1)
 
     return ir.guard(defined, power, undefined, base, exponent)
-
-
-def _nonzero(value: Expr) -> Expr:
-    return ir.TRUE if value.constant and value.data else ~value.equals(0)
 
 
 def _narrowed(exact: Expr) -> Expr:
@@ -251,18 +246,8 @@ def _narrowed(exact: Expr) -> Expr:
 
 
 def _logic(operator: str, a: Expr, b: Expr) -> Expr:
-    """Between two comparisons it stays a condition, with no detour through -1 and 0."""
+    """Applies a logical operator. Two comparisons give a condition, rather than -1 or 0."""
     conditions = a.op is b.op is Op.TRUTH
     a, b = (a.args[0], b.args[0]) if conditions else (integer(a), integer(b))
-    match operator:
-        case "AND":
-            result = a & b
-        case "OR":
-            result = a | b
-        case "XOR":
-            result = a ^ b
-        case "EQV":
-            result = ~(a ^ b)
-        case _:
-            result = ~a | b
+    result = _LOGIC[operator](a, b)
     return ir.truth(result) if conditions else result

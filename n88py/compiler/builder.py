@@ -1,4 +1,4 @@
-"""Collects the steps of one statement."""
+"""The builder collects the steps of one statement."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -10,7 +10,7 @@ from n88py.compiler import ir
 from n88py.compiler.arithmetic import Arithmetic
 from n88py.compiler.declarations import Keywords
 from n88py.compiler.ir import Callee, Expr, Operand
-from n88py.compiler.primitives import Kind, Op
+from n88py.compiler.primitives import Kind
 from n88py.compiler.steps import Step, StepOp, Steps
 from n88py.runtime import code_address
 from n88py.runtime.code_address import CodeAddress
@@ -20,6 +20,8 @@ from n88py.runtime.settings import Settings
 from n88py.runtime.state import State
 
 _Part = TypeVar("_Part")
+_Function = Callable[..., Any]
+Transfer = Callable[..., CodeAddress]
 _EMPTY = {Kind.INT: 0, Kind.SINGLE: 0.0, Kind.DOUBLE: 0, Kind.FLOAT: 0.0, Kind.STRING: b""}
 
 
@@ -38,7 +40,7 @@ class Context:
     def __init__(self, keywords: Keywords, parts: Mapping[type, object]) -> None:
         self.keywords = keywords
         self.parts = parts
-        """What keywords can ask for, by type."""
+        """Keywords ask for these parts of the machine by their types."""
         self.state = self.part(State)
         self.arithmetic = Arithmetic(self.state.overflow)
         self.temporaries: dict[tuple[int, Kind, int], CellType] = {}
@@ -56,14 +58,15 @@ class Builder:
         self.state = context.state
         self.settings = self.settings_after = context.state.settings
         self.arithmetic = context.arithmetic
-        self._here = here
-        self._after = after
+        self._here, self._after = here, after
+        self.here, self.after, self.program = here, after, context.state.program
+        """A keyword learns its place in the program only from these and from `relative`."""
         self.offset = 0
-        """In the line, of what is being translated."""
+        """The source that is being translated starts at this offset in its line."""
         self.cost = 0
-        """Work beyond that of a simple statement."""
+        """The statement costs this much more work than a simple one."""
         self.calls_out = False
-        """It may have started a wait, so it ends at a safepoint."""
+        """If this is set, a call may have started a wait, so the statement ends at a safepoint."""
         self.faults: list[BasicError] = []
         self._steps: list[tuple[Step, Destination | None, Destination | None]] = []
         self._temporaries: Counter[Kind] = Counter()
@@ -72,22 +75,8 @@ class Builder:
         self._forks_passed = 0
         self._fork_in_use = False
 
-    # What a statement compiles to depends on where it stands only through these.
-
-    @property
-    def here(self) -> CodeAddress:
-        return self._here
-
-    @property
-    def after(self) -> CodeAddress:
-        return self._after
-
-    @property
-    def program(self) -> Program:
-        return self.state.program
-
     def relative(self, find: Callable[[Program, CodeAddress], CodeAddress]) -> CodeAddress:
-        """An address that is found from the statement's own."""
+        """Returns the address that `find` works out from this statement's address."""
         return find(self.program, self.here)
 
     def assign(self, destination: Expr, value: Operand) -> None:
@@ -97,44 +86,34 @@ class Builder:
         self._fork_in_use = False
 
     def to_temp(self, value: Expr) -> Expr:
-        """Evaluates now, into a temporary that lasts to the end of the statement."""
+        """Evaluates a value now, into a temporary that lasts to the end of the statement."""
         if value.constant:
             return value
-        temporary = self.temporary(value.kind, value.bounds, value.min_nonzero_abs)
+        self._temporaries[value.kind] += 1
+        # A direct line, or an expression, may run while the program is inside a statement.
+        owner = max(code_address.line_of(self._here), code_address.LAST_LINE)
+        key = (owner, value.kind, self._temporaries[value.kind])
+        cell = self.context.temporaries.setdefault(key, CellType(_EMPTY.get(value.kind)))
+        temporary = ir.load(cell, value.kind, value.bounds)
+        temporary.min_nonzero = value.min_nonzero
         self._emit(Step(StepOp.ASSIGN, (temporary, value)), self._following)
         return temporary
 
-    def temporary(
-        self, kind: Kind, bounds: ir.Bounds | None = None, min_nonzero_abs: float = 0.0
-    ) -> Expr:
-        self._temporaries[kind] += 1
-        # A direct line, or an expression, may run while the program is inside a statement.
-        owner = max(code_address.line_of(self._here), code_address.LAST_LINE)
-        key = (owner, kind, self._temporaries[kind])
-        cell = self.context.temporaries.setdefault(key, CellType(_EMPTY.get(kind)))
-        return Expr(Op.LOAD, kind, data=cell, bounds=bounds, min_nonzero_abs=min_nonzero_abs)
-
     def result_of(
-        self,
-        function: Callable[..., Any] | Callee,
-        kind: Kind,
-        *args: object,
-        bounds: ir.Bounds | None = None,
+        self, callee: _Function | Callee, kind: Kind, *args: object, bounds: ir.Bounds | None = None
     ) -> Expr:
         """Calls a function that has an effect, or whose result can change."""
         self.calls_out = True
-        callee = function if isinstance(function, Callee) else Callee(function, pure=False)
+        callee = callee if isinstance(callee, Callee) else Callee(callee, pure=False)
         return self.to_temp(ir.call(callee, kind, *args, bounds=bounds))
 
     def looked_up(self, find: Callable[[Any], object], key: Expr) -> Expr:
-        """With a constant key the object is known when compiling, and kernels can use it."""
+        """Finds an object by its key. For a constant key it is found now, so kernels can use it."""
         if key.constant:
             return ir.const(find(key.data))
         return self.to_temp(ir.call(Callee(find, pure=False), Kind.OBJECT, key))
 
-    def do(
-        self, function: Callable[..., Any], *args: object, needs_native_exit: bool = False
-    ) -> None:
+    def do(self, function: _Function, *args: object, needs_native_exit: bool = False) -> None:
         self.calls_out = True
         call = ir.call(Callee(function, False, needs_native_exit), Kind.OBJECT, *args)
         self._emit(Step(StepOp.DO, (call,)), self._following)
@@ -150,12 +129,11 @@ class Builder:
 
     def skip_if(self, condition: Expr) -> Label:
         """Skips what follows, up to the returned label, if the condition holds."""
-        label = Label()
-        self.branch(condition, label)
+        self.branch(condition, label := Label())
         return label
 
     def jump(self, target: Destination) -> None:
-        """Forwards, within the same straight run of statements."""
+        """Jumps forwards, within the same straight run of statements."""
         self._emit(Step(StepOp.JUMP), target)
 
     def goto(self, target: CodeAddress) -> None:
@@ -167,52 +145,42 @@ class Builder:
         self._emit(Step(StepOp.SAFEPOINT, returns_to=self.after, ends_run=True), target)
 
     def end_run(self) -> None:
-        """For a statement that JUMPS, on a path with no `goto` or `gosub`."""
+        """Ends a straight run, in a statement that JUMPS but has no `goto` or `gosub` here."""
         self._emit(Step(StepOp.JUMP, ends_run=True), self._following)
 
     def safepoint(self, target: Destination, work: int = 1) -> None:
-        """A jump at which the program can be interrupted. Every cycle needs one."""
+        """Emits a jump at which the program can be interrupted. Every cycle needs one."""
         self._emit(Step(StepOp.SAFEPOINT, work=work), target)
 
     def return_to(self, address: Expr) -> None:
         self._emit(Step(StepOp.RETURN, (address,)))
 
-    def transfer(
-        self,
-        function: Callable[..., CodeAddress],
-        *args: object,
-        usually: CodeAddress | None = None,
-    ) -> None:
-        """Calls a function that may change anything, and goes to the address that it gives."""
-        self.safepoint(self._following)  # It might close a cycle.
-        self.terminate(function, *args, usually=usually)
+    def transfer(self, to: Transfer, *args: object, usually: CodeAddress | None = None) -> None:
+        """Emits a transfer, whose function may change anything and returns the next address."""
+        self.safepoint(self._following)  # The transfer might close a cycle.
+        self.terminate(to, *args, usually=usually)
 
-    def terminate(
-        self,
-        function: Callable[..., CodeAddress],
-        *args: object,
-        usually: CodeAddress | None = None,
-    ) -> None:
-        """A transfer that only ends the program or raises, and so needs no safepoint."""
-        call = ir.call(Callee(function, pure=False, needs_native_exit=True), Kind.INT, *args)
+    def terminate(self, to: Transfer, *args: object, usually: CodeAddress | None = None) -> None:
+        """Emits a transfer with no safepoint, for a function that ends the program or raises."""
+        call = ir.call(Callee(to, pure=False, needs_native_exit=True), Kind.INT, *args)
         self._emit(Step(StepOp.TRANSFER, (call,), returns_to=usually))
 
     def adopt(self, settings: Settings) -> None:
-        """Goes on under other settings, and so in other code."""
+        """Makes the program go on under other settings, and so in code compiled for those."""
         self.settings_after = settings
         if settings != self.settings:
             self.transfer(_adopt, self.state, settings, self.after, usually=self.after)
 
     def fail(self, error: BasicError) -> None:
-        """Errors happen when they are reached."""
+        """Emits a step that raises the error when it is reached."""
         self.faults.append(error)
         self.terminate(_raise, error)
 
     def fork(self, double: Expr) -> bool:
-        """For a value whose precision is only known at run time, as VAL's is.
+        """Branches on a precision that is only known at run time, as that of VAL is.
 
-        The statement is compiled twice, and control crosses to the copy that fits. Returns whether
-        this is the copy for doubles, which is kept for as long as an earlier double is in use.
+        The statement is compiled twice, and control crosses to the copy that fits. Returns True in
+        the copy for doubles. Control stays in that copy while an earlier double is in use.
         """
         if not self._double_pass:
             self._forks.append((Label(), Label()))
@@ -229,7 +197,7 @@ class Builder:
         return self._double_pass
 
     def build(self, body: Callable[[], object]) -> Steps:
-        """The steps that `body` emits, and then those that go on to the next statement."""
+        """Returns the steps that `body` emits, and those that go on to the next statement."""
         self._copy(body)
         if self._forks:
             self._double_pass, self.cost, self._forks_passed, self._fork_in_use = True, 0, 0, False

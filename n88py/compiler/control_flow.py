@@ -1,4 +1,4 @@
-"""The one model of where control can go: a graph of statements, read off their steps."""
+"""The control-flow graph. Its nodes are statements, and its edges are read from their steps."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -13,18 +13,16 @@ from n88py.runtime import code_address
 from n88py.runtime.code_address import CodeAddress
 from n88py.syntax import tree
 
+_Factory = Callable[[Context, CodeAddress, CodeAddress], Translator]
 DEEPEST = 5
-"""Subroutines that are remembered. Old programs often leave them by GOTO, again and again."""
+"""A stage remembers this many subroutines. Old programs often leave them by GOTO, without end."""
 
 
 class Block:
-    """One statement, translated."""
+    """One statement's steps, and what the compiler knows of them."""
 
     def __init__(
-        self,
-        context: Context,
-        address: CodeAddress,
-        translator: Callable[[Context, CodeAddress, CodeAddress], Translator] = Translator,
+        self, context: Context, address: CodeAddress, translator: _Factory = Translator
     ) -> None:
         state = context.state
         code = translator(context, address, state.program.after(address))
@@ -42,7 +40,7 @@ class Block:
 
     @cached_property
     def exits(self) -> list[Step]:
-        """The steps by which control usually leaves, each with that way as its `next`."""
+        """Control usually leaves by these steps. The `next` of each says where it goes."""
         exits, reached = [], [self.address]
         for address in reached:
             step = self.steps[address]
@@ -51,8 +49,6 @@ class Block:
                     exits.append(Step(step.op, next=step.returns_to))
                 continue
             for way in _usual_ways(step):
-                if way is None:
-                    continue
                 if way == code_address.statement_of(way):
                     exits.append(step._replace(next=way))
                 elif way not in reached:
@@ -71,7 +67,7 @@ class Block:
 
     @cached_property
     def constants(self) -> dict[str, Expr]:
-        """The plain variables that it gives a constant."""
+        """The statement assigns these constants to plain variables."""
         pairs = (step.values for step in self.steps.values() if step.op is StepOp.ASSIGN)
         return {
             self._names[variable]: value
@@ -80,18 +76,19 @@ class Block:
         }
 
 
-def _usual_ways(step: Step) -> tuple[CodeAddress | None, ...]:
+def _usual_ways(step: Step) -> list[CodeAddress]:
+    ways = [step.next, step.usual_target]
     if step.op is StepOp.BRANCH and step.values[0].constant:
-        return (step.target if step.values[0].data else step.next,)
-    return step.next, step.usual_target
+        ways = [step.target if step.values[0].data else step.next]
+    return [way for way in ways if way is not None]
 
 
 class Stage(NamedTuple):
-    """A statement, as it is reached along one route."""
+    """A statement, together with the subroutines through which it is reached."""
 
     address: CodeAddress
     returns: tuple[CodeAddress, ...] = ()
-    """For the subroutines entered on the way."""
+    """Those subroutines return to these addresses. The innermost is last."""
 
     @property
     def place(self) -> tuple[CodeAddress, ...]:
@@ -119,12 +116,12 @@ class ControlFlow(dict[CodeAddress, Block]):
             del self[self._direct.pop()]
 
     def declared_effects(self, statement: tree.Statement) -> Effect:
-        """Of its own keyword, which is known without translating it."""
+        """Returns the effects of a statement's own keyword, which need no translation."""
         keyword = self.context.keywords.get(("statement", statement.name))
         return keyword.effects if keyword else Effect.NONE
 
     def ways(self, stage: Stage, block: Block | None = None) -> list[Stage]:
-        """The stages that can come next, by default after the statement's usual translation."""
+        """Returns the stages that can come next. A given block replaces the usual translation."""
         block, returns = block or self[stage.address], stage.returns
         ways: list[Stage] = []
         for step in block.exits:

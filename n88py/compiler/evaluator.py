@@ -25,7 +25,7 @@ _MOST_KEPT = 1000
 
 
 class Evaluator:
-    """Evaluating takes no machine time, and may happen in the middle of a statement.
+    """An evaluation takes no machine time, and may happen in the middle of a statement.
 
     A double is returned as the nearest float.
     """
@@ -50,18 +50,16 @@ class Evaluator:
         return self._state.program.edits, self._state.settings, self._pc.power_cycles
 
     def _compile(self, text: bytes, is_name: bool, _validity: object) -> Callable[[], Value]:
-        return runnable(Translator(self._context, *ALONE), self._parse(text, is_name))
-
-    def _parse(self, text: bytes, is_name: bool) -> tree.Expression:
         node = self._state.program.parser.parse_expression(text)
         if is_name and not isinstance(node, tree.Variable):
             raise illegal("a variable's name is needed after =")
         if isinstance(node, tree.Fault):
             raise BasicError(Error.SYNTAX, node.detail)
-        return node
+        return runnable(Translator(self._context, *ALONE), node)
 
 
 def runnable(code: Translator, node: tree.Expression) -> Callable[[], Value]:
+    """Compiles an expression to a function that returns its value."""
     results: list[Value] = []
 
     def keep(value: Value, type: Type) -> CodeAddress:

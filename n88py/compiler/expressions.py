@@ -1,4 +1,4 @@
-"""Turns the tree of an expression into intermediate code."""
+"""This translator turns the tree of an expression into intermediate code."""
 
 from abc import ABC, abstractmethod
 
@@ -16,7 +16,7 @@ from n88py.runtime.variables import Array, Reference
 from n88py.syntax import tree
 
 _MAX_DEPTH = 40
-"""Python's own parser takes only so many brackets."""
+"""A deeper expression goes into a temporary, since Python limits the nesting of brackets."""
 _MAX_INLINE_RANK = 8
 _MAX_EXPANSIONS = 500
 _TYPECODES = {Type.INTEGER: "h", Type.SINGLE: "f", Type.DOUBLE: "#", Type.STRING: "$"}
@@ -26,16 +26,16 @@ class ExpressionTranslator(Builder, ABC):
     def __init__(self, context: Context, here: CodeAddress, after: CodeAddress) -> None:
         super().__init__(context, here, after)
         self.names: dict[Expr, str] = {}
-        """The variable or array behind each node that stands for one."""
+        """Each node that stands for a variable or an element has its name here."""
         self._parameters: dict[str, Expr] = {}
         self._expanding: list[str] = []
         self._expansions = 0
         self._shared: dict[object, Expr] = {}
-        """Positions and indices, so that A(I)=A(I)+B(I) works each of them out once."""
+        """Positions and indices are kept, so that A(I)=A(I)+B(I) works out each only once."""
 
     @abstractmethod
     def _call(self, node: tree.Call) -> Expr:
-        """Of a keyword."""
+        """Translates a call of one of BASIC's own functions."""
 
     def value(self, node: tree.Expression) -> Expr:
         outer = self.offset
@@ -51,7 +51,7 @@ class ExpressionTranslator(Builder, ABC):
             self.offset = outer
 
     def variable(self, node: tree.Variable) -> Expr:
-        """A variable or an element, to read or to assign to."""
+        """Translates a variable or an element. The result can be read or assigned to."""
         name = self.settings.typed(node.name)
         if node.subscripts:
             array = self.array(node)
@@ -66,14 +66,14 @@ class ExpressionTranslator(Builder, ABC):
         return variable
 
     def lvalue(self, node: tree.Variable) -> Expr:
-        """A variable whose subscripts are evaluated now, once."""
+        """Translates a variable, and evaluates its subscripts now, once."""
         return self._fixed(self.variable(node))
 
     def array(self, node: tree.Variable) -> Array:
         return self.state.variables.array(self.settings.typed(node.name))
 
     def reference(self, node: tree.Variable, variable: Expr) -> Expr:
-        """The same variable, as a Reference for Python code."""
+        """Turns a translated variable into a Reference for Python code."""
         if variable.args:
             return ir.call(Reference, Kind.OBJECT, self.array(node), variable.args[0])
         return ir.const(Reference(self.state.variables.scalar(self.settings.typed(node.name))))
@@ -133,6 +133,7 @@ class ExpressionTranslator(Builder, ABC):
         return ir.const(value) if is_integer else self.arithmetic.to_single(ir.const(value))
 
     def _ranked(self, node: tree.Implications) -> Expr:
+        """Translates a chain of IMP and EQV. The model says which of the two binds tighter."""
         tighter = self.part(Computer).model.tighter_logic
         operands, looser = [self.value(node.operands[0])], []
         for operator, operand in zip(node.operators, node.operands[1:], strict=True):
@@ -148,7 +149,7 @@ class ExpressionTranslator(Builder, ABC):
         return result
 
     def _chain(self, node: tree.Expression) -> Expr:
-        """A long sum leans to the left, and needs no recursion."""
+        """Translates binary operators in a loop, so that a long sum needs no recursion."""
         operations = []
         while isinstance(node, tree.Binary):
             operations.append(node)
@@ -164,14 +165,12 @@ class ExpressionTranslator(Builder, ABC):
         key = (array, *map(_identity, subscripts))
         if key not in self._shared:
             inside, position = self._inside(array, subscripts)
-            locate, wanted = self.state.variables.locate, (self.settings.base or 0, *subscripts)
-            self._shared[key] = ir.guard(
-                inside, position, locate, array, *wanted, bounds=(0, 32767)
-            )
+            locate, args = self.state.variables.locate, (self.settings.base or 0, *subscripts)
+            self._shared[key] = ir.guard(inside, position, locate, array, *args, bounds=(0, 32767))
         return self._shared[key]
 
     def _inside(self, array: Array, subscripts: list[Expr]) -> tuple[Expr, Expr]:
-        """Whether an element is in its array, and if so its position."""
+        """Returns the condition that an element is inside its array, and its position if so."""
         if len(subscripts) > _MAX_INLINE_RANK:
             return ir.FALSE, ir.const(0)
         extents = [ir.load(cell, Kind.INT, (0, 32768)) for cell in array.extents(len(subscripts))]
@@ -184,7 +183,7 @@ class ExpressionTranslator(Builder, ABC):
         return inside, position
 
     def _index(self, subscript: Expr) -> tuple[Expr, Expr]:
-        """A subscript counted from 0, and whether it is not too low."""
+        """Returns a subscript counted from 0, and the condition that it is not too low."""
         base = self.settings.base or 0
         if subscript.kind is Kind.INT:
             return subscript - base, ir.within(subscript, base)
@@ -192,7 +191,7 @@ class ExpressionTranslator(Builder, ABC):
         return self._shared.setdefault(_identity(subscript), index), subscript > base - 0.5
 
     def _expand(self, name: str, arguments: tuple[tree.Expression, ...]) -> Expr:
-        """DEF FN is compiled in place."""
+        """Compiles the body of a DEF FN at the place of its call."""
         function = next((f for f in self.settings.functions if f.name == name), None)
         shown = f"FN{name.rstrip('!')}"
         if function is None:

@@ -1,4 +1,4 @@
-"""Argument types for inline keywords: checked as in `declarations`, but passed as expressions."""
+"""Argument types for inline keywords. Each is checked as in `declarations`, but is an Expr."""
 
 from typing import Annotated, NamedTuple
 
@@ -9,14 +9,14 @@ Value = Expr
 Integer = Annotated[Expr, int]
 Number = Annotated[Expr, Annotated[float, "any type"]]
 Float = Annotated[Expr, float]
-"""An integer or a host float, never a packed double."""
+"""This is an integer or a host float, and never a packed double."""
 String = Annotated[Expr, bytes]
 Byte = Annotated[Expr, declarations.Byte]
 Unsigned = Annotated[Expr, declarations.Unsigned]
 Position = Annotated[Expr, declarations.Position]
 
 
-class Point(NamedTuple):
+class PointExpr(NamedTuple):
     x: Expr
     y: Expr
     relative: bool

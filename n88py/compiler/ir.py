@@ -1,8 +1,8 @@
-"""The intermediate form's expressions: the few primitives that a back end must know.
+"""The intermediate form's expressions, which are made of the primitives.
 
-None of them can fail. Whatever may go wrong is a `guard`, which names the Python function to call
-instead; native code takes a side exit there, so no error is implemented twice. Each number carries
-bounds, by which checks that cannot fail are left out.
+No primitive can fail. A `guard` covers whatever may go wrong, and names the Python function to
+call instead. Native code takes a side exit there, so no error is implemented twice. Each number
+carries bounds, which let the compiler leave out the checks that cannot fail.
 """
 
 import math
@@ -18,7 +18,7 @@ from n88py.runtime.kernels import is_kernel
 from n88py.runtime.numbers import HUGE, LARGEST_SINGLE, TINY
 from n88py.runtime.types import MAX_STRING
 
-_RANGES = {
+RANGES = {
     Kind.INT: (-32768, 32767),
     Kind.SINGLE: (-LARGEST_SINGLE, LARGEST_SINGLE),
     Kind.DOUBLE: (-HUGE, HUGE),
@@ -27,6 +27,7 @@ _RANGES = {
 }
 _ELEMENTS = {"f": Kind.SINGLE, "#": Kind.DOUBLE, "d": Kind.FLOAT, "$": Kind.STRING}
 EXACT_IN_SINGLE = 2**24
+_Function = Callable[..., Any]
 Bounds = tuple[float, float]
 WIDE: Bounds = (-(2**62), 2**62)
 ANY: Bounds = (-math.inf, math.inf)
@@ -42,11 +43,11 @@ class Buffer(NamedTuple):
 class Callee(NamedTuple):
     function: Callable[..., Any]
     pure: bool = True
-    """It may be called twice for one result. Any other call is a whole step."""
+    """A pure function may be called twice for one result. Any other call is a whole step."""
     needs_native_exit: bool = False
-    """It touches variables, so native code must exit first."""
+    """This is set if the function touches variables, so that native code must exit first."""
     idle: int | bytes | None = None
-    """For a poll of the keys: what it gives when none is pressed."""
+    """A poll gives this result when no key is pressed."""
     polls: bool = False
 
 
@@ -59,9 +60,9 @@ class Rounding(NamedTuple):
 
 
 class Expr:
-    """A node. One that is used twice in a step is evaluated once."""
+    """A node of an expression. A node that is used twice in a step is evaluated once."""
 
-    __slots__ = ("args", "data", "depth", "high", "kind", "low", "min_nonzero_abs", "offset", "op")
+    __slots__ = ("args", "data", "depth", "high", "kind", "low", "min_nonzero", "offset", "op")
 
     def __init__(
         self,
@@ -70,16 +71,16 @@ class Expr:
         *args: "Expr",
         data: Any = None,
         bounds: Bounds | None = None,
-        min_nonzero_abs: float = 0.0,
+        min_nonzero: float = 0.0,
     ) -> None:
         self.op, self.kind, self.args, self.data = op, kind, args, data
-        self.low, self.high = bounds or _RANGES.get(kind, (0, 1))
-        """Of the value, or of a string's length."""
-        self.min_nonzero_abs = 1.0 if kind is Kind.INT else min_nonzero_abs
-        """No value but zero is smaller than this in size."""
+        self.low, self.high = bounds or RANGES.get(kind, (0, 1))
+        """These are the bounds of a number, or of a string's length."""
+        self.min_nonzero = 1.0 if kind is Kind.INT else min_nonzero
+        """No value but zero has a smaller magnitude than this."""
         self.depth: int = 1 + max((arg.depth for arg in args), default=0)
         self.offset: int | None = None
-        """Where in its line the source is, for the report of an error."""
+        """The node's source is at this offset in its line, and an error points there."""
 
     def locate(self, offset: int) -> "Expr":
         """Gives this offset to the nodes that have none yet."""
@@ -99,7 +100,7 @@ class Expr:
 
     @property
     def whole(self) -> bool:
-        """Whether it is sure to have no fraction."""
+        """Says whether the value is sure to have no fraction."""
         if self.kind is Kind.INT or self.op in (Op.FLOOR, Op.INT_TO_FLOAT):
             return True
         if self.op is Op.TO_SINGLE:
@@ -129,40 +130,23 @@ class Expr:
     def __mul__(self, other: "Operand") -> "Expr":
         kind, a, b = _paired(self, other)
         corners = [x * y for x in a.bounds for y in b.bounds]
-        return _arithmetic(
-            Op.MUL, kind, a, b, (min(corners), max(corners)), a.min_nonzero_abs * b.min_nonzero_abs
-        )
+        least = a.min_nonzero * b.min_nonzero
+        return _arithmetic(Op.MUL, kind, a, b, (min(corners), max(corners)), least)
 
     def __truediv__(self, other: "Operand") -> "Expr":
         kind, a, b = _paired(as_float(self), other)
-        most = a.max_abs / b.min_nonzero_abs if b.min_nonzero_abs else math.inf
+        most = a.max_abs / b.min_nonzero if b.min_nonzero else math.inf
         low = 0 if a.low >= 0 and b.low >= 0 else -most
-        return Expr(
-            Op.DIV,
-            kind,
-            a,
-            b,
-            bounds=(low, most),
-            min_nonzero_abs=a.min_nonzero_abs / (b.max_abs or 1),
-        )
+        least = a.min_nonzero / (b.max_abs or 1)
+        return Expr(Op.DIV, kind, a, b, bounds=(low, most), min_nonzero=least)
 
     def __neg__(self) -> "Expr":
         if self.constant:
             return const(-self.data, self.kind)
-        return Expr(
-            Op.NEG,
-            self.kind,
-            self,
-            bounds=(-self.high, -self.low),
-            min_nonzero_abs=self.min_nonzero_abs,
-        )
+        return _unary(Op.NEG, self.kind, self, (-self.high, -self.low))
 
     def __abs__(self) -> "Expr":
-        if self.low >= 0:
-            return self
-        return Expr(
-            Op.ABS, self.kind, self, bounds=(0, self.max_abs), min_nonzero_abs=self.min_nonzero_abs
-        )
+        return self if self.low >= 0 else _unary(Op.ABS, self.kind, self, (0, self.max_abs))
 
     def __and__(self, other: "Operand") -> "Expr":
         if self.kind is Kind.BOOL and isinstance(other, Expr) and TRUE in (self, other):
@@ -216,15 +200,10 @@ def const(value: Any, kind: Kind | None = None) -> Expr:
         near = doubles.narrowed(value)
         return Expr(Op.CONST, kind, data=value, bounds=(near, near))
     if kind in NUMBERS:
-        return Expr(
-            Op.CONST, kind, data=value, bounds=(value, value), min_nonzero_abs=abs(value) or 1.0
-        )
+        least = abs(value) or 1.0
+        return Expr(Op.CONST, kind, data=value, bounds=(value, value), min_nonzero=least)
     bounds = (len(value), len(value)) if kind is Kind.STRING else None
     return Expr(Op.CONST, kind, data=value, bounds=bounds)
-
-
-def limits(kind: Kind) -> Bounds:
-    return _RANGES[kind]
 
 
 def lift(value: object) -> Expr:
@@ -232,12 +211,12 @@ def lift(value: object) -> Expr:
 
 
 def load(cell: CellType, kind: Kind, bounds: Bounds | None = None) -> Expr:
-    """A cell's value. The same node says where an assignment goes."""
+    """Reads a cell. The same node can be the destination of an assignment."""
     return Expr(Op.LOAD, kind, data=cell, bounds=bounds)
 
 
 def item(buffer: Buffer, index: Operand, bounds: Bounds | None = None) -> Expr:
-    """An element, at an index that is known to be inside. It too can be assigned to."""
+    """Reads an element at an index that is known to be valid. The node can also be assigned to."""
     kind = _ELEMENTS.get(buffer.typecode, Kind.INT)
     return Expr(Op.ITEM, kind, lift(index), data=buffer, bounds=bounds)
 
@@ -248,59 +227,38 @@ def seek(buffer: Buffer, start: Expr, key: int) -> Expr:
 
 
 def call(
-    function: Callable[..., Any] | Callee, kind: Kind, *args: object, bounds: Bounds | None = None
+    function: _Function | Callee, kind: Kind, *args: object, bounds: Bounds | None = None
 ) -> Expr:
-    """A pure kernel must depend on its arguments alone, since it may be called at once."""
+    """Calls a function. A pure kernel whose arguments are constant is called while compiling."""
     callee = function if isinstance(function, Callee) else Callee(function)
     operands = [lift(arg) for arg in args]
     if callee.pure and is_kernel(callee.function) and all(arg.constant for arg in operands):
-        with suppress(BasicError):  # It is for the run to raise.
+        with suppress(BasicError):  # The error is raised when the call is reached.
             result = callee.function(*(arg.data for arg in operands))
             return const(int(result) if kind is Kind.INT else result, kind)
     return Expr(Op.CALL, kind, *operands, data=callee, bounds=bounds)
 
 
 def guard(
-    condition: Expr,
-    value: Expr,
-    otherwise: Callable[..., Any],
-    *args: object,
-    bounds: Bounds | None = None,
+    condition: Expr, value: Expr, otherwise: _Function, *args: object, bounds: Bounds | None = None
 ) -> Expr:
-    """`value`, or in the rare other case `otherwise(*args)`. The args are evaluated first."""
+    """Gives `value`, or `otherwise(*args)` if the condition fails. The args are evaluated first."""
     if condition is TRUE:
         return value
     slow = call(otherwise, value.kind, *args)
-    bounds = bounds or value.bounds
-    return Expr(
-        Op.GUARD,
-        value.kind,
-        condition,
-        value,
-        slow,
-        bounds=bounds,
-        min_nonzero_abs=value.min_nonzero_abs,
-    )
+    bounds, least = bounds or value.bounds, value.min_nonzero
+    return Expr(Op.GUARD, value.kind, condition, value, slow, bounds=bounds, min_nonzero=least)
 
 
-def select(
-    condition: Expr, then: Operand, otherwise: Operand, bounds: Bounds | None = None
-) -> Expr:
-    """Evaluates only the side that it gives."""
+def select(test: Expr, then: Operand, otherwise: Operand, bounds: Bounds | None = None) -> Expr:
+    """Chooses between two values, and evaluates only the chosen one."""
     a, b = lift(then), lift(otherwise)
-    if condition is TRUE:
+    if test is TRUE:
         return a
     assert a.kind is b.kind, (a.kind, b.kind)
     bounds = bounds or (min(a.low, b.low), max(a.high, b.high))
-    return Expr(
-        Op.SELECT,
-        a.kind,
-        condition,
-        a,
-        b,
-        bounds=bounds,
-        min_nonzero_abs=min(a.min_nonzero_abs, b.min_nonzero_abs),
-    )
+    least = min(a.min_nonzero, b.min_nonzero)
+    return Expr(Op.SELECT, a.kind, test, a, b, bounds=bounds, min_nonzero=least)
 
 
 def compare(op: Op, a: Expr, b: Operand) -> Expr:
@@ -315,10 +273,9 @@ def compare(op: Op, a: Expr, b: Operand) -> Expr:
 
 
 def within(value: Expr, low: float = -math.inf, high: float = math.inf) -> Expr:
-    """Whether low <= value <= high, testing only what the bounds leave open."""
-    return (TRUE if value.low >= low else value >= low) & (
-        TRUE if value.high <= high else value <= high
-    )
+    """Tests low <= value <= high, leaving out a comparison that the bounds already settle."""
+    above = TRUE if value.low >= low else value >= low
+    return above & (TRUE if value.high <= high else value <= high)
 
 
 def minimum(a: Expr, b: Expr) -> Expr:
@@ -328,12 +285,12 @@ def minimum(a: Expr, b: Expr) -> Expr:
 
 
 def truth(condition: Expr) -> Expr:
-    """-1 or 0."""
+    """Turns a condition into -1 or 0."""
     return Expr(Op.TRUTH, Kind.INT, condition, bounds=(-1, 0))
 
 
 def as_float(value: Expr, kind: Kind = Kind.FLOAT) -> Expr:
-    """A conversion that is known to be exact, or of a double, one that rounds as it would."""
+    """Converts a number to a float. A double is rounded, and any other must fit exactly."""
     if value.kind is kind:
         return value
     if value.kind is Kind.DOUBLE:
@@ -343,11 +300,11 @@ def as_float(value: Expr, kind: Kind = Kind.FLOAT) -> Expr:
     if value.op in (Op.INT_TO_FLOAT, Op.WIDEN):
         return as_float(value.args[0], kind)
     op = Op.INT_TO_FLOAT if value.kind is Kind.INT else Op.WIDEN
-    return Expr(op, kind, value, bounds=value.bounds, min_nonzero_abs=value.min_nonzero_abs)
+    return _unary(op, kind, value, value.bounds)
 
 
 def as_double(value: Expr) -> Expr:
-    """Of a number in the range of doubles, which is exact."""
+    """Converts a number that is in the range of doubles. The conversion is exact."""
     if value.kind is Kind.DOUBLE:
         return value
     convert = doubles.from_integer if value.kind is Kind.INT else doubles.from_float
@@ -355,22 +312,19 @@ def as_double(value: Expr) -> Expr:
 
 
 def to_single(exact: Expr, slow: Callable[[float], float]) -> Expr:
-    """Rounds a float. `slow` does the same for values near or past its limits."""
-    low, high = _RANGES[Kind.SINGLE]
+    """Rounds a float to a single. `slow` does that for values near or past a single's limits."""
+    low, high = RANGES[Kind.SINGLE]
     # A tiny sum is exact, and is kept. The margin covers the rounding of the bounds themselves.
-    growing = exact.op in (Op.ADD, Op.SUB) or (
-        exact.op is Op.MUL and any(a.whole for a in exact.args)
-    )
-    underflows = exact.min_nonzero_abs < 8 * TINY and not growing
+    is_multiple = exact.op is Op.MUL and any(a.whole for a in exact.args)
+    may_shrink = exact.op not in (Op.ADD, Op.SUB) and not is_multiple
+    underflows = may_shrink and exact.min_nonzero < 8 * TINY
     rounds = not _keeps_24_bits(exact)
     overflows = exact.max_abs > high * (1 + 2**-30)
     margin = 1 + 2**-20
     bounds = (max(low, min(0, exact.low * margin)), min(high, max(0, exact.high * margin)))
     data = Rounding(exact.whole, rounds, overflows, underflows, slow)
-    min_nonzero_abs = max(TINY if underflows else 0, exact.min_nonzero_abs / margin)
-    return Expr(
-        Op.TO_SINGLE, Kind.SINGLE, exact, data=data, bounds=bounds, min_nonzero_abs=min_nonzero_abs
-    )
+    min_nonzero = max(TINY if underflows else 0, exact.min_nonzero / margin)
+    return Expr(Op.TO_SINGLE, Kind.SINGLE, exact, data=data, bounds=bounds, min_nonzero=min_nonzero)
 
 
 def _keeps_24_bits(exact: Expr) -> bool:
@@ -384,17 +338,17 @@ def _keeps_24_bits(exact: Expr) -> bool:
 
 
 def exactly(value: Expr, kind: Kind) -> Expr:
-    """A host float that is known to be a value of a narrower kind."""
-    return Expr(Op.EXACT, kind, value, bounds=value.bounds, min_nonzero_abs=value.min_nonzero_abs)
+    """Changes the kind of a host float that is known to be a value of the narrower kind."""
+    return _unary(Op.EXACT, kind, value, value.bounds)
 
 
 def round_to_int(value: Expr, bounds: Bounds) -> Expr:
-    """The nearest integer, halves away from zero, for a float that is known to give these."""
+    """Rounds a float, with halves away from zero. The result must be known to be within bounds."""
     return Expr(Op.ROUND_TO_INT, Kind.INT, as_float(value), bounds=bounds)
 
 
 def truncated(value: Expr, bounds: Bounds) -> Expr:
-    """The whole part of a float that is known not to be negative."""
+    """Gives the whole part of a float that is known not to be negative."""
     return Expr(Op.TRUNCATE, Kind.INT, value, bounds=bounds)
 
 
@@ -402,16 +356,16 @@ def floor(value: Expr) -> Expr:
     if value.kind is Kind.DOUBLE:
         return call(doubles.floor, Kind.DOUBLE, value)
     bounds = (value.low // 1, value.high // 1)
-    return Expr(Op.FLOOR, value.kind, value, bounds=bounds, min_nonzero_abs=1.0)
+    return Expr(Op.FLOOR, value.kind, value, bounds=bounds, min_nonzero=1.0)
 
 
 def maths(name: str, *args: Expr, bounds: Bounds = ANY) -> Expr:
-    """sqrt, sin, cos, tan, atan, exp, log or pow, for arguments in its domain."""
+    """Applies sqrt, sin, cos, tan, atan, exp, log or pow to arguments that are in its domain."""
     return Expr(Op.MATHS, Kind.FLOAT, *map(as_float, args), data=name, bounds=bounds)
 
 
 def quotient(a: Expr, b: Expr) -> Expr:
-    """Of integers, towards zero."""
+    """Divides two integers, and rounds towards zero."""
     low = 0 if a.low >= 0 and b.low >= 0 else -a.max_abs
     return Expr(Op.QUOTIENT, Kind.INT, a, b, bounds=(low, a.max_abs))
 
@@ -421,7 +375,7 @@ def remainder(a: Expr, b: Expr) -> Expr:
     return Expr(Op.REMAINDER, Kind.INT, a, b, bounds=(0 if a.low >= 0 else -most, most))
 
 
-# Strings. Each result must be known to fit in 255 bytes.
+# The caller of a string operation must know that its result fits in 255 bytes.
 
 
 def length(text: Expr) -> Expr:
@@ -441,7 +395,7 @@ def character(code: Expr) -> Expr:
 
 
 def part(text: Expr, start: Operand, stop: Operand) -> Expr:
-    """As Python's slice, for bounds that are not negative."""
+    """Slices a string as Python does. Neither bound may be negative."""
     return Expr(Op.SLICE, Kind.STRING, text, lift(start), lift(stop), bounds=(0, text.high))
 
 
@@ -454,18 +408,23 @@ def repeat(code: Expr, count: Expr) -> Expr:
 
 
 def find(text: Expr, sought: Expr, start: Expr) -> Expr:
-    """As bytes.find."""
+    """Searches a string as `bytes.find` does."""
     return Expr(Op.FIND, Kind.INT, text, sought, start, bounds=(-1, MAX_STRING))
 
 
 def digits(number: Expr, base: int) -> Expr:
-    """Of an integer that is not negative, in base 8, 10 or 16."""
+    """Writes an integer that is not negative in base 8, 10 or 16."""
     return Expr(Op.DIGITS, Kind.STRING, number, data=base, bounds=(1, 22))
 
 
 def from_digits(text: Expr) -> Expr:
     """Reads a minus, 1 to 15 digits and a point, between spaces. Other text gives infinity."""
     return Expr(Op.FROM_DIGITS, Kind.FLOAT, text, bounds=ANY)
+
+
+def _unary(op: Op, kind: Kind, value: Expr, bounds: Bounds) -> Expr:
+    """Makes a node for an operation that keeps its operand's magnitude."""
+    return Expr(op, kind, value, bounds=bounds, min_nonzero=value.min_nonzero)
 
 
 def _paired(a: Expr, other: Operand) -> tuple[Kind, Expr, Expr]:
@@ -476,11 +435,11 @@ def _paired(a: Expr, other: Operand) -> tuple[Kind, Expr, Expr]:
 
 
 def _arithmetic(
-    op: Op, kind: Kind, a: Expr, b: Expr, bounds: Bounds, min_nonzero_abs: float = 0
+    op: Op, kind: Kind, a: Expr, b: Expr, bounds: Bounds, min_nonzero: float = 0
 ) -> Expr:
     if a.constant and b.constant:
         return const(bounds[0], kind)
-    return Expr(op, kind, a, b, bounds=bounds, min_nonzero_abs=min_nonzero_abs)
+    return Expr(op, kind, a, b, bounds=bounds, min_nonzero=min_nonzero)
 
 
 def _bitwise(op: Op, a: Expr, b: Expr) -> Expr:

@@ -11,7 +11,7 @@ from n88py.runtime.settings import Settings
 
 
 class Lowering(Steps):
-    """A statement is lowered when it is first asked for.
+    """A program's steps. Each statement is lowered when it is first asked for.
 
     The steps stay valid for as long as the program and its settings stay the same.
     """

@@ -18,19 +18,19 @@ from n88py.runtime.kernels import is_kernel
 
 class StepOp(StrEnum):
     ASSIGN = auto()
-    """values[1] goes to values[0], which is a LOAD or an ITEM."""
+    """The step assigns values[1] to values[0], which is a LOAD or an ITEM."""
     DO = auto()
-    """Calls values[0] for its effect."""
+    """The step calls values[0] for its effect."""
     BRANCH = auto()
-    """Goes to `target` if values[0]."""
+    """The step goes to `target` if values[0] is true."""
     JUMP = auto()
-    """Counts its `work`, if any, and goes on."""
+    """The step counts its `work`, if any, and goes on."""
     SAFEPOINT = auto()
-    """Counts its `work`, and serves the machine if that passes the limit."""
+    """The step counts its `work`, and serves the machine if the total passes the limit."""
     RETURN = auto()
-    """Goes to the address values[0]."""
+    """The step goes to the address values[0]."""
     TRANSFER = auto()
-    """Calls values[0], which may change anything, and goes to the address that it gives."""
+    """The step calls values[0], which may change anything, and goes to the address returned."""
 
 
 class Step(NamedTuple):
@@ -39,13 +39,13 @@ class Step(NamedTuple):
     next: CodeAddress | None = None
     target: CodeAddress | None = None
     returns_to: CodeAddress | None = None
-    """Where a subroutine that this enters will come back, or where a transfer usually goes."""
+    """A subroutine that the step enters returns here, or a transfer usually goes here."""
     work: int = 0
-    """In simple statements."""
+    """Work is counted in simple statements."""
     ends_run: bool = False
-    """The pacing pass adds the straight run of statements before it to its work."""
+    """If this is set, the pacing pass adds the statements that lead here to the step's work."""
     rare: bool = False
-    """A branch that is seldom taken."""
+    """This marks a branch that is seldom taken."""
 
     @property
     def enters_subroutine(self) -> bool:
@@ -57,21 +57,21 @@ class Step(NamedTuple):
 
     @property
     def successors(self) -> list[CodeAddress]:
-        """Where control can go, staying out of subroutines."""
+        """Control can go to these addresses without entering a subroutine."""
         if self.enters_subroutine:
             return []
         return [address for address in (self.next, self.target) if address is not None]
 
     @property
     def operands(self) -> tuple[Expr, ...]:
-        """What is evaluated, in order."""
+        """The step evaluates these expressions, in this order."""
         if self.op is StepOp.ASSIGN:
             return *self.values[0].args, self.values[1]
         return self.values
 
     @property
     def needs_native_exit(self) -> bool:
-        """Whether only Python code can do it."""
+        """Says whether only Python code can do the step."""
         calls = (value.data for value in self.values if value.op is Op.CALL)
         return any(call.needs_native_exit and not is_kernel(call.function) for call in calls)
 
@@ -90,7 +90,7 @@ Steps = dict[CodeAddress, Step]
 
 
 class Safepoint(NamedTuple):
-    """What a SAFEPOINT step works with."""
+    """The cells and the function that a SAFEPOINT step uses."""
 
     work: CellType
     limit: CellType
@@ -98,8 +98,8 @@ class Safepoint(NamedTuple):
 
 
 class Location(NamedTuple):
-    """Where something was raised."""
+    """The place at which an exception was raised."""
 
     address: CodeAddress
     offset: int | None = None
-    """Of the expression, in its line."""
+    """The failing expression is at this offset in its line."""

@@ -1,10 +1,13 @@
-"""Code that seldom runs is not worth compiling. In a long program, statements that differ only
-in their constants and variables share one compiled template, for their first few visits.
+"""Templates save compiling the statements of a long program that seldom run.
+
+For their first few visits, statements that differ only in their constants and variables share one
+compiled function. It reads those operands from cells, so its steps differ from the usual ones.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from types import CellType, FunctionType
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from n88py.compiler import ir
 from n88py.compiler.arithmetic import kind_of
@@ -26,7 +29,7 @@ from n88py.syntax.lexer import Token, TokenKind, unquoted
 _START, _AFTER, _ELSEWHERE = (code_address.at(code_address.TEMPLATE, index) for index in range(3))
 _Find = Callable[[Program, CodeAddress], CodeAddress]
 _Operand = tuple[object, CellType | None]
-"""What a template may assume of a token, and the cell of its value if it can be a parameter."""
+"""An operand has what a template may assume of a token, and a cell if it can be a parameter."""
 
 
 class _NeedsItsPlace(Exception):
@@ -34,7 +37,7 @@ class _NeedsItsPlace(Exception):
 
 
 class GeneralTranslator(Translator):
-    """It reads constants from cells, and so gives the same steps for any statement of a shape."""
+    """This translator reads constants from cells, so statements of one shape get the same steps."""
 
     def statement(self, node: tree.Statement) -> None:
         self._tokens = {token.start: token for token in node.tokens}
@@ -47,7 +50,7 @@ class GeneralTranslator(Translator):
         if isinstance(node, tree.Number | tree.String) and not self._expanding:
             kind, cell = _constant(self._tokens[node.offset])
             if cell is not None and isinstance(kind, Kind):
-                bounds = (0, ir.limits(kind)[1])
+                bounds = (0, ir.RANGES[kind][1])
                 return ir.load(self.cell_for(node.offset, cell), kind, bounds)
         return super()._value(node)
 
@@ -64,7 +67,7 @@ class _TemplateTranslator(GeneralTranslator):
     def __init__(self, context: Context) -> None:
         super().__init__(context, _START, _AFTER)
         self.parameters: dict[int, CellType] = {}
-        """By the offset of the token."""
+        """Each parameter's cell is kept under the offset of its token."""
         self.find_elsewhere: _Find | None = None
 
     def cell_for(self, offset: int, cell: CellType) -> CellType:
@@ -77,64 +80,49 @@ class _TemplateTranslator(GeneralTranslator):
     def reference(self, node: tree.Variable, variable: Expr) -> Expr:
         raise _NeedsItsPlace
 
-    @property
-    def here(self) -> CodeAddress:
+    def _needs_its_place(self) -> NoReturn:
         raise _NeedsItsPlace
 
-    @property
-    def after(self) -> CodeAddress:
-        raise _NeedsItsPlace
-
-    @property
-    def program(self) -> Program:
-        raise _NeedsItsPlace
+    # A template has no place: the builder may set these attributes, but no keyword can read them.
+    here = after = program = property(_needs_its_place, lambda self, value: None)
 
 
 class _Template(NamedTuple):
     function: Callable[[], CodeAddress]
     slots: list[tuple[int, int]]
-    """For each parameter, its place in the closure and among the tokens."""
+    """Each parameter has an index in the closure, and an index among the tokens."""
     find_elsewhere: _Find | None
     offsets: list[int]
-    """Of the tokens that it was made from."""
+    """The tokens of the statement that the template was made from had these offsets."""
 
 
+@dataclass(eq=False)
 class Instance:
-    """A template, bound to one statement."""
+    """A template that is bound to one statement."""
 
-    def __init__(
-        self,
-        template: _Template,
-        function: FunctionType,
-        statement: tree.Statement,
-        exits: dict[CodeAddress, CodeAddress],
-    ) -> None:
-        self._template, self._function = template, function
-        self._statement, self._exits = statement, exits
+    _template: _Template
+    _function: FunctionType
+    _statement: tree.Statement
+    _exits: dict[CodeAddress, CodeAddress]
 
     def __call__(self) -> CodeAddress:
-        address: CodeAddress = self._function()
-        return self._exits[address]
+        return self._exits[self._function()]
 
     def located(self, location: Location) -> Location:
-        """The same step and expression in the statement, as a GeneralTranslator gives them."""
-        address = code_address.with_step(
-            self._exits[_START], code_address.step_of(location.address)
-        )
-        offsets = dict(
-            zip(self._template.offsets, (t.start for t in self._statement.tokens), strict=True)
-        )
-        return Location(address, offsets.get(-1 if location.offset is None else location.offset))
+        """Maps a location in the template to the statement, as a GeneralTranslator numbers it."""
+        step = code_address.step_of(location.address)
+        tokens = zip(self._template.offsets, self._statement.tokens, strict=True)
+        offset = next((token.start for at, token in tokens if at == location.offset), None)
+        return Location(code_address.with_step(self._exits[_START], step), offset)
 
 
 class Templates:
-    """For one program under one set of settings."""
+    """The templates for one program under one set of settings."""
 
     def __init__(self, context: Context, safepoint: Safepoint) -> None:
         self._context, self._safepoint, self._state = context, safepoint, context.state
         self._literals: dict[object, list[int] | None] = {}
-        """For each shape with its types, the tokens that are no parameters. None if it cannot be
-        one."""
+        """Each typed shape has its tokens that must match exactly, or None for no template."""
         self._templates: dict[object, _Template | None] = {}
 
     def instance(self, address: CodeAddress) -> Instance | None:
@@ -217,7 +205,5 @@ def _constant(token: Token) -> _Operand:
         value, type = reading.parse_literal(token.text)
     except BasicError:
         return token.text, None
-    is_usual = value >= 0 and (
-        type is not Type.SINGLE or numbers.SMALLEST_NORMAL < value < numbers.HUGE
-    )
-    return (kind_of(type), CellType(value)) if is_usual else (token.text, None)
+    is_normal = type is not Type.SINGLE or numbers.SMALLEST_NORMAL < value < numbers.HUGE
+    return (kind_of(type), CellType(value)) if value >= 0 and is_normal else (token.text, None)

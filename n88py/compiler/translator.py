@@ -1,4 +1,4 @@
-"""Turns a statement into intermediate code, as the declarations of its keywords say."""
+"""The translator turns a statement into steps, as the declarations of its keywords say."""
 
 from collections.abc import Callable
 from types import NoneType, UnionType
@@ -12,7 +12,6 @@ from n88py.compiler.expressions import ExpressionTranslator
 from n88py.compiler.ir import EXACT_IN_SINGLE, Callee, Expr
 from n88py.compiler.primitives import Kind
 from n88py.hardware.computer import Computer
-from n88py.messages import Message
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import BasicError, Error, unavailable
 from n88py.runtime.types import Type
@@ -32,11 +31,11 @@ class Translator(ExpressionTranslator):
     def __init__(self, context: Context, here: CodeAddress, after: CodeAddress) -> None:
         super().__init__(context, here, after)
         self.effects = Effect.NONE
-        """Of all the keywords so far."""
+        """These are the effects of all the keywords that have been translated so far."""
         self.ink: tree.Node | None = None
-        """The colour that the statement draws in."""
+        """The statement draws in this colour."""
         self.assigned_to: Kind | None = None
-        """For an inline function whose result goes straight into a variable: that one's kind."""
+        """An inline function's result goes straight into a variable of this kind, if any."""
         self._assignments: dict[tree.Node, Kind] = {}
 
     def statement(self, node: tree.Statement) -> None:
@@ -51,10 +50,8 @@ class Translator(ExpressionTranslator):
     def assignment(self, variable: tree.Variable, value: tree.Expression) -> None:
         destination = self.variable(variable)
         self._assignments[value] = destination.kind
-        result = self.value(value)
-        self.store(
-            destination, self._checked(value, self.arithmetic.convert, result, destination.kind)
-        )
+        result = self._checked(value, self.arithmetic.convert, self.value(value), destination.kind)
+        self.store(destination, result)
 
     def _call(self, node: tree.Call) -> Expr:
         result = self._invoke(self.context.keywords["function", node.name], node)
@@ -74,17 +71,14 @@ class Translator(ExpressionTranslator):
             self.assigned_to = self._assignments.get(node)
             result: Expr | None = keyword.body(self, *arguments)
             return result
+        parameters = keyword.signature.parameters
         touches_variables = (
             Effect.ALIASES in keyword.effects
             or any(part not in _DEVICES for part in parts)
-            or any(
-                _choices(p.annotation)[0] == (Reference, None) for p in keyword.signature.parameters
-            )
+            or any(_choices(p.annotation)[0] == (Reference, None) for p in parameters)
         )
-        polls = Effect.POLLS in keyword.effects
-        callee = Callee(
-            keyword.body, not parts, touches_variables, _idle(keyword, arguments), polls
-        )
+        idle, polls = _idle(keyword, arguments), Effect.POLLS in keyword.effects
+        callee = Callee(keyword.body, not parts, touches_variables, idle, polls)
         arguments = [*map(self.part, parts), *arguments]
         if keyword.kind == "function":
             return self._result(keyword, callee, arguments)
@@ -119,18 +113,15 @@ class Translator(ExpressionTranslator):
                 if node is None:
                     arguments.append(_default(keyword, parameter, is_inline))
                 else:
-                    arguments.append(
-                        self._checked(node, self._argument, parameter.annotation, node)
-                    )
+                    argument = self._checked(node, self._argument, parameter.annotation, node)
+                    arguments.append(argument)
         if given:
-            offset = next(node.offset for node in given if node)
-            raise BasicError(
-                Error.SYNTAX, "too many arguments for {}", _usage(keyword), offset=offset
-            )
+            usage, offset = _usage(keyword), next(node.offset for node in given if node)
+            raise BasicError(Error.SYNTAX, "too many arguments for {}", usage, offset=offset)
         return arguments
 
     def _checked(self, node: tree.Node, convert: Callable[..., Any], *args: object) -> Any:
-        """A conversion that fails, now or when it runs, points at the node."""
+        """Calls `convert`, and makes its errors point at the node, both now and at run time."""
         offset = self.offset if self._expanding else node.offset
         try:
             result = convert(*args)
@@ -152,11 +143,11 @@ class Translator(ExpressionTranslator):
             if len(choices) == 1:
                 raise BasicError(Error.SYNTAX, "a word is needed here")
             choices = choices[1:]
-        elif wanted in (Point, inline.Point):
-            assert isinstance(node, tree.Point)
+        elif wanted in (Point, inline.PointExpr):
+            assert isinstance(node, tree.Coordinates)
             x, y = (arithmetic.host_number(self.value(axis)) for axis in (node.x, node.y))
-            if wanted is inline.Point:
-                return inline.Point(x, y, node.relative)
+            if wanted is inline.PointExpr:
+                return inline.PointExpr(x, y, node.relative)
             return ir.call(Point, Kind.OBJECT, x, y, node.relative)
         elif wanted is Reference:
             return self._reference(node, whole_array=mark == "array")
@@ -174,9 +165,9 @@ class Translator(ExpressionTranslator):
             return arithmetic.unsigned(value) if mark == "unsigned" else arithmetic.integer(value)
         if mark == "any type":
             return arithmetic.number(value)
-        return (
-            self.arithmetic.convert(value, kind_of(mark)) if mark else arithmetic.host_number(value)
-        )
+        if mark:
+            return self.arithmetic.convert(value, kind_of(mark))
+        return arithmetic.host_number(value)
 
     def _reference(self, node: tree.Node, whole_array: bool) -> Expr:
         if isinstance(node, tree.Number):
@@ -188,7 +179,7 @@ class Translator(ExpressionTranslator):
 
 
 def parts_of(keyword: Keyword, context: Context) -> list[type]:
-    """The types of the leading parameters, which are no arguments."""
+    """Returns the types of the leading parameters, which ask for parts of the machine."""
     parts = []
     for parameter in keyword.signature.parameters:
         if parameter.annotation is not Translator and parameter.annotation not in context.parts:
@@ -199,8 +190,9 @@ def parts_of(keyword: Keyword, context: Context) -> list[type]:
 
 def _as_one_of(node: tree.Node, types: tuple[type, ...]) -> Any:
     if not isinstance(node, types):
-        needed = Message("variable") if types == (tree.Variable,) else Message("value")
-        raise BasicError(Error.SYNTAX, "a {} is needed here", needed)
+        if types == (tree.Variable,):
+            raise BasicError(Error.SYNTAX, "a variable is needed here")
+        raise BasicError(Error.SYNTAX, "a value is needed here")
     return node
 
 
@@ -224,15 +216,13 @@ def _idle(keyword: Keyword, arguments: list[object]) -> int | bytes | None:
     return keyword.idle(*(a.data if a.constant else None for a in map(ir.lift, arguments)))
 
 
-def _go_on(
-    body: Callable[..., CodeAddress | None], after: CodeAddress, *args: object
-) -> CodeAddress:
+def _go_on(body: Callable[..., Any], after: CodeAddress, *args: object) -> CodeAddress:
     address = body(*args)
     return after if address is None else address
 
 
 def _choices(annotation: Any) -> tuple[tuple[Any, Any], ...]:
-    """The types that an argument may have, each with what Annotated says about it."""
+    """Returns the types that an argument may have, each with what Annotated says about it."""
     union = get_origin(annotation) in (Union, UnionType)
     choices = [c for c in get_args(annotation) if c is not NoneType] if union else [annotation]
     return tuple(map(_unwrap, choices))

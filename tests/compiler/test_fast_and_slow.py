@@ -13,7 +13,7 @@ from itertools import cycle
 import pytest
 
 from n88py.compiler import ir
-from n88py.compiler.frames import Frames
+from n88py.compiler.control_stack import StackEmitter
 from n88py.compiler.primitives import Kind
 from n88py.keywords import dots, strings
 from n88py.runtime import stack, structure
@@ -179,12 +179,12 @@ def test_return(compare, seed):
         return f"{rng.choice(forms)}:PRINT I"
 
     def force(monkeypatch, machine):
-        push = Frames.push
+        push = StackEmitter.push
 
         def push_as_trap(frames, tag, address):
             push(frames, stack.TRAP if tag == stack.GOSUB else tag, address)
 
-        monkeypatch.setattr(Frames, "push", push_as_trap)
+        monkeypatch.setattr(StackEmitter, "push", push_as_trap)
         machine.parts.state.stack.trap_events = defaultdict(lambda: "KEY1")
 
     text = lines(random.Random(seed), case, count=12)

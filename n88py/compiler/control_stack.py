@@ -1,16 +1,14 @@
-"""The control stack, as compiled code works on it."""
-
-from collections.abc import Callable
+"""Inline keywords use these steps to work on the control stack of `runtime/stack.py`."""
 
 from n88py.compiler import ir
-from n88py.compiler.builder import Builder
+from n88py.compiler.builder import Builder, Transfer
 from n88py.compiler.ir import Buffer, Expr
 from n88py.compiler.primitives import Kind
 from n88py.runtime import stack
 from n88py.runtime.code_address import CodeAddress
 
 
-class Frames:
+class StackEmitter:
     def __init__(self, code: Builder) -> None:
         self._code = code
         frames = code.state.stack
@@ -24,7 +22,7 @@ class Frames:
         return ir.item(self._addresses, depth, ir.WIDE)
 
     def bounds(self, counter: Kind) -> tuple[Expr, Expr]:
-        """The limit and the increment of the innermost loop."""
+        """Returns the limit and the increment of the innermost loop."""
         stack = self._code.state.stack
         cells, typecode = (
             (stack.double_cells, "#") if counter is Kind.DOUBLE else (stack.cells[2:], "d")
@@ -47,11 +45,7 @@ class Frames:
         self._code.assign(self.depth, ir.select(self.tag(found).equals(tag), found - 1, self.depth))
 
     def unwind_to(
-        self,
-        tag: int,
-        mark: CodeAddress | None,
-        otherwise: Callable[..., CodeAddress],
-        *args: object,
+        self, tag: int, mark: CodeAddress | None, otherwise: Transfer, *args: object
     ) -> None:
         """Drops abandoned loops above the expected frame. Without that frame, calls `otherwise`."""
         code = self._code
