@@ -53,7 +53,7 @@ def _whole(value: Expr) -> Expr:
     effects=Effect.DRAWS,
     ink=1,
 )
-def pset(code: Translator, at: inline.Point, colour: inline.Integer | None = None) -> None:
+def pset(code: Translator, at: inline.PointExpr, colour: inline.Integer | None = None) -> None:
     """Sets one dot, by default to the foreground colour."""
     _set_dot(code, at, colour, r.FOREGROUND)
 
@@ -66,12 +66,12 @@ def pset(code: Translator, at: inline.Point, colour: inline.Integer | None = Non
     effects=Effect.DRAWS | Effect.ERASES,
     colours=(1,),
 )
-def preset(code: Translator, at: inline.Point, colour: inline.Integer | None = None) -> None:
+def preset(code: Translator, at: inline.PointExpr, colour: inline.Integer | None = None) -> None:
     """Sets one dot, by default to the background colour."""
     _set_dot(code, at, colour, r.BACKGROUND)
 
 
-def _set_dot(code: Translator, at: inline.Point, colour: Expr | None, default: int) -> None:
+def _set_dot(code: Translator, at: inline.PointExpr, colour: Expr | None, default: int) -> None:
     screen = _Screen(code)
     x, y = ir.as_float(at.x), ir.as_float(at.y)
     if at.relative:
@@ -133,7 +133,7 @@ def _last_point(graphics: Graphics, index: int) -> float:
     return view.last[axis] if index < 2 and view.has_window else view.here()[axis] - view.box[axis]
 
 
-def move_to(code: Translator, point: inline.Point) -> None:
+def move_to(code: Translator, point: inline.PointExpr) -> None:
     """Moves the last point in a step of its own, so it moves even if a later argument fails."""
     code.do(code.part(Computer).graphics.view.move, *point)
 

@@ -48,8 +48,8 @@ def _pattern(value: Expr | None) -> Expr | None:
 )
 def line(
     code: Translator,
-    first: inline.Point | None,
-    second: inline.Point,
+    first: inline.PointExpr | None,
+    second: inline.PointExpr,
     colour: inline.Integer | None = None,
     shape: str | None = None,
     pattern: inline.Value | None = None,
@@ -109,7 +109,7 @@ def _line(
 )
 def circle(
     code: Translator,
-    centre: inline.Point,
+    centre: inline.PointExpr,
     radius: inline.Float,
     colour: inline.Integer | None = None,
     start: inline.Float | None = None,
@@ -173,7 +173,7 @@ def _end(radius: int, angle: float | None, default: int) -> tuple[int, bool]:
 )
 def paint(
     code: Translator,
-    at: inline.Point,
+    at: inline.PointExpr,
     colour: inline.Value | None = None,
     border: Annotated[Expr, Annotated[int, Between(0, 15)]] | None = None,
     pc88_background: inline.String | None = None,

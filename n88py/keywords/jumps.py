@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from n88py.compiler import arithmetic, inline, ir
+from n88py.compiler.control_stack import StackEmitter
 from n88py.compiler.declarations import Effect, NextAddress, OwnAddress, statement
-from n88py.compiler.frames import Frames
 from n88py.compiler.translator import Translator
 from n88py.hardware.computer import Computer
 from n88py.runtime import blocks, code_address, stack, structure
@@ -71,7 +71,7 @@ def goto(code: Translator, target: tree.Target) -> None:
 def gosub(code: Translator, target: tree.Target) -> None:
     """Calls a subroutine, which comes back with RETURN."""
     address = _destination(code, target)
-    Frames(code).push(stack.GOSUB, code.after)
+    StackEmitter(code).push(stack.GOSUB, code.after)
     code.gosub(address)
 
 
@@ -79,7 +79,7 @@ def gosub(code: Translator, target: tree.Target) -> None:
 def return_(code: Translator, target: tree.Target | None) -> None:
     """Ends a subroutine. The program goes on after the GOSUB, or at the given line."""
     address = None if target is None else code.program.find(target)
-    frames = Frames(code)
+    frames = StackEmitter(code)
     frames.unwind_to(stack.GOSUB, None, _return_from_trap, code.state, code.part(Computer), address)
     frames.pop()
     if address is None:

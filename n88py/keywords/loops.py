@@ -7,8 +7,8 @@ the FOR that the text suggests, and checks that this is the one on the stack.
 import math
 
 from n88py.compiler import arithmetic, ir
+from n88py.compiler.control_stack import StackEmitter
 from n88py.compiler.declarations import Effect, statement
-from n88py.compiler.frames import Frames
 from n88py.compiler.ir import Expr
 from n88py.compiler.primitives import Kind
 from n88py.compiler.translator import Translator
@@ -46,7 +46,7 @@ def for_(
         code.to_temp(code.arithmetic.convert(code.value(node), counter.kind))
         for node in (start, limit, step or _ONE)
     )
-    frames, tag = Frames(code), code.state.stack.tag_of(name)
+    frames, tag = StackEmitter(code), code.state.stack.tag_of(name)
     code.assign(counter, first)
     code.end_run()
     frames.discard(tag)
@@ -88,7 +88,7 @@ def next_(code: Translator, variable: tree.Variable | None) -> None:
     counter = code.variable(tree.Variable(counted, offset=code.offset))
     if counter.kind is Kind.STRING:
         return code.transfer(*general, usually=code.after)
-    frames, mark = Frames(code), stack.loop_mark(opening)
+    frames, mark = StackEmitter(code), stack.loop_mark(opening)
     if name is None:
         expected = code.skip_if(frames.address(frames.depth).equals(mark))
         code.transfer(*general)
@@ -180,7 +180,7 @@ def while_(code: Translator, condition: tree.Expression) -> None:
     closing = structure.partner(code.program, code.here)
     if closing is None:
         raise BasicError(Error.WHILE_WITHOUT_WEND, "no WEND closes this WHILE")
-    frames, tag = Frames(code), stack.WHILE | code.here
+    frames, tag = StackEmitter(code), stack.WHILE | code.here
     looping = code.skip_if(frames.tag(frames.depth).equals(tag))
     frames.discard(tag)
     frames.push(tag, stack.loop_mark(code.here))
@@ -198,7 +198,7 @@ def wend(code: Translator) -> None:
     general = (_wend_of_any_loop, code.state, code.part(Computer))
     if opening is None:
         return code.transfer(*general, usually=code.after)
-    Frames(code).unwind_to(stack.WHILE | opening, None, *general)
+    StackEmitter(code).unwind_to(stack.WHILE | opening, None, *general)
     return code.goto(opening)
 
 

@@ -116,7 +116,7 @@ def exp(code: Translator, x: inline.Number) -> Expr:
     if x.kind is Kind.DOUBLE:
         return code.arithmetic.double(double_maths.exp, x)
     power, to_single = _function(code, "exp", x, (0, 1e39)), code.state.overflow.to_single
-    full_range = (0, ir.limits(power.kind)[1])
+    full_range = (0, ir.RANGES[power.kind][1])
     return ir.guard(
         x <= _LARGEST_EXPONENT, power, lambda _: to_single(math.inf), x, bounds=full_range
     )

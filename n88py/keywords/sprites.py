@@ -48,7 +48,7 @@ def get_at(pc: Computer, first: Point, second: Point, array: ArrayReference) -> 
 )
 def put_at(
     code: Translator,
-    corner: inline.Point,
+    corner: inline.PointExpr,
     source: tree.Variable,
     action: str = "XOR",
     foreground: inline.Integer | None = None,

@@ -81,7 +81,7 @@ class Builder(Transformer[Token, Any]):
 
     def point(self, parts: Parts) -> Node:
         step, x, y = parts
-        return tree.Point(step is not None, x, y, offset=step.start_pos if step else x.offset)
+        return tree.Coordinates(step is not None, x, y, offset=step.start_pos if step else x.offset)
 
     def modifier(self, parts: Parts) -> Node:
         return tree.Modifier(str(parts[0]), parts[1], offset=parts[0].start_pos)

@@ -107,7 +107,7 @@ class Word(Node):
 
 
 @_node
-class Point(Node):
+class Coordinates(Node):
     """(x,y), or STEP(x,y) if it is relative."""
 
     relative: bool
