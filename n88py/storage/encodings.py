@@ -29,6 +29,8 @@ _KATAKANA_WORDS = rb"(?:[\0-\x7f]|(?<!\w)[\xa1-\xdf]++(?!\w))*+"
 """This matches ASCII with whole words of one-byte katakana in it."""
 _ONLY_SIGNS = "[\0-¿÷α-ω]*"
 """This matches ASCII with signs such as °, which are likelier in a listing than foreign letters."""
+_MOST_BY_CHANCE = 3
+"""Graphic characters seldom pair up as more different kanji of EUC-JP than this."""
 _EUC_FORMS = str.maketrans("～∥－￠￡￢", "〜‖−¢£¬")
 """Python's codecs for Shift-JIS and EUC-JP give these six signs different code points."""
 
@@ -76,7 +78,9 @@ def decode(data: bytes, preferred: str | None = None, may_be_binary: bool = Fals
         euc = [reading for reading in readings if reading.encoding == "euc-jp"]
         return _with_doubt(own, euc[0]) if euc else own
     if not _may_be_own(data, best):
-        return best
+        # A kanji of Shift-JIS may end in the byte of a letter, which UTF-8 shows after a kanji.
+        is_doubtful = re.search("[一-龥][@-~]", best.text) and not re.search("[\ufffd｡-ﾟ]", own.text)
+        return _with_doubt(best, own) if is_doubtful else best
     # The machine ends its lines with CR LF. That tells which files earlier releases wrote.
     has_own_line_ends = data.count(b"\n") == data.count(b"\r\n")
     if best.encoding == "euc-jp":
@@ -130,8 +134,9 @@ def _may_be_own(data: bytes, reading: Decoded) -> bool:
     """
     if reading.encoding == "euc-jp":
         is_all_katakana = not re.search(rb"[\x80-\xa0\xe0-\xff]", data)
-        has_kana = re.search("[ぁ-ヶｦ-ﾟ]", reading.text)  # Japanese text seldom lacks kana.
-        return is_all_katakana or not has_kana
+        has_kana = re.search("[ぁ-ヶｦ-ﾟ]", reading.text)
+        characters = set(re.findall("[^\0-\x7f]", reading.text))
+        return is_all_katakana or (not has_kana and len(characters) <= _MOST_BY_CHANCE)
     return reading.encoding == "utf-8" and bool(re.fullmatch(_KATAKANA_WORDS, data))
 
 

@@ -128,3 +128,17 @@ def test_a_long_pipe_in_utf_16(run, line, codec):
 def test_the_printer_starts_a_new_file_when_its_own_is_gone(run, tmp_path, change):
     run(f'LPRINT "a":{change}:LPRINT "b"')
     assert (tmp_path / "PRINTER.TXT").read_text("utf-8") == "b\n"
+
+
+def test_euc_jp_with_no_kana_and_the_machine_s_line_ends(run, tmp_path):
+    rows = "".join(f"{name},1\r\n" for name in ("北海道", "青森県", "岩手県", "宮城県", "秋田県"))
+    (tmp_path / "T").write_bytes(rows.encode("euc-jp"))
+    assert run('OPEN "T" FOR INPUT AS 1:INPUT #1,A$')["A$"] == "北海道"
+
+
+def test_shift_jis_from_elsewhere_that_is_also_utf_8_gets_a_note(run, tmp_path, capsys):
+    (tmp_path / "T").write_bytes("莉子\r\n".encode("cp932"))
+    read = 'OPEN "T" FOR INPUT AS 1:INPUT #1,A$'
+    run(read)
+    assert "could be Shift-JIS (莉子)" in capsys.readouterr().err
+    assert run(read, encoding="shift-jis")["A$"] == "莉子"
