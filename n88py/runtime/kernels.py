@@ -2,7 +2,7 @@
 
 A rule such as the line algorithm is thus written once. A kernel keeps to this subset:
 
-    values      int (64 bits), Wide, float, bool, bytes, tuples and NamedTuples of these, and
+    values      int (64 bits), float, bool, bytes, tuples and NamedTuples of these, and
                 objects that are known when compiling: None, words, devices and functions
     attributes  those of a NamedTuple, a cached_property, the fields of a Shared object,
                 and those annotated as Fixed
@@ -10,12 +10,12 @@ A rule such as the line algorithm is thus written once. A kernel keeps to this s
     statements  assignment, if, while, for over a range or bytes, break, continue, return
     built-ins   those in `compiler/native/kernels/builtins.py`
 
-A parameter that is annotated as float, int or Wide is converted to that type. Any other parameter
-takes the type of its argument.
+A parameter that is annotated as float or int is converted to that type. Any other parameter takes
+the type of its argument.
 
-Only a constant may be a negative index, slice bound or step. A divisor is positive, and a shift
-is shorter than its integer. The terms of a sum may wrap, but its result must fit. Under test,
-native code raises NotInSubset when a kernel breaks one of these rules.
+Only a constant may be a negative index or step, and no slice has a negative bound. A divisor is
+positive, and a shift is shorter than its integer. The terms of a sum may wrap, but its result must
+fit. Under test, native code raises NotInSubset when a kernel breaks one of these rules.
 
 At a `raise`, or a call of anything but a kernel, native code gives up, and the whole kernel is done
 again in Python. That is the place for errors and rare cases. It must come before the kernel has
@@ -33,7 +33,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Value = TypeVar("_Value")
 
 Wide = int
-"""A local with this annotation has 128 bits, and so has each operation in its assignment."""
+"""An assignment with this annotation does +, -, * and shifts in 128 bits. Its result fits 64."""
 Fixed = Annotated[_Value, "fixed"]
 """An attribute with this annotation is not set again for as long as compiled code lasts."""
 

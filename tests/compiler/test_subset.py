@@ -103,14 +103,13 @@ def counted(a, b):
 @kernel
 def narrowed(a, b):
     product: Wide = a * b
-    result: int = product
-    return result
+    return product
 
 
 @kernel
 def cubed(a, b):
     cube: Wide = a * a * a >> 100
-    return int(cube)
+    return cube
 
 
 @pytest.mark.parametrize(
@@ -162,12 +161,9 @@ def test_terms_may_wrap_if_the_result_fits(function):
 @kernel
 def wide_mixture(a, b):
     count = b & 127
-    product: Wide = a * b
-    moved: Wide = (product >> count) - a + (1 << (count >> 1) + 60)
-    mixed: Wide = (moved ^ product | b) & ~a
-    low: Wide = mixed & 0xFFFFFFF
-    high: Wide = mixed >> 100
-    return int(low) ^ int(high) << 30 ^ (moved < product) ^ (moved >= a) << 1 ^ (not high) << 2
+    high: Wide = (a * b >> count) - a + (1 << (count >> 1) + 60) >> 64
+    low: Wide = a * b - (a * b >> 40 << 40)
+    return high ^ low
 
 
 def test_wide_integers_agree_with_python():
@@ -175,6 +171,15 @@ def test_wide_integers_agree_with_python():
     for _ in range(5000):
         a, b = (chance.randrange(-(2**62), 2**62) >> chance.randrange(63) for _ in range(2))
         assert call(a, b) == wide_mixture(a, b), (a, b)
+
+
+@kernel
+def among(a, b):
+    return 3 in (a, 4, b)
+
+
+def test_a_match_is_kept_past_an_item_that_is_known_to_differ():
+    assert [compiled(among)(*pair) for pair in [(3, 0), (0, 3), (0, 0)]] == [1, 1, 0]
 
 
 def test_a_fault_in_a_kernel_ends_a_program_under_test(boot, monkeypatch):

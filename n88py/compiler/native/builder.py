@@ -42,11 +42,8 @@ class Builder:
     def convert(self, value: Scalar, type: Type) -> Scalar:
         if value.type is type:
             return value
-        if (
-            isinstance(value, Constant)
-            and value.type in (BOOL, INT)
-            and type in (lir.SIZE, INT, lir.FLOAT)
-        ):
+        can_fold = value.type in (BOOL, INT) and type in (lir.SIZE, INT, lir.FLOAT)
+        if isinstance(value, Constant) and can_fold:
             return Constant(type, float(value.value) if type is lir.FLOAT else value.value)
         return self.emit("convert", type, value)
 
@@ -95,12 +92,6 @@ class Builder:
             return self.emit("call_at", type, function, at, *passed)
         self.function.callees[function] = None
         return self.emit("call", type, function, *passed)
-
-    def results(self, function: lir.Function, call: Scalar) -> list[Scalar]:
-        if len(function.results) == 1:
-            return [call]
-        pairs = enumerate(function.results)
-        return [self.emit("result", type, call, Constant(INT, index)) for index, type in pairs]
 
     def jump(self, block: Block) -> None:
         self.emit("jump", VOID, block)

@@ -148,9 +148,8 @@ class NativeRegion:
         unit, each = self._unit, self._work / self._entries
         again = self._may_grow and self._departures > self._entries // 2
         self._entries, self._departures, self._work = 0, 0, 0.0
-        if each < (
-            _WORK_PER_ENTRY_TO_STAY if again else _WORK_PER_ENTRY + len(self._variables) / 2
-        ):
+        enough = _WORK_PER_ENTRY_TO_STAY if again else _WORK_PER_ENTRY + len(self._variables) / 2
+        if each < enough:
             entries = self._entry_points.items()
             unit.leave_to_python([at for at, entry in entries if unit.native.get(at) is entry])
             self._machine_code.clear()

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterator
+from typing import Any
 
 from n88py.compiler.native import cpython
 from n88py.compiler.native.lir import BOOL, FLOAT, I8, I16, I32, INT, Constant, Scalar, Type
@@ -16,7 +17,7 @@ class NotInSubset(Exception):
 class Known:
     """This Python object is known when compiling."""
 
-    def __init__(self, value: object) -> None:
+    def __init__(self, value: Any) -> None:
         self.value = value
 
 
@@ -31,21 +32,14 @@ class Span:
         """This is the bytes object that equals the span, if there is one."""
 
 
-class Wide:
-    """An integer of 128 bits is kept as two halves."""
-
-    def __init__(self, low: Scalar, high: Scalar) -> None:
-        self.low, self.high = low, high
-
-
 class Record:
     """A record is a tuple or a NamedTuple."""
 
-    def __init__(self, items: list["Value"], type: type = tuple) -> None:
+    def __init__(self, items: list["Value"], type: Any = tuple) -> None:
         self.items, self.type = items, type
 
 
-Value = Known | Scalar | Span | Wide | Record
+Value = Known | Scalar | Span | Record
 
 
 def dynamic(value: Value) -> Value:
@@ -60,9 +54,9 @@ def dynamic(value: Value) -> Value:
         case bool():
             return Constant(BOOL, int(known))
         case int():
-            low = (known + 2**63) % 2**64 - 2**63
-            halves = Constant(INT, low), Constant(INT, known >> 64)
-            return halves[0] if low == known else Wide(*halves)
+            if not -(2**63) <= known < 2**63:
+                raise NotInSubset("a constant needs more than 64 bits")
+            return Constant(INT, known)
         case bytes():
             start, owner = (cpython.object_symbol(known, at) for at in (cpython.BYTES, 0))
             return Span(start, Constant(INT, len(known)), owner=owner)
@@ -84,8 +78,6 @@ def shape(value: Value) -> object:
             return known if isinstance(known, str) or callable(known) else id(known)
         case Span():
             return Span, value.element
-        case Wide():
-            return (Wide,)
     return value.type, *map(shape, value.items)
 
 
@@ -97,8 +89,6 @@ def scalars(value: Value) -> list[Scalar]:
             return []
         case Span():
             return [value.start, value.length]
-        case Wide():
-            return [value.low, value.high]
     return [scalar for item in value.items for scalar in scalars(item)]
 
 
@@ -111,6 +101,4 @@ def rebuilt(like: Value, parts: Iterator[Scalar]) -> Value:
             return like
         case Span():
             return Span(next(parts), next(parts), like.element)
-        case Wide():
-            return Wide(next(parts), next(parts))
     return Record([rebuilt(item, parts) for item in like.items], like.type)

@@ -1,22 +1,19 @@
 """This module lowers the expressions of a kernel. It works out at once whatever is known."""
 
 import ast
-import builtins
 import inspect
 import operator
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable
 from functools import cached_property, partial
 from types import CellType, FunctionType, MethodType
 from typing import Any
 
-from n88py.compiler.native.builder import BlockTerminated
-from n88py.compiler.native.kernels import second_forms
-from n88py.compiler.native.kernels.builtins import FUNCTIONS, METHODS, order
-from n88py.compiler.native.kernels.checks import Faults
+from n88py.compiler.native.kernels import second_forms, wide
+from n88py.compiler.native.kernels.builtins import FUNCTIONS, METHODS
 from n88py.compiler.native.kernels.operations import Operations
-from n88py.compiler.native.lir import BOOL, FLOAT, Function, Opcode, Scalar
-from n88py.compiler.native.values import Known, NotInSubset, Record, Span, Value, Wide, dynamic
+from n88py.compiler.native.lir import FLOAT, INT, Opcode, Scalar
+from n88py.compiler.native.values import Known, NotInSubset, Record, Span, Value, dynamic
 from n88py.runtime.kernels import is_kernel
 
 _OPERATORS: dict[type[ast.AST], Callable[..., object]] = {
@@ -36,29 +33,15 @@ _OPCODES: dict[type[ast.AST], Opcode] = {
 _LOWERED = FUNCTIONS | second_forms.LOWERED
 
 
-class Expressions(Operations, ABC):
-    def __init__(
-        self, source: FunctionType, function: Function, arena: Scalar, faults: Faults | None
-    ) -> None:
-        super().__init__(function, arena, faults)
-        self.is_wide = False
-        """Integer operations have 128 bits while this is set."""
-        self.has_written = False
-        """This is set if a buffer may have been changed on the way to the present point."""
-        self._globals = {**vars(builtins), **source.__globals__}
+class Expressions(Operations):
+    nesting = 0
+    """This many loops and branches that are decided at run time enclose the present point."""
 
     @abstractmethod
-    def variable(self, name: str) -> Value | None: ...
+    def look_up(self, name: str) -> Value: ...
 
     @abstractmethod
-    def call_kernel(self, function: FunctionType, arguments: list[Value]) -> Value: ...
-
-    @abstractmethod
-    def give_up(self) -> BlockTerminated: ...
-
-    @abstractmethod
-    def cell(self, cell: CellType) -> Scalar:
-        """Returns a pointer to a copy of the cell's float."""
+    def call_kernel(self, function: Any, arguments: list[Value]) -> Value: ...
 
     def evaluate(self, node: ast.expr) -> Value:
         self.assume_exact(value := self._term(node))
@@ -70,7 +53,7 @@ class Expressions(Operations, ABC):
             case ast.Constant(value):
                 return Known(value)
             case ast.Name(name):
-                return self.variable(name) or Known(self._globals[name])
+                return self.look_up(name)
             case ast.Tuple(items) | ast.List(items):
                 return Record(self._all(items))
             case ast.Attribute(owner, name):
@@ -84,7 +67,7 @@ class Expressions(Operations, ABC):
             case ast.BinOp(_, ast.Add(), _):
                 return self._sum(node)
             case ast.BinOp(left, op, right):
-                return self.binary(type(op), self._term(left), self._term(right))
+                return self._binary(type(op), self._term(left), self._term(right))
             case ast.BoolOp(op, operands):
                 return self._short_circuit(isinstance(op, ast.Or), operands, self.evaluate)
             case ast.Compare(left, operators, rights):
@@ -96,37 +79,44 @@ class Expressions(Operations, ABC):
                 return self._call(node)
         raise NotInSubset(ast.unparse(node))
 
+    def evaluate_wide(self, node: ast.expr) -> Scalar:
+        """Does the arithmetic with 128 bits, for a result that fits 64."""
+        self.assume_exact(result := self._wide_term(node))
+        low, high = result
+        self.assume(lambda: self.op("eq", high, self.op("shr", low, 63)), "a Wide is too large")
+        return low
+
+    def _wide_term(self, node: ast.expr) -> wide.Wide:
+        if not isinstance(node, ast.BinOp):
+            low = self.scalar(self.evaluate(node), INT)
+            return wide.Wide(low, self.op("shr", low, 63))
+        opcode, a, b = _OPCODES[type(node.op)], *map(self._wide_term, (node.left, node.right))
+        self.check_operands(opcode, a, b)
+        self.estimate(result := wide.arithmetic(self, opcode, a, b), opcode, a, b)
+        return result
+
     def condition(self, node: ast.expr) -> Known | Scalar:
         if isinstance(node, ast.BoolOp):
             is_or = isinstance(node.op, ast.Or)
             return self.truth(self._short_circuit(is_or, node.values, self.condition))
         return self.truth(self.evaluate(node))
 
-    def binary(self, op: type[ast.AST], left: Value, right: Value) -> Value:
+    def _binary(self, op: type[ast.AST], left: Value, right: Value) -> Value:
         if isinstance(left, Known) and isinstance(right, Known):
             return Known(_OPERATORS[op](left.value, right.value))
         if op is ast.Mod and isinstance(left, Known) and left.value == b"%d":
             self.assume_exact(right)
             return self.digits(self.natural(right), 10)
-        if isinstance(text := dynamic(left), Span):
-            return self._of_bytes(op, text, right)
+        if op is ast.Mult and isinstance(text := dynamic(left), Span):
+            self.assume_exact(right)
+            self.require(self.op("eq", text.length, 1))
+            code = self.load(text.element, text.start)
+            return self.repeat(code, self.extreme("gt", right, Known(0)))
         if op is ast.Div:
-            self.assume_exact(left)
-            return self.arithmetic("div", self.scalar(left, FLOAT), right)
+            return self.op("div", self.scalar(left, FLOAT), self.scalar(right, FLOAT))
         if op not in _OPCODES:
             raise NotInSubset(f"{op.__name__} needs constants")
-        if op not in (ast.Add, ast.Sub, ast.Mult) and float in map(_python_type, (left, right)):
-            raise NotInSubset(f"{op.__name__} does not take a float")
-        return self.arithmetic(_OPCODES[op], left, right, self.is_wide)
-
-    def _of_bytes(self, op: type[ast.AST], text: Span, right: Value) -> Span:
-        if op is ast.Add:
-            return self.join([text, self.span(right)])
-        if op is not ast.Mult:
-            raise NotInSubset(f"{op.__name__} does not take bytes")
-        self.assume_exact(right)
-        self.require(self.op("eq", text.length, 1))
-        return self.repeat(self.load(text.element, text.start), self.extreme("gt", right, Known(0)))
+        return self.arithmetic(_OPCODES[op], left, right)
 
     def _sum(self, node: ast.expr) -> Value:
         """Adds a chain of terms. If they are bytes, they are all joined at once."""
@@ -138,7 +128,7 @@ class Expressions(Operations, ABC):
         if isinstance(dynamic(total), Span):
             return self.join([self.span(part) for part in (total, *rest)])
         for term in rest:
-            total = self.binary(ast.Add, total, term)
+            total = self._binary(ast.Add, total, term)
         return total
 
     def _all(self, nodes: list[ast.expr]) -> list[Value]:
@@ -151,10 +141,10 @@ class Expressions(Operations, ABC):
         return values
 
     def items(self, value: Value) -> list[Value]:
-        if isinstance(value, Known) and isinstance(value.value, tuple):
+        if isinstance(value, Known) and isinstance(value.value, tuple | bytes):
             return [Known(item) for item in value.value]
         if not isinstance(value, Record):
-            raise NotInSubset("only a tuple can be unpacked")
+            raise NotInSubset("only a tuple or known bytes can be unpacked")
         return value.items
 
     def _not(self, truth: Known | Scalar) -> Known | Scalar:
@@ -188,38 +178,37 @@ class Expressions(Operations, ABC):
             return Known(_OPERATORS[op](left.value, right.value))
         if op in (ast.Is, ast.IsNot):
             return Known(op is ast.IsNot)
-        if op not in (ast.In, ast.NotIn):
-            return self._compared(_OPCODES[op], left, right)
-        is_text = isinstance(right, Known) and isinstance(right.value, bytes)
-        found: Known | Scalar = Known(False)
-        for item in [Known(code) for code in right.value] if is_text else self.items(right):  # type: ignore[union-attr]
-            same = self._relation(ast.Eq, left, item)
-            if isinstance(found, Scalar) and isinstance(same, Scalar):
-                same = self.op("or", found, same)
-            found = found if isinstance(found, Known) and found.value else same
-        return found if op is ast.In else self._not(found)
+        if op in (ast.In, ast.NotIn):
+            found = self._is_among(left, self.items(right))
+            return found if op is ast.In else self._not(found)
+        if op in (ast.Eq, ast.NotEq) and isinstance(text := dynamic(left), Span):
+            same = self.same(text, self.span(right))
+            return same if op is ast.Eq else self._not(same)
+        return self.compare(_OPCODES[op], left, right)
 
-    def _compared(self, relation: Opcode, left: Value, right: Value) -> Known | Scalar:
-        if not isinstance(text := dynamic(left), Span):
-            return self.compare(relation, left, right)
-        if relation not in ("eq", "ne"):
-            return self.compare(relation, self.apply(order, [text, right]), Known(0))
-        same = self.same(text, self.span(right))
-        return same if relation == "eq" else self._not(same)
+    def _is_among(self, value: Value, items: list[Value]) -> Known | Scalar:
+        found: Known | Scalar = Known(False)
+        for item in items:
+            same = self._relation(ast.Eq, value, item)
+            if isinstance(found, Scalar):
+                found = self.op("or", found, self.scalar(same))
+            elif not found.value:
+                found = same
+        return found
 
     def _choose(self, test: Known | Scalar, *sides: Callable[[], Value]) -> Value:
         if isinstance(test, Known):
             return sides[0 if test.value else 1]()
-        before, after = self.has_written, []
+        before, after, nesting = self.has_written, [], self.nesting
 
         def tracked(side: Callable[[], Value]) -> Value:
-            self.has_written = before
+            self.has_written, self.nesting = before, nesting + 1
             value = side()
             after.append(self.has_written)
             return value
 
         value = self.choose(test, *(partial(tracked, side) for side in sides))
-        self.has_written = any(after)
+        self.has_written, self.nesting = any(after), nesting
         return value
 
     def _subscript(self, owner: Value, index: ast.expr) -> Value:
@@ -237,36 +226,43 @@ class Expressions(Operations, ABC):
     def sliced(self, owner: Value, bounds: ast.Slice) -> Span:
         if bounds.step:
             raise NotInSubset("a slice that is read cannot have a step")
-        start, stop = (
-            self.evaluate(bound) if bound else None for bound in (bounds.lower, bounds.upper)
-        )
+        start, stop = (self.evaluate(end) if end else None for end in (bounds.lower, bounds.upper))
         return self.checked_slice(self.span(owner), start, stop)
 
     def _attribute(self, owner: Value, name: str) -> Value:
-        holder: Any = owner.value if isinstance(owner, Known) else None
+        holder = owner.value if isinstance(owner, Known) else None
         member = getattr(owner.type if isinstance(owner, Record) else type(holder), name, None)
         if isinstance(member, property):
-            return self.apply(member.fget, [owner])
+            if not is_kernel(member.fget):
+                raise self.give_up()
+            return self.call_kernel(member.fget, [owner])
         if isinstance(member, cached_property):
             return Known(getattr(holder, name))
         if isinstance(owner, Record):
-            return owner.items[owner.type._fields.index(name)]  # type: ignore[attr-defined]
+            return owner.items[int(owner.type._fields.index(name))]
         if field := self.read_field(holder, name):
             return field
         if isinstance(holder, CellType):
-            return self.load(FLOAT, self.cell(holder))
+            return self.load(FLOAT, self.copy_of(holder))
         if inspect.ismodule(holder) or isinstance(holder, tuple | type) or _is_fixed(holder, name):
             return Known(getattr(holder, name))
         raise NotInSubset(f"{name} is not Fixed")
 
     def _call(self, node: ast.Call) -> Value:
-        function, first = self._callee(node.func)
-        function = second_forms.KERNELS.get(function, function)
-        if not (_is_compiled(function) or function is isinstance):
+        callee, first = self._callee(node.func)
+        function = second_forms.KERNELS.get(callee, callee)
+        if hasattr(function, "is_table"):
+            return Known(function())
+        if not (is_kernel(function) or is_record_type(function) or function in _LOWERED):
             raise self.give_up()
         arguments = [*first, *self._all(node.args)]
         named = {keyword.arg or "": self.evaluate(keyword.value) for keyword in node.keywords}
-        return self.apply(function, arguments, named)
+        if function in _LOWERED:
+            return _LOWERED[function](self, *arguments, **named)
+        arguments = with_defaults(function, *arguments, **named)
+        if is_kernel(function):
+            return self.call_kernel(function, arguments)
+        return Record(arguments, function)
 
     def _callee(self, node: ast.expr) -> tuple[Any, list[Value]]:
         """Returns the function, and a list that holds `self` if the function is a method."""
@@ -274,7 +270,7 @@ class Expressions(Operations, ABC):
             owner = self.evaluate(node.value)
             if node.attr in METHODS and isinstance(dynamic(owner), Scalar | Span):
                 return METHODS[node.attr], [owner]
-            if isinstance(owner, Scalar | Span | Wide):
+            if isinstance(owner, Scalar | Span):
                 return None, []
             holder = owner.type if isinstance(owner, Record) else type(owner.value)
             if isinstance(method := inspect.getattr_static(holder, node.attr, None), FunctionType):
@@ -290,47 +286,17 @@ class Expressions(Operations, ABC):
             return function.__func__, [Known(function.__self__)]
         return function, []
 
-    def apply(self, function: Any, arguments: list[Value], named: dict[str, Value] = {}) -> Value:  # noqa: B006
-        if is_kernel(function) or is_record_type(function):
-            bound = inspect.signature(function).bind(*arguments, **named)
-            bound.apply_defaults()
-            arguments = [a if isinstance(a, Value) else Known(a) for a in bound.arguments.values()]
-            if is_kernel(function):
-                return self.call_kernel(function, arguments)
-            return Record(arguments, function)
-        if function is isinstance:
-            value, wanted = arguments
-            assert isinstance(wanted, Known) and isinstance(wanted.value, type)
-            return Known(issubclass(_python_type(value), wanted.value))
-        if hasattr(function, "is_table"):
-            return Known(function())
-        if function not in _LOWERED:
-            raise self.give_up()
-        return _LOWERED[function](self, *arguments)
+
+def with_defaults(function: Any, /, *arguments: Value, **named: Value) -> list[Value]:
+    bound = inspect.signature(function).bind(*arguments, **named)
+    bound.apply_defaults()
+    return [each if isinstance(each, Value) else Known(each) for each in bound.arguments.values()]
 
 
 def is_record_type(function: object) -> bool:
     return isinstance(function, type) and issubclass(function, tuple) and function is not tuple
 
 
-def _is_compiled(function: object) -> bool:
-    known = is_kernel(function) or is_record_type(function) or hasattr(function, "is_table")
-    return known or function in _LOWERED
-
-
 def _is_fixed(holder: object, name: str) -> bool:
     annotations = (inspect.get_annotations(cls).get(name) for cls in type(holder).__mro__)
     return any("fixed" in getattr(annotation, "__metadata__", ()) for annotation in annotations)
-
-
-def _python_type(value: Value) -> type:
-    match value:
-        case Known():
-            return type(value.value)
-        case Scalar():
-            return {BOOL: bool, FLOAT: float}.get(value.type, int)
-        case Wide():
-            return int
-        case Span():
-            return bytes
-    return value.type

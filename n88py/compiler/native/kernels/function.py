@@ -4,75 +4,49 @@ The function returns whether it got to its end, and then the scalars of its resu
 """
 
 import ast
+import builtins
 import inspect
 import textwrap
+from collections import ChainMap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, partial
 from itertools import dropwhile, takewhile
 from types import CellType, FunctionType
-from typing import Protocol
+from typing import Any
 
+from n88py.compiler.native import lir, values
 from n88py.compiler.native.builder import BlockTerminated, Builder
 from n88py.compiler.native.kernels.builtins import scatter, translate
-from n88py.compiler.native.kernels.checks import Faults
+from n88py.compiler.native.kernels.checks import Memory
 from n88py.compiler.native.kernels.expressions import Expressions
 from n88py.compiler.native.kernels.second_forms import WRITE_ONLY_THEIR_RESULT
-from n88py.compiler.native.lir import (
-    BOOL,
-    FALSE,
-    FLOAT,
-    INT,
-    TRUE,
-    Block,
-    Constant,
-    Function,
-    Scalar,
-)
-from n88py.compiler.native.values import (
-    Known,
-    NotInSubset,
-    Record,
-    Value,
-    dynamic,
-    rebuilt,
-    scalars,
-    shape,
-)
+from n88py.compiler.native.lir import BOOL, FLOAT, INT, Block, Constant, Function, Scalar
+from n88py.compiler.native.values import Known, NotInSubset, Record, Value, dynamic, scalars, shape
 
 _INLINE_SIZE = 200
 """A kernel is inlined if it has at most this many instructions, with those that it inlines."""
 _ANNOTATIONS = {"int": INT, "float": FLOAT}
-
-
-class Linker(Protocol):
-    arena: Scalar
-    faults: Faults | None
-
-    def lowered(self, source: FunctionType, arguments: list[Value]) -> "Kernel": ...
-
-    def copy_of(self, cell: CellType) -> Scalar: ...
+_Lower = Callable[[FunctionType, list[Value]], "Kernel"]
 
 
 class Kernel(Expressions):
-    def __init__(self, linker: Linker, source: FunctionType, arguments: list[Value]) -> None:
+    def __init__(
+        self, source: FunctionType, arguments: list[Value], memory: Memory, lower: _Lower
+    ) -> None:
+        """`lower` gives the kernels that this one calls."""
         types = (part.type for part in scalars(Record(arguments)))
-        function = Function(source.__name__, [], *types)
-        super().__init__(source, function, linker.arena, linker.faults)
+        super().__init__(source, function := Function(source.__name__, [], *types), memory)
         self.result: Value | None = None
         """This variable takes the result. It stays None if the kernel always gives up."""
-        self.gives_up = self.writes = False
-        self.cells: list[CellType] = []
         self._callees: list[Kernel] = []
-        self._linker, self._title = linker, source.__qualname__
+        self._lower, self._title = lower, source.__qualname__
         self._variables: dict[str, Value] = {}
         self._loops: list[tuple[Block, Block]] = []
         self._finished, self._end = self.local(BOOL), Block("end")
-        self._nesting = 0
-        self._is_restartable = hasattr(source, "is_restartable")
         tree, parameters = _parsed(source), iter(function.parameters)
         for parameter, like in zip(tree.args.args, arguments, strict=True):
-            value = self._annotated(parameter.annotation, rebuilt(like, parameters))
+            value = self._annotated(parameter.annotation, values.rebuilt(like, parameters))
             self._bind(parameter.arg, value)
         with suppress(BlockTerminated):
             self._statements(tree.body)
@@ -90,45 +64,35 @@ class Kernel(Expressions):
     ) -> tuple[Scalar, Value]:
         """Calls the kernel from other code. Returns whether it got to its end, and its result."""
         call = out.call(self.function, *scalars(Record(arguments)), at=at)
-        parts = iter(out.results(self.function, call))
-        return next(parts), rebuilt(self.result or Known(None), parts)
+        if call.type is BOOL:  # The kernel returns only whether it got to its end.
+            return call, self.result or Known(None)
+        types = enumerate(self.function.results)
+        parts = (out.emit("result", type, call, Constant(INT, index)) for index, type in types)
+        return next(parts), values.rebuilt(self.result or Known(None), parts)
 
-    def variable(self, name: str) -> Value | None:
-        return self.read(self._variables[name]) if name in self._variables else None
+    def look_up(self, name: str) -> Value:
+        if name in self._variables:
+            return self.read(self._variables[name])
+        return Known(ChainMap(self.source.__globals__, vars(builtins))[name])
 
-    def call_kernel(self, function: FunctionType, arguments: list[Value]) -> Value:
+    def call_kernel(self, function: Any, arguments: list[Value]) -> Value:
         arguments = [as_argument(argument) for argument in arguments]
-        callee = self._linker.lowered(function, arguments)
+        callee = self._lower(function, arguments)
         if callee.result is None:
             raise self.give_up()
         if callee.gives_up:
-            self._may_give_up()
+            self.may_give_up()
         finished, result = callee.invoke(self, arguments)
         self.require(finished)
         self._callees.append(callee)
         self.uses_arena |= callee.uses_arena
-        for cell in callee.cells:
-            self.cell(cell)
+        if callee.cell is not None:
+            self.copy_of(callee.cell)
         if callee.writes:
             self.writes = self.has_written = True
         return result
 
-    def give_up(self) -> BlockTerminated:
-        self._may_give_up()
-        self.jump(self.giving_up)
-        return BlockTerminated()
-
-    def cell(self, cell: CellType) -> Scalar:
-        if not any(cell is known for known in self.cells):
-            self.cells.append(cell)
-        return self._linker.copy_of(cell)
-
-    def _may_give_up(self) -> None:
-        if self.has_written and not self._is_restartable:
-            raise NotInSubset(f"{self._title} may give up after it has written")
-        self.gives_up = True
-
-    def _statements(self, statements: list[ast.stmt]) -> None:
+    def _statements(self, statements: list[ast.stmt]) -> Value:
         """Raises BlockTerminated if control does not get past the last one."""
         for statement in statements:
             self.place = f"{self._title}, line {statement.lineno} of its definition"
@@ -137,6 +101,7 @@ class Kernel(Expressions):
             except NotInSubset as error:
                 error.add_note(f"in {self._title}: {ast.unparse(statement).splitlines()[0]}")
                 raise
+        return Known(None)
 
     def _statement(self, node: ast.stmt) -> None:
         match node:
@@ -152,18 +117,18 @@ class Kernel(Expressions):
                 result = self.evaluate(value)
                 for target in targets:
                     self._assign(target, result)
+            case ast.AnnAssign(target, ast.Name("Wide"), value) if value:
+                self._assign(target, self.evaluate_wide(value))
             case ast.AnnAssign(target, annotation, value) if value:
-                self.is_wide = _name_in(annotation) == "Wide"
-                result, self.is_wide = self.evaluate(value), False
-                self._assign(target, self._annotated(annotation, result))
+                self._assign(target, self._annotated(annotation, self.evaluate(value)))
             case ast.AugAssign(target, op, value):
                 self._assign(target, self.evaluate(ast.BinOp(target, op, value)))
             case ast.If(test, body, otherwise):
-                self._if(self.condition(test), body, otherwise)
+                arms = (partial(self._statements, arm) for arm in (body, otherwise))
+                self._choose(self.condition(test), *arms)
             case ast.While(test, body, []):
-                self._loop(
-                    lambda: self.condition(test), lambda: self._statements(body), lambda: None
-                )
+                with self._loop(lambda: self.condition(test), advance=lambda: None):
+                    self._statements(body)
             case ast.For(target, items, body, []):
                 self._for(target, items, body)
             case ast.Break() | ast.Continue():
@@ -178,9 +143,8 @@ class Kernel(Expressions):
                 raise NotInSubset(type(node).__name__)
 
     def _annotated(self, annotation: ast.expr | None, value: Value) -> Value:
-        if (name := _name_in(annotation)) == "Wide":
-            return self.widened(value)
-        return self.scalar(value, _ANNOTATIONS[name]) if name in _ANNOTATIONS else value
+        type = _ANNOTATIONS.get(getattr(annotation, "id", ""))
+        return self.scalar(value, type) if type else value
 
     def _assign(self, target: ast.expr, value: Value) -> None:
         match target:
@@ -190,7 +154,7 @@ class Kernel(Expressions):
                 for inner, item in zip(targets, self.items(value), strict=True):
                     self._assign(inner, item)
             case ast.Subscript(owner, ast.Slice(start, _, step)) if start and step:
-                self.apply(scatter, [*map(self.evaluate, (owner, start, step)), value])
+                self.call_kernel(scatter, [*map(self.evaluate, (owner, start, step)), value])
             case ast.Subscript(owner, ast.Slice() as bounds):
                 part, source = self.sliced(self.evaluate(owner), bounds), self.span(value)
                 self.require(self.op("eq", part.length, source.length), "a buffer changes its size")
@@ -204,7 +168,7 @@ class Kernel(Expressions):
                 self.writes = self.has_written = True
             case ast.Attribute(owner, name) if isinstance(holder := self.evaluate(owner), Known):
                 if isinstance(holder.value, CellType):
-                    self.store(self.cell(holder.value), self.scalar(value, FLOAT))
+                    self.store(self.copy_of(holder.value), self.scalar(value, FLOAT))
                 else:
                     self.write_field(holder.value, name, value)
                     self.writes = self.has_written = True
@@ -214,7 +178,7 @@ class Kernel(Expressions):
     def _bind(self, name: str, value: Value) -> None:
         old = self._variables.get(name)
         if old is None or shape(old) != shape(value):
-            if old and self._nesting:
+            if old and self.nesting:
                 raise NotInSubset(f"{name} changes its type in a branch or a loop")
             self._variables[name] = self.new_variable(value)
         self.write(self._variables[name], value)
@@ -224,30 +188,22 @@ class Kernel(Expressions):
         self.result = self.result or self.new_variable(value)
         if shape(self.result) != shape(value):
             raise NotInSubset("the results differ in type")
-        self.write(Record([self._finished, self.result]), Record([TRUE, value]))
+        self.write(Record([self._finished, self.result]), Record([lir.TRUE, value]))
         self.jump(self._end)
         raise BlockTerminated
 
     def _finish(self) -> None:
         """There is only one `return`, because LLVM optimises badly where two of them merge."""
         self.enter(self.giving_up)
-        self.set(self._finished, FALSE)
+        self.set(self._finished, lir.FALSE)
         self.jump(self._end)
         self.enter(self._end)
         results = scalars(self.read(Record([self._finished, self.result or Known(None)])))
         self.function.results = [part.type for part in results]
         self.return_(*results)
 
-    def _if(self, test: Known | Scalar, *arms: list[ast.stmt]) -> None:
-        def run(arm: list[ast.stmt]) -> Value:
-            self._statements(arm)
-            return Known(None)
-
-        with self._nested(isinstance(test, Scalar)):
-            self._choose(test, *(partial(run, arm) for arm in arms))
-
     def _for(self, target: ast.expr, items: ast.expr, body: list[ast.stmt]) -> None:
-        if isinstance(items, ast.Call) and _name_in(items.func) == "range":
+        if isinstance(items, ast.Call) and ast.unparse(items.func) == "range":
             text, bounds = None, [self.evaluate(argument) for argument in items.args]
         else:
             text = self.span(self.evaluate(items))
@@ -258,34 +214,31 @@ class Kernel(Expressions):
         if not isinstance(step, Constant):
             self.require(self.op("gt", step, 0), "a step that is not constant is not positive")
         index = self.local(INT, start)
-
-        def turn() -> None:
+        with self._loop(
+            lambda: self.op("gt" if is_falling else "lt", self.get(index), stop),
+            advance=lambda: self.set(index, self.op("add", self.get(index), step)),
+        ):
             self._assign(target, self.item(text, self.get(index)) if text else self.get(index))
             self._statements(body)
 
-        self._loop(
-            lambda: self.op("gt" if is_falling else "lt", self.get(index), stop),
-            turn,
-            lambda: self.set(index, self.op("add", self.get(index), step)),
-        )
-
-    def _loop(
-        self, test: Callable[[], Value], body: Callable[[], None], advance: Callable[[], None]
-    ) -> None:
+    @contextmanager
+    def _loop(self, test: Callable[[], Value], advance: Callable[[], None]) -> Iterator[None]:
         """A loop that both writes and gives up may give up on the pass after it has written."""
         gave_up, wrote, self.gives_up, self.writes = self.gives_up, self.writes, False, False
         with self.loop() as done:
             self.go_on_if(self.scalar(test()), done, likely=False)
             self._loops.append((again := Block("again"), done))
-            with self._nested(), suppress(BlockTerminated):
-                body()
+            nesting, self.nesting = self.nesting, self.nesting + 1
+            with suppress(BlockTerminated):
+                yield
                 self.jump(again)
+            self.nesting = nesting
             self._loops.pop()
             self.enter(again)
             advance()
         self.has_written |= self.writes
         if self.gives_up:
-            self._may_give_up()
+            self.may_give_up()
         self.gives_up |= gave_up
         self.writes |= wrote
 
@@ -293,23 +246,11 @@ class Kernel(Expressions):
     def _freeing(self) -> Iterator[None]:
         """Frees the bytes that a statement makes, where they cannot outlast it."""
         used_before, self.uses_arena = self.uses_arena, False
-        mark = self.load(INT, self.arena)
+        mark = self.load(INT, self.memory.arena)
         yield
         if self.uses_arena:
-            self.store(self.arena, mark)
+            self.store(self.memory.arena, mark)
         self.uses_arena |= used_before
-
-    @contextmanager
-    def _nested(self, is_nested: bool = True) -> Iterator[None]:
-        self._nesting += is_nested
-        try:
-            yield
-        finally:
-            self._nesting -= is_nested
-
-
-def _name_in(node: ast.expr | None) -> str:
-    return node.id if isinstance(node, ast.Name) else ""
 
 
 def as_argument(value: Value) -> Value:

@@ -1,41 +1,23 @@
 """This module lowers Python's operators on numbers, bytes and the fields of Shared objects."""
 
 import ctypes
-from typing import Any
+from types import CellType
 
 from n88py.compiler.native import cpython, lir
-from n88py.compiler.native.kernels import wide
-from n88py.compiler.native.kernels.checks import Checks, Faults
+from n88py.compiler.native.kernels.checks import ARENA_BYTES, Checks, is_natural_constant
 from n88py.compiler.native.lir import BOOL, FLOAT, I8, INT, POINTER, Opcode, Scalar, Type
-from n88py.compiler.native.values import Known, NotInSubset, Record, Span, Value, Wide, dynamic
+from n88py.compiler.native.values import Known, NotInSubset, Record, Span, Value, dynamic
 
-ARENA_BYTES = 1 << 16
 _FIELDS = {ctypes.c_int64: INT, ctypes.c_bool: BOOL, ctypes.py_object: POINTER}
 _RANGES = {I8: (0, 255), lir.I16: (-(2**15), 2**15 - 1), lir.I32: (-(2**31), 2**31 - 1)}
-_MAY_WRAP = ("add", "sub", "mul", "shl")
 
 
 class Operations(Checks):
-    def __init__(self, function: lir.Function, arena: Scalar, faults: Faults | None) -> None:
-        """New bytes go into the arena, whose first word counts the bytes in use."""
-        super().__init__(function, faults)
-        self.arena = arena
-        self.uses_arena = False
-
-    def number(self, value: Value) -> Scalar | Wide:
-        number = dynamic(value)
-        if not isinstance(number, Scalar | Wide):
-            raise NotInSubset("a number is needed")
-        return number
-
     def scalar(self, value: Value, type: Type | None = None) -> Scalar:
-        number = self.number(value)
-        if isinstance(number, Wide):
-            if type is FLOAT:
-                raise NotInSubset("a Wide must become an int before it becomes a float")
-            low, high = number.low, number.high
-            self.assume(lambda: self.op("eq", high, self.op("shr", low, 63)), "a Wide is too large")
-            return self.scalar(low, type)
+        if not isinstance(number := dynamic(value), Scalar):
+            raise NotInSubset("a number is needed")
+        if type is FLOAT:
+            self.assume_exact(number)
         if number.type is FLOAT and type is INT:
             self.assume(
                 lambda: self.op("lt", self.op("abs", number), 2.0**63), "a float is too large"
@@ -49,12 +31,8 @@ class Operations(Checks):
         self.assume(lambda: self.op("ge", number, 0), "a number is negative")
         return number
 
-    def widened(self, value: Value) -> Wide:
-        return wide.extended(self, self.number(value))
-
     def span(self, value: Value) -> Span:
-        span = dynamic(value)
-        if not isinstance(span, Span):
+        if not isinstance(span := dynamic(value), Span):
             raise NotInSubset("bytes or a buffer is needed")
         return span
 
@@ -70,38 +48,23 @@ class Operations(Checks):
                 return value
         return self.compare("ne", value, Known(0))
 
-    def _unified(self, left: Value, right: Value, is_wide: bool = False) -> tuple[Any, Any]:
-        """Converts two numbers to floats, to Wides or to integers."""
-        a, b = self.number(left), self.number(right)
-        if any(isinstance(each, Scalar) and each.type is FLOAT for each in (a, b)):
-            return self.scalar(a, FLOAT), self.scalar(b, FLOAT)
-        if is_wide or isinstance(a, Wide) or isinstance(b, Wide):
-            return self.widened(a), self.widened(b)
-        return self.convert(a, INT), self.convert(b, INT)
+    def _unified(self, left: Value, right: Value) -> tuple[Scalar, Scalar]:
+        """Converts two numbers to floats if either is one, and otherwise to integers."""
+        a, b = self.scalar(left), self.scalar(right)
+        type = FLOAT if FLOAT in (a.type, b.type) else INT
+        return self.scalar(a, type), self.scalar(b, type)
 
-    def arithmetic(self, opcode: Opcode, left: Value, right: Value, is_wide: bool = False) -> Value:
-        """For integers, `div` and `rem` round down, as Python's // and % do."""
-        is_mask = opcode == "and" and any(map(_is_natural_constant, (left, right)))
-        if opcode == "shl" or not (opcode in _MAY_WRAP or is_mask):
-            self.assume_exact(right)
-        if not (opcode in _MAY_WRAP or is_mask):
-            self.assume_exact(left)
-        a, b = self._unified(left, right, is_wide)
-        if isinstance(a, Scalar) and a.type is FLOAT:
-            self.assume_exact(left)
-            self.assume_exact(right)
+    def arithmetic(self, opcode: Opcode, left: Value, right: Value) -> Scalar:
+        """`div` and `rem` round down, as Python's // and % do."""
+        a, b = self._unified(left, right)
+        if a.type is FLOAT:
+            if opcode not in ("add", "sub", "mul"):
+                raise NotInSubset(f"{opcode} does not take a float")
             return self.op(opcode, a, b)
-        if opcode in ("shl", "shr"):
-            count, most = (b.low, 127) if isinstance(b, Wide) else (b, 63)
-            self.assume_within(count, 0, most, "a shift is too long or negative")
-        if isinstance(a, Wide):
-            result: Value = wide.arithmetic(self, opcode, a, b)
-        else:
-            result = (
-                self._divide(opcode, a, b) if opcode in ("div", "rem") else self.op(opcode, a, b)
-            )
-        if opcode in _MAY_WRAP:
-            self.estimate(result, opcode, a, b)
+        self.check_operands(opcode, a, b)
+        if opcode in ("div", "rem"):
+            return self._divide(opcode, a, b)
+        self.estimate(result := self.op(opcode, a, b), opcode, a, b)
         return result
 
     def _divide(self, opcode: Opcode, a: Scalar, b: Scalar) -> Scalar:
@@ -113,43 +76,40 @@ class Operations(Checks):
         return self.op("add", sign, self.op("div", a, b))
 
     def compare(self, relation: Opcode, left: Value, right: Value) -> Scalar:
-        a, b = self._unified(left, right)
-        return (
-            wide.compare(self, relation, a, b) if isinstance(a, Wide) else self.op(relation, a, b)
-        )
+        return self.op(relation, *self._unified(left, right))
 
     def extreme(self, relation: Opcode, left: Value, right: Value) -> Scalar:
         """Returns the right operand if it stands in this relation to the left, else the left."""
-        a, b = map(self.scalar, self._unified(left, right))
+        a, b = self._unified(left, right)
         return self.select(self.op(relation, b, a), b, a)
 
     def checked_index(self, span: Span, index: Value) -> Scalar:
         position = self.scalar(index, INT)
-        if _is_negative_constant(index):
+        if isinstance(position, lir.Constant) and position.value < 0:
             position = self.op("add", span.length, position)
         self.require(self.op("below", position, span.length), "an index is outside its buffer")
         return position
 
     def checked_slice(self, span: Span, start: Value | None, stop: Value | None) -> Span:
-        """Only a constant bound may be negative, and so count from the end."""
-
-        def position(bound: Value) -> Scalar:
-            number = self.scalar(bound, INT)
-            if _is_negative_constant(bound):
-                return self.extreme("gt", self.op("add", span.length, number), Known(0))
-            if not isinstance(bound, Known):
-                self.require(self.op("ge", number, 0), "a slice has a negative bound")
-            return number
-
-        return self.slice(span, *(position(bound) if bound else None for bound in (start, stop)))
+        bounds = [self.scalar(bound, INT) if bound else None for bound in (start, stop)]
+        for bound in bounds:
+            if bound and not is_natural_constant(bound):
+                self.require(self.op("ge", bound, 0), "a slice has a negative bound")
+        return self.slice(span, *bounds)
 
     def allocate(self, length: Scalar) -> Span:
-        self.uses_arena = True
-        used = self.load(INT, self.arena)
+        self.uses_arena, arena = True, self.memory.arena
+        used = self.load(INT, arena)
         after = self.op("add", used, length)
         self.require(self.op("below", after, ARENA_BYTES - 16))
-        self.store(self.arena, after)
-        return Span(self.element(self.element(self.arena, 8), used), length)
+        self.store(arena, after)
+        return Span(self.element(self.element(arena, 8), used), length)
+
+    def copy_of(self, cell: CellType) -> Scalar:
+        if self.cell is not None and self.cell is not cell:
+            raise NotInSubset("a kernel may use only one cell")
+        self.cell = cell
+        return self.memory.cell_copy
 
     def read_field(self, holder: object, name: str) -> Value | None:
         """Returns None unless the holder is a Shared object that has this field."""
@@ -165,9 +125,8 @@ class Operations(Checks):
         type, pointer = _field(holder, name)
         if pointer is None or type is POINTER:
             raise NotInSubset(f"{name} is not a Word or a Flag")
-        self.store(
-            pointer, self.scalar(self.truth(value), I8) if type is BOOL else self.scalar(value, INT)
-        )
+        stored = self.scalar(self.truth(value), I8) if type is BOOL else self.scalar(value, INT)
+        self.store(pointer, stored)
 
 
 def _field(holder: object, name: str) -> tuple[Type, Scalar | None]:
@@ -176,11 +135,3 @@ def _field(holder: object, name: str) -> tuple[Type, Scalar | None]:
             offset = getattr(cls, name).offset
             return _FIELDS[c_type], cpython.buffer_symbol(holder, type(holder).__name__, offset)
     return INT, None
-
-
-def _is_negative_constant(value: Value) -> bool:
-    return isinstance(value, Known) and isinstance(value.value, int) and value.value < 0
-
-
-def _is_natural_constant(value: Value) -> bool:
-    return isinstance(constant := dynamic(value), lir.Constant) and constant.value >= 0

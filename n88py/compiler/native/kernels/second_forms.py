@@ -40,12 +40,7 @@ def _bytewise(out: Operations, opcode: Opcode, dots: Value, other: Value) -> Spa
     return Span(result.start, source.length)
 
 
-def _combine(out: Operations, operation: Known, dots: Value, others: Value) -> Value:
-    return _bytewise(out, _BITWISE[operation.value], dots, out.span(others))
-
-
 def _integer_bytes(out: Operations, holder: Known) -> Value:
-    assert isinstance(holder.value, variables.Array)
     buffer = out.load(POINTER, cpython.cell_symbol(holder.value.cell))
     start = out.load(POINTER, out.element(buffer, cpython.ELEMENTS))
     return Span(start, out.op("shl", out.size_of(buffer), 1))
@@ -84,7 +79,7 @@ def _gather(dots: bytes, plane: int) -> bytes:
     return bits  # type: ignore[return-value]
 
 
-KERNELS: dict[object, object] = {
+KERNELS: dict[object, Callable[..., object]] = {
     bitmaps.gather: _gather,
     bitmaps.rows_of: _rows_of,
     bitmaps.spread: _spread,
@@ -92,7 +87,7 @@ KERNELS: dict[object, object] = {
     scanning.skip: _skip,
 }
 LOWERED: dict[object, Callable[..., Value]] = {
-    bitmaps.combine: _combine,
+    bitmaps.combine: lambda out, op, a, b: _bytewise(out, _BITWISE[op.value], a, out.span(b)),
     bitmaps.matching: lambda out, dots, value: _bytewise(out, "matches", dots, value),
     bitmaps.only_bits: lambda out, dots, mask: _bytewise(out, "and", dots, mask),
     variables.integer_bytes: _integer_bytes,

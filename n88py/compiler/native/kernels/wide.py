@@ -1,23 +1,21 @@
 """These functions work on integers of 128 bits, using only operations on their two halves."""
 
+from typing import NamedTuple
+
 from n88py.compiler.native.builder import Builder
 from n88py.compiler.native.lir import FLOAT, INT, Constant, Opcode, Scalar
-from n88py.compiler.native.values import NotInSubset, Wide
+from n88py.compiler.native.values import NotInSubset
 
 
-def extended(out: Builder, value: Scalar | Wide) -> Wide:
-    if isinstance(value, Wide):
-        return value
-    low = out.convert(value, INT)
-    return Wide(low, out.op("shr", low, 63))
+class Wide(NamedTuple):
+    low: Scalar
+    high: Scalar
 
 
 def to_float(out: Builder, value: Wide) -> Scalar:
     """The result may be wrong in its last bit."""
-    high = out.op("add", value.high, out.op("ushr", value.low, 63))
-    return out.op(
-        "add", out.op("mul", out.convert(high, FLOAT), 2.0**64), out.convert(value.low, FLOAT)
-    )
+    high = out.convert(out.op("add", value.high, out.op("ushr", value.low, 63)), FLOAT)
+    return out.op("add", out.op("mul", high, 2.0**64), out.convert(value.low, FLOAT))
 
 
 def arithmetic(out: Builder, opcode: Opcode, a: Wide, b: Wide) -> Wide:
@@ -25,8 +23,6 @@ def arithmetic(out: Builder, opcode: Opcode, a: Wide, b: Wide) -> Wide:
     if opcode in ("shl", "shr"):
         return _shift(out, opcode, a, b.low)
     low = op(opcode, a.low, b.low)
-    if opcode in ("and", "or", "xor"):
-        return Wide(low, op(opcode, a.high, b.high))
     if opcode in ("add", "sub"):
         carry = op("below", low, a.low) if opcode == "add" else op("below", a.low, b.low)
         return Wide(low, op(opcode, op(opcode, a.high, b.high), out.convert(carry, INT)))
@@ -34,12 +30,6 @@ def arithmetic(out: Builder, opcode: Opcode, a: Wide, b: Wide) -> Wide:
         crossed = op("add", op("mul", a.low, b.high), op("mul", a.high, b.low))
         return Wide(low, op("add", op("mul_high", a.low, b.low), crossed))
     raise NotInSubset(f"{opcode} does not take a Wide")
-
-
-def compare(out: Builder, relation: Opcode, a: Wide, b: Wide) -> Scalar:
-    # The low halves are unsigned. With their top bits flipped, they compare as signed ones do.
-    lows = out.op(relation, *(out.op("xor", each.low, -(2**63)) for each in (a, b)))
-    return out.select(out.op("eq", a.high, b.high), lows, out.op(relation, a.high, b.high))
 
 
 def _shift(out: Builder, opcode: Opcode, a: Wide, count: Scalar) -> Wide:

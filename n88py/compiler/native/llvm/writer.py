@@ -7,13 +7,8 @@ from typing import Any
 from n88py.compiler.native import lir
 from n88py.compiler.native.lir import BOOL, FLOAT, I8, POINTER, SINGLE, VOID, Opcode, Type
 
-_TYPES = dict(
-    zip(
-        Type,
-        ["void", "i1", "i8", "i16", "i32", "i64", "i64", "float", "double", "ptr", "<16 x i8>"],
-        strict=True,
-    )
-)
+_LLVM_TYPES = "void", "i1", "i8", "i16", "i32", "i64", "i64", "float", "double", "ptr", "<16 x i8>"
+_TYPES = dict(zip(Type, _LLVM_TYPES, strict=True))
 _WIDTHS = {type: rank for rank, type in enumerate(Type)}
 _WEIGHTS = (
     '!0 = !{!"branch_weights", i32 2000, i32 1}',
@@ -103,10 +98,8 @@ class Module(lir.Names):
         yield f"define {linkage} {header}{' alwaysinline' * function.is_inline} {{"
         for block in function.blocks:
             yield f"{self[block]}:"
-            if block is function.blocks[0]:
-                yield from (
-                    f"{self[each]} = alloca {_TYPES[each.type]}" for each in function.locals
-                )
+            for local in function.locals if block is function.blocks[0] else ():
+                yield f"{self[local]} = alloca {_TYPES[local.type]}"
             yield from map(self._instruction, block.instructions)
         yield "}"
 
@@ -122,8 +115,6 @@ class Module(lir.Names):
 
     def _irregular(self, opcode: Opcode, name: str, type: Type, first: Any, *rest: Any) -> str:
         match opcode:
-            case "convert" if _TYPES[first.type] == _TYPES[type]:
-                return f"{name} = bitcast {self._typed(first)} to {_TYPES[type]}"
             case "convert":
                 return f"{name} = {_cast(first.type, type)} {self._typed(first)} to {_TYPES[type]}"
             case "call" | "call_at":
@@ -138,11 +129,8 @@ class Module(lir.Names):
                 cases = " ".join(f"{self._typed(key)}, label %{self[to]}" for key, to in pairs)
                 return f"switch {self._typed(first)}, label %{self[rest[0]]} [{cases}]"
             case "return" if rest:
-                results, lines, so_far = (
-                    _results([each.type for each in (first, *rest)]),
-                    [],
-                    "undef",
-                )
+                results = _results([each.type for each in (first, *rest)])
+                lines, so_far = [], "undef"
                 for index, each in enumerate((first, *rest)):
                     inserted = f"insertvalue {results} {so_far}, {self._typed(each)}, {index}"
                     lines.append(f"{(so_far := f'{name}.{index}')} = {inserted}")
@@ -162,6 +150,8 @@ def _results(types: Sequence[Type]) -> str:
 
 def _cast(source: Type, target: Type) -> str:
     is_unsigned, narrows = source in (BOOL, I8), _WIDTHS[target] < _WIDTHS[source]
+    if _TYPES[source] == _TYPES[target]:
+        return "bitcast"
     if source is POINTER:
         return "ptrtoint"
     if source in (SINGLE, FLOAT):

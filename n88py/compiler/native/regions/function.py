@@ -30,9 +30,7 @@ class RegionFunction(RegionBuilder):
     def __init__(
         self, context: RegionContext, steps: Steps, entries: Iterable[CodeAddress]
     ) -> None:
-        calls = sum(
-            map(_may_call_a_kernel, (node for each in steps.values() for node in each.uses()))
-        )
+        calls = sum(_may_call_a_kernel(node) for each in steps.values() for node in each.uses())
         super().__init__(PRIMITIVES, context, inlines=calls <= _MOST_CALLS_TO_INLINE)
         self._server = python_calls.server(self.safepoint.work, context.serve)
         self._blocks = {address: Block(_label("at", address)) for address in steps}
@@ -60,9 +58,9 @@ class RegionFunction(RegionBuilder):
 
     def _dispatch(self, address: Scalar, known: list[CodeAddress]) -> None:
         elsewhere = Block("elsewhere")
-        cases: list[Operand] = [
-            part for to in known for part in (Constant(INT, to), self._blocks[to])
-        ]
+        cases: list[Operand] = []
+        for to in known:
+            cases += Constant(INT, to), self._blocks[to]
         self.emit("switch", VOID, address, elsewhere, *cases)
         self.enter(elsewhere)
         self.return_(address)
@@ -99,10 +97,8 @@ class RegionFunction(RegionBuilder):
             self.branch(self.op("le", work, limit), self._block_at(step.next), serving, likely=True)
             self.enter(serving)
             python_calls.serve(self, self._server)
-        if step.op is StepOp.DO and step.values[0].op is Op.CALL:
+        if step.op is StepOp.DO:
             kernel_calls.call(self, step.values[0], is_used=False)
-        elif step.op is StepOp.DO:
-            self.value(step.values[0])
         if step.op is StepOp.ASSIGN:
             self._assign(*step.values)
 
@@ -120,9 +116,7 @@ class RegionFunction(RegionBuilder):
 
 
 def _may_call_a_kernel(node: Expr) -> bool:
-    compares_strings = (
-        node.kind is Kind.BOOL and bool(node.args) and node.args[0].kind is Kind.STRING
-    )
+    compares_strings = node.kind is Kind.BOOL and Kind.STRING in (arg.kind for arg in node.args)
     return node.op in (Op.CALL, Op.FIND, Op.FROM_DIGITS) or compares_strings
 
 

@@ -1,16 +1,15 @@
 """A region calls a kernel's native code where it can, and Python where it cannot."""
 
-from inspect import signature
 from types import MethodType
 from typing import Any
 
 from n88py.compiler.ir import Expr
-from n88py.compiler.native.kernels.expressions import is_record_type
+from n88py.compiler.native.kernels.expressions import is_record_type, with_defaults
 from n88py.compiler.native.kernels.function import as_argument
-from n88py.compiler.native.lir import FALSE, FLOAT, INT, NULL, POINTER, Constant, Scalar
+from n88py.compiler.native.lir import FALSE, FLOAT, NULL, POINTER, Scalar
 from n88py.compiler.native.regions import python_calls
 from n88py.compiler.native.regions.builder import TYPES, RegionBuilder
-from n88py.compiler.native.values import Known, Record, Span, Value
+from n88py.compiler.native.values import Known, Record, Value
 from n88py.compiler.primitives import Kind, Op
 from n88py.runtime.kernels import is_kernel
 
@@ -19,10 +18,11 @@ def call(out: RegionBuilder, node: Expr, is_used: bool = True) -> Value:
     """If a kernel gives up, Python does it again: in a call if that is safe, else after an exit."""
     # A kernel cannot make a Python object.
     attempt = None if is_used and node.kind is Kind.OBJECT else _attempt(out, node)
-    if attempt is None and not node.data.needs_native_exit:
+    if attempt is None:
+        if node.data.needs_native_exit:
+            out.emit_pending_guards(FALSE)
         return python_calls.call(out, node)
-    finished, result = attempt or (FALSE, Known(None))
-    result = _as_kind(out, result, node.kind) if attempt else _nothing(node.kind)
+    finished, result = attempt[0], _as_kind(out, attempt[1], node.kind)
     if node.data.pure or node.data.needs_native_exit:
         out.emit_pending_guards(finished)
         return result
@@ -45,8 +45,7 @@ def _attempt(out: RegionBuilder, node: Expr) -> tuple[Scalar, Value] | None:
     if isinstance(function, MethodType):
         given.insert(0, Known(function.__self__))
         function = function.__func__
-    defaults = [Known(each.default) for each in signature(function).parameters.values()]
-    return _invoke(out, function, given + defaults[len(given) :], can_wait=node.data.pure)
+    return _invoke(out, function, with_defaults(function, *given), can_wait=node.data.pure)
 
 
 def _invoke(
@@ -60,10 +59,9 @@ def _invoke(
     out.emit_pending_guards()
     if kernel.uses_arena:
         out.empty_arena()
-    assert all(cell is out.safepoint.work for cell in kernel.cells)
-    if kernel.cells:
-        work, copy = out.read_slot(out.work, FLOAT), library.copy_of(out.safepoint.work)
-        out.store(copy, work)
+    if kernel.cell is not None:
+        assert kernel.cell is out.safepoint.work
+        out.store(library.cell_copy, work := out.read_slot(out.work, FLOAT))
     # A small kernel that wraps a large one had better wait, in case it is never reached.
     if out.inlines and (kernel.is_whole if can_wait else kernel.function.is_inline):
         finished, result = kernel.invoke(out, arguments)
@@ -72,8 +70,8 @@ def _invoke(
         if can_wait:
             out.emit_pending_guards(out.op("ne", code, NULL))
         finished, result = kernel.invoke(out, arguments, at=code)
-    if kernel.cells:
-        out.write_slot(out.work, out.select(finished, out.load(FLOAT, copy), work))
+    if kernel.cell is not None:
+        out.write_slot(out.work, out.select(finished, out.load(FLOAT, library.cell_copy), work))
     return finished, result
 
 
@@ -95,13 +93,6 @@ def _as_kind(out: RegionBuilder, result: Value, kind: Kind) -> Value:
         assert isinstance(result, Scalar)
         return out.convert(result, TYPES[kind])
     return result if kind is Kind.STRING else NULL
-
-
-def _nothing(kind: Kind) -> Value:
-    """Returns a value to stand in code that is never reached."""
-    if kind is Kind.STRING:
-        return Span(NULL, Constant(INT, 0))
-    return Constant(TYPES.get(kind, POINTER), 0)
 
 
 def _can_be_passed(node: Expr) -> bool:

@@ -111,13 +111,10 @@ def _call() -> Function:
     out, raised = Builder(Function("call_python", [POINTER], POINTER, lir.SIZE)), Block("raised")
     site, count = out.function.parameters
     out.go_on_if(out.op("eq", out.call(API["PyErr_Occurred"]), NULL), raised)
-    kept, function, arguments = (
-        out.element(site, index, POINTER) for index in (_RESULT, _FUNCTION, _FIRST_ARGUMENT)
-    )
-    result = out.call(
-        API["PyObject_Vectorcall"], out.load(POINTER, function), arguments, count, NULL
-    )
-    out.call(_replace(), kept, result)
+    function = out.load(POINTER, out.element(site, _FUNCTION, POINTER))
+    arguments = out.element(site, _FIRST_ARGUMENT, POINTER)
+    result = out.call(API["PyObject_Vectorcall"], function, arguments, count, NULL)
+    out.call(_replace(), out.element(site, _RESULT, POINTER), result)
     out.return_(result)
     out.enter(raised)
     out.return_(NULL)
