@@ -36,7 +36,7 @@ class _PythonCode(NamedTuple):
     region: Region
     loop_heads: set[CodeAddress]
     seconds: float
-    """Compiling it took this long."""
+    """The region took this long to compile."""
 
 
 class Unit:
@@ -94,12 +94,11 @@ class Unit:
     def bridge_from(self, address: CodeAddress) -> Region:
         """Returns Python code that only leads on to the nearest code that there is.
 
-        It serves an address that would be no entry point without native code, so the budget pays.
+        Without native code this address would be no entry point, so the budget pays for it.
         """
         if (address, True) not in self._python:
-            self._python[address, True] = code = self._compile(
-                address, self._region_size, self.code
-            )
+            code = self._compile(address, self._region_size, self.code)
+            self._python[address, True] = code
             self.budget.spent(code.seconds)
         return self._python[address, True].region
 

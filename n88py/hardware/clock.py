@@ -1,4 +1,4 @@
-"""Machine time, its timers, and the budget of work between two safepoints.
+"""The clock keeps machine time, its timers, and the budget of work between two safepoints.
 
 Compiled code adds the statements it runs to `work`, and reaches a safepoint once that passes
 `limit`. Nothing here sleeps: a wait only moves the time at which the program may go on.
@@ -15,10 +15,10 @@ from types import CellType
 from n88py.runtime.kernels import Fixed, kernel
 
 TICKS = 1_000_000
-"""To the second. Unless in real time, free work costs one tick a statement."""
+"""A second has this many ticks. If the clock is not in real time, each statement takes one."""
 
 _SLACK = 40_000
-"""How far a program in real time may fall behind and still catch up."""
+"""A program in real time may fall this many ticks behind and still catch up."""
 _LONGEST_FRAME = 3.0
 _BUDGET = 4000
 _NATIVE_BUDGET = 2_000_000
@@ -32,11 +32,11 @@ class Clock:
         self.work = CellType(0.0)
         self.limit = CellType(0.0)
         self.native_limit = 0.0
-        """The limit for native code, for as long as it calls nothing."""
+        """Native code uses this limit for as long as it does not call Python."""
         self.waited_at = -math.inf
-        """When the program last had to wait, by the host's clock."""
+        """The program last had to wait at this time, by the host's clock."""
         self.attention: float | None = None
-        """Seconds between safepoints, for a host that needs them oftener than is convenient."""
+        """A host that needs frequent safepoints sets this to the seconds between them."""
         self._budgeted = 0.0, 0.0
         self._origin = time.perf_counter()
         self._epoch = start or datetime.now()
@@ -46,24 +46,24 @@ class Clock:
         self._order = itertools.count()
 
     def ticks(self) -> int:
-        """Since power-on as the program sees them, with any wait that it still owes."""
+        """Returns the time since power-on as the program sees it, with any wait that it owes."""
         return max(self._due, self._actual() - (_SLACK if self.realtime else 0))
 
     def now(self) -> float:
-        """`ticks`, in seconds."""
+        """Returns the same time as `ticks`, in seconds."""
         return self.ticks() / TICKS
 
     def elapsed(self) -> float:
-        """Seconds since power-on that have really passed."""
+        """Returns the seconds that have really passed since power-on."""
         return self._actual() / TICKS
 
     @property
     def is_paced(self) -> bool:
-        """Whether the program has lately waited in real time, as a game does in each frame."""
+        """A program is paced if it has lately waited in real time, as a game does in each frame."""
         return self.realtime and time.perf_counter() - self.waited_at < _LONGEST_FRAME
 
     def skipped(self) -> float:
-        """Seconds of waiting that were counted instead of slept."""
+        """Returns the seconds of waiting that were counted instead of slept."""
         return self._skipped / TICKS
 
     @property
@@ -90,16 +90,16 @@ class Clock:
             heapq.heappop(self._timers)[2]()
 
     def request_safepoint(self) -> None:
-        """After the present statement. Safe in a signal handler, and in another thread."""
+        """Uses up the budget of work. A signal handler or any thread may call this."""
         self.limit.cell_contents = self.native_limit = -1.0
 
     def set_budget(self, statements: int | None) -> None:
-        """How much work may be done before the next safepoint. None is as much as is convenient."""
+        """Sets the work to be done before the next safepoint. With None, the clock chooses."""
         work = self.work.cell_contents
         if statements is not None:
             self.limit.cell_contents = self.native_limit = work + statements
             return
-        # Unless in real time, a timer fires at the same statement whichever back end is running.
+        # If time is simulated, a timer fires at the same statement whichever back end is running.
         exact = self._timers and not self.realtime
         room = self._timers[0][0] - self._actual() - 1 if exact else math.inf
         budget = self._longest_budget(work)
@@ -132,7 +132,7 @@ class Clock:
         self._due = self._actual()
 
     def owed(self) -> float:
-        """Seconds until the program may go on."""
+        """Returns the seconds until the program may go on."""
         return (self._due - self._actual()) / TICKS
 
     def idle(self, seconds: float, sleep: Callable[[float], None]) -> None:

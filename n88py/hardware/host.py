@@ -1,4 +1,4 @@
-"""What the computer needs from the world outside. Each front end overrides what it has."""
+"""A host gives the computer what it needs from outside. Each front end overrides what it has."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
@@ -11,59 +11,59 @@ _Result = TypeVar("_Result")
 
 
 class Host:
-    """Nobody is watching: machine time advances instead of passing, and no keys come.
+    """With this plain host nobody is watching, so time is simulated and no keys come.
 
     Only a host may block or start a thread. The rest of the computer never does.
     """
 
     realtime = False
-    """Someone sees it as it happens, so machine time is real time."""
+    """If someone watches the program as it runs, machine time is real time."""
 
     takes: Literal["text", "rows", None] = None
-    """Whether `text_printed` or `rows_scrolled` is called."""
+    """With "text" the screen calls `text_printed`, and with "rows" it calls `rows_scrolled`."""
 
     scratch: Path | None = None
-    """A folder that takes all that the machine writes, and leaves the user's files as they are."""
+    """This folder takes all that the machine writes, so the user's files stay as they are."""
 
     def refresh(self) -> None:
-        """Takes events and shows the screen. Called every few milliseconds while running."""
+        """Takes events and shows the screen. A run calls this every few milliseconds."""
 
     def sleep(self, seconds: float) -> None:
-        """Waits, but no longer than until the next event. A host that cannot, pauses the run."""
+        """Waits, but not past the next event. A host that cannot wait pauses the run instead."""
         raise Pause
 
     def running(self) -> AbstractContextManager[None]:
-        """Surrounds each run."""
+        """Returns the context in which each run takes place."""
         return nullcontext()
 
     def compute(self, job: Callable[[], _Result]) -> _Result:
-        """Does a job that may take a second. A host that can, stays alive meanwhile."""
+        """Does a job that may take a second. A host may go on taking events meanwhile."""
         return job()
 
     def compute_aside(self, job: Callable[[], None]) -> None:
-        """Does such a job too. A host that can, returns at once and lets the program run on."""
+        """Does a slow job. A host that has threads returns at once, and the program runs on."""
         self.compute(job)
 
     def supply_keys(self, wait: bool) -> bool:
-        """Called when a program wants a key and the buffer is empty.
+        """The machine calls this when a program wants a key and the buffer is empty.
 
-        A host that reads a stream types the next keys here, blocking only if `wait`.
+        A host that reads a stream types the next keys here, and blocks only if `wait` is set.
         Returns False once no key can ever come.
         """
         return self.realtime
 
     def take_picture(self) -> bool:
-        """For COPY. Returns False if it is for the machine to save one."""
+        """Takes the picture that COPY asks for. Returns False if the machine must save it."""
         return False
 
     def notify(self, message: str) -> None:
         """Tells the user something that is not the program's own output."""
 
     def text_printed(self, text: str) -> None:
-        """More of the transcript, in which a move of the cursor is blanks or a new line."""
+        """Takes more of the transcript, in which a move of the cursor is blanks or a new line."""
 
     def rows_scrolled(self, rows: bytes) -> None:
-        """The cells of rows that have gone off the top of the screen, laid out as it has them."""
+        """Takes the cells of rows that have gone off the top, laid out as on the screen."""
 
     def text_cleared(self) -> None:
-        """The scroll window or the whole text screen was cleared."""
+        """The screen calls this when its scroll window or all of its text has been cleared."""

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from types import CellType
 
 from n88py import charset
-from n88py.charset import printable
 from n88py.compiler.engine import Engine
 from n88py.compiler.ir import Expr
 from n88py.compiler.lowering import Lowering
@@ -65,20 +64,17 @@ class Dump:
 
     def _functions(self) -> list[lir.Function]:
         """Lowers the whole program as one region, and lists it with the kernels that it calls."""
-        library, entries = Library(), list(self._steps)[:1]
-        region = RegionFunction(
-            RegionContext(library, self._safepoint, float), self._steps, entries
-        )
+        context = RegionContext(library := Library(), self._safepoint, float)
+        region = RegionFunction(context, self._steps, entries=list(self._steps)[:1])
         return [region.function, *library.unlinked]
 
     def _annotated(self, rows: list[tuple[CodeAddress, str]], comment: str) -> str:
+        program, graphic = self._parts.program, self._parts.pc.text.graphic
         lines, shown = [], None
         for address, text in rows:
             if (number := code_address.line_of(address)) != shown:
-                source = charset.decode(
-                    self._parts.program.listed(number), self._parts.pc.text.graphic
-                )
-                lines.append(f"{comment} {printable(source)}")
+                source = charset.decode(program.listed(number), graphic)
+                lines.append(f"{comment} {charset.printable(source)}")
                 shown = number
             lines.append(text)
         return "\n".join(lines)

@@ -1,4 +1,4 @@
-"""The control stack: open FOR and WHILE loops, and GOSUBs.
+"""The control stack holds the open FOR loops, WHILE loops and GOSUBs.
 
 Its frames are rows across four flat buffers, because compiled code pushes and pops them itself.
 """
@@ -8,16 +8,8 @@ from collections.abc import Iterator, Sequence
 from types import CellType
 from typing import Any
 
-from n88py.runtime import doubles
-from n88py.runtime.code_address import (
-    DIRECT,
-    END_OF_LINE,
-    CodeAddress,
-    at,
-    line_of,
-    statement_of,
-    with_step,
-)
+from n88py.runtime import code_address, doubles
+from n88py.runtime.code_address import DIRECT, CodeAddress, line_of, statement_of, with_step
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.kernels import words
 from n88py.runtime.types import Type
@@ -34,14 +26,14 @@ WHILE = 1 << 28
 
 
 def seek(tags: Sequence[int], depth: int, tag: int) -> int:
-    """The nearest frame that has this tag or is not a loop."""
+    """Returns the depth of the nearest frame that has this tag or is not a loop."""
     while tags[depth] != tag and tags[depth] > 0:
         depth -= 1
     return depth
 
 
 def loop_mark(address: CodeAddress) -> CodeAddress:
-    """An address inside a FOR or a WHILE. No RETURN goes there, so it tells that loop's frame."""
+    """Returns an address inside a FOR or a WHILE, which marks its frame. No RETURN goes there."""
     return with_step(address, 1)
 
 
@@ -54,19 +46,18 @@ class Stack:
         self.depth = CellType(0)
         self.tags = words(BOTTOM, CAPACITY + 1)
         self.addresses = words(0, CAPACITY + 1)
-        """Where a RETURN goes, or a loop's `loop_mark`."""
+        """Each frame holds the address to which its RETURN goes, or its `loop_mark`."""
         self.limits = array("d", [0.0]) * (CAPACITY + 1)
         self.increments = array("d", [0.0]) * (CAPACITY + 1)
-        self.cells = [
-            CellType(b) for b in (self.tags, self.addresses, self.limits, self.increments)
-        ]
+        buffers = self.tags, self.addresses, self.limits, self.increments
+        self.cells = [CellType(buffer) for buffer in buffers]
         self.double_limits, self.double_increments = (
             memoryview(floats).cast("B").cast("q") for floats in (self.limits, self.increments)
         )
-        """The same memory, for a loop that counts with a double."""
+        """A loop that counts with a double sees the same memory through these views."""
         self.double_cells = [CellType(self.double_limits), CellType(self.double_increments)]
         self.trap_events: dict[int, str] = {}
-        """The event behind each TRAP frame, by depth."""
+        """The depth of each TRAP frame gives the event that caused it."""
         self._tags: dict[str, int] = {}
         self._counters: list[str] = []
 
@@ -80,7 +71,7 @@ class Stack:
         return self._counters[tag - 1]
 
     def bounds(self, depth: int, type: Type) -> tuple[float, float]:
-        """The limit and the increment of a loop whose counter has this type."""
+        """Returns the limit and the increment of a loop whose counter has this type."""
         if type is Type.DOUBLE:
             return self.double_limits[depth], self.double_increments[depth]
         return self.limits[depth], self.increments[depth]
@@ -90,17 +81,14 @@ class Stack:
         for depth in reversed(self.frames()[:_NEAR_THE_TOP]):
             if 0 < self.tags[depth] < WHILE:
                 counter = variables.scalar(self.counter_of(self.tags[depth]))
-                numbers: tuple[Any, ...] = (
-                    counter.cell.cell_contents,
-                    *self.bounds(depth, counter.type),
-                )
+                numbers: list[Any] = [counter.cell.cell_contents, *self.bounds(depth, counter.type)]
                 is_packed = counter.type is Type.DOUBLE
                 value, limit, step = map(doubles.to_float, numbers) if is_packed else numbers
                 if step:
                     yield (depth, self.addresses[depth]), max(0, (limit - value) / step)
 
     def returns(self, depth: int, most: int) -> tuple[CodeAddress, ...]:
-        """Where the latest subroutines at or below a depth will go back to, the earliest first."""
+        """Lists where the latest subroutines at or below a depth return to, the earliest first."""
         found: list[CodeAddress] = []
         while len(found) < most and self.tags[depth := seek(self.tags, depth, GOSUB)] != BOTTOM:
             found.append(CodeAddress(self.addresses[depth]))
@@ -108,7 +96,7 @@ class Stack:
         return tuple(reversed(found))
 
     def frames(self) -> range:
-        """The depths in use, innermost first."""
+        """Returns the depths that are in use, the innermost first."""
         return range(self.depth.cell_contents, 0, -1)
 
     def push_trap(self, event: str, resume_at: CodeAddress) -> None:
@@ -122,11 +110,11 @@ class Stack:
         """A new line was typed, so whatever would go back to the old one ends instead."""
         for depth in self.frames():
             if line_of(self.addresses[depth]) == DIRECT:
-                end = at(DIRECT, END_OF_LINE)
+                end = code_address.at(DIRECT, code_address.END_OF_LINE)
                 self.addresses[depth] = loop_mark(end) if self.tags[depth] > 0 else end
 
     def retype_counters(self) -> None:
-        """After DEFINT or its kin, a NEXT's own idea of the counter may not be its FOR's.
+        """After a statement such as DEFINT, a NEXT may name another variable than its FOR did.
 
         The open loops get marks that no NEXT expects, so that each takes the general path.
         """
@@ -135,7 +123,7 @@ class Stack:
                 self.addresses[depth] = with_step(statement_of(self.addresses[depth]), 2)
 
     def forget_counters(self) -> None:
-        """For when the compiled code, which knows their tags, is dropped."""
+        """Frees the counters' tags. The compiled code that knows them must be dropped too."""
         self._tags.clear()
         self._counters.clear()
 

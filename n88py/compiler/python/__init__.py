@@ -1,1 +1,1 @@
-"""The Python back end, which runs everything that native code does not."""
+"""The Python back end runs everything that native code does not."""
