@@ -31,10 +31,12 @@ class Dump:
         self._steps: Steps = {}
         state, lowering = parts.state, Lowering(parts.context)
         before = state.settings
-        for statement, _ in parts.program.walk():
+        statement = parts.program.start
+        while code_address.line_of(statement) != code_address.END_OF_PROGRAM:
             self._steps |= lowering.statement(statement)
             if (settings := lowering.settings_after(statement)) != state.settings:
                 state.settings, lowering = settings, Lowering(parts.context)
+            statement = parts.program.after(statement)
         state.settings = before
         self._names = {id(cell): name for name, cell in self._cells()}
         self._temporaries: dict[int, str] = {}

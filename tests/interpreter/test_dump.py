@@ -23,6 +23,12 @@ def test_the_python_is_python(boot):
     assert compile(shown, "dump", "exec").co_names
 
 
+def test_a_loop_may_pass_through_a_line_that_has_no_statement(boot):
+    machine = boot("10 PRINT\n20 REM\n30 '\n40 GOTO 10")
+    assert "jump      to 30:0.0" in machine.dump("steps").split("; 20")[1]
+    assert "while True" in machine.dump("python")
+
+
 @pytest.mark.skipif(not native.available(), reason="the extra `fast` is not installed")
 def test_llvm_takes_the_llvm(boot):
     import llvmlite.binding as llvm
