@@ -68,6 +68,14 @@ def dynamic(value: Value) -> Value:
     return value
 
 
+def python_type(value: Value) -> type:
+    if isinstance(value, Scalar):
+        return {BOOL: bool, FLOAT: float}.get(value.type, int)
+    if isinstance(value, Known):
+        return type(value.value)
+    return bytes if isinstance(value, Span) else value.type
+
+
 def shape(value: Value) -> object:
     """Values of one shape fit the same variables and the same compiled kernel."""
     match value:

@@ -75,6 +75,7 @@ class RegionWriter:
                     self._sources.setdefault(self._index[successor], []).append(i)
         self._safepoint = safepoint
         self._out = Writer()
+        self.lines = self._out.lines
         self.exits: set[int] = set()
         """The region returns these addresses when it jumps out."""
         self._block(0, len(order), None, None)
@@ -82,10 +83,6 @@ class RegionWriter:
     @property
     def loop_heads(self) -> set[CodeAddress]:
         return {self._order[index] for index in self._sources}
-
-    @property
-    def lines(self) -> list[tuple[Location, str]]:
-        return self._out.lines
 
     def build(self) -> Region:
         out = self._out

@@ -7,25 +7,14 @@ from functools import partial, reduce
 from n88py.compiler.native.cpython import C_LIBRARY
 from n88py.compiler.native.kernels.checks import BIAS, FRACTION_BITS
 from n88py.compiler.native.kernels.operations import Operations
-from n88py.compiler.native.lir import BOOL, FLOAT, I8, INT, NULL, Constant, Opcode, Scalar
-from n88py.compiler.native.values import Known, Record, Span, Value
+from n88py.compiler.native.lir import FLOAT, I8, INT, NULL, Constant, Opcode
+from n88py.compiler.native.values import Known, Record, Value, python_type
 from n88py.runtime.kernels import kernel
 
 
 def _abs(out: Operations, value: Value) -> Value:
     number = out.scalar(value)
     return out.op("abs", number if number.type is FLOAT else out.convert(number, INT))
-
-
-def _isinstance(out: Operations, value: Value, wanted: Known) -> Value:
-    match value:
-        case Known():
-            found = type(value.value)
-        case Scalar():
-            found = {BOOL: bool, FLOAT: float}.get(value.type, int)
-        case _:
-            found = bytes if isinstance(value, Span) else value.type
-    return Known(issubclass(found, wanted.value))
 
 
 def _extreme(relation: Opcode, out: Operations, *values: Value) -> Value:
@@ -134,7 +123,7 @@ FUNCTIONS: dict[object, Callable[..., Value]] = {
     float: lambda out, value: out.scalar(value, FLOAT),
     int: lambda out, value: out.scalar(value, INT),
     int.bit_length: _bit_length,
-    isinstance: _isinstance,
+    isinstance: lambda out, value, wanted: Known(issubclass(python_type(value), wanted.value)),
     len: lambda out, value: out.span(value).length,
     max: partial(_extreme, "gt"),
     min: partial(_extreme, "lt"),

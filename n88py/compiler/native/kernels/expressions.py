@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from types import CellType, FunctionType, MethodType
 from typing import Any
 
+from n88py.compiler.native import values
 from n88py.compiler.native.kernels import second_forms, wide
 from n88py.compiler.native.kernels.builtins import FUNCTIONS, METHODS
 from n88py.compiler.native.kernels.operations import Operations
@@ -132,13 +133,13 @@ class Expressions(Operations):
         return total
 
     def _all(self, nodes: list[ast.expr]) -> list[Value]:
-        values = []
+        found = []
         for node in nodes:
             if isinstance(node, ast.Starred):
-                values += self.items(self.evaluate(node.value))
+                found += self.items(self.evaluate(node.value))
             else:
-                values.append(self.evaluate(node))
-        return values
+                found.append(self.evaluate(node))
+        return found
 
     def items(self, value: Value) -> list[Value]:
         if isinstance(value, Known) and isinstance(value.value, tuple | bytes):
@@ -231,7 +232,7 @@ class Expressions(Operations):
 
     def _attribute(self, owner: Value, name: str) -> Value:
         holder = owner.value if isinstance(owner, Known) else None
-        member = getattr(owner.type if isinstance(owner, Record) else type(holder), name, None)
+        member = getattr(values.python_type(owner), name, None)
         if isinstance(member, property):
             if not is_kernel(member.fget):
                 raise self.give_up()
@@ -270,10 +271,8 @@ class Expressions(Operations):
             owner = self.evaluate(node.value)
             if node.attr in METHODS and isinstance(dynamic(owner), Scalar | Span):
                 return METHODS[node.attr], [owner]
-            if isinstance(owner, Scalar | Span):
-                return None, []
-            holder = owner.type if isinstance(owner, Record) else type(owner.value)
-            if isinstance(method := inspect.getattr_static(holder, node.attr, None), FunctionType):
+            method = inspect.getattr_static(values.python_type(owner), node.attr, None)
+            if isinstance(method, FunctionType):
                 return method, [owner]
             try:
                 callee = self._attribute(owner, node.attr)

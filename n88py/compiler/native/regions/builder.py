@@ -1,7 +1,7 @@
 """This builder keeps what the steps of one region share: its slots and its ways out."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import partial, reduce
 from types import CellType
 
 from n88py.compiler.ir import Expr
@@ -122,9 +122,7 @@ class RegionBuilder(Strings):
         """Takes the side exit unless these conditions and all the pending guards hold."""
         guards, self.guards = [*self.guards, *conditions], []
         if guards:
-            passed = guards.pop()
-            for guard in guards:
-                passed = self.op("and", passed, guard)
+            passed = reduce(partial(self.op, "and"), guards[:-1], guards[-1])
             self._side_exit = self._side_exit or Block("side_exit")
             self.go_on_if(passed, self._side_exit)
 

@@ -37,16 +37,15 @@ def call(out: RegionBuilder, node: Expr) -> Value:
 def put(out: Builder, pointer: Scalar, value: Value) -> Scalar:
     """Stores a value as an object. Returns false, with an exception pending, if memory runs out."""
     assert isinstance(value, Scalar | Span)
-    existing = value.owner if isinstance(value, Span) else value if value.type is POINTER else None
-    if existing:
-        out.call(API["Py_IncRef"], existing)
-        new = existing
+    boxed = value.owner if isinstance(value, Span) else value if value.type is POINTER else None
+    if boxed:
+        out.call(API["Py_IncRef"], boxed)
     elif isinstance(value, Span):
-        new = out.call(API["PyBytes_FromStringAndSize"], value.start, value.length)
+        boxed = out.call(API["PyBytes_FromStringAndSize"], value.start, value.length)
     else:
         is_integer = value.type in (lir.BOOL, lir.INT)
-        new = out.call(API["PyLong_FromLongLong" if is_integer else "PyFloat_FromDouble"], value)
-    return out.call(_replace(), pointer, new)
+        boxed = out.call(API["PyLong_FromLongLong" if is_integer else "PyFloat_FromDouble"], value)
+    return out.call(_replace(), pointer, boxed)
 
 
 def server(work: CellType, serve: Callable[[], float]) -> Function:
