@@ -8,7 +8,7 @@ from n88py.compiler.native.cpython import C_LIBRARY
 from n88py.compiler.native.kernels.checks import BIAS, FRACTION_BITS
 from n88py.compiler.native.kernels.operations import Operations
 from n88py.compiler.native.lir import FLOAT, I8, INT, NULL, Constant, Opcode
-from n88py.compiler.native.values import Record, Value
+from n88py.compiler.native.values import Known, Record, Value, python_type
 from n88py.runtime.kernels import kernel
 
 
@@ -113,15 +113,6 @@ def scatter(buffer: bytearray, start: int, step: int, source: bytes) -> None:
         buffer[start + index * step] = source[index]
 
 
-@kernel
-def order(a: bytes, b: bytes) -> int:
-    """The result is negative, zero or positive, as `a` sorts before, with or after `b`."""
-    for index in range(min(len(a), len(b))):
-        if a[index] != b[index]:
-            return a[index] - b[index]
-    return len(a) - len(b)
-
-
 FUNCTIONS: dict[object, Callable[..., Value]] = {
     abs: _abs,
     bool: Operations.truth,
@@ -132,6 +123,7 @@ FUNCTIONS: dict[object, Callable[..., Value]] = {
     float: lambda out, value: out.scalar(value, FLOAT),
     int: lambda out, value: out.scalar(value, INT),
     int.bit_length: _bit_length,
+    isinstance: lambda out, value, wanted: Known(issubclass(python_type(value), wanted.value)),
     len: lambda out, value: out.span(value).length,
     max: partial(_extreme, "gt"),
     min: partial(_extreme, "lt"),

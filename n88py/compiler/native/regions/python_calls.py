@@ -37,16 +37,15 @@ def call(out: RegionBuilder, node: Expr) -> Value:
 def put(out: Builder, pointer: Scalar, value: Value) -> Scalar:
     """Stores a value as an object. Returns false, with an exception pending, if memory runs out."""
     assert isinstance(value, Scalar | Span)
-    existing = value.owner if isinstance(value, Span) else value if value.type is POINTER else None
-    if existing:
-        out.call(API["Py_IncRef"], existing)
-        new = existing
+    boxed = value.owner if isinstance(value, Span) else value if value.type is POINTER else None
+    if boxed:
+        out.call(API["Py_IncRef"], boxed)
     elif isinstance(value, Span):
-        new = out.call(API["PyBytes_FromStringAndSize"], value.start, value.length)
+        boxed = out.call(API["PyBytes_FromStringAndSize"], value.start, value.length)
     else:
         is_integer = value.type in (lir.BOOL, lir.INT)
-        new = out.call(API["PyLong_FromLongLong" if is_integer else "PyFloat_FromDouble"], value)
-    return out.call(_replace(), pointer, new)
+        boxed = out.call(API["PyLong_FromLongLong" if is_integer else "PyFloat_FromDouble"], value)
+    return out.call(_replace(), pointer, boxed)
 
 
 def server(work: CellType, serve: Callable[[], float]) -> Function:
@@ -111,13 +110,10 @@ def _call() -> Function:
     out, raised = Builder(Function("call_python", [POINTER], POINTER, lir.SIZE)), Block("raised")
     site, count = out.function.parameters
     out.go_on_if(out.op("eq", out.call(API["PyErr_Occurred"]), NULL), raised)
-    kept, function, arguments = (
-        out.element(site, index, POINTER) for index in (_RESULT, _FUNCTION, _FIRST_ARGUMENT)
-    )
-    result = out.call(
-        API["PyObject_Vectorcall"], out.load(POINTER, function), arguments, count, NULL
-    )
-    out.call(_replace(), kept, result)
+    function = out.load(POINTER, out.element(site, _FUNCTION, POINTER))
+    arguments = out.element(site, _FIRST_ARGUMENT, POINTER)
+    result = out.call(API["PyObject_Vectorcall"], function, arguments, count, NULL)
+    out.call(_replace(), out.element(site, _RESULT, POINTER), result)
     out.return_(result)
     out.enter(raised)
     out.return_(NULL)
