@@ -36,11 +36,11 @@ FilePath = str | PathLike[str]
 class Machine:
     """A PC-98 with N88-BASIC. It opens no window, and two of them share nothing.
 
-    `model` is "pc98" or "pc88"; by default the program decides. `speed` is "auto", "period",
-    "max", or a number for "auto" on a machine that many times as fast.
+    `model` is "pc98" or "pc88"; by default the program decides. `speed` is "auto", "period" for
+    the original's speed, "max", or a number that multiplies the pace of "auto".
     `drives` maps drive numbers to folders, images or archives; drive 1 is otherwise the
     folder of the program loaded, or the current one. `clock` fixes the date and time at power-on.
-    `encoding` is that of text which could be read in two ways.
+    `encoding` decides how to read text whose bytes fit more than one encoding.
     """
 
     def __init__(
@@ -66,18 +66,19 @@ class Machine:
 
     @property
     def name(self) -> str:
-        """The program has this name from when it was loaded or saved."""
+        """This is the name under which the program was last loaded or saved."""
         return self._parts.workspace.name
 
     def load(self, path: FilePath) -> None:
-        """Loads a program of any form. A disk, or an archive of several, becomes drive 1 instead.
+        """Loads a program of any form. A disk image, or an archive of several programs, becomes
+        drive 1 instead.
 
         Raises BasicError, and leaves the program in memory alone, if the file cannot be read.
         """
         self._parts.workspace.open(Path(path))
 
     def load_demo(self, name: str) -> None:
-        """Loads a bundled program, such as "pendulum", and makes all of them drive 9."""
+        """Loads a bundled program, such as "pendulum", and mounts their folder as drive 9."""
         path = demos.find(name)
         listing = loading.load(path)
         self.close_files()
@@ -153,6 +154,7 @@ class Machine:
 
     @property
     def changes(self) -> Journal:
+        """The journal writes files for the user, and keeps the old version of each."""
         return self._parts.files.journal
 
     def prompt(

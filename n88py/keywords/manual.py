@@ -41,7 +41,7 @@ Also try HELP OPERATORS, and HELP DEBUG for BREAK, FIND, CHECK and UNDO."""
 
 
 def explain(topic: str, width: int = 79) -> str:
-    """Raises LookupError, with words for the user, if there is no such topic."""
+    """Returns a topic's help text. For an unknown topic, a LookupError has words for the user."""
     topic = " ".join(topic.upper().split())
     if not topic:
         return _wrap(_OVERVIEW, width)
@@ -64,7 +64,7 @@ def find(topic: str) -> list[Keyword]:
     word = re.compile(rf"(?<![A-Z]){re.escape(topic)}(?![A-Z$])")
     named = _named(topic) or _named(topic + "$")
     forms = [k for k in language() if re.match(rf"{re.escape(topic)}[ @=#]", title(k))]
-    return named + forms or [k for k in language() if word.search(_text(k))]
+    return named + forms or [k for k in language() if word.search(_searched_text(k))]
 
 
 def title(keyword: Keyword) -> str:
@@ -86,7 +86,8 @@ def _named(name: str) -> list[Keyword]:
     return [keyword for keyword in language() if name in (keyword.name, title(keyword))]
 
 
-def _text(keyword: Keyword) -> str:
+def _searched_text(keyword: Keyword) -> str:
+    """Gives the text in which `find` looks. Only PRINT's meaning names words, such as TAB."""
     return keyword.syntax + (keyword.meaning if keyword.name == "PRINT" else "")
 
 

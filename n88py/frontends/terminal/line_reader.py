@@ -140,7 +140,7 @@ class LineReader:
         # The terminal already shows the line in colour, so the echo is not painted.
         self._echo(entered)
         host.painter.carry_on_here()
-        # RETURN alone must not change the bytes that Unicode cannot tell apart.
+        # An unedited line keeps its own bytes, because going through Unicode can change some.
         return line if entered == self._encode(start.text) else entered
 
     def _start_serving(self) -> None:

@@ -113,7 +113,7 @@ class Ssg:
 
 
 class SquareFm:
-    """A stand-in for ymfm, which follows only the pitch, key and level in the FM registers."""
+    """This stands in for the library ymfm. It follows only each channel's pitch, key and level."""
 
     def __init__(self) -> None:
         self._registers = bytearray(256)

@@ -20,7 +20,7 @@ from n88py.compiler.native.builder import BlockTerminated, Builder
 from n88py.compiler.native.kernels.builtins import scatter, translate
 from n88py.compiler.native.kernels.checks import Memory
 from n88py.compiler.native.kernels.expressions import Expressions
-from n88py.compiler.native.kernels.second_forms import WRITE_ONLY_THEIR_RESULT
+from n88py.compiler.native.kernels.second_forms import WITHOUT_SIDE_EFFECTS
 from n88py.compiler.native.lir import BOOL, FLOAT, INT, Block, Constant, Function, Scalar
 from n88py.compiler.native.values import Known, NotInSubset, Record, Value, dynamic, scalars, shape
 
@@ -57,7 +57,7 @@ class Kernel(Expressions):
         function.is_inline = self.weight <= _INLINE_SIZE
         self.is_whole: bool = function.is_inline and all(each.is_whole for each in self._callees)
         """This is set if the kernel is inlined together with all that it calls."""
-        self.writes &= source not in (translate, *WRITE_ONLY_THEIR_RESULT)
+        self.writes &= source not in (translate, *WITHOUT_SIDE_EFFECTS)
 
     def invoke(
         self, out: Builder, arguments: list[Value], at: Scalar | None = None

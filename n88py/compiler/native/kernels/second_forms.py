@@ -1,4 +1,4 @@
-"""These functions have a second form for native code, because Python's quick way is not a loop.
+"""Native code uses these in place of functions that rely on Python's built-in methods.
 
 Each must give the same result as its original. docs/architecture.md lists them.
 """
@@ -19,7 +19,7 @@ _BITWISE: dict[object, Opcode] = {and_: "and", or_: "or", xor: "xor"}
 
 
 def _bytewise(out: Operations, opcode: Opcode, dots: Value, other: Value) -> Span:
-    """Combines each byte with a number or with a byte of other dots, sixteen at a time."""
+    """Combines each byte with a number or with the same byte of `other`, sixteen at a time."""
     source = out.span(dots)
     padded = out.op("add", source.length, _LANES)
     result = out.allocate(padded)
@@ -41,6 +41,7 @@ def _bytewise(out: Operations, opcode: Opcode, dots: Value, other: Value) -> Spa
 
 
 def _integer_bytes(out: Operations, holder: Known) -> Value:
+    """Gives the memory of an integer array as bytes, without copying it."""
     buffer = out.load(POINTER, cpython.cell_symbol(holder.value.cell))
     start = out.load(POINTER, out.element(buffer, cpython.ELEMENTS))
     return Span(start, out.op("shl", out.size_of(buffer), 1))
@@ -92,4 +93,4 @@ LOWERED: dict[object, Callable[..., Value]] = {
     bitmaps.only_bits: lambda out, dots, mask: _bytewise(out, "and", dots, mask),
     variables.integer_bytes: _integer_bytes,
 }
-WRITE_ONLY_THEIR_RESULT = (_rows_of, _spread, _gather)
+WITHOUT_SIDE_EFFECTS = (_rows_of, _spread, _gather)

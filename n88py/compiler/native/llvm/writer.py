@@ -9,7 +9,7 @@ from n88py.compiler.native.lir import BOOL, FLOAT, I8, POINTER, SINGLE, VOID, Op
 
 _LLVM_TYPES = "void", "i1", "i8", "i16", "i32", "i64", "i64", "float", "double", "ptr", "<16 x i8>"
 _TYPES = dict(zip(Type, _LLVM_TYPES, strict=True))
-_WIDTHS = {type: rank for rank, type in enumerate(Type)}
+_RANK_BY_SIZE = {type: rank for rank, type in enumerate(Type)}
 _WEIGHTS = (
     '!0 = !{!"branch_weights", i32 2000, i32 1}',
     '!1 = !{!"branch_weights", i32 1, i32 2000}',
@@ -91,7 +91,7 @@ class Module(lir.Names):
             parameters[0] = parameters[0].replace(" ", f" noalias dereferenceable({private}) ")
         header = f"{_results(function.results)} {self[function]}({', '.join(parameters)}) nounwind"
         if not function.blocks:
-            # LLVM must not work out a sine by itself, since its result may differ from Python's.
+            # LLVM must not fold a call such as sin(1), as its result may differ from Python's.
             yield f"declare {header}{' nobuiltin' * (FLOAT in function.results)}"
             return
         linkage = "external" if is_exported else "internal"
@@ -149,7 +149,7 @@ def _results(types: Sequence[Type]) -> str:
 
 
 def _cast(source: Type, target: Type) -> str:
-    is_unsigned, narrows = source in (BOOL, I8), _WIDTHS[target] < _WIDTHS[source]
+    is_unsigned, narrows = source in (BOOL, I8), _RANK_BY_SIZE[target] < _RANK_BY_SIZE[source]
     if _TYPES[source] == _TYPES[target]:
         return "bitcast"
     if source is POINTER:

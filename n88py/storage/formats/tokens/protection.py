@@ -25,7 +25,7 @@ def encipher(data: bytes, dialect: Dialect) -> bytes:
 
 @cache
 def _tables(pc88: bool) -> list[bytes]:
-    """Returns a table of plain bytes for each place in the cipher's period."""
+    """Returns a table that deciphers a byte, for each place in the repeating key."""
     if not pc88:
         return [bytes((byte << 1 | byte >> 7) & 255 for byte in _BYTES)]
     return [
