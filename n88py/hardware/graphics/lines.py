@@ -9,6 +9,8 @@ from n88py.runtime.kernels import kernel
 from n88py.runtime.numbers import to_integer
 
 SOLID = 0xFFFF
+_ONE = 1 << 20
+"""A slope counts in these parts of a dot. Rounded up, it is exact for lines of up to 724 dots."""
 
 
 @kernel
@@ -45,18 +47,18 @@ def draw_line(
         first = min(at, at + step * long)
         vram[first : first + abs(step) * long + 1 : abs(step)] = bytes([ink]) * (long + 1)
         return
-    # Dot i is floor(i * short / long + 1/2) along the short axis.
-    drift, rise, run = -long, 2 * short, 2 * long
-    for index in range(long + 1):
+    # Dot i is floor(i * short / long + 1/2) along the short axis, so the line steps
+    # diagonally wherever adding the slope carries into the next whole dot.
+    slope, diagonal = short * _ONE // max(long, 1) + 1, major + minor
+    first, mask = _ONE // 2 + slope, _ONE - 1
+    for across in range(first, first + slope * (long + 1), slope):
         if plain:
             vram[at] = ink
-        elif style << (index & 15) & 0x8000:
-            vram[at] = vram[at] & keep | ink
-        drift += rise
-        if drift >= 0:
-            drift -= run
-            at += minor
-        at += major
+        elif style & 0x8000:  # The style rotates left by a bit for each dot.
+            vram[at], style = vram[at] & keep | ink, style * 2 - 0xFFFF
+        else:
+            style *= 2
+        at += diagonal if across & mask < slope else major
 
 
 @kernel
