@@ -59,13 +59,13 @@ class Canvas:
 
     @cached_property
     def words(self) -> "array[int]":
-        """Returns scratch space with three numbers for each run that a page can have."""
-        return array("h", bytes(2 * 3 * WIDTH * HEIGHT))
+        """Returns scratch space with four numbers for each run that a page can have."""
+        return array("h", bytes(2 * 4 * WIDTH * HEIGHT))
 
     @cached_property
     def rows(self) -> "array[int]":
-        """Returns scratch space with a number for each row."""
-        return array("i", [0] * HEIGHT)
+        """Returns scratch space with two numbers for each row."""
+        return array("i", [0] * 2 * HEIGHT)
 
     @kernel
     def shade(self, colour: int) -> int:
@@ -120,13 +120,6 @@ class Canvas:
         dots, run, corner = self._dots, brush[start:stop], self.registers[PAGE] + start
         for at in range(corner + top * WIDTH, corner + bottom * WIDTH, WIDTH):
             dots[at : at + stop - start] = run
-
-    @kernel
-    def dots_of_colour(self, y: int, colour: int) -> bytes | bytearray:
-        """Returns a whole row, with 1 where it has this palette number."""
-        start, unit = self.registers[PAGE] + y * WIDTH, self.registers[UNIT]
-        planes = bitmaps.only_bits(self.vram[start : start + WIDTH], self.registers[LARGEST] * unit)
-        return bitmaps.matching(planes, self.shade(colour) * unit)
 
     def read(self, box: Box) -> bytes:
         """Returns the palette numbers in a box on the page, row after row."""
