@@ -64,15 +64,17 @@ def kinstr(first: Position | bytes, second: bytes, third: bytes | None = None) -
 
 @kernel
 def _find(text: bytes, sought: bytes, position: int) -> int:
+    at, last = offset_of(text, position - 1), len(sought) - 1
+    if not sought:
+        return position if at < len(text) else 0
     # The last byte is compared first, because many kanji share their first byte.
-    is_trail, last = False, max(len(sought) - 1, 0)
-    for at in range(offset_of(text, position - 1), len(text) - last):
-        if is_trail:
-            is_trail = False
-        elif not sought or (text[at + last] == sought[last] and _stands_at(text, sought, at)):
+    code, stop = sought[last], len(text) - last
+    while at < stop:
+        if text[at + last] == code and _stands_at(text, sought, at):
             return position
-        else:
-            position, is_trail = position + 1, is_pair(text, at)
+        at, position = at + (2 if is_pair(text, at) else 1), position + 1
+        while at < stop and text[at + last] != code and is_pair(text, at):
+            at, position = at + 2, position + 1
     return 0
 
 
