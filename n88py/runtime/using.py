@@ -108,15 +108,22 @@ def format_field(field: NumberField, value: float | int, type: Type) -> bytes:
         unit -= power
         after = power_of_ten(power, type) + after
     digits, unit = _rounded(digits, unit, -decimals)
-    text = (b"%d" % digits + b"0" * (unit + decimals) if digits else b"").rjust(decimals + 1, b"0")
+    text = b"%d" % digits
+    if digits and unit + decimals:
+        text += b"0" * (unit + decimals)
+    if len(text) <= decimals:
+        text = text.rjust(decimals + 1, b"0")
     whole, fraction = text[: len(text) - decimals], text[len(text) - decimals :]
     if grouped and not scientific:
         for comma in range(len(whole) - 3, 0, -3):
             whole = whole[:comma] + b"," + whole[comma:]
     if decimals and len(before) >= room and whole == b"0":
         whole = b""
-    text = (before + whole).rjust(room, b"*" if stars else b" ")
-    return (b"%" if len(text) > room else b"") + text + (b"." if point else b"") + fraction + after
+    if before:
+        whole = before + whole
+    fill = b"%" if len(whole) > room else (b"*" if stars else b" ") * (room - len(whole))
+    text = fill + whole + b"." + fraction if point else fill + whole
+    return text + after if after else text
 
 
 @kernel
@@ -142,7 +149,7 @@ def _text(form: bytes, at: int, kanji: bool) -> tuple[bytes, int]:
             text, start, at = text + form[start:at], at + 1, at + 2
         else:
             at += 2 if kanji and is_pair(form, at) else 1
-    return text + form[start:at], at
+    return text + form[start:at] if text else form[start:at], at
 
 
 @kernel

@@ -4,7 +4,7 @@ It is sent in batches, so that printing seldom has to call the host.
 """
 
 from n88py.hardware.host import Host
-from n88py.hardware.text.cells import STRIDE
+from n88py.hardware.text.cells import BLANK_ROW, STRIDE
 from n88py.runtime.kernels import Fixed, Flag, Shared, Word, kernel, shared
 
 MOST_AT_ONCE = 640
@@ -34,11 +34,11 @@ class Outbox(Shared):
 
     def send(self) -> None:
         if self._used:
-            data, self._used = bytes(memoryview(self._data)[: self._used]), 0
+            data, self._used = memoryview(self._data)[: self._used], 0
             if self._wants_text:
-                self._host.text_printed(data.decode())
+                self._host.text_printed(str(data, "utf-8"))
             else:
-                self._host.rows_scrolled(data)
+                self._host.rows_scrolled(bytes(data))
 
     @kernel
     def make_room(self) -> None:
@@ -86,6 +86,6 @@ class Outbox(Shared):
         if self.column and (self._new_row != self._row or self._new_column < self.column):
             self.line_ended()
         gap = self._new_column - self.column
-        self._data[self._used : self._used + gap] = b" " * gap
+        self._data[self._used : self._used + gap] = BLANK_ROW[:gap]
         self._used += gap
         self._has_moved = False
