@@ -53,7 +53,7 @@ def _cycle(
         step = steps[address]
         if step.op is StepOp.RETURN:
             returns.append(address)
-            return [point for point in return_points if point in steps]
+            return [point for point in returning if point in steps]
         ways = step.next, step.target if with_rare else step.usual_target
         found = [way for way in ways if way is not None and way in steps]
         for way in found:
@@ -64,7 +64,10 @@ def _cycle(
         return found
 
     def predecessors(address: CodeAddress) -> list[CodeAddress]:
-        return sources[address] + returns if address in return_points else sources[address]
+        if address in return_points:  # Any RETURN may lead here, and each needs listing only once.
+            sources[address] += returns
+            returns.clear()
+        return sources[address]
 
     if hot not in steps:
         return []

@@ -54,17 +54,17 @@ class Canvas:
 
     @cached_property
     def marks(self) -> bytearray:
-        """Returns scratch space with a byte for each dot, and one more for each row."""
+        """PAINT marks the dots that it has seen here. Each row has one more byte, as a wall."""
         return bytearray((WIDTH + 1) * HEIGHT)
 
     @cached_property
     def words(self) -> "array[int]":
-        """Returns scratch space with four numbers for each run that a page can have."""
+        """PAINT keeps the runs that it has yet to search here, as four numbers each."""
         return array("h", bytes(2 * 4 * WIDTH * HEIGHT))
 
     @cached_property
     def rows(self) -> "array[int]":
-        """Returns scratch space with two numbers for each row."""
+        """PAINT and CIRCLE note here how far they reach on each row, in two numbers at most."""
         return array("i", [0] * 2 * HEIGHT)
 
     @kernel
