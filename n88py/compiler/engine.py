@@ -147,8 +147,11 @@ class Engine:
         keeps_up = self._pc.clock.is_paced and self._heat < self.policy.warm_after
         return not keeps_up and budget.available(self.policy) >= budget.wanted
 
-    def _replays_left(self) -> float:
-        """Says how many times its run so far an unwatched animation has before its deadline."""
+    def _left_over_elapsed(self) -> float:
+        """Divides the machine time left before the deadline by the time that has passed.
+
+        Only an unwatched animation is likely to run until its deadline, so any other gets 0.
+        """
         now, deadline = self._pc.clock.elapsed(), self._pc.deadline
         is_animation = self._pc.clock.skipped() > now / 2
         return (deadline - now) / now if deadline and is_animation else 0.0
@@ -187,6 +190,6 @@ class Engine:
         budget, state = self.unit.budget, self._context.state
         budget.ran_in_python(done, busy)
         if self._heat and self.policy.native_after is not None:
-            budget.forecast(state.stack, state.variables, self._replays_left())
+            budget.forecast(state.stack, state.variables, self._left_over_elapsed())
         if self.unit.compiler_is_waiting or self._should_warm_up() or self._may_go_native():
             raise Recompile

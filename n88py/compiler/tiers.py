@@ -56,7 +56,7 @@ class Budget:
         """The hot loop that was last looked at must wait until this much is available."""
         self._balance = self._busy = self._work = self._forecast = 0.0
         self._loops: dict[object, tuple[float, float, float]] = {}
-        """Each open FOR loop has its passes left now, and those and the time when it was new."""
+        """Each open FOR loop has its passes left, its passes when first seen, and that moment."""
 
     def available(self, policy: Policy) -> float:
         return policy.grant + self._balance + self._forecast
@@ -77,16 +77,16 @@ class Budget:
         """Charges double, so that compiling in vain again and again stays well inside the share."""
         self._balance -= 2 * seconds
 
-    def forecast(self, stack: Stack, variables: Variables, replays_left: float = 0) -> None:
+    def forecast(self, stack: Stack, variables: Variables, left_over_elapsed: float = 0) -> None:
         """Works out the time that is left from the outermost FOR loop that has made progress.
 
-        The program is known to do all that it has done so far `replays_left` more times.
+        If the run has a known end, `left_over_elapsed` is its time left over its time so far.
         """
         known, self._loops = self._loops, {}
         repeats, seconds = 1.0, 0.0
         for loop, left in stack.passes_left(variables):
             last, first, since = known.get(loop, (-1.0, 0.0, 0.0))
-            if left > last or seconds:  # It has started again, or may have.
+            if left > last or seconds:  # The loop has started again, or may have.
                 first, since = left, self._busy
             self._loops[loop] = left, first, since
             if first > left:
@@ -94,5 +94,5 @@ class Budget:
             repeats *= left + 1
         self._forecast = max(
             _SHARE * min(seconds, _MOST_FORECAST_SECONDS),
-            _SHARE_OF_A_KNOWN_TIME * min(replays_left * self._busy, _MOST_FORECAST_SECONDS),
+            _SHARE_OF_A_KNOWN_TIME * min(left_over_elapsed * self._busy, _MOST_FORECAST_SECONDS),
         )

@@ -67,7 +67,7 @@ def resume(state: State, target: _Handler | None) -> NextAddress:
 @statement("ERROR", "ERROR number", example=_HANDLED)
 def error(number: Byte) -> None:
     """Raises an error, as if it had happened."""
-    error = BasicError(number)
+    error = BasicError(number)  # A cause that is given here could count as hardware that we lack.
     error.add("the statement ERROR {} raised it", number)
     raise error
 

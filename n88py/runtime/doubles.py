@@ -78,8 +78,7 @@ def add_short(a: Double, value: float) -> Double:
 def multiply(a: Double, b: Double, overflow: OnOverflow) -> Double:
     x, y = abs(a), abs(b)
     left, right = (x & FRACTION | LEADING_ONE) << 5, (y & FRACTION | LEADING_ONE) << 5
-    product: Wide = left * right >> 64
-    bits: int = product
+    bits: Wide = left * right >> 64
     carry = bits >> 57
     exponent = (x >> 55) + (y >> 55) + carry - 129 if a and b else -1
     return _packed(exponent, bits >> carry, a ^ b, overflow)

@@ -54,8 +54,7 @@ def _of_double(size: Double) -> tuple[int, int]:
     exponent = floor((twos + 55) * _LOG_OF_2)
     while 0 <= 15 - exponent < len(_FIVES):
         shift = 15 - exponent
-        scaled: Wide = (mantissa * _FIVES[shift] << 2 >> 1 - twos - shift) + 1 >> 1
-        digits: int = scaled
+        digits: Wide = (mantissa * _FIVES[shift] << 2 >> 1 - twos - shift) + 1 >> 1
         if digits <= TENS[16]:
             return digits, exponent
         exponent += 1

@@ -42,7 +42,7 @@ def test_a_time_limit_is_a_forecast_only_for_an_animation(boot, wait, is_forecas
     machine = boot(f"10 FOR I=1 TO 3:S=S+I:{wait}\n20 NEXT:STOP")
     machine.run()
     machine.pc.deadline = 11 * machine.pc.clock.elapsed()
-    assert machine.engine._replays_left() == pytest.approx(10 * is_forecast)
+    assert machine.engine._left_over_elapsed() == pytest.approx(10 * is_forecast)
 
 
 @needs_llvm

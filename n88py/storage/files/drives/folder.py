@@ -216,9 +216,9 @@ def _child(folder: Path, name: str) -> Path:
     if os.path.lexists(exact) or not folder.is_dir():
         return exact
     wanted = name.casefold()
-    names = os.listdir(folder)  # noqa: PTH208
-    readable = (unicodedata.normalize("NFC", charset.file_name(name)) for name in names)
-    matches = (
-        name for name, text in zip(names, readable, strict=True) if text.casefold() == wanted
-    )
-    return folder / min(matches, default=name)
+    others = os.listdir(folder)  # noqa: PTH208
+    return folder / min((other for other in others if _comparable(other) == wanted), default=name)
+
+
+def _comparable(name: str) -> str:
+    return unicodedata.normalize("NFC", charset.file_name(name)).casefold()
