@@ -4,9 +4,8 @@ import gc
 import json
 import os
 import time
-from itertools import count
+from operator import attrgetter
 from pathlib import Path
-from typing import Protocol
 
 from n88py import demos
 from n88py.charset import printable
@@ -15,55 +14,48 @@ from n88py.frontends.graphical.host import WAITING_SHARE, GraphicalHost
 from n88py.frontends.graphical.keys import pad_keys
 from n88py.frontends.graphical.shortcuts import Keystroke, Shortcut
 from n88py.frontends.web.browser import Browser
-from n88py.frontends.web.keeping import Keeper
+from n88py.frontends.web.drives import Drives
+from n88py.frontends.web.keeping import Storage
 from n88py.frontends.web.keystrokes import keystroke
 from n88py.hardware import picture
 from n88py.hardware.picture import Dots, Palette
 from n88py.machine import Machine
 from n88py.runtime.errors import Pause
-from n88py.storage import media, os_files
-from n88py.workspace import recovery
 
 _SLICE = 0.012
 _IDLE_NAP = 0.2
-_KEEP_EVERY, _KEEP_FOR = 0.1, 1.0
-"""Files are stored at this interval while a program runs, and for this long after an event."""
 _SOUND_CHUNK, _LONGEST_LAG = 0.04, 0.2
 _BUTTONS = {0: 1, 2: 2}
 
 
-class _Bytes(Protocol):
-    def to_bytes(self) -> bytes: ...
-
-
 class WebHost(GraphicalHost):
-    def __init__(self, browser: Browser, contents: str, drive: str, language: str) -> None:
+    def __init__(
+        self, browser: Browser, storage: Storage, contents: str, drive: str, language: str
+    ) -> None:
         """`contents` is the folder into which the page's own files have been unpacked."""
         super().__init__()
-        self._browser, self._drive = browser, Path(drive)
-        self._settings = settings = json.loads(Path(contents, "settings.json").read_text("utf-8"))
-        self._drive.mkdir(parents=True, exist_ok=True)
-        os.chdir(self._drive)
+        self._browser = browser
+        self._settings = json.loads(Path(contents, "settings.json").read_text("utf-8"))
         os.environ["LANGUAGE"] = language
-        self._keeper = Keeper(browser, self._drive)
-        self._keeper.give(Path(contents, "files"), settings["program"])
-        self._kept_at = self._slice_end = self._nap = self._heard_to = 0.0
+        self.drives = Drives(self, storage, Path(contents), Path(drive), self._settings["program"])
+        self._slice_end = self._nap = self._heard_to = 0.0
+        self._is_covered = False
         self._start(runs=True)
         gc.freeze()
         gc.enable()
 
     def _start(self, runs: bool) -> None:
-        settings, program = self._settings, self._settings["program"]
-        speed, drives = settings["speed"] or "auto", {1: self._drive}
+        settings = self._settings
+        speed, drives = settings["speed"] or "auto", self.drives.mounts()
         machine = Machine(settings["machine"], speed, drives, None, self, settings["encoding"])
         self.pc.clock.attention = _SLICE / 2
         self.attach(machine, machine.prompt())
-        if program and runs:
-            self.open(self._drive / program)
-        elif runs:
-            self.notify('RUN "9:MENU" shows the demos')
-            if any(recovery.folder().glob("*.bas")):
-                machine.type("RECOVER\n")
+        if runs:
+            self.drives.begin()
+
+    @property
+    def machine(self) -> Machine:
+        return self._machine
 
     # The machine calls these methods.
 
@@ -105,12 +97,22 @@ class WebHost(GraphicalHost):
 
     # `page.js` calls these methods.
 
+    def call(self, name: str, *values: object) -> object:
+        """Passes an event to a method of the host, or of one of its parts."""
+        self.active_at = time.perf_counter()
+        return attrgetter(name)(self)(*values)
+
+    def cover(self, is_covered: bool) -> None:
+        """The machine waits while the user cannot see the screen."""
+        self._is_covered = is_covered
+        self.keys.release_all()
+
     def step(self) -> float:
         """Runs one slice, and returns the milliseconds until the next is due."""
         started = time.perf_counter()
         self._slice_end, self._nap = started + _SLICE, 0.0
         self.tick()
-        if self.scene.paused:
+        if self.scene.paused or self._is_covered:
             self._nap = _IDLE_NAP
             self.pc.clock.cancel_wait()
         elif not self._prompt.step():  # A page cannot be left, so SYSTEM starts it afresh.
@@ -123,14 +125,8 @@ class WebHost(GraphicalHost):
         else:
             self.draw_if_busy()
         self._play()
-        is_lively = self._machine.running or started - self.active_at < _KEEP_FOR
-        if is_lively and started - self._kept_at > _KEEP_EVERY:
-            self.keep()
+        self.drives.tick()
         return max(0.0, until - time.perf_counter()) * 1000
-
-    def keep(self) -> None:
-        self._keeper.keep()
-        self._kept_at = time.perf_counter()
 
     def key(
         self, code: str, key: str, control: bool, shift: bool, meta: bool, repeat: bool
@@ -166,34 +162,12 @@ class WebHost(GraphicalHost):
     def command(self, name: str) -> None:
         """Does what a button of the page names: RUN, a shortcut, or a key to tap."""
         if name == "RUN":
-            program = self._settings["program"]
-            self.open(self._drive / program if program else demos.find("menu"))
+            self.open(self.drives.program or demos.find("menu"))
         elif name in Shortcut.__members__:
             self.obey(Shortcut[name])
         else:
             self.key_down(Keystroke(name, name))
             self.keys.up(name)
-
-    def note_activity(self) -> None:
-        self.active_at = time.perf_counter()
-
-    def dropped(self, name: str, data: _Bytes, runs: bool) -> None:
-        """Puts a dropped file on the drive. If another file has its name, it gets a number."""
-        contents, path = data.to_bytes(), self._drive / Path(name).name
-        if len(contents) > os_files.MAX_FILE_BYTES:
-            return self.notify(os_files.too_large(printable(name), os_files.MAX_FILE_BYTES).detail)
-        if media.identify(name, contents, len(contents)) is media.Medium.LZH:
-            return self.notify("A page cannot open LZH archives: unpack it first")
-        stem, numbers = path.stem, count(2)
-        while path.exists() and not (path.is_file() and path.read_bytes() == contents):
-            path = path.with_stem(f"{stem}-{next(numbers)}")
-        path.write_bytes(contents)
-        self.notify(printable(f"{path.name} is on drive 1"))
-        return self.open(path) if runs else None
-
-    def files(self) -> str:
-        paths = sorted(filter(Path.is_file, self._drive.rglob("[!.]*")))
-        return json.dumps([path.relative_to(self._drive).as_posix() for path in paths])
 
     def listing(self) -> str:
         return "\n".join(map(printable, self._machine.listed()))

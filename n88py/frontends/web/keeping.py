@@ -8,19 +8,28 @@ import json
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import Protocol
 
 from n88py import folders
-from n88py.frontends.web.browser import Browser
 from n88py.workspace import recovery
 
 _CLOCK_STEP = 0.002
 _KEPT_FOLDERS = ("saves", "speeds", "written")
 
 
+class Storage(Protocol):
+    """`files.js` provides these functions."""
+
+    def store(self, name: str, data: bytes) -> None:
+        """Keeps a file for the next visit."""
+
+    def remove(self, name: str) -> None: ...
+
+
 class Keeper:
-    def __init__(self, browser: Browser, drive: Path) -> None:
+    def __init__(self, storage: Storage, drive: Path) -> None:
         """The stored files must already have been put back."""
-        self._browser, self._drive = browser, drive
+        self._storage, self._drive = storage, drive
         self._given = drive.with_name("given.json")
         self._stamps = self._current_stamps()
 
@@ -40,10 +49,10 @@ class Keeper:
     def keep(self) -> None:
         before, self._stamps = self._stamps, self._current_stamps()
         for path in before.keys() - self._stamps.keys():
-            self._browser.remove(str(path))
+            self._storage.remove(str(path))
         for path, stamp in self._stamps.items():
             if stamp is None or stamp != before.get(path):
-                self._browser.store(str(path), path.read_bytes())
+                self._storage.store(str(path), path.read_bytes())
 
     def _current_stamps(self) -> dict[Path, object]:
         """A file's stamp is None if it is so new that it may change again in the same tick."""

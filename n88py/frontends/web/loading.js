@@ -1,16 +1,19 @@
 // Loads Python and the parts of the page.
 
+import { connect } from "bridge.js";
 import { byId, element } from "elements.js";
+import { DRIVE, listenToFiles, restoreFiles, storage } from "files.js";
 
+const CONTENTS = "/page";
 const DOWNLOAD_BYTES = 17e6;
 
-export const progress = element("progress", HTMLProgressElement);
+const progress = element("progress", HTMLProgressElement);
 
 /** @type {{ cdn: string, inside: Record<string, string> }} */
 export const parts = JSON.parse(byId("parts").textContent ?? "");
 
 /** Returns one of the page's parts, from inside the page or else from Pyodide's CDN. */
-export async function obtain(/** @type {string} */ name, type = "") {
+async function obtain(/** @type {string} */ name, type = "") {
   const inside = parts.inside[name];
   let stream;
   if (inside) {
@@ -39,7 +42,7 @@ async function importPart(/** @type {string} */ name) {
   return import(URL.createObjectURL(blob));
 }
 
-export async function loadPython() {
+async function loadPython() {
   // Pyodide fetches its files by URL, so it gets a dummy URL and a `fetch` that answers for it.
   const indexURL = "https://page.invalid/";
   const lock = await (await obtain("pyodide-lock.json")).json();
@@ -58,4 +61,17 @@ export async function loadPython() {
   });
   python.FS.writeFile("/numpy.whl", new Uint8Array(await files[2].arrayBuffer()));
   return python;
+}
+
+/** Starts the host, which draws and sounds through `browser`. It runs nothing yet. */
+export async function loadHost(/** @type {object} */ browser) {
+  const [python, contents] = await Promise.all([loadPython(), obtain("contents.zip")]);
+  python.unpackArchive(await contents.arrayBuffer(), "zip", { extractDir: CONTENTS });
+  await restoreFiles(python.FS);
+  progress.value = 0.85;
+  await new Promise((resolve) => setTimeout(resolve, 20));
+  python.runPython(python.FS.readFile(`${CONTENTS}/boot.py`, { encoding: "utf8" }));
+  const { WebHost } = python.pyimport("n88py.frontends.web.host");
+  connect(WebHost(browser, storage, CONTENTS, DRIVE, navigator.language));
+  listenToFiles(python.FS);
 }

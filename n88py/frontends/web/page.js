@@ -1,62 +1,19 @@
 // Loads Python, and then moves pixels, samples and events between the browser and host.py.
 
-/**
- * @typedef {{ getBuffer(): { data: Uint8Array, release(): void } }} Bytes
- * @typedef {Record<string, (...values: unknown[]) => unknown>} Host
- */
-
+import { isBoxOpen, openBox } from "boxes.js";
+import { copyOf, download, fail, run, send } from "bridge.js";
 import { byId, element } from "elements.js";
-import { loadPython, obtain, parts, progress } from "loading.js";
+import { loadHost, parts } from "loading.js";
 
-const CONTENTS = "/page";
-const DRIVE = "/home/pyodide/drive";
+/** @typedef {import("bridge.js").Bytes} Bytes */
+
 const SOUND_DELAY = 0.08;
 
 const canvas = element("screen", HTMLCanvasElement);
 const typing = element("typing", HTMLTextAreaElement);
 const dialog = element("dialog", HTMLDialogElement);
 
-// Files, which are kept apart for each page
-
-/** @type {<T>(request: IDBRequest<T>) => Promise<T>} */
-const result = (request) =>
-  new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
-
-async function openDatabase() {
-  const request = indexedDB.open(`n88py ${location.pathname}`);
-  request.onupgradeneeded = () => request.result.createObjectStore("files", { keyPath: "name" });
-  return result(request);
-}
-
-/** @type {IDBDatabase | undefined} */
-let database;
-
-function change(/** @type {(files: IDBObjectStore) => void} */ action) {
-  const transaction = database?.transaction("files", "readwrite");
-  if (!transaction) return;
-  transaction.onabort = () => send("notify", "The browser could not keep a file: download it");
-  action(transaction.objectStore("files"));
-  transaction.commit();
-}
-
-function download(/** @type {Blob | null} */ blob, /** @type {string} */ name) {
-  if (!blob) return;
-  const href = URL.createObjectURL(blob);
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
 // What the host asks of the browser
-
-function copyOf(/** @type {Bytes} */ bytes) {
-  const view = bytes.getBuffer();
-  const copy = view.data.slice();
-  view.release();
-  return copy;
-}
 
 const image = new ImageData(canvas.width, canvas.height);
 /** @type {AudioContext | undefined} */
@@ -106,51 +63,7 @@ const browser = {
     navigator.clipboard?.writeText(text).catch(() => send("notify", "The browser forbids copying"));
   },
   savePicture: () => canvas.toBlob((blob) => download(blob, "n88py.png")),
-  store(/** @type {string} */ name, /** @type {Bytes} */ data) {
-    change((files) => files.put({ name, data: copyOf(data) }));
-  },
-  remove: (/** @type {string} */ name) => change((files) => files.delete(name)),
 };
-
-// Running
-
-/** @type {Host | undefined} */
-let host;
-let timer = 0;
-const channel = new MessageChannel();
-
-function step() {
-  try {
-    readPads();
-    const wait = Number(host?.step());
-    // A timer takes at least 4 ms, which would slow a computation.
-    if (wait > 0) timer = window.setTimeout(wake, wait);
-    else channel.port2.postMessage(null);
-  } catch (error) {
-    fail("n88py has stopped with an internal error. Your files are kept; reload the page.", error);
-  }
-}
-
-function wake() {
-  if (!timer) return;
-  clearTimeout(timer);
-  timer = 0;
-  channel.port2.postMessage(null);
-}
-
-function send(/** @type {string} */ name, /** @type {unknown[]} */ ...values) {
-  wake();
-  host?.note_activity();
-  return host?.[name](...values);
-}
-
-function fail(/** @type {string} */ message, /** @type {unknown} */ error) {
-  console.error(error);
-  host = undefined;
-  canvas.hidden = progress.hidden = true;
-  byId("loading").hidden = false;
-  byId("message").textContent = message;
-}
 
 /** Scales the screen, by a whole number of pixels to a dot if that nearly fills the page. */
 function fit() {
@@ -195,12 +108,6 @@ function dotAt(/** @type {MouseEvent} */ event) {
   });
 }
 
-async function dropFiles(/** @type {FileList | null | undefined} */ files) {
-  const all = [...(files ?? [])];
-  dialog.close();
-  for (const file of all) send("dropped", file.name, await file.arrayBuffer(), all.length === 1);
-}
-
 function listenToKeys(/** @type {() => void} */ focus) {
   const flush = () => {
     const text = typing.value;
@@ -209,7 +116,7 @@ function listenToKeys(/** @type {() => void} */ focus) {
   };
   window.onkeydown = (event) => {
     const { code, key, shiftKey, metaKey, repeat } = event;
-    if (dialog.open || event.isComposing || key === "Process") return;
+    if (isBoxOpen() || event.isComposing || key === "Process") return;
     typing.focus({ preventScroll: true });
     const control = event.ctrlKey && !event.getModifierState("AltGraph");
     if (send("key", code, key, control, shiftKey, metaKey, repeat)) event.preventDefault();
@@ -225,7 +132,7 @@ function listenToKeys(/** @type {() => void} */ focus) {
     event.preventDefault();
     send("pasted", event.clipboardData?.getData("text/plain") ?? "");
   };
-  dialog.onclose = focus;
+  document.addEventListener("close", focus, true);
 }
 
 function listenToPointers(/** @type {() => void} */ focus) {
@@ -255,11 +162,7 @@ function listenToPointers(/** @type {() => void} */ focus) {
   }
 }
 
-function listenToButtons(/** @type {(path: string) => Uint8Array<ArrayBuffer>} */ read) {
-  const open = (/** @type {string} */ shown) => {
-    for (const id of ["listing", "drive"]) byId(id).hidden = id !== shown;
-    dialog.showModal();
-  };
+function listenToButtons() {
   byId("bar").onmousedown = () => false;
   byId("bar").onclick = ({ target }) => {
     if (target instanceof HTMLElement && target.dataset.command) {
@@ -269,60 +172,27 @@ function listenToButtons(/** @type {(path: string) => Uint8Array<ArrayBuffer>} *
   byId("type").onclick = () => (document.activeElement === typing ? typing.blur() : typing.focus());
   byId("list").onclick = () => {
     byId("listing").textContent = String(send("listing")) || "There is no program.";
-    open("listing");
-  };
-  byId("files").onclick = () => {
-    byId("names").replaceChildren();
-    for (const name of JSON.parse(String(send("files")))) {
-      const button = Object.assign(document.createElement("button"), { textContent: name });
-      button.onclick = () => download(new Blob([read(`${DRIVE}/${name}`)]), name);
-      byId("names").appendChild(document.createElement("li")).append(button);
-    }
-    open("drive");
-  };
-  const chooser = element("chooser", HTMLInputElement);
-  chooser.onchange = () => dropFiles(chooser.files);
-  window.ondragover = () => false;
-  window.ondrop = (event) => {
-    event.preventDefault();
-    dropFiles(event.dataTransfer?.files);
+    openBox(dialog);
   };
 }
 
 async function start() {
-  const [python, contents] = await Promise.all([loadPython(), obtain("contents.zip")]);
-  python.unpackArchive(await contents.arrayBuffer(), "zip", { extractDir: CONTENTS });
-  database = await openDatabase().catch(() => undefined);
-  const stored = database?.transaction("files").objectStore("files").getAll();
-  for (const { name, data } of stored ? await result(stored) : []) {
-    python.FS.mkdirTree(name.slice(0, name.lastIndexOf("/")));
-    python.FS.writeFile(name, data);
-  }
-  progress.value = 0.85;
-  await new Promise((resolve) => setTimeout(resolve, 20));
-  python.runPython(python.FS.readFile(`${CONTENTS}/boot.py`, { encoding: "utf8" }));
-  host = python
-    .pyimport("n88py.frontends.web.host")
-    .WebHost(browser, CONTENTS, DRIVE, navigator.language);
-  if (!database) send("notify", "This browser will not keep files: download what you save");
-
+  await loadHost(browser);
   // On a phone the focus brings up the keyboard, which only the Type button should do.
   const focus = () => matchMedia("(pointer: coarse)").matches || typing.focus();
   listenToKeys(focus);
   listenToPointers(focus);
-  listenToButtons(python.FS.readFile);
+  listenToButtons();
   for (const gesture of ["keydown", "pointerup"]) {
     window.addEventListener(gesture, () => {
-      speakers ??= new AudioContext({ sampleRate: Number(host?.sample_rate()) });
+      speakers ??= new AudioContext({ sampleRate: Number(send("sample_rate")) });
       speakers.resume();
     });
   }
-  document.onvisibilitychange = window.onpagehide = () => host?.keep();
-  channel.port1.onmessage = () => host && step();
   byId("loading").hidden = true;
   byId("bar").inert = false;
   focus();
-  step();
+  run(readPads);
 }
 
 new ResizeObserver(fit).observe(byId("stage"));

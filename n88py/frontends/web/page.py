@@ -24,7 +24,8 @@ def page(
         title=html.escape(str(settings["program"] or "n88py")),
         run="Restart" if settings["program"] else "Demos",
         origin="'none'" if inside else runtime.CDN,
-        style=_text("page.css"),
+        style=_text("page.css") + _text("files.css"),
+        files=_text("files.html"),
         modules=json.dumps({"imports": _modules()}),
         parts=json.dumps({"cdn": "" if inside else runtime.CDN, "inside": packed}),
     )
