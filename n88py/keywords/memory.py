@@ -90,10 +90,7 @@ def bsave(pc: Computer, files: Files, name: bytes, address: Unsigned, length: Un
     if not 0 < length <= _SEGMENT_BYTES - address:
         raise illegal("the length must be at least 1, and end within the segment")
     data = pc.memory.read(pc.memory.physical(address), length)
-    # An MS-DOS file has no header, unless BLOAD would misread the file without one.
-    if not pc.model.segments or _split_header(data, False) != (address, data):
-        data = _START_AND_END.pack(address, (address + length) % _SEGMENT_BYTES) + data
-    files.write_file(name, data)
+    files.write_file(name, memory_file(address, data, needs_header=not pc.model.segments))
     pc.clock.spend(length / _BYTES_PER_STATEMENT)
 
 
@@ -127,6 +124,13 @@ def bload(
         pc.clock.spend(len(data) / _BYTES_PER_STATEMENT)
     if run:
         routines.call(here, address)
+
+
+def memory_file(address: int, data: bytes, needs_header: bool = False) -> bytes:
+    """Returns what BSAVE writes. On MS-DOS that has a header only if BLOAD would misread it."""
+    if needs_header or _split_header(data, False) != (address, data):
+        return _START_AND_END.pack(address, (address + len(data)) % _SEGMENT_BYTES) + data
+    return data
 
 
 def _split_header(file: bytes, padded: bool) -> tuple[int, bytes]:

@@ -1,0 +1,1 @@
+"""Turns the pictures of an image editor into listings."""
