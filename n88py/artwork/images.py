@@ -7,6 +7,7 @@ from pathlib import Path
 from PIL import Image, ImageOps, ImageSequence
 
 from n88py.hardware.graphics.registers import HEIGHT, WIDTH
+from n88py.messages import Message
 from n88py.storage import os_files
 from n88py.storage.errors import unreadable
 
@@ -31,8 +32,8 @@ def read(path: Path) -> list[Image.Image]:
     except Image.UnidentifiedImageError:
         raise unreadable(path, "not a picture in one of {}", ", ".join(_FORMATS)) from None
     except Image.DecompressionBombError:
-        too_large = "a picture may have {:,} dots in all, and {:,} frames"
-        raise unreadable(path, too_large, _MOST_DOTS, _MOST_FRAMES) from None
+        cause = Message("a picture may have {:,} dots and {:,} frames", _MOST_DOTS, _MOST_FRAMES)
+        raise unreadable(path, cause) from None
     except Exception:  # Pillow's decoders raise errors of many classes.
         raise unreadable(path, "the picture is damaged") from None
 

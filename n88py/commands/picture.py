@@ -8,10 +8,10 @@ import click
 
 from n88py.commands.options import PATH
 from n88py.commands.output import check_vacant, command_changes, force_option, write_new
+from n88py.messages import Message
 from n88py.runtime.code_address import LAST_LINE
-from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.variables import MAX_ARRAY_BYTES
-from n88py.storage.errors import fault
+from n88py.storage.errors import unreadable
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -75,7 +75,7 @@ def picture(
     else:
         art = paint(_sprites(source, frames, frame, 4 if colours == 16 else 3), colours, dither)
         if mask and art.opaque.all():
-            raise _refusal(source, "--mask needs a picture that has transparent parts")
+            raise unreadable(source, "--mask needs a picture that has transparent parts")
         result = listings.for_sprites(art, name, mask)
     files = {target.with_name(each): data for each, data in result.files.items()}
     files[target] = listings.numbered(result.lines, line)
@@ -102,17 +102,19 @@ def _sprites(
     sheet = sheets[0]
     width, height = size or sheet.size
     if sheet.width % width or sheet.height % height:
-        cause = "{}x{} dots cannot be cut into frames of {}x{}"
-        raise _refusal(source, cause, *sheet.size, width, height)
+        cause = Message("{}x{} dots cannot be cut into frames of {}x{}", *sheet.size, width, height)
+        raise unreadable(source, cause)
     most = MAX_ARRAY_BYTES // listings.frame_bytes((width, height), planes)
     if not most or width > images.SCREEN[0] or height > images.SCREEN[1]:
-        cause = "{}x{} dots are too many for a sprite; make it smaller, or add --screen"
-        raise _refusal(source, cause, width, height)
+        cause = Message(
+            "{}x{} dots are too many for a sprite; make it smaller, or add --screen", width, height
+        )
+        raise unreadable(source, cause)
     if (count := len(sheets) * (sheet.width // width) * (sheet.height // height)) > most:
-        cause = "an array holds {} frames of this size, not {}; divide them among several files"
-        raise _refusal(source, cause, most, count)
+        cause = Message(
+            "an array holds {} frames of this size, not {}; divide them among several files",
+            most,
+            count,
+        )
+        raise unreadable(source, cause)
     return [frame for sheet in sheets for frame in images.cut(sheet, (width, height))]
-
-
-def _refusal(source: Path, template: str, *arguments: object) -> BasicError:
-    return fault(Error.ILLEGAL_FUNCTION_CALL, source, template, *arguments)

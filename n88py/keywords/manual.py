@@ -5,6 +5,7 @@ import textwrap
 
 from n88py import keywords
 from n88py.compiler.declarations import Keyword
+from n88py.keywords.guides import GUIDES
 from n88py.syntax.faults import suggestion
 
 OPERATORS = {
@@ -34,8 +35,9 @@ _TITLES = {
 }
 _OVERVIEW = """Type a statement to run it, or a line number and a statement to store it.
 LIST shows the program, RUN runs it, SAVE "NAME" and LOAD "NAME" keep it.
-Ctrl+C stops a program, and SYSTEM leaves.
+Ctrl+C stops a program, and SYSTEM ends BASIC.
 HELP and a keyword explains that keyword. HELP KEYWORDS lists them all.
+HELP GAME, HELP SPRITE, HELP MUSIC and the like say which keywords to use.
 RUN "9:MENU" shows the menu of games and simulations.
 Also try HELP OPERATORS, and HELP DEBUG for BREAK, FIND, CHECK and UNDO."""
 
@@ -53,9 +55,12 @@ def explain(topic: str, width: int = 79) -> str:
     if topic == "OPERATORS" or (topic in OPERATORS and not _named(topic)):
         rows = (f"{signs:<16}{meaning}" for signs, meaning in OPERATORS.items())
         return _wrap("\n".join(["From the tightest to the loosest:", *rows]), width)
+    guide = GUIDES.get(topic) or GUIDES.get(topic.removesuffix("S"))
+    if guide and not _named(topic):
+        return _wrap(f"{guide}\nHELP and one of these keywords tells you more.", width)
     if found := find(topic):
         return "\n\n".join(_entry(keyword, width) for keyword in found)
-    guess = suggestion(topic, keywords.parser().reserved)
+    guess = suggestion(topic, keywords.parser().reserved | GUIDES.keys())
     raise LookupError(f"{topic} is not a keyword" + (f"; {guess}" if guess else "."))
 
 

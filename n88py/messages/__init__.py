@@ -6,6 +6,7 @@
 import locale
 import os
 import re
+import sys
 from collections.abc import Callable
 from functools import cache, reduce
 from pathlib import Path
@@ -55,6 +56,11 @@ def about(subject: object, message: Message) -> Message:
     if subject and message:
         return Message("{}: {}", subject, message)
     return message or Message(str(subject))
+
+
+def off_the_web(advice: Message) -> Message:
+    """Returns advice about the command line, or nothing in a web page, which has none."""
+    return Message() if sys.platform == "emscripten" else advice
 
 
 def wants_japanese() -> bool:
