@@ -24,8 +24,10 @@ from n88py.runtime.tracer import Profile
 from n88py.storage import encodings
 from n88py.storage.backup.journal import Journal
 from n88py.storage.files import loading
+from n88py.storage.files.mounts import Mounts
 from n88py.storage.formats.listing import Listing
 from n88py.syntax import tree
+from n88py.workspace.unsaved import UnsavedEdits
 
 if TYPE_CHECKING:
     from n88py.interpreter.prompt import Prompt, Read
@@ -156,6 +158,14 @@ class Machine:
     def changes(self) -> Journal:
         """The journal writes files for the user, and keeps the old version of each."""
         return self._parts.files.journal
+
+    @property
+    def mounts(self) -> Mounts:
+        return self._parts.files.mounts
+
+    @property
+    def edits(self) -> UnsavedEdits:
+        return self._parts.edits
 
     def prompt(
         self,

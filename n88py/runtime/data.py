@@ -26,6 +26,8 @@ class Item(NamedTuple):
     text: bytes | None
     """The text is None if something follows its closing quote."""
     quoted: bool
+    start: int
+    """The item starts at this offset in its list, at its quote if it has one."""
 
     @property
     def is_number(self) -> bool:
@@ -40,9 +42,9 @@ def split_items(line: bytes) -> tuple[Item, ...]:
     for match in _ITEM.finditer(line):
         quoted, rest, bare, comma = match.groups()
         if quoted is None:
-            items.append(Item(bare.rstrip(b" \t"), False))
+            items.append(Item(bare.rstrip(b" \t"), False, match.start(3)))
         else:
-            items.append(Item(None if rest.strip() else quoted, True))
+            items.append(Item(None if rest.strip() else quoted, True, match.start(1) - 1))
         if not comma:
             break
     return tuple(items)
@@ -100,6 +102,11 @@ class DataReader:
         if address not in self._starts:
             self._starts[address] = self._gap(address)
         return self._starts[address]
+
+    def place_of(self, entry: int) -> tuple[int, int] | None:
+        """Returns the address of an entry's DATA and its item's start, or None for a gap."""
+        item = self._items[entry]
+        return (self._addresses[entry], item.start) if item else None
 
     def restore(self) -> None:
         self.cursor.cell_contents = 0
