@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Iterable, Set
 
 from n88py.messages import Message, joined
+from n88py.syntax import confusions
 from n88py.syntax.lexer import COLON, Token, TokenKind
 from n88py.syntax.tree import Fault
 
@@ -14,7 +15,6 @@ _EXPECTED = {
     "NAME": _VARIABLE, "RPAR": ")", "TO": "TO", "AS": "AS", "GOTO": Message("GOTO or GOSUB"),
     "SEMICOLON": _SEMICOLON, "LPAR": "(", "COMMA": _COMMA, "MINUS": "-",
 }  # fmt: skip
-_DIGIT_FOR_LETTER = {"O": "0", "I": "1", "L": "1"}
 _END_OF_A_NUMBER = re.compile(r"[OIL][\dOIL]*|[OIL]+\d+[A-Z].*")
 """The lexer reads the 2 of 2O0 as a number. This matches the rest, and any word joined to it."""
 _NO_OPERATOR = Message("is an operator or a comma missing?")
@@ -70,7 +70,7 @@ def letter_for_digit(tokens: list[Token]) -> Message | None:
     is_assigned = bool(rest) and rest[0].spelling in ("=", "(")
     if first.kind != TokenKind.NAME or is_assigned or not _END_OF_A_NUMBER.fullmatch(first.text):
         return None
-    return Message("is the letter {} a {}?", first.text[0], _DIGIT_FOR_LETTER[first.text[0]])
+    return confusions.as_digits(first.text)
 
 
 def _in_a_line_number(tokens: list[Token], at: int) -> Fault | None:

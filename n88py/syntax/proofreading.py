@@ -8,12 +8,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from n88py.messages import Message, about, joined
-from n88py.syntax import tree
+from n88py.syntax import confusions, tree
 from n88py.syntax.faults import is_unclosed, suggestion
 from n88py.syntax.lexer import Token, TokenKind, scan
 from n88py.syntax.parser import Parser
 
 _SPACED_VALUE = re.compile(rb' +["\d]')
+_LIKE_A_NUMBER = re.compile(r"[OIL][\d.OIL]*|[A-Z]\d\d+")
 _PARAPHRASES = {
     TokenKind.COMMENT: Message("REM and a comment"),
     TokenKind.DATA_ITEMS: Message("and its items"),
@@ -46,6 +47,7 @@ class Proofreader:
             if token.spelling == "FOR"
         }
         self._read |= self._counters
+        self._outlines = {confusions.outline(name): name for name in sorted(self._used)}
         self._suggestions_left = _MOST_SUGGESTIONS
 
     def remarks(self, number: int) -> Iterator[Remark]:
@@ -53,6 +55,7 @@ class Proofreader:
         text, line = self._lines[number]
         for statement in line.statements:
             if not statement.fault:
+                yield from _letters_in_numbers(line.tokens_of(statement))
                 for token in line.tokens_of(statement):
                     if doubt := self._doubt(statement, token, text[token.start : token.end]):
                         yield Remark(token.start, doubt, is_note=True)
@@ -74,7 +77,8 @@ class Proofreader:
                 continue
             if not _is_variable(statement, token):
                 continue
-            hint = self._suggest(name, self._used if in_vain else self._known)
+            hint = self._look_alike(name, in_vain, stem in read)
+            hint = hint or self._suggest(name, self._used if in_vain else self._known)
             if hint or (not in_vain and stem in read and stem not in self._noted):
                 self._noted.add(stem)
                 doubt = Message("{} never gets a value", name)
@@ -118,11 +122,30 @@ class Proofreader:
             return Message("no FOR counts with {}", token.text)
         return None
 
+    def _look_alike(self, name: str, in_vain: bool, is_read: bool) -> Message | None:
+        """Asks about a name that looks like another name, or like a number."""
+        outline = confusions.outline(name)
+        if len(name.rstrip("%!#$")) > 1 and self._outlines.get(outline, name) != name:
+            return confusions.question(name, self._outlines[outline])
+        if is_read and not in_vain and _LIKE_A_NUMBER.fullmatch(name):
+            return confusions.as_digits(name)
+        return None
+
     def _suggest(self, name: str, candidates: Iterable[str]) -> Message | None:
         if len(name) < _SHORTEST_NAME or not self._suggestions_left:
             return None
         self._suggestions_left -= 1
         return suggestion(name, candidates)
+
+
+def _letters_in_numbers(tokens: list[Token]) -> Iterator[Remark]:
+    """PRINT 1O prints two values, 1 and the variable O, so it is no syntax error."""
+    for number, name in pairwise(tokens):
+        is_joined = number.kind is TokenKind.NUMBER and number.end == name.start
+        if is_joined and name.kind is TokenKind.NAME and _LIKE_A_NUMBER.fullmatch(name.text):
+            doubt = Message("{} is read as a number and a variable", number.text + name.text)
+            question = confusions.as_digits(name.text)
+            yield Remark(name.start, joined(doubt, question), is_note=True)
 
 
 def _spaced(parts: list[Token]) -> str:

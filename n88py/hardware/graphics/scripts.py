@@ -6,7 +6,7 @@ from math import cos, radians, sin
 
 from n88py.hardware.clock import Clock
 from n88py.hardware.graphics.canvas import Fill
-from n88py.hardware.graphics.device import Graphics
+from n88py.hardware.graphics.device import Graphics, Pen
 from n88py.hardware.graphics.flood import flood
 from n88py.hardware.graphics.lines import as_style, draw_frame, draw_line
 from n88py.hardware.graphics.registers import HEIGHT
@@ -33,13 +33,27 @@ class _Script:
     VARIABLE: str
 
     def __init__(
-        self, graphics: Graphics, clock: Clock, value_of: Callable[[bytes], Value]
+        self,
+        graphics: Graphics,
+        clock: Clock,
+        value_of: Callable[[bytes], Value | None],
+        draws: bool = True,
     ) -> None:
+        """`value_of` gives the value of a variable, or None for a number that is not known.
+
+        Unless it `draws`, the script is only tried, with a new pen and from the origin.
+        """
         self.graphics = graphics
         self.canvas, self.view, self.pen = graphics.canvas, graphics.view, graphics.pen
         self._value_of, self._work = value_of, clock.work
         self._limit = self._work.cell_contents + _MOST_WORK
         self._text, self._position, self._depth = "", 0, 0
+        self._draws = draws
+        self.command_at = 0
+        """The latest command starts at this position in its string."""
+        if not draws:
+            self.pen = Pen()
+            self.view.move(0, 0)
 
     def run(self, script: bytes) -> None:
         if self._depth > _DEEPEST:
@@ -48,9 +62,10 @@ class _Script:
         self._text, self._position = script.upper().decode("latin-1"), 0
         self._depth += 1
         self._charge()
-        while not self.take("[ ;]*+$"):
+        while self.take("[ ;]*") and self._position < len(self._text):
             self._charge()
-            command = self.need(f"[ ;]*({self.COMMAND})", Message("a command"))[1]
+            self.command_at = self._position
+            command = self.need(self.COMMAND, Message("a command"))[0]
             self.obey(command.replace(" ", ""))
         self._depth -= 1
         self._text, self._position = outer
@@ -72,6 +87,7 @@ class _Script:
     def argument(self) -> float | bytes | None:
         if variable := self.take(self.VARIABLE):
             value = self._value_of(variable["name"].strip().encode("latin-1"))
+            value = 1 if value is None else value
             return -value if variable["sign"] == "-" and not isinstance(value, bytes) else value
         if constant := self.take(_CONSTANT + ";?"):
             size = int(constant["hex"], 16) if constant["hex"] else float(constant["decimal"])
@@ -116,6 +132,7 @@ class Draw(_Script):
         pen, letter = self.pen, command[-1]
         colour = self.graphics.colour(pen.colour)
         fill = colour if pen.fill is None else pen.fill
+        drawn = self._draws and "B" not in command
         if letter == "A":
             pen.quarter_turns = self.whole(0, 3)
         elif letter == "C":
@@ -136,10 +153,10 @@ class Draw(_Script):
             self.run(script)
         elif letter == "P":
             border = self.graphics.colour(to_dots(self.number(colour)))
-            if "B" not in command:
+            if drawn:
                 flood(self.canvas, self.view.here(), fill, border)
         else:
-            self._travel(letter, "B" not in command, colour, fill)
+            self._travel(letter, drawn, colour, fill)
         if "N" in command:
             self.view.move(0, 0)
 
@@ -195,8 +212,12 @@ class Turtle(_Script):
             pen.colour = self.whole(0, 7)
         elif command == "RP":
             times, body = self.whole(1, 255), self._bracketed()
-            for _ in range(times):
-                self.run(body)
+            start = self._position - len(body) - 1
+            try:
+                for _ in range(times if self._draws else 1):
+                    self.run(body)
+            finally:
+                self.command_at += start
 
     def _advance(self, distance: float) -> None:
         angle = radians(self.pen.heading)
@@ -206,7 +227,7 @@ class Turtle(_Script):
 
     def _go(self, x: float, y: float) -> None:
         start, end = self.view.here(), self.view.move(x, y)
-        if self.pen.down:
+        if self.pen.down and self._draws:
             draw_line(self.canvas, start, end, self.graphics.colour(self.pen.colour))
 
     def _bracketed(self) -> bytes:

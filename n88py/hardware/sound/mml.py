@@ -12,8 +12,8 @@ MOST_COMMANDS = 10_000
 """One string may hold this many commands, with its substrings and repeats written out."""
 DEEPEST_NESTING = 8
 
-Lookup = Callable[[bytes], int | float | bytes]
-"""A lookup returns the value of a variable."""
+Lookup = Callable[[bytes], int | float | bytes | None]
+"""A lookup returns the value of a variable, or None for a number that is not known."""
 Bounds = tuple[int, int]
 
 
@@ -71,19 +71,43 @@ _DOTS = re.compile(r"\.*")
 
 
 def parse(text: bytes, dialect: Dialect, lookup: Lookup) -> list[Command]:
-    reader = _Reader(dialect, lookup)
-    reader.read_string(text, 0)
+    reader = Reader(dialect, lookup)
+    reader.run(text)
     return reader.commands
 
 
-class _Reader:
+class Reader:
     def __init__(self, dialect: Dialect, lookup: Lookup) -> None:
         self.commands: list[Command] = []
         self._dialect, self._lookup = dialect, lookup
         self._text, self._position = "", 0
         self._allowance = MOST_COMMANDS
+        self._typed = b""
+        self._command_at = 0
+        self._lengths: list[tuple[int, int]] = []
 
-    def read_string(self, text: bytes, depth: int) -> None:
+    def run(self, text: bytes) -> None:
+        self._typed = text
+        self._read_string(text, 0)
+
+    @property
+    def command_at(self) -> int:
+        """The latest command starts at this position in the text."""
+        return self._positions()[self._command_at]
+
+    @property
+    def lengths(self) -> dict[int, str]:
+        """Returns the digits of each note's length that is written out, by their position."""
+        positions, text = self._positions(), b"".join(self._typed.split()).decode("latin-1")
+        found = {positions[start]: text[start:end] for start, end in self._lengths}
+        return {position: digits for position, digits in found.items() if digits.isdecimal()}
+
+    def _positions(self) -> list[int]:
+        """Says where each character is in the text as it was typed, with its blanks."""
+        text = self._typed
+        return [at for at in range(len(text) + 1) if not text[at : at + 1].isspace()]
+
+    def _read_string(self, text: bytes, depth: int) -> None:
         outer = self._text, self._position
         self._text, self._position = b"".join(text.upper().split()).decode("latin-1"), 0
         self._read_until("", depth)
@@ -93,6 +117,7 @@ class _Reader:
         if depth > DEEPEST_NESTING:
             raise illegal("music nests at most {} deep", DEEPEST_NESTING)
         while (name := self._take(_NAME)) != closer:
+            self._command_at = self._position - len(name)
             if not name:
                 raise illegal("the music lacks a {}", closer)
             self._spend(1)
@@ -137,7 +162,9 @@ class _Reader:
             self.commands.append(Command(name, first, second))
 
     def _add_timed(self, command: Command) -> None:
-        self.commands.append(command._replace(length=self._length(), stretch=self._dots()))
+        start, length = self._position, self._length()
+        self._lengths.append((start, self._position))
+        self.commands.append(command._replace(length=length, stretch=self._dots()))
 
     def _read_tie(self) -> None:
         for index in reversed(range(len(self.commands))):
@@ -172,7 +199,7 @@ class _Reader:
         text = self._lookup(name.encode("latin-1"))
         if not isinstance(text, bytes):
             raise BasicError(Error.TYPE_MISMATCH, "X needs a string variable")
-        self.read_string(text, depth + 1)
+        self._read_string(text, depth + 1)
 
     def _length(self) -> float:
         divisor = self._number(Message("a length"), (1, self._dialect.shortest))
@@ -190,6 +217,8 @@ class _Reader:
         self._position = match.end()
         if name := match["name"] or match["bracketed"]:
             variable = self._lookup(name.encode("latin-1"))
+            if variable is None:
+                return low
             if isinstance(variable, bytes):
                 raise BasicError(Error.TYPE_MISMATCH, "{} needs a number", what)
             value = int((variable + 0.5) // 1)

@@ -1,7 +1,7 @@
 """Finds the faults in a listing without running it, by compiling every statement."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from typing import NamedTuple
 
 from n88py import charset, keywords
@@ -9,8 +9,9 @@ from n88py.compiler.control_flow import Block
 from n88py.compiler.declarations import Effect, OwnAddress
 from n88py.compiler.translator import Translator, parts_of
 from n88py.interpreter.checking import needs
+from n88py.interpreter.checking.slips import Slips
 from n88py.interpreter.checking.strictness import Strictness
-from n88py.interpreter.parts import with_program
+from n88py.interpreter.parts import Parts, with_program
 from n88py.messages import Message, about, joined
 from n88py.runtime import code_address
 from n88py.runtime.errors import BasicError, Error
@@ -24,7 +25,8 @@ from n88py.syntax import tree
 from n88py.syntax.faults import suggestion
 from n88py.syntax.proofreading import Proofreader, Remark
 
-_CERTAIN = {Error.SYNTAX, Error.MISSING_OPERAND, Error.FOR_WITHOUT_NEXT, Error.WHILE_WITHOUT_WEND}
+_LOST_PARTNERS = {Error.FOR_WITHOUT_NEXT, Error.WHILE_WITHOUT_WEND}
+_CERTAIN = {Error.SYNTAX, Error.MISSING_OPERAND, *_LOST_PARTNERS}
 _TYPING = frozenset(["DEFINT", "DEFSNG", "DEFDBL", "DEFSTR"])
 
 
@@ -39,17 +41,42 @@ class Finding(NamedTuple):
 
 def check(listing: Listing, edition: Dialect | None = None) -> list[Finding]:
     """Returns the faults. With an edition, whatever that machine does otherwise is a fault too."""
-    checker = _Checker(listing)
+    work = check_gradually(listing, edition)
+    try:
+        while True:
+            next(work)
+    except StopIteration as done:
+        findings: list[Finding] = done.value
+        return findings
+
+
+def check_gradually(
+    listing: Listing, edition: Dialect | None = None
+) -> Generator[None, None, list[Finding]]:
+    """Does the work of `check` a little at a time, and returns the findings when it is done."""
+    parts = with_program(listing)
+    for number in listing.lines:
+        parts.program.line(number)
+        yield
+    checker = _Checker(parts, listing)
     needed = requirement_of(checker.program, listing.model or "pc98", listing.tokenised)
     if needed and needed.what == N_BASIC:  # N-BASIC's statements are not reported one by one.
         return list(_placed(listing, [(needed.line, Remark(0, lacking(N_BASIC)))]))
-    remarks = [(number, remark) for number in listing.lines for remark in checker.examine(number)]
+    remarks = []
+    for number in checker.program.numbers:
+        remarks += [(number, remark) for remark in checker.examine(number)]
+        yield
+    places = {(number, remark.offset) for number, remark in remarks}
+    for note in checker.slips.notes(checker.missing, checker.lacking):
+        if note and note[:2] not in places:
+            remarks.append((note.line, Remark(note.offset, note.message, is_note=True)))
+        yield
     remarks += [(needed.line, Remark(0, lacking(needed.what), is_note=True))] if needed else []
     findings = _placed(listing, remarks)
     if edition:
         strict = _placed(listing, Strictness(listing, checker.program, edition).remarks())
-        places = {finding[:2] for finding in strict if not finding.is_note}
-        findings = strict | {f for f in findings if not (f.is_note and f[:2] in places)}
+        faults = {finding[:2] for finding in strict if not finding.is_note}
+        findings = strict | {f for f in findings if not (f.is_note and f[:2] in faults)}
     for label, (first, *others) in checker.program.duplicate_labels().items():
         message = about("Duplicate label", Message("*{} is on line {} too", label, first))
         findings |= {Finding(number, len(str(number)) + 2, message) for number in others}
@@ -72,8 +99,7 @@ def _placed(listing: Listing, remarks: Iterable[tuple[int, Remark]]) -> set[Find
 
 
 class _Checker:
-    def __init__(self, listing: Listing) -> None:
-        parts = with_program(listing)
+    def __init__(self, parts: Parts, listing: Listing) -> None:
         self.program = program = parts.program
         self._context, self._pc = parts.context, parts.pc
         definitions = [statement for _, statement in program.walk(names=_TYPING | {"DEF FN"})]
@@ -85,23 +111,35 @@ class _Checker:
             self._reported.add(Error.UNDEFINED_FUNCTION)
         lines = {number: (text, program.line(number)) for number, text in program.lines.items()}
         self._proofreader = Proofreader(lines, program.parser)
+        self.slips = Slips(parts.context, listing)
+        self.missing: dict[int, Message] = {}
+        """Each of these lines is not there, though the program names it."""
+        self.lacking: dict[int, Message] = {}
+        """Each of these lines needs something that a skipped line may have given it."""
 
     def examine(self, number: int) -> Iterator[Remark]:
         remarks = list(self._proofreader.remarks(number))
         yield from remarks
         mistyped = {remark.offset for remark in remarks if not remark.is_note}
-        for index, statement in enumerate(self.program.line(number).statements):
+        # A line with no statement is still on the way to the next line.
+        for index in range(len(self.program.line(number).statements) or 1):
+            block = Block(self._context, code_address.at(number, index))
+            statement = block.statement
+            self.slips.add(block)
             if statement.offset not in mistyped:
-                block = Block(self._context, code_address.at(number, index))
                 yield from self._faults(block)
-                yield from self._proofreader.strays(number, statement, block.reads)
-                yield from self._missing_targets(statement)
+                for stray in self._proofreader.strays(number, statement, block.reads):
+                    self.lacking.setdefault(number, stray.message)
+                    yield stray
+                yield from self._missing_targets(number, statement)
                 yield from self._unknown_options(statement)
 
     def _faults(self, block: Block) -> Iterator[Remark]:
         lacks = needs.missing_features(self._pc, block.statement)
         for fault in [*block.faults, *self._faults_in_definition(block), *lacks]:
             lacking = fault.number == Error.FEATURE_NOT_AVAILABLE
+            if fault.number in _LOST_PARTNERS:
+                self.lacking[code_address.line_of(block.address)] = fault.detail
             if lacking or fault.number in self._reported:
                 offset = block.statement.offset if fault.offset is None else fault.offset
                 yield Remark(offset, about(fault.message, fault.detail), lacking)
@@ -113,7 +151,7 @@ class _Checker:
                 code.build(lambda: code.value(body))
         return code.faults
 
-    def _missing_targets(self, statement: tree.Statement) -> Iterator[Remark]:
+    def _missing_targets(self, number: int, statement: tree.Statement) -> Iterator[Remark]:
         if Effect.ANY_LINES in keywords.find(statement.name).effects:
             return
         for target in statement.arguments:
@@ -121,6 +159,9 @@ class _Checker:
                 try:
                     self.program.find(target)
                 except BasicError as error:
+                    if error.number == Error.UNDEFINED_LINE:
+                        sign = Message("line {} names it", number)
+                        self.missing.setdefault(self.program.number_of(target), sign)
                     yield Remark(target.offset, about(error.message, error.detail))
 
     def _unknown_options(self, statement: tree.Statement) -> Iterator[Remark]:

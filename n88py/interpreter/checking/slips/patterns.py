@@ -1,0 +1,252 @@
+"""Finds the rows and items that break the pattern of their neighbours."""
+
+import heapq
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+from n88py import charset
+from n88py.interpreter.checking.slips.doubts import (
+    ENOUGH,
+    EXTRA_ITEM,
+    MISSING_ITEM,
+    Doubt,
+    odd_ones,
+)
+from n88py.interpreter.checking.slips.table import Cell, Row
+from n88py.messages import Message, joined
+from n88py.syntax import confusions
+
+_HEX_DIGITS = b"0123456789ABCDEFabcdef"
+_DIGIT_IN_A_WORD = re.compile(rb"(?i)(?<=[A-Z])[012568](?=[A-Z]{2})|(?<=[A-Z]{2})[012568](?=[A-Z])")
+_NEAR = 4
+"""A row's neighbours are this many rows on each side."""
+_LONG, _VERY_LONG = 8, 16
+"""Items of these lengths seldom have the same length by chance."""
+_HALF = ENOUGH / 2
+
+
+def in_counts(rows: Sequence[Row]) -> Iterator[Doubt]:
+    """Finds the rows of a block that have more or fewer items than their neighbours."""
+    counts = [len(row.cells) for row in rows]
+    runs = {odd.at: odd for odd in odd_ones(counts)}
+    for at, (row, count) in enumerate(zip(rows, counts, strict=True)):
+        others = counts[max(at - _NEAR, 0) : at] + counts[at + 1 : at + 1 + _NEAR]
+        near = Counter(other for other in others if abs(other - count) == 1)
+        if near and others.count(count) < max(near.values()):
+            ((usual, alike),) = near.most_common(1)
+            weight = alike * alike / len(others)
+            odd = runs.get(at)
+            # The last row of a table is often short.
+            if odd and odd.usual == usual and (odd.is_inside or count > usual or at == 0):
+                weight = odd.support * (2 if odd.is_inside else 1)
+            message = Message("this row has {} items, but the rows near it have {}", count, usual)
+            yield Doubt(row.line, row.start, message, min(weight, ENOUGH), count - usual)
+        if (size := math.gcd(*others)) > 1 and len(set(others)) > 1:
+            message = Message(
+                "this row has {} items, but the rows near it have groups of {}", count, size
+            )
+            for surplus in (MISSING_ITEM, EXTRA_ITEM):
+                if (count - surplus) % size == 0:
+                    yield Doubt(row.line, row.start, message, min(len(others), _HALF), surplus)
+
+
+def families(rows: Sequence[Row]) -> Iterator[list[Cell]]:
+    """Yields the lists of cells that should be alike: a block, a column, or what one READ takes."""
+    cells = [cell for row in rows for cell in row.cells]
+    yield cells
+    for count, run in groupby(rows, lambda row: len(row.cells)):
+        alike = list(run)
+        if count > 1 and len(alike) > 2:
+            yield from ([row.cells[column] for row in alike] for column in range(count))
+    taken = defaultdict(list)
+    for cell in cells:
+        taken[cell.request].append(cell)
+    yield from (each for request, each in taken.items() if request and len(each) < len(cells))
+
+
+class Family:
+    """Each private method looks for the odd one out in one respect."""
+
+    def __init__(self, cells: Sequence[Cell], graphic: bool) -> None:
+        self._all, self._graphic = cells, graphic
+        self._cells = [cell for cell in cells if not cell.is_empty]
+        self._numbers = [cell for cell in cells if cell.number is not None and not cell.is_text]
+        self._values = [cell.number or 0 for cell in self._numbers]
+
+    def doubts(self) -> Iterator[Doubt]:
+        for look in (
+            self._empty_items, self._repeats, self._quotes, self._full_stops, self._lengths,
+            self._words_among_numbers, self._letters_among_digits, self._digits_among_letters,
+            self._sizes, self._order, self._steps,
+        ):  # fmt: skip
+            yield from look()
+
+    def _empty_items(self) -> Iterator[Doubt]:
+        for odd in odd_ones([cell.is_empty for cell in self._all]):
+            cell = self._all[odd.at]
+            if odd.usual:
+                continue
+            message = Message("this item is empty, but those near it are not")
+            if cell is cell.row.cells[-1]:
+                yield _doubt(cell, message, min(odd.support, _HALF), EXTRA_ITEM)
+            else:
+                yield _doubt(cell, message, odd.support, EXTRA_ITEM)
+                yield _doubt(cell, message, odd.support * (not cell.is_text))
+
+    def _repeats(self) -> Iterator[Doubt]:
+        pairs = pairwise(self._cells)
+        repeats = [
+            own for last, own in pairs if last.text == own.text and last.index + 1 == own.index
+        ]
+        for cell in repeats:
+            message = Message("{} comes twice", cell.shown(self._graphic))
+            yield _doubt(cell, message, min(3, 1 + len(cell.text)) / len(repeats), EXTRA_ITEM)
+
+    def _quotes(self) -> Iterator[Doubt]:
+        has_quotes = any(cell.item.quoted for cell in self._cells)
+        for cell in self._cells:
+            if cell.item.text is None:
+                yield _doubt(cell, Message("a comma should follow this item's closing quote"))
+            elif has_quotes and cell.text.count(b'"') == 1:
+                yield _doubt(cell, Message("this item has one quote, but needs two"))
+            elif cell.is_unclosed and b"," in cell.text:
+                message = Message("this item has no closing quote, so it takes the rest of the row")
+                yield _doubt(cell, message)
+
+    def _full_stops(self) -> Iterator[Doubt]:
+        for odd in odd_ones([b"." in cell.text for cell in self._cells]):
+            cell = self._cells[odd.at]
+            if not odd.usual and not cell.item.quoted:
+                message = Message(
+                    "{} has a full stop, but the items near it have none; is it a comma?",
+                    cell.shown(self._graphic),
+                )
+                weight = min(odd.support / 2, _HALF if cell.number is None else ENOUGH)
+                yield _doubt(cell, message, weight, MISSING_ITEM, at=cell.text.index(b"."))
+
+    def _lengths(self) -> Iterator[Doubt]:
+        for odd in odd_ones([len(cell.text) for cell in self._cells]):
+            cell, usual = self._cells[odd.at], odd.usual
+            others = [self._cells[at] for at in odd.run if at != odd.at]
+            is_joined = len(cell.text) - 2 * usual in (0, 1)
+            if not is_joined and abs(len(cell.text) - usual) != 1:
+                continue
+            is_picture = len({*b"".join(other.text for other in others)}) <= _LONG
+            is_code = any(map(_is_padded, others))
+            if usual >= _VERY_LONG or (usual >= _LONG and (is_code or is_picture)):
+                rate = 3.4 if odd.is_inside else 2
+            elif is_code:
+                rate = 1.3 if odd.is_inside or cell.is_text else 0.5
+            else:  # Words and numbers have the same length by chance.
+                rate = min(0.3, _HALF / odd.support) * is_joined
+            message = Message(
+                "{} has {} characters, but the items near it have {}",
+                cell.shown(self._graphic), len(cell.text), usual,
+            )  # fmt: skip
+            yield _doubt(cell, message, rate * odd.support, MISSING_ITEM * is_joined)
+
+    def _words_among_numbers(self) -> Iterator[Doubt]:
+        for odd in odd_ones([cell.number is not None for cell in self._cells]):
+            cell = self._cells[odd.at]
+            shown = cell.shown(self._graphic)
+            is_look_alike = confusions.outline(shown).isdigit()
+            if not odd.usual or cell.item.quoted or _is_hex(cell.text):
+                continue
+            digits = sum(character.isdigit() for character in shown)
+            if cell.is_text and not (is_look_alike and digits):
+                continue
+            rate = 2.5 if 0 < digits >= len(shown) - 2 else 0.5 * odd.is_inside
+            message = Message("{} is not a number, but the items near it are", shown)
+            yield _doubt(cell, joined(message, confusions.as_digits(shown)), rate * odd.support)
+
+    def _letters_among_digits(self) -> Iterator[Doubt]:
+        for odd in odd_ones([_is_hex(cell.text) for cell in self._cells]):
+            cell = self._cells[odd.at]
+            stray = cell.text.translate(None, _HEX_DIGITS)
+            if not odd.usual or len(stray) != 1 or stray == cell.text:
+                continue
+            others = [self._cells[at].text for at in odd.run if at != odd.at]
+            letter = charset.decode(stray, self._graphic)
+            question = confusions.as_digits(letter)
+            if not b"".join(others).isdigit() and len(cell.text) in map(len, others):
+                message = Message("{} is not a hex digit, but all near it are", letter)
+            elif question and len(cell.text) >= _LONG:
+                message = Message("{} is not a digit, but all near it are", letter)
+            else:
+                continue
+            weight = (odd.support + 1) * len(cell.text) / 2
+            yield _doubt(cell, joined(message, question), weight, at=cell.text.index(stray))
+
+    def _digits_among_letters(self) -> Iterator[Doubt]:
+        texts = [cell for cell in self._cells if cell.number is None and cell.text.isascii()]
+        mixed = [(cell, found) for cell in texts for found in _DIGIT_IN_A_WORD.finditer(cell.text)]
+        if len(mixed) == 1 and len(texts) >= _NEAR and not _is_hex(mixed[0][0].text):
+            ((cell, found),) = mixed
+            message = Message("this is the only word here with a digit in it")
+            yield _doubt(
+                cell, joined(message, confusions.as_letter(found[0].decode())), at=found.start()
+            )
+
+    def _sizes(self) -> Iterator[Doubt]:
+        if len(self._numbers) < _NEAR:
+            return
+        largest, second = heapq.nlargest(2, self._numbers, key=lambda cell: abs(cell.number or 0))
+        ratio = abs(largest.number or 0) / max(abs(second.number or 0), 1)
+        is_sentinel = largest is largest.row.cells[-1] and largest is self._numbers[-1]
+        if ratio > 2 and len(largest.text) > len(second.text) and not is_sentinel:
+            message = Message(
+                "{} is far larger than the other numbers here, which go up to {}",
+                largest.shown(self._graphic), second.shown(self._graphic),
+            )  # fmt: skip
+            weight = len(self._numbers) * min(ratio, 8) / 10
+            yield _doubt(largest, message, min(weight, _HALF + 1), MISSING_ITEM)
+            # A table often starts with its size, and ends with a row such as 999,0.
+            if largest in self._numbers[3:-3] and largest.text.strip(b"-9"):
+                yield _doubt(largest, message, weight)
+
+    def _order(self) -> Iterator[Doubt]:
+        """Finds the one number that is out of place in a rising or a falling series."""
+        values = self._values
+        for odd in odd_ones([(after > last) - (after < last) for last, after in pairwise(values)]):
+            for at in (odd.at, odd.at + 1) if odd.usual and odd.is_inside else ():
+                last, cell, following = self._numbers[at - 1 : at + 2]
+                is_mended = (values[at + 1] - values[at - 1]) * odd.usual > 0
+                if is_mended and len(last.text) == len(following.text) != len(cell.text):
+                    message = Message(
+                        "{} is out of order, between {} and {}",
+                        *(each.shown(self._graphic) for each in (cell, last, following)),
+                    )
+                    yield _doubt(cell, message, odd.support * 1.5)
+
+    def _steps(self) -> Iterator[Doubt]:
+        """Finds the one number that is out of step in a series such as 10, 20, 30."""
+        steps = [round(after - last, 6) for last, after in pairwise(self._values)]
+        for at in range(3, len(steps) - 2):
+            first, second, into, out, third, fourth = steps[at - 3 : at + 3]
+            if first == second == third == fourth != into and first and into + out == 2 * first:
+                message = Message(
+                    "{} is out of step with the numbers near it, which suggest {}",
+                    self._numbers[at].shown(self._graphic), f"{self._values[at - 1] + first:g}",
+                )  # fmt: skip
+                yield _doubt(self._numbers[at], message)
+
+
+def _doubt(
+    cell: Cell, message: Message, weight: float = ENOUGH, surplus: int = 0, at: int | None = None
+) -> Doubt:
+    """Places a doubt on a cell, or on the character `at` in its text."""
+    offset = cell.offset if at is None else cell.text_offset + at
+    return Doubt(cell.row.line, offset, message, min(weight, ENOUGH), surplus)
+
+
+def _is_hex(text: bytes) -> bool:
+    return bool(text) and not text.translate(None, _HEX_DIGITS)
+
+
+def _is_padded(cell: Cell) -> bool:
+    """Says whether the item is a code of fixed width, such as 07, 3F or &H0F."""
+    digits = cell.text.upper().removeprefix(b"&H")
+    return len(digits) > 1 and _is_hex(digits) and (digits[:1] == b"0" or not digits.isdigit())

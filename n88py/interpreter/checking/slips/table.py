@@ -1,0 +1,101 @@
+"""The program's DATA as rows of cells, with what the rehearsal has learnt about each cell."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from n88py import charset
+from n88py.runtime import code_address, reading
+from n88py.runtime.code_address import CodeAddress
+from n88py.runtime.data import DataReader, Item, Request, split_items
+from n88py.runtime.errors import BasicError
+from n88py.syntax import tree
+
+_MOST_SHOWN = 20
+
+
+@dataclass(eq=False)
+class Row:
+    """The items of one DATA statement."""
+
+    line: int
+    start: int
+    cells: "list[Cell]" = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Cell:
+    index: int
+    """This counts through all the DATA of the program."""
+    row: Row
+    offset: int
+    item: Item
+    is_unclosed: bool
+    """The item has an opening quote, and no closing one."""
+    request: Request | None = None
+    """This is the first READ that met the item. The fields below tell more of that READ."""
+    first: int = 0
+    """Its run of READs started at this cell."""
+    opening: int = 0
+    """This is high if a new READ statement starts at the item, as one often does with a new row."""
+    may_be_last: bool = False
+    """The READs stopped here, and no path through the program went on to the next item."""
+    is_tested: bool = False
+    """A condition looks at the item, so it may be the one that ends its table."""
+
+    @property
+    def text_offset(self) -> int:
+        return self.offset + self.item.quoted
+
+    @property
+    def is_text(self) -> bool:
+        return self.request is not None and self.request.use == DataReader.AS_STRING
+
+    @property
+    def text(self) -> bytes:
+        return self.item.text or b""
+
+    @property
+    def is_empty(self) -> bool:
+        return self.item.text == b"" and not self.item.quoted
+
+    @cached_property
+    def number(self) -> float | None:
+        """This is the item's value if it is written as a number."""
+        try:
+            return reading.read_float(self.text) if self.text and self.item.is_number else None
+        except BasicError:
+            return None
+
+    def shown(self, graphic: bool) -> str:
+        text = charset.decode(self.text, graphic)
+        text = text if len(text) <= _MOST_SHOWN else text[:_MOST_SHOWN] + "..."
+        return f'"{text}"' if self.item.quoted or not text else text
+
+
+class Table:
+    def __init__(self, graphic: bool) -> None:
+        self.graphic = graphic
+        self.cells: list[Cell] = []
+        self.blocks: list[list[Row]] = []
+        """A block is a run of rows with nothing but comments between them."""
+        self.places: dict[tuple[int, int], Cell] = {}
+        """Each key is a place as `DataReader.place_of` gives it."""
+        self._is_in_block = False
+
+    def add(self, address: CodeAddress, statement: tree.Statement) -> None:
+        """Takes the program's next statement."""
+        match statement:
+            case tree.Statement("DATA", (tree.String(text) as data,)):
+                row = Row(code_address.line_of(address), statement.offset)
+                for item in split_items(text):
+                    is_unclosed = item.quoted and text.find(b'"', item.start + 1) < 0
+                    cell = Cell(len(self.cells), row, data.offset + item.start, item, is_unclosed)
+                    self.places[address, item.start] = cell
+                    self.cells.append(cell)
+                    row.cells.append(cell)
+                if not self._is_in_block:
+                    self.blocks.append([])
+                self.blocks[-1].append(row)
+                self._is_in_block = True
+            case tree.Statement(name) if name != "REM":
+                self._is_in_block = False
