@@ -57,7 +57,7 @@ DIM makes an array, and READ can fill it from DATA.
 DEFINT makes variables whole numbers, which are faster.""",
     "FILE DISK FOLDER": """\
 SAVE and LOAD keep a program, FILES lists a drive, and KILL deletes a file.
-OPEN opens a data file for PRINT# or INPUT#, and CLOSE closes it.""",
+OPEN opens a data file, which PRINT writes and INPUT reads. CLOSE closes it.""",
     "MATH NUMBER ROUND": """\
 INT, FIX and CINT make whole numbers, and ABS takes the sign away.
 SQR, EXP, LOG, SIN, COS, TAN and ATN are the usual functions.

@@ -58,5 +58,6 @@ def sleep(pc: Computer, milliseconds: float) -> None:
     """Waits, as in the later clones. The original had no SLEEP, and it is no reserved word."""
     if not 0 <= milliseconds <= _LONGEST_SLEEP:
         raise illegal("the time is from 0 to an hour, in milliseconds")
+    pc.pace.on_frame()
     if pc.pace.speed != "max":
         pc.pace.sleep(milliseconds / 1000)

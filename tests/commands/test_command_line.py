@@ -169,7 +169,8 @@ def test_a_recording_follows_the_palette():
 
 
 def test_the_profile_counts_statements():
-    rows = run("10 FOR I=1 TO 500\n20 A=A+1:B=A\n30 NEXT", "--profile").stderr.splitlines()[1:]
+    report = run("10 FOR I=1 TO 500\n20 A=A+1:B=A\n30 NEXT", "--profile").stderr
+    rows = report.partition("\n\n")[0].splitlines()[1:]
     assert {row.split()[3]: row.split()[2] for row in rows} == {
         "10": "1",
         "20": "1,000",

@@ -1,10 +1,13 @@
 """The declarations' help, their examples, and the pages that are made from them."""
 
+import re
+
 import pytest
 
 from n88py import keywords
 from n88py.compiler.declarations import Effect
 from n88py.keywords import manual
+from n88py.keywords.guides import GUIDES
 from tests import write_docs
 from tests.keywords.example_outputs import OUTPUTS
 
@@ -56,3 +59,20 @@ def test_help_at_the_prompt(boot):
 @pytest.mark.parametrize("path", write_docs.pages(), ids=lambda path: path.name)
 def test_the_generated_pages_are_current(path):
     assert path.read_text("utf-8") == write_docs.pages()[path], "run: python -m tests.write_docs"
+
+
+@pytest.mark.parametrize(
+    ("word", "keyword"),
+    [("sprites", "GET@"), ("GAME", "INKEY$"), ("MUSIC", "PLAY"), ("SOUND", "BEEP"), ("sprit", "")],
+)
+def test_a_beginners_word_leads_to_keywords(boot, word, keyword):
+    machine = boot()
+    machine.execute(f"HELP {word}")
+    assert (keyword or "SPRITE") in machine.text()
+
+
+def test_a_guide_names_only_what_help_explains():
+    """The other words in capitals are a file's format, a program's name and a tune."""
+    words = {word for guide in GUIDES.values() for word in re.findall(r"[A-Z]{2,}[$@#]?", guide)}
+    for word in words - {"BASIC", "PNG", "SWARM", "CDEFG"}:
+        assert manual.explain(word)
