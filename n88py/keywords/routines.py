@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from n88py.hardware.computer import BiosCursor, Computer
 from n88py.hardware.memory import DATA_SEGMENT
-from n88py.messages import Message
+from n88py.messages import Message, off_the_web
 from n88py.runtime.errors import BasicError, Error, Interruption, illegal, unavailable
 from n88py.runtime.state import State
 from n88py.runtime.types import Type, Value
@@ -115,8 +115,9 @@ class Routines:
 def check_processor(pc: Computer) -> None:
     _check_model(pc)
     if not find_spec("unicorn"):
-        remedy = Message("machine code needs the extra cpu: pip install unicorn")
-        raise BasicError(Error.FEATURE_NOT_AVAILABLE, remedy)
+        remedy = off_the_web(Message("machine code needs the extra cpu: pip install unicorn"))
+        cause = remedy or Message("a web page cannot run machine code")
+        raise BasicError(Error.FEATURE_NOT_AVAILABLE, cause)
 
 
 def _check_model(pc: Computer) -> None:
