@@ -26,6 +26,7 @@ _COMMANDS = {
     "survey": "survey:survey",
     "check": "check:check",
     "convert": "convert:convert",
+    "picture": "picture:picture",
     "disk": "disk:disk",
     "share": "share:share",
     "restore": "restore:restore",

@@ -13,14 +13,12 @@ from n88py.hardware.computer import Computer
 from n88py.hardware.host import Host
 from n88py.hardware.models import MODELS
 from n88py.hardware.pace import Speed, checked_speed
-from n88py.interpreter import reports
 from n88py.interpreter.core import Interpreter
 from n88py.interpreter.frontend import Frontend
 from n88py.interpreter.outcome import Outcome
 from n88py.interpreter.parts import Parts
 from n88py.runtime import code_address
 from n88py.runtime.errors import BasicError, Pause
-from n88py.runtime.tracer import Profile
 from n88py.storage import encodings
 from n88py.storage.backup.journal import Journal
 from n88py.storage.files import loading
@@ -193,13 +191,9 @@ class Machine:
 
     def start_profile(self) -> Callable[[], str]:
         """Starts to time each line, and returns a function that stops and gives the report."""
-        profile = self._parts.state.tracer.profile = Profile()
+        from n88py.interpreter.profile import Profile
 
-        def report() -> str:
-            profile.enter(None)
-            return reports.profile(profile, self._parts.program, self._pc.text.graphic)
-
-        return report
+        return Profile(self._parts).report
 
     def dump(self, stage: str) -> str:
         """Shows "steps", "python", "ir" or "llvm", or for "pace" the verdict on each loop."""

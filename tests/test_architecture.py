@@ -9,8 +9,8 @@ import pytest
 ROOT = Path(__file__).parents[1]
 LAYERS = [
     "folders", "demos", "charset", "messages", "syntax", "runtime", "hardware", "storage",
-    "workspace", "compiler", "keywords", "interpreter", "machine", "frontends", "commands", "cli",
-    "__main__",
+    "workspace", "compiler", "keywords", "artwork", "interpreter", "machine", "frontends",
+    "commands", "cli", "__main__",
 ]  # fmt: skip
 STORAGE = ["backup", "media", "formats", "files"]
 WAIT_FOR_FILES = ["n88py.storage.retries"]

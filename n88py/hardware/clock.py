@@ -39,6 +39,7 @@ class Clock:
         """A host that needs frequent safepoints sets this to the seconds between them."""
         self._budgeted = 0.0, 0.0
         self._origin = time.perf_counter()
+        self._held_at: float | None = None
         self._epoch = start or datetime.now()
         self._skipped = 0
         self._due = 0
@@ -73,6 +74,14 @@ class Clock:
     @calendar.setter
     def calendar(self, moment: datetime) -> None:
         self._epoch = moment - timedelta(seconds=self.elapsed())
+
+    def hold(self, held: bool) -> None:
+        """Stops real time while the user has paused, so that the music and TIME$ wait too."""
+        if held and self._held_at is None:
+            self._held_at = time.perf_counter()
+        elif not held and self._held_at is not None:
+            self._origin += time.perf_counter() - self._held_at
+            self._held_at = None
 
     def at(self, seconds: float, action: Callable[[], None]) -> Callable[[], None]:
         """Has `action` called when `elapsed()` reaches `seconds`. Returns a way to cancel that."""
@@ -147,5 +156,5 @@ class Clock:
 
     def _actual(self) -> int:
         if self.realtime:
-            return int((time.perf_counter() - self._origin) * TICKS)
+            return int(((self._held_at or time.perf_counter()) - self._origin) * TICKS)
         return self._skipped + int(self.work.cell_contents)

@@ -6,6 +6,7 @@ The compiler's pacing pass and the devices tell it what the program is doing.
 import math
 from array import array
 from collections import deque
+from collections.abc import Callable
 from enum import Enum, auto
 
 from n88py.hardware.clock import TICKS, Clock
@@ -56,6 +57,8 @@ class Pace:
         self.delay_batch = 32 if clock.realtime else 400
         """An empty loop is delayed once for this many passes."""
         self.next_poll = Poll.WAITS
+        self.on_frame: Callable[[], None] = lambda: None
+        """The profile sets this, to learn where the frames of a game end."""
         self._clock = clock
         self._resting: dict[int, array[float]] = {}
         self._long_frames: deque[tuple[int, float]] = deque(maxlen=2)
@@ -114,6 +117,7 @@ class Pace:
 
     def end_frame(self, at_any_speed: bool = False, most: float = math.inf) -> None:
         """Waits as long as the original took for this frame's work, up to `most` statements."""
+        self.on_frame()
         statements = min(self._work - self._paid, most)
         self._paid += statements
         seconds = statements / self.rate
@@ -149,6 +153,7 @@ class Pace:
 
     def await_sync(self) -> None:
         """Holds the program until the next vertical sync starts."""
+        self.on_frame()
         self._free_frames, frame = _FRAMES_PER_SYNC, self.sync_period
         if self.speed != "max":
             self._clock.wait_until(math.ceil((self._clock.ticks() // frame + 1) * frame))

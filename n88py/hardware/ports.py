@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from n88py.hardware.computer import Computer
 from n88py.hardware.graphics.palette import rgb
+from n88py.messages import Message, off_the_web
 from n88py.runtime.errors import BasicError, unavailable
 
 _SYNC = 0x20
@@ -72,7 +73,8 @@ def _missing(pc: Computer, port: int) -> BasicError:
     # A program that is running 8086 code is not for the other machine.
     for name, wiring in () if pc.in_machine_code else _WIRINGS.items():
         if name != pc.model.name and port in (*wiring.key_rows, *wiring.sync, *wiring.writers):
-            error.add("if the program is for the other machine, use --machine {}", name)
+            advice = Message("if the program is for the other machine, use --machine {}", name)
+            error.add(off_the_web(advice))
     return error
 
 

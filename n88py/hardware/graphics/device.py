@@ -26,6 +26,7 @@ from n88py.hardware.graphics.registers import (
 )
 from n88py.hardware.graphics.viewport import Viewport
 from n88py.hardware.models import Model
+from n88py.messages import Message, off_the_web
 from n88py.runtime.errors import illegal
 from n88py.runtime.kernels import Fixed, kernel
 
@@ -165,7 +166,7 @@ class Graphics:
         if number is not None and not 0 <= number < len(modes):
             error = illegal("screen modes go from 0 to {}", len(modes) - 1)
             if number == 4:
-                error.add("4 is the PC-8801's, which --machine pc88 selects")
+                error.add(off_the_web(Message("4 is the PC-8801's, which --machine pc88 selects")))
             raise error
         mode = self._mode if number is None else _MODES[modes[number]]
         if mode != self._mode:
