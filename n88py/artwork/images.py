@@ -4,7 +4,7 @@ import warnings
 from io import BytesIO
 from pathlib import Path
 
-from PIL import Image, ImageOps, ImageSequence
+from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from n88py.hardware.graphics.registers import HEIGHT, WIDTH
 from n88py.messages import Message
@@ -29,7 +29,7 @@ def read(path: Path) -> list[Image.Image]:
                 raise Image.DecompressionBombError
             frames = ImageSequence.Iterator(image)
             return [_in_rgba(ImageOps.exif_transpose(frames[index])) for index in range(count)]
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise unreadable(path, "not a picture in one of {}", ", ".join(_FORMATS)) from None
     except Image.DecompressionBombError:
         cause = Message("a picture may have {:,} dots and {:,} frames", _MOST_DOTS, _MOST_FRAMES)

@@ -83,7 +83,7 @@ def for_screen(art: Artwork, name: str) -> Result:
         loading.append(f'DEF SEG=&H{segment:X}:BLOAD "{name}.{letter}",0')
     lines = [
         f"' {name} fills the screen. GOSUB *{name}.LOAD shows it, and changes DEF SEG.",
-        f"SCREEN 3,0,0,1:CLS 3:GOSUB *{name}.LOAD",
+        f"SCREEN 3,0,0,1:CONSOLE ,,0:CLS 3:GOSUB *{name}.LOAD",
         "END",
         f"*{name}.LOAD",
         *_choosing(art.palette),
