@@ -39,7 +39,11 @@ def machine(tmp_path):
 
 def send(machine, kind, **fields):
     pygame.event.post(pygame.Event(kind, fields))
-    machine.pc.host.refresh()
+    machine.pc.host._take_events()  # `refresh` would not return while the machine is held.
+
+
+def labels(machine):
+    return [item.label for item in machine.pc.host.menu.page.items]
 
 
 def key_down(machine, name, mod=0):
@@ -131,42 +135,42 @@ def test_at_the_prompt_the_picture_is_darker_behind_text(machine):
 def test_a_long_notice_covers_one_row_of_a_game_and_f12_shows_it_whole(machine):
     host, notice = machine.pc.host, " ".join(f"word{number}" for number in range(60))
     host.notify(notice)
-    assert len(host.scene.panels.words(over_program=True).corner) == 1
+    assert len(host.scene.panels.words(over_program=True)) == 1
     key_down(machine, "UP", BOTH)
-    first, speed = host.scene.panels.words(over_program=True).corner
+    first, speed = host.scene.panels.words(over_program=True)
     assert first.startswith(b"word0 ") and first.endswith(b"F12 shows more")
     assert speed == b"Speed: auto x1.5"
     key_down(machine, "F12")
-    assert notice.encode() in b" ".join(host.scene.panels.words(over_program=True).sheet)
-    key_down(machine, "F12")
-    assert b"Ctrl+V" in b" ".join(host.scene.panels.words(over_program=True).sheet)
+    assert labels(machine) == [notice]
     key_down(machine, "RETURN")
-    assert not host.scene.panels.words(over_program=True).sheet
+    assert "Notices" in labels(machine)
+    key_down(machine, "RETURN")
+    assert not host.menu.is_open
     assert not machine.pc.keyboard.buffer
 
 
-def test_f12_shows_the_keys_once_a_notice_has_been_seen_whole(machine):
+def test_f12_shows_the_menu_once_a_notice_has_been_seen_whole(machine):
     panels = machine.pc.host.scene.panels
     panels.notify("word " * 30)
     for over_program in True, False:
         panels.words(over_program)
     key_down(machine, "F12")
-    assert b"Ctrl+V" in b" ".join(panels.words(over_program=False).sheet)
+    assert "Notices" in labels(machine)
 
 
 def test_a_notice_does_not_wipe_out_the_one_before(machine):
     for notice in "first", "second":
         machine.pc.host.notify(notice)
-    assert machine.pc.host.scene.panels.words(over_program=False).corner[:2] == [
+    assert machine.pc.host.scene.panels.words(over_program=False)[:2] == [
         b"first",
         b"second",
     ]
 
 
-def test_a_shortcut_works_from_the_sheet_that_names_it(machine):
+def test_a_shortcut_works_from_the_menu_that_names_it(machine):
     key_down(machine, "F12")
     key_down(machine, "e", BOTH)
-    assert (machine.pc.pace.setting, machine.pc.host.scene.panels.sheet) == ("period", None)
+    assert (machine.pc.pace.setting, machine.pc.host.menu.page) == ("period", None)
 
 
 def test_keys_come_up_when_the_focus_goes(machine):
@@ -266,7 +270,7 @@ def test_the_dial_is_remembered_for_each_program(machine, tmp_path):
     assert speed_of("A") == "auto"
     for key in "UP", "UP", "UP", "DOWN":
         key_down(machine, key, BOTH)
-    assert machine.pc.host.scene.panels.words(True).corner == [b"Speed: auto x2"]
+    assert machine.pc.host.scene.panels.words(True) == [b"Speed: auto x2"]
     assert speed_of("B") == "auto"
     key_down(machine, "e", BOTH)
     assert (speed_of("A"), speed_of("B")) == (2, "period")

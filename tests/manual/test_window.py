@@ -9,7 +9,7 @@ import re
 import pytest
 from PIL import Image
 
-from n88py.frontends.graphical.shortcuts import GUIDE
+from n88py.frontends.graphical.shortcuts import OTHER_KEYS, Shortcut
 from tests.frontends.window import NOT_COPIED, PANEL, cell, until
 from tests.manual.pages import Page
 
@@ -58,17 +58,13 @@ def key(untried):
 
 
 def notices_are_shown(window):
-    """Their sheet is in the middle of the window, and is shorter than the sheet of keys."""
-    return window.dot(640, 400) != BLACK and window.dot(640, 790) != PANEL
+    """Their page is in the middle of the window, and is shorter than the menu."""
+    return window.dot(640, 400) != BLACK and window.panel_rows() < 8
 
 
 def test_the_sheet_names_only_keys_that_the_tables_have():
-    sheet = GUIDE.replace("Shift+PgUp/PgDn", "Shift+PgUp, Shift+PgDn")
-    sheet = sheet.replace("PgUp", "Page Up").replace("PgDn", "Page Down")
-    # A key stands at the start of a row or in column 38, and its meaning follows it.
-    cells = re.findall(r"(?m)(?:^  |(?<=^.{38}))([A-Z].*?)(?=  | Slower| Scroll|$)", sheet)
-    named = {key for cell in cells for key in cell.split(", ") if not key.startswith("Drag")}
-    assert len(named) > 25
+    named = {key for shortcut in Shortcut for key in shortcut.keys}
+    named |= {key for group in OTHER_KEYS.values() for keys in group for key in keys.split(", ")}
     assert named <= set().union(*map(keys_of, KEY_COLUMNS))
 
 
@@ -100,13 +96,14 @@ def test_shortcuts(window, write, key, untried, tmp_path):
     until(lambda: window.clipboard().endswith(" 33\nOk"))
 
     window.paste("REM é\n")  # The PC-98 lacks this letter, so there is a notice.
-    for name in "F12", "Ctrl+Shift+H":
-        window.press(key(name))
-        until(lambda: window.panel_rows() > 20)
-        window.press(key(name))
-        until(lambda: notices_are_shown(window))
-        window.press("x")
-        until(lambda: not notices_are_shown(window))
+    window.press(key("F12"))
+    until(lambda: window.panel_rows() > 10)
+    window.press("n", "Return")
+    until(lambda: notices_are_shown(window))
+    window.press(key("Ctrl+Shift+H"))
+    until(lambda: window.panel_rows() > 20)
+    window.press("Escape")
+    until(lambda: window.panel_rows() < 8)
 
     window.press(key("Ctrl+Shift+S"), key("Print Screen"))
     window.type(PAGE.code("COPY"))

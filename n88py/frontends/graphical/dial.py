@@ -1,11 +1,12 @@
 """The speed control. The user's choice is remembered for each program."""
 
-import hashlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from n88py import folders
+from n88py.frontends.graphical import remembered
+from n88py.frontends.graphical.shortcuts import Command, Commands, Shortcut
 from n88py.hardware.pace import Pace, Speed, checked_speed
 from n88py.storage.formats.listing import Listing
 
@@ -25,17 +26,28 @@ class Dial:
         self._usual = self._before = pace.setting
         self._listing = Listing({})
 
+    def commands(self) -> Commands:
+        def switch(do: Callable[[str], None], setting: str) -> Command:
+            return Command(partial(do, setting), lambda: self._pace.setting == setting)
+
+        return {
+            Shortcut.FASTER: Command(partial(self.step, 1)),
+            Shortcut.SLOWER: Command(partial(self.step, -1)),
+            Shortcut.USUAL_SPEED: switch(self.choose, "auto"),
+            Shortcut.PERIOD_SPEED: switch(self.toggle, "period"),
+            Shortcut.FULL_SPEED: switch(self.toggle, "max"),
+        }
+
     def follow(self, listing: Listing) -> None:
         """Takes the program as it was last loaded or saved, and sets the speed if it is new."""
         if listing is self._listing:
             return
-        kept = listing.lines.items() & self._listing.lines.items()
-        self._listing = listing
+        earlier, self._listing = self._listing, listing
         if not self._recalls:
             return
         if recalled := self._recall():
             self._set(recalled, ", as you left it")
-        elif len(kept) > len(listing.lines) / 2:  # This is the same program, edited.
+        elif remembered.is_edit_of(listing, earlier):
             self._remember()
         elif self._pace.setting != self._usual:
             self._set(self._usual)
@@ -78,6 +90,4 @@ class Dial:
 
     @property
     def _path(self) -> Path:
-        """The file is named after the program's text, so the program may be moved or renamed."""
-        digest = hashlib.sha256(b"\n".join(self._listing.lines.values())).hexdigest()
-        return folders.data() / "speeds" / digest[:32]
+        return remembered.place_for("speeds", self._listing)

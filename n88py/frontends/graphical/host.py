@@ -2,13 +2,19 @@
 
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from n88py.charset import printable
 from n88py.frontends.graphical import dial, selection
 from n88py.frontends.graphical.keys import Keys
+from n88py.frontends.graphical.menu import Item, Menu, Page
+from n88py.frontends.graphical.pad import Pad
+from n88py.frontends.graphical.pages import Pages
+from n88py.frontends.graphical.remembered import Preferences
 from n88py.frontends.graphical.scene import Scene
-from n88py.frontends.graphical.shortcuts import Keystroke, Shortcut
+from n88py.frontends.graphical.shortcuts import Command, Commands, Keystroke, Shortcut
 from n88py.hardware.picture import Dots, Palette
 from n88py.interpreter.frontend import Frontend
 from n88py.interpreter.prompt import Prompt
@@ -32,10 +38,11 @@ class GraphicalHost(Frontend, ABC):
 
     def __init__(self) -> None:
         self.scene = Scene()
+        self.menu = Menu()
+        self.preferences = Preferences(self.apply_preferences)
         self.attached = False
         self._title_shown = ""
         self.slept_at = self.active_at = self._drawn_at = self._drawing_cost = 0.0
-        self.scene.panels.announce("F12 shows the keys")
 
     @abstractmethod
     def show(self, dots: Dots, palette: Palette) -> None: ...
@@ -56,12 +63,59 @@ class GraphicalHost(Frontend, ABC):
     @abstractmethod
     def save_picture(self) -> None: ...
 
+    def apply_preferences(self) -> None:
+        """Makes the sound and the picture agree with `preferences`. Each change calls this."""
+
+    def own_items(self) -> list[Item]:
+        """Returns the items that this host adds near the top of the menu."""
+        return []
+
     def attach(self, machine: Machine, prompt: Prompt, recalls_speed: bool = True) -> None:
         self._machine, self._prompt = machine, prompt
         self.keys = Keys(self.pc, self.obey)
         self._dial = dial.Dial(self.pc.pace, self.scene.panels.announce, recalls_speed)
+        self._pad = Pad(self.keys, self.key_down)
+        self.commands = self.make_commands()
+        self.pages = Pages(self.commands, self.preferences)
         self.attached = True
+        self.apply_preferences()
         self.tick()
+
+    def make_commands(self) -> Commands:
+        """A host adds its own commands to these, and takes out those that do not apply to it."""
+        pc, scene, preferences = self.pc, self.scene, self.preferences
+
+        def is_busy() -> bool:
+            return not pc.editor.reading
+
+        return self._dial.commands() | {
+            Shortcut.MENU: Command(partial(self._open_menu, self._main_page)),
+            Shortcut.HELP: Command(partial(self._open_menu, lambda: self.pages.keys())),
+            Shortcut.FULL_SCREEN: Command(self.toggle_full_screen),
+            Shortcut.COPY: Command(self._copy),
+            Shortcut.PASTE: Command(self.paste),
+            Shortcut.PICTURE: Command(self.save_picture),
+            Shortcut.RESET: Command(partial(self.open, None)),
+            Shortcut.BACK: Command(lambda: self._scroll(pc.text.last_row)),
+            Shortcut.FORWARD: Command(lambda: self._scroll(-pc.text.last_row)),
+            Shortcut.PAUSE: Command(self._toggle_pause, lambda: scene.paused, is_busy),
+            Shortcut.HIDE_OUTPUT: Command(self._toggle_output, lambda: pc.text.muted, is_busy),
+            Shortcut.MUTE: Command(self._toggle_mute, lambda: preferences.muted),
+            Shortcut.SCAN_LINES: Command(
+                lambda: preferences.change(scan_lines=not preferences.scan_lines),
+                lambda: preferences.scan_lines,
+            ),
+        }
+
+    @property
+    def is_held(self) -> bool:
+        """The program must not run while this is true."""
+        return self.scene.paused or self.menu.is_open
+
+    @property
+    def open_list(self) -> Callable[[str], None] | None:
+        """If the menu or another list is in front, this takes the keys in the machine's place."""
+        return self.menu.press if self.menu.is_open else None
 
     def notify(self, message: str) -> None:
         self.scene.panels.notify(printable(message))
@@ -73,6 +127,7 @@ class GraphicalHost(Frontend, ABC):
         """Repeats keys and notices a new program. Call this after handling all pending events."""
         self.keys.tick()
         self._dial.follow(self._machine.as_loaded)
+        self._pad.follow(self._machine.as_loaded)
 
     def draw_if_busy(self) -> None:
         if time.perf_counter() - self.slept_at > _MID_FRAME:
@@ -99,8 +154,8 @@ class GraphicalHost(Frontend, ABC):
     def _title(self) -> str:
         pc = self.pc
         pace = dial.describe(pc.pace.setting)
-        if self.scene.paused:
-            pace = "paused: press any key"
+        if self.is_held:
+            pace = "paused: press any key" if self.scene.paused else "paused"
         elif pc.pace.speed == "auto" and self._machine.running and not pc.editor.reading:
             waited = time.perf_counter() - max(pc.clock.waited_at, self.slept_at) < _PACE_MEMORY
             pace += ": paced" if waited else ": flat out"
@@ -111,24 +166,27 @@ class GraphicalHost(Frontend, ABC):
         if stroke.is_modifier:
             self.keys.down(stroke)
             return
-        awaits_any_key = scene.paused or scene.panels.sheet is not None
-        if stroke.shortcut is not Shortcut.HELP:
-            scene.panels.sheet = None
         selecting = scene.selection is not None and self.pc.editor.reading
-        shortcut = self.keys.down(stroke, selecting=selecting, swallow=awaits_any_key)
+        instead = self.open_list or ((lambda key: None) if scene.paused else None)
+        shortcut = self.keys.down(stroke, selecting, instead)
         if shortcut is None:
             scene.paused = False
+        if self.pc.is_interrupted:
+            self.menu.close()
+        if self.menu.is_open:  # The menu can copy the selection, and scroll further back.
+            return
         scene.selection = None
         if shortcut not in (Shortcut.BACK, Shortcut.FORWARD, Shortcut.COPY):
             scene.scroll_back.distance = 0
 
-    def hold_pad(self, keys: set[str]) -> None:
-        self.scene.paused &= not keys
-        self.keys.hold(keys)
+    def hold_pad(self, names: set[str]) -> None:
+        """Holds exactly these controls and keys of a pad. See `pad.py` for their names."""
+        self._pad.hold(names, self.open_list is not None, self.pc.editor.reading)
 
     def text_typed(self, text: str) -> None:
         self.scene.composition = ""
-        self.keys.text(text)
+        if not self.menu.is_open:
+            self.keys.text(text)
 
     def mouse_moved(self, x: int, y: int, dragging: bool) -> None:
         self.pc.mouse.move(x, y)
@@ -138,11 +196,14 @@ class GraphicalHost(Frontend, ABC):
 
     def mouse_button(self, x: int, y: int, button: int, down: bool) -> None:
         pc, scene = self.pc, self.scene
+        free = pc.editor.reading or not pc.mouse.started or "SHIFT" in pc.keyboard.down
+        if down and button == 2 and free:
+            self.obey(Shortcut.MENU)
+            return
         pc.mouse.move(x, y)
         pc.mouse.button(button, down)
         cell = selection.cell_at(pc.text, x, y)
         if down:
-            free = pc.editor.reading or not pc.mouse.started or "SHIFT" in pc.keyboard.down
             scene.anchor, scene.selection = cell if free else None, None
         elif button == 1 and cell == scene.anchor and not scene.scroll_back.distance:
             scene.selection = None
@@ -154,39 +215,40 @@ class GraphicalHost(Frontend, ABC):
 
     def open(self, path: Path | None, command: bytes = b"RUN") -> None:
         self.scene.paused, self.scene.scroll_back.distance = False, 0
+        self.menu.close()
         self._prompt.request_restart(path, command)
 
     def obey(self, shortcut: Shortcut) -> None:
-        pc, scene = self.pc, self.scene
-        match shortcut:
-            case Shortcut.HELP:
-                scene.panels.turn_sheet()
-            case Shortcut.FULL_SCREEN:
-                self.toggle_full_screen()
-            case Shortcut.COPY:
-                self._copy()
-            case Shortcut.PASTE:
-                self.paste()
-            case Shortcut.PICTURE:
-                self.save_picture()
-            case Shortcut.FASTER | Shortcut.SLOWER:
-                self._dial.step(1 if shortcut is Shortcut.FASTER else -1)
-            case Shortcut.FULL_SPEED:
-                self._dial.toggle("max")
-            case Shortcut.PERIOD_SPEED:
-                self._dial.toggle("period")
-            case Shortcut.USUAL_SPEED:
-                self._dial.choose("auto")
-            case Shortcut.RESET:
-                self.open(None)
-            case Shortcut.BACK:
-                self._scroll(pc.text.last_row)
-            case Shortcut.FORWARD:
-                self._scroll(-pc.text.last_row)
-            case Shortcut.PAUSE:
-                scene.paused = not (scene.paused or pc.editor.reading)
-            case Shortcut.MUTE:
-                pc.text.muted = not (pc.text.muted or pc.editor.reading)
+        was_open = self.menu.is_open
+        self.menu.close()
+        command = self.commands.get(shortcut)
+        if command and command.is_possible() and not (was_open and shortcut is Shortcut.MENU):
+            command.do()
+
+    def _open_menu(self, page: Callable[[], Page]) -> None:
+        """If a notice was cut short, the menu opens on the whole of it."""
+        self.keys.release_all()
+        self.menu.open(page)
+        if (panels := self.scene.panels).has_unread:
+            panels.mark_read()
+            self.menu.enter(partial(self.pages.notices, "\n".join(panels.notices)))
+
+    def _main_page(self) -> Page:
+        def speed() -> str:
+            return dial.describe(self.pc.pace.setting)
+
+        notices = "\n".join(self.scene.panels.notices)
+        return self.pages.main(self.own_items(), speed, self._pad.page, notices)
+
+    def _toggle_pause(self) -> None:
+        self.scene.paused = not self.scene.paused
+
+    def _toggle_output(self) -> None:
+        self.pc.text.muted = not self.pc.text.muted
+
+    def _toggle_mute(self) -> None:
+        self.preferences.change(muted=not self.preferences.muted)
+        self.scene.panels.announce("Sound is off" if self.preferences.muted else "Sound is on")
 
     def _copy(self) -> None:
         text, scene = self.pc.text, self.scene

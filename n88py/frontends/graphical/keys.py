@@ -1,9 +1,10 @@
-"""The user's keyboard and gamepad as the PC-98's keys: how long each is down, and its repeats."""
+"""The user's keys as the PC-98's: how long each is down, and its repeats."""
 
 import math
 import string
 import time
 from collections.abc import Callable
+from functools import partial
 
 from n88py.frontends import typist
 from n88py.frontends.graphical.shortcuts import Keystroke, Shortcut
@@ -12,22 +13,22 @@ from n88py.hardware.computer import Computer
 
 _KEYPAD = {f"K{digit}" for digit in string.digits}
 _ONCE = ("STOP", "HELP", "INS", "CAPS", *(f"F{number}" for number in range(1, 11)))
+_MOVES = ("UP", "DOWN", "ROLLUP", "ROLLDOWN", "BS")
+"""Only these keys repeat in the menu and the picker."""
 
-_DEAD_ZONE = 0.5
 _REPEAT_DELAY, _REPEAT_INTERVAL = 0.4, 0.035
 _SEEN_FOR, _LONGEST_TAP = 0.03, 0.3
 """A tapped key stays down until just after the program has scanned it, but not for ever."""
 
 
 def pad_keys(across: float, down: float, fire: bool, start: bool) -> set[str]:
-    """Returns the keys that a gamepad holds. `across` and `down` go from -1 to 1."""
     pressed = {
-        "K4": across < -_DEAD_ZONE,
-        "K6": across > _DEAD_ZONE,
-        "K8": down < -_DEAD_ZONE,
-        "K2": down > _DEAD_ZONE,
-        "SPACE": fire,
-        "RETURN": start,
+        "left": across < -0.5,
+        "right": across > 0.5,
+        "up": down < -0.5,
+        "down": down > 0.5,
+        "a": fire,
+        "b": start,
     }
     return set(filter(pressed.get, pressed))
 
@@ -48,21 +49,34 @@ class Keys:
         self._presses: dict[object, _Press] = {}
         self._latest: object = None
         """This is the code of the last key to go down, while that key is held."""
-        self._on_pad: set[str] = set()
+        self._repeat: Callable[[], None] = lambda: None
         self._repeat_at = math.inf
         self._latest_repeats = self._ignores_text = False
+        self._modifiers: set[object] = set()
+        self._rewinding: set[object] = set()
+        """The release of any of these keys ends rewinding. A Mac reports only that of Cmd."""
+
+    @property
+    def rewind_is_held(self) -> bool:
+        return bool(self._rewinding)
 
     def down(
-        self, stroke: Keystroke, selecting: bool = False, swallow: bool = False
+        self,
+        stroke: Keystroke,
+        selecting: bool = False,
+        instead: Callable[[str], None] | None = None,
     ) -> Shortcut | None:
         """Handles a key that goes down, and returns its shortcut if it is one.
 
-        While `selecting`, Ctrl+C copies. With `swallow`, only STOP and shortcuts do anything.
+        While `selecting`, Ctrl+C copies. `instead` takes all keys but STOP and the shortcuts.
         """
-        key, shortcut = stroke.key, stroke.shortcut
+        # While rewinding, a player gets ready with Ctrl and Shift still down.
+        key, shortcut = stroke.key, None if self._rewinding else stroke.shortcut
         if stroke.is_modifier:
+            self._modifiers.add(stroke.code)
             if key:
                 self._press(stroke.code, key).lasts_until = 0
+                self._keyboard.press(key)
             return None
         if stroke.control and len(stroke.label) == 1 and stroke.label in string.ascii_uppercase:
             key = stroke.label  # Control keys go by the letter on them, not by position.
@@ -70,39 +84,47 @@ class Keys:
         if interrupt and selecting:
             shortcut = Shortcut.COPY
         stopping = interrupt or key == "STOP"
-        swallow &= not stopping
         self._latest, self._repeat_at, self._latest_repeats = stroke.code, math.inf, False
-        self._ignores_text = bool(swallow or shortcut or stroke.command)
+        self._ignores_text = True
         if shortcut:
+            if shortcut is Shortcut.REWIND:
+                self._rewinding = {stroke.code, *self._modifiers}
             self._act(shortcut)
-        elif key and not self._ignores_text:
+        elif instead and not stopping:
+            instead(key or "")
+            if key in _MOVES:
+                self._start_repeating(partial(instead, key))
+        elif key and not stroke.command:
             self._press(stroke.code, key)
+            self._strike(key, stroke.text, repeat=False)
             self._ignores_text = "GRPH" in self._keyboard.down or key in _KEYPAD
             if key not in _ONCE and not interrupt:
-                self._repeat_at = time.perf_counter() + _REPEAT_DELAY
+                self._start_repeating(partial(self._strike, key, stroke.text, repeat=True))
             if stopping:
                 self._stop_key.count()
             elif key == "COPY":
                 self._act(Shortcut.PICTURE)
+        else:
+            self._ignores_text = stroke.command
         return shortcut
 
     def up(self, code: object) -> None:
+        self._modifiers.discard(code)
+        if code in self._rewinding:
+            self._rewinding = set()
         if code == self._latest:
             self._latest, self._repeat_at, self._ignores_text = None, math.inf, False
         if press := self._presses.get(code):
             press.held = False
             self._let_go(time.perf_counter())
 
-    def hold(self, wanted: set[str]) -> None:
-        """Holds exactly these keys for a gamepad, and releases the others that it held."""
-        for key in self._on_pad - wanted:
-            self.up(("pad", key))
-        for key in sorted(wanted - self._on_pad):
-            self._on_pad.add(key)
-            self.down(Keystroke(("pad", key), key))
-        self._on_pad = set(wanted)
+    def hold_silently(self, code: object, key: str) -> None:
+        """Holds a key for programs that scan the keyboard, and types nothing."""
+        self._press(code, key)
+        self._keyboard.down.add(key)
 
     def release_all(self) -> None:
+        self._rewinding, self._modifiers, self._repeat_at = set(), set(), math.inf
         for code, press in list(self._presses.items()):
             press.lasts_until = 0
             self.up(code)
@@ -115,31 +137,30 @@ class Keys:
     def tick(self) -> None:
         """Releases and repeats keys. Call this after all events, so no released key repeats."""
         self._latest_repeats = self._latest is not None
-        if not self._presses:
-            return
         now = time.perf_counter()
         for press in self._presses.values():
             if press.scans != self._keyboard.scans:
                 press.lasts_until = min(press.lasts_until, now + _SEEN_FOR)
         self._let_go(now)
-        if now >= self._repeat_at and self._latest is not None:
+        if now >= self._repeat_at:
             self._repeat_at = now + _REPEAT_INTERVAL
-            self._strike(self._presses[self._latest].key, repeat=True)
+            self._repeat()
+
+    def _start_repeating(self, repeat: Callable[[], None]) -> None:
+        self._repeat, self._repeat_at = repeat, time.perf_counter() + _REPEAT_DELAY
 
     def _press(self, code: object, key: str) -> _Press:
         if (earlier := self._presses.get(code)) and earlier.key != key:
             self._keyboard.release(earlier.key)
         press = self._presses[code] = _Press(key, self._keyboard.scans)
-        self._strike(key, repeat=False)
         return press
 
-    def _strike(self, key: str, repeat: bool) -> None:
+    def _strike(self, key: str, text: str, repeat: bool) -> None:
         self._keyboard.press(key, repeat)
         # Games steer with the keypad's digits, whatever the state of Num Lock.
-        if key in _KEYPAD and "GRPH" not in self._keyboard.down:
-            self._keyboard.strike(key[1].encode(), repeat)
-        elif key == "SPACE" and key in self._on_pad:
-            self._keyboard.strike(b" ", repeat)
+        text = key[1] if key in _KEYPAD else text
+        if text and "GRPH" not in self._keyboard.down:
+            self._keyboard.strike(text.encode(), repeat)
 
     def _let_go(self, now: float) -> None:
         for code, press in list(self._presses.items()):

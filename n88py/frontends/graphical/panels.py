@@ -1,54 +1,36 @@
-"""n88py's own text over the picture: messages in its corner, and the sheets that F12 shows."""
+"""n88py's own text over the picture: messages in its corner."""
 
 import time
 from collections import deque
-from enum import Enum, auto
-from typing import NamedTuple
 
 import numpy as np
 
 from n88py import charset
-from n88py.frontends.graphical.shortcuts import GUIDE
 from n88py.hardware import font, picture
 from n88py.hardware.picture import HEIGHT, WIDTH, Dots
 
 PAPER = picture.TEXT_COLOURS + 8
 INK = PAPER + 1
-PALETTE = [(32, 44, 96), (255, 240, 190)]
+DIM = INK + 1
+PALETTE = [(32, 44, 96), (255, 240, 190), (150, 170, 220)]
 MARGIN = 4
 
-_COLUMNS, _CORNER_ROWS, _SHEET_ROWS = 76, 6, 21
+_COLUMNS, _CORNER_ROWS, _MOST_ROWS, _MOST_NOTICES = 76, 6, 21, 20
 _SHORTEST_TIME, _LONGEST_TIME, _SECONDS_A_LETTER = 3.0, 12.0, 0.06
 _CUT_SHORT = b"... F12 shows more"
 
 Rows = list[bytes]
 
 
-class Sheet(Enum):
-    KEYS = auto()
-    NOTICES = auto()
-
-
-class Words(NamedTuple):
-    corner: Rows
-    sheet: Rows
-
-    def draw(self, dots: Dots) -> None:
-        if self.sheet:
-            sheet = panel(self.sheet)
-            paste(dots, sheet, (WIDTH - sheet.shape[1]) // 2, (HEIGHT - sheet.shape[0]) // 2)
-        elif self.corner:
-            paste(dots, panel(self.corner), WIDTH, 0)
-
-
 class Panels:
     def __init__(self) -> None:
-        self.sheet: Sheet | None = None
+        self.notices: deque[str] = deque(maxlen=_MOST_NOTICES)
+        """The latest notice is the first."""
+        self.has_unread = False
+        """The latest notice was cut short, and the user has not asked for the rest."""
         self._status: Rows = []
         self._notice: Rows = []
         self._status_at = self._notice_at = 0.0
-        self._history: deque[bytes] = deque(maxlen=_SHEET_ROWS)
-        self._has_unread = False
 
     def announce(self, status: str) -> None:
         """Shows something that matters only for the moment, such as a new speed."""
@@ -56,23 +38,17 @@ class Panels:
 
     def notify(self, notice: str) -> None:
         """Shows something that the user may want to read again later."""
-        rows = wrap(notice)[:_SHEET_ROWS]
+        rows = wrap(notice)[:_MOST_ROWS]
         earlier = _while_readable(self._notice, self._notice_at)
-        self._notice, self._notice_at = [*earlier, *rows][-_SHEET_ROWS:], time.perf_counter()
-        self._history += rows
-        if len(rows) > 1:  # Otherwise "F12 shows the keys" could stand under "F12 shows more".
+        self._notice, self._notice_at = [*earlier, *rows][-_MOST_ROWS:], time.perf_counter()
+        self.notices.appendleft(notice)
+        if len(rows) > 1:  # Otherwise "F12 opens the menu" could stand under "F12 shows more".
             self._status = []
 
-    def turn_sheet(self) -> None:
-        """Shows the keys and the notices in turn. Notices that were cut short come first."""
-        if self._has_unread:
-            self.sheet, self._has_unread, self._notice = Sheet.NOTICES, False, []
-        elif self.sheet is Sheet.KEYS:
-            self.sheet = Sheet.NOTICES if self._history else None
-        else:
-            self.sheet = Sheet.KEYS
+    def mark_read(self) -> None:
+        self.has_unread, self._notice = False, []
 
-    def words(self, over_program: bool, state: str = "") -> Words:
+    def words(self, over_program: bool, state: str = "") -> Rows:
         """Over a running program a notice gets one row, so that it hides little and soon goes.
 
         A `state`, such as being paused, is shown for as long as it is given.
@@ -80,17 +56,14 @@ class Panels:
         room = 1 if over_program else _CORNER_ROWS
         notice = _while_readable(_fitted(self._notice, room), self._notice_at)
         if notice:
-            self._has_unread = len(self._notice) > room
+            self.has_unread = len(self._notice) > room
         status = _while_readable(self._status, self._status_at)
-        return Words(notice + status + (wrap(state) if state else []), self._sheet_rows())
+        return notice + status + (wrap(state) if state else [])
 
-    def _sheet_rows(self) -> Rows:
-        if self.sheet is Sheet.NOTICES:
-            return [b"NOTICES", *self._history, b"Press any key. F12 shows the keys."]
-        if self.sheet is Sheet.KEYS:
-            last = "F12 shows the latest notices." if self._history else "F12 brings this back."
-            return charset.encode(f"{GUIDE}\n Press any key. {last}").splitlines()
-        return []
+
+def draw_in_corner(dots: Dots, words: Rows) -> None:
+    if words:
+        paste(dots, panel(words), WIDTH, 0)
 
 
 def _while_readable(rows: Rows, since: float) -> Rows:

@@ -5,7 +5,7 @@ import time
 import numpy as np
 
 from n88py.frontends.graphical import panels
-from n88py.frontends.graphical.panels import INK, MARGIN, PAPER, Panels
+from n88py.frontends.graphical.panels import DIM, INK, MARGIN, PAPER, Panels
 from n88py.frontends.scrolling import ScrollBack
 from n88py.hardware import picture
 from n88py.hardware.computer import Computer
@@ -14,7 +14,7 @@ from n88py.hardware.text.cells import STRIDE
 
 _PHASE = 0.4
 """The cursor changes every phase, and blinking text is dark for one in four."""
-_SHADED = INK + 1
+_SHADED = DIM + 1
 """A darker copy of the picture's colours starts at this place in the palette."""
 
 
@@ -70,7 +70,7 @@ class Scene:
             x, y, _, _ = self.cursor_box(pc)
             unconfirmed = panels.panel(panels.wrap(self.composition)[-2:])
             panels.paste(dots, unconfirmed, x - MARGIN, y - MARGIN)
-        words.draw(dots)
+        panels.draw_in_corner(dots, words)
         shaded = [(red // 4, green // 4, blue // 4) for red, green, blue in palette]
         return dots, palette + panels.PALETTE + shaded
 

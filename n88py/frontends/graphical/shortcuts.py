@@ -1,50 +1,74 @@
-"""The keys that are for the front end, and not for the machine."""
+"""What the user can ask of the front end itself. The menu and the sheet of keys come from here."""
 
-from enum import Enum, auto
+from collections.abc import Callable
+from enum import Enum
 from typing import NamedTuple
-
-GUIDE = """\
- THE WINDOW  (on a Mac, Cmd serves for Ctrl+Shift, but not with Space)
-  Ctrl+V          Paste               Ctrl+Shift+C    Copy the selection
-  Ctrl+Shift+S    Save a PNG          Ctrl+Shift+F    Full screen (F11)
-  Ctrl+Shift+R    Reset the screen and the sound; the program stays
-  Shift+PgUp/PgDn Scroll back through the text, as the mouse wheel does
-  Drag to select text. Drop a file or a folder on the window to open it.
-  Ctrl+Shift+L    Back to the list of a folder's programs
- THE SPEED
-  Ctrl+Shift+Up   Faster              Ctrl+Shift+Down Slower
-  Ctrl+Shift+T    Full speed, back    Ctrl+Shift+E    Period speed, back
-  Ctrl+Shift+A    Normal (auto)       Ctrl+Shift+Space, Ctrl+S  Pause
- THE PC-98'S KEYS
-  Ctrl+C, Pause   STOP                End, Ctrl+A     HELP: go to the error
-  Left Alt        GRPH                Home            Clear (Shift: home)
-  PgUp, PgDn      Earlier, later program lines
-  Ctrl+O          Text output off, on
-  Arrows          Also keypad 2 4 6 8 in games that scan the keys
- THE EDITOR  (move to any line, change it and press Return)
-  Insert, Ctrl+R  Insert mode         Ctrl+X          End of the line
-  Ctrl+B, Ctrl+F  Word left, right    Ctrl+D          Delete a word
-  Ctrl+E          Erase to the end    Ctrl+U          Erase the line
-  Ctrl+J          Join two lines; in insert mode, split one"""
 
 
 class Shortcut(Enum):
-    HELP = auto()
-    FULL_SCREEN = auto()
-    COPY = auto()
-    PASTE = auto()
-    PICTURE = auto()
-    FASTER = auto()
-    SLOWER = auto()
-    FULL_SPEED = auto()
-    PERIOD_SPEED = auto()
-    USUAL_SPEED = auto()
-    RESET = auto()
-    PICKER = auto()
-    BACK = auto()
-    FORWARD = auto()
-    PAUSE = auto()
-    MUTE = auto()
+    """Each row has a label, and then its keys. The menu shows the first key."""
+
+    MENU = "Menu", "F12"
+    HELP = "Keys", "Ctrl+Shift+H"
+    PICKER = "List of programs", "Ctrl+Shift+L"
+    RESET = "Reset the screen and the sound", "Ctrl+Shift+R"
+    SAVE_STATE = "Save the state", "Ctrl+Shift+F2"
+    LOAD_STATE = "Load the state", "Ctrl+Shift+F9"
+    REWIND = "Rewind", "Ctrl+Shift+Z"
+    PAUSE = "Pause", "Ctrl+Shift+Space", "Ctrl+S"
+    FASTER = "Faster", "Ctrl+Shift+Up"
+    SLOWER = "Slower", "Ctrl+Shift+Down"
+    USUAL_SPEED = "Normal speed", "Ctrl+Shift+A"
+    PERIOD_SPEED = "Period speed", "Ctrl+Shift+E"
+    FULL_SPEED = "Full speed", "Ctrl+Shift+T"
+    MUTE = "Mute", "Ctrl+Shift+F3"
+    FULL_SCREEN = "Full screen", "F11", "Ctrl+Shift+F"
+    SCAN_LINES = ("Scan lines",)
+    PICTURE = "Save a picture", "Ctrl+Shift+S"
+    RECORD = "Record picture and sound", "Ctrl+Shift+F7"
+    COPY = "Copy", "Ctrl+Shift+C"
+    PASTE = "Paste", "Ctrl+V", "Ctrl+Shift+V", "Shift+Insert"
+    BACK = "Scroll back", "Shift+Page Up"
+    FORWARD = "Scroll forward", "Shift+Page Down"
+    HIDE_OUTPUT = "Throw away text output", "Ctrl+O"
+
+    def __init__(self, label: str, *keys: str) -> None:
+        self.label, self.keys = label, keys
+
+
+OTHER_KEYS = {
+    "The PC-98's keys": {
+        "Ctrl+C, Pause": "STOP",
+        "End, Ctrl+A": "HELP: go to the error",
+        "Left Alt": "GRPH",
+        "Home": "Clear the screen (with Shift: go to its top)",
+        "Page Up, Page Down": "Earlier and later program lines",
+        "Arrows": "Also keypad 2, 4, 6 and 8 in games that scan keys",
+    },
+    "The editor: change any line and press Return": {
+        "Insert, Ctrl+R": "Insert mode",
+        "Ctrl+B, Ctrl+F": "Move a word left or right",
+        "Ctrl+X": "Move to the end of the line",
+        "Ctrl+D": "Delete a word",
+        "Ctrl+E": "Erase to the end of the line",
+        "Ctrl+U": "Erase the line",
+        "Ctrl+J": "Join two lines (in insert mode: split one)",
+    },
+}
+"""The sheet of keys lists these under their headings, before the shortcuts."""
+
+
+class Command(NamedTuple):
+    """What a host does for a shortcut."""
+
+    do: Callable[[], object]
+    is_on: Callable[[], bool | None] = lambda: None
+    """A command that switches something says here whether it is on."""
+    is_possible: Callable[[], bool] = lambda: True
+
+
+Commands = dict[Shortcut, Command]
+"""A host leaves out the shortcuts that do not apply to it, and the menu then lacks them too."""
 
 
 class Keystroke(NamedTuple):
@@ -60,34 +84,23 @@ class Keystroke(NamedTuple):
     shift: bool = False
     command: bool = False
     is_modifier: bool = False
+    text: str = ""
+    """A pad's key types this. The text of a real key comes from the system, as another event."""
+
+    @classmethod
+    def named(cls, name: str, code: object = None) -> "Keystroke":
+        """Returns the keystroke for a name in the table, such as "Shift+Page Up"."""
+        *modifiers, label = name.replace(" ", "").upper().split("+")
+        return cls(code, None, label, "CTRL" in modifiers, "SHIFT" in modifiers)
 
     @property
     def shortcut(self) -> Shortcut | None:
-        if self.control and self.shift:
-            return _WITH_CTRL_SHIFT.get(self.label)
-        if self.command:
-            return None if self.label in _SYSTEM_COMMANDS else _WITH_CTRL_SHIFT.get(self.label)
-        table = _WITH_CTRL if self.control else _WITH_SHIFT if self.shift else _ALONE
-        return table.get(self.label)
+        if self.command and not (self.control and self.shift):
+            is_free = self.label not in _SYSTEM_COMMANDS
+            return _BY_KEYS.get(Keystroke(None, None, self.label, True, True)) if is_free else None
+        return _BY_KEYS.get(Keystroke(None, None, self.label, self.control, self.shift))
 
 
 _SYSTEM_COMMANDS = ("H", "SPACE")
-"""With Cmd these hide the window and open Spotlight."""
-_ALONE = {"F12": Shortcut.HELP, "F11": Shortcut.FULL_SCREEN}
-_WITH_SHIFT = {"INSERT": Shortcut.PASTE, "PAGEUP": Shortcut.BACK, "PAGEDOWN": Shortcut.FORWARD}
-_WITH_CTRL = {"V": Shortcut.PASTE, "S": Shortcut.PAUSE, "O": Shortcut.MUTE}
-_WITH_CTRL_SHIFT = {
-    "H": Shortcut.HELP,
-    "F": Shortcut.FULL_SCREEN,
-    "C": Shortcut.COPY,
-    "V": Shortcut.PASTE,
-    "S": Shortcut.PICTURE,
-    "R": Shortcut.RESET,
-    "L": Shortcut.PICKER,
-    "UP": Shortcut.FASTER,
-    "DOWN": Shortcut.SLOWER,
-    "T": Shortcut.FULL_SPEED,
-    "E": Shortcut.PERIOD_SPEED,
-    "A": Shortcut.USUAL_SPEED,
-    "SPACE": Shortcut.PAUSE,
-}
+"""On a Mac, Cmd serves for Ctrl+Shift. With these keys it hides the window and opens Spotlight."""
+_BY_KEYS = {Keystroke.named(name): shortcut for shortcut in Shortcut for name in shortcut.keys}

@@ -16,6 +16,7 @@ _ATTENTION = 0.002
 
 class Audio:
     def __init__(self) -> None:
+        self.gain = 1.0
         self._channel: pygame.mixer.Channel | None = None
         self._no_device = False
         self._rendered_to = 0.0
@@ -44,7 +45,9 @@ class Audio:
                 break
             # If the speakers' clock is fast, a little sound is repeated to avoid a gap.
             self._rendered_to = min(self._rendered_to, now - _CHUNK)
-            channel.queue(pygame.mixer.Sound(buffer=sound.render(self._rendered_to, count)))
+            chunk = pygame.mixer.Sound(buffer=sound.render(self._rendered_to, count))
+            chunk.set_volume(self.gain)
+            channel.queue(chunk)
             self._rendered_to += count / sound.RATE
 
     def _open(self, rate: int) -> pygame.mixer.Channel | None:

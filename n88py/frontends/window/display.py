@@ -14,6 +14,8 @@ _WHOLE_SCALE_FILL = 0.85
 """A whole-number scale is sharpest, and is used if it is this near to filling the window."""
 _FRAME_ROOM = 80
 """This many pixels are left for the title bar and the desktop's panels."""
+_BETWEEN_LINES = 0.5
+"""With scan lines, the gap between two lines has this share of their brightness."""
 
 
 class Display:
@@ -35,6 +37,8 @@ class Display:
         self._pixels_per_unit = 1.0  # The mouse's position is not in pixels on a dense display.
         self._shown: tuple[Dots, Palette, tuple[int, int]] | None = None
         self._input_box = pygame.Rect()
+        self._has_scan_lines = False
+        self._shade: pygame.Surface | None = None
 
     def open(self) -> None:
         self._window.show()
@@ -49,6 +53,10 @@ class Display:
             self._window.set_fullscreen(desktop=True)
         else:
             self._window.set_windowed()
+
+    def set_scan_lines(self, wanted: bool) -> None:
+        self._has_scan_lines = wanted
+        self.invalidate()
 
     def invalidate(self) -> None:
         self._shown = None
@@ -70,7 +78,12 @@ class Display:
             strip.blit(source, (0, -top))
             start, end = (row * area.height // HEIGHT for row in (top, top + _STRIP))
             target = surface.subsurface(area.x, area.y + start, area.width, end - start)
-            pygame.transform.scale(strip, target.size, target)
+            if self._shade:  # A beam blurs the dots of a line into each other.
+                blurred = pygame.transform.smoothscale(strip.convert(32), (area.width, _STRIP))
+                target.blit(pygame.transform.scale(blurred, target.size))
+                target.blit(self._shade, (0, -start), special_flags=pygame.BLEND_RGB_MULT)
+            else:
+                pygame.transform.scale(strip, target.size, target)
         if tops:
             self._window.flip()
 
@@ -98,7 +111,18 @@ class Display:
         self._area = pygame.Rect(0, 0, max(1, WIDTH * scale), max(1, HEIGHT * scale))
         self._area.center = width // 2, height // 2
         self._pixels_per_unit = width / self._window.size[0]
+        self._shade = _scan_lines(self._area.size) if self._has_scan_lines else None
         surface.fill("black")
+
+
+def _scan_lines(size: tuple[int, int]) -> pygame.Surface:
+    """Returns the brightness of each pixel. A wave leaves no bands at an uneven scale."""
+    height = size[1]
+    pitch = max(2, height / HEIGHT)  # A line and its gap need two pixels at least.
+    wave = (1 + np.cos(np.arange(height) / pitch * 2 * np.pi)) / 2
+    levels = (255 * (_BETWEEN_LINES + (1 - _BETWEEN_LINES) * wave)).astype(np.uint8)
+    column = pygame.image.frombuffer(levels.repeat(3).data, (1, height), "RGB")
+    return pygame.transform.scale(column.convert(32), size)
 
 
 def _icon() -> pygame.Surface:

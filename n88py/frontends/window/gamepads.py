@@ -4,12 +4,13 @@ from contextlib import suppress
 
 import pygame
 
-from n88py.frontends.graphical.keys import pad_keys
+from n88py.frontends.graphical.pad import directions
 
 EVENTS = range(pygame.JOYAXISMOTION, pygame.JOYDEVICEREMOVED + 1)
-_FIRE, _START = (0, 2), (1, 3)
-_UP, _DOWN, _LEFT, _RIGHT = range(11, 15)
-"""Some pads, such as Sony's and Nintendo's, report the cross as these buttons and not as a hat."""
+_WITH_HAT = dict(enumerate(("a", "b", "x", "y", "l", "r", "select", "start")))
+_WITHOUT_HAT = dict(enumerate("abxy")) | {4: "select", 6: "start", 9: "l", 10: "r"}
+_WITHOUT_HAT |= dict(enumerate(("up", "down", "left", "right"), 11))
+"""Some pads, such as Sony's and Nintendo's, report the cross as buttons, in another order."""
 
 
 class Gamepads:
@@ -18,19 +19,21 @@ class Gamepads:
         with suppress(pygame.error):
             pygame.joystick.init()
 
-    def keys_after(self, event: pygame.Event) -> set[str]:
+    def held_after(self, event: pygame.Event) -> set[str]:
         if event.type == pygame.JOYDEVICEADDED:
             with suppress(pygame.error):
                 pad = pygame.Joystick(event.device_index)
                 self._pads[pad.get_instance_id()] = pad
         elif event.type == pygame.JOYDEVICEREMOVED:
             self._pads.pop(event.instance_id, None)
-        return {key for pad in self._pads.values() for key in _keys(pad)}
+        return {name for pad in self._pads.values() for name in _held(pad)}
 
 
-def _keys(pad: pygame.joystick.JoystickType) -> set[str]:
-    down = set(filter(pad.get_button, range(pad.get_numbuttons())))
-    cross = (_RIGHT in down) - (_LEFT in down), (_UP in down) - (_DOWN in down)
-    right, up = pad.get_hat(0) if pad.get_numhats() else cross
+def _held(pad: pygame.joystick.JoystickType) -> set[str]:
+    names = _WITH_HAT if pad.get_numhats() else _WITHOUT_HAT
+    buttons = {
+        name for at, name in names.items() if at < pad.get_numbuttons() and pad.get_button(at)
+    }
+    right, up = pad.get_hat(0) if pad.get_numhats() else (0, 0)
     x, y = (pad.get_axis(axis) if axis < pad.get_numaxes() else 0 for axis in (0, 1))
-    return pad_keys(x + right, y - up, not down.isdisjoint(_FIRE), not down.isdisjoint(_START))
+    return buttons | directions(x + right, y - up)

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import pygame
@@ -9,13 +10,14 @@ import pygame
 from n88py.charset import printable
 from n88py.frontends import typist
 from n88py.frontends.blocking import BlockingHost
-from n88py.frontends.graphical.host import WAITING_SHARE, GraphicalHost
-from n88py.frontends.graphical.shortcuts import Shortcut
+from n88py.frontends.graphical.host import WAITING_SHARE, WHEEL_ROWS, GraphicalHost
+from n88py.frontends.graphical.shortcuts import Command, Commands, Shortcut
 from n88py.frontends.window import gamepads
 from n88py.frontends.window.audio import Audio
 from n88py.frontends.window.display import Display
 from n88py.frontends.window.events import Events
 from n88py.frontends.window.keystrokes import keystroke
+from n88py.frontends.window.menu_view import MenuView
 from n88py.frontends.window.picker_controller import PickerController
 from n88py.hardware import picture
 from n88py.hardware.picture import Dots, Palette
@@ -37,7 +39,10 @@ class WindowHost(GraphicalHost, BlockingHost):
         self._events = Events()
         self._audio = Audio()
         self._gamepads = gamepads.Gamepads()
+        self._menu_view = MenuView(self.menu)
+        self._menu_drawn: object = None
         self.picker = PickerController(self.open, self.scene, model, encoding)
+        self.scene.panels.announce("F12 opens the menu")
 
     def attach(self, machine: Machine, prompt: Prompt, recalls_speed: bool = True) -> None:
         """Shows the window, with this machine in it."""
@@ -49,7 +54,7 @@ class WindowHost(GraphicalHost, BlockingHost):
         if not self.attached:
             return
         self._take_events()
-        while self.scene.paused and not self.pc.is_interrupted:
+        while self.is_held and not self.pc.is_interrupted:
             self.sleep(_NAP)
             self._take_events()
             self.pc.clock.cancel_wait()
@@ -71,13 +76,25 @@ class WindowHost(GraphicalHost, BlockingHost):
         self._display.place_input_method(self.scene.cursor_box(self.pc))
 
     def next_frame(self) -> tuple[Dots, Palette] | None:
-        return self.picker.next_frame() if self.picker.is_shown else super().next_frame()
+        if self._menu_drawn != self._menu_view.state:
+            self._menu_drawn = self._menu_view.state
+            self._invalidate()
+        frame = self.picker.next_frame() if self.picker.is_shown else super().next_frame()
+        if frame:
+            self._menu_view.draw(*frame)
+        return frame
 
-    def obey(self, shortcut: Shortcut) -> None:
-        if shortcut is Shortcut.PICKER:
-            self.keys.release_all()
-            self.picker.show()
-        super().obey(shortcut)
+    def make_commands(self) -> Commands:
+        return super().make_commands() | {Shortcut.PICKER: Command(self._show_picker)}
+
+    @property
+    def open_list(self) -> Callable[[str], None] | None:
+        return super().open_list or (self.picker.press if self.picker.is_shown else None)
+
+    def apply_preferences(self) -> None:
+        self._audio.gain = self.preferences.gain
+        self._display.set_scan_lines(self.preferences.scan_lines)
+        self._invalidate()
 
     def set_title(self, title: str) -> None:
         self._display.set_title(title)
@@ -104,18 +121,45 @@ class WindowHost(GraphicalHost, BlockingHost):
         except OSError as error:
             self.notify(f"Cannot save the screen: {error.strerror}")
 
+    def _show_picker(self) -> None:
+        self.keys.release_all()
+        self.picker.show()
+
+    def _invalidate(self) -> None:
+        self.picker.invalidate()
+        self.scene.invalidate()
+
     def _take_events(self) -> None:
         for event in self._events.take():
             self.active_at = time.perf_counter()
-            self._handle(event)
+            if self.menu.is_open:
+                is_taken = self._menu_takes(event)
+            else:
+                is_taken = self.picker.takes(event, self._display.to_picture)
+            if not is_taken:
+                self._handle(event)
         self.tick()
         self.picker.work()
-        self._audio.feed(self.pc.sound, self.pc.clock)
+        if not self.is_held:
+            self._audio.feed(self.pc.sound, self.pc.clock)
+
+    def _menu_takes(self, event: pygame.Event) -> bool:
+        """Handles the mouse for the open menu, and says whether the event was the mouse's."""
+        match event.type:
+            case pygame.MOUSEMOTION:
+                self._menu_view.point(*self._display.to_picture(*event.pos))
+            case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
+                self._menu_view.click(*self._display.to_picture(*event.pos))
+            case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_RIGHT:
+                self.menu.close()
+            case pygame.MOUSEWHEEL:
+                self.menu.select(self.menu.selected - event.y * WHEEL_ROWS)
+            case _:
+                return False
+        return True
 
     def _handle(self, event: pygame.Event) -> None:
         scene = self.scene
-        if self.picker.takes(event, self._display.to_picture):
-            return
         match event.type:
             case pygame.QUIT | pygame.WINDOWCLOSE:
                 self.pc.interrupt(Quit())
@@ -142,7 +186,6 @@ class WindowHost(GraphicalHost, BlockingHost):
                     self.open(Path(event.file))
             case pygame.WINDOWEXPOSED | pygame.WINDOWSIZECHANGED:
                 self._display.invalidate()
-                self.picker.invalidate()
-                scene.invalidate()
+                self._invalidate()
             case kind if kind in gamepads.EVENTS:
-                self.hold_pad(self._gamepads.keys_after(event))
+                self.hold_pad(self._gamepads.held_after(event))

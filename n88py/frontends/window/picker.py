@@ -2,17 +2,13 @@
 
 import time
 from collections.abc import Callable
-from io import BytesIO
 from itertools import chain
 
-import numpy as np
-from PIL import Image
-
 from n88py import charset
-from n88py.frontends.graphical.panels import wrap
-from n88py.frontends.graphical.shortcuts import Keystroke
+from n88py.frontends.graphical.panels import PALETTE, wrap
 from n88py.frontends.shelf import Item, Shelf
 from n88py.frontends.trial import Trial, Verdict
+from n88py.frontends.window import thumbnails
 from n88py.frontends.window.previews import Previews
 from n88py.hardware import picture
 from n88py.hardware.computer import Computer
@@ -23,8 +19,7 @@ from n88py.hardware.text import cells
 
 _FIRST_ROW, _ROWS, _LIST_COLUMNS, _NAME_COLUMNS = 2, 21, 39, 18
 _SIDE, _SIDE_COLUMNS, _BELOW_PICTURE = 40, 39, 15
-_PICTURE_AT, _PICTURE_SIZE = np.s_[32:232, 320:640], (320, 200)
-_FIRST_OWN_COLOUR = 32
+_PICTURE_TOP = 32
 _SLICE_SECONDS = 0.008
 _DOUBLE_CLICK = 0.5
 _RED, _GREEN, _CYAN, _YELLOW, _WHITE = 2, 4, 5, 6, 7
@@ -92,19 +87,19 @@ class Picker:
     def move(self, rows: int) -> None:
         self.select(self._index + rows)
 
-    def press(self, stroke: Keystroke) -> None:
+    def press(self, key: str) -> None:
         self._match()
-        match stroke.key:
+        match key:
             case "RETURN" | "TAB" if self._selected:
-                self._choose(self._selected, b"RUN" if stroke.key == "RETURN" else b"LIST")
+                self._choose(self._selected, b"RUN" if key == "RETURN" else b"LIST")
             case "ESC" if not self._filter:
                 self._choose(None, b"")
             case "ESC" | "BS":
-                self._filter = self._filter[:-1] if stroke.key == "BS" else ""
+                self._filter = self._filter[:-1] if key == "BS" else ""
             case "HOME" | "HELP":
-                self.select(0 if stroke.key == "HOME" else len(self._items))
-            case key:
-                self.move(_MOVES.get(key or "", 0))
+                self.select(0 if key == "HOME" else len(self._items))
+            case _:
+                self.move(_MOVES.get(key, 0))
 
     def type(self, text: str) -> None:
         self._filter = (self._filter + "".join(filter(str.isprintable, text)))[:_SIDE_COLUMNS]
@@ -117,26 +112,18 @@ class Picker:
             self.select(index)
         is_second = on_list and index == self._clicked[1] and now - self._clicked[0] < _DOUBLE_CLICK
         self._clicked = now, index
-        rows, columns = _PICTURE_AT
-        if is_second or (rows.start <= y < rows.stop and columns.start <= x):
-            self.press(Keystroke(None, "RETURN"))
+        on_picture = x >= thumbnails.WIDTH and 0 <= y - _PICTURE_TOP < thumbnails.HEIGHT
+        if is_second or on_picture:
+            self.press("RETURN")
 
     def draw(self) -> tuple[Dots, Palette]:
         self._pc.text.cells.erase(0, cells.ROWS - 1)
         self._write_list()
         self._write_side()
         dots, palette = picture.compose(self._pc)
-        if self._trial and self._trial.picture:
-            screen = Image.open(BytesIO(self._trial.picture))
-            small = screen.resize(_PICTURE_SIZE, Image.Resampling.BOX)
-            small = small.quantize(256 - _FIRST_OWN_COLOUR, Image.Quantize.FASTOCTREE)
-            dots[_PICTURE_AT] = np.asarray(small) + _FIRST_OWN_COLOUR
-            levels = iter(small.getpalette() or ())
-            palette += [(0, 0, 0)] * (_FIRST_OWN_COLOUR - len(palette))
-            palette += zip(levels, levels, levels, strict=True)
-        frame = dots[_PICTURE_AT]
-        frame[[0, -1]] = frame[:, [0, -1]] = picture.TEXT_COLOURS + _CYAN
-        return dots, palette[:256]
+        palette += PALETTE
+        thumbnails.inset(dots, palette, (self._trial and self._trial.picture) or b"", _PICTURE_TOP)
+        return dots, palette
 
     def _write_list(self) -> None:
         shelf = self._shelf

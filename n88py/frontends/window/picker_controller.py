@@ -1,7 +1,5 @@
 """Switches the window between the picker and the machine. The picker is loaded when first used."""
 
-import math
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,17 +10,13 @@ from n88py.frontends import shelf
 from n88py.frontends.graphical import panels
 from n88py.frontends.graphical.host import WHEEL_ROWS
 from n88py.frontends.graphical.scene import Scene
-from n88py.frontends.graphical.shortcuts import Keystroke, Shortcut
-from n88py.frontends.window.keystrokes import keystroke
 from n88py.hardware.picture import Dots, Palette
 
 if TYPE_CHECKING:
     from n88py.frontends.window.picker import Picker
     from n88py.frontends.window.previews import Previews
 
-_REPEAT_DELAY, _REPEAT_INTERVAL = 0.35, 0.04
 _Opener = Callable[[Path | None, bytes], None]
-_WINDOW_SHORTCUTS = (Shortcut.FULL_SCREEN, Shortcut.HELP)
 
 
 class PickerController:
@@ -35,8 +29,6 @@ class PickerController:
         self._picker: Picker | None = None
         self._previews: Previews | None = None
         self._drawn: object = None
-        self._held: Keystroke | None = None
-        self._repeat_at = math.inf
 
     def show_collection(self, path: Path) -> bool:
         """Shows the picker if the path is a collection, and says whether it is one."""
@@ -69,10 +61,11 @@ class PickerController:
 
     def work(self) -> None:
         if self.is_shown and self._picker:
-            if self._held and time.perf_counter() > self._repeat_at:
-                self._repeat_at = time.perf_counter() + _REPEAT_INTERVAL
-                self._picker.press(self._held)
             self._picker.work()
+
+    def press(self, key: str) -> None:
+        if self.is_shown and self._picker:
+            self._picker.press(key)
 
     def next_frame(self) -> tuple[Dots, Palette] | None:
         assert self._picker
@@ -81,27 +74,16 @@ class PickerController:
             return None
         self._drawn = state
         dots, palette = self._picker.draw()
-        words.draw(dots)
-        palette[panels.PAPER : panels.INK + 1] = panels.PALETTE
+        panels.draw_in_corner(dots, words)
         return dots, palette
 
     def takes(
         self, event: pygame.Event, to_picture: Callable[[float, float], tuple[int, int]]
     ) -> bool:
-        """Handles an event if it is for the picker, and says whether it was."""
+        """Handles text and the mouse if they are for the picker, and says whether they were."""
         if not (self.is_shown and (picker := self._picker)):
             return False
         match event.type:
-            case pygame.KEYDOWN if not self._scene.composition:
-                stroke = keystroke(event)
-                if stroke.shortcut in _WINDOW_SHORTCUTS or self._scene.panels.sheet:
-                    return False
-                self._held = None if stroke.key in ("RETURN", "TAB", "ESC") else stroke
-                self._repeat_at = time.perf_counter() + _REPEAT_DELAY
-                picker.press(stroke)
-            case pygame.KEYUP | pygame.WINDOWFOCUSLOST:
-                self._held = None
-                return False
             case pygame.TEXTINPUT:
                 self._scene.composition = ""
                 picker.type(event.text)
@@ -114,7 +96,7 @@ class PickerController:
         return True
 
     def _choose(self, item: shelf.Item | None, command: bytes) -> None:
-        self.is_shown, self._held = False, None
+        self.is_shown = False
         self._scene.invalidate()
         self._scene.panels.announce("Ctrl+Shift+L goes back to the list")
         self._open(item.path if item else self._path, command)

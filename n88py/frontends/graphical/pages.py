@@ -1,0 +1,79 @@
+"""What is on each page of the menu."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from n88py.frontends.graphical.menu import Item, Page
+from n88py.frontends.graphical.remembered import VOLUMES, Preferences
+from n88py.frontends.graphical.shortcuts import OTHER_KEYS, Commands, Shortcut
+
+_STAYING = (Shortcut.FASTER, Shortcut.SLOWER, Shortcut.MUTE, Shortcut.SCAN_LINES)
+"""The menu stays open after these, since their effect shows in it or behind it."""
+
+
+class Pages:
+    def __init__(self, commands: Commands, preferences: Preferences) -> None:
+        self._commands, self._preferences = commands, preferences
+
+    def items(self, *shortcuts: Shortcut) -> list[Item]:
+        """Returns an item for each of the shortcuts that the host has."""
+        return [
+            Item(
+                shortcut.label,
+                command.do,
+                shortcut=next(iter(shortcut.keys), ""),
+                checked=command.is_on(),
+                enabled=command.is_possible(),
+                stays=shortcut in _STAYING,
+            )
+            for shortcut in shortcuts
+            if (command := self._commands.get(shortcut))
+        ]
+
+    def main(
+        self, first: Iterable[Item], speed: Callable[[], str], pad: Callable[[], Page], notices: str
+    ) -> Page:
+        volume = "Muted" if self._preferences.muted else f"{self._preferences.volume}%"
+        items = [
+            Item("Go on", lambda: None, shortcut="Esc"),
+            *first,
+            Item("Speed", submenu=lambda: self._speed(speed()), value=speed()),
+            Item("Volume", submenu=self._volume, value=volume),
+            Item("Gamepad", submenu=pad),
+            Item("Text", submenu=self._text),
+            *self.items(Shortcut.FULL_SCREEN, Shortcut.SCAN_LINES),
+            *self.items(Shortcut.PICTURE, Shortcut.RECORD, Shortcut.RESET, Shortcut.PICKER),
+            *(item._replace(action=None, submenu=self.keys) for item in self.items(Shortcut.HELP)),
+            Item("Notices", submenu=partial(self.notices, notices), enabled=bool(notices)),
+        ]
+        return Page("n88py", items)
+
+    def keys(self) -> Page:
+        ours = {", ".join(one.keys): one.label for one in Shortcut if one in self._commands}
+        groups = OTHER_KEYS | {"Shortcuts (on a Mac, Cmd serves for Ctrl+Shift)": ours}
+        items = []
+        for heading, meanings in groups.items():
+            items.append(Item(heading, is_heading=True))
+            items += [Item(meaning, shortcut=keys) for keys, meaning in meanings.items() if keys]
+        return Page("Keys", items)
+
+    def notices(self, text: str) -> Page:
+        return Page.of_text("Notices", text)
+
+    def _speed(self, speed: str) -> Page:
+        settings = Shortcut.USUAL_SPEED, Shortcut.PERIOD_SPEED, Shortcut.FULL_SPEED
+        items = self.items(Shortcut.FASTER, Shortcut.SLOWER, *settings, Shortcut.PAUSE)
+        return Page(f"Speed: {speed}", items)
+
+    def _volume(self) -> Page:
+        preferences, items = self._preferences, self.items(Shortcut.MUTE)
+        for volume in VOLUMES:
+            choose = partial(preferences.change, volume=volume, muted=False)
+            is_chosen = volume == preferences.volume
+            items.append(Item(f"{volume}%", choose, checked=is_chosen, stays=True))
+        return Page("Volume", items)
+
+    def _text(self) -> Page:
+        scrolling = Shortcut.BACK, Shortcut.FORWARD
+        items = self.items(Shortcut.COPY, Shortcut.PASTE, *scrolling, Shortcut.HIDE_OUTPUT)
+        return Page("Text", items)
