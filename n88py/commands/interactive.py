@@ -1,6 +1,6 @@
 """The commands that lead to the Ok prompt: `n88py [FILE]`, `demo` and `repl`."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import NamedTuple
 
@@ -78,7 +78,7 @@ def _in_window(session: _Session) -> None:
             host.attach(machine, prompt, recalls_speed=options.speed is None)
             if file and picks:
                 host.picker.show_collection(file)
-            with launch.running(machine, host.pc, options):
+            with launch.running(machine, host.pc, options), closing(host):
                 _converse(session, machine, prompt, host.pc)
     except NoDisplay as reason:
         _in_terminal(session, f"No display for a window ({reason}), so this runs in the terminal.")

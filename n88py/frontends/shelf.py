@@ -24,7 +24,8 @@ from n88py.syntax.lexer import TokenKind, scan
 
 _TITLE_LINES = 12
 _TAG = r"\{\w{4}\}"
-_ORNAMENTS = " \t\u3000*=-#+/_~<>|:'＊＝－─━■□●○◆◇★☆"
+_SIGNS_OF_CODE = rb'["=(:,0-9]'
+_ORNAMENTS = " \t\u3000*=-#+/_~<>|:,@'＊＝－─━■□●○◆◇★☆"
 
 
 def is_collection(path: Path) -> bool:
@@ -44,6 +45,7 @@ class Item:
     def __init__(self, found: catalogue.Found, top: Path) -> None:
         self.path, self.problem = found
         self.name = printable(str(self.path.relative_to(top)) if self.path != top else top.name)
+        self.folder = self.name.rpartition(os.sep)[0]
         self.title: str | None = None
         """The title is None until it has been read."""
         self.needs: str | None = None
@@ -60,7 +62,7 @@ class Shelf:
     def __init__(self, path: Path, encoding: str | None) -> None:
         self.path, self.encoding = path, encoding
         self.items: list[Item] = []
-        self._archives = RecentArchives()
+        self.archives = RecentArchives()
         self._rest: Iterator[catalogue.Found] | None = catalogue.find(path)
 
     @property
@@ -89,7 +91,7 @@ class Shelf:
         except OSError:
             return
         for text in islice(listing.lines.values(), _TITLE_LINES):
-            item.title = item.title or _comment(text, listing.graphic)
+            item.title = item.title or _title(text, listing.graphic, item.path.name)
         if needed := requirement(listing):
             item.needs = needed.what
 
@@ -97,17 +99,30 @@ class Shelf:
         """Loads a program. An archive is opened only once for all the programs in it."""
         if not media.split(path)[1]:
             return loading.load(path, self.encoding)
-        data = mounting.resolve(path, recent=self._archives).read()
+        data = mounting.resolve(path, recent=self.archives).read()
         return programs.parse(data, path.name, self.encoding)
 
 
-def _comment(line: bytes, graphic: bool) -> str:
-    for token in scan(line, keywords.parser().reserved):
-        if token.kind is TokenKind.COMMENT:
-            body = token.text[1 if token.text[0] == "'" else len("REM") :].encode("latin-1")
-            words = re.sub(_TAG, "", charset.decode(body, graphic)).strip(_ORNAMENTS).split()
-            return printable(" ".join(words))
-    return ""
+def _title(line: bytes, graphic: bool, file_name: str) -> str:
+    """Returns the words of a line that is only a comment, without the file's name before them."""
+    tokens = (token for token in scan(line, keywords.parser().reserved) if token.text != ":")
+    if not (token := next(tokens, None)) or token.kind is not TokenKind.COMMENT:
+        return ""
+    body = token.text[1 if token.text[0] == "'" else len("REM") :].encode("latin-1")
+    text = re.sub(_TAG, "", charset.decode(body, graphic)).strip(_ORNAMENTS)
+    if _is_code(charset.encode_lossy(text, graphic)):
+        return ""
+    own_name = rf"(?i)^(FILE ?NAME\W*)?{re.escape(file_name)}(?!\w)"
+    text = re.sub(own_name, "", text).strip(_ORNAMENTS) if "." in file_name else text
+    return printable(" ".join(text.split())) if any(map(str.isalpha, text)) else ""
+
+
+def _is_code(text: bytes) -> bool:
+    """Plain words may parse too, as "CLS sample" does, so code needs a sign or a digit as well."""
+    if not re.search(_SIGNS_OF_CODE, text):
+        return False
+    line = keywords.parser().parse(text)
+    return bool(line.statements) and not line.statements[0].fault and not line.is_split
 
 
 def _folded(text: str) -> str:

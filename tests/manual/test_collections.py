@@ -62,18 +62,19 @@ def test_the_picker_in_a_window(window, old):
     for keys, name in [
         ("End Up", "P38"),
         ("Prior", "P17"),
-        ("Home Next Down", "P31"),
-        ("Home", "INVADER"),
+        ("Home Down", "P38"),  # The programs that were run lately come first.
+        ("Home Next Down", "P27"),
     ]:
         window.press(*keys.split(), "Return")
         runs(name)
     window.do("mousemove", *cell(5, 5), "click", "5")
     window.press("Return")
-    runs("P12")
-    window.click(5, 3)
+    runs("P30")
+    window.press("Home")
+    window.click(5, 10)  # Two headings, five recent programs and INVADER come before this row.
     window.press("Return")
     runs("P10")
-    until(lambda: window.click(5, 4, times=2) or "P11" in window.title())
+    until(lambda: window.click(5, 11, times=2) or "P11" in window.title())
     runs("P11")
     window.press("3", "3", "Tab")
     window.ends_with('20 PRINT "RAN P33"', "Ok")

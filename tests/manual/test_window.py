@@ -5,16 +5,19 @@ tests/frontends/test_window_events.py.
 """
 
 import re
+import wave
+from pathlib import Path
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageSequence
 
 from n88py.frontends.graphical.shortcuts import OTHER_KEYS, Shortcut
 from tests.frontends.window import NOT_COPIED, PANEL, cell, until
 from tests.manual.pages import Page
 
 PAGE = Page.named("docs/window.md")
-KEY_COLUMNS = {"Shortcuts": 0, "The speed": 0, "The PC-98's keys": 1, "The editor": 0}
+KEY_COLUMNS = {"Shortcuts": 0, "Saving and rewinding": 0, "The speed": 0, "The editor": 0}
+KEY_COLUMNS["The PC-98's keys"] = 1
 X_NAMES = {
     "Page Up": "Prior",
     "Page Down": "Next",
@@ -25,6 +28,7 @@ X_NAMES = {
     "`\\`": "backslash",
 }
 RED, CYAN, WHITE, BLACK = (255, 0, 0), (0, 255, 255), (255, 255, 255), (0, 0, 0)
+INK, SCAN_LINES_ROW = (255, 240, 190), 10
 GAME = "10 A$=INKEY$:GOTO 10"
 
 
@@ -71,6 +75,7 @@ def test_the_sheet_names_only_keys_that_the_tables_have():
 @table("Shortcuts")
 def test_shortcuts(window, write, key, untried, tmp_path):
     write("A.BAS", '10 FOR I=1 TO 100:PRINT I:NEXT:PSET(600,300),2\n20 PRINT "END"')
+    write("A.TXT", "Press any key to win.\n" * 15)
     window = window(".")
     until(lambda: window.press("Return") or "A.BAS" in window.title())
 
@@ -105,6 +110,22 @@ def test_shortcuts(window, write, key, untried, tmp_path):
     window.press("Escape")
     until(lambda: window.panel_rows() < 8)
 
+    window.press(key("Ctrl+Shift+F1"))
+    until(lambda: window.panel_rows() == 16)
+    window.press("Escape", key("Ctrl+Shift+F3"))
+    until(lambda: '"muted": true' in "".join(map(Path.read_text, tmp_path.rglob("pref*.json"))))
+
+    window.press(key("Ctrl+Shift+F7"))
+    window.type("BEEP:PRINT 9*9")
+    window.ends_with(" 81", "Ok")
+    window.press("ctrl+shift+F7")
+    until((tmp_path / PAGE.code("n88py-001.gif")).exists)
+    with Image.open(tmp_path / "n88py-001.gif") as gif:
+        seconds = sum(frame.info["duration"] for frame in ImageSequence.Iterator(gif)) / 1000
+    with wave.open(str(tmp_path / PAGE.code("n88py-001.wav"))) as sound:
+        assert sound.getnframes() / sound.getframerate() == pytest.approx(seconds, abs=0.5)
+        assert any(sound.readframes(sound.getnframes()))
+
     window.press(key("Ctrl+Shift+S"), key("Print Screen"))
     window.type(PAGE.code("COPY"))
     window.ends_with("COPY", "Ok")
@@ -129,6 +150,75 @@ def test_shortcuts(window, write, key, untried, tmp_path):
 
     window.press(key("Ctrl+Shift+L"))
     until(lambda: window.move_to_corner() or window.dot(4, 4) == CYAN)
+
+
+def test_the_menu_by_mouse_and_its_choices_are_remembered(window, write):
+    write("A.BAS", f"5 LINE(0,0)-(639,399),7,BF:INPUT A:MOUSE 0\n{GAME}")
+    start = window
+
+    def has_scan_lines():
+        return window.dot(4, 600) == WHITE and BLACK < window.dot(4, 601) < WHITE
+
+    window = start("A.BAS")
+    window.shows("?")
+    window.do("mousemove", "20", "20", "click", "3")
+    until(lambda: window.title().endswith("paused"))
+    first_row = until(lambda: next((y for y in range(0, 400, 16) if window.dot(900, y) == INK), 0))
+    window.do("mousemove", "640", str(first_row + 32 * SCAN_LINES_ROW), "click", "1")
+    until(has_scan_lines)
+    window.do("mousemove", "20", "20", "click", "1")
+    until(lambda: not window.title().endswith("paused"))
+    window.type("1")
+    until(lambda: window.title().endswith("paced"))
+    window.do("click", "3")  # The program has the mouse now.
+    window.press("ctrl+shift+e")
+    until(lambda: window.title().endswith("period speed"))
+    window.do("keydown", "shift", "click", "3", "keyup", "shift")
+    until(lambda: window.title().endswith("paused"))
+    window.close()
+    window = start("A.BAS")
+    until(has_scan_lines)
+
+
+COUNTER = """10 A$=INKEY$:WAIT &HA0,&H20,&H20:WAIT &HA0,&H20
+20 IF A$<>"" THEN T$=T$+A$:LOCATE 0,0:PRINT "GOT ";T$;"."
+30 GOTO 10"""
+
+
+@table("Saving and rewinding")
+def test_saving_rewinding_and_going_on(window, write, key):
+    write("A.BAS", COUNTER)
+    start = window
+
+    def becomes(typed, *keys):
+        window.press(*keys)
+        window.shows(f"GOT {typed}.")
+
+    window = start("A.BAS")
+    becomes("a", "a")
+    becomes("ab", key("Ctrl+Shift+F2"), "b")
+    becomes("a", key("Ctrl+Shift+F9"))
+    becomes("ac", "c")
+    becomes("acd", "ctrl+shift+F2", "d")
+    becomes("a", "F12", "l", "Return", "r", "Return")  # This loads the state that was replaced.
+    becomes("ae", "e")
+
+    lit = window.picture().crop((0, 0, 64, 32)).getbbox()
+    window.do("keydown", key("Ctrl+Shift+Z"))
+    until(lambda: lit and not window.picture().crop((0, 0, 64, 32)).getbbox())
+    window.do("keyup", "ctrl+shift+z")
+    until(lambda: "paused" not in window.title())
+    typed = window.press("f") or window.shows("f.").removeprefix("GOT ").split(".")[0]
+    assert typed in ("f", "af")  # The A may have been on its way to the program.
+    window.close()
+
+    window = start("A.BAS", PAGE.code("--seconds"), "600")
+    becomes("g", "g")
+    window.close()
+    window = start("A.BAS")
+    until(lambda: window.title().endswith("paused"))
+    becomes(typed, "Return")
+    becomes(typed + "h", "h")
 
 
 @table("The speed")

@@ -5,9 +5,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from n88py.charset import printable
-from n88py.frontends.graphical import dial, selection
+from n88py.frontends.graphical import dial, selection, viewing
 from n88py.frontends.graphical.keys import Keys
 from n88py.frontends.graphical.menu import Item, Menu, Page
 from n88py.frontends.graphical.pad import Pad
@@ -19,6 +20,9 @@ from n88py.hardware.picture import Dots, Palette
 from n88py.interpreter.frontend import Frontend
 from n88py.interpreter.prompt import Prompt
 from n88py.machine import Machine
+
+if TYPE_CHECKING:
+    from n88py.frontends.readme import Readme
 
 BUSY_SHARE, WAITING_SHARE = 0.06, 0.75
 """Drawing may take these shares of the time while the program computes and while it waits."""
@@ -83,28 +87,16 @@ class GraphicalHost(Frontend, ABC):
 
     def make_commands(self) -> Commands:
         """A host adds its own commands to these, and takes out those that do not apply to it."""
-        pc, scene, preferences = self.pc, self.scene, self.preferences
-
-        def is_busy() -> bool:
-            return not pc.editor.reading
-
-        return self._dial.commands() | {
+        return {
             Shortcut.MENU: Command(partial(self._open_menu, self._main_page)),
             Shortcut.HELP: Command(partial(self._open_menu, lambda: self.pages.keys())),
+            Shortcut.README: Command(self._open_readme),
             Shortcut.FULL_SCREEN: Command(self.toggle_full_screen),
-            Shortcut.COPY: Command(self._copy),
             Shortcut.PASTE: Command(self.paste),
             Shortcut.PICTURE: Command(self.save_picture),
             Shortcut.RESET: Command(partial(self.open, None)),
-            Shortcut.BACK: Command(lambda: self._scroll(pc.text.last_row)),
-            Shortcut.FORWARD: Command(lambda: self._scroll(-pc.text.last_row)),
-            Shortcut.PAUSE: Command(self._toggle_pause, lambda: scene.paused, is_busy),
-            Shortcut.HIDE_OUTPUT: Command(self._toggle_output, lambda: pc.text.muted, is_busy),
-            Shortcut.MUTE: Command(self._toggle_mute, lambda: preferences.muted),
-            Shortcut.SCAN_LINES: Command(
-                lambda: preferences.change(scan_lines=not preferences.scan_lines),
-                lambda: preferences.scan_lines,
-            ),
+            **self._dial.commands(),
+            **viewing.commands(self.pc, self.scene, self.preferences, self.copy),
         }
 
     @property
@@ -128,6 +120,7 @@ class GraphicalHost(Frontend, ABC):
         self.keys.tick()
         self._dial.follow(self._machine.as_loaded)
         self._pad.follow(self._machine.as_loaded)
+        self.pc.clock.hold(self.is_held)
 
     def draw_if_busy(self) -> None:
         if time.perf_counter() - self.slept_at > _MID_FRAME:
@@ -211,7 +204,7 @@ class GraphicalHost(Frontend, ABC):
             pc.editor.point_at(column, row)
 
     def wheel_turned(self, notches_back: int) -> None:
-        self._scroll(notches_back * WHEEL_ROWS)
+        self.scene.scroll(notches_back * WHEEL_ROWS)
 
     def open(self, path: Path | None, command: bytes = b"RUN") -> None:
         self.scene.paused, self.scene.scroll_back.distance = False, 0
@@ -240,23 +233,13 @@ class GraphicalHost(Frontend, ABC):
         notices = "\n".join(self.scene.panels.notices)
         return self.pages.main(self.own_items(), speed, self._pad.page, notices)
 
-    def _toggle_pause(self) -> None:
-        self.scene.paused = not self.scene.paused
+    def _open_readme(self) -> None:
+        if found := self.readme():
+            self._open_menu(partial(Page.of_text, *found))
+        else:
+            self.scene.panels.announce("No text file lies beside this program")
 
-    def _toggle_output(self) -> None:
-        self.pc.text.muted = not self.pc.text.muted
+    def readme(self) -> "Readme | None":
+        from n88py.frontends.readme import beside_loaded
 
-    def _toggle_mute(self) -> None:
-        self.preferences.change(muted=not self.preferences.muted)
-        self.scene.panels.announce("Sound is off" if self.preferences.muted else "Sound is on")
-
-    def _copy(self) -> None:
-        text, scene = self.pc.text, self.scene
-        chosen = scene.selection or range(text.width * text.height)
-        problem = self.copy(selection.selected_text(text, scene.scroll_back.view(text), chosen))
-        done = "Copied" if scene.selection else "Copied the whole screen"
-        scene.panels.announce(problem or done)
-
-    def _scroll(self, rows_back: int) -> None:
-        self.scene.scroll_back.move(rows_back)
-        self.scene.selection = None
+        return beside_loaded(self._machine)

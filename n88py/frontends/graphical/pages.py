@@ -37,6 +37,7 @@ class Pages:
         items = [
             Item("Go on", lambda: None, shortcut="Esc"),
             *first,
+            *self.items(Shortcut.README),
             Item("Speed", submenu=lambda: self._speed(speed()), value=speed()),
             Item("Volume", submenu=self._volume, value=volume),
             Item("Gamepad", submenu=pad),

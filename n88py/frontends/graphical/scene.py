@@ -21,6 +21,8 @@ _SHADED = DIM + 1
 class Scene:
     def __init__(self) -> None:
         self.paused = False
+        self.activity = ""
+        """The corner shows this for as long as something goes on, such as rewinding."""
         self.panels = Panels()
         self.scroll_back = ScrollBack()
         self.composition = ""
@@ -36,6 +38,10 @@ class Scene:
     def invalidate(self) -> None:
         self._shown = None
 
+    def scroll(self, rows_back: int) -> None:
+        self.scroll_back.move(rows_back)
+        self.selection = None
+
     def cursor_box(self, pc: Computer) -> tuple[int, int, int, int]:
         width, height = WIDTH // pc.text.width, HEIGHT // pc.text.height
         return pc.text.column * width, pc.text.row * height, width, height
@@ -44,7 +50,7 @@ class Scene:
         """Returns None if nothing has changed since the last frame."""
         now = time.perf_counter()
         layer = picture.text_layer(pc, int(now / _PHASE) % 4 == 3, self._lit_cursor(pc, now))
-        status = "Paused: press any key" if self.paused else ""
+        status = self.activity or ("Paused: press any key" if self.paused else "")
         if distance := self.scroll_back.distance:
             size = (pc.text.last_row + 1) * STRIDE
             rows = bytes(self.scroll_back.view(pc.text)[:size]) + layer.rows[size:]

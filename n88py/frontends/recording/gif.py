@@ -21,8 +21,8 @@ class ScreenRecorder:
         self._state: object = None
         self._written: tuple[Dots, Palette] | None = None
         self._frame: tuple[Dots, Palette] | None = None
-        self._since = 0
-        self._cancel = pc.clock.at(_FRAME / 100, self._tick)
+        self._since = self._now()
+        self._cancel = pc.clock.at((self._since + _FRAME) / 100, self._tick)
 
     def finish(self) -> None:
         self._cancel()

@@ -14,6 +14,7 @@ _RING_OUT = 0.3
 class SoundRecorder:
     def __init__(self, pc: Computer, file: BinaryIO, to_the_end: bool) -> None:
         self._pc, self._to_the_end, self._samples = pc, to_the_end, 0
+        self._start = pc.clock.elapsed()
         self._out = wave.Wave_write(file)
         self._out.setparams((1, 2, Sound.RATE, 0, "NONE", ""))
         self._sound, self._synthesizer = pc.sound, pc.sound.listen()
@@ -36,7 +37,8 @@ class SoundRecorder:
     def _record(self, until: float) -> None:
         if self._pc.sound is not self._sound:  # The machine has been reset.
             self._sound, self._synthesizer = self._pc.sound, self._pc.sound.listen()
-        end = round(min(until, _MOST_SECONDS) * Sound.RATE)
+        end = round(min(until - self._start, _MOST_SECONDS) * Sound.RATE)
         while (count := min(end - self._samples, Sound.RATE)) > 0:
-            self._out.writeframesraw(self._synthesizer.render(self._samples / Sound.RATE, count))
+            start = self._start + self._samples / Sound.RATE
+            self._out.writeframesraw(self._synthesizer.render(start, count))
             self._samples += count

@@ -14,7 +14,7 @@ _WHOLE_SCALE_FILL = 0.85
 """A whole-number scale is sharpest, and is used if it is this near to filling the window."""
 _FRAME_ROOM = 80
 """This many pixels are left for the title bar and the desktop's panels."""
-_BETWEEN_LINES = 0.5
+_BETWEEN_LINES = 0.6
 """With scan lines, the gap between two lines has this share of their brightness."""
 
 

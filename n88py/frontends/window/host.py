@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pygame
 
@@ -12,6 +13,7 @@ from n88py.frontends import typist
 from n88py.frontends.blocking import BlockingHost
 from n88py.frontends.graphical.host import WAITING_SHARE, WHEEL_ROWS, GraphicalHost
 from n88py.frontends.graphical.shortcuts import Command, Commands, Shortcut
+from n88py.frontends.recording.recorder import Recorder
 from n88py.frontends.window import gamepads
 from n88py.frontends.window.audio import Audio
 from n88py.frontends.window.display import Display
@@ -24,6 +26,9 @@ from n88py.hardware.picture import Dots, Palette
 from n88py.interpreter.prompt import Prompt
 from n88py.machine import Machine
 from n88py.runtime.errors import Quit
+
+if TYPE_CHECKING:
+    from n88py.frontends.readme import Readme
 
 _NAP = 0.012
 """The host sleeps in naps, because pygame's own wait for an event wakes every millisecond."""
@@ -57,7 +62,6 @@ class WindowHost(GraphicalHost, BlockingHost):
         while self.is_held and not self.pc.is_interrupted:
             self.sleep(_NAP)
             self._take_events()
-            self.pc.clock.cancel_wait()
         self.draw_if_busy()
 
     def sleep(self, seconds: float) -> None:
@@ -85,7 +89,18 @@ class WindowHost(GraphicalHost, BlockingHost):
         return frame
 
     def make_commands(self) -> Commands:
-        return super().make_commands() | {Shortcut.PICKER: Command(self._show_picker)}
+        recorder = self._recorder = Recorder(self.pc, self._machine.changes)
+        return super().make_commands() | {
+            Shortcut.PICKER: Command(self._show_picker),
+            Shortcut.RECORD: Command(self._toggle_recording, lambda: recorder.is_on),
+        }
+
+    def readme(self) -> "Readme | None":
+        return self.picker.readme() if self.picker.is_shown else super().readme()
+
+    def close(self) -> None:
+        """Finishes what must not be lost. Call this once the prompt has ended."""
+        self._recorder.stop()
 
     @property
     def open_list(self) -> Callable[[str], None] | None:
@@ -97,7 +112,7 @@ class WindowHost(GraphicalHost, BlockingHost):
         self._invalidate()
 
     def set_title(self, title: str) -> None:
-        self._display.set_title(title)
+        self._display.set_title(f"{title} - recording" if self._recorder.is_on else title)
 
     def toggle_full_screen(self) -> None:
         self._display.toggle_full_screen()
@@ -120,6 +135,12 @@ class WindowHost(GraphicalHost, BlockingHost):
             self.notify(f"Saved the screen as {picture.save_copy(self.pc)}")
         except OSError as error:
             self.notify(f"Cannot save the screen: {error.strerror}")
+
+    def _toggle_recording(self) -> None:
+        self._recorder.toggle()
+        self.set_title(self._title())
+        started = f"Recording. {Shortcut.RECORD.keys[0]} stops it."
+        self.scene.panels.announce(started if self._recorder.is_on else "Stopped recording")
 
     def _show_picker(self) -> None:
         self.keys.release_all()

@@ -6,9 +6,11 @@ from itertools import chain
 
 from n88py import charset
 from n88py.frontends.graphical.panels import PALETTE, wrap
+from n88py.frontends.readme import Readme, beside
 from n88py.frontends.shelf import Item, Shelf
 from n88py.frontends.trial import Trial, Verdict
 from n88py.frontends.window import thumbnails
+from n88py.frontends.window.picker_rows import Recent, Row, arrange
 from n88py.frontends.window.previews import Previews
 from n88py.hardware import picture
 from n88py.hardware.computer import Computer
@@ -25,7 +27,9 @@ _DOUBLE_CLICK = 0.5
 _RED, _GREEN, _CYAN, _YELLOW, _WHITE = 2, 4, 5, 6, 7
 _VERDICT_COLOURS = dict(zip(Verdict, (_GREEN, _CYAN, _YELLOW, _RED), strict=True))
 _MOVES = {"UP": -1, "DOWN": 1, "ROLLDOWN": -_ROWS, "ROLLUP": _ROWS, "LEFT": -_ROWS, "RIGHT": _ROWS}
-_KEY_ROW = " RETURN run   TAB list   ESC BASIC   Type to filter   Ctrl+Shift+L back to here "
+_KEY_ROW = " RETURN run   TAB list   ESC BASIC   Type to filter   F12 menu"
+_MORE_TEXT = "Ctrl+Shift+F1 shows {}"
+_LAST_SIDE_ROW = 22
 
 
 class Picker:
@@ -37,25 +41,38 @@ class Picker:
         self._pc = Computer(PC98, Host())
         self._pc.text.show_keys(False)
         self._filter = ""
-        self._items: list[Item] = []
+        self._recent = Recent()
+        self._rows: list[Row] = []
+        self._has_moved = False
         self._index = self._top = 0
         self._clicked = 0.0, -1
         self._trial: Trial | None = None
         self._titles = 0
         self._matched: object = None
+        self._readme: tuple[Item, Readme | None] | None = None
 
     @property
     def _selected(self) -> Item | None:
-        return self._items[self._index] if self._items else None
+        return self._rows[self._index].item if self._rows else None
 
     @property
-    def _visible(self) -> list[Item]:
-        return self._items[self._top : self._top + _ROWS]
+    def _visible(self) -> list[Row]:
+        return self._rows[self._top : self._top + _ROWS]
+
+    @property
+    def readme(self) -> Readme | None:
+        """This is the text file beside the selected program."""
+        if not (item := self._selected):
+            return None
+        if not self._readme or self._readme[0] is not item:
+            shelf = self._shelf
+            self._readme = item, beside(item.path, shelf.encoding, shelf.archives)
+        return self._readme[1]
 
     @property
     def state(self) -> object:
         """The picture has to be redrawn only when this value changes."""
-        titles = [item.title for item in self._visible]
+        titles = [item.title for _, item in self._visible if item]
         return self._matched, self._index, self._top, titles, self._trial
 
     def work(self) -> None:
@@ -63,7 +80,8 @@ class Picker:
         shelf, until = self._shelf, time.perf_counter() + _SLICE_SECONDS
         shelf.fill(until)
         self._match()
-        for item in chain(self._visible, shelf.items if self._filter else ()):
+        visible = (item for _, item in self._visible if item)
+        for item in chain(visible, shelf.items if self._filter else ()):
             if item.title is None:
                 shelf.read_title(item)
                 self._titles += bool(self._filter)
@@ -73,33 +91,47 @@ class Picker:
         self._trial = self._previews.of(selected.path) if selected else None
 
     def _match(self) -> None:
-        shelf, selected = self._shelf, self._selected
+        shelf = self._shelf
         now = self._filter, len(shelf.items), shelf.is_complete, self._titles
-        if self._matched != now:
-            self._matched, self._items = now, shelf.matching(self._filter)
-            self.select(self._items.index(selected) if selected in self._items else 0)
+        if self._matched == now:
+            return
+        selected = self._selected if self._has_moved else None
+        heading = self._rows[self._index].heading if self._rows else ""
+        self._matched, items = now, shelf.matching(self._filter)
+        recent = [] if self._filter else self._recent.among(items)
+        self._rows = arrange(items, shelf.path.absolute().name, recent)
+        own = [at for at, row in enumerate(self._rows) if selected and row.item is selected]
+        self._select(max(own, key=lambda at: self._rows[at].heading == heading, default=0))
 
-    def select(self, index: int) -> None:
-        self._index = max(0, min(index, len(self._items) - 1))
-        self._top = min(max(self._top, self._index - _ROWS + 1), self._index)
-        self._top = max(0, min(self._top, len(self._items) - _ROWS))
+    def _select(self, index: int, way: int = 1) -> None:
+        """Selects a row. From a heading, the selection goes on in the way that it was moving."""
+        rows = self._rows
+        index = max(0, min(index, len(rows) - 1))
+        if rows and not rows[index].item:
+            index += way if index else 1
+        self._index = index
+        self._top = min(max(self._top, index - _ROWS + 1), index - 1)
+        self._top = max(0, min(self._top, len(rows) - _ROWS))
 
     def move(self, rows: int) -> None:
-        self.select(self._index + rows)
+        self._has_moved = True
+        self._select(self._index + rows, -1 if rows < 0 else 1)
 
     def press(self, key: str) -> None:
         self._match()
         match key:
             case "RETURN" | "TAB" if self._selected:
+                self._recent.add(self._selected.path)
+                self._has_moved, self._matched = True, None
                 self._choose(self._selected, b"RUN" if key == "RETURN" else b"LIST")
             case "ESC" if not self._filter:
                 self._choose(None, b"")
             case "ESC" | "BS":
                 self._filter = self._filter[:-1] if key == "BS" else ""
             case "HOME" | "HELP":
-                self.select(0 if key == "HOME" else len(self._items))
-            case _:
-                self.move(_MOVES.get(key, 0))
+                self.move(-len(self._rows) if key == "HOME" else len(self._rows))
+            case _ if key in _MOVES:
+                self.move(_MOVES[key])
 
     def type(self, text: str) -> None:
         self._filter = (self._filter + "".join(filter(str.isprintable, text)))[:_SIDE_COLUMNS]
@@ -108,8 +140,8 @@ class Picker:
         """Selects a program. A double click runs it, and so does a click on the picture."""
         index, now = self._top + y // 16 - _FIRST_ROW, time.perf_counter()
         on_list = x // 8 < _LIST_COLUMNS and 0 <= index - self._top < len(self._visible)
-        if on_list:
-            self.select(index)
+        if on_list := on_list and self._rows[index].item is not None:
+            self.move(index - self._index)
         is_second = on_list and index == self._clicked[1] and now - self._clicked[0] < _DOUBLE_CLICK
         self._clicked = now, index
         on_picture = x >= thumbnails.WIDTH and 0 <= y - _PICTURE_TOP < thumbnails.HEIGHT
@@ -129,15 +161,21 @@ class Picker:
         shelf = self._shelf
         total = f"{len(shelf.items)}{'' if shelf.is_complete else '+'}"
         self._write(0, 0, f" {shelf.path.absolute().name}", 60, _CYAN, reverse=True)
-        place = f"{len(self._items)} of {total}" if self._filter else total
+        place = f"{sum(bool(row.item) for row in self._rows)} of {total}" if self._filter else total
         self._write(60, 0, f"{place} ".rjust(20), 20, _CYAN, reverse=True)
-        for row, item in enumerate(self._visible, _FIRST_ROW):
-            chosen, rest = item is self._selected, _LIST_COLUMNS - _NAME_COLUMNS
+        for row, (heading, item) in enumerate(self._visible, _FIRST_ROW):
+            if not item:
+                self._write(0, row, heading[-_LIST_COLUMNS:], _LIST_COLUMNS, _CYAN)
+                continue
+            chosen, rest = (
+                row - _FIRST_ROW == self._index - self._top,
+                _LIST_COLUMNS - _NAME_COLUMNS,
+            )
             colour = _YELLOW if chosen else _RED if item.problem else _WHITE
             self._write(0, row, f" {item.path.name}", _NAME_COLUMNS, colour, chosen)
             title_colour = colour if chosen else _GREEN
             self._write(_NAME_COLUMNS, row, f" {item.title or ''}", rest, title_colour, chosen)
-        if not self._items:
+        if not self._rows:
             is_done = shelf.is_complete and all(item.title is not None for item in shelf.items)
             reason = "Nothing matches" if shelf.items else "No BASIC program is here"
             self._write(1, _FIRST_ROW, reason if is_done else "Looking...", 30, _WHITE)
@@ -148,13 +186,18 @@ class Picker:
     def _write_side(self) -> None:
         if not (item := self._selected):
             return
-        row, trial = _BELOW_PICTURE, self._trial
+        trial = self._trial
         fate = f"{trial.verdict} {trial.detail}" if trial else "..."
         colour = _VERDICT_COLOURS[trial.verdict] if trial else _WHITE
-        for text, its_colour in (item.name, _WHITE), (item.title or "", _GREEN), (fate, colour):
-            for line in wrap(text, _SIDE_COLUMNS)[: min(3, 23 - row)]:
-                self._write(_SIDE, row, charset.decode(line), _SIDE_COLUMNS + 1, its_colour)
-                row += 1
+        texts = (item.name, _WHITE), (item.title or "", _GREEN), (fate, colour)
+        lines = [(line, colour) for text, colour in texts if text for line in _wrapped(text)[:3]]
+        room = _LAST_SIDE_ROW + 1 - _BELOW_PICTURE
+        if found := self.readme:
+            start = filter(None, map(str.strip, found.text.splitlines()[:20]))
+            lines += [(line, _WHITE) for text in start for line in _wrapped(text)]
+            lines[room - 1 :] = [(_MORE_TEXT.format(found.name), _CYAN)]
+        for row, (line, colour) in enumerate(lines[:room], _BELOW_PICTURE):
+            self._write(_SIDE, row, line, _SIDE_COLUMNS + 1, colour)
 
     def _write(
         self, column: int, row: int, text: str, width: int, colour: int, reverse: bool = False
@@ -166,3 +209,7 @@ class Picker:
             if column + len(low) <= end:
                 self._pc.text.cells.put(row, column, low, high, style)
                 column += len(low)
+
+
+def _wrapped(text: str) -> list[str]:
+    return [charset.decode(line) for line in wrap(text[: 10 * _SIDE_COLUMNS], _SIDE_COLUMNS)]

@@ -13,6 +13,7 @@ from n88py.frontends.graphical.scene import Scene
 from n88py.hardware.picture import Dots, Palette
 
 if TYPE_CHECKING:
+    from n88py.frontends.readme import Readme
     from n88py.frontends.window.picker import Picker
     from n88py.frontends.window.previews import Previews
 
@@ -62,6 +63,9 @@ class PickerController:
     def work(self) -> None:
         if self.is_shown and self._picker:
             self._picker.work()
+
+    def readme(self) -> "Readme | None":
+        return self._picker.readme if self._picker else None
 
     def press(self, key: str) -> None:
         if self.is_shown and self._picker:
