@@ -46,7 +46,7 @@ def test_each_translation_uses_all_the_arguments(catalogue):
         return [name for _, name, _, _ in Formatter().parse(template) if name is not None]
 
     for hint in catalogue:
-        if hint.id and hint.string:
+        if hint.id and hint.string and ("click", None) not in hint.locations:
             assert {*map(int, fields(hint.string))} == {*range(len(fields(hint.id)))}, hint.id
             hint.string.encode("cp932")
 

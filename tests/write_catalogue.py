@@ -4,13 +4,18 @@ import ast
 from io import BytesIO
 from pathlib import Path
 
+import click
 from babel.messages import Catalog, mofile, pofile
+
+from n88py import cli, keywords
+from n88py.keywords import guides, manual
+from n88py.messages import paragraphs
 
 SOURCE = Path(__file__).parents[1] / "n88py"
 CATALOGUE = SOURCE.parent / "translations" / "ja.po"
-COMPILED = SOURCE / "messages" / "ja.mo"
+COMPILED = SOURCE / "messages" / "ja" / "LC_MESSAGES" / "n88py.mo"
 TEMPLATE_AT = {
-    **dict.fromkeys(["Message", "illegal", "unavailable"], 0),
+    **dict.fromkeys(["Message", "translate", "illegal", "unavailable"], 0),
     **dict.fromkeys(["BasicError", "unreadable", "report.error", "_report.error", "self.error"], 1),
     **dict.fromkeys(["fault", "refusal"], 2),
     "error.add": 0,
@@ -30,14 +35,32 @@ def templates():
                 yield from ((name, word.value) for word in node.keywords if word.arg == "missing")
 
 
+def help_texts():
+    """Yields the place and the text of each paragraph of HELP and of --help."""
+    for keyword in keywords.all_keywords().values():
+        yield from (("HELP", paragraph) for paragraph in paragraphs(keyword.meaning))
+    for text in manual.OVERVIEW, *manual.OPERATORS.values(), *guides.GUIDES.values():
+        yield from (("HELP", line) for line in text.splitlines())
+    commands = [cli.n88py]
+    for command in commands:
+        for each in command, *command.params:
+            yield from (("--help", text) for text in paragraphs(getattr(each, "help", "") or ""))
+        if isinstance(command, click.Group):
+            context = click.Context(command)
+            commands += [command.get_command(context, n) for n in command.list_commands(context)]
+
+
 def updated():
+    """The words of click itself are added by hand, with `#: click` above them."""
     with CATALOGUE.open("rb") as file:
         old = pofile.read_po(file)
+    constants = [(at, node.value) for at, node in templates() if isinstance(node, ast.Constant)]
+    of_click = [("click", each.id) for each in old if ("click", None) in each.locations]
     new = Catalog("ja", fuzzy=False)
-    for name, node in templates():
-        if isinstance(node, ast.Constant):
-            translation = old[node.value].string if node.value in old else ""
-            new.add(node.value, translation, locations=[(name, None)]).flags.clear()
+    for place, text in [*constants, *help_texts(), *of_click]:
+        if text:
+            translation = old[text].string if text in old else ""
+            new.add(text, translation, locations=[(place, None)]).flags.clear()
     return new
 
 
@@ -51,12 +74,13 @@ def files(catalogue):
 
 
 HEADER = b"""\
-# The Japanese hints of n88py. A language model wrote them. Those with an empty msgstr stay English.
+# All that n88py itself says, in Japanese. A language model wrote the translations.
 msgid ""
 msgstr ""
 "POT-Creation-Date: 2000-01-01 00:00+0000\\n"
 "PO-Revision-Date: 2000-01-01 00:00+0000\\n"
 "Language: ja\\n"
+"Plural-Forms: nplurals=1; plural=0;\\n"
 "Content-Type: text/plain; charset=utf-8\\n"
 
 """

@@ -6,6 +6,7 @@ import click
 
 from n88py.charset import printable
 from n88py.keywords import manual
+from n88py.messages import translate
 
 
 @click.command("help")
@@ -19,8 +20,7 @@ def help_(words: tuple[str, ...]) -> None:
         click.echo(unknown, err=True)
         sys.exit(2)
     if not topic:
-        text = (
-            "n88py help KEYWORD explains one of these, and n88py --help lists the commands.\n\n"
-            f"{manual.explain('KEYWORDS')}\n\nAt the Ok prompt:\n{text}"
-        )
+        click.echo(translate("n88py help KEYWORD explains one of these. For commands, see --help."))
+        click.echo(f"\n{manual.explain('KEYWORDS')}\n")
+        click.echo(translate("At the Ok prompt:"))
     click.echo(text)

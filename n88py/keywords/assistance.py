@@ -13,7 +13,7 @@ def help_(pc: Computer, editing: LineEditing, topic: str = "") -> None:
     """Explains a keyword. After an error, HELP alone puts the cursor on the fault."""
     if topic or not editing.offer_fault():
         try:
-            text = manual.explain(topic, pc.text.width - 1)
+            text = manual.explain(topic, pc.text.width - 1, pc.text.graphic)
         except LookupError as unknown:
             text = str(unknown)
         for line in text.splitlines():

@@ -1,11 +1,12 @@
 """The texts that HELP shows, made from the declarations of the keywords."""
 
 import re
-import textwrap
 
 from n88py import keywords
 from n88py.compiler.declarations import Keyword
 from n88py.keywords.guides import GUIDES
+from n88py.messages import Message, joined, paragraphs
+from n88py.messages.wrapping import wrap
 from n88py.syntax.faults import suggestion
 
 OPERATORS = {
@@ -33,7 +34,7 @@ _TITLES = {
     "ON TIME GOSUB": "ON TIME$ GOSUB",
     "TIME=": "TIME$",
 }
-_OVERVIEW = """Type a statement to run it, or a line number and a statement to store it.
+OVERVIEW = """Type a statement to run it, or a line number and a statement to store it.
 LIST shows the program, RUN runs it, SAVE "NAME" and LOAD "NAME" keep it.
 Ctrl+C stops a program, and SYSTEM ends BASIC.
 HELP and a keyword explains that keyword. HELP KEYWORDS lists them all.
@@ -42,26 +43,37 @@ RUN "9:MENU" shows the menu of games and simulations.
 Also try HELP OPERATORS, and HELP DEBUG for BREAK, FIND, CHECK and UNDO."""
 
 
-def explain(topic: str, width: int = 79) -> str:
-    """Returns a topic's help text. For an unknown topic, a LookupError has words for the user."""
+def explain(topic: str, width: int = 79, graphic: bool = False) -> str:
+    """Returns a topic's help text. For an unknown topic, a LookupError has words for the user.
+
+    The text is in the user's language, unless it is for a `graphic` screen, which has no kanji.
+    """
     topic = " ".join(topic.upper().split())
+    if not (found := _paragraphs_on(topic)):
+        unknown = Message("{} is not a keyword", topic)
+        guess = suggestion(topic, keywords.parser().reserved | GUIDES.keys())
+        raise LookupError(joined(unknown, guess).for_user(graphic))
+    texts = (each.for_user(graphic) if isinstance(each, Message) else each for each in found)
+    return "\n".join(row for text in texts for row in wrap(text, width, "  " * (text[:1] == " ")))
+
+
+def _paragraphs_on(topic: str) -> list[str]:
+    """Only the paragraphs that are Messages are to be translated."""
     if not topic:
-        return _wrap(_OVERVIEW, width)
+        return list(map(Message, OVERVIEW.splitlines()))
     if topic == "KEYWORDS":
-        return _wrap(" ".join(words()), width)
+        return [" ".join(words())]
     commands = keywords.commands()
     if topic == "DEBUG" or topic in commands.keys() - keywords.parser().reserved:
-        return _wrap("\n".join(f"{c.syntax}\n  {c.meaning}" for c in commands.values()), width)
+        return [paragraph for command in commands.values() for paragraph in _entry(command)]
     if topic == "OPERATORS" or (topic in OPERATORS and not _named(topic)):
-        rows = (f"{signs:<16}{meaning}" for signs, meaning in OPERATORS.items())
-        return _wrap("\n".join(["From the tightest to the loosest:", *rows]), width)
+        rows = (Message("{:<16}{}", signs, Message(text)) for signs, text in OPERATORS.items())
+        return [Message("From the tightest to the loosest:"), *rows]
     guide = GUIDES.get(topic) or GUIDES.get(topic.removesuffix("S"))
     if guide and not _named(topic):
-        return _wrap(f"{guide}\nHELP and one of these keywords tells you more.", width)
-    if found := find(topic):
-        return "\n\n".join(_entry(keyword, width) for keyword in found)
-    guess = suggestion(topic, keywords.parser().reserved | GUIDES.keys())
-    raise LookupError(f"{topic} is not a keyword" + (f"; {guess}" if guess else "."))
+        more = Message("HELP and one of these keywords tells you more.")
+        return [*map(Message, guide.splitlines()), more]
+    return [paragraph for keyword in find(topic) for paragraph in ("", *_entry(keyword))][1:]
 
 
 def find(topic: str) -> list[Keyword]:
@@ -96,16 +108,13 @@ def _searched_text(keyword: Keyword) -> str:
     return keyword.syntax + (keyword.meaning if keyword.name == "PRINT" else "")
 
 
-def _entry(keyword: Keyword, width: int) -> str:
-    paragraphs = [" ".join(paragraph.split()) for paragraph in keyword.meaning.split("\n\n")]
+def _entry(keyword: Keyword) -> list[str]:
+    meaning = list(map(Message, paragraphs(keyword.meaning)))
     if keyword.missing:
-        paragraphs.append(f"Not available: {keyword.missing} is not emulated.")
-    example = ["Example:", textwrap.indent(keyword.example, "  ")] if keyword.example else []
-    return "\n".join([keyword.syntax, _wrap("  " + "\n  ".join(paragraphs), width), *example])
-
-
-def _wrap(text: str, width: int) -> str:
-    return "\n".join(
-        textwrap.fill(line, width, subsequent_indent="  " if line.startswith(" ") else "")
-        for line in text.splitlines()
-    )
+        meaning.append(Message("Not available: {} is not emulated.", Message(keyword.missing)))
+    example = [f"  {line}" for line in keyword.example.splitlines()]
+    return [
+        *keyword.syntax.splitlines(),
+        *(Message("  {}", paragraph) for paragraph in meaning),
+        *([Message("Example:"), *example] if example else []),
+    ]

@@ -1,6 +1,6 @@
-"""Hints and causes of errors. Each is an English template with arguments, so it can be translated.
+"""What n88py itself says. Each message is an English template, so it can be translated.
 
-`ja.mo` is compiled from `translations/ja.po` by `python -m tests.write_catalogue`.
+The catalogue is compiled from `translations/ja.po` by `python -m tests.write_catalogue`.
 """
 
 import locale
@@ -13,6 +13,7 @@ from pathlib import Path
 
 from n88py.charset import printable
 
+DOMAIN, FOLDER = "n88py", Path(__file__).parent
 _CHOOSERS = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
 
 
@@ -45,6 +46,16 @@ class Message(str):
         return self.in_japanese() if wants_japanese() and not graphic else self
 
 
+def translate(template: str, *arguments: object) -> str:
+    """Returns words that are about to be shown, in the user's language."""
+    return Message(template, *arguments).for_user()
+
+
+def paragraphs(text: str) -> list[str]:
+    """Cuts a docstring into its paragraphs. Each is one line, and is translated by itself."""
+    return [" ".join(paragraph.split()) for paragraph in text.split("\n\n")]
+
+
 def joined(*clauses: Message | None) -> Message:
     """Puts the clauses that are not empty one after another."""
     present = [clause for clause in clauses if clause] or [Message()]
@@ -71,7 +82,6 @@ def wants_japanese() -> bool:
 
 @cache
 def _japanese() -> Callable[[str], str]:
-    from gettext import GNUTranslations
+    from gettext import translation
 
-    with Path(__file__).with_name("ja.mo").open("rb") as catalogue:
-        return GNUTranslations(catalogue).gettext
+    return translation(DOMAIN, FOLDER, ["ja"]).gettext
