@@ -1,8 +1,8 @@
 """Recognises the commands that only the prompt takes, in lines that BASIC would refuse."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import Any
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
 
 from n88py import keywords
 from n88py.compiler.declarations import Effect, Keyword
@@ -13,6 +13,9 @@ from n88py.runtime.errors import BasicError, Error
 from n88py.syntax import lexer, tree
 from n88py.syntax.lexer import Token, TokenKind
 
+if TYPE_CHECKING:
+    from n88py.interpreter.debugger.onlooker import Onlooker
+
 _LISTS_FILES, _LEAVES = Message("FILES lists the files"), Message("SYSTEM leaves n88py")
 _OF_OTHER_SYSTEMS = {"DIR": _LISTS_FILES, "LS": _LISTS_FILES, "EXIT": _LEAVES, "QUIT": _LEAVES}
 _MISUSES = (Error.SYNTAX, Error.MISSING_OPERAND, Error.TYPE_MISMATCH)
@@ -22,6 +25,7 @@ class Commands:
     def __init__(self, parts: Parts) -> None:
         self._parts, self._parser = parts, parts.program.parser
         self._offered: dict[Any, object] = {**parts.context.parts, Findings: self._findings}
+        parts.state.tracer.holds = lambda condition: self._onlooker.holds(condition)
 
     def find(self, line: bytes) -> Callable[[], bytes | None] | None:
         """Returns the line's command, or None for BASIC. A misused command raises BasicError."""
@@ -69,6 +73,12 @@ class Commands:
             else:
                 return None
         return None if tokens else arguments
+
+    @cached_property
+    def _onlooker(self) -> "Onlooker":
+        from n88py.interpreter.debugger.onlooker import Onlooker
+
+        return Onlooker(self._parts)
 
     def _findings(self) -> list[tuple[int, Message, bool]]:
         from n88py.interpreter.checking import check

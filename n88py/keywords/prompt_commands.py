@@ -3,9 +3,8 @@
 If a command returns a statement, the prompt runs that statement.
 """
 
-import math
 from collections.abc import Callable
-from itertools import product
+from itertools import groupby, islice
 from typing import NewType
 
 from n88py import charset
@@ -13,11 +12,9 @@ from n88py.charset import printable
 from n88py.compiler.declarations import command
 from n88py.hardware.computer import Computer
 from n88py.messages import Message
-from n88py.runtime import code_address, stack
+from n88py.runtime import code_address, descriptions
 from n88py.runtime.errors import BasicError, Error
-from n88py.runtime.formatting import format_number
 from n88py.runtime.state import State
-from n88py.runtime.types import Type, Value
 from n88py.runtime.variables import Array, Variable
 from n88py.syntax import tree
 from n88py.workspace.unsaved import UnsavedEdits
@@ -27,7 +24,6 @@ Condition = NewType("Condition", bytes)
 Findings = Callable[[], list[tuple[int, Message, bool]]]
 """Checks the program, and gives each finding's line, its message, and whether it is only a note."""
 
-_ELEMENTS_SHOWN = 8
 _LINES_SHOWN = 5
 
 
@@ -46,13 +42,17 @@ def break_(
             lines += [program.listed(line)] + [b"  (if %s)" % points[line]] * bool(points[line])
         _show(pc, lines or [b"No breakpoints"])
         return
-    line = code_address.line_of(program.find(target))
+    set_breakpoint(state, target, condition)
+
+
+def set_breakpoint(state: State, target: tree.Target | int, condition: bytes | None) -> None:
+    line = code_address.line_of(state.program.find(target))
     if condition is not None:
-        parsed = program.parser.parse_expression(condition)
+        parsed = state.program.parser.parse_expression(condition)
         if isinstance(parsed, tree.Fault):
             cause = parsed.detail if condition else Message("IF needs a condition")
             raise BasicError(Error.SYNTAX, cause)
-    points[line] = condition or b""
+    state.tracer.breakpoints[line] = condition or b""
 
 
 @command("UNBREAK", "UNBREAK [line|*label]")
@@ -68,9 +68,9 @@ def unbreak(state: State, target: tree.Target | None = None) -> None:
 def step(state: State, count: int = 1) -> bytes:
     """Runs one statement, or count of them, and shows the next. CONT runs on."""
     if state.run.resume_at is None:
-        state.tracer.statements_left = max(count - 1, 0)
+        state.tracer.step(max(count - 1, 0))
         return b"RUN"
-    state.tracer.statements_left = count
+    state.tracer.step(count)
     return b"CONT"
 
 
@@ -81,42 +81,32 @@ def variables(state: State, pc: Computer, name: str = "") -> None:
     if name:
         lines = [_scalar(scalars[n]) for n in sorted(scalars) if name in (n, n[:-1])]
         for array in (arrays[n] for n in sorted(arrays) if name in (n, n[:-1])):
-            lines += _elements(state, array)
+            lines += _rows(state, array)
         _show(pc, lines or [b"%s has no value yet" % name.encode()])
     else:
         lines = [_scalar(scalars[n]) for n in sorted(scalars) if scalars[n].cell.cell_contents]
-        lines += [_summary(state, arrays[n]) for n in sorted(arrays) if arrays[n].shape]
+        lines += [b"%s = %s" % summary for summary in descriptions.of_arrays(state)]
         _show(pc, lines or [b'Every variable is 0 or ""'])
 
 
 def _scalar(variable: Variable) -> bytes:
-    return b"%s =%s" % (variable.name.encode(), _shown(variable.cell.cell_contents, variable.type))
+    return b"%s = %s" % descriptions.of_scalar(variable)
 
 
-def _summary(state: State, array: Array) -> bytes:
-    bounds = ",".join(str(extent - 1 + (state.settings.base or 0)) for extent in array.shape)
-    values = [_shown(value, array.type) for value in array.values()[:_ELEMENTS_SHOWN]]
-    if len(array.values()) > _ELEMENTS_SHOWN:
-        values.append(b" ...")
-    return f"{array.name}({bounds}) =".encode() + b",".join(values)
-
-
-def _elements(state: State, array: Array) -> list[bytes]:
+def _rows(state: State, array: Array) -> list[bytes]:
     """Returns rows of a few elements. Each row starts with the subscripts of its first."""
-    base, lines = state.settings.base or 0, []
-    for first in product(*(range(base, base + n) for n in array.shape)) if array.shape else ():
-        if not (first[-1] - base) % _ELEMENTS_SHOWN:
-            start = state.variables.locate(array, base, *first)
-            row = array.values()[start :: math.prod(array.shape[:-1])][:_ELEMENTS_SHOWN]
-            values = b",".join(_shown(value, array.type) for value in row)
-            lines.append(f"{array.name}({','.join(map(str, first))}...) =".encode() + values)
-    return lines
+    rows = []
+    for _, elements in groupby(descriptions.elements(state, array), lambda pair: pair[0][:-1]):
+        while row := list(islice(elements, descriptions.ELEMENTS_SHOWN)):
+            first = ",".join(map(str, row[0][0]))
+            rows.append(f"{array.name}({first}...) = ".encode() + b", ".join(v for _, v in row))
+    return rows
 
 
 @command("STACK", "STACK")
 def stack_(state: State, pc: Computer) -> None:
     """Lists the open GOSUBs and loops, innermost first."""
-    lines = [_frame(state, depth) for depth in state.stack.frames()]
+    lines = [descriptions.of_frame(state, depth) for depth in state.stack.frames()]
     _show(pc, lines or [b"No GOSUB or loop is open"])
 
 
@@ -161,27 +151,6 @@ def undo(state: State, pc: Computer) -> None:
 def recover(edits: UnsavedEdits, number: int = 1) -> None:
     """Brings back edits that were not saved when n88py last ended."""
     edits.recover(number)
-
-
-def _frame(state: State, depth: int) -> bytes:
-    frames = state.stack
-    tag, line = frames.tags[depth], code_address.line_of(frames.addresses[depth])
-    at = b"%d" % line if line in state.program.lines else b"the end"
-    if tag >= stack.WHILE:
-        return b"WHILE in " + at
-    if tag > 0:
-        counter = state.variables.scalar(frames.counter_of(tag))
-        values = (counter.cell.cell_contents, *frames.bounds(depth, counter.type))
-        shown = [_shown(value, counter.type) for value in values]
-        return b"FOR %s =%s TO%s STEP%s in %s" % (counter.name.encode(), *shown, at)
-    kind = "GOSUB" if tag == stack.GOSUB else f"ON {frames.trap_events[depth]} GOSUB"
-    return b"%s, returning to %s" % (kind.encode(), at)
-
-
-def _shown(value: Value, type: Type) -> bytes:
-    if isinstance(value, bytes):
-        return b' "%s"' % value
-    return b" " + format_number(value, type).lstrip()
 
 
 def _show(pc: Computer, lines: list[bytes]) -> None:

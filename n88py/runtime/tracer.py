@@ -3,6 +3,7 @@
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from typing import NamedTuple
 
 from n88py.messages import Message, about
 from n88py.runtime.code_address import CodeAddress, index_of, line_of
@@ -15,6 +16,17 @@ class Breakpoint(Break):
     def __init__(self, failure: Message | None = None) -> None:
         self.failure = failure
         """This says why the breakpoint's condition could not be evaluated, if it could not."""
+
+
+class Stepped(Breakpoint):
+    """The program has run as many statements as the debugger asked for."""
+
+
+class Halt(NamedTuple):
+    """Says why a program has stopped, and at which statement it could go on."""
+
+    cause: Break | BasicError
+    place: CodeAddress
 
 
 class Arrival(Pause):
@@ -46,20 +58,43 @@ class Tracer:
         self.until: int | None = None
         self.statements_left: int | None = None
         """This many statements may still run before the next stop."""
+        self.stops_before: Callable[[CodeAddress], bool] | None = None
+        """If this is set, it chooses the statement at which a step ends."""
         self.stopped_at: CodeAddress | None = None
+        """The program goes on at this statement without stopping there again."""
+        self.halt: Halt | None = None
+        self.on_halt: Callable[[Halt], bool] = lambda _halt: False
         self.profile: Profile | None = None
 
     @property
+    def wanted(self) -> bool | frozenset[int]:
+        """Every statement must report its start, or only the first statement of these lines."""
+        if self.shows_lines or self.profile or self.statements_left is not None:
+            return True
+        lines = frozenset(self.breakpoints)
+        return (lines if self.until is None else lines | {self.until}) or False
+
+    @property
     def active(self) -> bool:
-        stopping = self.statements_left is not None or self.until is not None
-        return bool(self.shows_lines or self.breakpoints or self.profile or stopping)
+        return bool(self.wanted)
+
+    def step(self, count: int, stops_before: Callable[[CodeAddress], bool] | None = None) -> None:
+        self.statements_left, self.stops_before = count, stops_before
+
+    def holds_at(self, cause: Break | BasicError, place: CodeAddress) -> bool:
+        """Notes a stop. Returns True if the debugger holds the program, and nothing is printed."""
+        self.halt = Halt(cause, place)
+        if not isinstance(cause, Breakpoint):
+            self.stopped_at = None
+        return self.on_halt(self.halt)
 
     def statement_starts(self, address: CodeAddress) -> None:
         resuming, self.stopped_at = address == self.stopped_at, address
         line = None if resuming or index_of(address) else line_of(address)
-        if self.statements_left == 0 or (line is not None and self._breaks_at(line)):
-            self.statements_left = None
+        if line is not None and self._breaks_at(line):
             raise Breakpoint
+        if self.statements_left == 0 and self._ends_step(address, resuming):
+            raise Stepped
         if line is not None and line == self.until:
             raise Arrival
         self.stopped_at = None
@@ -69,6 +104,9 @@ class Tracer:
             self.profile.enter(line_of(address))
         if self.shows_lines and not index_of(address):
             self._write(b"[%d]" % line_of(address))
+
+    def _ends_step(self, address: CodeAddress, resuming: bool) -> bool:
+        return not self.stops_before or (not resuming and self.stops_before(address))
 
     def _breaks_at(self, line: int) -> bool:
         condition = self.breakpoints.get(line)
