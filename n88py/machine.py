@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from datetime import datetime
+from functools import cached_property
 from io import BytesIO
 from os import PathLike
 from pathlib import Path
@@ -28,6 +29,7 @@ from n88py.syntax import tree
 from n88py.workspace.unsaved import UnsavedEdits
 
 if TYPE_CHECKING:
+    from n88py.interpreter.debugger.debugger import Debugger
     from n88py.interpreter.prompt import Prompt, Read
 
 FilePath = str | PathLike[str]
@@ -164,6 +166,12 @@ class Machine:
     @property
     def edits(self) -> UnsavedEdits:
         return self._parts.edits
+
+    @cached_property
+    def debugger(self) -> "Debugger":
+        from n88py.interpreter.debugger.debugger import Debugger
+
+        return Debugger(self._interpreter)
 
     def prompt(
         self,

@@ -22,6 +22,7 @@ _SLACK = 40_000
 _LONGEST_FRAME = 3.0
 _BUDGET = 4000
 _NATIVE_BUDGET = 2_000_000
+_NO_ALARM = math.inf, lambda: None
 
 
 class Clock:
@@ -45,6 +46,7 @@ class Clock:
         self._due = 0
         self._timers: list[tuple[int, int, Callable[[], None]]] = []
         self._order = itertools.count()
+        self._alarm: tuple[float, Callable[[], None]] = _NO_ALARM
 
     def ticks(self) -> int:
         """Returns the time since power-on as the program sees it, with any wait that it owes."""
@@ -94,7 +96,15 @@ class Clock:
 
         return cancel
 
+    def after_work(self, statements: float, action: Callable[[], None]) -> None:
+        """Has `action` called once this much more work is done, in place of any earlier one."""
+        self._alarm = self.work.cell_contents + statements, action
+        self.request_safepoint()
+
     def run_timers(self) -> None:
+        if self.work.cell_contents > self._alarm[0]:
+            action, self._alarm = self._alarm[1], _NO_ALARM
+            action()
         while self._timers and self._timers[0][0] <= self._actual():
             heapq.heappop(self._timers)[2]()
 
@@ -106,12 +116,12 @@ class Clock:
         """Sets the work to be done before the next safepoint. With None, the clock chooses."""
         work = self.work.cell_contents
         if statements is not None:
-            self.limit.cell_contents = self.native_limit = work + statements
+            self.limit.cell_contents = self.native_limit = min(work + statements, self._alarm[0])
             return
         # If time is simulated, a timer fires at the same statement whichever back end is running.
         exact = self._timers and not self.realtime
         room = self._timers[0][0] - self._actual() - 1 if exact else math.inf
-        budget = self._longest_budget(work)
+        budget = min(self._longest_budget(work), self._alarm[0] - work)
         self.limit.cell_contents = work + min(room, budget, _BUDGET)
         self.native_limit = work + min(room, budget)
 

@@ -18,7 +18,7 @@ from n88py.hardware.pace import Pace, Speed
 from n88py.hardware.sound import Sound
 from n88py.hardware.text import TextScreen
 from n88py.hardware.text.outbox import Outbox
-from n88py.runtime.errors import Break, InputEnded, Interruption, Trapped
+from n88py.runtime.errors import Break, InputEnded, Trapped
 from n88py.runtime.kernels import Fixed
 from n88py.runtime.traps import Traps
 
@@ -59,7 +59,7 @@ class Computer:
         self.in_machine_code = False
         self.deadline: float | None = None
         """A timer will end the run at this machine time, even if it polls for keys in vain."""
-        self._interruption: Interruption | None = None
+        self._interruption: Exception | None = None
         self._refreshed = 0.0
         self._idle_since = 0.0
         self.power_cycles = 0
@@ -100,7 +100,7 @@ class Computer:
             self.interrupt(Break())
         return taken
 
-    def interrupt(self, reason: Interruption) -> None:
+    def interrupt(self, reason: Exception) -> None:
         """Stops the program at its next step. A signal handler may call this."""
         self._interruption = reason
         self.clock.request_safepoint()

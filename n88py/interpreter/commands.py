@@ -1,6 +1,6 @@
 """Recognises the commands that only the prompt takes, in lines that BASIC would refuse."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -80,11 +80,10 @@ class Commands:
 
         return Onlooker(self._parts)
 
-    def _findings(self) -> list[tuple[int, Message, bool]]:
+    def _findings(self) -> Sequence[tuple[int, int, Message, bool]]:
         from n88py.interpreter.checking import check
 
-        found = check(self._parts.workspace.listing)
-        return [(finding.line, finding.message, finding.is_note) for finding in found]
+        return check(self._parts.workspace.listing)
 
 
 def _value(annotation: Any, token: Token) -> object:

@@ -1,6 +1,7 @@
 """Takes lines, runs them, and decides what happens when a program is stopped."""
 
 import sys
+from collections.abc import Callable
 
 from n88py import charset
 from n88py.compiler.engine import Engine, Stopped
@@ -26,6 +27,10 @@ class Interpreter:
         self._program, self._run = parts.program, parts.run
         self._suspended_under: object = None
         self._suspended_at_safepoint = False
+        self.is_running = False
+        """While this is true, compiled code may hold newer values than the variables do."""
+        self.takeover: Callable[[], Outcome | None] | None = None
+        """If the debugger sets this, the prompt calls it before it does anything else."""
 
     def store(self, line: bytes) -> int | None:
         """Stores or deletes a numbered line, and returns its number. Other lines give None."""
@@ -95,17 +100,26 @@ class Interpreter:
         self._pc.pace.wake_cues()
         return self.resume()
 
-    def resume(self) -> Outcome:
+    def suspend(self, address: CodeAddress, at_safepoint: bool = False) -> None:
+        self._run.suspend(address)
+        self._suspended_under, self._suspended_at_safepoint = self._resume_key(), at_safepoint
+
+    def resume(self, cause: Break | BasicError | None = None) -> Outcome:
+        """Carries on with a suspended program. With a cause, the program stops again at once."""
         address = self._run.resume()
+        if cause:
+            self._pc.interrupt(cause)
         # What a statement has worked out so far is void if a type or an array has changed since.
         if self._suspended_under != self._resume_key():
             address = code_address.statement_of(address)
-        return self._go(address, self._suspended_at_safepoint)
+        return self._go(address, self._suspended_at_safepoint or bool(cause))
 
     def _resume_key(self) -> object:
         return self._state.settings, self._state.variables.erasures
 
     def _go(self, address: CodeAddress, from_safepoint: bool = False) -> Outcome:
+        self.is_running = True
+        self._pc.clock.hold(False)
         try:
             with self._pc.host.running():
                 while True:
@@ -118,6 +132,7 @@ class Interpreter:
                         return result
                     address, from_safepoint = result, False
         finally:
+            self.is_running = False
             if not self._run.suspended:  # Between two slices of a run, keys still set traps off.
                 self._run.leave_program()
             self._pc.outbox.send()
@@ -139,9 +154,7 @@ class Interpreter:
     def _handle(self, stop: Stopped) -> CodeAddress | Outcome:
         cause, statement = stop.cause, code_address.statement_of(stop.location.address)
         if isinstance(cause, Pause | InputEnded):
-            self._run.suspend(stop.resume_at)
-            self._suspended_under = self._resume_key()
-            self._suspended_at_safepoint = stop.at_safepoint
+            self.suspend(stop.resume_at, stop.at_safepoint)
             return Outcome.PAUSED if isinstance(cause, Pause) else Outcome.WAITING
         between = stop.at_safepoint and code_address.statement_of(stop.resume_at) == stop.resume_at
         restart = stop.resume_at if between else statement
@@ -159,7 +172,7 @@ class Interpreter:
                 return self._fail(cause, statement)
         raise cause
 
-    def _enter_trap(self, resume_at: CodeAddress, statement: CodeAddress) -> CodeAddress:
+    def _enter_trap(self, resume_at: CodeAddress, statement: CodeAddress) -> CodeAddress | Outcome:
         traps = self._pc.traps
         event = traps.ready()
         trap = traps[event or ""]
@@ -175,12 +188,16 @@ class Interpreter:
 
     def _break(self, cause: Break, statement: CodeAddress, restart: CodeAddress) -> Outcome:
         program, text, line = self._program, self._pc.text, code_address.line_of(statement)
+        place = statement if isinstance(cause, Stop) else restart
+        self._state.tracer.statements_left = None
+        if line in program.lines and self._is_held(cause, place):
+            return Outcome.PAUSED
         self._pc.clock.cancel_wait()
         by_key = not isinstance(cause, Stop | Breakpoint)
         if by_key:
             self._pc.sound.stop()
         if line in program.lines:
-            self._run.stop(program.after(statement) if isinstance(cause, Stop) else restart)
+            self._run.stop(program.after(place) if isinstance(cause, Stop) else place)
             program.current = line
         text.make_legible()
         text.say(b"Break in %d" % line if line in program.lines else b"Break")
@@ -190,16 +207,26 @@ class Interpreter:
                 self.explain(joined(Message("the breakpoint's condition failed"), cause.failure))
         return Outcome.BROKEN if by_key else Outcome.STOPPED
 
-    def _fail(self, error: BasicError, statement: CodeAddress) -> CodeAddress:
-        run = self._run
+    def _is_held(self, cause: Break | BasicError, place: CodeAddress) -> bool:
+        """Tells the debugger of a stop. The program stays suspended if the debugger holds it."""
+        self.suspend(place)
+        return self._state.tracer.holds_at(cause, place)
+
+    def _fail(self, error: BasicError, statement: CodeAddress) -> CodeAddress | Outcome:
+        run, place = self._run, statement
         if error is not run.error:
             self._describe(error, statement)
+        elif run.failed_at is not None and run.handler is None:  # ON ERROR GOTO 0 passed it on.
+            place = run.failed_at
+            run.end_handling()
         run.error = error
         if run.handler is not None and run.failed_at is None:
             run.begin_handling(statement)
             self._pc.clock.spend(1)
             return run.handler
         if code_address.line_of(statement) != code_address.DIRECT:
+            if self._is_held(error, place):
+                return Outcome.PAUSED
             run.stop(None)
             run.forbid_cont(Message("the program stopped at an error"))
             run.end_handling()

@@ -9,7 +9,6 @@ from n88py import __version__, charset, keywords
 from n88py.charset import printable
 from n88py.compiler.declarations import Effect
 from n88py.interpreter.commands import Commands
-from n88py.interpreter.conditions import Conditions
 from n88py.interpreter.core import Interpreter
 from n88py.interpreter.outcome import Outcome
 from n88py.interpreter.reports import internal_fault
@@ -41,7 +40,6 @@ class Prompt:
         self._pc, self._program = self._parts.pc, self._parts.program
         self._editing, self._edits = self._parts.editing, self._parts.edits
         self._commands = Commands(self._parts)
-        self._parts.state.tracer.holds = Conditions(interpreter).holds
         self._read: Read = read or self._read_on_screen
         self._before_ok = before_ok
         self._next: _Action | None = self._begin if run_first else self._greet
@@ -59,6 +57,8 @@ class Prompt:
     def step(self) -> bool:
         """Takes a line, or goes on with one, and reports on it. Returns False once all is over."""
         action = self._restart or self._next or self._take_line
+        if self._interpreter.takeover and not self._restart:
+            action = self._interpreter.takeover
         self._restart = self._next = None
         outcome = self._attempt(action)
         if outcome in (Outcome.QUIT, Outcome.WAITING):

@@ -4,13 +4,9 @@ import sys
 from pathlib import Path
 from unicodedata import east_asian_width
 
-from n88py import __version__, charset
+from n88py import __version__
 from n88py.charset import printable
 from n88py.runtime.errors import BasicError
-from n88py.runtime.program import Program
-from n88py.runtime.tracer import Profile
-
-_PROFILE_ROWS, _PROFILE_COLUMNS = 15, 50
 
 
 def basic_error(error: BasicError) -> str:
@@ -26,18 +22,6 @@ def basic_error(error: BasicError) -> str:
     if error.origin:
         lines.append(printable(f"  at {error.origin}"))
     return "\n".join(filter(None, lines))
-
-
-def profile(measured: Profile, program: Program, graphic: bool) -> str:
-    """Returns a table of the lines that took longest."""
-    total = sum(measured.seconds.values()) or 1.0
-    rows = [" time  seconds   statements  line"]
-    slowest = sorted(measured.seconds.items(), key=lambda item: -item[1])
-    for line, seconds in [item for item in slowest if item[0] in program.lines][:_PROFILE_ROWS]:
-        source = charset.decode(program.listed(line), graphic)
-        figures = f"{seconds / total:5.0%} {seconds:8.3f} {measured.statements[line]:12,}"
-        rows.append(f"{figures}  {printable(source):.{_PROFILE_COLUMNS}}")
-    return "\n".join(rows)
 
 
 def internal_fault(error: Exception) -> str:

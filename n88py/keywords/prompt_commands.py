@@ -3,7 +3,7 @@
 If a command returns a statement, the prompt runs that statement.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import groupby, islice
 from typing import NewType
 
@@ -21,8 +21,8 @@ from n88py.workspace.unsaved import UnsavedEdits
 
 Condition = NewType("Condition", bytes)
 """A condition is all the text that follows IF."""
-Findings = Callable[[], list[tuple[int, Message, bool]]]
-"""Checks the program, and gives each finding's line, its message, and whether it is only a note."""
+Findings = Callable[[], Sequence[tuple[int, int, Message, bool]]]
+"""Checks the program. A finding has its line, column and message, and may be only a note."""
 
 _LINES_SHOWN = 5
 
@@ -127,8 +127,9 @@ def check(pc: Computer, findings: Findings) -> None:
     graphic = pc.text.graphic
     # RETURN on a row that started with the number would store it as that line.
     lines = [
-        f"{'Note on' if is_note else 'Line'} {line}: {message.for_user(graphic)}"
-        for line, message, is_note in findings()
+        (f"Note on {line}, column {column}: " if is_note else f"Line {line}: ")
+        + message.for_user(graphic)
+        for line, column, message, is_note in findings()
     ]
     _show(pc, [charset.encode_lossy(printable(line), graphic) for line in lines or ["No faults"]])
 

@@ -51,7 +51,9 @@ def of_frame(state: State, depth: int) -> bytes:
         return b"WHILE in " + at
     if tag > 0:
         counter = state.variables.scalar(frames.counter_of(tag))
-        limit, step = (of_value(bound, counter.type) for bound in frames.bounds(depth, counter.type))
+        limit, step = (
+            of_value(bound, counter.type) for bound in frames.bounds(depth, counter.type)
+        )
         return b"FOR %s = %s TO %s STEP %s in %s" % (*of_scalar(counter), limit, step, at)
     kind = "GOSUB" if tag == stack.GOSUB else f"ON {frames.trap_events[depth]} GOSUB"
     return b"%s, returning to %s" % (kind.encode(), at)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from n88py.runtime.code_address import CodeAddress
+from n88py.runtime.code_address import DIRECT, CodeAddress, index_of, line_of
 from n88py.syntax.tree import Expression
 
 
@@ -21,8 +21,13 @@ class Settings(NamedTuple):
     """These routines have been named for function keys, the mouse and the alarm."""
     alarms: frozenset[CodeAddress] = frozenset()
     """These are the controls that ON TIME$ named."""
-    traced: bool = False
-    """If this is set, each statement reports its start, for TRON, the debugger or the profiler."""
+    traced: bool | frozenset[int] = False
+    """Each statement reports its start to the tracer, or only the first of each of these lines."""
+
+    def traces(self, statement: CodeAddress) -> bool:
+        if isinstance(self.traced, bool):
+            return self.traced and line_of(statement) != DIRECT
+        return line_of(statement) in self.traced and not index_of(statement)
 
     def typed(self, name: str) -> str:
         return name if name[-1] in "%!#$" else name + self.suffixes[ord(name[0]) - ord("A")]

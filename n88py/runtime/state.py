@@ -41,8 +41,8 @@ class State:
         self.random.restart()
         self.microsoft_random.restart()
         self.run.reset()
-        self.tracer.stopped_at = None
-        self.settings = Settings(traced=self.tracer.active)
+        self.tracer.stopped_at = self.tracer.halt = None
+        self.settings = Settings(traced=self.tracer.wanted)
 
     def edit(
         self,
@@ -96,10 +96,10 @@ class State:
 
     @property
     def tracing_is_stale(self) -> bool:
-        return self.settings.traced != self.tracer.active
+        return self.settings.traced != self.tracer.wanted
 
     def sync_tracing(self) -> None:
         """Brings the compiled code into line with what the tracer now needs."""
-        self.settings = self.settings._replace(traced=self.tracer.active)
-        if not self.settings.traced:
+        self.settings = self.settings._replace(traced=self.tracer.wanted)
+        if not self.settings.traces(self.tracer.stopped_at or code_address.at(0)):
             self.tracer.stopped_at = None

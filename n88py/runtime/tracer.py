@@ -1,7 +1,5 @@
 """Follows a program statement by statement, for TRON, the debugger and the profiler."""
 
-import time
-from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -23,7 +21,7 @@ class Stepped(Breakpoint):
 
 
 class Halt(NamedTuple):
-    """Says why a program has stopped, and at which statement it could go on."""
+    """A program has stopped before a statement, or at one that is STOP or has failed."""
 
     cause: Break | BasicError
     place: CodeAddress
@@ -31,20 +29,6 @@ class Halt(NamedTuple):
 
 class Arrival(Pause):
     """The run has reached its `until` line, which has not run yet."""
-
-
-class Profile:
-    def __init__(self) -> None:
-        self.seconds: defaultdict[int, float] = defaultdict(float)
-        self.statements: Counter[int] = Counter()
-        self._line: int | None = None
-        self._since = 0.0
-
-    def enter(self, line: int | None) -> None:
-        if self._line is not None:
-            self.seconds[self._line] += time.perf_counter() - self._since
-            self.statements[self._line] += 1
-        self._line, self._since = line, time.perf_counter()
 
 
 class Tracer:
@@ -64,7 +48,7 @@ class Tracer:
         """The program goes on at this statement without stopping there again."""
         self.halt: Halt | None = None
         self.on_halt: Callable[[Halt], bool] = lambda _halt: False
-        self.profile: Profile | None = None
+        self.profile: Callable[[CodeAddress], None] | None = None
 
     @property
     def wanted(self) -> bool | frozenset[int]:
@@ -74,18 +58,12 @@ class Tracer:
         lines = frozenset(self.breakpoints)
         return (lines if self.until is None else lines | {self.until}) or False
 
-    @property
-    def active(self) -> bool:
-        return bool(self.wanted)
-
     def step(self, count: int, stops_before: Callable[[CodeAddress], bool] | None = None) -> None:
         self.statements_left, self.stops_before = count, stops_before
 
     def holds_at(self, cause: Break | BasicError, place: CodeAddress) -> bool:
         """Notes a stop. Returns True if the debugger holds the program, and nothing is printed."""
         self.halt = Halt(cause, place)
-        if not isinstance(cause, Breakpoint):
-            self.stopped_at = None
         return self.on_halt(self.halt)
 
     def statement_starts(self, address: CodeAddress) -> None:
@@ -101,7 +79,7 @@ class Tracer:
         if self.statements_left:
             self.statements_left -= 1
         if self.profile:
-            self.profile.enter(line_of(address))
+            self.profile(address)
         if self.shows_lines and not index_of(address):
             self._write(b"[%d]" % line_of(address))
 

@@ -92,7 +92,9 @@ class Onlooker:
     def _compile(self, node: tree.Expression, function: str, _: object) -> Callable[[], Value]:
         context, state = self._parts.context, copy(self._state)
         state.variables, state.overflow = _ExistingVariables(state.variables), _silent_overflow()
-        code = _LookingTranslator(Context(context.keywords, {**context.parts, State: state}), *ALONE)
+        code = _LookingTranslator(
+            Context(context.keywords, {**context.parts, State: state}), *ALONE
+        )
         return runnable(code, tree.Call(function, (node,), offset=0) if function else node)
 
     @contextmanager
@@ -133,7 +135,9 @@ class _LookingTranslator(Translator):
         # VARPTR gives a variable its address, and so moves those that get theirs later.
         if Effect.CONSUMES in keyword.effects or node.name == "VARPTR":
             raise illegal("{} would change the run", node.name)
-        result = self._invoke(replace(keyword, body=_peek) if node.name == "PEEK" else keyword, node)
+        result = self._invoke(
+            replace(keyword, body=_peek) if node.name == "PEEK" else keyword, node
+        )
         assert result
         return result
 

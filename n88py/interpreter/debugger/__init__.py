@@ -1,0 +1,1 @@
+"""The debugger behind the code view and the conditions of breakpoints."""

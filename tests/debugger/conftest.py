@@ -1,0 +1,96 @@
+"""A session drives the debugger as the code view does, through the prompt."""
+
+import time
+
+import pytest
+
+from n88py.interpreter.debugger.status import Phase
+from n88py.interpreter.frontend import Frontend
+from n88py.runtime.errors import Pause
+
+
+class Page(Frontend):
+    """This host cannot wait, and wants control back at every refresh."""
+
+    realtime = True
+
+    def refresh(self):
+        if not self.pc.is_interrupted:
+            self.pc.interrupt(Pause())
+
+
+class Window(Frontend):
+    """This host waits. It gets control in the middle of a run, and only a job can pause that."""
+
+    realtime = True
+
+    def refresh(self):
+        self.debugger.soon(self.give_back_control)
+
+    def give_back_control(self):
+        if self.pc.editor.reading and self.pc.editor.whole_screen and not self.pc.is_interrupted:
+            self.pc.interrupt(Pause())
+
+    def sleep(self, seconds):
+        time.sleep(min(seconds, 0.001))
+
+
+class Session:
+    def __init__(self, machine):
+        self.machine, self.debugger, self.prompt = machine, machine.debugger, machine.prompt()
+        machine.pc.host.debugger = self.debugger
+        self.enter("CLS")
+        self.debugger.open()
+
+    def until(self, condition):
+        deadline = time.perf_counter() + 60
+        while not condition():
+            assert self.prompt.step() and time.perf_counter() < deadline
+
+    def settle(self):
+        """Waits until the program is held or the prompt waits, and returns the status."""
+        control, editor = self.debugger._control, self.machine.pc.editor
+        self.until(lambda: self.debugger.status.phase is not Phase.RUNNING)
+        self.until(lambda: control.is_held or (editor.reading and not self.keys_waiting))
+        return self.debugger.status
+
+    @property
+    def keys_waiting(self):
+        return self.machine.pc.keyboard.buffer
+
+    def enter(self, line):
+        self.machine.type(line + "\n")
+        self.until(lambda: not self.keys_waiting)
+        return self.settle()
+
+    def do(self, command, *arguments):
+        """Gives a command, and returns the statement that is then marked."""
+        getattr(self.debugger, command)(*arguments)
+        return self.marked(self.settle())
+
+    def marked(self, status):
+        return (
+            status.line and self.debugger.lines()[status.line].decode()[status.start : status.end]
+        )
+
+    def run_until(self, condition):
+        self.debugger.go_on()
+        self.until(lambda: self.debugger.value_of(condition) != "0")
+
+    def values(self, *expressions):
+        return [self.debugger.value_of(expression) for expression in expressions]
+
+
+@pytest.fixture(params=[Page, Window], ids=["page", "window"])
+def host(request):
+    return request.param
+
+
+@pytest.fixture
+def debug(boot, host):
+    """Loads a program, and opens the debugger on it."""
+
+    def debug(text, back_end=lambda machine: machine, **options):
+        return Session(back_end(boot(text, host=host(), **options)))
+
+    return debug
