@@ -11,6 +11,7 @@ from n88py.compiler.declarations import Between, Effect, function, statement
 from n88py.messages import Message
 from n88py.runtime.channels import Output
 from n88py.runtime.errors import BasicError, Error, unavailable
+from n88py.storage.errors import located
 from n88py.storage.files.drives.drive import Drive
 from n88py.storage.files.open_files import Files
 from n88py.storage.media.directory import DAMAGED, Attribute, Entry, not_found, sectors
@@ -176,7 +177,8 @@ def _catalogue(files: Files, which: int | bytes, output: Output) -> None:
     if output.column:
         output.newline()
     if not files.pc.host.scratch:  # The screen of a trial may be published in a gallery.
-        output.write(charset.encode_lossy(printable(drive.location(folder)).replace("\\", "/")))
+        location = printable(located(drive.location(folder)))
+        output.write(charset.encode_lossy(location.replace("\\", "/")))
         output.newline()
     for cell in map(_column_text, entries):
         gap = -output.column % _COLUMN

@@ -73,7 +73,7 @@ def _keeps_files(option: str) -> bool:
 def save(workspace: Workspace, here: OwnAddress, name: bytes, option: str | None = None) -> None:
     """Saves the program in the form it came in, or with A as text, or with P protected.
 
-    `n88py restore` brings back the file that it replaces.
+    The file that it replaces is kept as an older version, so it can be brought back.
     """
     if option not in (None, "A", "P"):
         raise BasicError(Error.SYNTAX, "only A or P can follow the name")

@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from n88py import charset
+from n88py.messages import Message, joined, off_the_web
 
 OWN = "shift-jis"
 """This names the machine's own bytes, which are never converted."""
@@ -141,9 +142,10 @@ def _may_be_own(data: bytes, reading: Decoded) -> bool:
 
 
 def _with_doubt(taken: Decoded, other: Decoded) -> Decoded:
-    options = f"--encoding {taken.encoding} or --encoding {other.encoding}"
-    doubt = f"read as {_sample(taken)}, but it could be {_sample(other)}; {options} settles that"
-    return taken._replace(doubt=doubt)
+    doubt = Message("read as {}, but it could be {}", _sample(taken), _sample(other))
+    both = taken.encoding, other.encoding
+    advice = off_the_web(Message("--encoding {} or --encoding {} settles that", *both))
+    return taken._replace(doubt=joined(doubt, advice))
 
 
 def _sample(reading: Decoded) -> str:

@@ -3,8 +3,10 @@
 import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from n88py.charset import printable
+from n88py.folders import in_page
 from n88py.messages import Message, about
 from n88py.runtime.errors import BasicError, Error
 
@@ -20,9 +22,18 @@ _NUMBERS = {
 }
 
 
+def located(name: object) -> str:
+    """Returns a path for a message. A web page shows no more of it than its Files box does."""
+    if not (in_page() and (path := Path(str(name))).is_absolute()):
+        return str(name)
+    if path.is_relative_to(drive := Path.cwd()):
+        return "/".join(path.relative_to(drive).parts) or "Your files"
+    return path.name
+
+
 def fault(number: int, name: object, template: str, *arguments: object) -> BasicError:
     error = BasicError(number, template, *arguments)
-    error.subject = printable(str(name))
+    error.subject = printable(located(name))
     if number == Error.FILE_NOT_FOUND:
         error.lacking = Message("the file {}", error.subject)
     return error

@@ -70,8 +70,8 @@ def leftovers(days: float = math.inf) -> list[Path]:
     with suppress(OSError):
         for draft in drafts.abandoned(folder()):
             draft.unlink()
-        for copy in sorted(folder().glob("*.bas"), reverse=True):  # The names begin with the time.
+        for copy in folder().glob("*.bas"):
             with suppress(OSError):
-                if time.time() - copy.stat().st_mtime < days * 86400:
-                    recent.append(copy)
-    return list(locks.unclaimed(recent))
+                if time.time() - (edited := copy.stat().st_mtime) < days * 86400:
+                    recent.append((edited, copy))
+    return list(locks.unclaimed(copy for _, copy in sorted(recent, reverse=True)))

@@ -2,12 +2,15 @@
 
 import os
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from n88py.charset import printable
+from n88py.folders import in_page
 from n88py.hardware.computer import Computer
+from n88py.messages import Message, off_the_web
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.program import Program
 from n88py.storage.files import loading
@@ -28,6 +31,16 @@ class UnsavedEdits:
         self._leftovers: dict[int, Path] = {}
         """RECOVER's number chooses one of these copies."""
         self._reminded = False
+        self._unasked: dict[int, bytes] | None = None
+        """These lines came back without RECOVER, so NEW must not be the end of them."""
+        self.draft: Mapping[int, bytes] = {}
+        """An editor has these lines, which are not in the program yet. The copy has them too."""
+        self._copied_draft: Mapping[int, bytes] = {}
+
+    @property
+    def copy(self) -> Path | None:
+        """This file holds the unsaved edits, if there are any."""
+        return self._recovery.path if self._copied else None
 
     def keep(self) -> None:
         """Brings the copy up to date. Lines that come from a pipe need no copy."""
@@ -37,12 +50,16 @@ class UnsavedEdits:
         if self._was_replaced() and (path := self._leave_copy()):
             command = _command(self._offer(path))
             self._host.notify(f"That replaced unsaved edits: {command} brings them back.")
-        if not workspace.unsaved:
+        if not (workspace.unsaved or self.draft):
             self._recovery.discard()
             self._copied = None
-        elif self._edits != self._program.edits or not self._copied:
-            self._copied = workspace.listing
-            self._recovery.keep(self._copied)
+        elif (self._edits, self._copied_draft) != (
+            self._program.edits,
+            self.draft,
+        ) or not self._copied:
+            self._copied, self._copied_draft = workspace.listing, dict(self.draft)
+            lines = dict(sorted({**self._copied.lines, **self.draft}.items()))
+            self._recovery.keep(self._copied._replace(lines=lines))
         self._edits, self._origin = self._program.edits, workspace.origin
 
     def _was_replaced(self) -> bool:
@@ -50,11 +67,12 @@ class UnsavedEdits:
         origin, copied = self._workspace.origin, self._copied
         from_file = bool(self._workspace.name or origin.lines)
         differs = bool(copied and copied.lines != origin.lines)
-        return origin is not self._origin and from_file and differs
+        is_unasked = bool(copied and copied.lines == self._unasked)
+        return origin is not self._origin and (from_file or is_unasked) and differs
 
     def close(self) -> None:
         self.keep()
-        if path := self._leave_copy():
+        if (path := self._leave_copy()) and not in_page():  # A page reminds of them at once.
             self._host.notify(printable(f"Unsaved edits are kept in {path}"))
             self._host.notify("At the next start, RECOVER brings them back.")
 
@@ -77,17 +95,27 @@ class UnsavedEdits:
             for older in recovery.leftovers():
                 self._offer(older)
         if number not in self._leftovers:
-            raise BasicError(Error.FILE_NOT_FOUND, "any older copies are in {}", recovery.folder())
-        path, workspace = self._leftovers[number], self._workspace
-        listing = loading.load(path)
+            advice = off_the_web(Message("any older copies are in {}", recovery.folder()))
+            raise BasicError(Error.FILE_NOT_FOUND, advice)
+        if self._take_up(self._leftovers[number]):
+            del self._leftovers[number]
+        self._pc.text.say(b'The program is back. SAVE "NAME" keeps it for good.')
+
+    def resume(self, path: Path) -> None:
+        """Loads a copy that the user has not asked for."""
+        self._take_up(path)
+        self._unasked = self._workspace.listing.lines
+
+    def _take_up(self, path: Path) -> bool:
+        """Loads a copy, and deletes it once it has been copied anew. Says whether that was done."""
+        workspace, listing = self._workspace, loading.load(path)
         workspace.replace(listing, "")
         self.keep()
         workspace.origin = Listing({}, graphic=listing.graphic)  # The program is unsaved.
         self.keep()
-        if os.path.lexists(self._recovery.path):
+        if is_copied := os.path.lexists(self._recovery.path):
             path.unlink(missing_ok=True)
-            del self._leftovers[number]
-        self._pc.text.say(b'The program is back. SAVE "NAME" keeps it for good.')
+        return is_copied
 
     def _offer(self, path: Path) -> int:
         """Returns RECOVER's number for a copy, and gives it one if it has none."""

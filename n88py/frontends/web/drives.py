@@ -1,87 +1,172 @@
 """The page's drives: what is on them, what is dropped on them, and when they are stored."""
 
-import json
 import os
 import time
-from itertools import count
+from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING
 
-from n88py.charset import printable
-from n88py.frontends.web.keeping import Keeper, Storage
-from n88py.machine import Machine
-from n88py.storage import media, os_files
-from n88py.workspace import recovery
+from n88py.frontends.web import arrivals
+from n88py.frontends.web.keeping import Keeper, NamedBytes, Storage, is_work
+from n88py.frontends.web.opening import Host, LatestWork, Opener
+from n88py.runtime.errors import BasicError
+from n88py.storage import os_files
+from n88py.storage.backup import versions
+from n88py.storage.errors import located
 
-_KEEP_EVERY, _KEEP_FOR = 0.1, 1.0
-"""Files are stored at this interval while a program runs, and for this long after an event."""
+if TYPE_CHECKING:
+    from n88py.frontends.web.files_box import FilesBox
 
+HOME = 8
+"""This drive always has the visitor's files, wherever drive 1 has gone."""
 
-class _Bytes(Protocol):
-    def to_bytes(self) -> bytes: ...
-
-
-class _Host(Protocol):
-    active_at: float
-
-    @property
-    def machine(self) -> Machine: ...
-
-    def notify(self, message: str) -> None: ...
-
-    def open(self, path: Path | None, command: bytes = b"RUN") -> None: ...
+_MOST_DROPPED, _MOST_DROPPED_BYTES = 1000, 64 << 20
+_VERSION_BYTES = 32 << 20
+"""Versions are thinned to this size, because every start reads them all into memory."""
+_LONGEST_WAIT = 3.0
+_LEAST_INTERVAL, _STORING_SHARE = 0.25, 0.1
+"""A program that writes all the time is stopped for storing no more than this."""
+_WARNINGS = {
+    "QuotaExceededError": "The browser's storage is full, so your latest changes are not kept. "
+    "Files can download them, and can make room.",
+    "ConstraintError": "The last changes in this tab are not kept. Download them first.",
+}
+_NO_STORAGE = "This browser does not let the page keep anything. Files can download what you save."
 
 
 class Drives:
     def __init__(
-        self, host: _Host, storage: Storage, contents: Path, drive: Path, program: str
+        self, host: Host, storage: Storage, contents: Path, drive: Path, program: str
     ) -> None:
-        self._host, self._drive = host, drive
+        self._host, self._storage, self.home = host, storage, drive
         self.program = drive / program if program else None
-        drive.mkdir(parents=True, exist_ok=True)
+        records, *old_stores = storage.read()
+        self._keeper = Keeper(storage, drive, records)
         os.chdir(drive)
-        self._keeper = Keeper(storage, drive)
-        self._keeper.give(contents / "files", program)
-        self._kept_at = 0.0
+        for old in old_stores:
+            arrivals.adopt_old_store(drive, {each.name: each.data.to_bytes() for each in old})
+        self._originals = arrivals.Originals(contents / "files", drive)
+        self._originals.give(self.program)
+        self._opener = Opener(host, drive, self.program)
+        self._latest = LatestWork(self._opener)
+        self._sent_at = self._next_at = 0.0
+        self._has_unstored_work = False
+        self._warning = ""
+        versions.thin(_VERSION_BYTES)
+
+    @cached_property
+    def box(self) -> "FilesBox":
+        from n88py.frontends.web.files_box import FilesBox
+
+        return FilesBox(self._opener, self._originals, self._keeper, self._storage)
 
     def mounts(self) -> dict[int, Path]:
-        return {1: self._drive}
+        return {1: self.home, HOME: self.home}
 
     def begin(self) -> None:
-        """Opens the page's program, or else brings back the edits of the last visit."""
+        """Opens the page's program, or else brings back the work of the last visit."""
         if self.program:
-            self._host.open(self.program)
+            self.run(self.program)
         else:
-            self._host.notify('RUN "9:MENU" shows the demos')
-            if any(recovery.folder().glob("*.bas")):
-                self._host.machine.type("RECOVER\n")
+            self._host.notify(self._latest.bring_back() or 'RUN "9:MENU" shows the demos')
+
+    def run(self, path: Path) -> None:
+        self._opener.run(path)
+
+    # Dropping
+
+    def admits(self, name: str, size: int, count: int, total: int) -> bool:
+        """Says whether a drop is within its limits. `count` and `total` include this file."""
+        if size > os_files.MAX_FILE_BYTES:
+            limit = os_files.MAX_FILE_BYTES >> 20
+            refusal = f"Nothing was stored, as {name} is larger than the limit of {limit} MB."
+        elif count > _MOST_DROPPED or total > _MOST_DROPPED_BYTES:
+            files, limit = _MOST_DROPPED, _MOST_DROPPED_BYTES >> 20
+            refusal = (
+                f"Nothing was stored, as a drop may have at most {files} files and {limit} MB."
+            )
+        else:
+            return True
+        self._host.notify(refusal)
+        return False
+
+    def dropped(self, files: Iterable[NamedBytes]) -> None:
+        """Stores the files. One that comes alone is opened too, unless it is only data."""
+        from n88py.storage.files import catalogue
+
+        try:
+            paths = [
+                arrivals.store_dropped(self.home, file.name, file.data.to_bytes()) for file in files
+            ]
+            is_alone = len(paths) == 1 and paths[0].parent == self.home
+            if is_alone and catalogue.can_open(paths[0].name, paths[0].read_bytes()):
+                self._host.open(self._opener.mount_for(paths[0]))
+        except BasicError as error:
+            self._host.notify(error.detail.for_user())
+        else:
+            self._host.notify(self._whereabouts(paths))
+
+    def _whereabouts(self, paths: list[Path]) -> str:
+        first = self._host.machine.mounts.drive(1).path
+        number = 1 if first == self.home else HOME
+        if len(paths) != 1:
+            return f"{len(paths)} files are stored on drive {number}. Files shows them."
+        if first.is_relative_to(paths[0]):
+            return f"{located(paths[0])} is drive 1 now. Your other files are on drive {HOME}."
+        return f"{located(paths[0])} is stored on drive {number}."
+
+    # Storing
+
+    @property
+    def is_busy(self) -> bool:
+        """The machine waits, and the screen stays as it is, while the browser stores a change."""
+        return bool(self._keeper.pending) and time.perf_counter() - self._sent_at < _LONGEST_WAIT
 
     def tick(self) -> None:
-        now = time.perf_counter()
-        is_lively = self._host.machine.running or now - self._host.active_at < _KEEP_FOR
-        if is_lively and now - self._kept_at > _KEEP_EVERY:
-            self.keep()
+        self._latest.follow()
+        is_due = not self._host.machine.running or time.perf_counter() > self._next_at
+        if is_due and self._storage.touched() and self._find_changes():
+            self._send()
 
     def keep(self) -> None:
-        self._keeper.keep()
-        self._kept_at = time.perf_counter()
+        """Stores any changes now. That also finds out whether this tab still owns the files."""
+        self._find_changes()
+        self._send()
 
-    def dropped(self, name: str, data: _Bytes, runs: bool) -> None:
-        """Puts a dropped file on the drive. If another file has its name, it gets a number."""
-        contents, path = data.to_bytes(), self._drive / Path(name).name
-        if len(contents) > os_files.MAX_FILE_BYTES:
-            return self._host.notify(
-                os_files.too_large(printable(name), os_files.MAX_FILE_BYTES).detail
-            )
-        if media.identify(name, contents, len(contents)) is media.Medium.LZH:
-            return self._host.notify("A page cannot open LZH archives: unpack it first")
-        stem, numbers = path.stem, count(2)
-        while path.exists() and not (path.is_file() and path.read_bytes() == contents):
-            path = path.with_stem(f"{stem}-{next(numbers)}")
-        path.write_bytes(contents)
-        self._host.notify(printable(f"{path.name} is on drive 1"))
-        return self._host.open(path) if runs else None
+    def stored(self, error: str) -> None:
+        """Takes the outcome of a transaction, which is the name of the browser's error if any."""
+        self._keeper.ended(has_succeeded=not error)
+        now = time.perf_counter()
+        self._next_at = now + max(_LEAST_INTERVAL, (now - self._sent_at) / _STORING_SHARE)
+        self._has_unstored_work &= bool(error or self._keeper.pending)
+        if error == "ConstraintError" and not self._has_unstored_work:
+            return
+        warning = error and _WARNINGS.get(error, _NO_STORAGE)
+        if warning and (warning != self._warning or not self._host.machine.running):
+            self._host.notify(warning)
+        elif self._warning and not warning:
+            self._host.notify("Your files are kept in this browser again.")
+        self._warning = warning
+        self._storage.warn(warning)
 
-    def files(self) -> str:
-        paths = sorted(filter(Path.is_file, self._drive.rglob("[!.]*")))
-        return json.dumps([path.relative_to(self._drive).as_posix() for path in paths])
+    def cleared(self) -> None:
+        self._keeper.forget_stored()
+        self.keep()
+        self._host.notify(
+            "The browser's storage was cleared. This tab has stored your files again."
+        )
+
+    def is_at_risk(self) -> bool:
+        """Says whether closing the tab would lose work."""
+        return bool(self._warning) and self._has_unstored_work
+
+    def _find_changes(self) -> bool:
+        changes = self._keeper.changes()
+        if self._sent_at:  # The first changes are only the files that the page has put there.
+            self._has_unstored_work |= any(map(is_work, changes))
+        return bool(changes)
+
+    def _send(self) -> None:
+        self._sent_at = time.perf_counter()
+        self._keeper.send()

@@ -1,88 +1,138 @@
-// Keeps the page's files in the browser, takes dropped files, and shows the Files box.
+// Takes dropped files, and shows the rows and buttons that files_box.py makes for the Files box.
 
 import { openBox } from "boxes.js";
-import { copyOf, download, send } from "bridge.js";
+import { send } from "bridge.js";
 import { byId, element } from "elements.js";
 
 /**
- * @typedef {import("bridge.js").Bytes} Bytes
- * @typedef {{
- *   mkdirTree(path: string): void,
- *   writeFile(path: string, data: Uint8Array): void,
- *   readFile(path: string): Uint8Array<ArrayBuffer>,
- * }} FileSystem
+ * @typedef {{ key: string, label: string, note: string, is_row: boolean, is_open: boolean }} Item
+ * @typedef {{ message: string, buttons: Item[], closes: boolean }} Reply
+ * @typedef {[name: string, file: File]} Named
  */
 
-export const DRIVE = "/home/pyodide/drive";
-
 const box = element("drive", HTMLDialogElement);
+const chooser = element("chooser", HTMLInputElement);
 
-/** @type {<T>(request: IDBRequest<T>) => Promise<T>} */
-const result = (request) =>
-  new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
+// The Files box
+
+/** This says which rows the user has opened or closed. @type {Map<string, boolean>} */
+const toggled = new Map();
+
+/** @type {<K extends keyof HTMLElementTagNameMap>(tag: K, text?: string) => HTMLElementTagNameMap[K]} */
+const made = (tag, textContent = "") => Object.assign(document.createElement(tag), { textContent });
+
+function button(/** @type {Item} */ { key, label, note }) {
+  const shown = made("button", label);
+  shown.dataset.key = key;
+  if (note) shown.ariaLabel = `${label}: ${note}`;
+  shown.onclick = () => press(key);
+  return shown;
+}
+
+function row(/** @type {Item} */ { key, label, note, is_open }) {
+  const [shown, summary, inside] = [made("details"), made("summary"), made("div")];
+  const remark = Object.assign(made("span", note), { className: "quiet" });
+  summary.append(made("bdi", label), " ", remark);
+  shown.append(summary, inside);
+  shown.open = toggled.get(key) ?? is_open;
+  if (shown.open) fill(inside, key);
+  shown.ontoggle = () => {
+    toggled.set(key, shown.open);
+    if (shown.open && !inside.firstChild) fill(inside, key);
+  };
+  return shown;
+}
+
+function fill(/** @type {HTMLElement} */ parent, key = "") {
+  /** @type {Item[]} */
+  const items = JSON.parse(String(send("drives.box.inside", key)));
+  parent.replaceChildren(...items.map((item) => (item.is_row ? row : button)(item)));
+}
+
+function press(/** @type {string} */ key) {
+  /** @type {Reply} */
+  const { message, buttons, closes } = JSON.parse(String(send("drives.box.press", key)));
+  if (closes) return box.close();
+  if (!message) return;
+  byId("done").replaceChildren(made("span", message), ...buttons.map(button));
+  fill(byId("tree"));
+  // The button that was pressed has been made anew, or it has gone with its file.
+  const all = [...box.querySelectorAll("button")];
+  const same = all.find((each) => each.dataset.key === key);
+  (same ?? byId("done").querySelector("button") ?? all[0]).focus();
+}
+
+// Dropping
+
+/** Yields the files of a folder, but not the hidden ones. @returns {AsyncGenerator<Named>} */
+async function* filesIn(/** @type {FileSystemEntry} */ entry) {
+  if (entry.isFile) {
+    const file = /** @type {FileSystemFileEntry} */ (entry);
+    yield [entry.fullPath, await new Promise((resolve, reject) => file.file(resolve, reject))];
+    return;
+  }
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  for (;;) {
+    /** @type {FileSystemEntry[]} */
+    const some = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    if (!some.length) return;
+    for (const each of some) if (!each.name.startsWith(".")) yield* filesIn(each);
+  }
+}
+
+let onReady = () => {};
+const ready = new Promise((resolve) => {
+  onReady = () => resolve(null);
+});
+
+async function take(/** @type {(Named[] | AsyncIterable<Named>)[]} */ sources) {
+  await ready;
+  box.close();
+  const found = [];
+  let total = 0;
+  try {
+    for (const source of sources) {
+      for await (const [name, file] of source) {
+        total += file.size;
+        if (!send("drives.admits", name, file.size, found.length + 1, total)) return;
+        found.push({ name, data: new Uint8Array(await file.arrayBuffer()) });
+      }
+    }
+  } catch {
+    send("notify", "The browser could not read what was dropped. Try Add files, in Files.");
+    return;
+  }
+  send("drives.dropped", found);
+}
+
+// A drop may come while Python is loading. Left to the browser, it would replace the page.
+window.ondragover = () => false;
+window.ondrop = (event) => {
+  event.preventDefault();
+  const items = [...(event.dataTransfer?.items ?? [])].filter(({ kind }) => kind === "file");
+  const sources = items.map((item) => {
+    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    return entry?.isDirectory ? filesIn(entry) : named(file ? [file] : []);
   });
-
-async function openDatabase() {
-  const request = indexedDB.open(`n88py ${location.pathname}`);
-  request.onupgradeneeded = () => request.result.createObjectStore("files", { keyPath: "name" });
-  return result(request);
-}
-
-/** @type {IDBDatabase | undefined} */
-let database;
-
-function change(/** @type {(files: IDBObjectStore) => void} */ action) {
-  const transaction = database?.transaction("files", "readwrite");
-  if (!transaction) return;
-  transaction.onabort = () => send("notify", "The browser could not keep a file: download it");
-  action(transaction.objectStore("files"));
-  transaction.commit();
-}
-
-export const storage = {
-  store(/** @type {string} */ name, /** @type {Bytes} */ data) {
-    change((files) => files.put({ name, data: copyOf(data) }));
-  },
-  remove: (/** @type {string} */ name) => change((files) => files.delete(name)),
+  if (sources.length && !element("elsewhere", HTMLDialogElement).open) take(sources);
 };
 
-export async function restoreFiles(/** @type {FileSystem} */ system) {
-  database = await openDatabase().catch(() => undefined);
-  const stored = database?.transaction("files").objectStore("files").getAll();
-  for (const { name, data } of stored ? await result(stored) : []) {
-    system.mkdirTree(name.slice(0, name.lastIndexOf("/")));
-    system.writeFile(name, data);
-  }
-}
+/** @type {(files: Iterable<File>) => Named[]} */
+const named = (files) => [...files].map((file) => [file.name, file]);
 
-async function dropFiles(/** @type {FileList | null | undefined} */ files) {
-  const all = [...(files ?? [])];
-  box.close();
-  for (const file of all)
-    send("drives.dropped", file.name, await file.arrayBuffer(), all.length === 1);
-}
-
-export function listenToFiles(/** @type {FileSystem} */ system) {
-  if (!database) send("notify", "This browser will not keep files: download what you save");
+export function listenToFiles() {
   byId("files").onclick = () => {
-    byId("names").replaceChildren();
-    for (const name of JSON.parse(String(send("drives.files")))) {
-      const button = Object.assign(document.createElement("button"), { textContent: name });
-      button.onclick = () => download(new Blob([system.readFile(`${DRIVE}/${name}`)]), name);
-      byId("names").appendChild(document.createElement("li")).append(button);
-    }
+    byId("done").replaceChildren();
+    fill(byId("tree"));
     openBox(box);
   };
-  const chooser = element("chooser", HTMLInputElement);
-  chooser.onchange = () => dropFiles(chooser.files);
-  window.ondragover = () => false;
-  window.ondrop = (event) => {
-    event.preventDefault();
-    dropFiles(event.dataTransfer?.files);
+  byId("add").onclick = () => chooser.click();
+  chooser.onchange = () => {
+    take([named(chooser.files ?? [])]);
+    chooser.value = ""; // Otherwise choosing the same file again would be no change.
   };
-  for (const type of ["visibilitychange", "pagehide"]) {
-    window.addEventListener(type, () => send("drives.keep"));
+  for (const rescue of document.querySelectorAll(".unkept button")) {
+    rescue.addEventListener("click", () => send("drives.box.download_all"));
   }
+  onReady();
 }

@@ -1,10 +1,15 @@
 // Loads Python and the parts of the page.
 
-import { connect } from "bridge.js";
+import { connect, copyOf } from "bridge.js";
+import { openDatabase, records, transact } from "database.js";
 import { byId, element } from "elements.js";
-import { DRIVE, listenToFiles, restoreFiles, storage } from "files.js";
+import { listenToFiles } from "files.js";
+import { openStorage, storage } from "keeping.js";
 
 const CONTENTS = "/page";
+const DRIVE = "/home/pyodide/drive";
+/** By then a program has imported most of what it needs. */
+const KEEP_BYTECODE_MS = 2000;
 const DOWNLOAD_BYTES = 17e6;
 
 const progress = element("progress", HTMLProgressElement);
@@ -12,15 +17,22 @@ const progress = element("progress", HTMLProgressElement);
 /** @type {{ cdn: string, inside: Record<string, string> }} */
 export const parts = JSON.parse(byId("parts").textContent ?? "");
 
+/** @returns {Uint8Array<ArrayBuffer>} */
+function fromBase64(/** @type {string} */ text) {
+  // @ts-expect-error Only the latest browsers have this quick way.
+  if (Uint8Array.fromBase64) return Uint8Array.fromBase64(text);
+  const characters = atob(text);
+  const bytes = new Uint8Array(characters.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = characters.charCodeAt(at);
+  return bytes;
+}
+
 /** Returns one of the page's parts, from inside the page or else from Pyodide's CDN. */
 async function obtain(/** @type {string} */ name, type = "") {
   const inside = parts.inside[name];
   let stream;
   if (inside) {
-    const text = atob(inside);
-    const bytes = new Uint8Array(text.length);
-    for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-    stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+    stream = new Blob([fromBase64(inside)]).stream().pipeThrough(new DecompressionStream("gzip"));
   } else {
     const response = await networkFetch(parts.cdn + name);
     if (!response.ok || !response.body) throw new Error(`${name}: ${response.status}`);
@@ -42,36 +54,69 @@ async function importPart(/** @type {string} */ name) {
   return import(URL.createObjectURL(blob));
 }
 
-async function loadPython() {
+const bytesOf = async (/** @type {string} */ name) =>
+  new Uint8Array(await (await obtain(name)).arrayBuffer());
+
+async function loadPython(/** @type {Promise<Uint8Array | undefined>} */ bytecode) {
   // Pyodide fetches its files by URL, so it gets a dummy URL and a `fetch` that answers for it.
+  // It would wait for ever for a file that broke off, so a copy of each is read here.
   const indexURL = "https://page.invalid/";
-  const lock = await (await obtain("pyodide-lock.json")).json();
-  const names = ["pyodide.asm.wasm", "python_stdlib.zip", lock.packages.numpy.file_name];
-  const [loader, module, ...files] = await Promise.all([
-    importPart("pyodide.mjs"),
-    importPart("pyodide.asm.mjs"),
-    ...names.map(async (name) => (await obtain(name, "application/wasm")).blob()),
+  const names = ["pyodide.asm.wasm", "python_stdlib.zip"];
+  const files = names.map((name) => obtain(name, "application/wasm"));
+  const whole = files.map(async (file) => (await file).clone().arrayBuffer());
+  window.fetch = (url) => files[names.indexOf(String(url).slice(indexURL.length))];
+  const lock = obtain("pyodide-lock.json").then((file) => file.json());
+  const start = async () => {
+    const [loader, module, lockFileContents, boot] = await Promise.all([
+      importPart("pyodide.mjs"),
+      importPart("pyodide.asm.mjs"),
+      lock,
+      bytesOf("boot.py"),
+    ]);
+    return loader.loadPyodide({
+      indexURL,
+      lockFileContents,
+      createPyodideModule: module.default,
+      /** @type {(system: Record<string, Function>, info: { sitePackages: string }) => Promise<void>} */
+      async fsInit(system, { sitePackages }) {
+        system.writeFile(`${sitePackages}/sitecustomize.py`, boot);
+        system.writeFile("/bytecode", (await bytecode) ?? "");
+      },
+    });
+  };
+  const [python, numpy, contents, seldom] = await Promise.all([
+    start(),
+    lock.then(({ packages }) => bytesOf(packages.numpy.file_name)),
+    bytesOf("contents.zip"),
+    bytesOf("seldom.zip"),
+    ...whole,
   ]);
-  window.fetch = async (url) =>
-    new Response(files[names.indexOf(String(url).slice(indexURL.length))]);
-  const python = await loader.loadPyodide({
-    indexURL,
-    lockFileContents: lock,
-    createPyodideModule: module.default,
-  });
-  python.FS.writeFile("/numpy.whl", new Uint8Array(await files[2].arrayBuffer()));
+  python.FS.writeFile("/numpy.whl", numpy);
+  python.FS.writeFile("/contents.zip", contents);
+  python.FS.writeFile("/seldom.zip", seldom);
   return python;
 }
 
 /** Starts the host, which draws and sounds through `browser`. It runs nothing yet. */
 export async function loadHost(/** @type {object} */ browser) {
-  const [python, contents] = await Promise.all([loadPython(), obtain("contents.zip")]);
-  python.unpackArchive(await contents.arrayBuffer(), "zip", { extractDir: CONTENTS });
-  await restoreFiles(python.FS);
+  // All the pages of a site share their bytecode. Without it they only start more slowly.
+  const cache = openDatabase("n88py bytecode");
+  const kept = cache.then(records).then(([record]) => record?.data);
+  const python = await loadPython(kept.catch(() => undefined));
   progress.value = 0.85;
-  await new Promise((resolve) => setTimeout(resolve, 20));
-  python.runPython(python.FS.readFile(`${CONTENTS}/boot.py`, { encoding: "utf8" }));
+  await openStorage(python.FS);
+  const boot = python.pyimport("sitecustomize");
+  boot.unpack();
   const { WebHost } = python.pyimport("n88py.frontends.web.host");
   connect(WebHost(browser, storage, CONTENTS, DRIVE, navigator.language));
-  listenToFiles(python.FS);
+  listenToFiles();
+
+  const keepBytecode = async () => {
+    const news = boot.bytecode.news();
+    if (!news) return;
+    const record = { name: "bytecode", data: copyOf(news) };
+    news.destroy();
+    await transact(await cache, (all) => all.objectStore("files").put(record));
+  };
+  setTimeout(() => keepBytecode().catch(() => {}), KEEP_BYTECODE_MS);
 }

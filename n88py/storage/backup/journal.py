@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary, WeakSet
 
 from n88py.charset import printable
+from n88py.folders import in_page
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage import os_files
 from n88py.storage.backup import drafts, locks
-from n88py.storage.errors import fault, os_errors
+from n88py.storage.errors import fault, located, os_errors
 
 if TYPE_CHECKING:
     from n88py.storage.backup.versions import Store, Version
@@ -62,6 +63,10 @@ class Journal:
             cause = printable(f"{verb} by {self.actor}")
             self._kept[path] = self._versions().keep(path, cause) if os.path.lexists(path) else None
 
+    def kept(self) -> list["Version"]:
+        """Returns the versions that this run has kept."""
+        return list(filter(None, self._kept.values()))
+
     def write(self, path: Path, data: bytes, *, executable: bool = True) -> None:
         """Replaces or makes a file in one step. With `executable`, it may stay executable."""
         with os_errors(path):
@@ -87,7 +92,8 @@ class Journal:
         with os_errors(folder):
             if not folder.exists():
                 folder.mkdir(parents=True, exist_ok=True)
-                notice = f"What is saved in {shown(original)} is kept in {shown(folder)}."
+                where = "this browser" if in_page() else shown(folder)
+                notice = f"What is saved in {shown(original)} is kept in {where}."
                 self._diversion = self._diversion or notice
 
     def restore(self, version: "Version") -> Path | None:
@@ -140,7 +146,9 @@ class Journal:
         self._diversion, self._unreported = "", {}
         if len(names) > _MOST_NAMED:
             names[_MOST_NAMED:] = [f"and {len(names) - _MOST_NAMED} more"]
-        if len(names) == 1:
+        if in_page():
+            changed = f"Changed {', '.join(names)}. To undo that, see Older versions in Files."
+        elif len(names) == 1:
             changed = f"Changed {names[0]}. To undo that: n88py restore {quoted(names[0])}"
         else:
             changed = f"Changed {', '.join(names)}. To undo one: n88py restore FILE"
@@ -167,7 +175,7 @@ def shown(path: Path) -> str:
     """Returns a path for a message, relative to the current folder if it lies in that."""
     with suppress(OSError, ValueError):
         path = path.relative_to(os.path.realpath(Path.cwd()))
-    return printable(str(path))
+    return printable(located(path))
 
 
 def quoted(name: str) -> str:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from n88py import folders
 from n88py.messages import Message
 from n88py.runtime.errors import Error
-from n88py.storage.errors import fault, from_os
+from n88py.storage.errors import fault, from_os, located
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -31,7 +31,7 @@ def exclusive(path: Path) -> Iterator[None]:
     except TimeoutError:
         raise fault(Error.DISK_OFFLINE, path, "another n88py is still changing it") from None
     except OSError as error:
-        outcome = Message("not changed, as it cannot be locked in {}", _folder())
+        outcome = Message("not changed, as it cannot be locked in {}", located(folder()))
         raise from_os(error, path, outcome) from error
     try:
         yield
@@ -79,13 +79,13 @@ class _PageLock:
 
 
 def _lock(name: str) -> "BaseFileLock | _PageLock":
-    _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     if sys.platform == "emscripten":
-        return _PageLock(_folder() / name)
+        return _PageLock(folder() / name)
     from filelock import FileLock
 
-    return FileLock(_folder() / name, thread_local=False)
+    return FileLock(folder() / name, thread_local=False)
 
 
-def _folder() -> Path:
+def folder() -> Path:
     return folders.data() / "locks"

@@ -13,16 +13,16 @@ import time
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from n88py import folders
-from n88py.messages import Message, joined
+from n88py.messages import Message, joined, off_the_web
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.backup import drafts
-from n88py.storage.errors import fault, from_os, os_errors, unreadable
+from n88py.storage.errors import fault, from_os, located, os_errors, unreadable
 
 DAYS = 30
 MAX_BYTES = 2 << 30
@@ -60,21 +60,31 @@ class Version(NamedTuple):
                 return all(block == new.read(_BLOCK) for block in blocks)
         return False
 
+    def read(self) -> bytes:
+        with self._opened() as archive:
+            return archive.read(archive.filelist[0])
+
     def extract(self, to: Path) -> None:
         """Writes this version over the empty file `to`."""
-        try:
-            with os_errors(self.path), zipfile.ZipFile(self.archive) as archive:
-                if stat.S_ISLNK(self.mode):
-                    to.unlink()
-                    to.symlink_to(os.fsdecode(archive.read(archive.filelist[0])))
-                    return
-                with archive.open(archive.filelist[0]) as old, drafts.writing(to) as new:
-                    shutil.copyfileobj(old, new, _BLOCK)
-        except _DAMAGE:
-            raise unreadable(self.path, "its old version {} is damaged", self.archive) from None
+        with self._opened() as archive:
+            if stat.S_ISLNK(self.mode):
+                to.unlink()
+                to.symlink_to(os.fsdecode(archive.read(archive.filelist[0])))
+                return
+            with archive.open(archive.filelist[0]) as old, drafts.writing(to) as new:
+                shutil.copyfileobj(old, new, _BLOCK)
         with suppress(OSError):  # Some volumes have no permissions.
             os.utime(to, ns=(self.modified_ns, self.modified_ns))
             to.chmod(stat.S_IMODE(self.mode))
+
+    @contextmanager
+    def _opened(self) -> Iterator[zipfile.ZipFile]:
+        try:
+            with os_errors(self.path), zipfile.ZipFile(self.archive) as archive:
+                yield archive
+        except _DAMAGE:
+            damaged = located(self.archive)
+            raise unreadable(self.path, "its old version {} is damaged", damaged) from None
 
 
 class Store:
@@ -100,7 +110,8 @@ class Store:
                 delete([version.archive])
                 limit = MAX_BYTES >> 30
                 full = Message("the old versions have reached their limit of {} GB", limit)
-                raise _refusal(path, joined(full, Message("`n88py restore --forget` makes room")))
+                advice = off_the_web(Message("`n88py restore --forget` makes room"))
+                raise _refusal(path, joined(full, advice))
             self._dispensable_bytes = dispensable
         self._used_bytes = used
         return version
@@ -119,17 +130,23 @@ class Store:
             version = Version(archive, path, cause, status.st_mode, status.st_mtime_ns)
             _write(version)
         except OSError as error:
-            outcome = Message("not changed, as its old version cannot be kept in {}", folder())
+            where = located(folder())
+            outcome = Message("not changed, as its old version cannot be kept in {}", where)
             raise from_os(error, path, outcome) from error
         return version
 
     def thin(self) -> None:
         """Deletes versions to fit the limit. Only after a run is it known which new ones stay."""
         if self._used_bytes is not None and self._used_bytes > MAX_BYTES:
-            used = _size(_archives())
-            for version in _dispensable():
-                if used > MAX_BYTES:
-                    used -= delete([version.archive])
+            thin(MAX_BYTES)
+
+
+def thin(limit: int) -> None:
+    """Deletes versions until they fit in `limit` bytes, but never a file's oldest or newest."""
+    used = _size(_archives())
+    for version in _dispensable() if used > limit else ():
+        if used > limit:
+            used -= delete([version.archive])
 
 
 def folder() -> Path:

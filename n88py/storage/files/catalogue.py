@@ -8,7 +8,7 @@ from typing import NamedTuple
 from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage import media
-from n88py.storage.errors import fault, from_os
+from n88py.storage.errors import fault, from_os, located
 from n88py.storage.files.drives import mounting
 from n88py.storage.files.drives.mounting import DrivePath
 from n88py.storage.files.drives.recent import RecentArchives
@@ -58,9 +58,10 @@ def only_program(drive_path: DrivePath) -> DrivePath:
     if len(found) == 1:
         return found[0]
     named = ", ".join(str(each.path.relative_to(drive_path.path)) for each in found[:_MOST_NAMED])
-    cause = Message("it holds {}; name one, as in {}", named, found[0].path)
+    first = located(found[0].path)
+    cause = Message("it holds {}; name one, as in {}", named, first)
     if more := len(found[_MOST_NAMED:]):
-        cause = Message("it holds {} and {} more; name one, as in {}", named, more, found[0].path)
+        cause = Message("it holds {} and {} more; name one, as in {}", named, more, first)
     raise fault(Error.BAD_FILE_NAME, drive_path.path, cause)
 
 
@@ -75,6 +76,13 @@ def start_of(path: Path, recent: RecentArchives) -> tuple[Path, bool]:
         return path, False
     paths = [program.path for program in _programs_at(start)]
     return Path(os.path.commonpath(paths)), len(paths) == 1
+
+
+def can_open(name: str, data: bytes) -> bool:
+    """Says whether a file is a program, or holds files, rather than being data."""
+    size = len(data)
+    is_program = sniff.is_named_as_program(name) or sniff.is_program(data, size)
+    return is_program or holds_files(name, data, size)
 
 
 def _programs_at(drive_path: DrivePath) -> list[DrivePath]:
@@ -121,7 +129,7 @@ def _by_contents(path: Path) -> Iterator[Found]:
     with path.open("rb") as file:
         head, size = file.read(sniff.HEAD), os.fstat(file.fileno()).st_size
     is_machine_code = head.startswith(b"MZ") and media.is_executable(path.name)
-    if _holds_files(path.name, head, size) or media.of_executable(path, head, size):
+    if holds_files(path.name, head, size) or media.of_executable(path, head, size):
         yield from _in_file(path)
     elif not is_machine_code and sniff.is_program(head, size):
         yield Found(path)
@@ -130,7 +138,7 @@ def _by_contents(path: Path) -> Iterator[Found]:
 def _in_file(path: Path) -> Iterator[Found]:
     try:
         top = mounting.resolve(path)
-        if top.file and not _holds_files(path.name, data := top.read(), len(data)):
+        if top.file and not holds_files(path.name, data := top.read(), len(data)):
             results: list[_Result] = [(top, None)]
         else:
             results = list(_Search(path).folder(top.opened(), 0))
@@ -140,7 +148,7 @@ def _in_file(path: Path) -> Iterator[Found]:
         yield from (Found(inner.path, error) for inner, error in results)
 
 
-def _holds_files(name: str, head: bytes, size: int) -> bool:
+def holds_files(name: str, head: bytes, size: int) -> bool:
     """A tape is recognised by its name, because its first bytes are too like a picture's."""
     return bool(media.identify(name, head, size)) or name.lower().endswith(tape.SUFFIXES)
 
@@ -173,7 +181,7 @@ class _Search:
             yield child, None
         elif media.by_name(name) or (child.file.size or 0) <= MAX_LISTING_BYTES:
             data = child.read()
-            if _holds_files(name, data, len(data)):
+            if holds_files(name, data, len(data)):
                 if nesting == MAX_NESTING:
                     cause = Message("images and archives nest deeper than the limit of {}", nesting)
                     raise fault(Error.OUT_OF_MEMORY, child.path, cause)

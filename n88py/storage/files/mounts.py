@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from n88py.messages import Message
+from n88py import charset
+from n88py.messages import Message, off_the_web
 from n88py.runtime.errors import BasicError, Error, unavailable
 from n88py.storage.backup.journal import Journal
 from n88py.storage.errors import os_errors
@@ -32,6 +33,10 @@ class Mounts:
         for number, path in paths.items():
             self.mount(number, path)
 
+    @property
+    def drives(self) -> Mapping[int, Drive]:
+        return self._drives
+
     def mount(self, number: int, path: Path, read_only: bool = False) -> None:
         with os_errors(path):
             if path.is_dir() and not self._journal.scratch:
@@ -48,7 +53,7 @@ class Mounts:
                 raise BasicError(Error.BAD_DRIVE_NUMBER, "drives count from 1")
             error = BasicError(Error.BAD_DRIVE_NUMBER, "there is no drive {}", number)
             error.lacking = Message("drive {}", number)
-            error.add("--drive {}=FOLDER makes one", number)
+            error.add(off_the_web(Message("--drive {}=FOLDER makes one", number)))
             raise error
         return self._drives[number]
 
@@ -61,6 +66,17 @@ class Mounts:
             number = int(prefix[1]) if prefix[1] else ord(prefix[2].upper()) - ord("A") + 1
             return Place(self.drive(number), prefix[3])
         return Place(default or self.drive(1), name)
+
+    def program_path(self, name: str) -> Path | None:
+        """Returns the path of the program that LOAD would take, which may lead into an image."""
+        try:
+            drive, rest = self.place(charset.encode_lossy(name))
+            folder, last = names.split(drive.program_name(rest))
+            return Path(
+                drive.location(folder), charset.decode(drive.file_entry(folder + last).name)
+            )
+        except BasicError:
+            return None
 
     def names_like(self, start: bytes) -> tuple[bytes, list[bytes]]:
         """Returns the last part of a name, and the files and folders that could complete it."""

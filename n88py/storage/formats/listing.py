@@ -7,7 +7,7 @@ from typing import NamedTuple
 from n88py.charset import printable
 from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error
-from n88py.storage.errors import fault
+from n88py.storage.errors import fault, located
 
 MAX_LINE_BYTES = 1000
 MAX_LISTING_BYTES = 8 << 20
@@ -81,7 +81,7 @@ class Report:
     """Collects remarks on one file, and makes its errors."""
 
     def __init__(self, name: str) -> None:
-        self.name = name
+        self.name = located(name)
         self._notes: list[str] = []
 
     def note(self, row: int | None, remark: str) -> None:

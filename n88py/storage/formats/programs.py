@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from n88py.messages import Message
+from n88py.messages import Message, joined, off_the_web
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.program import Program
 from n88py.storage import encodings, media, os_files
@@ -39,13 +39,14 @@ def parse(data: bytes, name: str, encoding: str | None = None) -> Listing:
         report.note(None, "the file is empty")
         return Listing({}, notes=report.notes())
     if medium := media.by_contents(data, len(data)):
-        if medium.is_archive:
-            raise report.error(Error.BAD_FILE_NAME, "an archive; mount it with --drive")
-        raise report.error(Error.BAD_FILE_NAME, "a disk image; mount it with --drive")
+        what = Message("an archive") if medium.is_archive else Message("a disk image")
+        advice = off_the_web(Message("mount it with --drive"))
+        raise report.error(Error.BAD_FILE_NAME, joined(what, advice))
     if tape.is_tape(data):
         (_, data), *others = tape.files(data, name)
         if others:
-            report.note(None, f"the first of {len(others) + 1} programs; `n88py disk ls` lists all")
+            first = Message("the first of {} programs", len(others) + 1)
+            report.note(None, joined(first, off_the_web(Message("`n88py disk ls` lists all"))))
     if kind := foreign.identify(data):
         # A tokenised program has no signature, so it may begin like anything.
         if listing := _read_tokenised(data, report, sure=False):

@@ -44,7 +44,8 @@ class Disk(Drive):
         self._label = str(path)
         self._journal = journal
         self._copy = copy
-        self._file = copy.path if copy and copy.path else self.path
+        self.file = copy.path if copy and copy.path else self.path
+        """Changes are written to this file."""
         self._current = b""
         self._stamp: Hashable = None
         self._volume: Volume
@@ -54,7 +55,7 @@ class Disk(Drive):
     def volume(self) -> Volume:
         """Returns the volume, which is read again if another process has changed the image."""
         if (stamp := self._present_stamp()) != self._stamp:
-            data = self._copy.original if self._copy and not stamp else os_files.read(self._file)
+            data = self._copy.original if self._copy and not stamp else os_files.read(self.file)
             self._volume = formats.read(data, self._label)
             self._stamp, self._space = stamp, None
         return self._volume
@@ -67,7 +68,7 @@ class Disk(Drive):
         return self._volume.full_name(self._current, name)
 
     def identity(self, name: bytes) -> Hashable:
-        return self._file, self.volume().key(self.full_name(name))
+        return self.file, self.volume().key(self.full_name(name))
 
     def location(self, folder: bytes) -> str:
         inside = names.parts(self.full_name(folder)) if self.system is System.MS_DOS else []
@@ -114,7 +115,7 @@ class Disk(Drive):
         kind = Attribute.NONE if mode is Mode.OUTPUT else entry.attributes
         file = DiskFile(self, self.full_name(name), kind, replacing=existed and mode is Mode.OUTPUT)
         if not existed:  # The version that has just been kept serves for its later writes too.
-            self._journal.keep(self._file, "replaced", file)
+            self._journal.keep(self.file, "replaced", file)
         self._withdraw_grants()
         self._journal.files_on_images.add(file)
         return file
@@ -134,7 +135,7 @@ class Disk(Drive):
             limit = self._volume.room(file.name)
         if size > limit:
             raise self._volume.full()
-        self._journal.keep(self._file, "replaced", file)  # A refusal must not wait for CLOSE.
+        self._journal.keep(self.file, "replaced", file)  # A refusal must not wait for CLOSE.
         return limit
 
     def remove(self, name: bytes) -> None:
@@ -166,6 +167,9 @@ class Disk(Drive):
 
     def free_clusters(self) -> int:
         return len(self.volume().free())
+
+    def current_folder(self) -> bytes:
+        return b"" if self._current == names.TOP else self._current
 
     def change_folder(self, name: bytes) -> None:
         self._current = self._folder(name)
@@ -204,7 +208,7 @@ class Disk(Drive):
     def _is_sealed(self) -> bool:
         """Returns whether the disk is protected in a way that a program cannot undo."""
         with os_errors(self._label):
-            protected = os_files.is_protected(self._file)
+            protected = os_files.is_protected(self.file)
         return self.read_only or self.volume().image.write_protected or protected
 
     def _check_writable(self) -> None:
@@ -218,7 +222,7 @@ class Disk(Drive):
 
     def _open_files(self) -> list["DiskFile"]:
         files = (file for file in self._journal.files_on_images if isinstance(file, DiskFile))
-        return [file for file in files if file.disk._file == self._file]
+        return [file for file in files if file.disk.file == self.file]
 
     def _promised(self, files: list["DiskFile"]) -> int:
         """Returns how many of the free bytes these files will take when they are committed."""
@@ -235,7 +239,7 @@ class Disk(Drive):
         """Locks the image for a change, which is either stored whole or forgotten."""
         if self._is_sealed():
             raise self.protected()
-        with locks.exclusive(self._file):
+        with locks.exclusive(self.file):
             self._stamp = None  # A stamp can miss a change within one tick of the host's clock.
             if not despite_attribute:
                 self._check_writable()
@@ -251,9 +255,9 @@ class Disk(Drive):
                     raise volume.full()
                 if volume.image.data != before:
                     if not self._stamp:
-                        self._journal.divert(self.path, self._file.parent)
+                        self._journal.divert(self.path, self.file.parent)
                     data = bytes(volume.image.data)
-                    self._journal.write_locked(self._file, data, executable=False, writer=writer)
+                    self._journal.write_locked(self.file, data, executable=False, writer=writer)
             except BaseException:
                 self._stamp = None
                 raise
@@ -261,10 +265,10 @@ class Disk(Drive):
 
     def _present_stamp(self) -> Hashable:
         """Returns the image file's stamp, which is empty for a copy that has not been made yet."""
-        if self._copy and not (self._copy.path and os.path.lexists(self._file)):
+        if self._copy and not (self._copy.path and os.path.lexists(self.file)):
             return ()
         with os_errors(self._label):
-            return os_files.stamp_of(self._file.stat())
+            return os_files.stamp_of(self.file.stat())
 
 
 class DiskFile(Handle):

@@ -139,6 +139,10 @@ class Drive(ABC):
     def rename(self, name: bytes, new_name: bytes) -> None:
         raise self.protected()
 
+    def current_folder(self) -> bytes:
+        """Returns the current folder's name from the top, which is empty at the top itself."""
+        return b""
+
     def change_folder(self, name: bytes) -> None:
         raise directory.has_no_folders(self.path)
 

@@ -17,7 +17,7 @@ from n88py.storage.files.drives.drive import Drive, Handle, Mode
 from n88py.storage.files.drives.folder_file import FolderFile
 from n88py.storage.media import directory
 from n88py.storage.media.directory import SECTOR, Attribute, Entry, refusal
-from n88py.storage.media.names import is_portable, split
+from n88py.storage.media.names import is_portable, join, split
 from n88py.storage.retries import retry
 
 _CLUSTER = 26 * SECTOR
@@ -132,6 +132,10 @@ class Folder(Drive):
         with os_errors(self.path):
             made = next(path for path in (self.path, *self.path.parents) if path.exists())
             return min(disk_usage(made).free // _CLUSTER, 32767)
+
+    def current_folder(self) -> bytes:
+        way = self._current.parts[len(self.path.parts) :]
+        return join(charset.encode_lossy(charset.file_name(part)) for part in way) if way else b""
 
     def change_folder(self, name: bytes) -> None:
         self._current = self._folder(name)

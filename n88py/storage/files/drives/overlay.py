@@ -89,6 +89,9 @@ class Overlay(Drive):
     def free_clusters(self) -> int:
         return self._above.free_clusters()
 
+    def current_folder(self) -> bytes:
+        return self._current and names.TOP + self._current
+
     def change_folder(self, name: bytes) -> None:
         self._current = self._folder(name)
 

@@ -1,0 +1,39 @@
+// Wraps the browser's IndexedDB in promises.
+
+/** @type {<T>(request: IDBRequest<T>) => Promise<T>} */
+export const result = (request) =>
+  new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+
+/** Opens a database, or makes it. In each of its stores, a record's key is its `name`. */
+export async function openDatabase(/** @type {string} */ name, stores = ["files"]) {
+  const request = indexedDB.open(name);
+  request.onupgradeneeded = () => {
+    for (const store of stores) request.result.createObjectStore(store, { keyPath: "name" });
+  };
+  return result(request);
+}
+
+export const records = (/** @type {IDBDatabase} */ database) =>
+  result(database.transaction("files").objectStore("files").getAll());
+
+/**
+ * Makes all of the changes or none. They are sent at once, so they outlive a page that is closing.
+ * @type {(database: IDBDatabase, change: (transaction: IDBTransaction) => void) => Promise<void>}
+ */
+export const transact = (database, change) =>
+  new Promise((resolve, reject) => {
+    const stores = [...database.objectStoreNames];
+    const transaction = database.transaction(stores, "readwrite", { durability: "strict" });
+    transaction.oncomplete = () => resolve();
+    transaction.onabort = () => reject(transaction.error);
+    try {
+      change(transaction);
+      transaction.commit();
+    } catch (error) {
+      reject(error);
+      transaction.abort();
+    }
+  });
