@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from datetime import datetime
+from functools import cached_property
 from io import BytesIO
 from os import PathLike
 from pathlib import Path
@@ -13,14 +14,12 @@ from n88py.hardware.computer import Computer
 from n88py.hardware.host import Host
 from n88py.hardware.models import MODELS
 from n88py.hardware.pace import Speed, checked_speed
-from n88py.interpreter import reports
 from n88py.interpreter.core import Interpreter
 from n88py.interpreter.frontend import Frontend
 from n88py.interpreter.outcome import Outcome
 from n88py.interpreter.parts import Parts
 from n88py.runtime import code_address
 from n88py.runtime.errors import BasicError, Pause
-from n88py.runtime.tracer import Profile
 from n88py.storage import encodings
 from n88py.storage.backup.journal import Journal
 from n88py.storage.files import loading
@@ -30,6 +29,7 @@ from n88py.syntax import tree
 from n88py.workspace.unsaved import UnsavedEdits
 
 if TYPE_CHECKING:
+    from n88py.interpreter.debugger.debugger import Debugger
     from n88py.interpreter.prompt import Prompt, Read
 
 FilePath = str | PathLike[str]
@@ -167,6 +167,12 @@ class Machine:
     def edits(self) -> UnsavedEdits:
         return self._parts.edits
 
+    @cached_property
+    def debugger(self) -> "Debugger":
+        from n88py.interpreter.debugger.debugger import Debugger
+
+        return Debugger(self._interpreter)
+
     def prompt(
         self,
         run_first: bool = False,
@@ -193,13 +199,9 @@ class Machine:
 
     def start_profile(self) -> Callable[[], str]:
         """Starts to time each line, and returns a function that stops and gives the report."""
-        profile = self._parts.state.tracer.profile = Profile()
+        from n88py.interpreter.profile import Profile
 
-        def report() -> str:
-            profile.enter(None)
-            return reports.profile(profile, self._parts.program, self._pc.text.graphic)
-
-        return report
+        return Profile(self._parts).report
 
     def dump(self, stage: str) -> str:
         """Shows "steps", "python", "ir" or "llvm", or for "pace" the verdict on each loop."""

@@ -5,7 +5,7 @@ import time
 import numpy as np
 
 from n88py.frontends.graphical import panels
-from n88py.frontends.graphical.panels import INK, MARGIN, PAPER, Panels
+from n88py.frontends.graphical.panels import DIM, INK, MARGIN, PAPER, Panels
 from n88py.frontends.scrolling import ScrollBack
 from n88py.hardware import picture
 from n88py.hardware.computer import Computer
@@ -14,13 +14,15 @@ from n88py.hardware.text.cells import STRIDE
 
 _PHASE = 0.4
 """The cursor changes every phase, and blinking text is dark for one in four."""
-_SHADED = INK + 1
+_SHADED = DIM + 1
 """A darker copy of the picture's colours starts at this place in the palette."""
 
 
 class Scene:
     def __init__(self) -> None:
         self.paused = False
+        self.activity = ""
+        """The corner shows this for as long as something goes on, such as rewinding."""
         self.panels = Panels()
         self.scroll_back = ScrollBack()
         self.composition = ""
@@ -36,6 +38,10 @@ class Scene:
     def invalidate(self) -> None:
         self._shown = None
 
+    def scroll(self, rows_back: int) -> None:
+        self.scroll_back.move(rows_back)
+        self.selection = None
+
     def cursor_box(self, pc: Computer) -> tuple[int, int, int, int]:
         width, height = WIDTH // pc.text.width, HEIGHT // pc.text.height
         return pc.text.column * width, pc.text.row * height, width, height
@@ -44,7 +50,7 @@ class Scene:
         """Returns None if nothing has changed since the last frame."""
         now = time.perf_counter()
         layer = picture.text_layer(pc, int(now / _PHASE) % 4 == 3, self._lit_cursor(pc, now))
-        status = "Paused: press any key" if self.paused else ""
+        status = self.activity or ("Paused: press any key" if self.paused else "")
         if distance := self.scroll_back.distance:
             size = (pc.text.last_row + 1) * STRIDE
             rows = bytes(self.scroll_back.view(pc.text)[:size]) + layer.rows[size:]
@@ -70,7 +76,7 @@ class Scene:
             x, y, _, _ = self.cursor_box(pc)
             unconfirmed = panels.panel(panels.wrap(self.composition)[-2:])
             panels.paste(dots, unconfirmed, x - MARGIN, y - MARGIN)
-        words.draw(dots)
+        panels.draw_in_corner(dots, words)
         shaded = [(red // 4, green // 4, blue // 4) for red, green, blue in palette]
         return dots, palette + panels.PALETTE + shaded
 
