@@ -40,13 +40,12 @@ class Proofreader:
         self._used = {token.text for token, given in uses if given and _stem(token) in self._read}
         self._noted: set[str] = set()
         self._known = parser.reserved | {token.text for token, given in uses if given}
-        self._counters = {
+        self._read |= {
             _stem(counter)
             for _, line in lines.values()
             for token, counter in pairwise(line.tokens)
             if token.spelling == "FOR"
         }
-        self._read |= self._counters
         self._outlines = {confusions.outline(name): name for name in sorted(self._used)}
         self._suggestions_left = _MOST_SUGGESTIONS
 
@@ -57,7 +56,7 @@ class Proofreader:
             if not statement.fault:
                 yield from _letters_in_numbers(line.tokens_of(statement))
                 for token in line.tokens_of(statement):
-                    if doubt := self._doubt(statement, token, text[token.start : token.end]):
+                    if doubt := _doubt(token, text[token.start : token.end]):
                         yield Remark(token.start, doubt, is_note=True)
 
     def strays(
@@ -112,16 +111,6 @@ class Proofreader:
         unknown = last.kind == TokenKind.NAME and last.text not in self._given
         return unknown or bool(_SPACED_VALUE.match(rest))
 
-    def _doubt(self, statement: tree.Statement, token: Token, typed: bytes) -> Message | None:
-        if is_unclosed(token) and {":", ";"} & set(token.text.rstrip(" :;")):
-            return Message("this string has no closing quote, so it takes the rest of the line")
-        if token.kind is TokenKind.NUMBER and b" " in typed:
-            return Message("the spaces in this number are dropped: it is read as {}", token.text)
-        is_counter = token.kind is TokenKind.NAME and statement.name == "NEXT"
-        if is_counter and _stem(token) not in self._counters:
-            return Message("no FOR counts with {}", token.text)
-        return None
-
     def _look_alike(self, name: str, in_vain: bool, is_read: bool) -> Message | None:
         """Asks about a name that looks like another name, or like a number."""
         outline = confusions.outline(name)
@@ -136,6 +125,14 @@ class Proofreader:
             return None
         self._suggestions_left -= 1
         return suggestion(name, candidates)
+
+
+def _doubt(token: Token, typed: bytes) -> Message | None:
+    if is_unclosed(token) and {":", ";"} & set(token.text.rstrip(" :;")):
+        return Message("this string has no closing quote, so it takes the rest of the line")
+    if token.kind is TokenKind.NUMBER and b" " in typed:
+        return Message("the spaces in this number are dropped: it is read as {}", token.text)
+    return None
 
 
 def _letters_in_numbers(tokens: list[Token]) -> Iterator[Remark]:

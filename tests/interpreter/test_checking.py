@@ -36,7 +36,7 @@ def test_a_sound_program_has_none():
     assert not findings(
         '10 INPUT COST:READ COSTS(1):OPTION BASE 1:PRINT COST;COSTS(1);"BYE\n'
         '20 OPEN "A" FOR APPEND AS 1:DIM A%(9):PUT(1,1),A%,XOR:CHAIN "B",,ALL\n'
-        '30 LINE(0,0)-(9,9),7,BF:FOR WAITS=1 TO 9:NEXT:INPUT DUMMY$:LOAD "B",R'
+        '30 LINE(0,0)-(9,9),7,BF:FOR WAITS=1 TO 9:NEXT:INPUT DUMMY$:LOAD "B",R\n40 DATA 1'
     )
 
 

@@ -130,7 +130,8 @@ class _Checker:
                 yield from self._faults(block)
                 for stray in self._proofreader.strays(number, statement, block.reads):
                     self.lacking.setdefault(number, stray.message)
-                    yield stray
+                    if all(stray.offset != remark.offset for remark in remarks):
+                        yield stray
                 yield from self._missing_targets(number, statement)
                 yield from self._unknown_options(statement)
 

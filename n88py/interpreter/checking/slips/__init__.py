@@ -41,8 +41,9 @@ class Slips:
         self._names.add(statement.name)
         if statement.name == "READ":
             self._reads.add(block.address)
-        self._table.add(block.address, statement)
-        self._scripts.add(line_of(block.address), statement)
+        line = line_of(block.address)
+        self._table.add(block.address, statement, line_of(self._program.after_line(line)))
+        self._scripts.add(line, statement)
         self._partners.add(block)
 
     def notes(
@@ -86,12 +87,16 @@ class Slips:
         if self._reads or self._scripts.are_used:
             self._context.state.settings = Settings()
             yield from rehearsal.run()
-        doubts = [*gaps.values(), *witness.doubts]
+        beside = {
+            line for rows in table.blocks for row in rows for line in (row.line, row.next_line)
+        }
+        doubts = [*(gap for gap in gaps.values() if gap.line in beside), *witness.doubts]
         for rows in table.blocks:
             doubts += patterns.in_counts(rows)
             for cells in patterns.families(rows):
-                doubts += patterns.Family(cells, table.graphic).doubts()
-                yield None
-        verdict = Verdict(table, doubts, is_complete=self._reads <= rehearsal.visited)
+                for found in patterns.Family(cells, table.graphic).looks():
+                    doubts += found
+                    yield None
+        verdict = Verdict(table, doubts, witness.runs(), self._reads <= rehearsal.visited)
         yield from verdict.notes(witness.troubles.values())
         yield from self._scripts.doubts()

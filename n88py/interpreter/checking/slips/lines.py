@@ -10,7 +10,7 @@ from n88py.runtime.program import Program
 from n88py.syntax import confusions, tree
 from n88py.syntax.lexer import TokenKind, unquoted
 
-_LEAST_STEPS, _SHORT_LOOP = 3, 6
+_SHORT_LOOP = 6
 _LONG_STRING, _LEAST_ROWS = 8, 5
 
 
@@ -19,7 +19,7 @@ def gaps(numbers: Sequence[int]) -> dict[int, Doubt]:
     found = {}
     for odd in odd_ones([after - before for before, after in pairwise(numbers)]):
         before, after = numbers[odd.at : odd.at + 2]
-        if after - before == 2 * odd.usual and odd.support >= _LEAST_STEPS:
+        if after - before == 2 * odd.usual:
             message = Message(
                 "line {} may have been skipped, as the numbers here go up by {}",
                 before + odd.usual,
@@ -79,7 +79,7 @@ def unused_counters(program: Program) -> Iterator[Doubt]:
         counter = loop.arguments[0] if loop.arguments else None
         if not isinstance(counter, tree.Variable) or counter.name not in ("I", "L", "O"):
             continue
-        name, doubts = counter.name, []
+        name, doubts = counter.name, list[Doubt]()
         for address, statement in islice(program.walk(opening), _SHORT_LOOP):
             nodes = [n for n in tree.walk(statement.arguments) if isinstance(n, tree.Variable)]
             if statement.name == "NEXT":

@@ -11,6 +11,7 @@ from n88py.runtime import structure
 from n88py.runtime.code_address import CodeAddress, line_of
 from n88py.runtime.program import Program
 from n88py.runtime.settings import Settings
+from n88py.syntax import tree
 
 _FARTHEST = 300
 """The search for a NEXT's FOR gives up, and says nothing, after this many statements."""
@@ -118,7 +119,15 @@ class Partners:
                 yield self._doubt(address, Message("no WHILE is open at this WEND"))
         closed: set[CodeAddress] = set()
         unsure: set[str | None] = set()
+        counters = {None, *map(self._counter, self._named["FOR"])}
         for address in self._named["NEXT"]:
+            if self._counter(address) not in counters:
+                named = program.statement(address).arguments[0]
+                assert isinstance(named, tree.Variable)
+                yield Doubt(
+                    line_of(address), named.offset, Message("no FOR counts with {}", named.name)
+                )
+                continue
             openings = self._openings(address)
             closed.update(openings or ())
             if openings is None:
@@ -132,7 +141,7 @@ class Partners:
                 yield self._doubt(address, Message("this FOR never comes to a NEXT of its own"))
 
     def _openings(self, closing: CodeAddress) -> list[CodeAddress] | None:
-        """Walks back from a NEXT to each FOR that may be open there. Returns None if it is too far."""
+        """Walks back from a NEXT to each FOR that may be open there, or gives up with None."""
         program, own = self._program, self._counter(closing)
         found, pending, seen = [], [closing], {closing}
         for address in pending:

@@ -31,7 +31,7 @@ _HALF = ENOUGH / 2
 def in_counts(rows: Sequence[Row]) -> Iterator[Doubt]:
     """Finds the rows of a block that have more or fewer items than their neighbours."""
     counts = [len(row.cells) for row in rows]
-    runs = {odd.at: odd for odd in odd_ones(counts)}
+    runs, totals = {odd.at: odd for odd in odd_ones(counts)}, Counter(counts)
     for at, (row, count) in enumerate(zip(rows, counts, strict=True)):
         others = counts[max(at - _NEAR, 0) : at] + counts[at + 1 : at + 1 + _NEAR]
         near = Counter(other for other in others if abs(other - count) == 1)
@@ -42,6 +42,8 @@ def in_counts(rows: Sequence[Row]) -> Iterator[Doubt]:
             # The last row of a table is often short.
             if odd and odd.usual == usual and (odd.is_inside or count > usual or at == 0):
                 weight = odd.support * (2 if odd.is_inside else 1)
+            if totals[count] > 2:  # So many rows of this length may be meant.
+                weight = min(weight, _HALF)
             message = Message("this row has {} items, but the rows near it have {}", count, usual)
             yield Doubt(row.line, row.start, message, min(weight, ENOUGH), count - usual)
         if (size := math.gcd(*others)) > 1 and len(set(others)) > 1:
@@ -76,13 +78,14 @@ class Family:
         self._numbers = [cell for cell in cells if cell.number is not None and not cell.is_text]
         self._values = [cell.number or 0 for cell in self._numbers]
 
-    def doubts(self) -> Iterator[Doubt]:
+    def looks(self) -> Iterator[list[Doubt]]:
+        """Yields the doubts of one look at a time."""
         for look in (
             self._empty_items, self._repeats, self._quotes, self._full_stops, self._lengths,
             self._words_among_numbers, self._letters_among_digits, self._digits_among_letters,
             self._sizes, self._order, self._steps,
         ):  # fmt: skip
-            yield from look()
+            yield list(look())
 
     def _empty_items(self) -> Iterator[Doubt]:
         for odd in odd_ones([cell.is_empty for cell in self._all]):
@@ -107,12 +110,13 @@ class Family:
 
     def _quotes(self) -> Iterator[Doubt]:
         has_quotes = any(cell.item.quoted for cell in self._cells)
+        unclosed = [cell for cell in self._cells if cell.is_unclosed]
         for cell in self._cells:
             if cell.item.text is None:
                 yield _doubt(cell, Message("a comma should follow this item's closing quote"))
             elif has_quotes and cell.text.count(b'"') == 1:
                 yield _doubt(cell, Message("this item has one quote, but needs two"))
-            elif cell.is_unclosed and b"," in cell.text:
+            elif unclosed == [cell] and b"," in cell.text:
                 message = Message("this item has no closing quote, so it takes the rest of the row")
                 yield _doubt(cell, message)
 
@@ -135,13 +139,19 @@ class Family:
             if not is_joined and abs(len(cell.text) - usual) != 1:
                 continue
             is_picture = len({*b"".join(other.text for other in others)}) <= _LONG
-            is_code = any(map(_is_padded, others))
-            if usual >= _VERY_LONG or (usual >= _LONG and (is_code or is_picture)):
+            is_code = all(_is_hex(other.digits) for other in others) and any(
+                map(_is_padded, others)
+            )
+            if usual >= _LONG and (is_code or is_picture):
                 rate = 3.4 if odd.is_inside else 2
-            elif is_code:
-                rate = 1.3 if odd.is_inside or cell.is_text else 0.5
+            elif usual >= _VERY_LONG:
+                rate = 2
+            elif is_code and (odd.is_inside or cell.is_text):
+                rate = 1.3
+            elif is_joined and odd.support >= _LONG and (usual > 1 or cell.text.isdigit()):
+                rate = min(0.3, _HALF / odd.support)
             else:  # Words and numbers have the same length by chance.
-                rate = min(0.3, _HALF / odd.support) * is_joined
+                continue
             message = Message(
                 "{} has {} characters, but the items near it have {}",
                 cell.shown(self._graphic), len(cell.text), usual,
@@ -163,22 +173,24 @@ class Family:
             yield _doubt(cell, joined(message, confusions.as_digits(shown)), rate * odd.support)
 
     def _letters_among_digits(self) -> Iterator[Doubt]:
-        for odd in odd_ones([_is_hex(cell.text) for cell in self._cells]):
+        for odd in odd_ones([_is_hex(cell.digits) for cell in self._cells]):
             cell = self._cells[odd.at]
-            stray = cell.text.translate(None, _HEX_DIGITS)
-            if not odd.usual or len(stray) != 1 or stray == cell.text:
+            stray = cell.digits.translate(None, _HEX_DIGITS)
+            if not odd.usual or len(stray) != 1 or stray == cell.digits or stray in b"+-.":
                 continue
             others = [self._cells[at].text for at in odd.run if at != odd.at]
             letter = charset.decode(stray, self._graphic)
             question = confusions.as_digits(letter)
-            if not b"".join(others).isdigit() and len(cell.text) in map(len, others):
+            if sum(not other.isdigit() for other in others) > 1 and len(cell.text) in map(
+                len, others
+            ):
                 message = Message("{} is not a hex digit, but all near it are", letter)
             elif question and len(cell.text) >= _LONG:
                 message = Message("{} is not a digit, but all near it are", letter)
             else:
                 continue
             weight = (odd.support + 1) * len(cell.text) / 2
-            yield _doubt(cell, joined(message, question), weight, at=cell.text.index(stray))
+            yield _doubt(cell, joined(message, question), weight, at=cell.text.rindex(stray))
 
     def _digits_among_letters(self) -> Iterator[Doubt]:
         texts = [cell for cell in self._cells if cell.number is None and cell.text.isascii()]
@@ -247,6 +259,5 @@ def _is_hex(text: bytes) -> bool:
 
 
 def _is_padded(cell: Cell) -> bool:
-    """Says whether the item is a code of fixed width, such as 07, 3F or &H0F."""
-    digits = cell.text.upper().removeprefix(b"&H")
-    return len(digits) > 1 and _is_hex(digits) and (digits[:1] == b"0" or not digits.isdigit())
+    """Says whether an item of hex digits seems to have a fixed width, as 07, 3F or &H0F do."""
+    return len(cell.digits) > 1 and (cell.digits.startswith(b"0") or not cell.digits.isdigit())

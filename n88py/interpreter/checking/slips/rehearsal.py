@@ -136,9 +136,11 @@ class Rehearsal:
         path = self._path
         match statement.name:
             case "IF" | "WHILE":
-                return self._guess(address, code, [1, 0])
+                self._guess(address, code, [1, 0])
+                return None
             case "ON GOTO" | "ON GOSUB":
-                return self._guess(address, code, list(range(len(statement.arguments) - 1, 0, -1)))
+                self._guess(address, code, list(range(len(statement.arguments) - 1, 0, -1)))
+                return None
             case "FOR":  # The loop makes one pass.
                 return self._with_constants(address, 1, 0, 0).run()
             case "NEXT":
@@ -171,11 +173,11 @@ class Rehearsal:
         if statement.name == "IF":
             return self._program.after_line(code_address.line_of(address))
         path.forget(stepper.assigned(self._state, statement))
-        if self._witness.wants(statement, path.origins):
-            if stepper.has_arguments_to_check(self._context, statement):
-                code = self._code(address, statement)
-                if self._is_known(code):
-                    self._run(address, code)
+        is_wanted = self._witness.wants(statement, path.origins)
+        if is_wanted and stepper.has_arguments_to_check(self._context, statement):
+            code = self._code(address, statement)
+            if self._is_known(code):
+                self._run(address, code)
         return self._program.after(address)
 
     def _read(self, address: CodeAddress, statement: tree.Statement) -> CodeAddress:
@@ -190,7 +192,7 @@ class Rehearsal:
                 path.reading = witness.reads(path.reading, entry, address, node, in_loop)
             if len(witness.met) > met:
                 self._progress_at = self._work
-            if path.reading.is_lost or not self._is_known(code):
+            if path.reading.is_lost or path.reading.short or not self._is_known(code):
                 path.forget({name})
                 continue
             following, item = (
@@ -213,8 +215,9 @@ class Rehearsal:
         try:
             following = code.run()
         except BasicError as error:
+            source = witness.origin_of_error(address, error, path.origins) or origin
             is_too_large = item and error.number == Error.OVERFLOW
-            witness.fails(path.reading, item if is_too_large else origin, error)
+            witness.fails(path.reading, item if is_too_large else source, error)
             return None
         name = self._program.statement(address).name
         if name == "CLEAR":

@@ -31,7 +31,9 @@ class Rhythm:
         self._lengths: dict[tuple[str, bytes, int], str] = {}
         """Each length that is written out has its digits here, under its string and position."""
         self._even_bars = 0
-        self._uneven: list[Oddity] = []
+        self._uneven: list[tuple[Sequence[bytes], Oddity]] = []
+        self._latest: list[tuple[Sequence[bytes], Oddity]] = []
+        """An uneven bar counts only when another follows it, as the last may lack its rests."""
 
     def hear(
         self, keyword: str, dialect: mml.Dialect, parts: Sequence[bytes], lookup: mml.Lookup
@@ -50,15 +52,17 @@ class Rhythm:
             seconds.append(round(channel.end - start, 3))
         if len(seconds) < 2 or not all(seconds):
             return
+        self._uneven += self._latest
+        self._latest = []
         (usual, _), *others = Counter(seconds).most_common()
         self._even_bars += not others
         if len(others) == 1:
             odd = seconds.index(others[0][0])
             message = Message(
-                "this part lasts {} seconds, but another lasts {}; elsewhere the parts end together",
+                "this part lasts {} seconds and another {}, but elsewhere they end together",
                 f"{seconds[odd]:g}", f"{usual:g}",
             )  # fmt: skip
-            self._uneven.append(Oddity(keyword, parts[odd], 0, message))
+            self._latest = [(parts, Oddity(keyword, parts[odd], 0, message))]
 
     def oddities(self) -> Iterator[Oddity]:
         counts, noted = Counter(self._lengths.values()), set()
@@ -77,4 +81,4 @@ class Rhythm:
                 continue
             noted.add(text)
         if self._even_bars >= _BARS_FOR_ONE * len(self._uneven):
-            yield from (oddity for oddity in self._uneven if oddity.text not in noted)
+            yield from (oddity for parts, oddity in self._uneven if noted.isdisjoint(parts))

@@ -19,6 +19,7 @@ class Row:
 
     line: int
     start: int
+    next_line: int
     cells: "list[Cell]" = field(default_factory=list)
 
 
@@ -32,13 +33,9 @@ class Cell:
     is_unclosed: bool
     """The item has an opening quote, and no closing one."""
     request: Request | None = None
-    """This is the first READ that met the item. The fields below tell more of that READ."""
-    first: int = 0
-    """Its run of READs started at this cell."""
+    """This is the first READ that met the item."""
     opening: int = 0
-    """This is high if a new READ statement starts at the item, as one often does with a new row."""
-    may_be_last: bool = False
-    """The READs stopped here, and no path through the program went on to the next item."""
+    """This is high if a record or a table starts at the item, as one often does with a new row."""
     is_tested: bool = False
     """A condition looks at the item, so it may be the one that ends its table."""
 
@@ -53,6 +50,11 @@ class Cell:
     @property
     def text(self) -> bytes:
         return self.item.text or b""
+
+    @property
+    def digits(self) -> bytes:
+        """This is the text without any &H in front."""
+        return self.text[2:] if self.text[:2].upper() == b"&H" else self.text
 
     @property
     def is_empty(self) -> bool:
@@ -82,11 +84,11 @@ class Table:
         """Each key is a place as `DataReader.place_of` gives it."""
         self._is_in_block = False
 
-    def add(self, address: CodeAddress, statement: tree.Statement) -> None:
+    def add(self, address: CodeAddress, statement: tree.Statement, next_line: int) -> None:
         """Takes the program's next statement."""
         match statement:
             case tree.Statement("DATA", (tree.String(text) as data,)):
-                row = Row(code_address.line_of(address), statement.offset)
+                row = Row(code_address.line_of(address), statement.offset, next_line)
                 for item in split_items(text):
                     is_unclosed = item.quoted and text.find(b'"', item.start + 1) < 0
                     cell = Cell(len(self.cells), row, data.offset + item.start, item, is_unclosed)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate, islice
 
 from n88py.interpreter.checking.slips.doubts import (
@@ -12,8 +12,8 @@ from n88py.interpreter.checking.slips.doubts import (
     MISSING_LINE,
     Doubt,
 )
-from n88py.interpreter.checking.slips.table import Cell, Row, Table
-from n88py.interpreter.checking.slips.witness import Trouble
+from n88py.interpreter.checking.slips.table import Row, Table
+from n88py.interpreter.checking.slips.witness import Run, Trouble
 from n88py.messages import Message, joined
 
 _LEAST_TO_BLAME, _LEAST_TO_CONFIRM = 1, 6
@@ -23,15 +23,24 @@ _MOST_TROUBLES = 50
 
 
 class Verdict:
-    def __init__(self, table: Table, doubts: Iterable[Doubt], is_complete: bool) -> None:
+    def __init__(
+        self, table: Table, doubts: Iterable[Doubt], runs: list[Run], is_complete: bool
+    ) -> None:
         """The rehearsal `is_complete` if it came to every READ."""
         self._cells, self._is_complete = table.cells, is_complete
-        self._starts = {cell.first for cell in table.cells if cell.request}
+        self._starts = {run.first for run in runs}
         """A run of READs starts at each of these cells, after RESTORE or at the very first."""
         self._counted: set[int] = set()
         """The READs take just as many items as these lines have, so none is missing or extra."""
-        self._endings = [trouble for cell in table.cells if (trouble := self._ending(cell))]
-        self._cases = _cases(d for d in doubts if not (d.surplus and d.line in self._counted))
+        self._endings = list(filter(None, (self._ending(run) for run in runs if not run.may_go_on)))
+        cases = _cases(doubts)
+        cleared = {case for case in cases if case.surplus and case.line in self._counted}
+        strong = {
+            case for case in cleared if case.weight >= ENOUGH and case.surplus != MISSING_LINE
+        }
+        if sorted(case.surplus for case in strong) == [MISSING_ITEM, EXTRA_ITEM]:  # They cancel.
+            cleared -= strong
+        self._cases = [case for case in cases if case not in cleared]
         self._lines = [case.line for case in self._cases]
 
     def notes(self, troubles: Iterable[Trouble]) -> Iterator[Doubt]:
@@ -46,71 +55,83 @@ class Verdict:
                 notes[case[:2]] = case
         yield from notes.values()
 
-    def _ending(self, cell: Cell) -> Trouble | None:
+    def _ending(self, run: Run) -> Trouble | None:
         """Looks at where a run of READs has ended, which should be at the end of a table."""
-        if not (cell.may_be_last and cell.request):
-            return None
-        row, cells, read = cell.row, self._cells, cell.request.describe()
+        first, cell, cells, read = run.first, run.last, self._cells, run.request.describe()
+        row = cell.row
         start, end = row.cells[0].index, row.cells[-1].index + 1
-        if cell.first < start and start in self._starts and not cell.is_tested:
-            message = Message("{} runs on into the next table, in line {}", read, row.line)
-            is_certain = cell.index == start and len(row.cells) > 2
-            return Trouble(cell.first, cells[start - 1], message, MISSING_ITEM, is_certain)
         left = [other for other in cells[cell.index + 1 : end] if not other.is_empty]
+        if left and first < start and start in self._starts and not cell.is_tested:
+            message = Message("{} runs on into the next table, in line {}", read, row.line)
+            is_certain = cell.index == start and len(left) > 1
+            return Trouble(first, cells[start - 1], message, start - cell.index - 1, is_certain)
         is_last_row = end == len(cells) or end in self._starts
         if not left and is_last_row:
-            taken = cells[cell.first : end]
-            if not any(each.is_tested for each in taken):
-                self._counted.update(each.row.line for each in taken)
+            if not any(each.is_tested for each in cells[first:end]):
+                self._counted.update(each.row.line for each in cells[first:end])
             return None
         spare, *others = left or cells[end].row.cells
-        if spare.request or len(others) > (len(row.cells) if left else 0):
+        if spare.request or (others and not left):
             return None
         message = Message("{} stops before the last item", read)
         is_certain = self._is_complete and is_last_row and not (others or cell.is_tested)
-        return Trouble(cell.first, spare, message, EXTRA_ITEM, is_certain)
+        return Trouble(first, spare, message, EXTRA_ITEM, is_certain)
 
     def _blame(self, trouble: Trouble) -> Doubt | None:
         """Returns a note on the row that has most likely caused a trouble."""
-        cell, first = trouble.cell, self._cells[trouble.first]
+        cell, cells = trouble.cell, self._cells
+        if trouble.first == cell.index and not trouble.surplus:
+            return Doubt(cell.row.line, cell.offset, trouble.message)
+        if trouble.surplus < 0 and any(
+            each.is_tested for each in cells[trouble.first : cell.index + 1]
+        ):
+            trouble = trouble._replace(
+                surplus=MISSING_ITEM
+            )  # The READs have missed their last item.
         shifts = [trouble.surplus] if trouble.surplus else [MISSING_ITEM, EXTRA_ITEM]
         rows = {shift: self._shifting_rows(trouble, shift) for shift in shifts}
-        lines = {shift: {row.line for row in rows[shift]} for shift in shifts}
-        start, stop = (
-            bisect_left(self._lines, first.row.line),
-            bisect_right(self._lines, cell.row.line),
-        )
+        weight, suspect = self._suspect(trouble, rows)
 
-        def weight(case: Doubt) -> float:
-            if case.surplus == MISSING_LINE:
-                return case.weight * (trouble.surplus <= 0)
-            if case.surplus not in shifts or first is cell:
-                return 0
-            # A weak doubt is no evidence in a row that the READs have cleared.
-            return case.weight if case.line in lines[case.surplus] else case.weight - ENOUGH + 2
+        def note(line: int, offset: int, *clauses: Message) -> Doubt:
+            sign = Message("in line {}, {}", cell.row.line, trouble.message)
+            return Doubt(
+                line, offset, joined(*clauses, trouble.message if line == cell.row.line else sign)
+            )
 
-        suspect = max(self._cases[start:stop], key=lambda c: (weight(c), c.line), default=None)
-        sign = Message("in line {}, {}", cell.row.line, trouble.message)
-        if suspect and weight(suspect) >= (
-            _LEAST_TO_BLAME if trouble.is_certain else _LEAST_TO_CONFIRM
-        ):
-            if trouble.surplus or suspect.weight >= _LEAST_TO_CONFIRM / 2:
-                sign = trouble.message if suspect.line == cell.row.line else sign
-                return suspect._replace(message=joined(suspect.message, sign))
+        if suspect and weight >= _LEAST_TO_CONFIRM:
+            return note(suspect.line, suspect.offset, suspect.message)
         if not trouble.is_certain:
             return None
         if not trouble.surplus:
-            return Doubt(cell.row.line, cell.offset, trouble.message)
+            if suspect and weight > _LEAST_TO_CONFIRM / 2:
+                return note(suspect.line, suspect.offset, suspect.message)
+            hint = Message("the slip is here, or in the items before it")
+            return Doubt(cell.row.line, cell.offset, joined(trouble.message, hint))
         suspects = rows[trouble.surplus]
-        low, high = suspects[0].line, suspects[-1].line
-        if trouble.surplus == MISSING_ITEM:
-            here = Message("an item seems to be missing from this row")
-            there = Message("an item seems to be missing from lines {} to {}", low, high)
-        else:
-            here = Message("this row seems to have an item too many")
-            there = Message("lines {} to {} seem to have an item too many", low, high)
-        sign = trouble.message if high == cell.row.line else sign
-        return Doubt(high, suspects[-1].start, joined(here if low == high else there, sign))
+        miscount = _miscount(trouble.surplus, suspects[0].line, suspects[-1].line)
+        if suspect and weight >= _LEAST_TO_BLAME:
+            return note(suspect.line, suspect.offset, miscount, suspect.message)
+        return note(suspects[-1].line, suspects[-1].start, miscount)
+
+    def _suspect(
+        self, trouble: Trouble, rows: Mapping[int, list[Row]]
+    ) -> tuple[float, Doubt | None]:
+        """Returns the case that best explains a trouble, after its weight."""
+        lines = {shift: {row.line for row in each} for shift, each in rows.items()}
+
+        def weight(case: Doubt) -> float:
+            if case.surplus == MISSING_LINE:
+                return case.weight * (trouble.surplus <= 0) * (2 if trouble.surplus < -1 else 1)
+            if not case.surplus or case.line > trouble.cell.row.line:
+                return 0
+            if case.line in lines.get(case.surplus, ()):
+                return case.weight
+            # Only a strong doubt counts against a row that the READs seem to clear.
+            return case.weight * (case.weight >= ENOUGH and case.surplus * trouble.surplus >= 0)
+
+        start = bisect_left(self._lines, self._cells[trouble.first].row.line)
+        cases = self._cases[start : bisect_right(self._lines, trouble.cell.row.next_line)]
+        return max(((weight(case), case) for case in cases), default=(0, None))
 
     def _shifting_rows(self, trouble: Trouble, shift: int) -> list[Row]:
         """Returns the rows in which a missing or an extra item would best explain the READs.
@@ -131,6 +152,15 @@ class Verdict:
         scores = list(accumulate(map(gain, rows[1:]), initial=0))
         best = max(scores)
         return [row for row, score in zip(rows, scores, strict=True) if score == best]
+
+
+def _miscount(surplus: int, first: int, last: int) -> Message:
+    where = Message("this row") if first == last else Message("lines {} to {}", first, last)
+    if surplus == EXTRA_ITEM:
+        return Message("there seems to be an item too many in {}", where)
+    if surplus == MISSING_ITEM:
+        return Message("an item seems to be missing from {}", where)
+    return Message("{} items seem to be missing in or next to {}", -surplus, where)
 
 
 def _cases(doubts: Iterable[Doubt]) -> list[Doubt]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from n88py.compiler.builder import Context
 from n88py.compiler.evaluator import ALONE, runnable
+from n88py.compiler.python.region import locate
 from n88py.compiler.translator import Translator
 from n88py.interpreter.checking.slips.doubts import MISSING_ITEM, Doubt
 from n88py.interpreter.checking.slips.scripts import PARSERS, Scripts
@@ -20,6 +21,7 @@ from n88py.syntax import confusions, tree
 
 _LEAST_SUMMED = 4
 """A checksum adds up at least this many items."""
+_MOST_SHORT = 100
 _MOST_SOURCES = 20
 """A string is looked for in this many of the items that it may have been made from."""
 
@@ -48,8 +50,17 @@ class Trouble(NamedTuple):
     cell: Cell
     message: Message
     surplus: int = 0
-    """This says whether items are missing or extra. With 0 the cell itself may be at fault."""
+    """So many items are extra, or missing if it is negative. With 0 the cell may be at fault."""
     is_certain: bool = True
+
+
+class Run(NamedTuple):
+    """The READs from one RESTORE or from the start, as far as any path took them."""
+
+    first: int
+    last: Cell
+    request: Request
+    may_go_on: bool = False
 
 
 class Reading(NamedTuple):
@@ -57,18 +68,22 @@ class Reading(NamedTuple):
 
     first: int = -1
     last: int = -1
-    guessed_after: int = -1
-    """The latest guess was made when this cell had been read."""
+    reader: int = -1
+    """The READ at this address took the latest item."""
+    has_guessed: bool = False
+    """A guess has been made since the latest item was read."""
     is_searching: bool = False
-    """That guess was about an item, so the program may be looking for one."""
+    """Such a guess was about an item, so the program may be looking for one."""
+    short: int = 0
+    """The DATA has run out, and this many more items have been asked for."""
     is_lost: bool = False
     """It is not known which item comes next."""
     bad_sum: Trouble | None = None
     """A checksum has just failed, if the program now stops."""
 
     def guessing(self, about_an_item: bool) -> "Reading":
-        is_searching = about_an_item or (self.is_searching and self.guessed_after == self.last)
-        return self._replace(guessed_after=self.last, is_searching=is_searching, bad_sum=None)
+        is_searching = self.is_searching or about_an_item
+        return self._replace(has_guessed=True, is_searching=is_searching, bad_sum=None)
 
 
 class Witness:
@@ -81,6 +96,9 @@ class Witness:
         self.troubles: dict[object, Trouble] = {}
         self.met: set[tuple[int, CodeAddress]] = set()
         """Each of these cells has been met by that READ."""
+        self._runs: dict[int, Run] = {}
+        self._lost: set[tuple[int, int]] = set()
+        """The place was lost in a run that had come from one of these cells to the other."""
         self._readers: set[CodeAddress] = set()
         self._line, self._origin = 0, Origin(0, -1)
         self._names: dict[tree.Node, set[str]] = {}
@@ -127,63 +145,96 @@ class Witness:
         is_string = self._state.settings.typed(node.name).endswith("$")
         use = DataReader.AS_STRING if is_string else DataReader.AS_NUMBER
         request = Request(use, node.name + "()" * bool(node.subscripts), line_of(address))
-        is_sure = reading.last > reading.guessed_after or (in_loop and not reading.is_searching)
+        is_sure = not reading.has_guessed or (in_loop and not reading.is_searching)
         try:
             data.fetch(entry, request, self._state.overflow.of_double)
+            fits = True
         except BasicError:
-            if place := data.place_of(entry):
-                self._misfits(reading, self.table.places[place], request, is_sure)
-            elif reading.last >= 0 and not self._traps_errors:
-                message = Message("{} finds no item left", request.describe())
-                self._add(
-                    Trouble(reading.first, cells[reading.last], message, MISSING_ITEM, is_sure)
-                )
-            elif not self._traps_errors:
-                message = Message(
-                    "{} needs an item, and no DATA is left for it", request.describe()
-                )
-                self.doubts.append(Doubt(request.line, node.offset, message))
+            fits = False
+        if not (place := data.place_of(entry)):
+            return self._runs_out(reading, request, node, is_sure)
+        cell = self.table.places[place]
+        if not (fits or self._reads_past_misfit(reading, cell, request, is_sure)):
             return self.loses_place(reading)
-        cell = self.table.places[data.place_of(entry) or (0, 0)]
         data.cursor.cell_contents = data.following[entry]
-        if reading.last >= 0:
-            cells[reading.last].may_be_last = False
-        first = cell.index if reading.first < 0 else reading.first
+        first = cell.index if reading.last < 0 else reading.first
+        if first not in self._runs or self._runs[first].last.index < cell.index:
+            self._runs[first] = Run(first, cell, request)
         if not cell.request:
-            cell.request, cell.first, cell.may_be_last = request, first, True
+            cell.request = request
             if node is self._state.program.statement(address).arguments[0]:
-                is_other = cells[cell.index - 1].request != request
-                cell.opening = is_other + 2 * (address not in self._readers)
+                starts_again = address <= reading.reader and cells[reading.last].request != request
+                cell.opening = starts_again + 2 * (address not in self._readers)
         self._readers.add(address)
         self.met.add((cell.index, address))
-        return reading._replace(first=first, last=cell.index)
+        return Reading(first, cell.index, address)
 
-    def _misfits(self, reading: Reading, cell: Cell, request: Request, is_sure: bool) -> None:
+    def runs(self) -> list[Run]:
+        return [
+            run._replace(may_go_on=(run.first, run.last.index) in self._lost)
+            for run in self._runs.values()
+        ]
+
+    def _runs_out(
+        self, reading: Reading, request: Request, node: tree.Node, is_sure: bool
+    ) -> Reading:
+        """Counts one more item that a READ wants and does not get."""
+        if self._traps_errors or (reading.short and not is_sure):
+            return self.loses_place(reading)
+        if reading.last < 0:
+            message = Message("{} needs an item, and no DATA is left for it", request.describe())
+            self.doubts.append(Doubt(request.line, node.offset, message))
+            return self.loses_place(reading)
+        cell, short = self.table.cells[reading.last], reading.short + 1
+        self.loses_place(reading)
+        message = Message("{} finds no item left", request.describe())
+        self._add(Trouble(reading.first, cell, message, MISSING_ITEM, is_sure), "the end")
+        trouble = self.troubles["the end"]
+        if short > _MOST_SHORT:  # The loop has no count, and reads until it fails.
+            self.troubles["the end"] = trouble._replace(surplus=MISSING_ITEM)
+            return self.loses_place(reading)
+        if trouble.first == reading.first:
+            self.troubles["the end"] = trouble._replace(surplus=min(trouble.surplus, -short))
+        return Reading(reading.first, reading.last, short=short, is_lost=not is_sure)
+
+    def _reads_past_misfit(
+        self, reading: Reading, cell: Cell, request: Request, is_sure: bool
+    ) -> bool:
+        """Notes an item that READ refuses, and says whether the next one is still in step."""
         if request.use == DataReader.AS_STRING or cell.item.text is None:
-            return  # The item's own form is at fault, which its pattern shows.
+            return False  # The item's own form is at fault, which its pattern shows.
         shown = cell.shown(self.table.graphic)
         message = Message("{} needs a number, and meets {}", request.describe(), shown)
-        digits = sum(character.isdigit() for character in shown)
-        is_mistyped = 2 * digits >= len(shown) or confusions.outline(shown).isdigit()
-        if is_mistyped and not cell.item.quoted:
-            self._add(Trouble(cell.index, cell, joined(message, confusions.as_digits(shown))))
-        elif reading.last < 0:
-            self._add(Trouble(cell.index, cell, message))
+        is_look_alike = confusions.outline(shown).lstrip("-").replace(".", "").isdigit()
+        is_mistyped = "&" in shown or 2 * sum(map(str.isdigit, shown)) >= len(shown)
+        if is_look_alike or is_mistyped or reading.last < 0:
+            question = confusions.as_digits(shown) if is_look_alike else None
+            self._add(Trouble(cell.index, cell, joined(message, question)))
         else:
             self._add(Trouble(reading.first, cell, message, is_certain=is_sure))
+        return is_look_alike
 
     def loses_place(self, reading: Reading) -> Reading:
-        if reading.last >= 0:
-            self.table.cells[reading.last].may_be_last = False
+        self._lost.add((reading.first, reading.last))
         return reading._replace(is_lost=True)
 
     def fails(self, reading: Reading, origin: Origin | None, error: BasicError) -> None:
         """Blames the DATA for an error, if the statement's values have come straight from there."""
-        if origin and origin.first > reading.guessed_after and not self._traps_errors:
+        if origin and not (reading.has_guessed or self._traps_errors or error.line):
             cause = about(error.message, error.detail)
             message = Message("line {} would fail with this item: {}", self._line, cause)
             first = min(max(reading.first, 0), origin.first)
             self._add(Trouble(first, self.table.cells[origin.last], message), self._line)
+
+    def origin_of_error(
+        self, address: CodeAddress, error: BasicError, origins: Origins
+    ) -> Origin | None:
+        """Says where the argument at which a statement has failed came from."""
+        location = locate(error.__traceback__)
+        offset = location and location.offset
+        arguments = filter(None, self._state.program.statement(address).arguments)
+        failed = [node for node in arguments if offset is not None and node.offset <= offset]
+        return origin_of(self._names_in(failed[-1]), origins) if failed else None
 
     def compares(self, reading: Reading, address: CodeAddress, origins: Origins) -> Reading:
         """Notes which item a condition looks at, and whether it finds a checksum wrong."""
@@ -203,7 +254,9 @@ class Witness:
     def _bad_sum(self, line: int, origin: Origin, *sides: tree.Expression) -> Trouble | None:
         with suppress(BasicError):
             found, wanted = (runnable(Translator(self._context, *ALONE), side)() for side in sides)
-            if found != wanted and wanted and not isinstance(wanted, bytes):
+            if isinstance(found, bytes) or isinstance(wanted, bytes):
+                return None
+            if wanted and found != wanted:
                 cell = self.table.cells[origin.first]
                 message = Message(
                     "the checksum in {} adds the items from here to line {}, and gets {}, not {}",
