@@ -31,8 +31,9 @@ class Block:
         line = code_address.line_of(address)
         if line == code_address.END_OF_PROGRAM or code.after == address:
             code.terminate(state.finish, address)
-        elif state.settings.traced and line != code_address.DIRECT:
+        elif state.settings.traces(address):
             code.do(state.tracer.statement_starts, address, needs_native_exit=True)
+            code.calls_out = False  # A traced program has the same safepoints as any other.
         self.steps: Steps = code.build(lambda: code.statement(self.statement))
         self.effects, self.faults, self._names = code.effects, code.faults, code.names
         self.ink = code.ink

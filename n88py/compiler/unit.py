@@ -57,12 +57,12 @@ class Unit:
         """If this is set, the next safepoint returns to the engine."""
         self.is_warm = False
         self._python: dict[_Key, _PythonCode] = {}
-        self._templates = None if context.state.settings.traced else Templates(context, safepoint)
+        self._templates, self._traces = Templates(context, safepoint), context.state.settings.traces
         self._cold: dict[CodeAddress, tuple[Region, int]] = {}
 
     def cold_at(self, address: CodeAddress) -> Region | None:
         """Returns code for one statement alone, for its first few visits."""
-        if not self._templates or code_address.step_of(address):
+        if code_address.step_of(address) or self._traces(address):
             return None
         if code_address.line_of(address) > code_address.LAST_LINE:
             return None

@@ -158,3 +158,21 @@ def test_the_busy_lines_are_those_of_the_inner_loop_and_its_subroutine(debug, ba
     busy = session.debugger.busy_lines
     session.until(lambda: {30, 40, 60, 70} <= busy().keys())
     assert 10 not in busy() and max(busy().values()) == 1
+
+
+@pytest.mark.parametrize(("statement", "ending"), [("GOTO 20", "Break"), ("ERROR 6", "Overflow")])
+@pytest.mark.parametrize("is_held", [False, True])
+def test_stop_leads_to_the_prompt(debug, statement, ending, is_held):
+    session = debug(f"10 ON STOP GOSUB 30:STOP ON:A=1\n20 {statement}\n30 RETURN\n")
+    session.run_until("A")
+    if is_held or ending == "Overflow":
+        session.do("pause" if ending == "Break" else "open")
+    session.do("stop")
+    assert f"{ending} in 20" in session.machine.text() and not session.debugger.status.is_held
+
+
+def test_a_breakpoint_traces_only_its_own_line(debug):
+    session = debug(ENDLESS + "40 END\n")
+    session.debugger.set_breakpoint(40)
+    session.machine.parts.state.tracer.statement_starts = lambda _: pytest.fail("It was traced.")
+    session.run_until("N>100")

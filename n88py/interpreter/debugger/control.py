@@ -1,6 +1,7 @@
 """Stops a program and lets it go on, without printing anything on its screen."""
 
 from collections.abc import Callable
+from functools import partial
 
 from n88py.interpreter.core import Interpreter
 from n88py.interpreter.outcome import Outcome
@@ -87,12 +88,17 @@ class Control:
         self._held = self._tracer.statements_left = None
         self._take_over()
 
+    def stop(self) -> None:
+        if halt := self.is_held and self.halt:
+            cause = halt.cause if isinstance(halt.cause, BasicError | Stop) else Break()
+            self._held, self._next = None, partial(self._report, cause)
+        elif self.is_running:
+            self._pc.interrupt(Break())
+
     def close(self) -> None:
         halt, self.is_open = self.is_held and self.halt, False
-        if halt and isinstance(error := halt.cause, BasicError):
-            self._held, self._next = None, lambda: self._interpreter.resume(error)
-        elif halt and isinstance(halt.cause, Stop):
-            self._release(halt.place)
+        if halt and isinstance(halt.cause, BasicError | Stop):
+            self.stop()
         elif halt:
             self.go_on()
         if self._tracer.stops_before:
@@ -109,6 +115,13 @@ class Control:
             self._interpreter.suspend(place)
         self._held = self._tracer.halt = None
         self._take_over()
+
+    def _report(self, cause: Break | BasicError) -> Outcome:
+        is_open, self.is_open = self.is_open, False
+        try:
+            return self._interpreter.resume(cause)
+        finally:
+            self.is_open = is_open
 
     def _run_afresh(self) -> Outcome:
         self._pc.editor.abandon()
@@ -150,9 +163,8 @@ class Control:
                 self._pc.pump_events()
                 self._pc.host.sleep(_NAP)
                 return None
-        except Break as key:
-            self._held = None
-            return self._interpreter.resume(key)
+        except Break:
+            self.stop()
         action, self._next, self._interpreter.takeover = self._next, None, None
         if action:
             return action()

@@ -61,7 +61,8 @@ class Debugger:
     def status(self) -> Status:
         control = self._control
         if halt := control.halt:
-            return describe(halt, self._program, self._graphic)._replace(stops=control.stops)
+            status = describe(halt, self._program, self._graphic)
+            return status._replace(stops=control.stops, is_held=control.is_held)
         return Status(Phase.RUNNING if control.is_running else Phase.IDLE, stops=control.stops)
 
     # These methods steer the run. They return at once, and the status shows what follows.
@@ -74,6 +75,10 @@ class Debugger:
 
     def restart(self) -> None:
         self._control.restart()
+
+    def stop(self) -> None:
+        """Leads to the prompt, as the STOP key does. No trap can prevent it."""
+        self._control.stop()
 
     def step_into(self) -> None:
         self._step_within(stack.CAPACITY)

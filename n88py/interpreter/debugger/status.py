@@ -30,6 +30,8 @@ class Status(NamedTuple):
     hint: str = ""
     stops: int = 0
     """This count tells two stops at the same place apart."""
+    is_held: bool = False
+    """This is false if the program has stopped at the prompt."""
 
 
 def describe(halt: Halt, program: Program, graphic: bool) -> Status:
