@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import NamedTuple
 
-from n88py.hardware.clock import Clock
+from n88py.hardware.clock import Clock, seconds_of_day
 from n88py.hardware.editor import Editor
 from n88py.hardware.graphics import Graphics
 from n88py.hardware.host import Host
@@ -18,7 +18,8 @@ from n88py.hardware.pace import Pace, Speed
 from n88py.hardware.sound import Sound
 from n88py.hardware.text import TextScreen
 from n88py.hardware.text.outbox import Outbox
-from n88py.runtime.errors import Break, InputEnded, Interruption, Trapped
+from n88py.runtime import saved
+from n88py.runtime.errors import Break, InputEnded, Interruption, Trapped, Turn
 from n88py.runtime.kernels import Fixed
 from n88py.runtime.traps import Traps
 
@@ -44,6 +45,28 @@ class Computer:
     text: Fixed[TextScreen]
     memory: Fixed[Memory]
 
+    SAVED = saved.Fields(
+        clock=saved.PART,
+        pace=saved.PART,
+        traps=saved.PART,
+        text=saved.PART,
+        outbox=saved.PART,
+        graphics=saved.PART,
+        memory=saved.PART,
+        interrupts=saved.PART,
+        sound=saved.PART,
+        keyboard=saved.PART,
+        mouse=saved.PART,
+        editor=saved.PART,
+        bios_cursor=saved.Row(
+            saved.FLAG, saved.Maybe(saved.Row(saved.WORD, saved.WORD)), make=BiosCursor
+        ),
+        _idle_since=saved.MOMENT,
+        derived="host model power_cycles on_refresh on_events on_input run_handler in_machine_code "
+        "deadline _interruption _turn _refreshed",
+    )
+    """The workspace saves the model, since that must be chosen before all else."""
+
     def __init__(
         self, model: Model, host: Host, speed: Speed = "auto", start: datetime | None = None
     ) -> None:
@@ -53,13 +76,19 @@ class Computer:
         self.traps = Traps()
         self.outbox = Outbox(host)
         self.on_refresh: Callable[[], None] = lambda: None
+        self.on_events: Callable[[bool], None] = lambda _awaits_key: None
+        """This is called after the timers and the host, and is told if a key is awaited."""
+        self.on_input: Callable[[], None] = lambda: None
+        """This is called when a key or a button of the mouse goes down or up."""
         self.run_handler: Callable[[], None] = lambda: None
         """This runs the program's machine code for an interrupt that is due or unfinished."""
-        self.keyboard = Keyboard(self.signal, self.pace.wake_cues)
+        self.keyboard = Keyboard(self.signal, self._note_input)
         self.in_machine_code = False
         self.deadline: float | None = None
         """A timer will end the run at this machine time, even if it polls for keys in vain."""
         self._interruption: Interruption | None = None
+        self._turn: int | None = None
+        """A Turn is raised once so many more safepoints have passed."""
         self._refreshed = 0.0
         self._idle_since = 0.0
         self.power_cycles = 0
@@ -72,15 +101,20 @@ class Computer:
         self.power_cycles += 1
         self.pace.rate = model.statements_per_second
         self.sound = Sound(model, self.clock)
+        self.sound.signal = self.signal
         self.text = TextScreen(model, self.outbox, self.sound.bell)
         self.graphics = Graphics(model, self.clock)
-        self.mouse = Mouse(self.signal, self.pace.wake_cues)
+        self.mouse = Mouse(self.signal, self._note_input)
         self.memory = Memory(
             model, self.text, self.graphics, self._read_key_table, self.host.notify
         )
         self.interrupts = Interrupts(self.clock, self.pace, self.memory)
         self.editor = Editor(self.text, self.keyboard)
         self.bios_cursor = BiosCursor()
+
+    def restored(self) -> None:
+        if (trap := self.traps.get("TIME$")) and trap.alarm:
+            self.set_alarm(*trap.alarm)
 
     @property
     def cursor(self) -> tuple[int, int] | None:
@@ -100,6 +134,25 @@ class Computer:
             self.interrupt(Break())
         return taken
 
+    def set_alarm(self, second: int, first_check: float) -> None:
+        """Signals TIME$ at a second of the day. It checks each second, as the clock may be set."""
+        trap, clock = self.traps["TIME$"], self.clock
+
+        def check() -> None:
+            now = clock.calendar
+            if seconds_of_day(now.time()) == second:
+                self.signal("TIME$")
+            self.set_alarm(second, clock.elapsed() + 1 - now.microsecond / 1e6)
+
+        trap.cancel_timer()
+        trap.alarm, trap.cancel_timer = (second, first_check), clock.at(first_check, check)
+
+    def ask_for_turn(self, after_safepoints: int | None = 0) -> None:
+        """Has Turn raised until this is called with None."""
+        self._turn = after_safepoints
+        if after_safepoints is not None:
+            self.clock.request_safepoint()
+
     def interrupt(self, reason: Interruption) -> None:
         """Stops the program at its next step. A signal handler may call this."""
         self._interruption = reason
@@ -107,7 +160,7 @@ class Computer:
 
     @property
     def is_interrupted(self) -> bool:
-        return self._interruption is not None
+        return self._interruption is not None or self._turn == 0
 
     def safepoint(self) -> None:
         """Runs timers, the host and traps between two statements, and sleeps out any wait."""
@@ -122,7 +175,9 @@ class Computer:
         if self.traps and self.traps.ready():
             raise Trapped
         clock.set_budget(self.pace.budget)
-        if self._interruption:  # A signal may have come just before the budget was renewed.
+        if self._turn:
+            self.ask_for_turn(self._turn - 1)
+        if self.is_interrupted:  # A signal may have come just before the budget was renewed.
             clock.request_safepoint()
 
     def await_key(
@@ -142,7 +197,7 @@ class Computer:
         if self.editor.reading:
             self.bios_cursor = BiosCursor()
         while (had := len(buffer)) < count:
-            self.pump_events()
+            self.pump_events(awaits_key=True)
             if self.traps.ready() in ("STOP", "HELP"):
                 raise Trapped
             if unless():
@@ -169,11 +224,15 @@ class Computer:
             self._idle_since = self.clock.elapsed()
             raise InputEnded
 
+    def _note_input(self) -> None:
+        self.pace.wake_cues()
+        self.on_input()
+
     def _read_key_table(self, address: int, count: int) -> bytes:
         self.poll_keys()
         return bytes(map(self.keyboard.bios_byte, range(address, address + count)))
 
-    def pump_events(self) -> None:
+    def pump_events(self, awaits_key: bool = False) -> None:
         """Runs timers and the host, and raises any interruption."""
         self.outbox.send()
         self.pace.settle()
@@ -182,8 +241,11 @@ class Computer:
             self._refreshed = now
             self.on_refresh()
             self.host.refresh()
+        self.on_events(awaits_key)
         if self._interruption:
             reason, self._interruption = self._interruption, None
             raise reason
+        if self._turn == 0:
+            raise Turn
         if not self.in_machine_code:  # A routine is interrupted by the processor itself.
             self.run_handler()

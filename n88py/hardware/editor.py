@@ -13,9 +13,10 @@ from collections.abc import Callable
 
 from n88py.hardware.keyboard import CODES, Command, Keyboard
 from n88py.hardware.text import TextScreen
-from n88py.hardware.text.cells import ENDS
+from n88py.hardware.text.cells import COLUMNS, ENDS, ROWS
 from n88py.hardware.text.line import Line
 from n88py.hardware.text.screen import TAB_STOP
+from n88py.runtime import saved
 
 _RETURN = CODES["RETURN"]
 _KEY_NAMES = {code: "^" + chr(code + ord("@")) for code in range(0x20)} | {
@@ -26,6 +27,20 @@ _MOVES = frozenset([*_ARROWS, "^B", "^F", "^K", "^X", "ROLLUP", "ROLLDOWN"])
 
 
 class Editor:
+    SAVED = saved.Fields(
+        reading=saved.FLAG,
+        whole_screen=saved.FLAG,
+        inserting=saved.FLAG,
+        fresh=saved.FLAG,
+        deadline=saved.Maybe(saved.MOMENT),
+        _margin=saved.Whole(0, COLUMNS - 1),
+        _offer=saved.Maybe(saved.Row(saved.Bytes(1 << 16), saved.WORD)),
+        _by_hand=saved.FLAG,
+        _pasted=saved.Bytes(1 << 20),
+        _start=saved.Maybe(saved.Row(saved.Whole(0, COLUMNS), saved.Whole(0, ROWS))),
+        derived="_text _keyboard listing on_help completions _candidates has_asked",
+    )
+
     def __init__(self, text: TextScreen, keyboard: Keyboard) -> None:
         self.listing: Callable[[int | None, int], tuple[int, bytes] | None] = lambda _n, _way: None
         """This finds the program line after (+1) or before (-1) a line number."""
@@ -35,6 +50,10 @@ class Editor:
         self._candidates: list[bytes] = []
         """The first is the name that TAB has just put in, and the rest are offered next."""
         self.reading = self.whole_screen = self.inserting = self.fresh = False
+        self.deadline: float | None = None
+        """INPUT WAIT gives up at this time."""
+        self.has_asked = False
+        """An INPUT is about to start afresh, and its question is on the screen already."""
         self._text, self._keyboard = text, keyboard
         self._margin = 0
         self._offer: tuple[bytes, int] | None = None
@@ -42,6 +61,17 @@ class Editor:
         self._pasted = bytearray()
         self._start: tuple[int, int] | None = None
         """The line starts at this column and row, until a key changes the screen."""
+
+    def restored(self) -> None:
+        saved.require(not self.reading or self._margin < self._text.width)
+
+    @saved.repeatable
+    def ask(self, question: bytes, deadline: float | None) -> None:
+        """Shows INPUT's question, and notes the time at which the answer is due."""
+        if not self.has_asked:
+            self._text.write(question)
+            self.deadline = deadline
+        self.has_asked = False
 
     def read_line(
         self, await_key: Callable[[], bool], *, whole_screen: bool, stay: bool = False
@@ -95,7 +125,14 @@ class Editor:
         if self.reading and self._by_hand and not self._on_leftovers():
             line = self._line()
             line.move(line.end)
-        self.reading = self.inserting = False
+        self.reading = self.inserting = self.has_asked = False
+        self._offer = None
+
+    def distrust(self) -> None:
+        """Forgets a line for the prompt that came from a file, since it may not be what it seems."""
+        if self.reading and self.whole_screen:
+            self._keyboard.buffer.clear()
+            self.reading, self.fresh = False, True
         self._offer = None
 
     def _begin(self, whole_screen: bool) -> None:

@@ -1,21 +1,36 @@
 """The PC-98's interrupt controller. Of its inputs, only the vertical sync is connected."""
 
-import math
+from collections.abc import Callable
 
 from n88py.hardware.clock import TICKS, Clock
 from n88py.hardware.memory import BIOS_HANDLER, SYNC_VECTOR, Memory
 from n88py.hardware.pace import Pace
+from n88py.runtime import saved
 
 _SYNC_BIT = 0x04
 _MASK_AT_POWER_ON = 0x7D
 
 
 class Interrupts:
+    SAVED = saved.Fields(
+        mask=saved.BYTE,
+        _armed=saved.FLAG,
+        _requested=saved.FLAG,
+        _in_service=saved.FLAG,
+        derived="_clock _pace _ram _cancel",
+    )
+
     def __init__(self, clock: Clock, pace: Pace, memory: Memory) -> None:
         self._clock, self._pace, self._ram = clock, pace, memory.ram
         self.mask = _MASK_AT_POWER_ON
         """An input whose bit is 1 in the mask is held back."""
         self._armed = self._requested = self._in_service = False
+        self._cancel: Callable[[], None] = lambda: None
+
+    def restored(self) -> None:
+        self._cancel()
+        if self._armed:
+            self._await_sync()
 
     @property
     def is_hooked(self) -> bool:
@@ -33,9 +48,8 @@ class Interrupts:
     def arm(self) -> None:
         """Asks for one interrupt, at the next vertical sync."""
         if not self._armed:
-            self._armed, frame = True, self._pace.sync_period
-            frames = round(self._clock.elapsed() * TICKS) // frame + 1
-            self._clock.at(math.ceil(frames * frame) / TICKS, self._request)
+            self._armed = True
+            self._await_sync()
 
     def acknowledge(self) -> tuple[int, int]:
         """Returns the handler's segment and offset, and blocks other interrupts until `end`."""
@@ -45,6 +59,10 @@ class Interrupts:
 
     def end(self) -> None:
         self._in_service = False
+
+    def _await_sync(self) -> None:
+        sync = self._pace.sync_after(round(self._clock.elapsed() * TICKS))
+        self._cancel = self._clock.at(sync / TICKS, self._request)
 
     def _request(self) -> None:
         self._armed, self._requested = False, True

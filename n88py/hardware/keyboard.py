@@ -2,9 +2,11 @@
 
 import re
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import chain, islice
+
+from n88py.runtime import saved
 
 BUFFER_SIZE = 16
 
@@ -114,7 +116,37 @@ def _follows(code: int) -> bool:
     return isinstance(code, _Keystroke) and code.follows
 
 
+_ORIGINS: dict[str, type[int]] = {"pasted": int, "struck": Struck, "command": Command}
+_ORIGIN_NAMES = {kind: name for name, kind in _ORIGINS.items()}
+
+
+def _described(key: int) -> tuple[int, str, int | None, bool]:
+    return int(key), _ORIGIN_NAMES[type(key)], getattr(key, "bios_word", None), _follows(key)
+
+
+def _key(described: tuple[int, str, int | None, bool]) -> int:
+    code, origin, bios_word, follows = described
+    saved.require(origin != "command" or code < 0x20 or code in CODES.values())
+    if isinstance(key := _ORIGINS[origin](code), _Keystroke):
+        key.bios_word, key.follows = bios_word, follows
+    return key
+
+
+_KEY = saved.Row(saved.BYTE, saved.OneOf(*_ORIGINS), saved.Maybe(saved.WORD), saved.FLAG)
+
+
 class Keyboard:
+    SAVED = saved.Fields(
+        buffer=saved.Many(saved.Converted(_KEY, _described, _key)),
+        _textless=saved.Many(saved.WORD, BUFFER_SIZE),
+        function_keys=saved.Many(saved.Bytes(15), 10, 10),
+        last_scan_code=saved.BYTE,
+        scans=saved.COUNT,
+        _scans_at_key=saved.COUNT,
+        _scans_at_prompt=saved.COUNT,
+        derived="_signal _on_input down _stale_keys has_foreign_keys",
+    )
+
     def __init__(self, signal: Callable[[str], bool], on_input: Callable[[], None]) -> None:
         self.buffer: deque[int] = deque()
         self.function_keys = _FUNCTION_KEYS.split(b"|")
@@ -127,12 +159,13 @@ class Keyboard:
         """These keys were down when a program ended, so they do not repeat."""
         self._textless: deque[int] = deque(maxlen=BUFFER_SIZE)
         """These BIOS words are for keys that type nothing. They come before all of `buffer`."""
+        self.has_foreign_keys = False
+        """The buffer came from a state's file. Its keys are for the program, never for the prompt."""
         self._signal, self._on_input = signal, on_input
 
     def type(self, data: bytes) -> None:
         """Queues pasted or piped text, however long."""
-        self.buffer.extend(data)
-        self._on_input()
+        self._add(data)
 
     def strike(self, data: bytes, repeat: bool = False) -> None:
         """Queues the bytes of one keystroke."""
@@ -194,12 +227,15 @@ class Keyboard:
     def release(self, key: str) -> None:
         self.down.discard(key)
         self._stale_keys.discard(key)
+        self._on_input()
         self.last_scan_code = _BY_SCAN_CODE.index(key) | 0x80
 
     def forget_steering(self) -> None:
         """Drops the keys that played a program that has ended, so the editor does not get them."""
         self._stale_keys = self.down - {"SHIFT", "CTRL", "GRPH", "CAPS", "KANA"}
         self._textless.clear()
+        if self.has_foreign_keys:
+            self.buffer.clear()
         if self.scans != self._scans_at_prompt:
             pasted = [code for code in self.buffer if not isinstance(code, Struck | Command)]
             self.buffer.clear()
@@ -236,6 +272,10 @@ class Keyboard:
                 self._textless.append(bios_word)
         # Typing ahead is never lost. Keys that are held, or that only steer a game, would pile up.
         if len(self.buffer) < BUFFER_SIZE or not (repeat or self.scans != self._scans_at_key):
-            self.buffer.extend(codes)
-            self._on_input()
+            self._add(codes)
         self._scans_at_key = self.scans
+
+    def _add(self, codes: Iterable[int]) -> None:
+        self.has_foreign_keys &= bool(self.buffer)
+        self.buffer.extend(codes)
+        self._on_input()

@@ -12,6 +12,7 @@ from n88py.hardware.graphics.registers import PLANE_BYTES
 from n88py.hardware.models import Model
 from n88py.hardware.text import TextScreen
 from n88py.messages import Message
+from n88py.runtime import saved
 from n88py.runtime.errors import unavailable
 from n88py.runtime.kernels import Fixed, Shared, Word, kernel, shared
 from n88py.runtime.string_space import Layout
@@ -66,6 +67,15 @@ class Memory(Shared):
     _origins: Fixed["array[int]"]
     """This holds the origin of each kind of region."""
 
+    SAVED = saved.Fields(
+        segment=saved.WORD,
+        _plane_in_window=saved.Maybe(saved.Whole(0, 2)),
+        charger=saved.PART,
+        variables=saved.PART,
+        ram=saved.buffer(RAM.stop),  # Placing the variables writes to it, so it comes after them.
+        derived="_model _screen _graphics _read_keys _notify _told _kinds _origins _regions _starts",
+    )
+
     def __init__(
         self,
         model: Model,
@@ -86,6 +96,10 @@ class Memory(Shared):
         self.variables = VariableArea(self.ram, _PC98_LAYOUT if model.segments else _PC88_LAYOUT)
         self.switch_plane(None)
 
+    def restored(self) -> None:
+        saved.require(self._plane_in_window is None if self._model.segments else not self.segment)
+        self.switch_plane(self._plane_in_window)
+
     @kernel
     def physical(self, offset: int) -> int:
         """Returns the address of an offset in DEF SEG's segment."""
@@ -97,7 +111,7 @@ class Memory(Shared):
         if plane is not None:
             below = [region for region in regions if region.start < _PC88_WINDOW]
             regions = [*below, self._plane(_PC88_WINDOW, plane)]
-        self._regions = regions
+        self._regions, self._plane_in_window = regions, plane
         self._starts = [region.start for region in regions]
         for region, stop in zip(regions, [*self._starts[1:], _PAGES << _PAGE_BITS], strict=True):
             first, last = region.start >> _PAGE_BITS, stop >> _PAGE_BITS

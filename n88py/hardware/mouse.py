@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from n88py.hardware.graphics.registers import HEIGHT, WIDTH
-from n88py.hardware.graphics.viewport import Box, Dot
+from n88py.hardware.graphics.viewport import BOX, DOT, Box, Dot
+from n88py.runtime import saved
 
 
 class Clicks:
@@ -11,13 +12,30 @@ class Clicks:
 
     position: Dot = (0, 0)
     count = 0
+    SAVED = saved.Fields(position=DOT, count=saved.COUNT)
 
     def take_count(self) -> int:
         count, self.count = self.count, 0
         return count
 
 
+_BY_BUTTON = saved.Converted(
+    saved.Row(*[saved.Part(Clicks)] * 2), dict.values, lambda pair: dict(enumerate(pair, 1))
+)
+
+
 class Mouse:
+    SAVED = saved.Fields(
+        position=DOT,
+        started=saved.FLAG,
+        visible=saved.FLAG,
+        range=BOX,
+        presses=_BY_BUTTON,
+        releases=_BY_BUTTON,
+        _travel=saved.Many(saved.Whole(-(1 << 31), 1 << 31), 2, 2),
+        derived="_signal _on_input held",
+    )
+
     def __init__(self, signal: Callable[[str], bool], on_input: Callable[[], None]) -> None:
         self._signal, self._on_input = signal, on_input
         self.position: Dot = (WIDTH // 2 - 1, HEIGHT // 2 - 1)

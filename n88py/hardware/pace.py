@@ -8,8 +8,10 @@ from array import array
 from collections import deque
 from collections.abc import Callable
 from enum import Enum, auto
+from types import CellType
 
 from n88py.hardware.clock import TICKS, Clock
+from n88py.runtime import saved
 
 SPEEDS = ("auto", "period", "max")
 SLOWEST, FASTEST = 0.01, 10_000
@@ -23,6 +25,7 @@ _SHORT_FRAME, _LONGEST_FRAME = 0.25, 10.0
 _RECENT_POLLS = 64
 _IDLE_WORK = 3
 _FRAMES_PER_SYNC = 64
+_LONGEST_BATCH = 400
 
 
 def checked_speed(speed: Speed) -> Speed:
@@ -51,11 +54,24 @@ class Poll(Enum):
 
 
 class Pace:
+    SAVED = saved.Fields(
+        _paid=saved.WORK,
+        unpaid_passes=saved.Cell(saved.Whole(0, _LONGEST_BATCH)),
+        _long_frames=saved.Many(saved.Row(saved.COUNT, saved.Real(0)), 2),
+        _polls=saved.COUNT,
+        _free_frames=saved.Whole(0, _FRAMES_PER_SYNC),
+        _clock_read_at=saved.Shifted(saved.STATEMENTS, "work", never=-math.inf),
+        _sync_seen=saved.FLAG,
+        _first_sync=saved.TICK,
+        derived="_clock rate delay_batch next_poll on_frame _resting setting speed factor",
+    )
+
     def __init__(self, clock: Clock, setting: Speed) -> None:
         self.rate = 1
         """The model sets this to its statements a second at period speed."""
-        self.delay_batch = 32 if clock.realtime else 400
+        self.delay_batch = 32 if clock.realtime else _LONGEST_BATCH
         """An empty loop is delayed once for this many passes."""
+        self.unpaid_passes = CellType(0)
         self.next_poll = Poll.WAITS
         self.on_frame: Callable[[], None] = lambda: None
         """The profile sets this, to learn where the frames of a game end."""
@@ -65,7 +81,7 @@ class Pace:
         """These are the latest long frames, each with the count of polls at its end."""
         self._polls = self._free_frames = 0
         self._clock_read_at = -math.inf
-        self._sync_seen = False
+        self._sync_seen, self._first_sync = False, 0
         self.set(setting)
 
     def set(self, setting: Speed) -> None:
@@ -154,9 +170,14 @@ class Pace:
     def await_sync(self) -> None:
         """Holds the program until the next vertical sync starts."""
         self.on_frame()
-        self._free_frames, frame = _FRAMES_PER_SYNC, self.sync_period
+        self._free_frames = _FRAMES_PER_SYNC
         if self.speed != "max":
-            self._clock.wait_until(math.ceil((self._clock.ticks() // frame + 1) * frame))
+            self._clock.wait_until(self.sync_after(self._clock.ticks()))
+
+    def sync_after(self, ticks: int) -> int:
+        """Returns the time at which the next vertical sync starts."""
+        frames = (ticks - self._first_sync) // self.sync_period + 1
+        return self._first_sync + math.ceil(frames * self.sync_period)
 
     def read_sync(self) -> bool:
         """Returns the vertical sync signal to a loop that is waiting for it to change."""
@@ -166,7 +187,7 @@ class Pace:
             self._sync_seen = not self._sync_seen
             return self._sync_seen
         self._clock.wait_until(self._clock.ticks() + int(pulse / 2))
-        return self._clock.ticks() % self.sync_period < pulse
+        return (self._clock.ticks() - self._first_sync) % self.sync_period < pulse
 
     @property
     def sync_period(self) -> float:

@@ -147,17 +147,18 @@ def _deadline(code: Translator, tenths: Expr) -> Expr:
 
 def _read_line(code: Translator, question: bytes, deadline: Expr | None, stay: bool) -> Expr:
     pc = code.part(Computer)
-    code.do(pc.text.write, question)
+    code.do(pc.editor.ask, question, deadline)
     read = Callee(_typed_line, pure=False, needs_native_exit=True)
-    line = code.result_of(read, Kind.OBJECT, pc, deadline, stay)
+    line = code.result_of(read, Kind.OBJECT, pc, stay)
     if deadline is not None:
         timed_out = ir.call(isinstance, Kind.INT, line, type(None)) > 0
         code.branch(timed_out, code.program.after_line(code_address.line_of(code.here)))
     return line
 
 
-def _typed_line(pc: Computer, deadline: float | None, stay: bool) -> bytes | None:
-    line = pc.editor.read_line(lambda: pc.await_key(deadline), whole_screen=False, stay=stay)
+def _typed_line(pc: Computer, stay: bool) -> bytes | None:
+    editor = pc.editor
+    line = editor.read_line(lambda: pc.await_key(editor.deadline), whole_screen=False, stay=stay)
     if line is None:
         return None
     characters = pc.text.split(line.rstrip(b" "))

@@ -1,11 +1,10 @@
 """ON ERROR, and the traps for keys, the clock and other events."""
 
-from datetime import timedelta
-
 from n88py.compiler import arithmetic, inline
 from n88py.compiler.declarations import Byte, Effect, NextAddress, function, statement
 from n88py.compiler.ir import Expr
 from n88py.compiler.translator import Translator
+from n88py.hardware.clock import seconds_of_day
 from n88py.hardware.computer import Computer
 from n88py.keywords.sound import set_music_trap
 from n88py.keywords.time import parse_time
@@ -163,16 +162,6 @@ def on_time_gosub(code: Translator, time: inline.String, target: tree.Target) ->
 
 
 def _set_alarm(pc: Computer, time: bytes, routine: CodeAddress) -> None:
-    alarm, trap = parse_time(time), pc.traps["TIME$"]
-    trap.target = routine
-    trap.cancel_timer()
-
-    def check() -> None:
-        # The time is checked once a second, since the program may yet set the clock.
-        now = pc.clock.calendar
-        if now.time().replace(microsecond=0) == alarm:
-            pc.signal("TIME$")
-        second = timedelta(seconds=1, microseconds=-now.microsecond).total_seconds()
-        trap.cancel_timer = pc.clock.at(pc.clock.elapsed() + second, check)
-
-    trap.cancel_timer = pc.clock.at(pc.clock.elapsed(), check)
+    alarm = parse_time(time)
+    pc.traps["TIME$"].target = routine
+    pc.set_alarm(seconds_of_day(alarm), pc.clock.elapsed())

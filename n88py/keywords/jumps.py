@@ -9,7 +9,7 @@ from n88py.compiler.translator import Translator
 from n88py.hardware.computer import Computer
 from n88py.runtime import blocks, code_address, stack, structure
 from n88py.runtime.code_address import CodeAddress
-from n88py.runtime.errors import BasicError, Error, Quit, Stop
+from n88py.runtime.errors import BasicError, Error, Stop, System
 from n88py.runtime.state import State
 from n88py.storage.files.open_files import Files
 from n88py.syntax import tree
@@ -181,4 +181,4 @@ def cont(state: State) -> NextAddress:
 def system(files: Files) -> NextAddress:
     """Closes all files and leaves n88py."""
     files.close_all()
-    raise Quit
+    raise System

@@ -1,10 +1,17 @@
 """The lines that the prompt shows for the user to edit."""
 
 from n88py.hardware.computer import Computer
+from n88py.runtime import saved
+from n88py.runtime.code_address import LAST_LINE
 from n88py.runtime.state import State
 
 
 class LineEditing:
+    SAVED = saved.Fields(
+        auto=saved.Maybe(saved.Row(saved.Whole(0, LAST_LINE), saved.Whole(1, 1 << 53))),
+        derived="_state _pc",
+    )
+
     def __init__(self, state: State, pc: Computer) -> None:
         self._state, self._pc = state, pc
         self.auto: tuple[int, int] | None = None

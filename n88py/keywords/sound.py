@@ -112,11 +112,7 @@ def set_music_trap(pc: Computer, channel: int, bytes_left: int) -> None:
     """Sets the condition of ON PLAY(channel,bytes_left) GOSUB."""
     if channel > len(BOARD) or bytes_left < 0:
         raise illegal("ON PLAY takes a channel up to 6 and a number of bytes")
-
-    def run_low() -> None:
-        pc.signal("PLAY")
-
-    pc.sound.music.notify_when_low(channel, bytes_left, run_low)
+    pc.sound.music.notify_when_low(channel, bytes_left)
 
 
 @statement("PLAY ALLOC", "PLAY ALLOC [size1][,size2]...[,size6]", example="PLAY ALLOC 255,255")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from n88py import charset
 from n88py.messages import Message
-from n88py.runtime import code_address, doubles, reading
+from n88py.runtime import code_address, doubles, reading, saved
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.doubles import OnOverflow
 from n88py.runtime.errors import BasicError, Error
@@ -82,6 +82,11 @@ class DataReader:
     """
 
     AS_STRING, AS_NUMBER, AS_DOUBLE = 1, 2, 4
+    SAVED = saved.Fields(
+        _pointer=saved.Maybe(saved.Row(saved.PLACE, saved.WORD)),
+        derived="cursor usable numbers doubles strings following "
+        "_program _items _addresses _starts _pointers",
+    )
 
     def __init__(self, program: Program) -> None:
         self.cursor = CellType(0)
@@ -95,13 +100,36 @@ class DataReader:
         self._addresses: list[int] = []
         """An item has its statement's address, and a gap the one where the search starts."""
         self._starts: dict[int, int] = {}
+        self._pointers: dict[int, tuple[int, int]] = {}
+        """Each entry is reached by reading so many items from a statement on."""
         self.entry_at(0)
 
     def entry_at(self, address: int) -> int:
         """Returns the entry of the first item at or after an address."""
         if address not in self._starts:
-            self._starts[address] = self._gap(address)
+            self._starts[address] = entry = self._gap(address)
+            self._pointers[entry] = address, 0
         return self._starts[address]
+
+    @property
+    def _pointer(self) -> tuple[int, int] | None:
+        """This is None before the first READ."""
+        entry = self.cursor.cell_contents
+        return self._pointers[entry] if entry else None
+
+    @_pointer.setter
+    def _pointer(self, pointer: tuple[int, int] | None) -> None:
+        """If the statement has fewer items than were read, the pointer stops at its end."""
+        address, count = pointer or (0, 0)
+        entry = self.entry_at(address)
+        with suppress(BasicError):
+            for _ in range(count):
+                if not self._items[entry]:
+                    self._fill(entry, Request(0, "", 0))
+                if self._addresses[entry] != address:
+                    break
+                entry = self.following[entry]
+        self.cursor.cell_contents = entry
 
     def place_of(self, entry: int) -> tuple[int, int] | None:
         """Returns the address of an entry's DATA and its item's start, or None for a gap."""
@@ -154,6 +182,7 @@ class DataReader:
                     self.numbers[entry] = reading.read_float(item.text or b"")
                     self.usable[entry] |= self.AS_NUMBER
             following = self._gap(address) if count < len(items) else self.entry_at(address + 1)
+            self._pointers[following] = address, count
             self.following[entry], entry = following, following
         return items[0]
 

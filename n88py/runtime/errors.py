@@ -146,6 +146,10 @@ class Pause(Interruption):
     """The time given to this run is over, or the front end wants the machine back."""
 
 
+class Turn(Pause):
+    """Someone has asked to take or restore a state. The run goes on afterwards."""
+
+
 class InputEnded(Interruption):
     """The program waits for a key, and none can come."""
 
@@ -156,6 +160,10 @@ class Trapped(Interruption):
 
 class Quit(Interruption):
     """The program ran SYSTEM, or the user closed the window."""
+
+
+class System(Quit):
+    """The program ran SYSTEM."""
 
 
 class Stop(Break):

@@ -3,7 +3,7 @@
 import zlib
 from types import CellType
 
-from n88py.runtime import mbf
+from n88py.runtime import mbf, saved
 from n88py.runtime.numbers import to_single
 from n88py.runtime.types import Type
 
@@ -12,6 +12,7 @@ class Random:
     """Marsaglia's multiply-with-carry, as the PC-98's own is unknown. RND steps it inline."""
 
     MULTIPLIER = 2051013963
+    SAVED = saved.Fields(state=saved.Cell(saved.Whole(0, (MULTIPLIER + 1 << 32) - 1)))
 
     def __init__(self) -> None:
         self.state = CellType(0)
@@ -37,6 +38,7 @@ class MicrosoftRandom:
     )  # fmt: skip
     _ADDENDS = tuple(mbf.decode(bytes.fromhex(x)) for x in ("68B14668", "99E99269", "10D17568"))
     _PERTURBATION = 171
+    SAVED = saved.Fields(_last=saved.Real(0, 1), _i=saved.BYTE, _j=saved.BYTE, _count=saved.BYTE)
 
     def __init__(self) -> None:
         self.restart()

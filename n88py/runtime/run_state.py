@@ -3,13 +3,35 @@
 from collections.abc import Callable
 
 from n88py.messages import Message
+from n88py.runtime import saved
 from n88py.runtime.code_address import DIRECT, CodeAddress, line_of
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.traps import Traps
 
 
+def _error(number: int, line: int | None) -> BasicError:
+    error = BasicError(number)
+    error.line = line
+    return error
+
+
 class RunState:
     """Change the state through the methods, which keep the traps in step with it."""
+
+    SAVED = saved.Fields(
+        resume_at=saved.Maybe(saved.PLACE),
+        suspended=saved.FLAG,
+        at_safepoint=saved.FLAG,
+        broken=saved.FLAG,
+        failed_at=saved.Maybe(saved.PLACE),
+        handler=saved.Maybe(saved.PLACE),
+        error=saved.Converted(
+            saved.Row(saved.BYTE, saved.Maybe(saved.WORD), make=_error),
+            lambda error: (error.number, error.line),
+            lambda error: error,
+        ),
+        derived="_traps _request_safepoint _obstacle resumptions",
+    )
 
     def __init__(self, traps: Traps, request_safepoint: Callable[[], None]) -> None:
         self._traps, self._request_safepoint = traps, request_safepoint
@@ -17,6 +39,10 @@ class RunState:
         """CONT goes here."""
         self.suspended = False
         """The program did not stop of its own accord, so running it means carrying on."""
+        self.at_safepoint = False
+        """A suspended program must first serve its waits and traps."""
+        self.broken = False
+        """STOP, or the STOP key, has stopped the program."""
         self._obstacle: Message | None = None
         """This says why CONT cannot go on. It is None until a program has stopped."""
         self.failed_at: CodeAddress | None = None
@@ -26,6 +52,10 @@ class RunState:
         self.error = BasicError(0)
         """ERR and ERL describe this error, which is the latest."""
         self.resumptions = 0
+
+    def restored(self) -> None:
+        saved.require(self.resume_at is not None or not self.suspended)
+        self._obstacle = Message("the program has run to its end")
 
     @property
     def in_program(self) -> bool:
@@ -38,17 +68,17 @@ class RunState:
     def leave_program(self) -> None:
         self._traps.enabled = False
 
-    def stop(self, resume_at: CodeAddress | None) -> None:
+    def stop(self, resume_at: CodeAddress | None, broken: bool = False) -> None:
         """Notes that the program has ended or been broken off. With None, it cannot go on."""
-        self.resume_at, self.suspended = resume_at, False
+        self.resume_at, self.suspended, self.broken = resume_at, False, broken
         self._obstacle = Message("the program has run to its end")
 
     def forbid_cont(self, cause: Message) -> None:
         self.resume_at, self.suspended = None, False
         self._obstacle = self._obstacle and cause
 
-    def suspend(self, resume_at: CodeAddress) -> None:
-        self.resume_at, self.suspended = resume_at, True
+    def suspend(self, resume_at: CodeAddress, at_safepoint: bool = False) -> None:
+        self.resume_at, self.suspended, self.at_safepoint = resume_at, True, at_safepoint
 
     def resume(self) -> CodeAddress:
         address = self.resume_at

@@ -3,17 +3,19 @@
 Its frames are rows across four flat buffers, because compiled code pushes and pops them itself.
 """
 
+import math
 from array import array
 from collections.abc import Iterator, Sequence
 from types import CellType
-from typing import Any
+from typing import Any, NamedTuple
 
-from n88py.runtime import code_address, doubles
+from n88py.runtime import code_address, doubles, saved
 from n88py.runtime.code_address import DIRECT, CodeAddress, line_of, statement_of, with_step
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.kernels import words
+from n88py.runtime.traps import EVENT
 from n88py.runtime.types import Type
-from n88py.runtime.variables import Variables
+from n88py.runtime.variables import VALUE, Variables, is_value
 
 CAPACITY = 10_000
 _NEAR_THE_TOP = 16
@@ -37,8 +39,36 @@ def loop_mark(address: CodeAddress) -> CodeAddress:
     return with_step(address, 1)
 
 
+def _retyped(address: CodeAddress) -> CodeAddress:
+    return with_step(address, 2)
+
+
 def overflow() -> int:
     raise BasicError(Error.OUT_OF_MEMORY, "more than {} GOSUBs and loops are open", CAPACITY)
+
+
+class Frame(NamedTuple):
+    """A frame in BASIC's own terms."""
+
+    kind: str
+    """The kind is GOSUB, TRAP, WHILE or FOR."""
+    place: CodeAddress
+    """A RETURN goes to this statement, or this statement opened the loop."""
+    name: str = ""
+    """This is a trap's event or a loop's counter."""
+    limit: Any = None
+    """A loop with STEP 0 may have no limit."""
+    increment: Any = None
+
+
+FRAME = saved.Row(
+    saved.OneOf("GOSUB", "TRAP", "WHILE", "FOR"),
+    saved.PLACE,
+    saved.Either(EVENT, saved.NAME),
+    saved.Maybe(VALUE),
+    saved.Maybe(VALUE),
+    make=Frame,
+)
 
 
 class Stack:
@@ -99,6 +129,41 @@ class Stack:
         """Returns the depths that are in use, the innermost first."""
         return range(self.depth.cell_contents, 0, -1)
 
+    def frame(self, depth: int) -> Frame:
+        tag, place = self.tags[depth], statement_of(self.addresses[depth])
+        if tag == TRAP:
+            return Frame("TRAP", place, self.trap_events[depth])
+        if not 0 < tag < WHILE:
+            return Frame("WHILE" if tag else "GOSUB", place)
+        name = self.counter_of(tag)
+        counted = Type(name[-1])
+        number = type(counted.zero)
+        limit, increment = self.bounds(depth, counted)
+        limit_or_none = None if limit == math.inf else number(limit)
+        return Frame("FOR", place, name, limit_or_none, number(increment))
+
+    def push(self, frame: Frame, is_as_written: bool) -> None:
+        """Adds a frame from a state. Compiled code trusts a FOR's frame only if `is_as_written`."""
+        kind, place, name, limit, increment = frame
+        self.push_trap(name, place)
+        depth = self.depth.cell_contents
+        if kind == "GOSUB":
+            self.tags[depth] = GOSUB
+        elif kind == "WHILE":
+            self.tags[depth], self.addresses[depth] = WHILE | place, loop_mark(place)
+        elif kind == "FOR":
+            saved.require(name.endswith(("%", "!", "#")))
+            counted = Type(name[-1])
+            is_endless = limit is None and counted is not Type.DOUBLE and not increment
+            saved.require((is_endless or is_value(limit, counted)) and is_value(increment, counted))
+            self.tags[depth] = self.tag_of(name)
+            self.addresses[depth] = loop_mark(place) if is_as_written else _retyped(place)
+            cells = self.double_cells if counted is Type.DOUBLE else self.cells[2:]
+            for cell, bound in zip(
+                cells, (math.inf if is_endless else limit, increment), strict=True
+            ):
+                cell.cell_contents[depth] = bound
+
     def push_trap(self, event: str, resume_at: CodeAddress) -> None:
         depth = self.depth.cell_contents + 1
         if depth > CAPACITY:
@@ -120,7 +185,7 @@ class Stack:
         """
         for depth in self.frames():
             if 0 < self.tags[depth] < WHILE:
-                self.addresses[depth] = with_step(statement_of(self.addresses[depth]), 2)
+                self.addresses[depth] = _retyped(statement_of(self.addresses[depth]))
 
     def forget_counters(self) -> None:
         """Frees the counters' tags. The compiled code that knows them must be dropped too."""

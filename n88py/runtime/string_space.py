@@ -10,12 +10,20 @@ from operator import ne
 from typing import NamedTuple
 
 from n88py.messages import Message
+from n88py.runtime import saved
 from n88py.runtime.errors import BasicError, Error, unavailable
 from n88py.runtime.types import MAX_STRING
-from n88py.runtime.variables import Holder, Reference
+from n88py.runtime.variables import STRING_VARIABLE, Holder, Reference
 
 _NOWHERE = range(0)
 _STRINGS_AT_ONCE = 128
+ADDRESS = saved.Whole(0, 0xA0000)
+_SPAN = saved.Converted(
+    saved.Row(ADDRESS, saved.Whole(1, MAX_STRING)),
+    lambda span: (span.start, len(span)),
+    lambda pair: range(pair[0], sum(pair)),
+)
+_PUBLISHED = saved.Plain(saved.Many(saved.Maybe(saved.Bytes(MAX_STRING))))
 
 
 class Layout(NamedTuple):
@@ -42,6 +50,17 @@ class _Descriptors(NamedTuple):
 
 
 class StringSpace:
+    SAVED = saved.Fields(
+        floor=ADDRESS,
+        _bytes_in_gaps=saved.Whole(-(1 << 40), 1 << 40),
+        redirected=saved.FLAG,
+        pinned=saved.FLAG,
+        _published=saved.Table(saved.HOLDER, _PUBLISHED),
+        _texts=saved.Table(STRING_VARIABLE, _SPAN),
+        _fields=saved.Table(STRING_VARIABLE, ADDRESS),
+        derived="_ram _layout _read _relink rows _by_start bottom _top",
+    )
+
     def __init__(
         self,
         ram: bytearray,
@@ -67,6 +86,25 @@ class StringSpace:
         """The program may hold a text's address, so no text moves until a string is assigned."""
         for table in self.rows, self._texts, self._by_start, self._fields:
             table.clear()
+
+    @property
+    def _published(self) -> dict[Holder, tuple[bytes | None, ...]]:
+        return {holder: tuple(row.published) for holder, row in self.rows.items()}
+
+    @_published.setter
+    def _published(self, published: dict[Holder, tuple[bytes | None, ...]]) -> None:
+        saved.require(published.keys() == self.rows.keys())
+        for holder, strings in published.items():
+            saved.require(len(strings) == len(holder.values()))
+            self.rows[holder].published[:] = strings
+
+    def restored(self) -> None:
+        saved.require(min(self.bottom, self._top) <= self.floor <= self._top)
+        texts = ((string, text.start) for string, text in self._texts.items())
+        for string, start in (*texts, *self._fields.items()):
+            saved.require(string.holder in self.rows and start in self._layout.plain)
+        for string, text in self._texts.items():
+            self._note_text(string, text)
 
     @property
     def text_area(self) -> range:

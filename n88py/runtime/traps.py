@@ -3,10 +3,22 @@
 from collections import defaultdict
 from collections.abc import Callable
 
+from n88py.runtime import saved
 from n88py.runtime.code_address import CodeAddress
+
+EVENT = saved.Text(r"KEY([1-9]|10)|MOUSE[1-9]|STOP|HELP|PLAY|TIME\$|")
 
 
 class Trap:
+    SAVED = saved.Fields(
+        target=saved.Maybe(saved.PLACE),
+        switch=saved.OneOf("ON", "OFF", "STOP"),
+        pending=saved.FLAG,
+        busy=saved.FLAG,
+        alarm=saved.Maybe(saved.Row(saved.Whole(0, 24 * 3600 - 1), saved.MOMENT)),
+        derived="cancel_timer",
+    )
+
     def __init__(self) -> None:
         self.target: CodeAddress | None = None
         self.switch = "OFF"
@@ -14,6 +26,8 @@ class Trap:
         self.pending = False
         self.busy = False
         """The trap is busy from the start of its routine until RETURN."""
+        self.alarm: tuple[int, float] | None = None
+        """ON TIME$ sets this to its second of the day, with the time of the next check."""
         self.cancel_timer: Callable[[], None] = lambda: None
 
     def set(self, switch: str) -> None:
@@ -26,12 +40,25 @@ class Trap:
 class Traps(defaultdict[str, Trap]):
     """The traps by event name: `KEY1` to `KEY10`, `STOP`, `HELP`, `TIME$`, `MOUSE1` and so on."""
 
+    SAVED = saved.Fields(
+        enabled=saved.FLAG, held=saved.FLAG, _events=saved.Table(EVENT, saved.Part(Trap))
+    )
+
     def __init__(self) -> None:
         super().__init__(Trap)
         self.enabled = False
         """Only a running program is interrupted."""
         self.held = False
         """Events wait while an error is being handled."""
+
+    @property
+    def _events(self) -> dict[str, Trap]:
+        return self
+
+    @_events.setter
+    def _events(self, events: dict[str, Trap]) -> None:
+        self.clear()
+        self.update(events)
 
     def clear(self) -> None:
         for trap in self.values():

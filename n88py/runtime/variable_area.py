@@ -9,13 +9,15 @@ from types import CellType
 from typing import NamedTuple, Protocol
 
 from n88py.messages import Message
+from n88py.runtime import saved
 from n88py.runtime.errors import BasicError, Error, unavailable
 from n88py.runtime.kernels import Shared, Word, shared
-from n88py.runtime.string_space import Layout, StringSpace, overlap
+from n88py.runtime.string_space import ADDRESS, Layout, StringSpace, overlap
 from n88py.runtime.types import Type
 from n88py.runtime.variables import Array, Holder, Reference
 
 _PARAGRAPH, _RECORD = 16, 256
+_LAST_FILE = 15
 _COMPARED_AT_ONCE = 1024
 _start_of = attrgetter("addresses.start")
 
@@ -58,6 +60,15 @@ class VariableArea(Shared):
     end: Word
     """No variable and no text lies at or above this address."""
 
+    SAVED = saved.Fields(
+        _limit=saved.Whole(0, 1 << 20),
+        _variable_places=saved.Table(saved.HOLDER, ADDRESS),
+        _record_places=saved.Table(saved.Whole(0, _LAST_FILE), ADDRESS),
+        _strings=saved.PART,
+        end=saved.Whole(0, 1 << 20),
+        derived="_ram _layout _near _far overlays _records _blocks _by_holder _by_file",
+    )
+
     def __init__(self, ram: bytearray, layout: Layout) -> None:
         self._ram, self._layout = ram, layout
         self._near, self._far = layout.near, layout.far
@@ -87,6 +98,45 @@ class VariableArea(Shared):
         self._near = overlap(self._layout.near, range(address))
         self._far = overlap(self._layout.far, range(address))
         self.clear()
+
+    @property
+    def _limit(self) -> int:
+        return max(self._near.stop, self._far.stop)
+
+    @_limit.setter
+    def _limit(self, address: int) -> None:
+        self.set_limit(address)
+
+    @property
+    def _variable_places(self) -> dict[Holder, int]:
+        self._remove_erased()
+        return {holder: block.addresses.start for holder, block in self._by_holder.items()}
+
+    @_variable_places.setter
+    def _variable_places(self, places: dict[Holder, int]) -> None:
+        for holder, start in places.items():
+            self._add_variable(holder, self._checked(start, self._length_of(holder)))
+
+    @property
+    def _record_places(self) -> dict[int, int]:
+        return {file: span.start for file, span in self._by_file.items()}
+
+    @_record_places.setter
+    def _record_places(self, places: dict[int, int]) -> None:
+        for file, start in places.items():
+            saved.require(start in self._near and not start % _RECORD)
+            self._add_record(file, self._checked(start, _RECORD))
+
+    def _checked(self, start: int, length: int) -> range:
+        span = range(start, start + length)
+        saved.require(length and span in (overlap(span, self._near), overlap(span, self._far)))
+        saved.require(not any(self._blocks_in(span)))
+        return span
+
+    def restore_records(self, records: Records) -> None:
+        """Takes the files' records after a state has been restored, if that has any use for them."""
+        self._records = records if self._by_file or any(records.places()) else None
+        self._note_overlays()
 
     @property
     def reserved(self) -> tuple[int, int]:
@@ -205,44 +255,53 @@ class VariableArea(Shared):
     def _size_of(self, type: Type) -> int:
         return self._layout.descriptor_size if type is Type.STRING else type.size
 
+    def _length_of(self, holder: Holder) -> int:
+        return len(holder.values()) * self._size_of(holder.type)
+
     def _place(self, holder: Holder) -> _Block:
         self._publish()
-        size, near = holder.size, self._near
+        near = self._near
         # An array leaves half of the segment to the text, unless it fits nowhere else.
         areas = [near[: len(near) // 2], self._far, near] if isinstance(holder, Array) else [near]
-        length = len(holder.values()) * self._size_of(holder.type)
-        block = _Block(self._find_room(length, areas, holder.name), lambda: holder.size == size)
-        if holder.type is not Type.STRING:
-            block = block._replace(read=holder.read, write=holder.write)
-        self._add(block)
-        self._by_holder[holder] = block
+        self._add_variable(holder, self._find_room(self._length_of(holder), areas, holder.name))
         if holder.type is Type.STRING:
-            self._strings.add(holder, block.addresses.start)
-            self.end = max(self.end, near.stop)
             try:
                 self._publish(assigned=False)
             except BasicError:
                 self._remove(holder)
                 raise
-        return block
+        return self._by_holder[holder]
+
+    def _add_variable(self, holder: Holder, span: range) -> None:
+        size = holder.size
+        block = _Block(span, lambda: holder.size == size)
+        if holder.type is Type.STRING:
+            self._strings.add(holder, span.start)
+            self.end = max(self.end, self._near.stop)
+        else:
+            block = block._replace(read=holder.read, write=holder.write)
+        self._add(block)
+        self._by_holder[holder] = block
 
     def _record_addresses(self, file: int) -> range:
-        if file in self._by_file:
-            return self._by_file[file]
-        records = self._records
-        assert records
-        buffer = records.buffer(file)
+        if file not in self._by_file:
+            # A record fills one page, so a descriptor POKEd a byte at a time never points outside.
+            name = Message("the record of file {}", file)
+            self._add_record(file, self._find_room(_RECORD, [self._near], name, _RECORD))
+        return self._by_file[file]
+
+    def _add_record(self, file: int, span: range) -> None:
+        def read(offset: int, count: int) -> bytes:
+            assert self._records
+            return bytes(self._records.buffer(file)[offset : offset + count])
 
         def write(offset: int, data: bytes) -> None:
-            buffer[offset : offset + len(data)] = data
-            records.follow_all(file)
+            assert self._records
+            self._records.buffer(file)[offset : offset + len(data)] = data
+            self._records.follow_all(file)
 
-        # A record fills one page, so a descriptor POKEd a byte at a time never points outside it.
-        name = Message("the record of file {}", file)
-        span = self._find_room(_RECORD, [self._near], name, _RECORD)
-        self._add(_Block(span, lambda: True, lambda at, n: bytes(buffer[at : at + n]), write))
+        self._add(_Block(span, lambda: True, read, write))
         self._by_file[file] = span
-        return span
 
     def _add(self, block: _Block) -> None:
         insort(self._blocks, block, key=_start_of)

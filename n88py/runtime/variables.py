@@ -3,11 +3,12 @@
 import math
 from array import array
 from collections.abc import Callable, Iterator, MutableSequence, Sequence
+from itertools import accumulate, pairwise
 from types import CellType
 from typing import Any, NamedTuple
 
 from n88py.messages import Message
-from n88py.runtime import mbf
+from n88py.runtime import doubles, mbf, numbers, saved
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.numbers import to_integer
 from n88py.runtime.types import MAX_STRING, Type, Value
@@ -16,6 +17,22 @@ MAX_ARRAY_BYTES = 65535
 MAX_TOTAL_ARRAY_BYTES = 16_000_000
 DEFAULT_BOUND = 10
 TYPECODES = {Type.INTEGER: "h", Type.SINGLE: "f", Type.DOUBLE: "q"}
+
+VALUE = saved.Either(
+    saved.Whole(-doubles.LARGEST, doubles.LARGEST), saved.Real(), saved.Bytes(MAX_STRING)
+)
+
+
+def is_value(value: Any, of_type: Type) -> bool:
+    """Says whether a variable can hold a value. Compiled code relies on that."""
+    if type(value) is not type(of_type.zero):
+        return False
+    if of_type is Type.SINGLE:
+        in_range = numbers.TINY <= abs(value) < numbers.HUGE
+        return not value or (in_range and numbers.to_single(value) == value)
+    if of_type is Type.DOUBLE:
+        return not value or doubles.LEADING_ONE <= abs(value) <= doubles.LARGEST
+    return of_type is Type.STRING or -32768 <= value <= 32767
 
 
 def arrays_are_full() -> int:
@@ -29,6 +46,8 @@ class Holder:
     """A row of values of one type, which a program may also see as bytes."""
 
     cell: CellType
+    label: str
+    """This is the name, with brackets after it for an array."""
 
     def __init__(self, name: str, type: Type) -> None:
         self.name = name
@@ -60,6 +79,12 @@ class Holder:
             image = b"".join(self._encode(*pair) for pair in enumerate(values, first))
         return image[skipped : skipped + count]
 
+    @property
+    def odd_bytes(self) -> list[tuple[int, bytes]]:
+        """Lists the written bytes that still stand, each with its index."""
+        values = self.values() if self._written else ()
+        return [(at, data) for at, (value, data) in self._written.items() if values[at] == value]
+
     def _encode(self, index: int, value: float) -> bytes:
         written, data = self._written.get(index, (None, b""))
         return data if written == value else mbf.encode(value, self.type)
@@ -84,7 +109,7 @@ class Holder:
 class Variable(Holder):
     def __init__(self, name: str, type: Type) -> None:
         super().__init__(name, type)
-        self.cell = CellType(type.zero)
+        self.cell, self.label = CellType(type.zero), name
 
     def values(self) -> MutableSequence[Any]:
         return [self.cell.cell_contents]
@@ -98,7 +123,7 @@ class Array(Holder):
 
     def __init__(self, name: str, type: Type, bytes_used: CellType) -> None:
         super().__init__(name, type)
-        self._bytes_used = bytes_used
+        self._bytes_used, self.label = bytes_used, f"{name}()"
         self.cell = CellType(self._buffer(0))
         self.shape: tuple[int, ...] = ()
         """Each subscript takes this many values. The shape is empty until the array exists."""
@@ -116,6 +141,26 @@ class Array(Holder):
         for position, value in enumerate(values, index):
             self._bytes_used.cell_contents += len(value) - len(buffer[position])
             buffer[position] = value
+
+    @property
+    def packed(self) -> bytes:
+        """These are all the elements. Strings have their lengths first, and then their text."""
+        values = self.cell.cell_contents
+        if self.type is Type.STRING:
+            return bytes(map(len, values)) + b"".join(values)
+        return bytes(values)
+
+    @packed.setter
+    def packed(self, data: bytes) -> None:
+        count = len(self.values())
+        if self.type is Type.STRING:
+            ends = list(accumulate(data[:count], initial=count))
+            saved.require(len(ends) == count + 1 and ends[-1] == len(data))
+            self.store(0, [data[start:end] for start, end in pairwise(ends)])
+            return
+        saved.require(len(data) == self.size)
+        self.cell.cell_contents = values = array(TYPECODES[self.type], data)
+        saved.require(self.type is Type.INTEGER or all(is_value(v, self.type) for v in set(values)))
 
     def element(self, position: int = 0) -> "Reference":
         if not self.shape:
@@ -192,8 +237,27 @@ class Reference(NamedTuple):
         self.holder.write(self.offset, data)
 
 
+def _element(holder: Holder, position: int) -> Reference:
+    saved.require(holder.type is Type.STRING and position < len(holder.values()))
+    return Reference(holder, position)
+
+
+STRING_VARIABLE = saved.Row(saved.HOLDER, saved.WORD, make=_element)
+_SHAPE = saved.Many(saved.Whole(1, 32768), most=500, least=1)
+_PackedArrays = dict[str, tuple[tuple[int, ...], bytes]]
+
+
 class Variables:
     """Every variable and array, by its name with a suffix."""
+
+    SAVED = saved.Fields(
+        _values=saved.Plain(saved.Table(saved.NAME, VALUE)),
+        _elements=saved.Plain(
+            saved.Table(saved.NAME, saved.Row(_SHAPE, saved.Bytes(MAX_TOTAL_ARRAY_BYTES)))
+        ),
+        _odd_bytes=saved.Many(saved.Row(saved.HOLDER, saved.WORD, saved.Bytes(8))),
+        derived="scalars arrays erasures on_clear too_large array_bytes counts_strings _most_bytes",
+    )
 
     def __init__(self) -> None:
         self.scalars: dict[str, Variable] = {}
@@ -212,6 +276,9 @@ class Variables:
     def __iter__(self) -> Iterator[Holder]:
         yield from self.scalars.values()
         yield from self.arrays.values()
+
+    def labelled(self, label: str) -> Holder:
+        return self.array(label[:-2]) if label.endswith("()") else self.scalar(label)
 
     def scalar(self, name: str) -> Variable:
         if name not in self.scalars:
@@ -285,3 +352,40 @@ class Variables:
         """Drops the variables themselves. The compiled code must be dropped with them."""
         self.scalars = {name: v for name, v in self.scalars.items() if v in keep}
         self.arrays = {name: v for name, v in self.arrays.items() if v in keep}
+
+    # A job may add variables from its thread, so these properties go through copies.
+
+    @property
+    def _values(self) -> dict[str, Value]:
+        scalars = self.scalars.copy().items()
+        return {name: value for name, each in scalars if (value := each.cell.cell_contents)}
+
+    @_values.setter
+    def _values(self, values: dict[str, Value]) -> None:
+        self.clear()
+        for name, value in values.items():
+            saved.require(is_value(value, self.scalar(name).type))
+            self.scalar(name).cell.cell_contents = value
+
+    @property
+    def _elements(self) -> _PackedArrays:
+        return {name: (a.shape, a.packed) for name, a in self.arrays.copy().items() if a.shape}
+
+    @_elements.setter
+    def _elements(self, arrays: _PackedArrays) -> None:
+        for name, (shape, packed) in arrays.items():
+            self.dimension(self.array(name), 1, *shape)
+            self.array(name).packed = packed
+
+    @property
+    def _odd_bytes(self) -> list[tuple[Holder, int, bytes]]:
+        holders = *self.scalars.values(), *self.arrays.values()
+        return [(each, *odd) for each in holders if each._written for odd in each.odd_bytes]
+
+    @_odd_bytes.setter
+    def _odd_bytes(self, written: list[tuple[Holder, int, bytes]]) -> None:
+        for scalar in self.scalars.copy().values():
+            scalar._written.clear()
+        for holder, index, data in written:
+            saved.require(len(data) == holder.type.size)
+            Reference(holder, index).write_bytes(data)

@@ -2,6 +2,7 @@
 
 from n88py.hardware.graphics.device import Graphics
 from n88py.hardware.graphics.registers import USED
+from n88py.runtime import saved
 from n88py.runtime.kernels import Fixed, Flag, Shared, Word, kernel, restartable, shared
 
 _ON, _MODIFY = 0x80, 0x40
@@ -16,6 +17,15 @@ class Charger(Shared):
     _tile: Fixed[bytearray]
     """This holds the tile's eight dots."""
     _graphics: Fixed[Graphics]
+
+    SAVED = saved.Fields(
+        on=saved.FLAG,
+        _modifies=saved.FLAG,
+        _planes=saved.Whole(0, 15),
+        _next_plane=saved.Whole(0, 3),
+        _tile=saved.buffer(8),
+        derived="_graphics",
+    )
 
     def __init__(self, graphics: Graphics) -> None:
         self._graphics, self._tile, self._next_plane = graphics, bytearray(8), 0

@@ -9,7 +9,7 @@ from n88py.hardware.clock import Clock
 from n88py.hardware.graphics import bitmaps
 from n88py.hardware.graphics.canvas import Canvas
 from n88py.hardware.graphics.lines import SOLID
-from n88py.hardware.graphics.palette import Palette, Rgb
+from n88py.hardware.graphics.palette import COLOUR, Palette, Rgb
 from n88py.hardware.graphics.registers import (
     BACKGROUND,
     BANK_DOTS,
@@ -27,6 +27,7 @@ from n88py.hardware.graphics.registers import (
 from n88py.hardware.graphics.viewport import Viewport
 from n88py.hardware.models import Model
 from n88py.messages import Message, off_the_web
+from n88py.runtime import saved
 from n88py.runtime.errors import illegal
 from n88py.runtime.kernels import Fixed, kernel
 
@@ -54,8 +55,22 @@ class _Page(NamedTuple):
         return self.bank * BANK_DOTS + self.half * _HALF_DOTS
 
 
+_PAGE = saved.Row(saved.Whole(0, 1), saved.Whole(0, 1), saved.Whole(0, 15), make=_Page)
+
+
 class Pen:
     """The state that DRAW and CMD TURTLE keep from one statement to the next."""
+
+    SAVED = saved.Fields(
+        colour=saved.Maybe(COLOUR),
+        fill=saved.Maybe(saved.Either(COLOUR, saved.Bytes(255))),
+        style=saved.WORD,
+        scale=saved.Real(),
+        quarter_turns=saved.Whole(0, 3),
+        heading=saved.Real(),
+        down=saved.FLAG,
+        square=saved.FLAG,
+    )
 
     def __init__(self) -> None:
         self.colour: int | None = None
@@ -74,6 +89,23 @@ class Graphics:
     registers: Fixed["array[int]"]
     view: Fixed[Viewport]
     canvas: Fixed[Canvas]
+
+    SAVED = saved.Fields(
+        vram=saved.buffer(2 * BANK_DOTS),
+        used=saved.FLAG,
+        visible=saved.FLAG,
+        _mode=saved.Row(saved.OneOf(200, HEIGHT), saved.FLAG, make=_Mode),
+        _mode_chosen=saved.FLAG,
+        _active=_PAGE,
+        _shown=_PAGE,
+        foreground=COLOUR,
+        background=COLOUR,
+        palette=saved.PART,
+        view=saved.PART,
+        pen=saved.PART,
+        sprite_planes=saved.Table(saved.HOLDER, saved.Whole(1, 4)),
+        derived="_model registers canvas",
+    )
 
     def __init__(self, model: Model, clock: Clock) -> None:
         self._model = model
@@ -103,6 +135,17 @@ class Graphics:
     @property
     def used(self) -> bool:
         return bool(self.registers[USED])
+
+    @used.setter
+    def used(self, used: bool) -> None:
+        self.registers[USED] = used
+
+    def restored(self) -> None:
+        height = self.registers[PAGE_HEIGHT] = self._mode.height
+        saved.require(self.view.page == (0, 0, WIDTH - 1, height - 1))
+        saved.require(height < HEIGHT or not (self._active.half or self._shown.half))
+        saved.require(self._active.planes.bit_count() == 1)
+        self.set_palette(self.palette)
 
     def displayed(self) -> bytes:
         """Returns the picture's 640x400 palette numbers. In monochrome they are 0 and 1."""

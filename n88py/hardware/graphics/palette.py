@@ -1,8 +1,11 @@
 """The palette, which gives the colour that each palette number shows."""
 
+from n88py.runtime import saved
 from n88py.runtime.errors import illegal
 
 Rgb = tuple[int, int, int]
+COLOUR = saved.Whole(0, 15)
+_PLANES = saved.Whole(3, 4)
 
 
 def rgb(code: int, bits: int) -> Rgb:
@@ -19,6 +22,16 @@ _DEFAULTS = (
 
 
 class Palette:
+    SAVED = saved.Fields(
+        mode=saved.Whole(0, 2),
+        planes=_PLANES,
+        drawn_planes=_PLANES,
+        shown_planes=_PLANES,
+        entries=saved.Many(saved.Row(*[saved.BYTE] * 3), len(_DEFAULTS), len(_DEFAULTS)),
+        analogue=saved.FLAG,
+        selected=COLOUR,
+    )
+
     def __init__(self, mode: int = 0) -> None:
         self.mode = mode
         """Mode 0 has eight fixed colours, 1 has eight of 4,096, and 2 has sixteen of 4,096."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from n88py.hardware.graphics.registers import (
     BOTTOM,
+    HEIGHT,
     LAST_X,
     LAST_Y,
     LEFT,
@@ -20,14 +21,18 @@ from n88py.hardware.graphics.registers import (
     WORLD_X,
     WORLD_Y,
 )
+from n88py.runtime import saved
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.kernels import Fixed, kernel
 
 HALF = 0.5 + 1e-9
 """This is added before `floor`. The excess rounds a true half up even after a rounding error."""
 _REACH = 32768
+_NARROWEST_WINDOW = 1e-60
+"""No two numbers of BASIC are this close."""
 
 Dot = tuple[int, int]
+_Window = tuple[float, float, float, float]
 
 
 class Box(NamedTuple):
@@ -65,6 +70,10 @@ class Box(NamedTuple):
         return min(max(x, left), right), min(max(y, top), bottom)
 
 
+_X, _Y = saved.Whole(0, WIDTH - 1), saved.Whole(0, HEIGHT - 1)
+DOT, BOX = saved.Row(_X, _Y), saved.Row(_X, _Y, _X, _Y, make=Box)
+
+
 @kernel
 def box_between(corner: Dot, opposite: Dot) -> Box:
     (x1, y1), (x2, y2) = corner, opposite
@@ -87,13 +96,20 @@ class Viewport:
     mapping: Fixed["array[float]"]
     _registers: Fixed["array[int]"]
 
+    SAVED = saved.Fields(
+        page=BOX,
+        _frame=saved.Row(BOX, saved.Maybe(saved.Row(*[saved.Real()] * 4))),
+        last=saved.Row(saved.Real(), saved.Real()),
+        derived="mapping _registers _world",
+    )
+
     def __init__(self, registers: "array[int]") -> None:
         self.mapping = array("d", [0.0] * MAPPING_COUNT)
         self._registers = registers
 
     def reset(self, height: int) -> None:
         self.page = Box.sized(0, 0, WIDTH, height)
-        self._world: tuple[float, float, float, float] | None = None
+        self._world: _Window | None = None
         self.set_box(self.page)
 
     def set_box(self, box: Box) -> None:
@@ -116,11 +132,25 @@ class Viewport:
         return Box(registers[LEFT], registers[TOP], registers[RIGHT], registers[BOTTOM])
 
     @property
+    def _frame(self) -> tuple[Box, _Window | None]:
+        return self.box, self._world
+
+    @_frame.setter
+    def _frame(self, frame: tuple[Box, _Window | None]) -> None:
+        box, window = frame
+        self._world = None
+        self.set_box(box)
+        if window:
+            x1, y1, x2, y2 = window
+            saved.require(min(abs(x2 - x1), abs(y2 - y1)) > _NARROWEST_WINDOW)
+            self.set_window(*window)
+
+    @property
     def has_window(self) -> bool:
         return self._world is not None
 
     @property
-    def window(self) -> tuple[float, float, float, float]:
+    def window(self) -> _Window:
         """Returns the world coordinates of the viewport's top left and bottom right."""
         return self._world or (0, 0, self.box.width - 1, self.box.height - 1)
 

@@ -1,5 +1,6 @@
 """The sound hardware as the rest of the machine sees it."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -7,6 +8,7 @@ from n88py.hardware.clock import Clock
 from n88py.hardware.models import Model
 from n88py.hardware.sound.timeline import RATE, SPEAKER, Change, Timeline
 from n88py.hardware.sound.timers import CONTROL_REGISTER, Timers
+from n88py.runtime import saved
 
 if TYPE_CHECKING:
     from n88py.hardware.sound.music import Music
@@ -28,8 +30,20 @@ _SELECT, _DATA = (0x188, 0x44), (0x18A, 0x45)
 class Sound:
     RATE = RATE
     PORTS = frozenset((_SPEAKER_SWITCH, _DIVIDER, _PC88_CONTROL, *_DIVIDER_MODE, *_SELECT, *_DATA))
+    SAVED = saved.Fields(
+        _beeping_since=saved.Maybe(saved.MOMENT),
+        _divider_low=saved.Maybe(saved.BYTE),
+        _selected=saved.BYTE,
+        _registers=saved.buffer(256),
+        _timers=saved.PART,
+        _timeline=saved.PART,
+        music=saved.PART,
+        derived="signal _clock _beep_pitch _synthesizer",
+    )
 
     def __init__(self, model: Model, clock: Clock) -> None:
+        self.signal: Callable[[str], object] = lambda _event: None
+        """The music calls this when a buffer runs low."""
         self._clock = clock
         self._timeline = Timeline(clock)
         self._beep_pitch = model.beep_pitch
@@ -44,7 +58,7 @@ class Sound:
     def music(self) -> "Music":
         from n88py.hardware.sound.music import Music
 
-        return Music(self._timeline)
+        return Music(self._timeline, lambda: self.signal("PLAY"))
 
     @property
     def active(self) -> bool:

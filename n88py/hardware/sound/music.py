@@ -4,8 +4,17 @@ from collections import deque
 from collections.abc import Callable, Mapping
 
 from n88py.hardware.sound.mml import TIMED, Command, Dialect
-from n88py.hardware.sound.timeline import BOARD, FM, SINGER, Change, Timeline
+from n88py.hardware.sound.timeline import (
+    BOARD,
+    FM,
+    LEVEL,
+    SINGER,
+    VOICE,
+    Change,
+    Timeline,
+)
 from n88py.hardware.sound.voices import Bank, Voice, changed
+from n88py.runtime import saved
 
 BUFFERED_COMMANDS = 256
 """A program may get this far ahead of a channel that plays in the background."""
@@ -25,7 +34,26 @@ def _fm_level(volume: int) -> int:
     return 82 + 3 * volume
 
 
+_SETTINGS = {
+    "T": range(32, 256), "O": range(1, 9), "L": range(1, 65), "M": range(1, 65536),
+    "S": range(16), "_": range(-1, 13), "Q": range(1, 9),
+}  # fmt: skip
+
+
 class Channel:
+    SAVED = saved.Fields(
+        end=saved.MOMENT,
+        voice=VOICE,
+        _buffer=saved.Many(saved.MOMENT, BUFFERED_COMMANDS + 1),
+        _settings=saved.Table(saved.Text("[TOLMS_Q]"), saved.Whole(-1, 65535)),
+        _level=saved.Maybe(LEVEL),
+        _lfo=saved.FLAG,
+        _enveloped=saved.FLAG,
+        _held=saved.FLAG,
+        _set_up=saved.FLAG,
+        derived="number _timeline _bank",
+    )
+
     def __init__(self, number: int, timeline: Timeline, bank: Bank) -> None:
         self.number = number
         self.end = 0.0
@@ -38,6 +66,10 @@ class Channel:
         self._level: int | None = None
         self._lfo = True
         self._enveloped = self._held = self._set_up = False
+
+    def restored(self) -> None:
+        saved.require(self._settings.keys() | {"Q"} == _SETTINGS.keys())
+        saved.require(all(value in _SETTINGS[name] for name, value in self._settings.items()))
 
     def perform(self, commands: list[Command], dialect: Dialect, now: float) -> None:
         self._held = self._held and now < self.end + _TIE_GRACE
@@ -137,14 +169,29 @@ class Channel:
 class Music:
     """The channels, as PLAY, CMD PLAY and CMD SING see them."""
 
-    def __init__(self, timeline: Timeline) -> None:
+    SAVED = saved.Fields(
+        bank=saved.Table(saved.Whole(0, 127), VOICE),
+        background=saved.Maybe(saved.FLAG),
+        channels=saved.Many(saved.PART, SINGER + 1, SINGER + 1),
+        _low_water=saved.Maybe(saved.Row(saved.Whole(-32768, len(BOARD)), saved.WORD)),
+        _awaits_low=saved.FLAG,
+        derived="_clock _cancel_alarm _on_low",
+    )
+
+    def __init__(self, timeline: Timeline, on_low: Callable[[], object]) -> None:
         self.bank = Bank()
         self.background: bool | None = None
         """This is None until a program chooses, since the statements differ in their default."""
         self.channels = [Channel(number, timeline, self.bank) for number in range(SINGER + 1)]
-        self._clock = timeline.clock
-        self._low_water: tuple[int, int, Callable[[], None]] | None = None
+        self._clock, self._on_low = timeline.clock, on_low
+        self._low_water: tuple[int, int] | None = None
+        self._awaits_low = False
         self._cancel_alarm: Callable[[], None] = lambda: None
+
+    def restored(self) -> None:
+        self._cancel_alarm()
+        if self._awaits_low:
+            self._set_alarm()
 
     def play(self, parts: Mapping[int, list[Command]], dialect: Dialect) -> None:
         """Gives each channel its part, and holds the program until it ends or fits the buffer."""
@@ -162,15 +209,19 @@ class Music:
         if until > now:
             self._clock.wait(max(until - self._clock.now(), 0))
 
-    def notify_when_low(self, channel: int, bytes_left: int, action: Callable[[], None]) -> None:
-        """Calls `action` when a buffer runs low. Channel 0 means the fullest, -1 the emptiest."""
-        self._low_water = channel, bytes_left // _BYTES_PER_COMMAND, action
+    def notify_when_low(self, channel: int, bytes_left: int) -> None:
+        """Calls `on_low` when a buffer runs low. Channel 0 means the fullest, -1 the emptiest."""
+        self._low_water = channel, bytes_left // _BYTES_PER_COMMAND
         self._set_alarm()
 
     def _set_alarm(self) -> None:
         if self._low_water is not None:
-            number, left, action = self._low_water
+            number, left = self._low_water
             times = [self.channels[index].drained_to(left) for index in BOARD]
             due = times[number - 1] if number > 0 else min(times) if number else max(times)
             self._cancel_alarm()
-            self._cancel_alarm = self._clock.at(due, action)
+            self._awaits_low, self._cancel_alarm = True, self._clock.at(due, self._run_low)
+
+    def _run_low(self) -> None:
+        self._awaits_low = False
+        self._on_low()

@@ -19,19 +19,8 @@ class Synthesizer:
     def __init__(self, timeline: Timeline, beep_pitch: float) -> None:
         self.audible = False
         """This is true if the last samples were not all silent."""
-        self._timeline = timeline
-        self._fm: Chip
-        try:
-            self._fm = Ymfm()
-        except ImportError:
-            self._fm = SquareFm()
-        self._ssgs = (Ssg(), Ssg())
-        self._speakers = (Speaker(beep_pitch), Speaker(beep_pitch))
-        self._instruments = [
-            *(FmInstrument(self._fm, index) for index in FM),
-            *(SsgInstrument(ssg, index) for ssg in self._ssgs for index in range(3)),
-            *self._speakers,
-        ]
+        self._timeline, self._beep_pitch = timeline, beep_pitch
+        self.reset(0, None)
         self._next_start = -math.inf
         self._lag = 0.0
 
@@ -73,6 +62,20 @@ class Synthesizer:
                 block += source.generate(len(block))
 
     # Each method below is an action that a Change can name.
+
+    def reset(self, _target: int, _value: None) -> None:
+        self._fm: Chip
+        try:
+            self._fm = Ymfm()
+        except ImportError:
+            self._fm = SquareFm()
+        self._ssgs = (Ssg(), Ssg())
+        self._speakers = (Speaker(self._beep_pitch), Speaker(self._beep_pitch))
+        self._instruments = [
+            *(FmInstrument(self._fm, index) for index in FM),
+            *(SsgInstrument(ssg, index) for ssg in self._ssgs for index in range(3)),
+            *self._speakers,
+        ]
 
     def write(self, register: int, value: int) -> None:
         (self._ssgs[0] if register < _FIRST_FM_REGISTER else self._fm).write(register, value)

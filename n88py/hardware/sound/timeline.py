@@ -1,10 +1,12 @@
 """The changes to the sound that have yet to be played."""
 
 from collections import defaultdict, deque
+from collections.abc import Collection, Mapping
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 from n88py.hardware.clock import Clock
+from n88py.runtime import saved
 
 CHIP_HZ = 3_993_600
 RATE = CHIP_HZ // 96
@@ -20,6 +22,7 @@ SPEAKER = 10
 """These numbers are channels. CMD SING and BEEP have one each."""
 
 _LONGEST_PAST = 2048
+_INSTANT = 1e-7
 
 
 class Change(NamedTuple):
@@ -31,16 +34,82 @@ class Change(NamedTuple):
     value: Any
 
 
+_CHANNEL, _NOTHING = saved.Whole(0, SPEAKER), saved.OneOf(None)
+VOICE = saved.Plain(saved.Many(saved.Whole(-32768, 32767), 50, 50))
+LEVEL, SHAPE, PERIOD = saved.Whole(0, 127), saved.Whole(0, 15), saved.Whole(1, 65535)
+_ACTIONS = {
+    "reset": saved.Row(_CHANNEL, _NOTHING),
+    "write": saved.Row(saved.BYTE, saved.BYTE),
+    "write_extra": saved.Row(saved.Whole(0, 15), saved.BYTE),
+    "key": saved.Row(_CHANNEL, saved.FLAG),
+    "pitch": saved.Row(_CHANNEL, saved.Real(1, 1e7)),
+    "level": saved.Row(_CHANNEL, LEVEL),
+    "voice": saved.Row(_CHANNEL, VOICE),
+    "envelope": saved.Row(_CHANNEL, saved.Maybe(saved.Row(SHAPE, PERIOD))),
+    "lfo": saved.Row(_CHANNEL, saved.FLAG),
+    "silence": saved.Row(_CHANNEL, _NOTHING),
+}
+"""Each action takes a target and a value of these kinds."""
+
+
+class _SavedChange(saved.Kind):
+    is_plain = False
+    give = staticmethod(tuple)
+
+    def take(self, data: Any, old: Any, receiver: saved.Receiver) -> Change:
+        saved.require(type(data) in (tuple, list))
+        time, action = _TIME_AND_ACTION.take(data[:2], None, receiver)
+        return Change(time, action, *_ACTIONS[action].take(data[2:], None, receiver))
+
+
+_TIME_AND_ACTION = saved.Row(saved.MOMENT, saved.OneOf(*_ACTIONS))
+_CHANGES = saved.Many(_SavedChange())
+_Settings = dict[tuple[str, int], Change]
+_Tracks = Mapping[int | None, Collection[Change]]
+
+
 class Timeline:
     """A track for each channel and one for changes made at once, each in order of time."""
+
+    SAVED = saved.Fields(
+        _changes=saved.Row(_CHANGES, saved.Table(saved.Maybe(_CHANNEL), _CHANGES)),
+        derived="clock end _tracks _unheard _taken _copies",
+    )
 
     def __init__(self, clock: Clock) -> None:
         self.clock = clock
         self.end = -1.0
         """No change comes later than this."""
         self._tracks: defaultdict[int | None, deque[Change]] = defaultdict(deque)
-        self._unheard: dict[tuple[str, int], Change] = {}
+        self._unheard: _Settings = {}
+        self._taken: _Settings = {}
+        """These are the latest changes of each setting that have left the tracks."""
         self._copies: list[Timeline] = []
+
+    @property
+    def _changes(self) -> tuple[Collection[Change], _Tracks]:
+        return self._taken.values(), self._tracks
+
+    @_changes.setter
+    def _changes(self, changes: tuple[Collection[Change], _Tracks]) -> None:
+        """Resets the chips, sets them as the past has left them, and adds what is still to come."""
+        (taken, tracks), now = changes, self.clock.elapsed()
+        past = [*taken, *(each for track in tracks.values() for each in track if each.time < now)]
+        settings = _latest({}, sorted(past, key=attrgetter("time")))
+        was_used = self.end >= 0
+        for channel in list(self._tracks):
+            self.retract(channel, now - _INSTANT)
+        for table in self._tracks, self._unheard, self._taken:
+            table.clear()
+        if was_used:
+            self.add(None, Change(now - _INSTANT, "reset", 0, None))
+        for change in settings.values():
+            if change.action != "reset":
+                self.add(None, change._replace(time=now - _INSTANT))
+        for channel, track in tracks.items():
+            for change in track:
+                if change.time >= now:
+                    self.add(channel, change)
 
     def copy(self) -> "Timeline":
         """Returns a copy for one more listener. The copy receives every later change too."""
@@ -60,12 +129,13 @@ class Timeline:
         # With no listener the past would pile up. Only the last value of each setting matters.
         while len(track) > _LONGEST_PAST and track[0].time <= self.clock.now():
             past = track.popleft()
-            self._unheard[past.action, past.target] = past
+            setting = past.action, past.target
+            self._unheard[setting] = self._taken[setting] = past
 
     def at_once(self, action: str, target: int, value: object) -> None:
         self.add(None, Change(self.clock.now(), action, target, value))
 
-    def retract(self, channel: int, time: float) -> None:
+    def retract(self, channel: int | None, time: float) -> None:
         """Drops a channel's changes that come after `time`."""
         for copy in self._copies:
             copy.retract(channel, time)
@@ -84,4 +154,14 @@ class Timeline:
         for track in self._tracks.values():
             while track and track[0].time < before:
                 changes.append(track.popleft())
-        return sorted(changes, key=attrgetter("time"))
+        changes.sort(key=attrgetter("time"))
+        _latest(self._taken, changes)
+        return changes
+
+
+def _latest(settings: _Settings, changes: list[Change]) -> _Settings:
+    """Adds changes to a table that has the latest one of each setting, in order of time."""
+    for change in changes:
+        settings.pop((change.action, change.target), None)
+        settings[change.action, change.target] = change
+    return settings

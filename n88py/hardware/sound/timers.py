@@ -4,6 +4,7 @@ import math
 
 from n88py.hardware.clock import Clock
 from n88py.hardware.sound.timeline import CHIP_HZ
+from n88py.runtime import saved
 
 CONTROL_REGISTER = 0x27
 """This register's low bits are pairs for timers A and B: run, allow the flag, and clear it."""
@@ -12,6 +13,12 @@ _TICK = 72 / CHIP_HZ
 
 
 class Timers:
+    SAVED = saved.Fields(
+        _due=saved.Many(saved.Shifted(saved.SECONDS, "seconds", never=math.inf), 2, 2),
+        _flags=saved.Whole(0, 3),
+        derived="_clock _registers",
+    )
+
     def __init__(self, clock: Clock, registers: bytearray) -> None:
         self._clock, self._registers = clock, registers
         self._due = [math.inf, math.inf]

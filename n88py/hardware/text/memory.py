@@ -2,6 +2,7 @@
 
 from n88py.hardware.text import cells
 from n88py.hardware.text.cells import COLUMNS, ROWS, STRIDE, Cells
+from n88py.runtime import saved
 from n88py.runtime.kernels import Fixed, kernel
 
 _ATTRIBUTES = 0x2000
@@ -17,6 +18,14 @@ class TextMemory:
 
     _cells: Fixed[Cells]
     _runs: Fixed[bool]
+
+    SAVED = saved.Fields(
+        _hidden_bytes=saved.Table(saved.WORD, saved.BYTE),
+        _tables=saved.Table(
+            saved.Whole(0, ROWS - 1), saved.Converted(saved.buffer(2 * _RUNS), bytes, bytearray)
+        ),
+        derived="_cells _runs",
+    )
 
     def __init__(self, grid: Cells, runs: bool) -> None:
         self._cells, self._runs = grid, runs

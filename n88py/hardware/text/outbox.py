@@ -4,7 +4,8 @@ It is sent in batches, so that printing seldom has to call the host.
 """
 
 from n88py.hardware.host import Host
-from n88py.hardware.text.cells import BLANK_ROW, STRIDE
+from n88py.hardware.text.cells import BLANK_ROW, COLUMNS, ROWS, STRIDE
+from n88py.runtime import saved
 from n88py.runtime.kernels import Fixed, Flag, Shared, Word, kernel, shared
 
 MOST_AT_ONCE = 640
@@ -26,6 +27,15 @@ class Outbox(Shared):
     _data: Fixed[bytearray]
     _wants_text: Fixed[bool]
     _wants_rows: Fixed[bool]
+
+    SAVED = saved.Fields(
+        _row=saved.Whole(0, ROWS),
+        column=saved.Whole(0, COLUMNS),
+        _has_moved=saved.FLAG,
+        _new_row=saved.Whole(0, ROWS),
+        _new_column=saved.Whole(0, COLUMNS),
+        derived="_host _wants_text _wants_rows _data _used",
+    )
 
     def __init__(self, host: Host) -> None:
         self._host = host

@@ -8,10 +8,12 @@ from n88py.hardware.text import cells
 from n88py.hardware.text.cells import ENDS, LINK, STRIDE, WRAPS, WRAPS_EARLY, Cells
 from n88py.hardware.text.memory import TextMemory
 from n88py.hardware.text.outbox import MOST_AT_ONCE, Outbox
+from n88py.runtime import saved
 from n88py.runtime.kernels import Fixed, Flag, Held, Shared, Word, kernel, shared
 
 TAB_STOP = 8
 
+_COLUMN, _ROW = saved.Whole(0, cells.COLUMNS - 1), saved.Whole(0, cells.ROWS - 1)
 _LEADS = frozenset(bytes([code]) for code in range(256) if charset.LEADS[code])
 
 
@@ -43,6 +45,33 @@ class Screen(Shared):
     memory: Fixed[TextMemory]
     outbox: Fixed[Outbox]
 
+    SAVED = saved.Fields(
+        width=saved.OneOf(40, 80),
+        height=saved.OneOf(20, 25),
+        column=_COLUMN,
+        row=_ROW,
+        top=_ROW,
+        bottom=_ROW,
+        _window_rows=saved.Whole(1, cells.ROWS),
+        style=saved.BYTE,
+        saved_cursor=saved.Row(_COLUMN, _ROW, saved.BYTE),
+        keys_shown=saved.FLAG,
+        coloured=saved.FLAG,
+        _mode_chosen=saved.FLAG,
+        graphic=saved.FLAG,
+        visible=saved.FLAG,
+        cursor_shown=saved.FLAG,
+        muted=saved.FLAG,
+        _just_wrapped=saved.FLAG,
+        _shifted=saved.FLAG,
+        _held=saved.Bytes(32),
+        _held_at=_COLUMN,
+        user_glyphs=saved.Table(saved.Whole(0x7621, 0x777E), saved.Bytes(32, 32)),
+        cells=saved.buffer(cells.ROWS * STRIDE),
+        memory=saved.PART,
+        derived="bell outbox",
+    )
+
     def __init__(self, model: Model, outbox: Outbox, bell: Callable[[], None]) -> None:
         self.bell, self.outbox = bell, outbox
         self.cells = Cells()
@@ -56,6 +85,11 @@ class Screen(Shared):
         self.saved_cursor = 0, 0, self.style
         self._window_rows = cells.ROWS
         self._held, self._held_at = b"", 0
+
+    def restored(self) -> None:
+        saved.require(self.column < self.width and (self._held_at < self.width or not self._held))
+        saved.require(self.row <= self.last_row and self.top <= self.bottom <= self.last_row)
+        saved.require(max(self.cells[LINK::STRIDE]) <= WRAPS_EARLY)
 
     @property
     def colour(self) -> int:
