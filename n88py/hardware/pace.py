@@ -151,6 +151,9 @@ class Pace:
     def rest(self, due: "array[float]", statements: int) -> None:
         """Turns a pacing cue off for so much work, or until a key comes or the program waits."""
         due[0] = self._work + statements
+        self.wake_later(due)
+
+    def wake_later(self, due: "array[float]") -> None:
         self._resting[id(due)] = due
 
     def wake_cues(self) -> None:

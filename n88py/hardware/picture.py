@@ -1,6 +1,8 @@
 """The picture on the monitor: the text layer over the graphics."""
 
 import errno
+import struct
+import zlib
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -119,6 +121,19 @@ def image(pc: Computer) -> "Image":
     picture = Image.fromarray(dots)
     picture.putpalette([level for colour in palette for level in colour])
     return picture.convert("RGB")
+
+
+def png(pc: Computer) -> bytes:
+    """Returns the picture as a PNG with a palette. The web page has no Pillow to do that."""
+    dots, palette = compose(pc)
+    chunks = (
+        b"IHDR" + struct.pack(">2I5B", WIDTH, HEIGHT, 8, 3, 0, 0, 0),
+        b"PLTE" + b"".join(map(bytes, palette)),
+        b"IDAT" + zlib.compress(np.pad(dots, ((0, 0), (1, 0))).tobytes()),
+        b"IEND",
+    )
+    framed = ((len(each) - 4).to_bytes(4) + each + zlib.crc32(each).to_bytes(4) for each in chunks)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
 
 
 def save_copy(pc: Computer) -> Path:

@@ -32,7 +32,7 @@ class Parts:
         overflow = Overflow(self.run, lambda error: pc.text.say(pc.model.notices[error]))
         tracer = Tracer(lambda text: pc.text.write(text))
         self.state = State(self.program, self.run, overflow, tracer)
-        self._routines = Routines(pc, self.state)
+        self.routines = Routines(pc, self.state)
         self.state.variables.on_clear = self._on_clear
         self.state.variables.too_large = lambda: pc.model.array_too_large
         self.files = Files(pc, self.program.parser, {1: Path.cwd(), **drives}, encoding)
@@ -41,7 +41,7 @@ class Parts:
         self.editing = LineEditing(self.state, pc)
         self.edits = UnsavedEdits(self.workspace, self.program, pc)
         # A keyword can ask for these parts by their types.
-        for_running = pc, self.files, self.state, self._routines
+        for_running = pc, self.files, self.state, self.routines
         for_editing = self.workspace, self.editing, self.edits
         by_type: dict[type, object] = {type(part): part for part in for_running + for_editing}
         self.context = Context(keywords.all_keywords(), by_type)
@@ -49,7 +49,7 @@ class Parts:
 
     def _on_clear(self) -> None:
         self.pc.memory.variables.clear()
-        self._routines.clear()
+        self.routines.clear()
 
 
 def with_program(listing: Listing) -> Parts:

@@ -13,7 +13,7 @@ from n88py.compiler.primitives import Kind
 from n88py.compiler.translator import Translator
 from n88py.hardware.computer import Computer
 from n88py.keywords.data_files import channel_of
-from n88py.runtime import code_address
+from n88py.runtime import code_address, saved
 from n88py.runtime.data import read_answers
 from n88py.runtime.types import Type
 from n88py.storage.files.open_files import Files
@@ -21,6 +21,7 @@ from n88py.storage.files.streams.channel import Channel
 from n88py.syntax import tree
 
 _Tenths = Annotated[Expr, Annotated[int, Between(0, 32767)]]
+_Count = Annotated[Expr, Position]
 _ASKING, _READING = Effect.ASSIGNS | Effect.ASKS, Effect.ASSIGNS | Effect.FILES
 _TIMED = Effect.ASSIGNS | Effect.BRANCHES | Effect.WAITS
 _LONGEST_ANSWER = 254
@@ -156,6 +157,7 @@ def _read_line(code: Translator, question: bytes, deadline: Expr | None, stay: b
     return line
 
 
+@saved.awaits_keys
 def _typed_line(pc: Computer, stay: bool) -> bytes | None:
     editor = pc.editor
     line = editor.read_line(lambda: pc.await_key(editor.deadline), whole_screen=False, stay=stay)
@@ -217,9 +219,18 @@ def inkey(pc: Computer) -> bytes:
     example="K$=INPUT$(1):PRINT ASC(K$)",
     effects=Effect.ASKS | Effect.CONSUMES,
 )
-def input_bytes(pc: Computer, files: Files, count: Position, file: int | None = None) -> bytes:
+def input_bytes(code: Translator, count: _Count, file: inline.Integer | None) -> Expr:
     """Waits for count keys without showing them, or reads count bytes from a file."""
-    if file is not None:
-        return files.input(file).read(count)
+    if file is None:
+        return code.result_of(_typed_keys, Kind.STRING, code.part(Computer), count)
+    return code.result_of(_read_bytes, Kind.STRING, code.part(Files), count, file)
+
+
+@saved.awaits_keys
+def _typed_keys(pc: Computer, count: int) -> bytes:
     pc.await_key(count=count)
     return bytes(pc.keyboard.take() for _ in range(count))
+
+
+def _read_bytes(files: Files, count: int, file: int) -> bytes:
+    return files.input(file).read(count)

@@ -37,6 +37,12 @@ def repeatable(function: _Function) -> _Function:
     return function
 
 
+def awaits_keys(function: _Function) -> _Function:
+    """Marks a call in which a program may wait for its user, and so must be able to be saved."""
+    vars(function)["awaits_keys"] = True
+    return function
+
+
 class Receiver(Protocol):
     """The machine that takes a state. Its clock never goes back, so times are shifted."""
 
@@ -197,6 +203,21 @@ class Row(Kind):
         return self._make(*[kind.take(item, None, receiver) for kind, item in pairs])
 
 
+class Record(Row):
+    """The value is a NamedTuple, which is saved with the names of its items."""
+
+    def __init__(self, make: Any, *kinds: Kind) -> None:
+        super().__init__(*kinds, make=make)
+        self._names = make._fields
+
+    def give(self, value: Any) -> Any:
+        return dict(zip(self._names, super().give(value), strict=True))
+
+    def take(self, data: Any, old: Any, receiver: Receiver) -> Any:
+        require(type(data) is dict and data.keys() == set(self._names))
+        return super().take([data[name] for name in self._names], old, receiver)
+
+
 class Many(Kind):
     """The value is a sequence of one kind."""
 
@@ -214,7 +235,8 @@ class Many(Kind):
         items = [self._kind.take(*pair, receiver) for pair in zip(data, olds, strict=True)]
         if not hasattr(old, "extend"):
             return tuple(items)
-        old.clear()
+        while old:  # An array has no `clear` before Python 3.13.
+            old.pop()
         old.extend(items)
         return old
 

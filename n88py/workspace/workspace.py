@@ -4,10 +4,13 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from n88py import charset
 from n88py.charset import printable
 from n88py.hardware.models import MODELS
+from n88py.runtime import saved
+from n88py.runtime.code_address import DIRECT, LAST_LINE
 from n88py.runtime.errors import BasicError
 from n88py.runtime.state import State
 from n88py.runtime.variables import Holder
@@ -15,13 +18,35 @@ from n88py.storage import media
 from n88py.storage.files import loading
 from n88py.storage.files.open_files import Files
 from n88py.storage.formats.characters import must_be_kanji
-from n88py.storage.formats.listing import Listing, Source, TextForm
+from n88py.storage.formats.listing import MAX_LINE_BYTES, Listing, Source, TextForm
 from n88py.storage.formats.requirements import requirement_of
 
 _WORK_OF_LOADING = 1000
+_LINE = saved.Bytes(MAX_LINE_BYTES)
+
+
+class _Document(NamedTuple):
+    name: str
+    graphic: bool
+    lines: tuple[tuple[int, bytes], ...]
+
+
+_DOCUMENT = saved.Record(
+    _Document,
+    saved.Text("(?s).{0,255}"),
+    saved.FLAG,
+    saved.Plain(saved.Many(saved.Row(saved.Whole(0, LAST_LINE), _LINE))),
+)
 
 
 class Workspace:
+    SAVED = saved.Fields(
+        _model=saved.OneOf(*MODELS),
+        _document=_DOCUMENT,
+        _prompt=saved.Row(_LINE, saved.COUNT),
+        derived="_state _files _pc _fixed_model _fixed_drive name origin _source _merged",
+    )
+
     def __init__(self, state: State, files: Files, fixed_model: bool, fixed_drive: bool) -> None:
         """A program may choose the machine and drive 1, unless the user has fixed them."""
         self._state, self._files, self._pc = state, files, files.pc
@@ -31,6 +56,46 @@ class Workspace:
         """This is the program as it was last loaded or saved."""
         self._source: Source | None = None
         self._merged: tuple[Source, ...] = ()
+
+    @property
+    def _model(self) -> str:
+        return self._pc.model.name
+
+    @_model.setter
+    def _model(self, name: str) -> None:
+        if name != self._model:
+            self._pc.power_on(MODELS[name])
+
+    @property
+    def _document(self) -> _Document:
+        program = self._state.program
+        if _Document not in program.derived:
+            program.derived[_Document] = tuple(sorted(program.lines.items()))
+        return _Document(
+            printable(self.name)[:255], self.origin.graphic, program.derived[_Document]
+        )
+
+    @_document.setter
+    def _document(self, document: _Document) -> None:
+        """The same program stays as it is, with its compiled code, its file and its edits."""
+        state, lines = self._state, dict(sorted(document.lines))
+        if lines != state.program.lines:
+            state.edit({**dict.fromkeys(state.program.lines), **lines})
+            state.history.clear()
+            self.origin = Listing(lines, graphic=document.graphic, model=self._model)
+            self.name, self._source, self._merged = printable(document.name), None, ()
+
+    @property
+    def _prompt(self) -> tuple[bytes, int]:
+        """These are the latest direct line, and the line that a `.` stands for."""
+        return self._state.program.text(DIRECT), self._state.program.current
+
+    @_prompt.setter
+    def _prompt(self, prompt: tuple[bytes, int]) -> None:
+        program = self._state.program
+        direct, program.current = prompt
+        if direct != program.text(DIRECT):
+            program.set_direct(direct)
 
     @property
     def listing(self) -> Listing:
@@ -72,10 +137,14 @@ class Workspace:
                 return False
         listing = loading.load(path, self._files.encoding, self._files.mounts.archives)
         self._files.close_all()
-        if not self._fixed_drive:
-            self._files.mounts.mount(1, path.absolute().parent)
+        self.choose_drive(path)
         self.replace(listing._replace(model=listing.model or "pc98"), path.name)
         return True
+
+    def choose_drive(self, file: Path) -> None:
+        """Makes a file's folder drive 1, unless the user has fixed that drive."""
+        if not self._fixed_drive:
+            self._files.mounts.mount(1, file.absolute().parent)
 
     def load(self, name: bytes, keep: frozenset[Holder] = frozenset()) -> None:
         """Loads a file from a drive."""

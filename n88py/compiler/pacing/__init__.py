@@ -37,17 +37,19 @@ class Pacing:
 
     def paced(self, block: Block) -> Steps:
         flow, controls = self._flow, self._flow.context.state.settings.controls
-        steps = _Rewriter(block, flow.context)
+        steps, polls = _Rewriter(block, flow.context), 0
         for address, step in reversed(block.steps.items()):  # An insertion moves only later steps.
             if step.ends_run:
                 work = step.work + _run_length(flow, block, step)
                 steps[address] = steps[address]._replace(work=work)
             elif _is_poll(step):
-                steps.cue_poll(address, PollCue(flow.context, self._loop_through, block.address))
+                polls += 1
+                cue = PollCue(flow.context, self._loop_through, block.address, polls)
+                steps.cue_poll(address, cue)
         if is_delay(flow, block):
             steps.count_delay()
         elif block.ink or block.effects & _MAY_END_A_FRAME or (controls and jumps_back(block)):
-            steps.cue_frame(FrameCue(flow.context, self._loop_through, block.address))
+            steps.cue_frame(FrameCue(flow.context, self._loop_through, block.address, 0))
         return steps
 
     def forget_direct_line(self) -> None:
@@ -118,7 +120,7 @@ class _Rewriter(Steps):
 
     def count_delay(self) -> None:
         """Makes an empty loop take its time. The program waits once for each batch of passes."""
-        start, unpaid = self._block.address, ir.load(CellType(0), Kind.INT)
+        start, unpaid = self._block.address, ir.load(self._pace.unpaid_passes, Kind.INT)
         pay = _do(self._pace.delay, unpaid), _assign(unpaid, ir.const(0))
         last = max(self)
         self[last] = self[last]._replace(op=StepOp.SAFEPOINT)

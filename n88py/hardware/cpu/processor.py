@@ -12,7 +12,7 @@ from unicorn import x86_const
 
 from n88py.hardware import ports
 from n88py.hardware.computer import Computer
-from n88py.hardware.cpu import bios
+from n88py.hardware.cpu import REGISTERS, bios
 from n88py.hardware.cpu.planes import Planes
 from n88py.hardware.cpu.v30 import CodePages
 from n88py.hardware.graphics.registers import PLANE_BYTES
@@ -88,6 +88,19 @@ class Processor:
         self._memory.ram[top - len(_WAY_HOME) : top] = _WAY_HOME
         self._uc.context_restore(self._context(CS=segment, IP=offset, **registers))
         self._has_returned, self._slice, self._real_seconds = False, _FIRST_SLICE, 0.0
+
+    @property
+    def progress(self) -> tuple[dict[str, int], int]:
+        """These are the registers of an interrupted routine, and the length of its next slice."""
+        return {name: self[name] for name in REGISTERS}, self._slice
+
+    @progress.setter
+    def progress(self, progress: tuple[dict[str, int], int]) -> None:
+        self._uc.context_restore(self._at_power_on)
+        for name, value in progress[0].items():
+            self[name] = value
+        self._has_returned, self._real_seconds = False, 0.0
+        self._slice = min(max(progress[1], _FIRST_SLICE), _LONGEST_SLICE)
 
     def run(self, between_slices: Callable[[], None]) -> None:
         """Runs until the routine returns. After an Interruption, call it again to go on."""

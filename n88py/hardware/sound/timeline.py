@@ -96,16 +96,16 @@ class Timeline:
         (taken, tracks), now = changes, self.clock.elapsed()
         past = [*taken, *(each for track in tracks.values() for each in track if each.time < now)]
         settings = _latest({}, sorted(past, key=attrgetter("time")))
-        was_used = self.end >= 0
+        was_used, just_before = self.end >= 0, max(now - _INSTANT, 0.0)
         for channel in list(self._tracks):
-            self.retract(channel, now - _INSTANT)
+            self.retract(channel, just_before)
         for table in self._tracks, self._unheard, self._taken:
             table.clear()
         if was_used:
-            self.add(None, Change(now - _INSTANT, "reset", 0, None))
+            self.add(None, Change(just_before, "reset", 0, None))
         for change in settings.values():
             if change.action != "reset":
-                self.add(None, change._replace(time=now - _INSTANT))
+                self.add(None, change._replace(time=just_before))
         for channel, track in tracks.items():
             for change in track:
                 if change.time >= now:

@@ -2,22 +2,31 @@
 
 import time
 import weakref
-from collections.abc import Callable, Container, Hashable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
 from n88py import charset
 from n88py.charset import printable
 from n88py.hardware.computer import Computer
+from n88py.runtime import saved
 from n88py.runtime.channels import Input, Output
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.storage.backup.journal import Journal
 from n88py.storage.errors import fault
 from n88py.storage.files import loading, saving
-from n88py.storage.files.drives.drive import Mode
+from n88py.storage.files.drives.drive import Drive, Handle, Mode
 from n88py.storage.files.mounts import Mounts, Place, device_of
 from n88py.storage.files.own_files import GrowingText, OwnFiles
+from n88py.storage.files.streams.bookmark import (
+    BOOKMARK,
+    FOLDER,
+    OPENING,
+    Bookmark,
+    Opening,
+    Rewrite,
+)
 from n88py.storage.files.streams.channel import Channel
 from n88py.storage.files.streams.data_files import InputFile, OutputFile, RandomFile
 from n88py.storage.files.streams.devices import PRINTER_FILE, KeyboardFile, OutputDevice, Printer
@@ -35,9 +44,23 @@ MAX_FILES = 15
 
 _CHECKPOINT_SECONDS = 1
 
+_Bookmarks = dict[int, tuple[Opening, Bookmark]]
+OPEN_FILES = saved.Row(
+    saved.Table(saved.Whole(1, MAX_FILES), saved.Row(OPENING, BOOKMARK)),
+    saved.Table(saved.Whole(1, 99), FOLDER),
+)
+"""A state holds the open files by their numbers, and the current folder of each drive."""
+
 
 class Files:
     """Every method reports a failure by raising BasicError."""
+
+    SAVED = saved.Fields(
+        fields=saved.PART,
+        _printer_mark=BOOKMARK,
+        derived="pc _parser encoding journal mounts printer _streams _openings _channels _places "
+        "_own_files _written _notified _last_checkpoint",
+    )
 
     def __init__(
         self, pc: Computer, parser: Parser, drives: Mapping[int, Path], encoding: str | None
@@ -51,6 +74,7 @@ class Files:
         self.fields = Fields(MAX_FILES + 1)
         """File 0 is the sector that DSKI$ and DSKO$ use."""
         self._streams: dict[int, Stream] = {}
+        self._openings: dict[int, Opening] = {}
         self._channels: dict[int, Channel] = {}
         self._places: dict[int, tuple[Place, Hashable]] = {}
         self._own_files = OwnFiles(lasting=not pc.host.scratch)
@@ -61,6 +85,80 @@ class Files:
         # A Python program that uses a Machine need not remember to close its files.
         printer = weakref.ref(self.printer)
         weakref.finalize(self, _close_quietly, self._streams, self._channels, printer)
+
+    @property
+    def _printer_mark(self) -> Bookmark:
+        return self.printer.bookmark()
+
+    @_printer_mark.setter
+    def _printer_mark(self, bookmark: Bookmark) -> None:
+        self.printer.go_to(bookmark)
+
+    def restored(self) -> None:
+        self.pc.memory.variables.restore_records(self.fields)
+
+    def bookmarks(self) -> tuple[_Bookmarks, dict[int, bytes]]:
+        folders = ((number, each.current_folder()) for number, each in self.mounts.drives.items())
+        files = {n: (self._openings[n], self.stream(n).bookmark()) for n in self._streams}
+        return files, {number: folder for number, folder in folders if folder}
+
+    def reopen(self, files: _Bookmarks, folders: Mapping[int, bytes]) -> None:
+        """Goes back to the files of a state. It makes, cuts and changes none, and never fails."""
+        for number, stream in list(self._streams.items()):
+            with self._telling(self._openings[number].name, "it may lack what was last written"):
+                if files.get(number) == (self._openings[number], self.stream(number).bookmark()):
+                    continue
+                stream.leave()
+            self._forget(number).abandon()
+        for number in files.keys() - self._streams.keys():
+            with self._telling(files[number][0].name, "it was open, and is now closed"):
+                self._reopen(number, *files[number])
+        for number, drive in self.mounts.drives.items():
+            with self._telling(folder := folders.get(number, b""), "it was the current folder"):
+                _enter(drive, folder)
+
+    def _reopen(self, number: int, opening: Opening, bookmark: Bookmark) -> None:
+        name, mode, folder = opening
+        if device_of(name):
+            self.open(number, name, mode)
+            self._streams[number].go_to(bookmark)
+            return
+        drive, rest = place = self.mounts.place(name)
+        _enter(drive, folder)
+        if mode == "OUTPUT":
+            has_changed = not (drive.is_file(rest) and drive.read(rest) == bookmark.contents)
+            self._resume_output(number, self._unshared(place), opening, bookmark.contents)
+            note = "the file has changed since; if the program writes on, it replaces the file"
+        else:
+            drive.file_entry(rest)  # OPEN would make a random file that is missing.
+            self.open(number, name, mode)
+            has_changed = self._streams[number].bookmark().checksum != bookmark.checksum
+            note = "the file has changed since, and stays as it is now"
+        self._streams[number].go_to(bookmark)
+        self._notify(rest, note if has_changed else "")
+
+    def _resume_output(self, number: int, place: Place, opening: Opening, contents: bytes) -> None:
+        drive, rest = place
+
+        def open_file() -> Handle:
+            present = drive.current_folder()
+            _enter(drive, opening.folder)
+            try:
+                return drive.open(rest, Mode.OUTPUT)
+            finally:
+                _enter(drive, present)
+
+        identity = drive.identity(rest)
+        self._written.pop(identity, None)
+        self._open_for_writing(number, place, identity, Mode.OUTPUT, Rewrite(contents, open_file))
+        self._places[number], self._openings[number] = (place, identity), opening
+
+    @contextmanager
+    def _telling(self, name: bytes, outcome: str) -> Iterator[None]:
+        try:
+            yield
+        except BasicError as error:
+            self._notify(name, f"{outcome}: {error.cause or error.message}")
 
     def closed_place(self, name: bytes) -> Place:
         """Returns the place of a file that is about to be replaced, renamed or removed."""
@@ -75,6 +173,7 @@ class Files:
             raise BasicError(Error.FILE_ALREADY_OPEN, "file {} has not been closed", number)
         if device := device_of(name):
             self._streams[number] = self._open_device(device, mode)
+            self._openings[number] = Opening(name, mode)
             return
         drive, rest = place = self._unshared(self.mounts.place(name), reading=mode == "INPUT")
         identity = drive.identity(rest)
@@ -91,20 +190,23 @@ class Files:
             self._streams[number] = RandomFile(drive.open(rest, Mode.RANDOM), remember)
             self._written.pop(identity, None)
         self._places[number] = place, identity
+        self._openings[number] = Opening(name, mode, drive.current_folder())
 
-    def close(self, *numbers: int) -> None:
+    def close(self, *numbers: int, by_program: bool = True) -> None:
         """Closes these files, or all files. A file that cannot be completed stays open."""
         for number in numbers:
             _check_number(number)
         if self.pc.traps.held:  # An error routine that closes a failed file gives it up.
             self.drop_failed(numbers)
-        closing = [partial(self._close, number) for number in numbers or list(self._streams)]
+        closing = [
+            partial(self._close, each, by_program) for each in numbers or list(self._streams)
+        ]
         _do_all(closing if numbers else [*closing, self.printer.close, self.pc.text.flush])
 
     def close_all(self) -> None:
         """Leaves no file open, even if it raises an error."""
         try:
-            self.close()
+            self.close(by_program=False)
         finally:
             self.printer.abandon()
             for number in list(self._streams):
@@ -218,8 +320,10 @@ class Files:
         for note in report.notes():
             self.pc.host.notify(printable(note))
 
-    def _close(self, number: int) -> None:
+    def _close(self, number: int, by_program: bool) -> None:
         if number in self._streams:
+            if by_program:
+                self._streams[number].complete()
             self.stream(number).close()
             self._forget(number)
 
@@ -230,14 +334,22 @@ class Files:
         self.fields.release(number)
         return self._streams.pop(number)
 
-    def _open_for_writing(self, number: int, place: Place, identity: Hashable, mode: Mode) -> None:
+    def _open_for_writing(
+        self,
+        number: int,
+        place: Place,
+        identity: Hashable,
+        mode: Mode,
+        handle: Handle | None = None,
+    ) -> None:
         known = self._written.get(identity) if mode is Mode.APPEND else None
         if not known:
             data = place.drive.read(place.name) if mode is Mode.APPEND else b""
             known = self._form_of(place, identity, data), self._own_files.follow(data, identity)
         form, text = known
         form = form._replace(graphic=self.pc.text.graphic)
-        file = OutputFile(place.drive.open(place.name, mode), form, mode is Mode.APPEND, text)
+        handle = handle or place.drive.open(place.name, mode)
+        file = OutputFile(handle, form, mode is Mode.APPEND, text)
         self._streams[number], self._written[identity] = file, known
         if not form.codec:
             self.channel(number).allow_batches(file)
@@ -277,6 +389,11 @@ class Files:
             return KeyboardFile(self.pc)
         pc, printer = self.pc, self.printer
         return OutputDevice(lambda: pc.text if device == "SCRN" else printer)
+
+
+def _enter(drive: Drive, folder: bytes) -> None:
+    if drive.current_folder() != folder:
+        drive.change_folder(folder or b"\\")
 
 
 def _check_number(number: int) -> None:

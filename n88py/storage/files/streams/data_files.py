@@ -3,11 +3,13 @@
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
 
 from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.files.drives.drive import Handle
 from n88py.storage.files.own_files import GrowingText
+from n88py.storage.files.streams.bookmark import Bookmark, Rewrite, checksum
 from n88py.storage.files.streams.cursor import Cursor
 from n88py.storage.files.streams.stream import Reader, Stream, Writer
 from n88py.storage.formats.data import DataForm
@@ -16,6 +18,8 @@ from n88py.storage.media.directory import END_MARK, SECTOR, sectors
 MAX_RECORD = 65000
 
 _REMEMBERED_RECORDS = 256
+_COMPARED_BYTES = 1 << 16
+"""Only the end of a file that is appended to is checked for changes."""
 
 
 class InputFile(Reader):
@@ -33,6 +37,16 @@ class InputFile(Reader):
     def length(self) -> int:
         return sectors(self._size)
 
+    def bookmark(self) -> Bookmark:
+        return Bookmark(self._cursor.offset, checksum=self._checksum)
+
+    def go_to(self, bookmark: Bookmark) -> None:
+        self._cursor.offset = min(bookmark.position, len(self._cursor.data))
+
+    @cached_property
+    def _checksum(self) -> int:
+        return checksum(self._cursor.data)
+
     def abandon(self) -> None:
         self._cursor.data, self._cursor.offset = b"", 0
 
@@ -44,7 +58,9 @@ class OutputFile(Writer):
         """`text` is None for a file that is not known to hold the machine's own bytes."""
         super().__init__()
         self._handle, self._form, self._text = handle, form, text
-        self._may_have_end_mark = appending
+        self._is_appending = self._may_have_end_mark = appending
+        self._marked: tuple[int, bytes] = -1, b""
+        """The file had this size at the latest bookmark, which needed these of its bytes."""
 
     def position(self) -> int:
         return (self._handle.size + len(self._pending)) // SECTOR
@@ -57,6 +73,29 @@ class OutputFile(Writer):
 
     def checkpoint(self) -> None:
         self._handle.checkpoint()
+
+    def bookmark(self) -> Bookmark:
+        self.try_to_write_pending()
+        if (size := self._handle.size) != self._marked[0]:
+            start = max(size - _COMPARED_BYTES, 0) if self._is_appending else 0
+            self._marked = size, self._handle.read(start, size - start)
+        mark, data = super().bookmark()._replace(graphic=self._form.graphic), self._marked[1]
+        if self._is_appending:
+            return mark._replace(checksum=checksum(data))
+        return mark._replace(contents=data)
+
+    def go_to(self, bookmark: Bookmark) -> None:
+        super().go_to(bookmark)
+        self._form = self._form._replace(graphic=bookmark.graphic)
+
+    def leave(self) -> None:
+        """Half of a new file must not replace the whole of an old one."""
+        if not self._handle.replacing:
+            self.flush()
+
+    def complete(self) -> None:
+        if isinstance(self._handle, Rewrite):
+            self._handle.append(b"")
 
     def flush(self) -> None:
         try:
@@ -96,6 +135,7 @@ class RandomFile(Stream):
         self._handle, self._remember = handle, remember
         self._record = 0
         self._has_written = False
+        self._checksum: int | None = None
         self._pending: deque[tuple[int, bytes]] = deque()
         """These records of a batch are unwritten, with their offsets. They are written first."""
 
@@ -124,7 +164,15 @@ class RandomFile(Stream):
         self._write_pending()
         record = self._record_number(record, Error.DISK_FULL)
         self._handle.write((record - 1) * SECTOR, bytes(buffer))
-        self._record, self._has_written = record, True
+        self._record, self._has_written, self._checksum = record, True, None
+
+    def bookmark(self) -> Bookmark:
+        if self._checksum is None:
+            self._checksum = checksum(self._handle.read(0, self._handle.size))
+        return Bookmark(self._record, checksum=self._checksum)
+
+    def go_to(self, bookmark: Bookmark) -> None:
+        self._record = min(bookmark.position, MAX_RECORD)
 
     def first_records(self, most: int) -> bytes:
         data = self._handle.read(0, min(most, self.length()) * SECTOR)
@@ -152,6 +200,7 @@ class RandomFile(Stream):
         while self._pending:
             self._handle.write(*self._pending[0])
             self._pending.popleft()
+            self._checksum = None
 
     def abandon(self) -> None:
         self._handle.release()

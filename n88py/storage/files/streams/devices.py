@@ -8,8 +8,10 @@ from n88py.charset import printable
 from n88py.hardware.computer import Computer
 from n88py.runtime.channels import Output
 from n88py.runtime.errors import illegal
+from n88py.storage.errors import located
 from n88py.storage.files.drives.drive import Handle
 from n88py.storage.files.drives.folder import Folder
+from n88py.storage.files.streams.bookmark import Bookmark
 from n88py.storage.files.streams.cursor import Cursor
 from n88py.storage.files.streams.stream import Reader, Stream, Writer
 from n88py.storage.media.directory import SECTOR
@@ -55,6 +57,12 @@ class KeyboardFile(Reader):
     def get(self, record: int | None, buffer: memoryview) -> None:
         keys = self.read(_byte_count(record))
         buffer[: len(keys)] = keys
+
+    def bookmark(self) -> Bookmark:
+        return Bookmark(contents=self._cursor.data[self._cursor.offset :])
+
+    def go_to(self, bookmark: Bookmark) -> None:
+        self._cursor.data = bookmark.contents
 
     def read_line(self) -> bytes:
         self._await_line()
@@ -112,7 +120,7 @@ class Printer(Writer):
         handle = folder.open_log(PRINTER_FILE, self)
         if (path := str(folder.locate(PRINTER_FILE))) != self._announced:
             self._announced = path
-            self._pc.host.notify(printable(f"The printer's output goes to {path}"))
+            self._pc.host.notify(printable(f"The printer's output goes to {located(path)}"))
         return handle
 
 

@@ -7,10 +7,13 @@ from array import array
 from collections.abc import Iterator
 from weakref import WeakKeyDictionary
 
+from n88py.runtime import saved
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.kernels import Fixed, Flag, Shared, Word, kernel, restartable, shared
-from n88py.runtime.variables import Array, Holder, Reference
+from n88py.runtime.variables import STRING_VARIABLE, Array, Holder, Reference
 from n88py.storage.media.directory import SECTOR
+
+_BUFFERS = 16
 
 
 @shared
@@ -35,11 +38,35 @@ class Fields(Shared):
     """Each file has this many fields."""
     _followed: Word
 
+    SAVED = saved.Fields(
+        _data=saved.buffer(_BUFFERS * SECTOR),
+        _places=saved.Table(
+            STRING_VARIABLE, saved.Row(saved.Whole(0, _BUFFERS * SECTOR - 1), saved.Bytes(255, 1))
+        ),
+        derived="_counts _followed _attached _of_scalars _of_no_variable",
+    )
+
     def __init__(self, files: int) -> None:
         self._data, self._counts = bytearray(files * SECTOR), array("q", [0] * files)
         self._attached: dict[Reference, Field] = {}
         self._of_scalars: WeakKeyDictionary[Holder, Field] = WeakKeyDictionary()
         self._of_no_variable = Field()
+
+    @property
+    def _places(self) -> dict[Reference, tuple[int, bytearray]]:
+        """Each variable lies at an offset in the buffers, and was last given these bytes."""
+        attached = self._attached.items()
+        return {v: (f.start, f.shown[: f.size]) for v, f in attached if _exists(v)}
+
+    @_places.setter
+    def _places(self, places: dict[Reference, tuple[int, bytearray]]) -> None:
+        for field in self._attached.values():
+            field.size = 0
+        for variable, (start, shown) in places.items():
+            saved.require(start % SECTOR + len(shown) <= SECTOR)
+            self._attach(variable, start, len(shown))
+            self._attached[variable].shown[: len(shown)] = shown
+        self._recount()
 
     def buffer(self, file: int) -> memoryview:
         return memoryview(self._data)[file * SECTOR : (file + 1) * SECTOR]
@@ -71,8 +98,7 @@ class Fields(Shared):
     def places(self) -> Iterator[tuple[Reference, int, int]]:
         """Yields each attached variable, with its file and its offset in the record."""
         for variable, field in self._attached.items():
-            exists = variable.position < len(variable.holder.values())
-            if exists and variable.get() == field.shown[: field.size]:
+            if _exists(variable) and variable.get() == field.shown[: field.size]:
                 yield variable, *divmod(field.start, SECTOR)
 
     def release(self, file: int) -> None:
@@ -150,3 +176,7 @@ class Fields(Shared):
             field.overlapped = field.start < furthest.start + furthest.size
             furthest.overlapped |= field.overlapped
             furthest = max(furthest, field, key=lambda field: field.start + field.size)
+
+
+def _exists(variable: Reference) -> bool:
+    return variable.position < len(variable.holder.values())

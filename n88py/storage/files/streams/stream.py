@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from n88py import charset
 from n88py.runtime.errors import BasicError, Error, illegal
+from n88py.storage.files.streams.bookmark import Bookmark
 from n88py.storage.files.streams.cursor import Cursor
 
 _LONGEST_LINE = 1 << 16
@@ -39,6 +40,19 @@ class Stream:
     def checkpoint(self) -> None:
         """Stores what it can while the program runs on. A later statement reports any failure."""
 
+    def bookmark(self) -> Bookmark:
+        return Bookmark()
+
+    def go_to(self, bookmark: Bookmark) -> None:
+        """Goes back to a bookmark, in a file that has just been opened."""
+
+    def leave(self) -> None:
+        """Stores what should last of a file that a restored state is about to drop."""
+        self.flush()
+
+    def complete(self) -> None:
+        """The program is about to close the file."""
+
     def close(self) -> None:
         """If closing fails, the file stays open."""
         self.flush()
@@ -67,6 +81,13 @@ class Writer(Stream):
     @property
     def failed(self) -> bool:
         return self._failure is not None
+
+    def bookmark(self) -> Bookmark:
+        return Bookmark(self.column, self.width)
+
+    def go_to(self, bookmark: Bookmark) -> None:
+        self.column, self.width = bookmark.position, bookmark.width
+        self._before_statement = len(self._pending), self.column
 
     def write(self, data: bytes) -> None:
         if self.width and self.column + len(data) > self.width:
