@@ -17,6 +17,7 @@ from n88py.interpreter.frontend import Frontend
 from n88py.interpreter.outcome import Outcome
 from n88py.machine import Machine
 from n88py.runtime.errors import BasicError
+from n88py.storage import state_files
 from n88py.storage.files import loading
 
 _STATUSES = {Outcome.WAITING: 3, Outcome.BROKEN: 130}
@@ -33,13 +34,13 @@ _BAR_AFTER, _BAR_STEP = 0.5, 0.2
     help="Show what the program is compiled to, or which loops are paced, and do not run it.",
 )
 def run(options: Options, file: Path, profile: bool, dump: str | None) -> None:
-    """Run a program with no window.
+    """Run a program with no window, or go on from a saved state.
 
     Its text goes to standard output, and standard input is its keyboard. The exit status is 1 for
     a BASIC error, 2 for a wrong call or a file that cannot be loaded, 3 if the program wants a key
     after the input has ended, and 130 for Ctrl+C.
     """
-    file = loading.program_path(file)
+    file = file if state_files.is_state(file) else loading.program_path(file)
     if dump:
         click.echo(launch.start(options, launch.stream_host(options), file).dump(dump))
         return
@@ -60,7 +61,7 @@ def run(options: Options, file: Path, profile: bool, dump: str | None) -> None:
 
 def _host(options: Options, stack: ExitStack) -> Frontend:
     # A timed run with a key script or a recording has to be quick and repeatable.
-    is_scripted = any((options.keys, options.record, options.screenshot))
+    is_scripted = any((options.keys, options.record, options.screenshot, options.save_state))
     unattended = options.seconds is not None and is_scripted
     if launch.on_terminal() and not unattended:
         from n88py.frontends.terminal import open_terminal
@@ -73,7 +74,7 @@ def _host(options: Options, stack: ExitStack) -> Frontend:
 
 def _run(machine: Machine, seconds: float | None) -> tuple[int, str]:
     try:
-        outcome = machine.run(seconds)
+        outcome = machine.go_on(seconds)
     except BasicError as error:
         return 1, reports.basic_error(error) + _close_after_error(machine, error)
     waiting = f"The input has ended, and line {machine.paused_in} waits for a key."

@@ -19,7 +19,7 @@ from n88py.hardware.sound import Sound
 from n88py.hardware.text import TextScreen
 from n88py.hardware.text.outbox import Outbox
 from n88py.runtime import saved
-from n88py.runtime.errors import Break, InputEnded, Interruption, Trapped, Turn
+from n88py.runtime.errors import Break, InputEnded, Trapped, Turn
 from n88py.runtime.kernels import Fixed
 from n88py.runtime.traps import Traps
 
@@ -86,7 +86,7 @@ class Computer:
         self.in_machine_code = False
         self.deadline: float | None = None
         """A timer will end the run at this machine time, even if it polls for keys in vain."""
-        self._interruption: Interruption | None = None
+        self._interruption: Exception | None = None
         self._turn: int | None = None
         """A Turn is raised once so many more safepoints have passed."""
         self._refreshed = 0.0
@@ -153,7 +153,7 @@ class Computer:
         if after_safepoints is not None:
             self.clock.request_safepoint()
 
-    def interrupt(self, reason: Interruption) -> None:
+    def interrupt(self, reason: Exception) -> None:
         """Stops the program at its next step. A signal handler may call this."""
         self._interruption = reason
         self.clock.request_safepoint()

@@ -30,7 +30,7 @@ class Parts:
         self.program = Program(keywords.parser())
         self.run = RunState(pc.traps, pc.clock.request_safepoint)
         overflow = Overflow(self.run, lambda error: pc.text.say(pc.model.notices[error]))
-        tracer = Tracer(lambda text: pc.text.write(text))
+        tracer = Tracer(lambda text: None if pc.editor.has_asked else pc.text.write(text))
         self.state = State(self.program, self.run, overflow, tracer)
         self.routines = Routines(pc, self.state)
         self.state.variables.on_clear = self._on_clear

@@ -21,6 +21,7 @@ class RunState:
     SAVED = saved.Fields(
         resume_at=saved.Maybe(saved.PLACE),
         suspended=saved.FLAG,
+        _shelved=saved.Maybe(saved.PLACE),
         at_safepoint=saved.FLAG,
         broken=saved.FLAG,
         failed_at=saved.Maybe(saved.PLACE),
@@ -39,6 +40,8 @@ class RunState:
         """CONT goes here."""
         self.suspended = False
         """The program did not stop of its own accord, so running it means carrying on."""
+        self._shelved: CodeAddress | None = None
+        """While a direct line is suspended, this keeps the place for CONT."""
         self.at_safepoint = False
         """A suspended program must first serve its waits and traps."""
         self.broken = False
@@ -78,6 +81,7 @@ class RunState:
         self._obstacle = self._obstacle and cause
 
     def suspend(self, resume_at: CodeAddress, at_safepoint: bool = False) -> None:
+        self._shelved = self.resume_at if line_of(resume_at) == DIRECT else None
         self.resume_at, self.suspended, self.at_safepoint = resume_at, True, at_safepoint
 
     def resume(self) -> CodeAddress:
@@ -85,7 +89,7 @@ class RunState:
         if address is None:
             cause = self._obstacle or Message("no program has been stopped")
             raise BasicError(Error.CANT_CONTINUE, "{}; RUN starts from the beginning", cause)
-        self.stop(None)
+        self.stop(self._shelved if self.suspended else None)
         self.resumptions += 1
         self._traps.enabled = line_of(address) != DIRECT
         return address

@@ -115,7 +115,7 @@ class Timeline:
         """Returns a copy for one more listener. The copy receives every later change too."""
         copy = Timeline(self.clock)
         copy._tracks.update({channel: track.copy() for channel, track in self._tracks.items()})
-        copy.end = self.end
+        copy.end, copy._unheard = self.end, self._taken.copy()
         self._copies.append(copy)
         return copy
 

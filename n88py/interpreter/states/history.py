@@ -9,14 +9,11 @@ import math
 import time
 import zlib
 from collections import deque
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple, Protocol
 
 from n88py.interpreter.parts import Parts
 from n88py.interpreter.states.snapshots import Snapshot
-
-if TYPE_CHECKING:
-    from n88py.interpreter.states.states import States
 
 INTERVAL = 1 / 15
 _SHARE_OF_TIME = 0.035
@@ -28,6 +25,16 @@ _LONGEST_STEP = 1.0
 _BYTES_AT_ONCE, _ITEMS_AT_ONCE, _FEW_ITEMS = 4096, 64, 8
 
 
+class Source(Protocol):
+    """This is what the history needs of `States`."""
+
+    def take(self) -> Snapshot: ...
+
+    def restore(self, snapshot: Snapshot) -> None: ...
+
+    def request(self, action: Callable[[], object]) -> None: ...
+
+
 class _Step(NamedTuple):
     """This leads from a snapshot back to the one before it."""
 
@@ -36,7 +43,7 @@ class _Step(NamedTuple):
 
 
 class History:
-    def __init__(self, states: "States", parts: Parts) -> None:
+    def __init__(self, states: Source, parts: Parts) -> None:
         self._states, self._parts, self._clock = states, parts, parts.pc.clock
         self._newest: Snapshot | None = None
         self._steps: deque[_Step] = deque()
@@ -73,9 +80,8 @@ class History:
         self._forget_if_edited()
         snapshot, size = self._states.take(), 0
         if self._newest:
-            changes = zlib.compress(
-                marshal.dumps(_changes(tuple(snapshot), tuple(self._newest))), 1
-            )
+            difference = _changes(tuple(snapshot), tuple(self._newest))
+            changes = zlib.compress(marshal.dumps(difference), 1)
             self._add(_Step(changes, min(started - self._recorded_at, _LONGEST_STEP)))
             size = len(changes)
         self._newest, self._is_restored, self._had_input = snapshot, False, False
@@ -150,7 +156,7 @@ class History:
 
     def _record_as_requested(self) -> None:
         self._is_requested = False
-        if self._states.is_running:
+        if self._parts.run.suspended:
             self.record()
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
+from n88py.compiler.engine import Engine
 from n88py.compiler.restarting import can_restart
 from n88py.hardware.computer import Computer
 from n88py.hardware.host import Host
@@ -15,14 +16,20 @@ from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage import os_files, state_files
 
-if TYPE_CHECKING:
-    from n88py.interpreter.core import Interpreter
+
+class Runner(Protocol):
+    """This is what the states need of the interpreter."""
+
+    parts: Parts
+    engine: Engine
+
+    def note_restored(self) -> None: ...
 
 
 class States:
     """Only `request` may be called in the middle of a run."""
 
-    def __init__(self, interpreter: "Interpreter") -> None:
+    def __init__(self, interpreter: Runner) -> None:
         self._interpreter, self._parts = interpreter, interpreter.parts
         self._pc, self._run = self._parts.pc, self._parts.run
         self._whole = Whole(self._parts)
@@ -66,11 +73,11 @@ class States:
         cause = "no state can be saved while a statement in line {} is half done"
         raise BasicError(Error.CANT_CONTINUE, cause, line)
 
-    def note_start(self, statement: CodeAddress) -> None:
-        """Keeps the state before a statement that may wait for a key when it is half done."""
+    def note_start(self, statement: CodeAddress, may_wait: bool) -> None:
+        """Keeps the state before a statement that asks for a key when it is half done."""
         run, before = self._run, vars(self._run).copy()
         run.suspend(statement)
-        self._statement_start = self._snapshot()
+        self._statement_start = self._snapshot() if may_wait else None
         vars(run).update(before)
 
     def restore(self, snapshot: Snapshot, held_keys: bool = False) -> None:
@@ -145,8 +152,6 @@ class States:
 
     def _earlier(self) -> Snapshot | None:
         """Returns the state from the start of a statement that now waits, if that was kept."""
-        start, statement = (
-            self._statement_start,
-            code_address.statement_of(self._run.resume_at or 0),
-        )
+        start = self._statement_start
+        statement = code_address.statement_of(self._run.resume_at or 0)
         return start if start and start.place == statement and not self._run.at_safepoint else None

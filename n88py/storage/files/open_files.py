@@ -128,7 +128,7 @@ class Files:
         if mode == "OUTPUT":
             has_changed = not (drive.is_file(rest) and drive.read(rest) == bookmark.contents)
             self._resume_output(number, self._unshared(place), opening, bookmark.contents)
-            note = "the file has changed since; if the program writes on, it replaces the file"
+            note = "the file differs from what was written, and is replaced if the program goes on"
         else:
             drive.file_entry(rest)  # OPEN would make a random file that is missing.
             self.open(number, name, mode)
