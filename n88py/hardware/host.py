@@ -59,6 +59,9 @@ class Host:
     def notify(self, message: str) -> None:
         """Tells the user something that is not the program's own output."""
 
+    def program_failed(self) -> None:
+        """The prompt calls this when it has reported an error in a line of the program."""
+
     def text_printed(self, text: str) -> None:
         """Takes more of the transcript, in which a move of the cursor is blanks or a new line."""
 

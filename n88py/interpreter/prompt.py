@@ -250,6 +250,8 @@ class Prompt:
         self._pc.text.make_legible()
         self._pc.text.say(str(error).encode())
         self._interpreter.explain(about(error.origin, error.detail))
+        if error.line is not None:
+            self._pc.host.program_failed()
 
     def _say(self, text: str) -> None:
         self._pc.text.say(charset.encode_lossy(printable(text), self._pc.text.graphic))

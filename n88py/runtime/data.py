@@ -83,7 +83,7 @@ class DataReader:
 
     AS_STRING, AS_NUMBER, AS_DOUBLE = 1, 2, 4
     SAVED = saved.Fields(
-        _pointer=saved.Maybe(saved.Row(saved.PLACE, saved.WORD)),
+        pointer=saved.Maybe(saved.Row(saved.PLACE, saved.WORD)),
         derived="cursor usable numbers doubles strings following "
         "_program _items _addresses _starts _pointers",
     )
@@ -112,13 +112,13 @@ class DataReader:
         return self._starts[address]
 
     @property
-    def _pointer(self) -> tuple[int, int] | None:
+    def pointer(self) -> tuple[int, int] | None:
         """This is None before the first READ."""
         entry = self.cursor.cell_contents
         return self._pointers[entry] if entry else None
 
-    @_pointer.setter
-    def _pointer(self, pointer: tuple[int, int] | None) -> None:
+    @pointer.setter
+    def pointer(self, pointer: tuple[int, int] | None) -> None:
         """If the statement has fewer items than were read, the pointer stops at its end."""
         address, count = pointer or (0, 0)
         entry = self.entry_at(address)

@@ -81,7 +81,8 @@ class RunState:
         self._obstacle = self._obstacle and cause
 
     def suspend(self, resume_at: CodeAddress, at_safepoint: bool = False) -> None:
-        self._shelved = self.resume_at if line_of(resume_at) == DIRECT else None
+        if not self.suspended:
+            self._shelved = self.resume_at
         self.resume_at, self.suspended, self.at_safepoint = resume_at, True, at_safepoint
 
     def resume(self) -> CodeAddress:
@@ -89,7 +90,10 @@ class RunState:
         if address is None:
             cause = self._obstacle or Message("no program has been stopped")
             raise BasicError(Error.CANT_CONTINUE, "{}; RUN starts from the beginning", cause)
-        self.stop(self._shelved if self.suspended else None)
+        if self.suspended and line_of(address) == DIRECT:
+            self.resume_at, self.suspended = self._shelved, False
+        else:
+            self.stop(None)
         self.resumptions += 1
         self._traps.enabled = line_of(address) != DIRECT
         return address

@@ -51,9 +51,6 @@ class Receiver(Protocol):
     work: float
     """These are added to the ticks, the seconds and the counts of work in the state."""
 
-    def move(self, place: CodeAddress) -> CodeAddress:
-        """Returns where a statement of the state's program now is."""
-
     def holder(self, name: str) -> Any:
         """Returns a variable, or an array if the name ends in brackets."""
 
@@ -308,7 +305,7 @@ class _Place(Kind):
     def take(self, data: Any, old: Any, receiver: Receiver) -> CodeAddress:
         line, index = self._PARTS.take(data, None, receiver)
         require(not code_address.LAST_LINE < line < code_address.END_OF_PROGRAM)
-        return receiver.move(code_address.at(line, index))
+        return code_address.at(line, index)
 
 
 class _Holder(Kind):

@@ -137,7 +137,7 @@ class Stack:
             return Frame("WHILE" if tag else "GOSUB", place)
         name = self.counter_of(tag)
         counted = Type(name[-1])
-        number = type(counted.zero)
+        number = float if counted is Type.SINGLE else int
         limit, increment = self.bounds(depth, counted)
         limit_or_none = None if limit == math.inf else number(limit)
         return Frame("FOR", place, name, limit_or_none, number(increment))

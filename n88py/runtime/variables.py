@@ -25,7 +25,8 @@ VALUE = saved.Either(
 
 def is_value(value: Any, of_type: Type) -> bool:
     """Says whether a variable can hold a value. Compiled code relies on that."""
-    if type(value) is not type(of_type.zero):
+    expected: Any = type(of_type.zero)
+    if type(value) is not expected:
         return False
     if of_type is Type.SINGLE:
         in_range = numbers.TINY <= abs(value) < numbers.HUGE

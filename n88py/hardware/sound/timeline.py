@@ -54,7 +54,9 @@ _ACTIONS = {
 
 class _SavedChange(saved.Kind):
     is_plain = False
-    give = staticmethod(tuple)
+
+    def give(self, value: Change) -> tuple[Any, ...]:
+        return tuple(value)
 
     def take(self, data: Any, old: Any, receiver: saved.Receiver) -> Change:
         saved.require(type(data) in (tuple, list))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from n88py import charset
 from n88py.hardware.models import Model
 from n88py.hardware.text import cells
-from n88py.hardware.text.cells import ENDS, LINK, STRIDE, WRAPS, WRAPS_EARLY, Cells
+from n88py.hardware.text.cells import ENDS, LINK, ROWS, STRIDE, WRAPS, WRAPS_EARLY, Cells
 from n88py.hardware.text.memory import TextMemory
 from n88py.hardware.text.outbox import MOST_AT_ONCE, Outbox
 from n88py.runtime import saved
@@ -52,7 +52,7 @@ class Screen(Shared):
         row=_ROW,
         top=_ROW,
         bottom=_ROW,
-        _window_rows=saved.Whole(1, cells.ROWS),
+        _window_rows=saved.Whole(1, ROWS),
         style=saved.BYTE,
         saved_cursor=saved.Row(_COLUMN, _ROW, saved.BYTE),
         keys_shown=saved.FLAG,
@@ -67,7 +67,7 @@ class Screen(Shared):
         _held=saved.Bytes(32),
         _held_at=_COLUMN,
         user_glyphs=saved.Table(saved.Whole(0x7621, 0x777E), saved.Bytes(32, 32)),
-        cells=saved.buffer(cells.ROWS * STRIDE),
+        cells=saved.buffer(ROWS * STRIDE),
         memory=saved.PART,
         derived="bell outbox",
     )

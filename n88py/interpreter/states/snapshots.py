@@ -1,6 +1,5 @@
 """A snapshot is what all the parts of a machine give, as plain data that never changes."""
 
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from n88py.compiler.pacing import cues
@@ -10,8 +9,6 @@ from n88py.runtime import code_address, saved
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.variables import Holder
 from n88py.storage.files.open_files import OPEN_FILES
-
-Move = Callable[[CodeAddress], CodeAddress]
 
 
 class Snapshot(NamedTuple):
@@ -51,11 +48,10 @@ class Whole:
         files=saved.PART,
         editing=saved.PART,
         _cues=cues.MEMORIES,
-        derived="_parts move ticks seconds work",
+        derived="ticks seconds work",
     )
 
-    def __init__(self, parts: Parts, move: Move = lambda place: place) -> None:
-        self._parts, self.move = parts, move
+    def __init__(self, parts: Parts) -> None:
         self.program, self.basic, self.routines = parts.workspace, parts.state, parts.routines
         self.computer, self.files, self.editing = parts.pc, parts.files, parts.editing
         self.ticks, self.seconds, self.work = 0, 0.0, 0.0
@@ -108,4 +104,4 @@ class Whole:
 class Trial(Whole):
     """A spare machine takes a state first, to find any fault in it. It opens no file."""
 
-    _open_files: Any = None  # type: ignore[assignment]
+    _open_files: Any = None

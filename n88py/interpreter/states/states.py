@@ -1,8 +1,8 @@
 """Takes and restores the states of one machine, at the moments when that can be done."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 from n88py.compiler.engine import Engine
 from n88py.compiler.restarting import can_restart
@@ -10,7 +10,7 @@ from n88py.hardware.computer import Computer
 from n88py.hardware.host import Host
 from n88py.interpreter.parts import Parts
 from n88py.interpreter.states.history import History
-from n88py.interpreter.states.snapshots import Move, Snapshot, Trial, Whole
+from n88py.interpreter.states.snapshots import Snapshot, Trial, Whole
 from n88py.runtime import code_address, saved
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import BasicError, Error
@@ -95,18 +95,8 @@ class States:
         pc.keyboard.has_foreign_keys = snapshot.is_foreign
         if snapshot.is_foreign:
             pc.editor.distrust()
-        self._statement_start = None
+        self._statement_start = parts.state.tracer.halt = parts.state.tracer.stopped_at = None
         self._interpreter.note_restored()
-
-    def moved(self, snapshot: Snapshot, lines: Mapping[int, bytes], move: Move) -> Snapshot:
-        """Returns the snapshot for an edited program. `move` finds each statement's new place."""
-        program = snapshot.data["program"]
-        document = {**program["document"], "lines": tuple(sorted(lines.items()))}
-        data = {**snapshot.data, "program": {**program, "document": document}, "cues": ()}
-        try:
-            return snapshot._replace(data=self._tried(data, move))
-        except saved.Unfit:
-            raise BasicError(Error.CANT_CONTINUE, "a DEF FN that is in use has gone") from None
 
     def encode(self, name: object = "") -> bytes:
         from n88py.hardware import picture
@@ -116,13 +106,15 @@ class States:
     def decode(self, data: bytes, name: object) -> Snapshot:
         """Checks a file's every value, and changes nothing."""
         state = state_files.unpack(data, name)
+        trial = Trial(Parts(Computer(self._pc.model, Host()), {}, None, fixed_model=False))
         try:
-            return Snapshot(self._tried(state), is_foreign=True)
+            trial.take(state)
         except saved.Unfit as error:
             raise state_files.damaged(name, error.field) from None
         except BasicError as error:
             error.subject = state_files.damaged(name).subject
             raise
+        return Snapshot(trial.give(), is_foreign=True)
 
     def load(self, path: Path) -> None:
         """Goes on from a file, whose folder becomes drive 1."""
@@ -130,12 +122,6 @@ class States:
         self._parts.workspace.choose_drive(path)
         self.history.clear()
         self.restore(snapshot)
-
-    def _tried(self, data: Any, move: Move = lambda place: place) -> dict[str, Any]:
-        spare = Parts(Computer(self._pc.model, Host()), {}, None, fixed_model=False)
-        trial = Trial(spare, move)
-        trial.take(data)
-        return trial.give()
 
     def _snapshot(self) -> Snapshot:
         pc = self._pc
