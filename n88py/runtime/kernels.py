@@ -23,6 +23,7 @@ written to any buffer, which the compiler checks, unless the kernel is `restarta
 """
 
 import inspect
+import sys
 from array import array
 from collections.abc import Callable, MutableSequence
 from functools import cache, lru_cache
@@ -43,7 +44,10 @@ Held = Annotated[bytes, "py_object"]
 """A kernel may read a Held field, but may not set it."""
 _ZEROS = {"c_int64": 0, "c_bool": False, "py_object": b""}
 
-if TYPE_CHECKING or not find_spec("llvmlite"):
+HAS_TARGET = sys.platform == "emscripten" or (sys.maxsize > 2**32 and bool(find_spec("llvmlite")))
+"""Native code can be written, as WebAssembly in a web page or else through LLVM."""
+
+if TYPE_CHECKING or not HAS_TARGET:
     Shared = object  # Python is quicker at plain attributes.
 else:
     from ctypes import Structure as Shared

@@ -10,6 +10,7 @@ from n88py.compiler import native
 from n88py.compiler.native import lir
 from n88py.compiler.native.builder import Builder
 from n88py.compiler.native.kernels.library import Library
+from n88py.compiler.native.targets import TARGET
 from n88py.compiler.native.values import NotInSubset
 from n88py.runtime import doubles
 from n88py.runtime.kernels import Wide, kernel
@@ -23,13 +24,11 @@ GAVE_UP = -999
 
 def compiled(function, is_strict=True):
     """Returns the native form of a kernel that takes two integers and gives one."""
-    from n88py.compiler.native.llvm.jit import MachineCode
-
     library, out = Library(is_strict), Builder(lir.Function("test", [lir.INT], lir.INT, lir.INT))
     arguments = out.function.parameters
     finished, result = library.lowered(function, arguments).invoke(out, arguments)
     out.return_(out.select(finished, out.convert(result, lir.INT), GAVE_UP))
-    code = MachineCode([out.function], optimised=True, cache=None)
+    code = TARGET.compile([out.function], optimised=True, cache=None)
 
     def call(a, b):
         result = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 3)(code.addresses[out.function])(a, b)

@@ -17,7 +17,7 @@ class Jobs:
     def __init__(self, unit: Unit, pc: Computer, policy: Policy) -> None:
         self.unit, self.pc, self.policy = unit, pc, policy
         self.can_compile = True
-        """This turns false if LLVM cannot be loaded."""
+        """This turns false if the target cannot be loaded."""
         self.is_busy = False
         self._waiting: list[Job] = []
         self._finished: list[Callable[[], None]] = []

@@ -54,7 +54,7 @@ Opcode = Literal[
     "fill",        # destination, byte, count
     "call",        # function, arguments
     "call_at",     # function that gives the signature, pointer to the code, arguments
-    "result",      # call that has several results, index
+    "result",      # call that has several results, index; all of these follow the call at once
     # Each block ends with one of these.
     "jump",        # block
     "branch",      # condition, block if true, block if false

@@ -13,6 +13,7 @@ from n88py.compiler.native.lir import FLOAT, INT, POINTER, SINGLE
 from n88py.compiler.native.regions.builder import FAILED_AT, SIDE_EXIT, RegionContext
 from n88py.compiler.native.regions.function import RegionFunction
 from n88py.compiler.native.selection import parts
+from n88py.compiler.native.targets import TARGET
 from n88py.compiler.steps import Location, Steps
 from n88py.compiler.unit import Recompile
 from n88py.runtime.code_address import CodeAddress
@@ -49,9 +50,10 @@ class NativeRegion:
         """Each entry point of a part gives that part's function."""
         self._machine_code: list[object] = []
         self._assigned: set[int] = set()
-        size = self._compile(policy.optimise_at_once)
+        most = math.inf if TARGET.optimises_itself else policy.optimise_at_once
+        size = self._compile(most)
         self._work_until_optimising = math.inf
-        if policy.optimise_at_once < size < _TOO_LARGE_TO_OPTIMISE:
+        if most < size < _TOO_LARGE_TO_OPTIMISE:
             self._work_until_optimising = size * policy.work_per_instruction
         self._variables = list(context.slots.values())
         self._changed = [(n, cell) for n, cell, _ in self._variables if n in self._assigned]
@@ -65,15 +67,13 @@ class NativeRegion:
 
     def _compile(self, most_to_optimise: float) -> int:
         """Returns the number of instructions."""
-        from n88py.compiler.native.llvm.jit import MachineCode
-
         size, policy = 0, self._jobs.policy
         for steps, entries in parts(self._steps, self._entry_points, policy.steps_per_function):
             out = RegionFunction(self._context, steps, entries)
             if self._library.must_link:
                 self._library.link()
             self.is_optimised = out.size <= most_to_optimise
-            code = MachineCode([out.function], self.is_optimised, policy.cache)
+            code = TARGET.compile([out.function], self.is_optimised, policy.cache)
             out.function.discard()
             self._machine_code.append(code)  # Any code that it replaces may be running still.
             self._functions |= dict.fromkeys(entries, _SIGNATURE(code.addresses[out.function]))

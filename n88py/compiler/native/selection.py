@@ -1,21 +1,16 @@
 """This module chooses the steps that are worth compiling, and says what they would cost."""
 
-import sys
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 
+from n88py.compiler.native.targets import TARGET
 from n88py.compiler.primitives import Op
 from n88py.compiler.steps import StepOp, Steps
 from n88py.runtime.code_address import CodeAddress, order
 from n88py.runtime.kernels import is_kernel
 
-# These times were measured on one Arm core.
-_SECONDS_TO_LOAD = 0.05
-_SECONDS_PER_STEP = 0.0002
 _OPTIMISED_STEPS = 150
 """A region of about this many steps is optimised at once, which takes three times as long."""
-_SECONDS_PER_KERNEL = {True: 0.007, False: 0.04}
-"""The key says whether the kernel is pure. One that is not prints or draws, and is large."""
 _MOST_INNER_LOOPS = 3
 
 
@@ -109,10 +104,12 @@ def kernels_in(steps: Steps) -> set[tuple[object, bool]]:
 
 def cost(size: int, new_kernels: Iterable[tuple[object, bool]]) -> float:
     """Estimates the seconds that it takes to compile this many steps and these kernels."""
+    optimised = 0 if TARGET.optimises_itself else min(size, _OPTIMISED_STEPS)
+    pure, other = TARGET.seconds_per_pure_kernel, TARGET.seconds_per_other_kernel
     return (
-        _SECONDS_TO_LOAD * ("llvmlite.binding" not in sys.modules)
-        + _SECONDS_PER_STEP * (size + 2 * min(size, _OPTIMISED_STEPS))
-        + sum(_SECONDS_PER_KERNEL[is_pure] for _, is_pure in new_kernels)
+        TARGET.seconds_to_load * (not TARGET.is_loaded)
+        + TARGET.seconds_per_step * (size + 2 * optimised)
+        + sum(pure if is_pure else other for _, is_pure in new_kernels)
     )
 
 

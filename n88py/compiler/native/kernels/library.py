@@ -9,6 +9,7 @@ from n88py.compiler.native import cpython
 from n88py.compiler.native.kernels.checks import Memory
 from n88py.compiler.native.kernels.function import Kernel
 from n88py.compiler.native.lir import Function, Scalar
+from n88py.compiler.native.targets import TARGET
 from n88py.compiler.native.values import Value, shape
 
 
@@ -46,8 +47,6 @@ class Library(Memory):
     def link(self) -> None:
         self.must_link = False
         if self.unlinked:
-            from n88py.compiler.native.llvm.jit import MachineCode
-
-            self._machine_code.append(code := MachineCode(self.unlinked, True, self._cache))
+            self._machine_code.append(code := TARGET.compile(self.unlinked, True, self._cache))
             for function, address in code.addresses.items():
                 self._entries[function].value = address

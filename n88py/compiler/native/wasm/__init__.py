@@ -1,0 +1,1 @@
+"""Only this package knows WebAssembly. It turns the low-level IR into code for the web page."""
