@@ -26,6 +26,14 @@ def for_brandy(text, result_path):
     return f"{start}\n" + re.sub(r"PRINT (.*)", report, text)
 
 
+def for_wwwbasic(text):
+    """It has no DEF FN and no ON GOTO, and it misreads a constant such as .001#."""
+    text = re.sub(r"(?m)^(\d+) ('|DEF ).*$", r"\1 REM", without_screen(text))
+    text = re.sub(r"FNF\((.*?)\)", r"(4/(1+(\1)*(\1)))", text)
+    text = re.sub(r"ON (.*) GOTO 110,90", r"IF \1=1 THEN 110", text)
+    return re.sub(r"(\d)#", r"\1", text).replace("=.", "=0.")
+
+
 def for_yabasic(text):
     text = plain(text).replace("%", "_I").replace("RND(1)", "RAN()")
     text = text.replace("SQR(", "SQRT(").replace("ATN(", "ATAN(")

@@ -8,10 +8,11 @@ from collections.abc import Collection
 from importlib import import_module
 from pathlib import Path
 
+from n88py.compiler.native import cpython
 from n88py.compiler.native.lir import Function
 from n88py.compiler.native.wasm.module import Module
 
-_js, _ffi = import_module("js"), import_module("pyodide.ffi")
+_js = import_module("js")
 _python = import_module("pyodide_js")._module
 """Emscripten's module holds Python's memory, its table and its C functions."""
 
@@ -20,10 +21,12 @@ class MachineCode:
     def __init__(self, exported: Collection[Function], optimised: bool, cache: Path | None) -> None:
         """The browser itself optimises the code that proves hot. Nothing is cached."""
         module = Module(exported)
-        self._owners = module.owners
+        self._owners, binary = module.owners, module.binary()
         imports = _js.Object.new()
         imports.env = _python
-        compiled = _js.WebAssembly.Module.new(_ffi.to_js(module.binary()))
+        # Pyodide's own conversion of bytes gives zeros for an address above 2 GB.
+        view = _js.Uint8Array.new(_python.memory.buffer, id(binary) + cpython.BYTES, len(binary))
+        compiled = _js.WebAssembly.Module.new(view)
         exports = _js.WebAssembly.Instance.new(compiled, imports).exports
         self.addresses: dict[Function, int] = {
             function: _python.addFunction(getattr(exports, str(number)))
