@@ -6,12 +6,12 @@ The catalogue is compiled from `translations/ja.po` by `python -m tests.write_ca
 import locale
 import os
 import re
-import sys
 from collections.abc import Callable
 from functools import cache, reduce
 from pathlib import Path
 
 from n88py.charset import printable
+from n88py.folders import in_page
 
 DOMAIN, FOLDER = "n88py", Path(__file__).parent
 _CHOOSERS = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
@@ -71,7 +71,7 @@ def about(subject: object, message: Message) -> Message:
 
 def off_the_web(advice: Message) -> Message:
     """Returns advice about the command line, or nothing in a web page, which has none."""
-    return Message() if sys.platform == "emscripten" else advice
+    return Message() if in_page() else advice
 
 
 def wants_japanese() -> bool:
