@@ -129,7 +129,7 @@ class Editor:
         self._offer = None
 
     def distrust(self) -> None:
-        """Forgets a line for the prompt that came from a file, since it may not be what it seems."""
+        """Forgets a command that came from a file half typed, since it may hide something."""
         if self.reading and self.whole_screen:
             self._keyboard.buffer.clear()
             self.reading, self.fresh = False, True

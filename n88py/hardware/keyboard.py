@@ -160,7 +160,7 @@ class Keyboard:
         self._textless: deque[int] = deque(maxlen=BUFFER_SIZE)
         """These BIOS words are for keys that type nothing. They come before all of `buffer`."""
         self.has_foreign_keys = False
-        """The buffer came from a state's file. Its keys are for the program, never for the prompt."""
+        """The keys came from a state's file, so they must never reach the prompt."""
         self._signal, self._on_input = signal, on_input
 
     def type(self, data: bytes) -> None:

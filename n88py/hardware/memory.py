@@ -73,7 +73,8 @@ class Memory(Shared):
         charger=saved.PART,
         variables=saved.PART,
         ram=saved.buffer(RAM.stop),  # Placing the variables writes to it, so it comes after them.
-        derived="_model _screen _graphics _read_keys _notify _told _kinds _origins _regions _starts",
+        derived="_model _screen _graphics _read_keys _notify _told _kinds _origins "
+        "_regions _starts",
     )
 
     def __init__(

@@ -134,7 +134,7 @@ class VariableArea(Shared):
         return span
 
     def restore_records(self, records: Records) -> None:
-        """Takes the files' records after a state has been restored, if that has any use for them."""
+        """Takes the files' records, if the state that was just restored uses them."""
         self._records = records if self._by_file or any(records.places()) else None
         self._note_overlays()
 
