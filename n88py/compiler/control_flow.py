@@ -7,6 +7,7 @@ from typing import NamedTuple
 from n88py.compiler.builder import Context
 from n88py.compiler.declarations import Effect
 from n88py.compiler.ir import Expr
+from n88py.compiler.restarting import waits_halfway
 from n88py.compiler.steps import Step, StepOp, Steps
 from n88py.compiler.translator import Translator
 from n88py.runtime import code_address
@@ -24,10 +25,22 @@ class Block:
     def __init__(
         self, context: Context, address: CodeAddress, translator: _Factory = Translator
     ) -> None:
-        state = context.state
+        self.address, self.statement = address, context.state.program.statement(address)
+        code = self._translate(context, translator)
+        if Effect.ASKS in code.effects and waits_halfway(self.steps, context):
+            code = self._translate(context, translator, notes_start=True)
+        self.after = code.after
+        self.effects, self.faults, self._names = code.effects, code.faults, code.names
+        self.ink = code.ink
+        self.settings_after = code.settings_after
+
+    def _translate(
+        self, context: Context, translator: _Factory, notes_start: bool = False
+    ) -> Translator:
+        state, address = context.state, self.address
         code = translator(context, address, state.program.after(address))
-        self.address, self.after = address, code.after
-        self.statement = state.program.statement(address)
+        if notes_start:
+            code.do(state.on_halfway_wait, address, needs_native_exit=True)
         line = code_address.line_of(address)
         if line == code_address.END_OF_PROGRAM or code.after == address:
             code.terminate(state.finish, address)
@@ -35,9 +48,7 @@ class Block:
             code.do(state.tracer.statement_starts, address, needs_native_exit=True)
             code.calls_out = False  # A traced program has the same safepoints as any other.
         self.steps: Steps = code.build(lambda: code.statement(self.statement))
-        self.effects, self.faults, self._names = code.effects, code.faults, code.names
-        self.ink = code.ink
-        self.settings_after = code.settings_after
+        return code
 
     @cached_property
     def exits(self) -> list[Step]:

@@ -10,8 +10,10 @@ import math
 import time
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from datetime import time as time_of_day
 from types import CellType
 
+from n88py.runtime import saved
 from n88py.runtime.kernels import Fixed, kernel
 
 TICKS = 1_000_000
@@ -25,8 +27,31 @@ _NATIVE_BUDGET = 2_000_000
 _NO_ALARM = math.inf, lambda: None
 
 
+def seconds_of_day(moment: time_of_day) -> int:
+    return (moment.hour * 60 + moment.minute) * 60 + moment.second
+
+
+def _calendar(text: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        raise saved.Unfit from None
+
+
 class Clock:
     work: Fixed[CellType]
+
+    SAVED = saved.Fields(
+        _due=saved.TICK,
+        calendar=saved.Converted(
+            saved.Text(r"(?!000|999)\d{4}-[-\d]{5}T[:.\d]{8,15}"),
+            lambda moment: moment.replace(tzinfo=None).isoformat(),
+            _calendar,
+        ),
+        derived="realtime work limit native_limit waited_at attention _budgeted _origin _held_at "
+        "_epoch _skipped _timers _order _alarm",
+    )
+    """Time and work never go back. Each part sets its own timers again."""
 
     def __init__(self, realtime: bool, start: datetime | None = None) -> None:
         self.realtime = realtime
@@ -52,6 +77,7 @@ class Clock:
         """Returns the time since power-on as the program sees it, with any wait that it owes."""
         return max(self._due, self._actual() - (_SLACK if self.realtime else 0))
 
+    @saved.repeatable
     def now(self) -> float:
         """Returns the same time as `ticks`, in seconds."""
         return self.ticks() / TICKS

@@ -10,6 +10,8 @@ class UserFunction(NamedTuple):
     name: str
     parameters: tuple[str, ...]
     body: Expression
+    place: CodeAddress | None = None
+    """The DEF FN is at this address."""
 
 
 class Settings(NamedTuple):
