@@ -22,12 +22,14 @@ _HEAD = """<!DOCTYPE html>
 <style>
 :root { color-scheme: dark; background: #15171c; color: #e6e6e6 }
 body { margin: 1.5rem; font: 15px/1.4 system-ui, sans-serif }
+body > i { position: absolute; top: 0 }
 h1 { font-size: 1.4rem; margin: 0 }
 nav { position: sticky; top: 0; padding: .8rem 0; background: #15171c }
-label { margin-right: 1.2rem; white-space: nowrap; cursor: pointer }
-main { display: grid; gap: 1.2rem; grid-template-columns: repeat(auto-fill, minmax(320px, 1fr)) }
+nav a { display: inline-block; padding: .3rem .6rem; color: inherit; text-decoration: none }
+main { --card: minmax(min(320px, 100%), 1fr) }
+main { display: grid; gap: 1.2rem; grid-template-columns: repeat(auto-fill, var(--card)) }
 figure { margin: 0; background: #22252d; overflow-wrap: anywhere }
-figure:has([open]) { grid-column: span 2; }
+@media (min-width: 760px) { figure:has([open]) { grid-column: span 2 } }
 img, .none { display: block; width: 100%; aspect-ratio: 8 / 5; background: #000 }
 figcaption { padding: .5rem .7rem }
 small, summary { display: block; color: #a8adb8; font-size: .85rem }
@@ -42,14 +44,16 @@ def page(results: list[tuple[Path, Trial]], surveyed: Sequence[Path]) -> str:
     """Returns the HTML. Others will see it, so it does not say where the surveyed paths lie."""
     folders = [path if path.is_dir() else path.parent for path, _ in map(media.split, surveyed)]
     counts = Counter(result.verdict for _, result in results)
-    filters = [f"body:has(#{v}:checked) figure:not(.{v}) {{ display: none }}" for v in Verdict]
-    choices = [f'<label><input type="radio" name="show" checked> all {len(results)}</label>']
-    for verdict in Verdict:
-        button = f'<input type="radio" name="show" id="{verdict}"> <b>{verdict}</b>'
-        choices.append(f'<label class="{verdict}">{button} {counts[verdict]}</label>')
+    # Each filter is a link to the top of the page, so that choosing it also scrolls there.
+    tops = [f'<i id="{verdict}"></i>' for verdict in Verdict]
+    filters = [f"#{v}:target ~ main figure:not(.{v}) {{ display: none }}" for v in Verdict]
+    chosen = ["body:not(:has(:target)) .all", *(f"#{v}:target ~ nav .{v}" for v in Verdict)]
+    filters.append(f"{', '.join(chosen)} {{ background: #3a3f4d; border-radius: .3rem }}")
+    choices = [f'<a class="all" href="#">all {len(results)}</a>']
+    choices += [f'<a class="{v}" href="#{v}"><b>{v}</b> {counts[v]}</a>' for v in Verdict]
     figures = [_figure(path, result, folders) for path, result in results]
     body = ["<h1>n88py survey</h1>", "<nav>", *choices, "</nav>", "<main>", *figures, "</main>"]
-    return "\n".join([_HEAD, *filters, "</style>", *body, "</html>\n"])
+    return "\n".join([_HEAD, *filters, "</style>", *tops, *body, "</html>\n"])
 
 
 def _made_relative(part: object, folder: Path) -> object:

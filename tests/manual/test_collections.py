@@ -40,7 +40,7 @@ def test_a_survey_and_its_gallery(shell, write, context, tmp_path):
     page = context.new_page()
     page.goto((tmp_path / "gallery.html").as_uri())
     assert page.locator("img:visible").count() == 4
-    page.locator("label", has_text="fails").click()
+    page.get_by_role("link", name="fails").click()
     assert page.locator("img:visible").count() == 1
 
 
