@@ -9,7 +9,8 @@ from n88py import charset, keywords
 from n88py.charset import printable
 from n88py.commands.options import PATH, encoding_option, machine_option, speed_option
 from n88py.commands.output import command_changes
-from n88py.frontends.web import page, runtime
+from n88py.frontends.web import page, poster, runtime
+from n88py.hardware.keyboard import KEYS
 from n88py.hardware.pace import Speed
 from n88py.interpreter.checking.needs import file_names
 from n88py.messages import Message
@@ -24,10 +25,24 @@ from n88py.storage.media import names
 from n88py.syntax import tree
 
 _MOST_MB = 64
+_MOST_KEYS = 9
+_MACHINE_CODE = ("CALL", "USR")
 _LACKING = {
-    ("CALL", "USR"): "machine code, which a browser cannot run: that will be Feature not available",
+    _MACHINE_CODE: "machine code, which a browser cannot run: that will be Feature not available",
     ("PLAY", "CMD PLAY", "VOICE", "CMD VOICE"): "music: in a browser, FM voices are plain tones",
 }
+
+
+def _pad_keys(context: click.Context, option: click.Parameter, lists: tuple[str, ...]) -> list[str]:
+    """A comma parts the names, so the comma's own key is called COMMA."""
+    names = [name for each in lists for name in each.upper().replace(",", " ").split()]
+    keys = ["," if name == "COMMA" else name for name in names]
+    if unknown := [key for key in keys if key not in KEYS]:
+        examples = "Keys are named like Z, 1, SHIFT, F1, and K5 for the keypad's 5."
+        raise click.BadParameter(f"The PC-98 has no key {printable(unknown[0])}. {examples}")
+    if len(set(keys)) > _MOST_KEYS:
+        raise click.BadParameter(f"A phone has room for at most {_MOST_KEYS} more keys.")
+    return keys
 
 
 @click.command()
@@ -40,6 +55,13 @@ _LACKING = {
     multiple=True,
     help="Put a file, or all those of a folder, on the page's drive. May be repeated.",
 )
+@click.option(
+    "--pad",
+    metavar="KEYS",
+    multiple=True,
+    callback=_pad_keys,
+    help="Add keys to the pad of a phone, as in --pad Z,X,SHIFT.",
+)
 @click.option("--offline", is_flag=True, help="Put Python inside too. It needs npm and pip once.")
 @machine_option
 @speed_option
@@ -47,6 +69,7 @@ _LACKING = {
 def share(
     paths: tuple[Path, ...],
     others: tuple[Path, ...],
+    pad: list[str],
     offline: bool,
     machine: str | None,
     speed: Speed | None,
@@ -58,11 +81,19 @@ def share(
         raise click.UsageError("Name at most one program, and then a page that ends in .html.")
     source = loading.program_path(sources[0]) if sources else None
     files = _gathered(source, others, target)
-    remarks = list(_remarks(source, files, encoding)) if source else []
+    program = charset.file_name(source.name) if source else ""
+    shown, remarks = None, []
+    if source:
+        statements = _statements(source, encoding)
+        used = _keywords_in(statements)
+        remarks = [*_lacks(source, used), *_missing_files(source, statements, files)]
+        # A picture of machine code at work would promise what the page cannot do.
+        runs = used.isdisjoint(_MACHINE_CODE)
+        picture = poster.screen(files, program, machine, encoding) if runs else b""
+        shown = poster.Poster(*poster.words(source, encoding), picture)
     inside = runtime.files(lambda line: click.echo(line, err=True)) if offline else None
     settings = {"machine": machine, "speed": speed, "encoding": encoding}
-    program = charset.file_name(source.name) if source else ""
-    data = page.page(files, settings | {"program": program}, inside).encode()
+    data = page.page(files, settings | {"program": program}, inside, shown, pad).encode()
     command_changes().write(target, data)
     for name, contents in files.items():
         click.echo(printable(f"Included {name} ({len(contents):,} bytes)"))
@@ -103,14 +134,25 @@ def _visible_files(folder: Path) -> list[Path]:
     ]
 
 
-def _remarks(source: Path, files: dict[str, bytes], encoding: str | None) -> Iterator[str]:
+def _statements(source: Path, encoding: str | None) -> list[tree.Statement]:
     program = Program(keywords.parser(), loading.load(source, encoding).lines)
-    statements = [statement for _, statement in program.walk()]
+    return [statement for _, statement in program.walk()]
+
+
+def _keywords_in(statements: list[tree.Statement]) -> set[str]:
     nodes = (node for each in statements for node in tree.walk([each, *each.arguments]))
-    used = {node.name for node in nodes if isinstance(node, tree.Call | tree.Statement)}
+    return {node.name for node in nodes if isinstance(node, tree.Call | tree.Statement)}
+
+
+def _lacks(source: Path, used: set[str]) -> Iterator[str]:
     for words, lack in _LACKING.items():
         if not used.isdisjoint(words):
             yield f"{source.name} has {lack}."
+
+
+def _missing_files(
+    source: Path, statements: list[tree.Statement], files: dict[str, bytes]
+) -> Iterator[str]:
     opened = {name.value: None for statement in statements for name in file_names(statement)}
     included = {name.casefold() for name in files}
     archives = RecentArchives()

@@ -32,7 +32,7 @@ SECONDS = 5
 _REAL_SHARE, _LEAST_REAL_SECONDS = 0.2, 1.0
 _LAST_SHARE = 0.2
 """During this last share of the time, the trial watches whether the program only waits."""
-_START = datetime(1990, 4, 1, 10, 20, 30)
+START = datetime(1990, 4, 1, 10, 20, 30)
 """The date is always the same, as many programs take their random numbers from the time."""
 
 
@@ -55,7 +55,7 @@ class Trial(NamedTuple):
     """This is the last screen as a PNG. A program that could not be loaded has none."""
 
 
-class _TrialHost(Frontend):
+class TrialHost(Frontend):
     archives = RecentArchives()
     """All the trials of one worker process share these, so an archive is opened once."""
 
@@ -77,9 +77,9 @@ def try_out(
 ) -> Trial:
     """Runs a program that `catalogue.find` has found. Whatever goes wrong becomes a verdict."""
     with TemporaryDirectory(prefix="n88py-", ignore_cleanup_errors=True) as scratch:
-        host = _TrialHost(Path(scratch))
+        host = TrialHost(Path(scratch))
         try:
-            machine = Machine(model, clock=_START, host=host, encoding=encoding)
+            machine = Machine(model, clock=START, host=host, encoding=encoding)
             machine.load(path)
             verdict, detail = _judge(machine, host, seconds)
             if needed := requirement(machine.as_loaded, model):
@@ -102,9 +102,9 @@ def unloaded(path: Path, problem: BasicError) -> Trial:
     return Trial(Verdict.FAILS, problem.cause if is_about_it else problem.detail)
 
 
-def _judge(machine: Machine, host: _TrialHost, seconds: float) -> tuple[Verdict, str]:
+def _judge(machine: Machine, host: TrialHost, seconds: float) -> tuple[Verdict, str]:
     try:
-        with _cut_short(host.pc, max(seconds * _REAL_SHARE, _LEAST_REAL_SECONDS)):
+        with cut_short(host.pc, max(seconds * _REAL_SHARE, _LEAST_REAL_SECONDS)):
             outcome = _run(machine, host, seconds)
     except BasicError as error:
         if error.lacking:
@@ -118,7 +118,7 @@ def _judge(machine: Machine, host: _TrialHost, seconds: float) -> tuple[Verdict,
     return Verdict.RUNS, ""
 
 
-def _run(machine: Machine, host: _TrialHost, seconds: float) -> Outcome:
+def _run(machine: Machine, host: TrialHost, seconds: float) -> Outcome:
     """Runs the program. A slow loop that polls keys and changes no dot counts as waiting."""
     pc, last = host.pc, seconds * _LAST_SHARE
     if (outcome := machine.run(seconds - last)) is not Outcome.PAUSED:
@@ -131,7 +131,7 @@ def _run(machine: Machine, host: _TrialHost, seconds: float) -> Outcome:
 
 
 @contextmanager
-def _cut_short(pc: Computer, seconds: float) -> Iterator[None]:
+def cut_short(pc: Computer, seconds: float) -> Iterator[None]:
     """Limits the real time, since a second of machine time may be a million slow statements."""
     timer = threading.Timer(seconds, pc.interrupt, [Quit()])
     timer.start()

@@ -16,7 +16,7 @@ from click.testing import CliRunner
 
 from n88py import cli
 from n88py.cli import n88py
-from n88py.frontends.web.keeping import Keeper
+from tests.frontends.browser import decoded
 
 
 @pytest.fixture
@@ -46,6 +46,44 @@ def test_only_what_is_named_goes_in(share, tmp_path):
     assert re.findall(r"Included (\S+)", result.stdout) == ["GAME.BAS", "maps/ONE.MAP"]
     assert re.findall(r"--with (\S+)", result.stderr) == ["HI.DAT", "PART2.BAS"]
     assert "machine code" in result.stderr
+
+
+def poster(path):
+    found = re.search(r'<img alt="" src="(.*?)"', path.read_text("utf-8"))
+    return found and decoded(found[1])
+
+
+def test_the_poster_is_made_from_copies_of_the_shared_files_alone(share, tmp_path):
+    (tmp_path / "GAME.BAS").write_text(
+        "10 ' GAME.BAS: a <b> & a $title\n"
+        '20 KILL "HI.DAT":OPEN "NEW" FOR OUTPUT AS #1:PRINT #1,1:LPRINT 1:COPY:PSET(600,0),2\n'
+        '30 OPEN "SECRET.TXT" FOR INPUT AS #2:PSET(600,0),4\n'
+    )
+    before = set(tmp_path.rglob("*"))
+    assert share("GAME.BAS", "g.html", "--with", "HI.DAT").exit_code == 0
+    assert set(tmp_path.rglob("*")) == before | {tmp_path / "g.html"}
+    assert poster(tmp_path / "g.html").getpixel((600, 0)) == (255, 0, 0)
+    assert members(tmp_path / "g.html")["files/HI.DAT"] == b"10 REM"
+    assert "<p>a &lt;b&gt; &amp; a $title</p>" in (tmp_path / "g.html").read_text("utf-8")
+
+
+def test_the_poster_of_an_endless_program_is_always_the_same(share, tmp_path):
+    (tmp_path / "GAME.BAS").write_text("10 N=N+1:LOCATE 0,0:PRINT N;RND;TIME$;DATE$:GOTO 10")
+    for name in "a.html", "b.html":
+        share("GAME.BAS", name)
+    assert poster(tmp_path / "a.html") == poster(tmp_path / "b.html")
+    assert poster(tmp_path / "a.html").crop((0, 0, 640, 16)).getbbox()
+
+
+def test_machine_code_has_no_poster(share, tmp_path):
+    share("GAME.BAS", "g.html")
+    assert poster(tmp_path / "g.html") is None
+
+
+def test_the_pad_has_each_named_key_once(share, tmp_path):
+    share("g.html", "--pad", "z, X,space", "--pad", "K5,comma,Z")
+    keys = re.search(r'id="keys".*', (tmp_path / "g.html").read_text("utf-8"))[0]
+    assert re.findall(r">([^<]+)<", keys) == ["ESC", "Z", "X", "Keypad 5", ",", "RETURN", "SPACE"]
 
 
 GAMES = {
@@ -104,7 +142,14 @@ def test_file_names_in_shift_jis(share, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "arguments", [["GAME.BAS"], ["NONE.BAS", "g.html"], ["GAME.BAS", "g.html", "--with", "NONE"]]
+    "arguments",
+    [
+        ["GAME.BAS"],
+        ["NONE.BAS", "g.html"],
+        ["GAME.BAS", "g.html", "--with", "NONE"],
+        ["g.html", "--pad", "Z,FIRE"],
+        ["g.html", "--pad", ",".join("ABCDEFGHIJ")],
+    ],
 )
 def test_a_wrong_call_writes_nothing(share, tmp_path, arguments):
     assert share(*arguments).exit_code == 2
@@ -117,15 +162,3 @@ def test_a_missing_client_is_one_line(share, tmp_path, monkeypatch):
     result = share("g.html", "--offline")
     assert result.exit_code == 2
     assert re.fullmatch(r".*needs npm.*\n", result.stderr)
-
-
-def test_a_new_edition_of_a_page_spares_what_the_user_changed(tmp_path):
-    source, drive = tmp_path / "source", tmp_path / "drive"
-    source.mkdir()
-    for edition in "12":
-        for name in "GAME.BAS", "HI.DAT":
-            (source / name).write_text(edition)
-        Keeper(None, drive).give(source, "GAME.BAS")
-        if edition == "1":
-            (drive / "HI.DAT").write_text("MINE")
-    assert [(drive / name).read_text() for name in ("GAME.BAS", "HI.DAT")] == ["2", "MINE"]

@@ -1,6 +1,6 @@
 """The commands of sharing.md, and its page in a real browser.
 
-Typing, kept files, the Files button and the pad of a phone are in tests/frontends/test_web.py.
+The menu, the keys, the files and a phone's controls are in tests/frontends/test_web*.py.
 """
 
 import wave
@@ -13,14 +13,10 @@ from tests.manual.pages import Page
 
 PAGE = Page.named("docs/sharing.md")
 GAME = """\
+5 ' The best game
 10 OPEN "SCORES.DAT" FOR INPUT AS #1:INPUT #1,BEST:CLOSE:PRINT "BEST";BEST:PSET(600,300),2
 20 A$=INKEY$:GOTO 20
 """
-DROP = """files => {
-  const dataTransfer = new DataTransfer();
-  for (const [name, text] of Object.entries(files)) dataTransfer.items.add(new File([text], name));
-  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-}"""
 
 
 def test_a_page_is_made_and_played(shell, write, context, tmp_path):
@@ -28,47 +24,27 @@ def test_a_page_is_made_and_played(shell, write, context, tmp_path):
     write("SCORES.DAT", "42\n")
     assert "--with SCORES.DAT" in shell("n88py share GAME.BAS game.html").stderr
     (command,) = PAGE.commands("n88py share")
-    assert "Included SCORES.DAT" in shell(f"{command} {PAGE.code('--offline')}").stdout
-    tab = Tab(context, tmp_path / "game.html").started()
+    options = f"{PAGE.code('--offline')} {PAGE.code('--pad')}"
+    assert "Included SCORES.DAT" in shell(f"{command} {options}").stdout
+    tab = Tab(context, tmp_path / "game.html")
     page = tab.page
-    tab.shows("BEST 42")
-
-    def title_gets(words):
-        tab.until(lambda: words in page.title())
+    assert "The best game" in page.inner_text("#poster")
+    assert tab.poster().getpixel((600, 300)) == (255, 0, 0)
+    page.keyboard.press("Enter")  # Play has the focus, and may be pressed while the page loads.
+    tab.loaded().shows("BEST 42")
 
     page.keyboard.press("Control+Shift+ArrowUp")
-    title_gets("x1.5")
-    for button, words in [
-        ("Faster", "x2"),
-        ("Slower", "x1.5"),
-        ("Flat out", "full speed"),
-        ("Pause", "paused"),
-        ("Pause", "full speed"),
-    ]:
-        page.click(f"button:text-is('{button}')")
-        title_gets(words)
-    page.click("button:text-is('STOP')")
+    tab.says("x1.5")
+    tab.choose("Speed", "Faster")
+    tab.says("x2")
+    tab.pick("Pause")
+    tab.says("Paused")
+    page.get_by_role("button", name="Stop").click()
     tab.shows("Break in 20")
     with page.expect_download() as download:
         tab.enter("COPY")
     assert Image.open(download.value.path()).convert("RGB").getpixel((600, 300)) == (255, 0, 0)
-
-    tab.enter("20 REM MINE")
-    tab.enter("PRINT 6*7+1")
-    tab.shows(" 43")
-    page.reload()
-    tab.started().shows("BEST 42")
-    page.keyboard.press("Control+c")
-    tab.shows("RECOVER")
-    tab.enter(PAGE.code("RECOVER"))
-    tab.enter("LIST 20")
-    tab.shows("20 REM MINE")
-
-    page.evaluate(DROP, {"ONE.BAS": '10 PRINT "DROPPED"'})
-    tab.shows("DROPPED")
-    page.evaluate(DROP, {"TWO.DAT": "2", "THREE.DAT": "3"})
-    tab.until(lambda: tab.enter("CLS:FILES") or "THREE.DAT" in tab.text())
-    page.click("button:text-is('Full screen')")
+    page.get_by_role("button", name="Full screen").click()
     tab.until(lambda: page.evaluate("document.fullscreenElement !== null"))
 
 

@@ -4,7 +4,8 @@ import { send } from "bridge.js";
 
 export const isBoxOpen = () => Boolean(document.querySelector("dialog[open]"));
 
-const report = () => send("cover", isBoxOpen());
+// The host knows by itself that its menu is open, and a gamepad must still work there.
+const report = () => send("cover", Boolean(document.querySelector("dialog[open]:not(#menu)")));
 
 export function openBox(/** @type {HTMLDialogElement} */ box) {
   box.showModal();

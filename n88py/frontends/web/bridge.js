@@ -16,11 +16,10 @@ export function connect(/** @type {Host} */ started) {
   host = started;
 }
 
-export function run(/** @type {() => void} */ poll) {
+export function run() {
   channel.port1.onmessage = () => {
     if (!host) return;
     try {
-      poll();
       const wait = host.step();
       // A timer takes at least 4 ms, which would slow a computation.
       if (wait > 0) timer = window.setTimeout(wake, wait);
@@ -49,8 +48,10 @@ export function send(/** @type {string} */ name, /** @type {unknown[]} */ ...val
 export function fail(/** @type {string} */ message, /** @type {unknown} */ error) {
   console.error(error);
   host = undefined;
-  byId("screen").hidden = byId("progress").hidden = true;
-  byId("loading").hidden = false;
+  for (const id of ["screen", "progress", "play"]) byId(id).hidden = true;
+  for (const box of document.querySelectorAll("dialog")) box.close();
+  byId("poster").hidden = false;
+  byId("bar").inert = true;
   byId("message").textContent = message;
 }
 

@@ -9,14 +9,17 @@ from pathlib import Path
 
 from n88py import demos
 from n88py.charset import printable
-from n88py.frontends import typist
 from n88py.frontends.graphical.host import WAITING_SHARE, GraphicalHost
-from n88py.frontends.graphical.keys import pad_keys
-from n88py.frontends.graphical.shortcuts import Keystroke, Shortcut
+from n88py.frontends.graphical.menu import Item, Page
+from n88py.frontends.graphical.shortcuts import Command, Commands, Keystroke, Shortcut
 from n88py.frontends.web.browser import Browser
 from n88py.frontends.web.drives import Drives
+from n88py.frontends.web.events import Events
 from n88py.frontends.web.keeping import Storage
-from n88py.frontends.web.keystrokes import keystroke
+from n88py.frontends.web.menu_view import MenuView
+from n88py.frontends.web.narrator import Narrator
+from n88py.frontends.web.notices import Notices
+from n88py.frontends.web.speakers import Speakers
 from n88py.hardware import picture
 from n88py.hardware.picture import Dots, Palette
 from n88py.machine import Machine
@@ -24,8 +27,7 @@ from n88py.runtime.errors import Pause
 
 _SLICE = 0.012
 _IDLE_NAP = 0.2
-_SOUND_CHUNK, _LONGEST_LAG = 0.04, 0.2
-_BUTTONS = {0: 1, 2: 2}
+_PLAY_AGAIN = "The program has stopped. Press Restart to play it again."
 
 
 class WebHost(GraphicalHost):
@@ -37,21 +39,24 @@ class WebHost(GraphicalHost):
         self._browser = browser
         self._settings = json.loads(Path(contents, "settings.json").read_text("utf-8"))
         os.environ["LANGUAGE"] = language
+        self.scene.panels = self._notices = Notices()
+        self.events = Events(self)
+        self._menu_view = MenuView(browser, self.menu)
+        self._narrator, self._speakers = Narrator(browser), Speakers(browser)
+        self._slice_end = self._nap = 0.0
+        self._has_begun = self._is_covered = self._is_hidden = self._waits_to_be_seen = False
+        self._cursor, self._words = (0, 0), [""]
         self.drives = Drives(self, storage, Path(contents), Path(drive), self._settings["program"])
-        self._slice_end = self._nap = self._heard_to = 0.0
-        self._is_covered = False
-        self._start(runs=True)
+        self._power_on()
         gc.freeze()
         gc.enable()
 
-    def _start(self, runs: bool) -> None:
+    def _power_on(self) -> None:
         settings = self._settings
         speed, drives = settings["speed"] or "auto", self.drives.mounts()
         machine = Machine(settings["machine"], speed, drives, None, self, settings["encoding"])
         self.pc.clock.attention = _SLICE / 2
         self.attach(machine, machine.prompt())
-        if runs:
-            self.drives.begin()
 
     @property
     def machine(self) -> Machine:
@@ -69,9 +74,19 @@ class WebHost(GraphicalHost):
         self._nap = _IDLE_NAP if is_idle else seconds  # An event ends the nap at once.
         raise Pause
 
+    def take_picture(self) -> bool:
+        self.scene.invalidate()
+        self.show(*picture.compose(self.pc))
+        self.save_picture()
+        return True
+
+    # These methods complete the graphical host.
+
     def show(self, dots: Dots, palette: Palette) -> None:
-        colours = b"".join(bytes((*rgb, 255)) for rgb in palette)
-        self._browser.show(dots.tobytes(), colours, *self.scene.cursor_box(self.pc)[:2])
+        self._browser.show(dots.tobytes(), b"".join(bytes((*rgb, 255)) for rgb in palette))
+        if self.pc.cursor and (cursor := self.scene.cursor_box(self.pc)[:2]) != self._cursor:
+            self._cursor = cursor
+            self._browser.placeCursor(*cursor)
 
     def set_title(self, title: str) -> None:
         self._browser.title(title)
@@ -84,103 +99,130 @@ class WebHost(GraphicalHost):
         return ""
 
     def paste(self) -> None:
-        """Does nothing, because the browser pastes by itself and then calls `pasted`."""
+        self._browser.paste()
 
     def save_picture(self) -> None:
         self._browser.savePicture()
 
-    def take_picture(self) -> bool:
-        self.scene.invalidate()
-        self.show(*picture.compose(self.pc))
-        self.save_picture()
-        return True
+    def apply_preferences(self) -> None:
+        self._browser.setClass("screen", "scan-lines", self.preferences.scan_lines)
 
-    # `page.js` calls these methods.
+    def make_commands(self) -> Commands:
+        commands = super().make_commands()
+        commands[Shortcut.RECORD] = Command(self._toggle_recording, self._browser.isRecording)
+        if self._browser.isTouchScreen():
+            del commands[Shortcut.HELP]
+        return commands
+
+    def own_items(self) -> list[Item]:
+        stop = Item("Stop the program", self.stop, shortcut="Ctrl+C")
+        return [*super().own_items(), stop, Item("Listing", submenu=self._listing)]
+
+    @property
+    def is_held(self) -> bool:
+        is_unseen = self._is_covered or self._waits_to_be_seen or not self._has_begun
+        return is_unseen or super().is_held
+
+    def open(self, path: Path | None, command: bytes = b"RUN") -> None:
+        self._reveal()
+        super().open(path, command)
+
+    def hold_pad(self, names: set[str]) -> None:
+        """Any button of a pad serves as Play."""
+        if names and not (self._has_begun or self._is_covered or self.menu.is_open):
+            self.begin()
+        else:
+            super().hold_pad(set() if self._is_covered else names)
+
+    # The scripts call these methods.
 
     def call(self, name: str, *values: object) -> object:
         """Passes an event to a method of the host, or of one of its parts."""
         self.active_at = time.perf_counter()
-        return attrgetter(name)(self)(*values)
-
-    def cover(self, is_covered: bool) -> None:
-        """The machine waits while the user cannot see the screen."""
-        self._is_covered = is_covered
-        self.keys.release_all()
+        result = attrgetter(name)(self)(*values)
+        self._menu_view.update()
+        return result
 
     def step(self) -> float:
         """Runs one slice, and returns the milliseconds until the next is due."""
-        started = time.perf_counter()
-        self._slice_end, self._nap = started + _SLICE, 0.0
-        self.tick()
-        if self.scene.paused or self._is_covered:
-            self._nap = _IDLE_NAP
-            self.pc.clock.cancel_wait()
-        elif not self._prompt.step():  # A page cannot be left, so SYSTEM starts it afresh.
-            self._prompt.close()
-            self._start(runs=False)
+        self._slice_end, self._nap = time.perf_counter() + _SLICE, 0.0
+        if not self.drives.is_busy:
+            self._run()
+            self.drives.tick()
+        if (
+            self.drives.is_busy
+        ):  # Nothing says that a file is saved until the browser has stored it.
+            return _IDLE_NAP * 1000
         until = time.perf_counter() + self._nap
+        self._present()
+        return max(0.0, until - time.perf_counter()) * 1000
+
+    def begin(self) -> None:
+        if not self._has_begun:
+            self._reveal()
+            self.drives.begin()
+
+    def cover(self, is_covered: bool) -> None:
+        """The machine waits while a box is open."""
+        self._is_covered = is_covered
+
+    def hide(self, is_hidden: bool) -> None:
+        """A game waits while its tab is hidden, but a calculation goes on."""
+        self._is_hidden, self._waits_to_be_seen = is_hidden, False
+
+    def command(self, name: str) -> None:
+        self.obey(Shortcut[name])
+
+    def restart(self) -> None:
+        self.drives.run(self.drives.program or demos.find("menu"))
+
+    def stop(self) -> None:
+        self.key_down(Keystroke("STOP", "STOP"))
+        self.keys.up("STOP")
+
+    def list_program(self) -> None:
+        self.menu.open(self._listing)
+
+    def _listing(self) -> Page:
+        lines = "\n".join(map(printable, self._machine.listed()))
+        return Page.of_text("Listing", lines or "There is no program.")
+
+    def _toggle_recording(self) -> None:
+        self._browser.toggleRecording(self.pc.sound.RATE)
+        self._notices.is_recording = self._browser.isRecording()
+
+    def _reveal(self) -> None:
+        self._has_begun = True
+        self._browser.reveal()
+
+    def _run(self) -> None:
+        self._waits_to_be_seen |= self._is_hidden and self.pc.clock.is_paced
+        self.tick()
+        if self.is_held:
+            self._nap = _IDLE_NAP
+        elif self._prompt.step():
+            self._speakers.play(self.pc, self.preferences.gain)
+        else:  # A page cannot be left, so SYSTEM starts it afresh.
+            self._prompt.close()
+            self._power_on()
+
+    def _present(self) -> None:
         if self._nap:
             self.slept_at = time.perf_counter()
             self.draw(WAITING_SHARE)
         else:
             self.draw_if_busy()
-        self._play()
-        self.drives.tick()
-        return max(0.0, until - time.perf_counter()) * 1000
+        self._menu_view.update()
+        self._narrator.look(self.pc)
+        words = [*self._notices.current(), _PLAY_AGAIN if self._has_stopped else ""]
+        if words != self._words:
+            self._words = words
+            self._browser.setText("notice", "\n".join(filter(None, words)))
+            self._browser.setClass("restart", "primary", _PLAY_AGAIN in words)
 
-    def key(
-        self, code: str, key: str, control: bool, shift: bool, meta: bool, repeat: bool
-    ) -> bool:
-        """Handles a key. Returns True if the browser must not act on it, as by typing its text."""
-        stroke = keystroke(code, key, control, shift, meta)
-        if stroke.shortcut is Shortcut.PASTE:
-            return False
-        if not repeat:
-            self.key_down(stroke)
-        is_text = len(key) == 1 and not meta and (not control or not key.isalpha())
-        return bool(stroke.shortcut or (stroke.key and not (is_text or meta or stroke.is_modifier)))
-
-    def release(self, code: str, key: str) -> None:
-        self.keys.up(code or key)
-
-    def blur(self) -> None:
-        self.keys.release_all()
-
-    def composing(self, text: str) -> None:
-        self.scene.composition = text
-
-    def pasted(self, text: str) -> None:
-        typist.paste(self.pc, text)
-
-    def button(self, x: int, y: int, number: int, down: bool) -> None:
-        if number in _BUTTONS:
-            self.mouse_button(x, y, _BUTTONS[number], down)
-
-    def pad(self, across: float, down: float, fire: bool, start: bool) -> None:
-        self.hold_pad(pad_keys(across, down, fire, start))
-
-    def command(self, name: str) -> None:
-        """Does what a button of the page names: RUN, a shortcut, or a key to tap."""
-        if name == "RUN":
-            self.open(self.drives.program or demos.find("menu"))
-        elif name in Shortcut.__members__:
-            self.obey(Shortcut[name])
-        else:
-            self.key_down(Keystroke(name, name))
-            self.keys.up(name)
-
-    def listing(self) -> str:
-        return "\n".join(map(printable, self._machine.listed()))
-
-    def sample_rate(self) -> int:
-        return self.pc.sound.RATE
-
-    def _play(self) -> None:
-        sound, now = self.pc.sound, self.pc.clock.elapsed()
-        if not sound.active:
-            self._heard_to = now
-        self._heard_to = max(self._heard_to, now - _LONGEST_LAG)
-        if now - self._heard_to >= _SOUND_CHUNK:
-            samples = int((now - self._heard_to) * sound.RATE)
-            self._browser.play(sound.render(self._heard_to, samples), sound.RATE)
-            self._heard_to += samples / sound.RATE
+    @property
+    def _has_stopped(self) -> bool:
+        """Says whether the page's own program is in memory, and has ended at Ok."""
+        program, editor = self.drives.program, self.pc.editor
+        is_at_ok = editor.reading and editor.whole_screen
+        return bool(is_at_ok and program and self._machine.name == program.name)

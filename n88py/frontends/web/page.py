@@ -4,40 +4,70 @@ import base64
 import gzip
 import html
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from io import BytesIO
 from pathlib import Path
 from string import Template
 
 from n88py.frontends.web import contents, runtime
+from n88py.frontends.web.poster import Poster
 
 _HERE = Path(__file__).parent
+_STYLES = ("page", "menu", "pad", "layout", "files")
+_USUAL_KEYS = ("ESC", "RETURN", "SPACE")
 
 
 def page(
-    files: Mapping[str, bytes], settings: Mapping[str, object], inside: Mapping[str, bytes] | None
+    files: Mapping[str, bytes],
+    settings: Mapping[str, object],
+    inside: Mapping[str, bytes] | None,
+    poster: Poster | None,
+    pad: Sequence[str],
 ) -> str:
-    """Returns the HTML, with `settings` for `host.py`. Pyodide is `inside`, or else on the CDN."""
+    """Returns the HTML, with `settings` for `host.py`. Pyodide is `inside`, or else on the CDN.
+
+    A page with no program has no poster. `pad` names keys for a touch screen, beyond the usual.
+    """
     parts = {**contents.parts(files, settings), **(inside or {})}
-    packed = {name: base64.b64encode(_gzip(data)).decode() for name, data in parts.items()}
+    packed = {name: _base64(_gzip(data)) for name, data in parts.items()}
+    heading, subtitle, png = poster or Poster("n88py", "N88-BASIC(86) in your browser", b"")
     return Template(_text("page.html")).substitute(
-        title=html.escape(str(settings["program"] or "n88py")),
-        run="Restart" if settings["program"] else "Demos",
+        title=html.escape(str(settings["program"] or heading)),
+        heading=html.escape(heading),
+        subtitle=html.escape(subtitle),
+        picture=f'<img alt="" src="data:image/png;base64,{_base64(png)}">' if png else "",
+        play="autofocus" if poster else "hidden",
+        restart="Restart" if poster else "Demos",
+        keys="".join(map(_button, _keys(pad))),
         origin="'none'" if inside else runtime.CDN,
-        style=_text("page.css") + _text("files.css"),
+        style="".join(_text(f"{name}.css") for name in _STYLES),
         files=_text("files.html"),
         modules=json.dumps({"imports": _modules()}),
         parts=json.dumps({"cdn": "" if inside else runtime.CDN, "inside": packed}),
     )
 
 
+def _keys(pad: Sequence[str]) -> list[str]:
+    """The first key is furthest from the thumb."""
+    escape, *nearest = _USUAL_KEYS
+    return [escape, *(key for key in dict.fromkeys(pad) if key not in _USUAL_KEYS), *nearest]
+
+
+def _button(key: str) -> str:
+    label = f"Keypad {key[1]}" if len(key) == 2 and key[0] == "K" else key
+    return f'<button value="{html.escape(key)}">{html.escape(label)}</button>'
+
+
 def _modules() -> dict[str, str]:
     """Returns each script as a URL that holds it, so that the scripts can import one another."""
     scripts = {path.name: _text(path.name).encode() for path in sorted(_HERE.glob("[!.]*.js"))}
     return {
-        name: f"data:text/javascript;base64,{base64.b64encode(script).decode()}"
-        for name, script in scripts.items()
+        name: f"data:text/javascript;base64,{_base64(script)}" for name, script in scripts.items()
     }
+
+
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()
 
 
 def _gzip(data: bytes) -> bytes:

@@ -1,0 +1,150 @@
+"""The shared page on an emulated phone. The tests share one page, with SWARM and two more keys."""
+
+import re
+
+import pytest
+
+from tests.frontends.browser import PHONE, SIDEWAYS, UPRIGHT, Tab, n88py
+from tests.frontends.checkout import ROOT
+
+pytestmark = pytest.mark.xdist_group("phone")
+
+LAYOUTS = pytest.mark.parametrize("size", [UPRIGHT, SIDEWAYS], ids=["upright", "sideways"])
+SMALLEST_TARGET = 24
+"""WCAG 2.2 asks for this many CSS pixels, in its criterion 2.5.8."""
+
+
+@pytest.fixture(scope="module")
+def swarm(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("phone")
+    n88py(folder, "share", "--offline", ROOT / "programs/SWARM.BAS", "swarm.html", "--pad", "Z,X")
+    return folder / "swarm.html"
+
+
+@pytest.fixture(scope="module")
+def phone(browser, swarm):
+    with browser.new_context(offline=True, **PHONE) as context:
+        tab = Tab(context, swarm).loaded()
+        assert tab.text() == "", "The game must wait for Play."
+        tab.page.tap("#play")
+        tab.shows("SPACE")
+        yield tab
+
+
+@pytest.fixture
+def tab(phone):
+    phone.page.set_viewport_size(UPRIGHT)
+    phone.restart()
+    phone.shows("SPACE")
+    return phone
+
+
+def ship(tab):
+    """Returns where its white hull starts, across."""
+    picture = tab.picture()
+    return next((x for x in range(16, 480) if picture.getpixel((x, 376)) == (255, 255, 255)), None)
+
+
+def has_fired(tab):
+    picture = tab.picture()
+    # A missile is in colour 6, which SWARM sets to &HE6F, in the order green, red and blue.
+    return (0x66, 0xEE, 0xFF) in [rgb for _, rgb in picture.crop((8, 0, 488, 350)).getcolors()]
+
+
+def overlap(one, other):
+    axes = ("x", "width"), ("y", "height")
+    return all(
+        min(one[at] + one[size], other[at] + other[size]) - max(one[at], other[at]) > 0.5
+        for at, size in axes
+    )
+
+
+def test_the_poster_needs_nothing_from_the_rest_of_the_page(context, swarm, tmp_path):
+    """So it shows at once, however slowly the other megabytes arrive."""
+    (tmp_path / "start.html").write_bytes(swarm.read_bytes()[:100_000])
+    page = context.new_page()
+    page.goto((tmp_path / "start.html").as_uri())
+    assert page.inner_text("h1") == "SWARM"
+    assert page.locator("#poster img").evaluate("image => image.naturalWidth") == 640
+    assert page.get_by_role("button", name="Play").is_visible()
+
+
+@LAYOUTS
+def test_the_screen_is_as_large_as_it_can_be_and_nothing_covers_it(tab, size):
+    tab.page.set_viewport_size(size)
+    widest = pytest.approx(min(size["width"], size["height"] * 640 / 400), abs=1)
+    tab.until(lambda: tab.page.locator("#screen").bounding_box()["width"] == widest)
+    boxes = [
+        one.bounding_box() for one in tab.page.locator("button:visible, #notice, #screen").all()
+    ]
+    assert len(boxes) == 6 + 4 + 5 + 2
+    for number, box in enumerate(boxes):
+        assert min(box["x"], box["y"]) > -0.5
+        assert box["x"] + box["width"] < size["width"] + 0.5
+        assert box["y"] + box["height"] < size["height"] + 0.5
+        assert min(box["width"], box["height"]) >= SMALLEST_TARGET
+        assert not any(overlap(box, other) for other in boxes[:number])
+    assert tab.unnamed_controls() == []
+
+
+@LAYOUTS
+def test_one_thumb_steers_while_the_other_fires(tab, size):
+    tab.page.set_viewport_size(size)
+    middle = tab.until(lambda: ship(tab))
+    with tab.touching("[value=left]", "[value=SPACE]"):
+        tab.until(lambda: (ship(tab) or middle) < middle - 40)
+        tab.until(lambda: has_fired(tab))
+    with tab.touching("[value=right]"):
+        tab.until(lambda: (ship(tab) or middle) > middle + 20)
+
+
+def test_escape_says_how_to_play_again(tab):
+    tab.page.tap("[value=ESC]")
+    tab.says("Press Restart to play it again")
+    tab.page.get_by_role("button", name="Restart").tap()
+    tab.shows("SPACE")
+    tab.until(lambda: "Restart" not in tab.page.inner_text("#notice"))
+
+
+def test_the_pad_has_the_keys_that_the_author_named(tab):
+    tab.page.tap("[value=ESC]")
+    tab.shows("Ok")
+    tab.run("NEW", '10 PRINT "KEYS ";', "20 PRINT INPUT$(1);:GOTO 20")
+    tab.shows("KEYS")
+    for name in "Z", "X":
+        tab.page.get_by_role("button", name=name, exact=True).tap()
+    tab.until(lambda: re.search("(?i)KEYS z+x+", tab.text()))
+
+
+def test_the_phones_keyboard_comes_up_only_when_asked(tab):
+    def keyboard():
+        return tab.page.evaluate("document.activeElement.inputMode")
+
+    tab.page.tap("#screen")
+    assert keyboard() == "none"
+    for expected in "text", "none":
+        tab.page.get_by_role("button", name="Type").tap()
+        assert keyboard() == expected
+
+
+def test_text_is_enlarged_by_a_button_or_a_pinch(tab):
+    screen = tab.page.locator("#screen")
+    tab.page.tap("#zoom")
+    assert screen.bounding_box()["width"] == 2 * UPRIGHT["width"]
+    tab.drag("#stage", [(300, 200)], [(100, 200)])
+    tab.until(lambda: screen.bounding_box()["x"] < -100)
+    tab.page.tap("#zoom")
+    tab.drag("#screen", [(170, 100), (220, 100)], [(50, 100), (340, 100)])
+    tab.until(lambda: tab.page.evaluate("visualViewport.scale") > 2)
+    tab.session.send("Emulation.setPageScaleFactor", {"pageScaleFactor": 1})
+
+
+def test_no_words_name_a_key_that_a_phone_lacks(tab):
+    tab.page.tap("#open-menu")
+    words = tab.page.inner_text("body")
+    for label in "Speed", "Text":
+        tab.pick(label)
+        words += tab.page.inner_text("#menu")
+        tab.page.tap("#back")
+    assert "Faster" in words
+    assert not re.search(r"F1[12]|Ctrl|Shift|Keys", words)
