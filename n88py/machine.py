@@ -18,9 +18,10 @@ from n88py.interpreter.core import Interpreter
 from n88py.interpreter.frontend import Frontend
 from n88py.interpreter.outcome import Outcome
 from n88py.interpreter.parts import Parts
+from n88py.messages import translate
 from n88py.runtime import code_address
 from n88py.runtime.errors import BasicError, Pause
-from n88py.storage import encodings
+from n88py.storage import encodings, state_files
 from n88py.storage.backup.journal import Journal
 from n88py.storage.files import loading
 from n88py.storage.files.mounts import Mounts
@@ -31,8 +32,10 @@ from n88py.workspace.unsaved import UnsavedEdits
 if TYPE_CHECKING:
     from n88py.interpreter.debugger.debugger import Debugger
     from n88py.interpreter.prompt import Prompt, Read
+    from n88py.interpreter.states import States
 
 FilePath = str | PathLike[str]
+_SECONDS_TO_FINISH = 1.0
 
 
 class Machine:
@@ -77,7 +80,26 @@ class Machine:
 
         Raises BasicError, and leaves the program in memory alone, if the file cannot be read.
         """
-        self._parts.workspace.open(Path(path))
+        if state_files.is_state(Path(path)):
+            self.load_state(path)
+        else:
+            self._parts.workspace.open(Path(path))
+
+    def save_state(self, path: FilePath) -> None:
+        """Saves the whole machine. A statement that is half done is finished first."""
+        if not self.states.can_take:
+            self.states.request(lambda: self._pc.interrupt(Pause()))
+            self._run_for(_SECONDS_TO_FINISH)
+        self.changes.actor = "a saved state"
+        self.changes.write(Path(path), self.states.encode(path), executable=False)
+
+    def load_state(self, path: FilePath) -> None:
+        """Goes back to a saved state. If its program was running, `run` carries on with it.
+
+        Raises BasicError, and leaves the machine as it was, if the file cannot be used.
+        """
+        self._mount_demos()
+        self.states.load(Path(path))
 
     def load_demo(self, name: str) -> None:
         """Loads a bundled program, such as "pendulum", and mounts their folder as drive 9."""
@@ -160,6 +182,10 @@ class Machine:
         return self._parts.files.journal
 
     @property
+    def states(self) -> "States":
+        return self._interpreter.states
+
+    @property
     def mounts(self) -> Mounts:
         return self._parts.files.mounts
 
@@ -172,6 +198,20 @@ class Machine:
         from n88py.interpreter.debugger.debugger import Debugger
 
         return Debugger(self._interpreter)
+
+    def expect_saving(self) -> None:
+        """A front end calls this before a run, so that a state can be taken in every wait."""
+        self._interpreter.expects_saving = True
+
+    def go_on(self, seconds: float | None) -> Outcome:
+        """Runs like `run`, except that a loaded state never starts its program afresh."""
+        run = self._parts.run
+        if self._interpreter.is_restored and not run.suspended:
+            if not (run.broken and run.resume_at is not None):
+                self._pc.host.notify(translate("The program of this state had already ended."))
+                return Outcome.ENDED
+            self._interpreter.suspend(run.resume_at)
+        return self.run(seconds)
 
     def prompt(
         self,

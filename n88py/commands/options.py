@@ -14,7 +14,7 @@ from n88py.charset import printable
 from n88py.hardware.models import MODELS
 from n88py.hardware.pace import SPEEDS, Speed, checked_speed
 from n88py.runtime.errors import BasicError
-from n88py.storage import encodings, os_files
+from n88py.storage import encodings, os_files, state_files
 from n88py.storage.backup.drafts import Draft
 from n88py.storage.errors import os_errors
 
@@ -69,6 +69,7 @@ class Options(NamedTuple):
     drives: dict[int, Path]
     seconds: float | None
     screenshot: Path | None
+    save_state: Path | None
     record: tuple[Path, ...]
     keys: "KeyScript | None"
     clock: datetime | None
@@ -125,6 +126,17 @@ def _output(suffixes: tuple[str, ...], path: Path) -> Path:
     """Refuses a path that could not be written after the run, or that may be a listing's."""
     if path.suffix.lower() not in suffixes:
         raise ValueError(f"the name must end in {' or '.join(suffixes)}")
+    return _writable(path)
+
+
+def _state_file(path: Path) -> Path:
+    """A state may have any name, but it replaces no other kind of file."""
+    if os.path.lexists(path) and not state_files.is_state(path):
+        raise ValueError("another kind of file has that name")
+    return _writable(path)
+
+
+def _writable(path: Path) -> Path:
     with os_errors(path):
         os_files.check_replaceable(path)
         Draft(path).discard()
@@ -190,6 +202,13 @@ _OPTIONS = [
         type=PATH,
         callback=output_file(".png"),
         help="Save the 640x400 picture at the end.",
+    ),
+    click.option(
+        "--save-state",
+        metavar=f"F{state_files.SUFFIX}",
+        type=PATH,
+        callback=_checked(_state_file),
+        help="Save the whole machine at the end, to go on from there later.",
     ),
     click.option(
         "--record",

@@ -114,7 +114,7 @@ def def_fn(code: Translator, head: tree.Declaration, body: tree.Expression) -> N
     if code_address.line_of(code.here) == code_address.DIRECT:
         raise BasicError(Error.ILLEGAL_DIRECT, "DEF FN needs a line number")
     settings = code.settings
-    defined = UserFunction(settings.typed(head.name), head.parameters or (), body)
+    defined = UserFunction(settings.typed(head.name), head.parameters or (), body, code.here)
     others = (other for other in settings.functions if other.name != defined.name)
     code.adopt(settings._replace(functions=frozenset([*others, defined])))
 
