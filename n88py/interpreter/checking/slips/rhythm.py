@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from n88py.hardware.clock import Clock
 from n88py.hardware.sound import mml
 from n88py.hardware.sound.music import Music
-from n88py.hardware.sound.timeline import BOARD, Timeline
+from n88py.hardware.sound.timeline import BOARD
 from n88py.messages import Message, joined
 from n88py.runtime.errors import BasicError
 from n88py.syntax import confusions
@@ -26,8 +25,9 @@ class Oddity(NamedTuple):
 
 
 class Rhythm:
-    def __init__(self, clock: Clock) -> None:
-        self._channels = Music(Timeline(clock)).channels
+    def __init__(self, music: Music) -> None:
+        """The music must be that of a spare machine, which nobody hears."""
+        self._channels = music.channels
         self._lengths: dict[tuple[str, bytes, int], str] = {}
         """Each length that is written out has its digits here, under its string and position."""
         self._even_bars = 0

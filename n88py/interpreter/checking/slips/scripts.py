@@ -48,7 +48,7 @@ class Scripts:
     def __init__(self, context: Context, table: Table) -> None:
         self._context, self._pc, self._table = context, context.part(Computer), table
         self._constants: list[_Piece] = []
-        self._rhythm = Rhythm(self._pc.clock)
+        self._rhythm = Rhythm(self._pc.sound.music)
         self._heard: dict[tuple[str, bytes], list[Cell]] = {}
         """Each string that the rehearsal has played or drawn may have come from these cells."""
         self._named: list[bytes] = []
