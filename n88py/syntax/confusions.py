@@ -20,6 +20,8 @@ def question(typed: str, meant: str) -> Message | None:
             return None
         if own.isdigit():
             return Message("is the digit {} the letter {}?", own, other)
+        if other == "8":
+            return Message("is the letter {} an 8?", own)
         return Message("is the letter {} a {}?", own, other)
     return None
 

@@ -39,6 +39,8 @@ class Proofreader:
         self._read = {_stem(token) for token, given in uses if not given}
         self._used = {token.text for token, given in uses if given and _stem(token) in self._read}
         self._noted: set[str] = set()
+        self.unset: dict[int, Message] = {}
+        """Each of these lines reads a variable that has no value, and is like no other name."""
         self._known = parser.reserved | {token.text for token, given in uses if given}
         self._read |= {
             _stem(counter)
@@ -83,6 +85,8 @@ class Proofreader:
                 doubt = Message("{} never gets a value", name)
                 if in_vain:
                     doubt = Message("{} is set but never read", name)
+                elif not hint:
+                    self.unset[number] = doubt
                 yield Remark(token.start, joined(doubt, hint), is_note=True)
 
     def _splits(self, number: int) -> Iterator[Remark]:

@@ -109,7 +109,17 @@ SERIES = numbered(
     'DATA "NORTH","SOUTH","EAST","WEST"',
 )
 
+WON = numbered(
+    "READ T$",
+    'K$=INKEY$:IF K$="4" THEN X=X-1',
+    "IF RND<.1 THEN S=S+10",
+    "IF S<500 THEN 20",
+    "PLAY T$",
+    "DATA O4CEG",
+)
+
 SLIPS = [
+    (WON, "CEG", "CEH", 60, "H", "PLAY in 50 would refuse this"),
     (SPRITE, "5A,A5,", "5A,", 30, "DATA", "has 5 items, but the rows near it have 6; in line 50"),
     (SPRITE, "5A,", "5A,5A,", 30, "5A,A5", "5A comes twice; in line 50, READ A$ in 10 stops"),
     (SPRITE, "5A,", "5A,,", 30, ",A5", "this item is empty"),
@@ -131,7 +141,7 @@ SLIPS = [
     (RECORDS, "55,3", "55", 70, "DATA", "an item seems to be missing from this row"),
     (RECORDS, "55,3", "555,3", 70, "555", "line 30 would fail with this item"),
     (POINTS, "64,19", "64", 60, "DATA", "an item seems to be missing from this row"),
-    (POINTS, "87", "B7", 60, "B7", "is the letter B a 8?"),
+    (POINTS, "87", "B7", 60, "B7", "is the letter B an 8?"),
     (TABLES, "93,", "", 40, "DATA", "READ A in 10 runs on into the next table, in line 60"),
     (TABLES, "141", "411", 40, "411", "line 10 would fail with this item: Illegal function call"),
     (TABLES, "9,5", "9,7,5", 60, "DATA", "an item too many in this row"),
@@ -226,6 +236,7 @@ def test_a_gap_is_noted_if_the_program_jumps_to_it():
         ["FOR I=1 TO 3:IF I=2 THEN NEXT:END", "PRINT:NEXT"],
         ["INPUT K:ON K GOTO 30,40", "PRINT:RETURN", "GOSUB 20", "END"],
         ["GOSUB 30:GOSUB 40", "END", "PRINT", "RETURN"],
+        ["FOR I=1 TO 4:READ M$:PLAY M$:NEXT", "DATA O5CDE,O4GAB,CEG,DFA"],
         # A command may go on in the next term.
         ['INPUT P$,N$:DRAW "BM"+P$+"R5":PLAY "O"+N$+"CD"+N$+"8"'],
         # These loops never end.

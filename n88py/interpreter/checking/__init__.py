@@ -10,6 +10,7 @@ from n88py.compiler.declarations import Effect, OwnAddress
 from n88py.compiler.translator import Translator, parts_of
 from n88py.interpreter.checking import needs
 from n88py.interpreter.checking.slips import Slips
+from n88py.interpreter.checking.slips.doubts import Doubt
 from n88py.interpreter.checking.strictness import Strictness
 from n88py.interpreter.parts import Parts, with_program
 from n88py.messages import Message, about, joined
@@ -67,7 +68,7 @@ def check_gradually(
         remarks += [(number, remark) for remark in checker.examine(number)]
         yield
     places = {(number, remark.offset) for number, remark in remarks}
-    for note in checker.slips.notes(checker.missing, checker.lacking):
+    for note in checker.slips():
         if note and note[:2] not in places:
             remarks.append((note.line, Remark(note.offset, note.message, is_note=True)))
         yield
@@ -111,11 +112,11 @@ class _Checker:
             self._reported.add(Error.UNDEFINED_FUNCTION)
         lines = {number: (text, program.line(number)) for number, text in program.lines.items()}
         self._proofreader = Proofreader(lines, program.parser)
-        self.slips = Slips(parts.context, listing)
-        self.missing: dict[int, Message] = {}
+        self._slips = Slips(parts.context, listing)
+        self._missing: dict[int, Message] = {}
         """Each of these lines is not there, though the program names it."""
-        self.lacking: dict[int, Message] = {}
-        """Each of these lines needs something that a skipped line may have given it."""
+        self._unclosed: dict[int, Message] = {}
+        """Each of these lines has a FOR or a WHILE that nothing closes."""
 
     def examine(self, number: int) -> Iterator[Remark]:
         remarks = list(self._proofreader.remarks(number))
@@ -125,22 +126,25 @@ class _Checker:
         for index in range(len(self.program.line(number).statements) or 1):
             block = Block(self._context, code_address.at(number, index))
             statement = block.statement
-            self.slips.add(block)
+            self._slips.add(block)
             if statement.offset not in mistyped:
                 yield from self._faults(block)
                 for stray in self._proofreader.strays(number, statement, block.reads):
-                    self.lacking.setdefault(number, stray.message)
                     if all(stray.offset != remark.offset for remark in remarks):
                         yield stray
                 yield from self._missing_targets(number, statement)
                 yield from self._unknown_options(statement)
+
+    def slips(self) -> Iterator[Doubt | None]:
+        """Yields the notes that need the whole program, once every line has been examined."""
+        return self._slips.notes(self._missing, self._proofreader.unset | self._unclosed)
 
     def _faults(self, block: Block) -> Iterator[Remark]:
         lacks = needs.missing_features(self._pc, block.statement)
         for fault in [*block.faults, *self._faults_in_definition(block), *lacks]:
             lacking = fault.number == Error.FEATURE_NOT_AVAILABLE
             if fault.number in _LOST_PARTNERS:
-                self.lacking[code_address.line_of(block.address)] = fault.detail
+                self._unclosed[code_address.line_of(block.address)] = fault.detail
             if lacking or fault.number in self._reported:
                 offset = block.statement.offset if fault.offset is None else fault.offset
                 yield Remark(offset, about(fault.message, fault.detail), lacking)
@@ -162,7 +166,7 @@ class _Checker:
                 except BasicError as error:
                     if error.number == Error.UNDEFINED_LINE:
                         sign = Message("line {} names it", number)
-                        self.missing.setdefault(self.program.number_of(target), sign)
+                        self._missing.setdefault(self.program.number_of(target), sign)
                     yield Remark(target.offset, about(error.message, error.detail))
 
     def _unknown_options(self, statement: tree.Statement) -> Iterator[Remark]:

@@ -8,11 +8,12 @@ from n88py.compiler.control_flow import Block
 from n88py.interpreter.checking.slips import lines, patterns
 from n88py.interpreter.checking.slips.doubts import ENOUGH, Doubt
 from n88py.interpreter.checking.slips.partners import Partners
+from n88py.interpreter.checking.slips.reads import Reads
 from n88py.interpreter.checking.slips.rehearsal import Rehearsal
 from n88py.interpreter.checking.slips.scripts import Scripts
 from n88py.interpreter.checking.slips.table import Table
+from n88py.interpreter.checking.slips.uses import Uses
 from n88py.interpreter.checking.slips.verdict import Verdict
-from n88py.interpreter.checking.slips.witness import Witness
 from n88py.messages import Message, joined
 from n88py.runtime.code_address import CodeAddress, line_of
 from n88py.runtime.settings import Settings
@@ -82,21 +83,20 @@ class Slips:
 
     def _in_data(self, gaps: Mapping[int, Doubt]) -> Iterator[Doubt | None]:
         table = self._table
-        witness = Witness(self._context, table, self._scripts, "ON ERROR GOTO" in self._names)
-        rehearsal = Rehearsal(self._context, witness, self._statements)
+        reads = Reads(self._context.state, table, traps_errors="ON ERROR GOTO" in self._names)
+        uses = Uses(self._context, reads, self._scripts)
+        rehearsal = Rehearsal(self._context, reads, uses, self._statements)
         if self._reads or self._scripts.are_used:
             self._context.state.settings = Settings()
             yield from rehearsal.run()
-        beside = {
-            line for rows in table.blocks for row in rows for line in (row.line, row.next_line)
-        }
-        doubts = [*(gap for gap in gaps.values() if gap.line in beside), *witness.doubts]
+        beside = {line for cell in table.cells for line in (cell.row.line, cell.row.next_line)}
+        doubts = [*(gap for gap in gaps.values() if gap.line in beside), *reads.doubts]
         for rows in table.blocks:
             doubts += patterns.in_counts(rows)
             for cells in patterns.families(rows):
                 for found in patterns.Family(cells, table.graphic).looks():
                     doubts += found
                     yield None
-        verdict = Verdict(table, doubts, witness.runs(), self._reads <= rehearsal.visited)
-        yield from verdict.notes(witness.troubles.values())
+        verdict = Verdict(table, doubts, reads.runs(), self._reads <= rehearsal.visited)
+        yield from verdict.notes(reads.troubles.values())
         yield from self._scripts.doubts()

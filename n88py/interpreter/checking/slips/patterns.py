@@ -20,7 +20,8 @@ from n88py.messages import Message, joined
 from n88py.syntax import confusions
 
 _HEX_DIGITS = b"0123456789ABCDEFabcdef"
-_DIGIT_IN_A_WORD = re.compile(rb"(?i)(?<=[A-Z])[012568](?=[A-Z]{2})|(?<=[A-Z]{2})[012568](?=[A-Z])")
+_LETTER_AND_DIGIT = re.compile(rb"(?i)[A-Z]\d|\d[A-Z]")
+_DIGIT_IN_A_WORD = re.compile(rb"(?i)(?<=[A-Z])[015](?=[A-Z]{2})|(?<=[A-Z]{2})[015](?=[A-Z])")
 _NEAR = 4
 """A row's neighbours are this many rows on each side."""
 _LONG, _VERY_LONG = 8, 16
@@ -125,7 +126,7 @@ class Family:
             cell = self._cells[odd.at]
             if not odd.usual and not cell.item.quoted:
                 message = Message(
-                    "{} has a full stop, but the items near it have none; is it a comma?",
+                    "{} has a full stop, where the items near it suggest a comma",
                     cell.shown(self._graphic),
                 )
                 weight = min(odd.support / 2, _HALF if cell.number is None else ENOUGH)
@@ -194,9 +195,10 @@ class Family:
 
     def _digits_among_letters(self) -> Iterator[Doubt]:
         texts = [cell for cell in self._cells if cell.number is None and cell.text.isascii()]
-        mixed = [(cell, found) for cell in texts for found in _DIGIT_IN_A_WORD.finditer(cell.text)]
-        if len(mixed) == 1 and len(texts) >= _NEAR and not _is_hex(mixed[0][0].text):
-            ((cell, found),) = mixed
+        mixed = [cell for cell in texts if _LETTER_AND_DIGIT.search(cell.text)]
+        if len(mixed) != 1 or len(texts) < _NEAR or _is_hex((cell := mixed[0]).text):
+            return
+        if found := _DIGIT_IN_A_WORD.search(cell.text):
             message = Message("this is the only word here with a digit in it")
             yield _doubt(
                 cell, joined(message, confusions.as_letter(found[0].decode())), at=found.start()
@@ -216,7 +218,8 @@ class Family:
             weight = len(self._numbers) * min(ratio, 8) / 10
             yield _doubt(largest, message, min(weight, _HALF + 1), MISSING_ITEM)
             # A table often starts with its size, and ends with a row such as 999,0.
-            if largest in self._numbers[3:-3] and largest.text.strip(b"-9"):
+            last = None if largest.request and not largest.is_tested else -3
+            if largest in self._numbers[1:last] and largest.text.strip(b"-9"):
                 yield _doubt(largest, message, weight)
 
     def _order(self) -> Iterator[Doubt]:

@@ -108,7 +108,8 @@ def assigned(state: State, statement: tree.Statement) -> set[str]:
     is_assigning = Effect.ASSIGNS in keywords.find(statement.name).effects
     if statement.name in CALCULATING or not is_assigning:
         return set()
-    return {name_of(state, n) for n in statement.arguments if isinstance(n, tree.Variable)}
+    named = (n for n in statement.arguments if isinstance(n, tree.Variable | tree.Declaration))
+    return {state.settings.typed(node.name) + brackets for node in named for brackets in ("", "()")}
 
 
 class Snapshot:

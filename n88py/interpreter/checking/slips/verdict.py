@@ -12,8 +12,8 @@ from n88py.interpreter.checking.slips.doubts import (
     MISSING_LINE,
     Doubt,
 )
+from n88py.interpreter.checking.slips.reads import Run, Trouble
 from n88py.interpreter.checking.slips.table import Row, Table
-from n88py.interpreter.checking.slips.witness import Run, Trouble
 from n88py.messages import Message, joined
 
 _LEAST_TO_BLAME, _LEAST_TO_CONFIRM = 1, 6
@@ -61,7 +61,8 @@ class Verdict:
         row = cell.row
         start, end = row.cells[0].index, row.cells[-1].index + 1
         left = [other for other in cells[cell.index + 1 : end] if not other.is_empty]
-        if left and first < start and start in self._starts and not cell.is_tested:
+        has_crossed = first < start and start in self._starts and not cell.is_tested
+        if has_crossed and (left or cell.index == start):
             message = Message("{} runs on into the next table, in line {}", read, row.line)
             is_certain = cell.index == start and len(left) > 1
             return Trouble(first, cells[start - 1], message, start - cell.index - 1, is_certain)
@@ -82,21 +83,17 @@ class Verdict:
         cell, cells = trouble.cell, self._cells
         if trouble.first == cell.index and not trouble.surplus:
             return Doubt(cell.row.line, cell.offset, trouble.message)
-        if trouble.surplus < 0 and any(
-            each.is_tested for each in cells[trouble.first : cell.index + 1]
-        ):
-            trouble = trouble._replace(
-                surplus=MISSING_ITEM
-            )  # The READs have missed their last item.
+        has_sentinel = any(each.is_tested for each in cells[trouble.first : cell.index + 1])
+        if has_sentinel:  # READs that have missed their sentinel cannot tell how much is missing.
+            trouble = trouble._replace(surplus=max(trouble.surplus, MISSING_ITEM))
         shifts = [trouble.surplus] if trouble.surplus else [MISSING_ITEM, EXTRA_ITEM]
         rows = {shift: self._shifting_rows(trouble, shift) for shift in shifts}
         weight, suspect = self._suspect(trouble, rows)
 
         def note(line: int, offset: int, *clauses: Message) -> Doubt:
             sign = Message("in line {}, {}", cell.row.line, trouble.message)
-            return Doubt(
-                line, offset, joined(*clauses, trouble.message if line == cell.row.line else sign)
-            )
+            sign = trouble.message if line == cell.row.line else sign
+            return Doubt(line, offset, joined(*clauses, sign))
 
         if suspect and weight >= _LEAST_TO_CONFIRM:
             return note(suspect.line, suspect.offset, suspect.message)
@@ -139,15 +136,13 @@ class Verdict:
         A row tends to start where a READ or a loop does. After the slip, it starts one item off.
         """
         cells = self._cells
-        rows = list(
-            dict.fromkeys(cell.row for cell in cells[trouble.first : trouble.cell.index + 1])
-        )
+        taken = cells[trouble.first : trouble.cell.index + 1]
+        rows = list(dict.fromkeys(cell.row for cell in taken))
 
         def gain(row: Row) -> int:
             start = row.cells[0].index
-            return cells[start].opening - sum(
-                c.opening for c in cells[start - shift : start - shift + 1]
-            )
+            shifted = cells[start - shift].opening if start - shift < len(cells) else 0
+            return cells[start].opening - shifted
 
         scores = list(accumulate(map(gain, rows[1:]), initial=0))
         best = max(scores)
