@@ -13,6 +13,7 @@ from datetime import datetime, timedelta
 from datetime import time as time_of_day
 from types import CellType
 
+from n88py.hardware.readings import Readings
 from n88py.runtime import saved
 from n88py.runtime.kernels import Fixed, kernel
 
@@ -49,7 +50,7 @@ class Clock:
             _calendar,
         ),
         derived="realtime work limit native_limit waited_at attention _budgeted _origin _held_at "
-        "_epoch _skipped _timers _order _alarm",
+        "_epoch _skipped _timers _order _alarm readings",
     )
     """Time and work never go back. Each part sets its own timers again."""
 
@@ -71,6 +72,7 @@ class Clock:
         self._due = 0
         self._timers: list[tuple[int, int, Callable[[], None]]] = []
         self._order = itertools.count()
+        self.readings = Readings()
         self._alarm: tuple[float, Callable[[], None]] = _NO_ALARM
 
     def ticks(self) -> int:

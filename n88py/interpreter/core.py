@@ -272,6 +272,8 @@ class Interpreter:
     def _is_held(self, cause: Break | BasicError, place: CodeAddress) -> bool:
         """Tells the debugger of a stop. The program stays suspended if the debugger holds it."""
         self.suspend(place)
+        if self.uses_states and self.states.history.is_on:
+            self.states.history.record()  # Stepping back starts from this snapshot.
         return self._state.tracer.holds_at(cause, place)
 
     def _fail(self, error: BasicError, statement: CodeAddress) -> CodeAddress | Outcome:

@@ -51,7 +51,7 @@ class State:
         random=saved.PART,
         microsoft_random=saved.PART,
         run=saved.PART,
-        derived="program overflow tracer stack settings history on_halfway_wait",
+        derived="program overflow tracer stack settings history on_halfway_wait on_start",
     )
 
     def __init__(self, program: Program, run: RunState, overflow: Overflow, tracer: Tracer) -> None:
@@ -65,6 +65,7 @@ class State:
         self.history: deque[tuple[LineEdits, Callable[[], None]]] = deque(maxlen=_MOST_UNDONE)
         self.on_halfway_wait: Callable[[CodeAddress], None] = lambda _statement: None
         """A statement calls this at its start if it may wait for a key when it is half done."""
+        self.on_start: Callable[[CodeAddress], None] = lambda _statement: None
 
     @property
     def _shows_lines(self) -> bool:
@@ -83,11 +84,11 @@ class State:
     @_declarations.setter
     def _declarations(self, declarations: _Declarations) -> None:
         suffixes, base, places, controls, alarms = declarations
-        functions = frozenset(self._function(*each) for each in places.items())
+        functions = frozenset(self.function(*each) for each in places.items())
         routines = frozenset(controls), frozenset(alarms)
         self.settings = Settings(suffixes, base, functions, *routines, self.tracer.wanted)
 
-    def _function(self, name: str, place: CodeAddress | None) -> UserFunction:
+    def function(self, name: str, place: CodeAddress | None) -> UserFunction:
         match self.program.statement(place or code_address.at(0)):
             case tree.Statement("DEF FN", (tree.Declaration(_, parameters), body), fault=None):
                 return UserFunction(name, parameters or (), cast(tree.Expression, body), place)
@@ -126,11 +127,16 @@ class State:
         keep: frozenset[Holder] = frozenset(),
         revert: Callable[[], None] = lambda: None,
     ) -> None:
+        """Changes lines, and ends the run."""
+        self.amend(lines, revert)
+        self._forget_run(keep)
+
+    def amend(self, lines: LineEdits, revert: Callable[[], None]) -> None:
         """Changes lines. If the edit is undone, `revert` takes back whatever changed with them."""
         old = self.program.lines
         if before := {n: old.get(n) for n, text in lines.items() if old.get(n) != text}:
             self.history.append((before, revert))
-        self._update(lines, keep)
+        self._update(lines)
 
     def undo(self) -> LineEdits:
         """Takes back the latest edit, if there is one, and returns what that changed."""
@@ -138,12 +144,15 @@ class State:
             return {}
         lines, revert = self.history.pop()
         revert()
-        self._update(lines, frozenset())
+        self._update(lines)
+        self._forget_run(frozenset())
         return lines
 
-    def _update(self, lines: LineEdits, keep: frozenset[Holder]) -> None:
+    def _update(self, lines: LineEdits) -> None:
         self.program.update(lines)
         self.data = DataReader(self.program)
+
+    def _forget_run(self, keep: frozenset[Holder]) -> None:
         self.clear(keep)
         self.stack.forget_counters()
         self.variables.forget_all_but(keep)
@@ -157,7 +166,8 @@ class State:
             error.line = code_address.DIRECT
             raise error
         self.run.enter_program()
-        return self.program.start if address is None else address
+        self.on_start(address := self.program.start if address is None else address)
+        return address
 
     def finish(self, address: CodeAddress) -> CodeAddress:
         """Ends a program, or a direct line, that has run past its last statement."""

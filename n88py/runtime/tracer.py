@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from n88py.messages import Message, about
+from n88py.runtime import saved
 from n88py.runtime.code_address import CodeAddress, index_of, line_of
 from n88py.runtime.errors import BasicError, Break, Pause
 
@@ -58,14 +59,21 @@ class Tracer:
         lines = frozenset(self.breakpoints)
         return (lines if self.until is None else lines | {self.until}) or False
 
-    def step(self, count: int, stops_before: Callable[[CodeAddress], bool] | None = None) -> None:
+    def step(
+        self, count: int | None, stops_before: Callable[[CodeAddress], bool] | None = None
+    ) -> None:
         self.statements_left, self.stops_before = count, stops_before
+
+    def stop_before(self, test: Callable[[CodeAddress], bool] | None) -> None:
+        """Makes the run stop at the first statement that passes the test, if there is a test."""
+        self.step(0 if test else None, test)
 
     def holds_at(self, cause: Break | BasicError, place: CodeAddress) -> bool:
         """Notes a stop. Returns True if the debugger holds the program, and nothing is printed."""
         self.halt = Halt(cause, place)
         return self.on_halt(self.halt)
 
+    @saved.repeatable
     def statement_starts(self, address: CodeAddress) -> None:
         resuming, self.stopped_at = address == self.stopped_at, address
         line = None if resuming or index_of(address) else line_of(address)

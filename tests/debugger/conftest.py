@@ -20,15 +20,15 @@ class Page(Frontend):
 
 
 class Window(Frontend):
-    """This host waits. It gets control in the middle of a run, and only a job can pause that."""
+    """This host waits. It looks in the middle of a run, which goes on until the test is done."""
 
     realtime = True
 
     def refresh(self):
-        self.debugger.soon(self.give_back_control)
+        self.debugger.soon(self.look)
 
-    def give_back_control(self):
-        if self.pc.editor.reading and self.pc.editor.whole_screen and not self.pc.is_interrupted:
+    def look(self):
+        if self.is_done() and not self.pc.is_interrupted:
             self.pc.interrupt(Pause())
 
     def sleep(self, seconds):
@@ -43,7 +43,8 @@ class Session:
         self.debugger.open()
 
     def until(self, condition):
-        deadline = time.perf_counter() + 60
+        deadline = time.perf_counter() + 30
+        self.machine.pc.host.is_done = lambda: condition() or time.perf_counter() > deadline
         while not condition():
             assert self.prompt.step() and time.perf_counter() < deadline
 
@@ -81,16 +82,11 @@ class Session:
         return [self.debugger.value_of(expression) for expression in expressions]
 
 
-@pytest.fixture(params=[Page, Window], ids=["page", "window"])
-def host(request):
-    return request.param
-
-
 @pytest.fixture
-def debug(boot, host):
+def debug(boot):
     """Loads a program, and opens the debugger on it."""
 
-    def debug(text, back_end=lambda machine: machine, **options):
+    def debug(text, back_end=lambda machine: machine, host=Page, **options):
         return Session(back_end(boot(text, host=host(), **options)))
 
     return debug

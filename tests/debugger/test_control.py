@@ -4,6 +4,7 @@ import pytest
 
 from n88py import BasicError
 from n88py.interpreter.debugger.status import Phase
+from tests.debugger.conftest import Window
 
 CALLS = """\
 10 FOR I=1 TO 2:GOSUB *ADD:NEXT
@@ -16,8 +17,8 @@ CALLS = """\
 ENDLESS = "5 DEFDBL M-N\n10 N=N+1\n20 M=M+1\n30 GOTO 10\n"
 
 
-def test_stepping_into_visits_each_statement_and_prints_nothing(debug, back_end):
-    session = debug(CALLS, back_end)
+def test_stepping_into_visits_each_statement_and_prints_nothing(debug):
+    session = debug(CALLS)
     screen = session.machine.text()
     visited = [session.do("step_into") for _ in range(9)]
     assert visited == [
@@ -44,7 +45,7 @@ def test_a_step_off_the_end_does_not_stop_the_next_run(debug):
 
 
 def test_breakpoints_come_and_go_while_a_program_runs(debug, back_end):
-    session = debug(ENDLESS, back_end)
+    session = debug(ENDLESS, back_end, Window)
     session.run_until("N>5")
     session.debugger.set_breakpoint(20)
     first, count = session.settle(), float(session.values("N")[0])
@@ -71,7 +72,7 @@ def test_a_condition_chooses_the_pass_and_one_that_fails_has_a_hint(debug):
 
 
 def test_a_pause_inside_input_keeps_what_was_typed(debug):
-    session = debug('10 INPUT "AGE";A\n20 PRINT A*2\n')
+    session = debug('10 INPUT "AGE";A\n20 PRINT A*2\n', host=Window)
     session.debugger.go_on()
     session.machine.type("2")
     session.until(lambda: session.machine.text().endswith("AGE? 2"))
@@ -132,7 +133,7 @@ def test_a_stop_that_came_while_the_view_was_closed_can_be_gone_on_from(debug, s
 
 
 def test_the_stop_key_leads_from_a_held_program_to_the_prompt(debug):
-    session = debug(CALLS)
+    session = debug(CALLS, host=Window)
     session.do("run_to", 50)
     session.machine.pc.signal("STOP")
     session.until(lambda: session.machine.text().endswith("Break in 50\nOk"))
@@ -153,7 +154,7 @@ def test_a_reset_or_a_restart_ends_the_hold(debug):
 
 def test_the_busy_lines_are_those_of_the_inner_loop_and_its_subroutine(debug, back_end):
     program = "10 A=1\n20 FOR I=1 TO 500\n30 GOSUB 60\n40 NEXT\n50 B=1:GOTO 20\n60 X=X+1\n70 RETURN"
-    session = debug(program, back_end, speed="max")
+    session = debug(program, back_end, Window, speed="max")
     session.run_until("X>0")
     busy = session.debugger.busy_lines
     session.until(lambda: {30, 40, 60, 70} <= busy().keys())

@@ -26,7 +26,7 @@ class Control:
         """While this is false, a program that stops goes to the prompt."""
         self.stops = 0
         self._held: object = None
-        self._jobs: dict[Callable[[], None], None] = {}
+        self._jobs: set[Callable[[], None]] = set()
         self._next: Callable[[], Outcome] | None = None
 
     @property
@@ -49,11 +49,11 @@ class Control:
         return halt if run.resume_at == self._onward(halt) else None
 
     def soon(self, job: Callable[[], None]) -> None:
-        if self._interpreter.is_running:
-            self._jobs[job] = None
-            self._take_over()
-        else:
+        if not self._interpreter.is_running:
             job()
+        elif job not in self._jobs:
+            self._jobs.add(job)
+            self._interpreter.states.request(partial(self._do, job), needs_state=False)
 
     def hold(self, halt: Halt) -> None:
         """Keeps a program that is suspended from going on."""
@@ -61,7 +61,7 @@ class Control:
         self._held, self._next = self._position, None
         self.stops += 1
         self._pc.clock.hold(True)
-        self._interpreter.takeover = self._attend
+        self._take_over()
 
     def pause(self) -> None:
         address = self._run.resume_at
@@ -69,8 +69,9 @@ class Control:
             return
         if self._run.suspended and address is not None and line_of(address) in self._program.lines:
             self.hold(Halt(Stepped(), statement_of(address)))
+            self._record()
         else:
-            self._step(lambda _address: True)
+            self._tracer.stop_before(lambda _address: True)
 
     def go_on(self, stops_before: _Test | None = None) -> None:
         """Goes on with the program, or starts it, up to a statement that passes the test."""
@@ -81,7 +82,7 @@ class Control:
             self._tracer.stopped_at = halt.place if is_at_start or stops_before else None
         elif not self.is_running:
             self.restart()
-        self._step(stops_before)
+        self._tracer.stop_before(stops_before)
 
     def restart(self) -> None:
         self._next = self._run_afresh
@@ -102,19 +103,34 @@ class Control:
         elif halt:
             self.go_on()
         if self._tracer.stops_before:
-            self._step(None)
+            self._tracer.stop_before(None)
 
-    def _step(self, stops_before: _Test | None) -> None:
-        self._tracer.step(0, stops_before)
-        if not stops_before:
-            self._tracer.statements_left = None
+    def follow(self, halt: Halt | None, address: CodeAddress | None) -> None:
+        """Moves the run in an edited program. `halt` is where it stood, or None if it runs."""
+        run, was_held = self._run, self._held == self._position
+        if run.suspended and address is not None:
+            self._interpreter.suspend(address, run.at_safepoint)
+        else:
+            run.resume_at = address
+        if halt:
+            self._tracer.halt, self._tracer.stopped_at = halt, halt.place
+            self._held = self._position if was_held else None
+
+    def _do(self, job: Callable[[], None]) -> None:
+        self._jobs.discard(job)
+        job()
 
     def _release(self, place: CodeAddress) -> None:
         if not (self.is_held and statement_of(self._run.resume_at or 0) == place):
             self._pc.editor.abandon()
             self._interpreter.suspend(place)
         self._held = self._tracer.halt = None
+        self._record()  # The user may have changed something.
         self._take_over()
+
+    def _record(self) -> None:
+        if self._interpreter.states.can_take:
+            self._interpreter.states.history.record()
 
     def _report(self, cause: Break | BasicError) -> Outcome:
         is_open, self.is_open = self.is_open, False
@@ -155,9 +171,6 @@ class Control:
     def _attend(self) -> Outcome | None:
         """The prompt calls this between two runs of compiled code."""
         try:
-            while self._jobs:
-                self._jobs.pop(job := next(iter(self._jobs)))
-                job()
             if self.is_held:
                 self._pc.clock.hold(True)
                 self._pc.pump_events()

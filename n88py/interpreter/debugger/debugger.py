@@ -1,6 +1,8 @@
 """All that the code view sees of a program and its run."""
 
+import math
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -9,14 +11,20 @@ from n88py.interpreter.access import encode
 from n88py.interpreter.core import Interpreter
 from n88py.interpreter.debugger.busy import BusyLines
 from n88py.interpreter.debugger.control import Control
+from n88py.interpreter.debugger.editing import edit
 from n88py.interpreter.debugger.onlooker import Onlooker
+from n88py.interpreter.debugger.replay import Replay
 from n88py.interpreter.debugger.status import Phase, Status, describe
+from n88py.interpreter.debugger.stepping_back import step_back
 from n88py.keywords.prompt_commands import set_breakpoint
 from n88py.runtime import descriptions, stack
 from n88py.runtime.code_address import CodeAddress, line_of
 from n88py.runtime.state import LineEdits
 from n88py.storage.formats.listing import Listing
 from n88py.syntax import tree
+
+_LONGEST_REPLAY = 0.5
+"""While the view is open, even a computation gets a snapshot after this many seconds."""
 
 
 class Named(NamedTuple):
@@ -39,6 +47,7 @@ class Debugger:
     def __init__(self, interpreter: Interpreter) -> None:
         self._parts = parts = interpreter.parts
         self._state, self._program, self._tracer = parts.state, parts.program, parts.state.tracer
+        self._interpreter, self._history = interpreter, interpreter.states.history
         self._control = Control(interpreter)
         self._onlooker = Onlooker(parts)
         self._busy = BusyLines(parts, self.soon)
@@ -51,11 +60,13 @@ class Debugger:
 
     def open(self) -> None:
         """From now on a program that stops is held, and nothing is printed on its screen."""
-        self._control.is_open = True
+        self._control.is_open, self._history.longest_gap = True, _LONGEST_REPLAY
+        self._history.start()
 
     def close(self) -> None:
         """A held program goes on, unless it is at an error or a STOP, which the prompt reports."""
         self._control.close()
+        self._history.longest_gap = math.inf
 
     @property
     def status(self) -> Status:
@@ -94,7 +105,9 @@ class Debugger:
         self._control.go_on(lambda address: address == start)
 
     def step_back(self) -> str:
-        return "There is nothing to step back to."
+        """Goes back by one statement. If it cannot, it returns a sentence that says why."""
+        self.pause()
+        return step_back(self._interpreter, self._control, self._replay)
 
     @property
     def breakpoints(self) -> dict[int, str]:
@@ -173,8 +186,15 @@ class Debugger:
         self._parts.edits.keep()
 
     def edit(self, changes: LineEdits, moved: Mapping[int, int] = {}) -> list[str]:
-        self._state.edit(changes)
-        return []
+        """Changes lines, keeps the run, and returns sentences that tell what that has done.
+
+        `moved` gives the new number of each line that the changes have renumbered.
+        """
+        return edit(self._interpreter, self._control, self._onlooker, changes, moved)
+
+    @cached_property
+    def _replay(self) -> Replay:
+        return Replay(self._interpreter)
 
     def _step_within(self, depth: int) -> None:
         """Runs on to the next statement that is not in a subroutine above this depth."""

@@ -15,6 +15,7 @@ from n88py.compiler.translator import Translator
 from n88py.hardware.clock import Clock
 from n88py.hardware.computer import Computer
 from n88py.hardware.pace import Pace
+from n88py.hardware.readings import Readings
 from n88py.interpreter.parts import Parts
 from n88py.runtime import descriptions, mbf
 from n88py.runtime.errors import BasicError, Error, illegal
@@ -37,7 +38,7 @@ class Onlooker:
         self._parts, self._pc, self._state = parts, parts.pc, parts.state
         self._parse = lru_cache(_MOST_KEPT)(parts.program.parser.parse_expression)
         self._compiled = lru_cache(_MOST_KEPT)(self._compile)
-        self._idle_pace = Pace(Clock(realtime=False), "max")
+        self._idle_pace, self._readings = Pace(Clock(realtime=False), "max"), Readings()
 
     def parse(self, text: bytes) -> tree.Expression:
         if isinstance(node := self._parse(text), tree.Fault):
@@ -100,13 +101,14 @@ class Onlooker:
     @contextmanager
     def _unnoticed(self) -> Iterator[None]:
         """Lets a function read the keys or the clock, and keeps that from pacing the program."""
-        pc = self._pc
-        real = pc.pace, pc.keyboard.scans, pc.clock.work.cell_contents
+        pc, clock = self._pc, self._pc.clock
+        real = pc.pace, pc.keyboard.scans, clock.work.cell_contents, clock.readings
         vars(pc).update(pace=self._idle_pace, poll_keys=lambda: None)
+        clock.readings = self._readings
         try:
             yield
         finally:
-            pc.pace, pc.keyboard.scans, pc.clock.work.cell_contents = real
+            pc.pace, pc.keyboard.scans, clock.work.cell_contents, clock.readings = real
             del vars(pc)["poll_keys"]
 
 

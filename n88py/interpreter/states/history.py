@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, Protocol
 
 from n88py.interpreter.parts import Parts
 from n88py.interpreter.states.snapshots import Snapshot
+from n88py.runtime.code_address import CodeAddress
 
 INTERVAL = 1 / 15
 _SHARE_OF_TIME = 0.035
@@ -29,6 +30,8 @@ class Source(Protocol):
     """This is what the history needs of `States`."""
 
     def take(self) -> Snapshot: ...
+
+    def take_at(self, statement: CodeAddress) -> Snapshot: ...
 
     def restore(self, snapshot: Snapshot) -> None: ...
 
@@ -49,6 +52,9 @@ class History:
         self._steps: deque[_Step] = deque()
         self.size, self.seconds = 0, 0.0
         """The steps take this many bytes, and cover this much play."""
+        self.is_on = False
+        self.longest_gap = math.inf
+        """After this many seconds, even a program that runs flat out gets a snapshot."""
         self._is_restored = self._is_requested = self._had_input = False
         self._recorded_at = self._rested_at = self._rested_enough_for_input = -math.inf
         self._work = -1.0
@@ -56,12 +62,14 @@ class History:
 
     def start(self) -> None:
         """From now on, records a program that is paced, that waits, or that gets a key."""
-        pc = self._parts.pc
+        pc, self.is_on = self._parts.pc, True
         pc.on_events, pc.on_input = self._consider, self.note_input
+        self._parts.state.on_start = self._note_start
 
     def note_input(self) -> None:
         """Asks for a snapshot soon, since a replay could not cross this moment."""
         self._had_input = True
+        self._consider(awaits_key=False)  # An INPUT would take the key before its next look.
 
     def __len__(self) -> int:
         self._forget_if_edited()
@@ -75,10 +83,11 @@ class History:
             for step in reversed(self._steps.copy()):
                 yield (snapshot := _before(snapshot, step))
 
-    def record(self) -> None:
+    def record(self, snapshot: Snapshot | None = None) -> None:
+        """Adds a snapshot, or else one of this moment."""
         started = time.perf_counter()
         self._forget_if_edited()
-        snapshot, size = self._states.take(), 0
+        snapshot, size = snapshot or self._states.take(), 0
         if self._newest:
             difference = _changes(tuple(snapshot), tuple(self._newest))
             changes = zlib.compress(marshal.dumps(difference), 1)
@@ -138,6 +147,11 @@ class History:
             self.clear()
         self._origin, self._edits = origin, edits
 
+    def _note_start(self, statement: CodeAddress) -> None:
+        """A program may fail before its first safepoint, and stepping back needs a snapshot."""
+        if time.perf_counter() > self._rested_at - _LONGEST_STEP:
+            self.record(self._states.take_at(statement))
+
     def _consider(self, awaits_key: bool) -> None:
         if not self._is_requested and self._parts.run.in_program and self._is_due(awaits_key):
             self._is_requested = True
@@ -152,7 +166,8 @@ class History:
             return False
         # A frame is whole while the program waits. One that cannot keep up has to be interrupted.
         is_paced = clock.waited_at > self._recorded_at
-        return awaits_key or (is_paced and (clock.owed() > 0 or overdue > INTERVAL))
+        is_late = now - self._recorded_at > self.longest_gap
+        return awaits_key or is_late or (is_paced and (clock.owed() > 0 or overdue > INTERVAL))
 
     def _record_as_requested(self) -> None:
         self._is_requested = False

@@ -75,10 +75,15 @@ class States:
 
     def note_start(self, statement: CodeAddress, may_wait: bool) -> None:
         """Keeps the state before a statement that asks for a key when it is half done."""
+        self._statement_start = self.take_at(statement) if may_wait else None
+
+    def take_at(self, statement: CodeAddress) -> Snapshot:
+        """Takes the state as if the run were suspended at a statement that is about to start."""
         run, before = self._run, vars(self._run).copy()
         run.suspend(statement)
-        self._statement_start = self._snapshot() if may_wait else None
+        snapshot = self._snapshot()
         vars(run).update(before)
+        return snapshot
 
     def restore(self, snapshot: Snapshot, held_keys: bool = False) -> None:
         """The keys that are down stay as they are, unless `held_keys` is set."""
