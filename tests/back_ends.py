@@ -33,7 +33,7 @@ def native_everywhere(machine):
         statements = (at for at in covered if at == code_address.statement_of(at))
         compiler = Compiler.of(unit, machine.pc, policy)
         compiler.compile({at: unit.steps[at] for at in covered}, {start, *statements})
-        compiler.jobs.add(compiler.library.link)
+        compiler.jobs.add(compiler.library.link())
         compiler.jobs.attend()
         while compiler.jobs.is_busy or unit.compiler_is_waiting:  # A Break left a job running.
             time.sleep(0.001)

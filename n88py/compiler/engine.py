@@ -56,6 +56,8 @@ class Engine:
         if from_safepoint:
             try:
                 self._pc.safepoint()
+                if self._wants_better_code():  # A page pauses a game at nearly every safepoint.
+                    self._tier_up(self._select_unit(), address)
             except Exception as cause:
                 raise Stopped(cause, Location(address), address, at_safepoint=True) from None
         else:
@@ -113,7 +115,7 @@ class Engine:
         return resume_at
 
     def _tier_up(self, unit: Unit, hot: CodeAddress) -> None:
-        """Runs between two steps, after a safepoint has raised Recompile."""
+        """Runs between two steps, just after a safepoint."""
         from n88py.compiler import native
 
         if not (unit.compiler or native.available()):
@@ -134,13 +136,20 @@ class Engine:
                 self.policy.native_after = None
         self._busy_in_same_code, self._served_at = 0.0, time.perf_counter()
 
+    def _wants_better_code(self) -> bool:
+        return self.unit.compiler_is_waiting or self._should_warm_up() or self._may_go_native()
+
     def _should_warm_up(self) -> bool:
         """Warming up would freeze a game for a moment, so a game waits for native code instead."""
         is_spared = self._pc.clock.is_paced and self.policy.native_after is not None
         return not (self.unit.is_warm or is_spared) and self._heat >= self.policy.warm_after
 
     def _may_go_native(self) -> bool:
-        """A game that has time to spare in each frame would gain nothing."""
+        """A game that has time to spare in each frame would gain nothing.
+
+        A page's waits lie between two runs and do not cool a game. So only the budget decides
+        there, which spares a phone's battery.
+        """
         after, budget = self.policy.native_after, self.unit.budget
         if after is None or min(self._heat, self._busy_in_same_code) < after:
             return False
@@ -181,15 +190,15 @@ class Engine:
         busy = min(started - self._served_at, done * _SLOWEST_STATEMENT)
         self._heat = min(self._heat + busy, _MOST_HEAT)
         self._busy_in_same_code += busy
+        budget, state = self.unit.budget, self._context.state
+        budget.ran_in_python(done, busy)
+        if self._heat and self.policy.native_after is not None:
+            budget.forecast(state.stack, state.variables, self._left_over_elapsed())
         try:
             self._pc.safepoint()
         finally:
             now = time.perf_counter()
             self._heat = max(0.0, self._heat - (now - self._served_at - busy))
             self._served_at, self._work_when_served = now, work
-        budget, state = self.unit.budget, self._context.state
-        budget.ran_in_python(done, busy)
-        if self._heat and self.policy.native_after is not None:
-            budget.forecast(state.stack, state.variables, self._left_over_elapsed())
-        if self.unit.compiler_is_waiting or self._should_warm_up() or self._may_go_native():
+        if self._wants_better_code():
             raise Recompile

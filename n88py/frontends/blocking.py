@@ -44,13 +44,13 @@ class BlockingHost(Frontend):
             self.pc.pump_events()
         return result.result()
 
-    def compute_aside(self, job: Callable[[], None]) -> None:
+    def compute_aside(self, job: Iterator[None]) -> None:
         def without_collecting() -> None:
             """The job makes many objects, and a collection of garbage would hold up the game."""
             was_enabled = gc.isenabled()
             gc.disable()
             try:
-                job()
+                list(job)
             finally:
                 if was_enabled:
                     gc.enable()

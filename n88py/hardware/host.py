@@ -1,6 +1,6 @@
 """A host gives the computer what it needs from outside. Each front end overrides what it has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -40,9 +40,9 @@ class Host:
         """Does a job that may take a second. A host may go on taking events meanwhile."""
         return job()
 
-    def compute_aside(self, job: Callable[[], None]) -> None:
-        """Does a slow job. A host that has threads returns at once, and the program runs on."""
-        self.compute(job)
+    def compute_aside(self, job: Iterator[None]) -> None:
+        """Does a slow job, one short slice for each item. A host may let the program run on."""
+        self.compute(lambda: list(job))
 
     def supply_keys(self, wait: bool) -> bool:
         """The machine calls this when a program wants a key and the buffer is empty.

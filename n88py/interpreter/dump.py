@@ -12,6 +12,7 @@ from n88py.compiler.native.kernels.library import Library
 from n88py.compiler.native.llvm.writer import Module
 from n88py.compiler.native.regions.builder import RegionContext
 from n88py.compiler.native.regions.function import RegionFunction
+from n88py.compiler.native.slices import at_once
 from n88py.compiler.primitives import Kind, Op
 from n88py.compiler.python.region import RegionWriter, gather
 from n88py.compiler.steps import Step, StepOp, Steps
@@ -67,7 +68,8 @@ class Dump:
     def _functions(self) -> list[lir.Function]:
         """Lowers the whole program as one region, and lists it with the kernels that it calls."""
         context = RegionContext(library := Library(), self._safepoint, float)
-        region = RegionFunction(context, self._steps, entries=list(self._steps)[:1])
+        region = RegionFunction(context, self._steps)
+        at_once(region.lower(entries=list(self._steps)[:1]))
         return [region.function, *library.unlinked]
 
     def _annotated(self, rows: list[tuple[CodeAddress, str]], comment: str) -> str:

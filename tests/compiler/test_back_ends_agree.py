@@ -10,6 +10,7 @@ from n88py import BasicError
 from n88py.compiler import native
 from n88py.compiler.native import cpython, lir
 from n88py.compiler.native.builder import Builder
+from n88py.compiler.native.slices import at_once
 from n88py.compiler.native.targets import TARGET
 from tests.back_ends import (
     changing_tiers,
@@ -55,7 +56,7 @@ def test_native_code_calls_python_s_own_mathematics(name):
     count = 2 if name == "pow" else 1
     out = Builder(lir.Function("f", [lir.FLOAT], *[lir.FLOAT] * count))
     out.return_(out.call(cpython.C_LIBRARY[name], *out.function.parameters))
-    code = TARGET.compile([out.function], optimised=False, cache=None)
+    code = at_once(TARGET.compile([out.function], optimised=False, cache=None))
     function = ctypes.CFUNCTYPE(*[ctypes.c_double] * (count + 1))(code.addresses[out.function])
     cases = [(n / 7, n / 300)[:count] for n in range(1, 4000)]
     assert [c for c in cases if function(*c) != getattr(math, name)(*c)] == []

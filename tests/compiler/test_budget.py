@@ -87,7 +87,7 @@ class GameHost(Host):
         self.jobs.append(job)
 
     def run_a_job(self):
-        (thread := threading.Thread(target=self.jobs.pop())).start()
+        (thread := threading.Thread(target=list, args=[self.jobs.pop()])).start()
         thread.join()
 
 

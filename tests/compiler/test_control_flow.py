@@ -8,6 +8,7 @@ import pytest
 from n88py.compiler import native
 from n88py.compiler.native.builder import Builder
 from n88py.compiler.native.lir import INT, VOID, Block, Constant, Function
+from n88py.compiler.native.slices import at_once
 from n88py.compiler.native.targets import TARGET
 
 pytestmark = pytest.mark.skipif(not native.available(), reason="the extra `fast` is not installed")
@@ -54,6 +55,6 @@ def test_a_random_graph(seed):
     chance, size = random.Random(seed), 2 + seed
     near = [range(max(0, node - 1 - seed % 7), min(size, node + 6)) for node in range(size)]
     graph = [chance.choices(ways, k=chance.choice([1, 2, 2, 2, 3, 12])) for ways in near]
-    code = TARGET.compile([function := walker(graph)], optimised=False, cache=None)
+    code = at_once(TARGET.compile([function := walker(graph)], optimised=False, cache=None))
     compiled = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)(code.addresses[function])
     assert [compiled(start) for start in range(20)] == [walk(graph, start) for start in range(20)]

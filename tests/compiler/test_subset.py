@@ -10,6 +10,7 @@ from n88py.compiler import native
 from n88py.compiler.native import lir
 from n88py.compiler.native.builder import Builder
 from n88py.compiler.native.kernels.library import Library
+from n88py.compiler.native.slices import at_once
 from n88py.compiler.native.targets import TARGET
 from n88py.compiler.native.values import NotInSubset
 from n88py.runtime import doubles
@@ -28,7 +29,7 @@ def compiled(function, is_strict=True):
     arguments = out.function.parameters
     finished, result = library.lowered(function, arguments).invoke(out, arguments)
     out.return_(out.select(finished, out.convert(result, lir.INT), GAVE_UP))
-    code = TARGET.compile([out.function], optimised=True, cache=None)
+    code = at_once(TARGET.compile([out.function], optimised=True, cache=None))
 
     def call(a, b):
         result = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 3)(code.addresses[out.function])(a, b)

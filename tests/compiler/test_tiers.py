@@ -4,7 +4,7 @@ import pytest
 
 from n88py import BasicError
 from n88py.compiler import native
-from n88py.compiler.native import compiler, lir
+from n88py.compiler.native import lir, region
 from n88py.compiler.native.regions import primitives
 from n88py.compiler.primitives import Op
 from n88py.compiler.python import writer
@@ -19,12 +19,12 @@ def regions(monkeypatch):
     """Collects every native region that is made."""
     made = []
 
-    class Recorded(compiler.NativeRegion):
-        def __init__(self, *args):
-            super().__init__(*args)
+    class Recorded(region.NativeRegion):
+        def compile(self):
+            yield from super().compile()
             made.append(self)
 
-    monkeypatch.setattr(compiler, "NativeRegion", Recorded)
+    monkeypatch.setattr(region, "NativeRegion", Recorded)
     return made
 
 

@@ -1,14 +1,14 @@
 """The compiler decides which loops of a unit become native code, and has them compiled."""
 
 import math
-from collections.abc import Callable, Collection
-from functools import partial
+from collections.abc import Collection
+from functools import cached_property, partial
 from itertools import chain, islice
+from typing import TYPE_CHECKING
 
 from n88py.compiler.native import selection
-from n88py.compiler.native.jobs import Jobs
-from n88py.compiler.native.kernels.library import Library
-from n88py.compiler.native.region import NativeRegion
+from n88py.compiler.native.jobs import Job, Jobs
+from n88py.compiler.native.targets import TARGET
 from n88py.compiler.steps import Steps
 from n88py.compiler.tiers import Policy
 from n88py.compiler.unit import Unit
@@ -16,6 +16,9 @@ from n88py.hardware.computer import Computer
 from n88py.runtime import code_address
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.stack import GOSUB, Stack
+
+if TYPE_CHECKING:
+    from n88py.compiler.native.kernels.library import Library
 
 _SAMPLES = 6
 """In a long program, this many hot addresses show how far the hot code reaches."""
@@ -30,7 +33,6 @@ _SECONDS_BETWEEN_LOOKS = 0.0001
 class Compiler:
     def __init__(self, unit: Unit, pc: Computer, policy: Policy) -> None:
         self.jobs = Jobs(unit, pc, policy)
-        self.library = Library(policy.is_strict, policy.cache)
         self._unit, self._policy = unit, policy
         self._samples: list[CodeAddress] = []
         self._kernels: set[tuple[object, bool]] = set()
@@ -42,18 +44,22 @@ class Compiler:
             unit.compiler = cls(unit, pc, policy)
         return unit.compiler
 
+    @cached_property
+    def library(self) -> "Library":
+        from n88py.compiler.native.kernels.library import Library
+
+        return Library(self._policy.is_strict, self._policy.cache)
+
     def consider(self, hot: CodeAddress, stack: Stack) -> None:
         """Notes a hot address. With enough of them, adds the job of choosing what to compile."""
         self._samples.append(hot)
         if len(self._samples) >= _SAMPLES or len(self._unit.steps) < _SMALL_PROGRAM:
             calls = (depth for depth in stack.frames() if stack.tags[depth] == GOSUB)
             returning = {CodeAddress(stack.addresses[depth]) for depth in calls}
-            self.jobs.add(partial(self._choose, dict(self._unit.steps), self._samples, returning))
+            self.jobs.add(self._choose(dict(self._unit.steps), self._samples, returning))
             self._samples = []
 
-    def _choose(
-        self, steps: Steps, samples: list[CodeAddress], returning: set[CodeAddress]
-    ) -> Callable[[], None] | None:
+    def _choose(self, steps: Steps, samples: list[CodeAddress], returning: set[CodeAddress]) -> Job:
         """Takes the whole cycle if the budget allows, or else a loop that holds the samples."""
         unit, hot = self._unit, samples[-1]
         earlier = unit.attempts.get(hot, ())
@@ -71,6 +77,7 @@ class Compiler:
         for covered in chain([whole], islice(loops, 1)):
             if len(covered) > _MOST_STEPS:
                 continue
+            yield
             entries, kernels = {hot, *selection.loop_heads(covered)}, selection.kernels_in(covered)
             cost = selection.cost(len(covered), kernels - self._kernels)
             cost += unit.cost_of_entering(entries)
@@ -88,6 +95,12 @@ class Compiler:
         attempts = self._unit.attempts
         attempts |= {address: (*attempts.get(address, ()), len(steps)) for address in steps}
         may_grow = min(len(attempts[entry]) for entry in entries) < _MOST_ATTEMPTS
-        self.jobs.add(
-            lambda: NativeRegion(self.jobs, self.library, steps, entries, may_grow).take_over
-        )
+        self.jobs.add(self._region(steps, entries, may_grow))
+
+    def _region(self, steps: Steps, entries: Collection[CodeAddress], may_grow: bool) -> Job:
+        yield from TARGET.load()
+        from n88py.compiler.native.region import NativeRegion
+
+        region = NativeRegion(self.jobs, self.library, steps, entries, may_grow)
+        yield from region.compile()
+        return region.take_over

@@ -1,16 +1,17 @@
 """Compiling is done in jobs, one at a time. A game plays on while a job runs."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
+from n88py.compiler.native.slices import Sliced
 from n88py.compiler.tiers import Policy
 from n88py.compiler.unit import Unit
 from n88py.hardware.computer import Computer
 
-Job = Callable[[], Callable[[], None] | None]
-"""A job may run in another thread. So it leaves any change to the unit to a function that it
-returns, which the engine calls between two steps."""
+Job = Sliced[Callable[[], None] | None]
+"""A job may run in another thread, or between the frames of a game. So it leaves any change to the
+unit to a function that it returns, which the engine calls between two steps."""
 
 
 class Jobs:
@@ -33,18 +34,27 @@ class Jobs:
             if self._finished:
                 self._finished.pop(0)()
             else:
-                self.is_busy, host = True, self.pc.host
-                run = host.compute_aside if self.pc.clock.is_paced else host.compute
-                run(partial(self._run, self._waiting.pop(0)))
+                self.is_busy, slices = True, self._run(self._waiting.pop(0))
+                if self.pc.clock.is_paced:
+                    self.pc.host.compute_aside(slices)
+                else:
+                    self.pc.host.compute(partial(list, slices))
 
-    def _run(self, job: Job) -> None:
-        started = time.perf_counter()
+    def _run(self, job: Job) -> Iterator[None]:
+        seconds, started = 0.0, time.perf_counter()
         try:
-            if finish := job():
-                self._finished.append(finish)
+            while True:
+                next(job)
+                seconds += time.perf_counter() - started
+                yield
+                started = time.perf_counter()
+        except StopIteration as end:
+            if end.value:
+                self._finished.append(end.value)
         except Exception as error:
             self._finished.append(partial(self._failed, error))
-        self._finished.append(partial(self.unit.budget.spent, time.perf_counter() - started))
+        seconds += time.perf_counter() - started
+        self._finished.append(partial(self.unit.budget.spent, seconds))
         self.is_busy = False
         self._ask_for_attention()
 

@@ -13,6 +13,7 @@ from n88py.compiler.native.lir import FLOAT, INT, POINTER, SINGLE
 from n88py.compiler.native.regions.builder import FAILED_AT, SIDE_EXIT, RegionContext
 from n88py.compiler.native.regions.function import RegionFunction
 from n88py.compiler.native.selection import parts
+from n88py.compiler.native.slices import Sliced
 from n88py.compiler.native.targets import TARGET
 from n88py.compiler.steps import Location, Steps
 from n88py.compiler.unit import Recompile
@@ -41,39 +42,43 @@ class NativeRegion:
         entries: Collection[CodeAddress],
         may_grow: bool,
     ) -> None:
-        """Compiles the steps. This is a job, so it changes nothing in the unit."""
         self._jobs, self._library, self._steps, self._may_grow = jobs, library, steps, may_grow
-        self._unit, self._pc, policy = jobs.unit, jobs.pc, jobs.policy
+        self._unit, self._pc = jobs.unit, jobs.pc
         self._entry_points = {address: _Entry(self, address) for address in entries}
-        self._context = context = RegionContext(library, self._unit.safepoint, self._serve)
+        self._context = RegionContext(library, self._unit.safepoint, self._serve)
         self._functions: dict[int, Callable[[object, int], int]] = {}
         """Each entry point of a part gives that part's function."""
         self._machine_code: list[object] = []
         self._assigned: set[int] = set()
-        most = math.inf if TARGET.optimises_itself else policy.optimise_at_once
-        size = self._compile(most)
-        self._work_until_optimising = math.inf
-        if most < size < _TOO_LARGE_TO_OPTIMISE:
-            self._work_until_optimising = size * policy.work_per_instruction
-        self._variables = list(context.slots.values())
-        self._changed = [(n, cell) for n, cell, _ in self._variables if n in self._assigned]
-        self._layout = struct.Struct("=dq" + "".join(_FORMATS[t] for *_, t in self._variables))
-        self._slots = (ctypes.c_int64 * (self._layout.size // 8))()
         self._entries = self._departures = self._side_exits = 0
         """A departure is a jump to a step that the region does not cover."""
         self._work = self._counted_to = self._timed_to = 0.0
         self.failed_at: Location | None = None
         """The latest run raised in this call."""
 
-    def _compile(self, most_to_optimise: float) -> int:
+    def compile(self) -> Sliced[None]:
+        """This is part of a job, so it changes nothing in the unit."""
+        policy = self._jobs.policy
+        most = math.inf if TARGET.optimises_itself else policy.optimise_at_once
+        size = yield from self._compile(most)
+        self._work_until_optimising = math.inf
+        if most < size < _TOO_LARGE_TO_OPTIMISE:
+            self._work_until_optimising = size * policy.work_per_instruction
+        self._variables = list(self._context.slots.values())
+        self._changed = [(n, cell) for n, cell, _ in self._variables if n in self._assigned]
+        self._layout = struct.Struct("=dq" + "".join(_FORMATS[t] for *_, t in self._variables))
+        self._slots = (ctypes.c_int64 * (self._layout.size // 8))()
+
+    def _compile(self, most_to_optimise: float) -> Sliced[int]:
         """Returns the number of instructions."""
         size, policy = 0, self._jobs.policy
         for steps, entries in parts(self._steps, self._entry_points, policy.steps_per_function):
-            out = RegionFunction(self._context, steps, entries)
+            out = RegionFunction(self._context, steps)
+            yield from out.lower(entries)
             if self._library.must_link:
-                self._library.link()
+                yield from self._library.link()
             self.is_optimised = out.size <= most_to_optimise
-            code = TARGET.compile([out.function], self.is_optimised, policy.cache)
+            code = yield from TARGET.compile([out.function], self.is_optimised, policy.cache)
             out.function.discard()
             self._machine_code.append(code)  # Any code that it replaces may be running still.
             self._functions |= dict.fromkeys(entries, _SIGNATURE(code.addresses[out.function]))
@@ -81,8 +86,8 @@ class NativeRegion:
             size += out.size
         return size
 
-    def _optimise(self) -> None:
-        self._compile(math.inf)
+    def _optimise(self) -> Sliced[None]:
+        yield from self._compile(math.inf)
 
     def take_over(self) -> None:
         """Does nothing if a new line was typed at the prompt while the old one was compiled."""
@@ -118,7 +123,7 @@ class NativeRegion:
         if result & SIDE_EXIT:
             self._side_exits += 1
             if self._side_exits == _EXITS_BEFORE_LINKING:
-                self._jobs.add(self._library.link)
+                self._jobs.add(self._library.link())
         else:
             self._departures += 1
             if address in unit.code or address not in unit.steps:
@@ -133,7 +138,7 @@ class NativeRegion:
         self._unit.budget.ran_natively(done, time.perf_counter() - self._timed_to)
         if self._work_until_optimising < 0:
             self._work_until_optimising = math.inf
-            self._jobs.add(self._optimise)
+            self._jobs.add(self._optimise())
 
     def _serve(self) -> float:
         self._count_work()

@@ -7,6 +7,14 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from n88py.compiler.native.lir import Function
+from n88py.compiler.native.slices import Sliced
+
+_PACKAGE = "n88py.compiler.native"
+_LOWERING = (
+    "strings", "kernels.operations", "kernels.builtins", "kernels.expressions", "kernels.library",
+    "regions.python_calls", "regions.primitives", "region",
+)  # fmt: skip
+"""Each of these modules imports only a few more than those before it."""
 
 
 class MachineCode(Protocol):
@@ -18,8 +26,8 @@ class MachineCode(Protocol):
 class Target(NamedTuple):
     """The times are estimates for compiling. They were measured on one Arm core."""
 
-    module: str
-    """This module has a class MachineCode, which takes the arguments of `compile`."""
+    modules: tuple[str, ...]
+    """The last of these has the function `compile`."""
     optimises_itself: bool
     seconds_to_load: float
     seconds_per_step: float
@@ -29,15 +37,25 @@ class Target(NamedTuple):
 
     def compile(
         self, exported: Collection[Function], optimised: bool, cache: Path | None
-    ) -> MachineCode:
-        code: MachineCode = import_module(self.module).MachineCode(exported, optimised, cache)
+    ) -> Sliced[MachineCode]:
+        jit = import_module(f"{_PACKAGE}.{self.modules[-1]}")
+        code: MachineCode = yield from jit.compile(exported, optimised, cache)
         return code
+
+    def load(self) -> Sliced[None]:
+        """Imports the compiler a little at a time, since a page has only its source."""
+        for name in (*_LOWERING, *self.modules):
+            import_module(f"{_PACKAGE}.{name}")
+            yield
 
     @property
     def is_loaded(self) -> bool:
-        return self.module in sys.modules
+        return f"{_PACKAGE}.{self.modules[-1]}" in sys.modules
 
 
-LLVM = Target("n88py.compiler.native.llvm.jit", False, 0.05, 0.0002, 0.007, 0.04)
-WEBASSEMBLY = Target("n88py.compiler.native.wasm.jit", True, 0.05, 0.0002, 0.007, 0.04)
+LLVM = Target(("llvm.jit",), False, 0.05, 0.0002, 0.007, 0.04)
+WEBASSEMBLY = Target(
+    ("wasm.operations", "wasm.writer", "wasm.jit"), True, 0.05, 0.0002, 0.004, 0.02
+)
+"""Loading takes three times as long as this says, but it serves every later run in the page."""
 TARGET = WEBASSEMBLY if sys.platform == "emscripten" else LLVM

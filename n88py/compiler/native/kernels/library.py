@@ -9,6 +9,7 @@ from n88py.compiler.native import cpython
 from n88py.compiler.native.kernels.checks import Memory
 from n88py.compiler.native.kernels.function import Kernel
 from n88py.compiler.native.lir import Function, Scalar
+from n88py.compiler.native.slices import Sliced
 from n88py.compiler.native.targets import TARGET
 from n88py.compiler.native.values import Value, shape
 
@@ -44,9 +45,10 @@ class Library(Memory):
     def unlinked(self) -> list[Function]:
         return [function for function, entry in self._entries.items() if not entry.value]
 
-    def link(self) -> None:
+    def link(self) -> Sliced[None]:
         self.must_link = False
         if self.unlinked:
-            self._machine_code.append(code := TARGET.compile(self.unlinked, True, self._cache))
+            code = yield from TARGET.compile(self.unlinked, True, self._cache)
+            self._machine_code.append(code)
             for function, address in code.addresses.items():
                 self._entries[function].value = address

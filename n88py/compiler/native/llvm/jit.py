@@ -15,9 +15,18 @@ from n88py.compiler.native import cpython
 from n88py.compiler.native.lir import Function, Symbol
 from n88py.compiler.native.llvm.cache import cached
 from n88py.compiler.native.llvm.writer import Module
+from n88py.compiler.native.slices import Sliced
 
 _C_LIBRARY = (*cpython.C_LIBRARY, "ceil", "floor", "memcpy", "memmove", "memset")
 """LLVM may call the last five for its own intrinsics."""
+
+
+def compile(
+    exported: Collection[Function], optimised: bool, cache: Path | None
+) -> Sliced["MachineCode"]:
+    """LLVM's work cannot be paused, so it is one slice."""
+    yield
+    return MachineCode(exported, optimised, cache)
 
 
 class MachineCode:

@@ -17,6 +17,7 @@ from n88py.compiler.native.regions.builder import (
     RegionContext,
 )
 from n88py.compiler.native.regions.primitives import PRIMITIVES, element
+from n88py.compiler.native.slices import Sliced
 from n88py.compiler.primitives import NUMBERS, Kind, Op
 from n88py.compiler.steps import Step, StepOp, Steps
 from n88py.runtime import code_address
@@ -27,11 +28,10 @@ _MOST_CASES_TO_REPEAT = 8
 
 
 class RegionFunction(RegionBuilder):
-    def __init__(
-        self, context: RegionContext, steps: Steps, entries: Iterable[CodeAddress]
-    ) -> None:
+    def __init__(self, context: RegionContext, steps: Steps) -> None:
         calls = sum(_may_call_a_kernel(node) for each in steps.values() for node in each.uses())
         super().__init__(PRIMITIVES, context, inlines=calls <= _MOST_CALLS_TO_INLINE)
+        self._steps = steps
         self._server = python_calls.server(self.safepoint.work, context.serve)
         self._blocks = {address: Block(_label("at", address)) for address in steps}
         self._departures: dict[CodeAddress, Block] = {}
@@ -43,8 +43,11 @@ class RegionFunction(RegionBuilder):
         for target in (step.values[0] for step in steps.values() if step.op is StepOp.ASSIGN):
             if target.op is Op.LOAD and target.kind in NUMBERS:
                 self.will_assign(self.slot_of(target.data, TYPES[target.kind]), TYPES[target.kind])
+
+    def lower(self, entries: Iterable[CodeAddress]) -> Sliced[None]:
         self._dispatch(self.function.parameters[1], sorted(entries))
-        for address, step in steps.items():
+        for address, step in self._steps.items():
+            yield
             self.enter(self._blocks[address])
             self.begin_step(address)
             self._step(address, step)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from n88py.compiler.native import cpython
 from n88py.compiler.native.lir import Function
+from n88py.compiler.native.slices import Sliced
 from n88py.compiler.native.wasm.module import Module
 
 _js = import_module("js")
@@ -17,10 +18,17 @@ _python = import_module("pyodide_js")._module
 """Emscripten's module holds Python's memory, its table and its C functions."""
 
 
+def compile(
+    exported: Collection[Function], optimised: bool, cache: Path | None
+) -> Sliced["MachineCode"]:
+    """The browser itself optimises the code that proves hot. Nothing is cached."""
+    module = Module(exported)
+    yield from module.write()
+    return MachineCode(module)
+
+
 class MachineCode:
-    def __init__(self, exported: Collection[Function], optimised: bool, cache: Path | None) -> None:
-        """The browser itself optimises the code that proves hot. Nothing is cached."""
-        module = Module(exported)
+    def __init__(self, module: Module) -> None:
         self._owners, binary = module.owners, module.binary()
         imports = _js.Object.new()
         imports.env = _python
@@ -30,7 +38,7 @@ class MachineCode:
         exports = _js.WebAssembly.Instance.new(compiled, imports).exports
         self.addresses: dict[Function, int] = {
             function: _python.addFunction(getattr(exports, str(number)))
-            for number, function in enumerate(exported)
+            for number, function in enumerate(module.exported)
         }
         for address in self.addresses.values():
             weakref.finalize(self, _python.removeFunction, address)

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from n88py.compiler.native.lir import Function, with_callees
+from n88py.compiler.native.slices import Sliced
 from n88py.compiler.native.wasm import encoding
 from n88py.compiler.native.wasm.encoding import OPCODES, TYPES, sized, unsigned, vector
 from n88py.compiler.native.wasm.values import Frame
@@ -27,8 +28,15 @@ class Module:
             each for each in functions if each in exported or (each.blocks and not each.is_inline)
         ]
         self._indices = {f: unsigned(n) for n, f in enumerate([*self._imported, *self._defined])}
-        self._exported = exported
-        self._bodies = [self._body(function) for function in self._defined]
+        self.exported = exported
+        self._bodies: list[str] = []
+
+    def write(self) -> Sliced[None]:
+        for function in self._defined:
+            frame = Frame(self.owners)
+            code = yield from Writer(function, frame, self._call, {}).body()
+            locals = ["\1" + TYPES[type] for type in frame.types[len(function.parameters) :]]
+            self._bodies.append(vector(locals) + code + OPCODES["unreachable"] + OPCODES["end"])
 
     def binary(self) -> bytes:
         imports = [
@@ -38,7 +46,7 @@ class Module:
         ]
         exports = [
             sized(str(number)) + _IS_FUNCTION + self._indices[function]
-            for number, function in enumerate(self._exported)
+            for number, function in enumerate(self.exported)
         ]
         hints = [
             self._indices[function] + vector([*encoding.hints_in(body)])
@@ -54,12 +62,6 @@ class Module:
             _CODE: vector([sized(encoding.without_hints(body)) for body in self._bodies]),
         }
         return (_HEADER + "".join(id + sized(text) for id, text in sections.items())).encode("l1")
-
-    def _body(self, function: Function) -> str:
-        frame = Frame(self.owners)
-        code = Writer(function, frame, self._call, {}).body()
-        locals = ["\1" + TYPES[type] for type in frame.types[len(function.parameters) :]]
-        return vector(locals) + code + OPCODES["unreachable"] + OPCODES["end"]
 
     def _call(self, function: Function, is_direct: bool) -> str:
         if is_direct:

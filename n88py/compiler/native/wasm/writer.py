@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from n88py.compiler.native.lir import I32, INT, Block, Constant, Function, Instruction, Type
+from n88py.compiler.native.slices import Sliced, at_once
 from n88py.compiler.native.wasm.encoding import (
     LIKELY,
     NO_RESULT,
@@ -49,8 +50,8 @@ class Writer(Values):
         self._case, self._goal = frame.local(INT), frame.local(INT)
         self._numbers = {block: number for number, block in enumerate(loops.sources)}
 
-    def body(self) -> str:
-        self._members(self._function.blocks[0], None)
+    def body(self) -> Sliced[str]:
+        yield from self._members(self._function.blocks[0], None)
         return "".join(self.code)
 
     def _inline(self, function: Function) -> str:
@@ -63,12 +64,13 @@ class Writer(Values):
             start = [SET + inner._locals[each] for each in reversed(function.parameters)]
             # Otherwise an engine must keep each local's value from one call to the next.
             start += [constant(v.type, 0) + SET + inner._locals[v] for v in function.locals]
-            self._inlined[function] = "".join(start) + inner.body().removesuffix(OPCODES["return"])
+            body = at_once(inner.body()).removesuffix(OPCODES["return"])
+            self._inlined[function] = "".join(start) + body
         return self._inlined[function]
 
     # These methods write the flow of control.
 
-    def _members(self, head: Block, after: Block | None) -> None:
+    def _members(self, head: Block, after: Block | None) -> Sliced[None]:
         """Writes a loop's head and members. Running off their end leads to `after`."""
         loops, self.loop = self._loops, head
         blocks = [head, *loops.members[head]]
@@ -90,11 +92,12 @@ class Writer(Values):
             if block is not head and block in loops.heads:
                 self._open(_LOOP)
                 self._labels[block] = self._depth
-                self._members(block, following)
+                yield from self._members(block, following)
                 self._close()
                 self.loop = head
             else:
                 self._block(block, following)
+                yield
 
     def _open(self, code: str) -> None:
         self.code.append(code)
