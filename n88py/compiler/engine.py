@@ -157,10 +157,13 @@ class Engine:
         return not keeps_up and budget.available(self.policy) >= budget.wanted
 
     def _left_over_elapsed(self) -> float:
-        """Divides the machine time left before the deadline by the time that has passed.
+        """Divides the machine time that is left by the time that has passed.
 
-        Only an unwatched animation is likely to run until its deadline, so any other gets 0.
+        Only an unwatched animation is likely to run until its deadline, so any other gets 0. A game
+        that is being played is taken to be half over.
         """
+        if self._pc.clock.is_paced:
+            return 1.0
         now, deadline = self._pc.clock.elapsed(), self._pc.deadline
         is_animation = self._pc.clock.skipped() > now / 2
         return (deadline - now) / now if deadline and is_animation else 0.0

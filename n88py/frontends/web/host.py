@@ -4,6 +4,7 @@ import gc
 import json
 import os
 import time
+from collections.abc import Iterator
 from operator import attrgetter
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from n88py.frontends.web.keeping import Storage
 from n88py.frontends.web.menu_view import MenuView
 from n88py.frontends.web.narrator import Narrator
 from n88py.frontends.web.notices import Notices
+from n88py.frontends.web.spare_time import SpareTime
 from n88py.frontends.web.speakers import Speakers
 from n88py.hardware import picture
 from n88py.hardware.picture import Dots, Palette
@@ -43,6 +45,7 @@ class WebHost(GraphicalHost):
         self.events = Events(self)
         self._menu_view = MenuView(browser, self.menu)
         self._narrator, self._speakers = Narrator(browser), Speakers(browser)
+        self._spare_time = SpareTime()
         self._slice_end = self._nap = 0.0
         self._has_begun = self._is_covered = self._is_hidden = self._waits_to_be_seen = False
         self._cursor, self._words = (0, 0), [""]
@@ -73,6 +76,9 @@ class WebHost(GraphicalHost):
         is_idle = pc.editor.reading and not (pc.keyboard.down or pc.sound.active)
         self._nap = _IDLE_NAP if is_idle else seconds  # An event ends the nap at once.
         raise Pause
+
+    def compute_aside(self, job: Iterator[None]) -> None:
+        self._spare_time.add(job)
 
     def take_picture(self) -> bool:
         self.scene.invalidate()
@@ -155,6 +161,7 @@ class WebHost(GraphicalHost):
             return _IDLE_NAP * 1000
         until = time.perf_counter() + self._nap
         self._present()
+        self._spare_time.use(until)
         return max(0.0, until - time.perf_counter()) * 1000
 
     def begin(self) -> None:
