@@ -19,7 +19,8 @@ from n88py.runtime.kernels import Fixed, kernel
 _SIZE = struct.Struct("<HH")
 OPERATIONS = {"XOR": xor, "OR": or_, "AND": and_}
 ACTIONS = ("PSET", "PRESET", *OPERATIONS)
-_SLOTS, _SLOT_BYTES = 29, 4096
+_SLOTS, _CACHED_BYTES = 127, 1 << 17
+_NO_FACTS = array("q", [-1] * 5 * _SLOTS)
 _HALF_WIDTH_KANA = 0xFF61
 _cached_unpack = lru_cache(maxsize=512)(bitmaps.unpack)
 
@@ -76,34 +77,52 @@ def put_dots(
 
 
 class Decoded:
-    """A cache, which kernels can read, of small pictures that PUT@ has drawn from one array."""
+    """A cache, which kernels can read, of the pictures that PUT@ has drawn from one array.
+
+    Each picture's bytes and dots follow those of the last. When the cache is full, it starts again.
+    """
 
     _data: Fixed[bytearray]
     _facts: Fixed["array[int]"]
+    """A slot has five: the offset, the place in the data, two sizes and the largest colour."""
 
     def __init__(self) -> None:
-        self._data = bytearray(_SLOTS * _SLOT_BYTES)
-        self._facts = array("q", [0] * 3 * _SLOTS)
+        self._data = bytearray(_CACHED_BYTES)
+        self._facts = array("q", _NO_FACTS)
+        self._used = self._count = 0
+
+    @kernel
+    def _slot(self, offset: int) -> int:
+        """Returns where the facts of this offset start, or else those of a free slot."""
+        slot = offset % _SLOTS
+        while self._facts[5 * slot] not in (offset, -1):
+            slot = (slot + 1) % _SLOTS
+        return 5 * slot
 
     @kernel
     def find(self, source: memoryview, offset: int, largest: int) -> bytes:
         """Returns the cached dots of the picture at an offset, or nothing if it has changed."""
-        slot = offset % _SLOTS
-        at, size = slot * _SLOT_BYTES, self._facts[3 * slot]
+        facts, slot = self._facts, self._slot(offset)
+        at, size = facts[slot + 1], facts[slot + 2]
         if (
-            self._facts[3 * slot + 1] != largest
+            facts[slot + 4] != largest
             or source[offset : offset + size] != self._data[at : at + size]
         ):
             return b""
-        return self._data[at + size : at + size + self._facts[3 * slot + 2]]  # type: ignore[return-value]
+        return self._data[at + size : at + size + facts[slot + 3]]  # type: ignore[return-value]
 
     def keep(self, source: memoryview, offset: int, sprite: Sprite) -> None:
         size = stored_size(Box.sized(0, 0, sprite.width, sprite.height), sprite.planes)
-        data, slot = bytes(source[offset : offset + size]) + sprite.dots, offset % _SLOTS
-        if len(data) <= _SLOT_BYTES:
-            self._data[slot * _SLOT_BYTES : slot * _SLOT_BYTES + len(data)] = data
-            facts = size, (1 << sprite.planes) - 1, len(sprite.dots)
-            self._facts[3 * slot : 3 * slot + 3] = array("q", facts)
+        data = bytes(source[offset : offset + size]) + sprite.dots
+        if len(data) > _CACHED_BYTES // 4:
+            return
+        if self._used + len(data) > _CACHED_BYTES or self._count > _SLOTS // 2:
+            self._facts[:], self._used, self._count = _NO_FACTS, 0, 0
+        at, slot = self._used, self._slot(offset)
+        self._data[at : at + len(data)] = data
+        facts = offset, at, size, len(sprite.dots), (1 << sprite.planes) - 1
+        self._facts[slot : slot + 5] = array("q", facts)
+        self._used, self._count = at + len(data), self._count + 1
 
 
 def character(code: int, user_glyphs: Mapping[int, bytes]) -> Sprite:
