@@ -28,6 +28,12 @@ class _Session(NamedTuple):
     watch: bool = False
     demo: str = ""
 
+    @property
+    def is_scripted(self) -> bool:
+        options = self.options
+        makes_files = options.screenshot or options.record
+        return bool(self.watch or options.keys or makes_files or options.seconds is not None)
+
     def start(self, host: Frontend) -> Machine:
         machine = launch.start(self.options, host, None if self.demo else self.file)
         if self.demo:
@@ -75,7 +81,7 @@ def _in_window(session: _Session) -> None:
             picks = file is not None and is_collection(file)
             machine = launch.start(options, host, None) if picks else session.start(host)
             prompt = machine.prompt(session.run_first and not picks)
-            host.attach(machine, prompt, recalls_speed=options.speed is None)
+            host.attach(machine, prompt, options.speed is None, session.is_scripted)
             if file and picks:
                 host.picker.show_collection(file)
             with launch.running(machine, host.pc, options), closing(host):

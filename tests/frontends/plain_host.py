@@ -2,6 +2,7 @@
 
 from n88py.frontends.graphical.host import GraphicalHost
 from n88py.runtime.errors import Pause
+from tests.frontends.window import until
 from tests.open_machine import OpenMachine
 
 
@@ -17,6 +18,20 @@ class PlainHost(GraphicalHost):
     def refresh(self):
         if self.attached and not self.pc.is_interrupted:
             self.pc.interrupt(Pause())
+
+    def sleep(self, seconds):
+        raise Pause
+
+    def run_until(self, condition):
+        def step():
+            self.tick()
+            if self.is_held:
+                self.machine.states.attend()
+            else:
+                self._prompt.step()
+            return condition()
+
+        until(step)
 
     def load(self, text):
         (self.folder / "A.BAS").write_text(text)

@@ -14,6 +14,8 @@ from n88py.frontends.graphical.menu import Item, Menu, Page
 from n88py.frontends.graphical.pad import Pad
 from n88py.frontends.graphical.pages import Pages
 from n88py.frontends.graphical.remembered import Preferences
+from n88py.frontends.graphical.rewinding import Rewinding
+from n88py.frontends.graphical.saving import Saving
 from n88py.frontends.graphical.scene import Scene
 from n88py.frontends.graphical.shortcuts import Command, Commands, Keystroke, Shortcut
 from n88py.hardware.picture import Dots, Palette
@@ -74,13 +76,22 @@ class GraphicalHost(Frontend, ABC):
         """Returns the items that this host adds near the top of the menu."""
         return []
 
-    def attach(self, machine: Machine, prompt: Prompt, recalls_speed: bool = True) -> None:
+    def attach(
+        self,
+        machine: Machine,
+        prompt: Prompt,
+        recalls_speed: bool = True,
+        is_scripted: bool = False,
+    ) -> None:
+        """A run that `is_scripted` is not offered to go on, and its place is not kept."""
         self._machine, self._prompt = machine, prompt
         self.keys = Keys(self.pc, self.obey)
         self._dial = dial.Dial(self.pc.pace, self.scene.panels.announce, recalls_speed)
         self._pad = Pad(self.keys, self.key_down)
+        self._saving = Saving(machine, self.menu, self.scene.panels, is_scripted)
+        self._rewinding = Rewinding(machine, self.keys, self.scene)
         self.commands = self.make_commands()
-        self.pages = Pages(self.commands, self.preferences)
+        self.pages = Pages(self.commands, self.preferences, self.scene.panels, self.pc.pace)
         self.attached = True
         self.apply_preferences()
         self.tick()
@@ -95,6 +106,8 @@ class GraphicalHost(Frontend, ABC):
             Shortcut.PASTE: Command(self.paste),
             Shortcut.PICTURE: Command(self.save_picture),
             Shortcut.RESET: Command(partial(self.open, None)),
+            Shortcut.REWIND: Command(self._rewinding.start),
+            **self._saving.commands(),
             **self._dial.commands(),
             **viewing.commands(self.pc, self.scene, self.preferences, self.copy),
         }
@@ -102,7 +115,11 @@ class GraphicalHost(Frontend, ABC):
     @property
     def is_held(self) -> bool:
         """The program must not run while this is true."""
-        return self.scene.paused or self.menu.is_open
+        return self.scene.paused or self.menu.is_open or self.is_rewinding
+
+    @property
+    def is_rewinding(self) -> bool:
+        return self._rewinding.is_on
 
     @property
     def open_list(self) -> Callable[[str], None] | None:
@@ -120,6 +137,8 @@ class GraphicalHost(Frontend, ABC):
         self.keys.tick()
         self._dial.follow(self._machine.as_loaded)
         self._pad.follow(self._machine.as_loaded)
+        self._saving.tick()
+        self._rewinding.tick()
         self.pc.clock.hold(self.is_held)
 
     def draw_if_busy(self) -> None:
@@ -164,8 +183,8 @@ class GraphicalHost(Frontend, ABC):
         shortcut = self.keys.down(stroke, selecting, instead)
         if shortcut is None:
             scene.paused = False
-        if self.pc.is_interrupted:
-            self.menu.close()
+            if stroke.is_stop:
+                self.menu.close()
         if self.menu.is_open:  # The menu can copy the selection, and scroll further back.
             return
         scene.selection = None
@@ -206,10 +225,16 @@ class GraphicalHost(Frontend, ABC):
     def wheel_turned(self, notches_back: int) -> None:
         self.scene.scroll(notches_back * WHEEL_ROWS)
 
-    def open(self, path: Path | None, command: bytes = b"RUN") -> None:
+    def open(self, path: Path | None, command: bytes = b"RUN", offers: bool = True) -> None:
+        """With `offers`, the user may go on from where the program was left."""
         self.scene.paused, self.scene.scroll_back.distance = False, 0
+        restart = partial(self._prompt.request_restart, path, command)
+        self._saving.leave(restart, path, offers and command == b"RUN")
         self.menu.close()
-        self._prompt.request_restart(path, command)
+
+    def keep_place(self) -> None:
+        """Keeps a running program's state for next time. Call this only between two steps."""
+        self._saving.keep_place()
 
     def obey(self, shortcut: Shortcut) -> None:
         was_open = self.menu.is_open
@@ -224,14 +249,11 @@ class GraphicalHost(Frontend, ABC):
         self.menu.open(page)
         if (panels := self.scene.panels).has_unread:
             panels.mark_read()
-            self.menu.enter(partial(self.pages.notices, "\n".join(panels.notices)))
+            self.menu.enter(self.pages.notices)
 
     def _main_page(self) -> Page:
-        def speed() -> str:
-            return dial.describe(self.pc.pace.setting)
-
-        notices = "\n".join(self.scene.panels.notices)
-        return self.pages.main(self.own_items(), speed, self._pad.page, notices)
+        states = self.pages.submenus(self._saving.pages())
+        return self.pages.main(self.own_items() + states, self._pad.page)
 
     def _open_readme(self) -> None:
         if found := self.readme():

@@ -71,26 +71,22 @@ class Keys:
         While `selecting`, Ctrl+C copies. `instead` takes all keys but STOP and the shortcuts.
         """
         # While rewinding, a player gets ready with Ctrl and Shift still down.
-        key, shortcut = stroke.key, None if self._rewinding else stroke.shortcut
+        key, shortcut = stroke.control_key, None if self._rewinding else stroke.shortcut
         if stroke.is_modifier:
             self._modifiers.add(stroke.code)
             if key:
                 self._press(stroke.code, key).lasts_until = 0
                 self._keyboard.press(key)
             return None
-        if stroke.control and len(stroke.label) == 1 and stroke.label in string.ascii_uppercase:
-            key = stroke.label  # Control keys go by the letter on them, not by position.
-        interrupt = stroke.control and key == "C" and not shortcut
-        if interrupt and selecting:
-            shortcut = Shortcut.COPY
-        stopping = interrupt or key == "STOP"
+        if selecting and stroke.is_stop and key == "C":
+            shortcut = shortcut or Shortcut.COPY
         self._latest, self._repeat_at, self._latest_repeats = stroke.code, math.inf, False
         self._ignores_text = True
         if shortcut:
             if shortcut is Shortcut.REWIND:
                 self._rewinding = {stroke.code, *self._modifiers}
             self._act(shortcut)
-        elif instead and not stopping:
+        elif instead and not stroke.is_stop:
             instead(key or "")
             if key in _MOVES:
                 self._start_repeating(partial(instead, key))
@@ -98,9 +94,9 @@ class Keys:
             self._press(stroke.code, key)
             self._strike(key, stroke.text, repeat=False)
             self._ignores_text = "GRPH" in self._keyboard.down or key in _KEYPAD
-            if key not in _ONCE and not interrupt:
+            if key not in _ONCE and not stroke.is_stop:
                 self._start_repeating(partial(self._strike, key, stroke.text, repeat=True))
-            if stopping:
+            if stroke.is_stop:
                 self._stop_key.count()
             elif key == "COPY":
                 self._act(Shortcut.PICTURE)

@@ -1,19 +1,25 @@
 """What is on each page of the menu."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 
+from n88py.frontends.graphical import dial
 from n88py.frontends.graphical.menu import Item, Page
+from n88py.frontends.graphical.panels import Panels
 from n88py.frontends.graphical.remembered import VOLUMES, Preferences
 from n88py.frontends.graphical.shortcuts import OTHER_KEYS, Commands, Shortcut
+from n88py.hardware.pace import Pace
 
 _STAYING = (Shortcut.FASTER, Shortcut.SLOWER, Shortcut.MUTE, Shortcut.SCAN_LINES)
 """The menu stays open after these, since their effect shows in it or behind it."""
 
 
 class Pages:
-    def __init__(self, commands: Commands, preferences: Preferences) -> None:
+    def __init__(
+        self, commands: Commands, preferences: Preferences, panels: Panels, pace: Pace
+    ) -> None:
         self._commands, self._preferences = commands, preferences
+        self._panels, self._pace = panels, pace
 
     def items(self, *shortcuts: Shortcut) -> list[Item]:
         """Returns an item for each of the shortcuts that the host has."""
@@ -30,22 +36,28 @@ class Pages:
             if (command := self._commands.get(shortcut))
         ]
 
-    def main(
-        self, first: Iterable[Item], speed: Callable[[], str], pad: Callable[[], Page], notices: str
-    ) -> Page:
+    def submenus(self, pages: dict[Shortcut, Callable[[], Page]]) -> list[Item]:
+        """Returns items that show their shortcuts, but lead to these pages."""
+        return [
+            item._replace(action=None, submenu=page)
+            for shortcut, page in pages.items()
+            for item in self.items(shortcut)
+        ]
+
+    def main(self, first: list[Item], pad: Callable[[], Page]) -> Page:
         volume = "Muted" if self._preferences.muted else f"{self._preferences.volume}%"
         items = [
             Item("Go on", lambda: None, shortcut="Esc"),
             *first,
-            *self.items(Shortcut.README),
-            Item("Speed", submenu=lambda: self._speed(speed()), value=speed()),
+            *self.items(Shortcut.REWIND, Shortcut.README),
+            Item("Speed", submenu=self._speed, value=dial.describe(self._pace.setting)),
             Item("Volume", submenu=self._volume, value=volume),
             Item("Gamepad", submenu=pad),
             Item("Text", submenu=self._text),
             *self.items(Shortcut.FULL_SCREEN, Shortcut.SCAN_LINES),
             *self.items(Shortcut.PICTURE, Shortcut.RECORD, Shortcut.RESET, Shortcut.PICKER),
-            *(item._replace(action=None, submenu=self.keys) for item in self.items(Shortcut.HELP)),
-            Item("Notices", submenu=partial(self.notices, notices), enabled=bool(notices)),
+            *self.submenus({Shortcut.HELP: self.keys}),
+            Item("Notices", submenu=self.notices, enabled=bool(self._panels.notices)),
         ]
         return Page("n88py", items)
 
@@ -58,13 +70,13 @@ class Pages:
             items += [Item(meaning, shortcut=keys) for keys, meaning in meanings.items() if keys]
         return Page("Keys", items)
 
-    def notices(self, text: str) -> Page:
-        return Page.of_text("Notices", text)
+    def notices(self) -> Page:
+        return Page.of_text("Notices", "\n".join(self._panels.notices))
 
-    def _speed(self, speed: str) -> Page:
+    def _speed(self) -> Page:
         settings = Shortcut.USUAL_SPEED, Shortcut.PERIOD_SPEED, Shortcut.FULL_SPEED
         items = self.items(Shortcut.FASTER, Shortcut.SLOWER, *settings, Shortcut.PAUSE)
-        return Page(f"Speed: {speed}", items)
+        return Page(f"Speed: {dial.describe(self._pace.setting)}", items)
 
     def _volume(self) -> Page:
         preferences, items = self._preferences, self.items(Shortcut.MUTE)

@@ -1,5 +1,6 @@
 """What the user can ask of the front end itself. The menu and the sheet of keys come from here."""
 
+import string
 from collections.abc import Callable
 from enum import Enum
 from typing import NamedTuple
@@ -93,6 +94,16 @@ class Keystroke(NamedTuple):
         """Returns the keystroke for a name in the table, such as "Shift+Page Up"."""
         *modifiers, label = name.replace(" ", "").upper().split("+")
         return cls(code, None, label, "CTRL" in modifiers, "SHIFT" in modifiers)
+
+    @property
+    def is_stop(self) -> bool:
+        return self.key == "STOP" or (self.control and self.control_key == "C")
+
+    @property
+    def control_key(self) -> str | None:
+        """Control keys go by the letter on them, or by position if that is no Latin letter."""
+        is_letter = len(self.label) == 1 and self.label in string.ascii_uppercase
+        return self.label if self.control and is_letter else self.key
 
     @property
     def shortcut(self) -> Shortcut | None:

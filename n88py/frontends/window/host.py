@@ -49,9 +49,15 @@ class WindowHost(GraphicalHost, BlockingHost):
         self.picker = PickerController(self.open, self.scene, model, encoding)
         self.scene.panels.announce("F12 opens the menu")
 
-    def attach(self, machine: Machine, prompt: Prompt, recalls_speed: bool = True) -> None:
+    def attach(
+        self,
+        machine: Machine,
+        prompt: Prompt,
+        recalls_speed: bool = True,
+        is_scripted: bool = False,
+    ) -> None:
         """Shows the window, with this machine in it."""
-        super().attach(machine, prompt, recalls_speed)
+        super().attach(machine, prompt, recalls_speed, is_scripted)
         self._display.open()
         self.draw(1)
 
@@ -90,16 +96,18 @@ class WindowHost(GraphicalHost, BlockingHost):
 
     def make_commands(self) -> Commands:
         recorder = self._recorder = Recorder(self.pc, self._machine.changes)
-        return super().make_commands() | {
+        commands = super().make_commands() | {
             Shortcut.PICKER: Command(self._show_picker),
             Shortcut.RECORD: Command(self._toggle_recording, lambda: recorder.is_on),
         }
+        return self.picker.restrict(commands)
 
     def readme(self) -> "Readme | None":
         return self.picker.readme() if self.picker.is_shown else super().readme()
 
     def close(self) -> None:
         """Finishes what must not be lost. Call this once the prompt has ended."""
+        self.keep_place()
         self._recorder.stop()
 
     @property

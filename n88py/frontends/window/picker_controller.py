@@ -10,6 +10,7 @@ from n88py.frontends import shelf
 from n88py.frontends.graphical import panels
 from n88py.frontends.graphical.host import WHEEL_ROWS
 from n88py.frontends.graphical.scene import Scene
+from n88py.frontends.graphical.shortcuts import Command, Commands, Shortcut
 from n88py.hardware.picture import Dots, Palette
 
 if TYPE_CHECKING:
@@ -18,6 +19,15 @@ if TYPE_CHECKING:
     from n88py.frontends.window.previews import Previews
 
 _Opener = Callable[[Path | None, bytes], None]
+_OVER_PICKER = (
+    Shortcut.MENU,
+    Shortcut.HELP,
+    Shortcut.README,
+    Shortcut.FULL_SCREEN,
+    Shortcut.SCAN_LINES,
+    Shortcut.MUTE,
+    Shortcut.RECORD,
+)
 
 
 class PickerController:
@@ -52,6 +62,17 @@ class PickerController:
             self.is_shown, self._drawn = True, None
         else:
             self._scene.panels.announce("Drop a folder, an archive or a disk image here for a list")
+
+    def restrict(self, commands: Commands) -> Commands:
+        """Makes the commands for the machine impossible while the picker hides it."""
+
+        def restricted(command: Command) -> Command:
+            return command._replace(is_possible=lambda: not self.is_shown and command.is_possible())
+
+        return {
+            shortcut: command if shortcut in _OVER_PICKER else restricted(command)
+            for shortcut, command in commands.items()
+        }
 
     def close(self) -> None:
         if self._previews:

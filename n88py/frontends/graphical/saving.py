@@ -1,0 +1,165 @@
+"""Saves and loads states for the user, and offers to go on where a program was left."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from n88py.frontends.graphical.menu import Item, Menu, Page
+from n88py.frontends.graphical.panels import Panels
+from n88py.frontends.graphical.shortcuts import Command, Commands, Shortcut
+from n88py.frontends.graphical.slots import NUMBERS, Slots, saved_at
+from n88py.machine import Machine
+from n88py.runtime.errors import BasicError
+from n88py.storage import os_files, state_files
+
+
+class Saving:
+    """States belong to the program that the user opened, even if that has run another since."""
+
+    def __init__(self, machine: Machine, menu: Menu, panels: Panels, is_scripted: bool) -> None:
+        """A run that `is_scripted` is offered nothing, and its place is not kept."""
+        self._machine, self._menu, self._panels = machine, menu, panels
+        self._is_scripted = is_scripted
+        self._listing = machine.as_loaded
+        self._was_running = self._is_opening = self._offers = False
+        self._begin(offers=not machine.running)  # A program that runs already came from a state.
+
+    def commands(self) -> Commands:
+        return {
+            Shortcut.SAVE_STATE: Command(lambda: self._save(self._slot)),
+            Shortcut.LOAD_STATE: Command(lambda: self._load_slot(self._slot)),
+        }
+
+    def pages(self) -> dict[Shortcut, Callable[[], Page]]:
+        """In the menu, these commands lead to a choice of slots."""
+        return {Shortcut.SAVE_STATE: self._saving_page, Shortcut.LOAD_STATE: self._loading_page}
+
+    def tick(self) -> None:
+        """Notices that the user has loaded another program, or has run this one."""
+        machine = self._machine
+        if machine.as_loaded is not self._listing:
+            self._listing = machine.as_loaded
+            if self._is_opening or not self._was_running:
+                self._begin(self._is_opening and self._offers)
+        self._has_run |= machine.running and not self._was_running
+        self._was_running = machine.running
+
+    def leave(self, then: Callable[[], None], opened: Path | None, offers: bool) -> None:
+        """Keeps the program's place as soon as it can, and calls `then`.
+
+        That may open a file. With `offers`, the user may then go on from where it was left.
+        """
+
+        def keep_and_go() -> None:
+            self.keep_place()
+            self._has_run, self._is_opening = False, opened is not None
+            self._offers = bool(offers and opened and not state_files.is_state(opened))
+            then()
+
+        self._has_run &= not self._is_asking
+        if self._machine.running:
+            self._machine.states.request(keep_and_go, needs_state=False)
+        else:
+            keep_and_go()
+
+    def keep_place(self) -> None:
+        """Keeps the state of a running program. The machine must have stopped between steps."""
+        if self._is_scripted or self._is_asking or not (self._has_run and self._is_from_file):
+            return
+        slots, states = self._slots, self._machine.states
+        if not states.is_running:  # The game is over, so there is nothing to go on with.
+            with suppress(OSError):
+                slots.set_aside(slots.left_off)
+        elif states.can_take and self._write(slots.left_off, spares_old=not self._owns_place):
+            self._owns_place = True
+
+    def _begin(self, offers: bool) -> None:
+        self._slots, self._is_from_file = Slots(self._listing), bool(self._listing.lines)
+        self._slot = self._slots.latest
+        self._has_run, self._is_opening = self._machine.running, False
+        self._owns_place = False
+        """The kept place is from this very game, so a later one may simply replace it."""
+        self._offer: Page | None = None
+        if offers and not self._is_scripted and saved_at(self._slots.left_off):
+            go_on = self._item("Go on", self._slots.left_off, self._go_on)
+            afresh = Item("Start from the beginning", lambda: None, shortcut="Esc")
+            offer = self._offer = Page("You left this program running", [go_on, afresh])
+            self._menu.open(lambda: offer)
+
+    @property
+    def _is_asking(self) -> bool:
+        return self._menu.is_open and self._menu.page is self._offer
+
+    def _saving_page(self) -> Page:
+        items = [self._slot_item(number, self._save) for number in NUMBERS]
+        return Page(Shortcut.SAVE_STATE.label, items)
+
+    def _loading_page(self) -> Page:
+        slots = self._slots
+        items = [
+            self._slot_item(n, self._load_slot)._replace(enabled=bool(saved_at(slots.numbered(n))))
+            for n in NUMBERS
+        ]
+        if saved_at(slots.left_off):
+            items.append(self._item("Where you left off", slots.left_off, self._go_on))
+        for path in slots.replaced:
+            items.append(self._item("Replaced", path, partial(self._load, path, "Loaded")))
+        return Page(Shortcut.LOAD_STATE.label, items)
+
+    def _slot_item(self, number: int, act: Callable[[int], None]) -> Item:
+        item = self._item(f"Slot {number}", self._slots.numbered(number), partial(act, number))
+        return item._replace(checked=number == self._slot)
+
+    def _item(self, label: str, path: Path, action: Callable[[], None]) -> Item:
+        moment = saved_at(path)
+        value = time.strftime("%Y-%m-%d %H:%M", time.localtime(moment)) if moment else "Empty"
+        return Item(label, action, value=value, picture=partial(_picture, path))
+
+    def _save(self, number: int) -> None:
+        def save() -> None:
+            if self._write(self._slots.numbered(number), spares_old=True):
+                self._panels.announce(f"Saved to slot {number}")
+
+        self._slot = number
+        self._machine.states.request(save)
+
+    def _write(self, path: Path, spares_old: bool) -> bool:
+        try:
+            self._slots.write(path, self._machine.states.encode(), spares_old)
+        except (BasicError, OSError) as error:
+            cause = error.detail if isinstance(error, BasicError) else error.strerror
+            self._panels.notify(f"Cannot save the state: {cause}")
+            return False
+        return True
+
+    def _load_slot(self, number: int) -> None:
+        self._slot = number
+        if saved_at(path := self._slots.numbered(number)):
+            self._load(path, f"Loaded slot {number}")
+        else:
+            self._panels.announce(f"Slot {number} is empty")
+
+    def _go_on(self) -> None:
+        self._load(self._slots.left_off, "This is where you left off")
+
+    def _load(self, path: Path, done: str) -> None:
+        def load() -> None:
+            states = self._machine.states
+            states.restore(states.decode(_read(path), path.name))
+            self._listing, self._has_run = self._machine.as_loaded, True
+            self._owns_place |= path == self._slots.left_off
+            self._panels.announce(done)
+
+        self._machine.states.request(load, needs_state=False)
+
+
+def _read(path: Path) -> bytes:
+    return os_files.read(path, state_files.MAX_BYTES)
+
+
+def _picture(path: Path) -> bytes:
+    with suppress(BasicError, OSError):
+        return state_files.picture(_read(path), path.name)
+    return b""
