@@ -55,6 +55,9 @@ def running(machine: Machine, pc: Computer, options: Options) -> Iterator[None]:
         if options.screenshot:
             stack.callback(machine.screenshot, options.screenshot)
         stack.callback(machine.close_files)
+        if options.save_state:
+            machine.expect_saving()
+            stack.callback(machine.save_state, options.save_state)
         if options.keys:
             options.keys.play(pc)
         yield

@@ -183,7 +183,7 @@ class Templates:
         exits = {_AFTER, _ELSEWHERE}
         region = RegionWriter(steps, list(steps), exits, self._safepoint)
         transfers = any(step.op is StepOp.TRANSFER for step in steps.values())
-        if transfers or Effect.POLLS in code.effects or not region.exits <= exits:
+        if transfers or code.effects & (Effect.POLLS | Effect.ASKS) or not region.exits <= exits:
             return None
         function, offsets = region.build(), [token.start for token in statement.tokens]
         assert isinstance(function, FunctionType)

@@ -15,6 +15,7 @@ from n88py.interpreter.reports import internal_fault
 from n88py.messages import about
 from n88py.runtime import code_address
 from n88py.runtime.errors import BasicError, Break, Error, InputEnded, Pause, Quit
+from n88py.storage import state_files
 from n88py.syntax import lexer
 from n88py.syntax.lexer import TokenKind
 
@@ -56,15 +57,17 @@ class Prompt:
 
     def step(self) -> bool:
         """Takes a line, or goes on with one, and reports on it. Returns False once all is over."""
-        action = self._restart or self._next or self._take_line
-        if self._interpreter.takeover and not self._restart:
-            action = self._interpreter.takeover
+        interpreter = self._interpreter
+        if interpreter.uses_states:
+            interpreter.states.attend(only_taking=self._restart is not None)
+        following = self._go_on if interpreter.is_restored else self._next or self._take_line
+        action = self._restart or interpreter.takeover or following
         self._restart = self._next = None
         outcome = self._attempt(action)
         if outcome in (Outcome.QUIT, Outcome.WAITING):
             return False
         if outcome is Outcome.PAUSED:
-            self._next = self._interpreter.resume
+            self._next = self._go_on
         elif outcome and not (self._restart or self._editing.auto):
             self._say_ok()
         return True
@@ -74,7 +77,14 @@ class Prompt:
         self._edits.close()
 
     def request_restart(self, path: Path | None = None, command: bytes = b"RUN") -> None:
-        """Drops what is going on, resets the devices, and loads any file for the command."""
+        """Drops what is going on, resets the devices, and loads any file for the command.
+
+        If the file is a saved state, the machine goes on from that instead.
+        """
+        if path and state_files.is_state(path):
+            states = self._interpreter.states
+            states.request(partial(states.load, path), needs_state=False)
+            return
         self._restart = partial(self._reset, path, command)
         self._pc.interrupt(Pause())
 
@@ -96,6 +106,13 @@ class Prompt:
     def _begin(self) -> Outcome:
         """Runs the program. If there is none, a disk image was given, so its files are listed."""
         return self._interpreter.direct(b"RUN" if self._parts.workspace.name else b"FILES")
+
+    def _go_on(self) -> Outcome | None:
+        """Goes on from where a run was paused, or from wherever a restored state is."""
+        if self._parts.run.suspended:
+            return self._interpreter.resume()
+        self._interpreter.is_restored = False
+        return None if self._pc.editor.reading else Outcome.ENDED
 
     def _attempt(self, action: _Action) -> Outcome | None:
         self._reading = False
@@ -209,6 +226,8 @@ class Prompt:
         """Resets the machine, and loads any file that was dropped or that an editor has saved."""
         pc, workspace = self._pc, self._parts.workspace
         self._editing.auto = None
+        if self._interpreter.uses_states:
+            self._interpreter.states.history.clear()
         if self._parts.run.suspended:
             self._parts.run.stop(None)
             self._parts.run.leave_program()
@@ -231,6 +250,8 @@ class Prompt:
         self._pc.text.make_legible()
         self._pc.text.say(str(error).encode())
         self._interpreter.explain(about(error.origin, error.detail))
+        if error.line is not None:
+            self._pc.host.program_failed()
 
     def _say(self, text: str) -> None:
         self._pc.text.say(charset.encode_lossy(printable(text), self._pc.text.graphic))
