@@ -15,10 +15,6 @@ class PlainHost(GraphicalHost):
         self.machine = OpenMachine(host=self, drives={1: folder})
         self.attach(self.machine, self.machine.prompt())
 
-    def refresh(self):
-        if self.attached and not self.pc.is_interrupted:
-            self.pc.interrupt(Pause())
-
     def sleep(self, seconds):
         raise Pause
 

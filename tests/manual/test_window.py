@@ -157,7 +157,7 @@ def test_the_menu_by_mouse_and_its_choices_are_remembered(window, write):
     start = window
 
     def has_scan_lines():
-        return window.dot(4, 600) == WHITE and BLACK < window.dot(4, 601) < WHITE
+        return window.dot(4, 600)[0] > 240 and 100 < window.dot(4, 601)[0] < 200
 
     window = start("A.BAS")
     window.shows("?")
