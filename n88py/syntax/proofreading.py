@@ -8,12 +8,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from n88py.messages import Message, about, joined
-from n88py.syntax import tree
+from n88py.syntax import confusions, tree
 from n88py.syntax.faults import is_unclosed, suggestion
 from n88py.syntax.lexer import Token, TokenKind, scan
 from n88py.syntax.parser import Parser
 
 _SPACED_VALUE = re.compile(rb' +["\d]')
+_LIKE_A_NUMBER = re.compile(r"[OIL][\d.OIL]*|[A-Z]\d\d+")
 _PARAPHRASES = {
     TokenKind.COMMENT: Message("REM and a comment"),
     TokenKind.DATA_ITEMS: Message("and its items"),
@@ -39,13 +40,13 @@ class Proofreader:
         self._used = {token.text for token, given in uses if given and _stem(token) in self._read}
         self._noted: set[str] = set()
         self._known = parser.reserved | {token.text for token, given in uses if given}
-        self._counters = {
+        self._read |= {
             _stem(counter)
             for _, line in lines.values()
             for token, counter in pairwise(line.tokens)
             if token.spelling == "FOR"
         }
-        self._read |= self._counters
+        self._outlines = {confusions.outline(name): name for name in sorted(self._used)}
         self._suggestions_left = _MOST_SUGGESTIONS
 
     def remarks(self, number: int) -> Iterator[Remark]:
@@ -53,8 +54,9 @@ class Proofreader:
         text, line = self._lines[number]
         for statement in line.statements:
             if not statement.fault:
+                yield from _letters_in_numbers(line.tokens_of(statement))
                 for token in line.tokens_of(statement):
-                    if doubt := self._doubt(statement, token, text[token.start : token.end]):
+                    if doubt := _doubt(token, text[token.start : token.end]):
                         yield Remark(token.start, doubt, is_note=True)
 
     def strays(
@@ -74,7 +76,8 @@ class Proofreader:
                 continue
             if not _is_variable(statement, token):
                 continue
-            hint = self._suggest(name, self._used if in_vain else self._known)
+            hint = self._look_alike(name, in_vain, stem in read)
+            hint = hint or self._suggest(name, self._used if in_vain else self._known)
             if hint or (not in_vain and stem in read and stem not in self._noted):
                 self._noted.add(stem)
                 doubt = Message("{} never gets a value", name)
@@ -108,14 +111,13 @@ class Proofreader:
         unknown = last.kind == TokenKind.NAME and last.text not in self._given
         return unknown or bool(_SPACED_VALUE.match(rest))
 
-    def _doubt(self, statement: tree.Statement, token: Token, typed: bytes) -> Message | None:
-        if is_unclosed(token) and {":", ";"} & set(token.text.rstrip(" :;")):
-            return Message("this string has no closing quote, so it takes the rest of the line")
-        if token.kind is TokenKind.NUMBER and b" " in typed:
-            return Message("the spaces in this number are dropped: it is read as {}", token.text)
-        is_counter = token.kind is TokenKind.NAME and statement.name == "NEXT"
-        if is_counter and _stem(token) not in self._counters:
-            return Message("no FOR counts with {}", token.text)
+    def _look_alike(self, name: str, in_vain: bool, is_read: bool) -> Message | None:
+        """Asks about a name that looks like another name, or like a number."""
+        outline = confusions.outline(name)
+        if len(name.rstrip("%!#$")) > 1 and self._outlines.get(outline, name) != name:
+            return confusions.question(name, self._outlines[outline])
+        if is_read and not in_vain and _LIKE_A_NUMBER.fullmatch(name):
+            return confusions.as_digits(name)
         return None
 
     def _suggest(self, name: str, candidates: Iterable[str]) -> Message | None:
@@ -123,6 +125,24 @@ class Proofreader:
             return None
         self._suggestions_left -= 1
         return suggestion(name, candidates)
+
+
+def _doubt(token: Token, typed: bytes) -> Message | None:
+    if is_unclosed(token) and {":", ";"} & set(token.text.rstrip(" :;")):
+        return Message("this string has no closing quote, so it takes the rest of the line")
+    if token.kind is TokenKind.NUMBER and b" " in typed:
+        return Message("the spaces in this number are dropped: it is read as {}", token.text)
+    return None
+
+
+def _letters_in_numbers(tokens: list[Token]) -> Iterator[Remark]:
+    """PRINT 1O prints two values, 1 and the variable O, so it is no syntax error."""
+    for number, name in pairwise(tokens):
+        is_joined = number.kind is TokenKind.NUMBER and number.end == name.start
+        if is_joined and name.kind is TokenKind.NAME and _LIKE_A_NUMBER.fullmatch(name.text):
+            doubt = Message("{} is read as a number and a variable", number.text + name.text)
+            question = confusions.as_digits(name.text)
+            yield Remark(name.start, joined(doubt, question), is_note=True)
 
 
 def _spaced(parts: list[Token]) -> str:
