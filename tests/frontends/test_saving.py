@@ -18,8 +18,8 @@ def opened(folder, name="A.BAS"):
 def open_program(host, name):
     before = host.machine.as_loaded
     host.open(host.folder / name)
-    host.run_until(lambda: host.machine.as_loaded is not before and host.machine.running)
-    host.tick()
+    host.run_until(lambda: host.machine.as_loaded is not before)
+    host.run_until(lambda: host.machine.running or host.menu.is_open)
 
 
 def play(host, keys, expected):

@@ -177,7 +177,7 @@ def test_the_menu_by_mouse_and_its_choices_are_remembered(window, write):
     until(lambda: window.title().endswith("paused"))
     window.close()
     window = start("A.BAS")
-    until(has_scan_lines)
+    until(lambda: window.press("Escape") or has_scan_lines())
 
 
 COUNTER = """10 A$=INKEY$:WAIT &HA0,&H20,&H20:WAIT &HA0,&H20

@@ -21,18 +21,6 @@ _SEEN_FOR, _LONGEST_TAP = 0.03, 0.3
 """A tapped key stays down until just after the program has scanned it, but not for ever."""
 
 
-def pad_keys(across: float, down: float, fire: bool, start: bool) -> set[str]:
-    pressed = {
-        "left": across < -0.5,
-        "right": across > 0.5,
-        "up": down < -0.5,
-        "down": down > 0.5,
-        "a": fire,
-        "b": start,
-    }
-    return set(filter(pressed.get, pressed))
-
-
 class _Press:
     def __init__(self, key: str, scans: int) -> None:
         self.key = key

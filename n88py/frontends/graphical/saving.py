@@ -24,7 +24,11 @@ class Saving:
         self._is_scripted = is_scripted
         self._listing = machine.as_loaded
         self._was_running = self._is_opening = self._offers = False
-        self._begin(offers=not machine.running)  # A program that runs already came from a state.
+        self._owns_place = False
+        """The kept place is from this very game, so a later one may simply replace it."""
+        self._offer: Page | None = None
+        # A program that is running already has come from a state.
+        self._begin(offers=not machine.states.is_running)
 
     def commands(self) -> Commands:
         return {
@@ -80,8 +84,6 @@ class Saving:
         self._slot = self._slots.latest
         self._has_run, self._is_opening = self._machine.running, False
         self._owns_place = False
-        """The kept place is from this very game, so a later one may simply replace it."""
-        self._offer: Page | None = None
         if offers and not self._is_scripted and saved_at(self._slots.left_off):
             go_on = self._item("Go on", self._slots.left_off, self._go_on)
             afresh = Item("Start from the beginning", lambda: None, shortcut="Esc")

@@ -123,9 +123,9 @@ class WebHost(GraphicalHost):
         is_unseen = self._is_covered or self._waits_to_be_seen or not self._has_begun
         return is_unseen or super().is_held
 
-    def open(self, path: Path | None, command: bytes = b"RUN") -> None:
+    def open(self, path: Path | None, command: bytes = b"RUN", offers: bool = True) -> None:
         self._reveal()
-        super().open(path, command)
+        super().open(path, command, offers)
 
     def hold_pad(self, names: set[str]) -> None:
         """Any button of a pad serves as Play."""
