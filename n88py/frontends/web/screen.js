@@ -11,21 +11,28 @@ const ZOOM = 2;
 
 /** Returns a function that draws one byte for each dot, with four bytes for each colour. */
 export function painter(/** @type {HTMLCanvasElement} */ target) {
-  const image = new ImageData(target.width, target.height);
-  const pixels = new Uint32Array(image.data.buffer);
+  const { width, height } = target;
+  const [context, image] = [target.getContext("2d"), new ImageData(width, height)];
+  const pixels = new Int32Array(image.data.buffer);
+  let [shown, shownColours] = [new Int32Array(), ""];
   return (/** @type {Bytes} */ dots, /** @type {Bytes} */ palette) => {
-    const [numbers, colours] = [copyOf(dots), new Uint32Array(copyOf(palette).buffer)];
-    let [first, last] = [pixels.length, 0];
-    for (let at = 0; at < pixels.length; at++) {
-      if (pixels[at] === colours[numbers[at]]) continue;
-      pixels[at] = colours[numbers[at]];
-      first = Math.min(first, at);
-      last = at;
+    const [numbers, colours] = [copyOf(dots), new Int32Array(copyOf(palette).buffer)];
+    // Few dots change in a frame, so they are compared four at a time.
+    const fours = new Int32Array(numbers.buffer);
+    const before = String(colours) === shownColours ? shown : fours.map((four) => ~four);
+    [shown, shownColours] = [fours, String(colours)];
+    let [left, top, right, bottom] = [width, height, 0, 0];
+    for (let four = 0; four < fours.length; four++) {
+      if (fours[four] === before[four]) continue;
+      for (let at = 4 * four; at < 4 * four + 4; at++) pixels[at] = colours[numbers[at]];
+      const x = (4 * four) % width;
+      bottom = (4 * four - x) / width + 1;
+      top = Math.min(top, bottom - 1);
+      left = Math.min(left, x);
+      right = Math.max(right, x + 4);
     }
-    // The browser paints only the rows that it is given, and a blink changes few.
-    const [top, bottom] = [Math.floor(first / image.width), Math.floor(last / image.width)];
-    const height = Math.max(0, bottom + 1 - top);
-    target.getContext("2d")?.putImageData(image, 0, 0, 0, top, image.width, height);
+    // The browser paints only the box that it is given.
+    if (right) context?.putImageData(image, 0, 0, left, top, right - left, bottom - top);
   };
 }
 

@@ -35,6 +35,7 @@ _RUNS = bytearray().join(bytes([code]) * COLUMNS for code in range(256))
 _CONTROL_PICTURES = {code: 0x2400 + code for code in range(1, 0x20)} | {0: 0x20, 0x7F: 0x20}
 
 
+@lru_cache(maxsize=4096)
 def as_text(character: bytes) -> str:
     """Returns a character as Unicode, with a visible symbol in place of a control code."""
     return charset.decode(character).translate(_CONTROL_PICTURES)
