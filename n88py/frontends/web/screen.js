@@ -8,6 +8,7 @@ import { byId, element, isTouchScreen } from "elements.js";
 export const canvas = element("screen", HTMLCanvasElement);
 const stage = byId("stage");
 const ZOOM = 2;
+let cursor = { x: 0, y: 0 };
 
 /** Returns a function that draws one byte for each dot, with four bytes for each colour. */
 export function painter(/** @type {HTMLCanvasElement} */ target) {
@@ -31,6 +32,7 @@ export function painter(/** @type {HTMLCanvasElement} */ target) {
 
 /** Keeps the cursor in sight on a zoomed screen, and makes the input method open beside it. */
 export function placeCursor(/** @type {number} */ x, /** @type {number} */ y) {
+  cursor = { x, y };
   const scale = canvas.clientWidth / canvas.width;
   stage.scrollTo(x * scale - 0.75 * stage.clientWidth, y * scale - stage.clientHeight / 2);
   const box = canvas.getBoundingClientRect();
@@ -51,6 +53,7 @@ function fit() {
   const scale = !isTouchScreen() && Math.floor(most) >= 0.85 * most ? Math.floor(most) : most;
   canvas.style.width = `${(canvas.width * scale) / devicePixelRatio}px`;
   canvas.style.imageRendering = scale >= 1 ? "pixelated" : "auto";
+  placeCursor(cursor.x, cursor.y);
 }
 
 new ResizeObserver(fit).observe(stage);
