@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from n88py.frontends.web import runtime
-from tests.frontends.browser import Tab, n88py
+from tests.frontends.browser import Tab, decoded, n88py
 
 pytestmark = pytest.mark.xdist_group("desk")
 
@@ -202,6 +202,22 @@ def test_sound_plays_at_the_chosen_volume(tab):
         tab.choose("Volume", choice)
         tab.page.get_by_role("button", name="Close").click()
         tab.until(lambda: tab.page.evaluate("window.volume.value") == pytest.approx(gain))  # noqa: B023
+
+
+def test_a_slot_shows_its_picture_and_brings_the_game_back(tab):
+    tab.run("5 LINE(0,0)-(639,399),2,BF", COUNTER)
+    count(tab)
+    tab.choose("Save the state")
+    assert waits(tab)
+    saved = count(tab)
+    tab.pick("Slot 2")
+    tab.says("Saved to slot 2")
+    tab.until(lambda: count(tab) > saved + 20)
+    tab.page.keyboard.press("Control+s")
+    tab.choose("Load the state")
+    assert decoded(tab.page.get_attribute("#items img", "src")).getpixel((600, 9)) == (255, 0, 0)
+    tab.pick("Slot 2")
+    tab.until(lambda: count(tab) <= saved + 1)
 
 
 def test_scan_lines_darken_the_screen(tab):

@@ -80,5 +80,9 @@ def test_a_game_is_played_in_a_frame_that_forbids_gamepads(firefox, tmp_path):
     keys().send_keys('")' + Keys.RETURN).perform()
     shows(f" {0x80}\nOk")  # GRPH and Z type the first of the graphic characters.
 
+    click("#restart")
+    shows("BEST 7")
     play()
+    until(lambda: value("document.querySelector('#items img')"))
+    click("#items button:last-child")  # This declines the offer to go on.
     shows("BEST 7")

@@ -98,6 +98,27 @@ def test_one_thumb_steers_while_the_other_fires(tab, size):
         tab.until(lambda: (ship(tab) or middle) > middle + 20)
 
 
+def test_a_finger_on_rewind_takes_the_ship_back(tab):
+    middle = tab.until(lambda: ship(tab))
+    with tab.touching("[value=left]"):
+        tab.until(lambda: (ship(tab) or middle) < middle - 60)
+    with tab.touching("#rewind"):
+        tab.until(lambda: ship(tab) == middle)
+    with tab.touching("[value=right]"):
+        tab.until(lambda: (ship(tab) or middle) > middle + 20)
+
+
+def test_a_reload_offers_to_go_on(tab):
+    middle = tab.until(lambda: ship(tab))
+    with tab.touching("[value=left]"):
+        tab.until(lambda: (ship(tab) or middle) < middle - 60)
+    tab.page.reload()
+    tab.started().until(tab.page.locator("#items img").is_visible)
+    tab.pick("Go on")
+    tab.says("where you left off")
+    tab.until(lambda: (ship(tab) or middle) < middle - 60)
+
+
 def test_escape_says_how_to_play_again(tab):
     tab.page.tap("[value=ESC]")
     tab.says("Press Restart to play it again")

@@ -8,6 +8,7 @@ from n88py.frontends.graphical.pad import directions
 from n88py.frontends.graphical.shortcuts import Shortcut
 from n88py.frontends.web.keystrokes import keystroke
 from n88py.hardware.picture import HEIGHT, WIDTH
+from n88py.messages import translate
 
 _LEFT, _RIGHT = 1, 2
 _GAMEPAD_BUTTONS = dict(enumerate(("a", "b", "x", "y", "l", "r", "l", "r", "select", "start")))
@@ -33,7 +34,7 @@ class Events:
         if stroke.shortcut is Shortcut.PASTE or (key == "Tab" and shift):
             return False
         if key == "Tab":
-            host.scene.panels.announce("Shift+Tab goes to the buttons")
+            host.scene.panels.announce(translate("Shift+Tab goes to the buttons"))
         if not repeat:
             host.key_down(stroke)
         is_text = len(key) == 1 and not meta and (not control or not key.isalpha())

@@ -25,11 +25,11 @@ from n88py.frontends.web.speakers import Speakers
 from n88py.hardware import picture
 from n88py.hardware.picture import Dots, Palette
 from n88py.machine import Machine
+from n88py.messages import translate
 from n88py.runtime.errors import Pause
 
 _SLICE = 0.012
-_IDLE_NAP = 0.2
-_PLAY_AGAIN = "The program has stopped. Press Restart to play it again."
+_IDLE_NAP, _REWINDING_NAP = 0.2, 0.01
 
 
 class WebHost(GraphicalHost):
@@ -48,7 +48,7 @@ class WebHost(GraphicalHost):
         self._spare_time = SpareTime()
         self._slice_end = self._nap = 0.0
         self._has_begun = self._is_covered = self._is_hidden = self._waits_to_be_seen = False
-        self._cursor, self._words = (0, 0), [""]
+        self._cursor, self._words = (0, 0), list[str]()
         self.drives = Drives(self, storage, Path(contents), Path(drive), self._settings["program"])
         self._power_on()
         gc.freeze()
@@ -121,8 +121,8 @@ class WebHost(GraphicalHost):
         return commands
 
     def own_items(self) -> list[Item]:
-        stop = Item("Stop the program", self.stop, shortcut="Ctrl+C")
-        return [*super().own_items(), stop, Item("Listing", submenu=self._listing)]
+        stop = Item(translate("Stop the program"), self.stop, shortcut="Ctrl+C")
+        return [*super().own_items(), stop, Item(translate("Listing"), submenu=self._listing)]
 
     @property
     def is_held(self) -> bool:
@@ -130,8 +130,10 @@ class WebHost(GraphicalHost):
         return is_unseen or super().is_held
 
     def open(self, path: Path | None, command: bytes = b"RUN", offers: bool = True) -> None:
+        """Opening the program that is already in memory means starting it again."""
         self._reveal()
-        super().open(path, command, offers)
+        is_again = bool(path and path.name == self._machine.name)
+        super().open(path, command, offers and not is_again)
 
     def hold_pad(self, names: set[str]) -> None:
         """Any button of a pad serves as Play."""
@@ -155,9 +157,7 @@ class WebHost(GraphicalHost):
         if not self.drives.is_busy:
             self._run()
             self.drives.tick()
-        if (
-            self.drives.is_busy
-        ):  # Nothing says that a file is saved until the browser has stored it.
+        if self.drives.is_busy:  # Nothing may say "saved" until the browser has stored the file.
             return _IDLE_NAP * 1000
         until = time.perf_counter() + self._nap
         self._present()
@@ -176,6 +176,9 @@ class WebHost(GraphicalHost):
     def hide(self, is_hidden: bool) -> None:
         """A game waits while its tab is hidden, but a calculation goes on."""
         self._is_hidden, self._waits_to_be_seen = is_hidden, False
+        if is_hidden:  # The tab may be closing, and this is the last that the page hears of it.
+            self.keep_place()
+            self.drives.keep()
 
     def command(self, name: str) -> None:
         self.obey(Shortcut[name])
@@ -192,7 +195,7 @@ class WebHost(GraphicalHost):
 
     def _listing(self) -> Page:
         lines = "\n".join(map(printable, self._machine.listed()))
-        return Page.of_text("Listing", lines or "There is no program.")
+        return Page.of_text(translate("Listing"), lines or translate("There is no program."))
 
     def _toggle_recording(self) -> None:
         self._browser.toggleRecording(self.pc.sound.RATE)
@@ -206,7 +209,8 @@ class WebHost(GraphicalHost):
         self._waits_to_be_seen |= self._is_hidden and self.pc.clock.is_paced
         self.tick()
         if self.is_held:
-            self._nap = _IDLE_NAP
+            self._machine.states.attend()
+            self._nap = _REWINDING_NAP if self.is_rewinding else _IDLE_NAP
         elif self._prompt.step():
             self._speakers.play(self.pc, self.preferences.gain)
         else:  # A page cannot be left, so SYSTEM starts it afresh.
@@ -221,11 +225,13 @@ class WebHost(GraphicalHost):
             self.draw_if_busy()
         self._menu_view.update()
         self._narrator.look(self.pc)
-        words = [*self._notices.current(), _PLAY_AGAIN if self._has_stopped else ""]
+        words, has_stopped = self._notices.current(), self._has_stopped
+        if has_stopped:
+            words.append(translate("The program has stopped. Press Restart to play it again."))
         if words != self._words:
             self._words = words
-            self._browser.setText("notice", "\n".join(filter(None, words)))
-            self._browser.setClass("restart", "primary", _PLAY_AGAIN in words)
+            self._browser.setText("notice", "\n".join(words))
+            self._browser.setClass("restart", "primary", has_stopped)
 
     @property
     def _has_stopped(self) -> bool:

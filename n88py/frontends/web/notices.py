@@ -3,6 +3,7 @@
 import time
 
 from n88py.frontends.graphical.panels import Panels, Rows
+from n88py.messages import translate
 
 _SHORTEST_TIME, _SECONDS_A_LETTER = 4.0, 0.1
 
@@ -28,7 +29,8 @@ class Notices(Panels):
     def current(self) -> list[str]:
         now = time.perf_counter()
         fresh = [text for text, until in (self._notified, self._announced) if now < until]
-        return [*fresh, self._state, "Recording" if self.is_recording else ""]
+        lasting = self._state, translate("Recording") if self.is_recording else ""
+        return [*fresh, *filter(None, lasting)]
 
 
 def _read_by(text: str) -> float:
