@@ -13,7 +13,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from n88py import folders, messages
+from n88py import folders
+from n88py.frontends.web import boot
 from n88py.frontends.web.drives import Drives
 from n88py.interpreter.frontend import Frontend
 from n88py.machine import Machine
@@ -135,8 +136,7 @@ class Page(Frontend):
 
 @pytest.fixture
 def visit(tmp_path, monkeypatch):
-    for module in folders, messages:
-        monkeypatch.setattr(module, "sys", SimpleNamespace(platform="emscripten"))
+    monkeypatch.setattr(folders, "sys", SimpleNamespace(platform="emscripten"))
     monkeypatch.chdir(tmp_path)
 
     def visit(given=None):
@@ -219,6 +219,16 @@ def test_a_drop_of_data_is_stored_and_leaves_the_program_alone(visit, files, sto
     assert sorted(p.relative_to(home).as_posix() for p in home.rglob("*") if p.is_file()) == stored
 
 
+def test_a_dropped_state_goes_on(visit, tmp_path):
+    page = visit()
+    page.enter('10 A$=INPUT$(1):PRINT "WENT ";"ON"', "RUN")
+    page.machine.save_state(tmp_path / "state")
+    page = visit()
+    page.drop({"GAME.n88s": (tmp_path / "state").read_bytes()})
+    assert "WENT ON" in page.enter()
+    assert "Use as drive 2" not in page.look(YOURS, "GAME.n88s")
+
+
 def test_a_drop_past_a_limit_is_refused(visit):
     page = visit()
     assert page.drives.admits("A", 32 << 20, 1000, 64 << 20)
@@ -237,12 +247,12 @@ def test_a_file_anywhere_goes_back_to_an_older_version_and_comes_back_from_delet
             "ALL.ZIP": zipped({"IN.FDI": blank_disk()}),
         }
     )
-    page.press(*where, "Use as drive 1")
+    if inside:
+        page.press(*where, "Use as drive 1")
     page.enter("10 PRINT 11", 'SAVE "P"', "10 PRINT 22", 'SAVE "P"', 'SAVE "Q"')
     assert "see Older versions in Files" in page.enter("10 PRINT 33", 'SAVE "P"')
 
     page = visit()
-    page.press(*where, "Use as drive 1")
     page.press(*where, "P.BAS", "Older versions", "2.")
     assert " 11" in page.enter('RUN "P"')
     page.press(*where, "P.BAS", "Older versions", "1.")
@@ -380,7 +390,17 @@ def test_no_message_names_a_path_or_a_command_of_the_desktop(visit, tmp_path):
     for name, data in files.items():
         said += page.drop({name: data}) + json.dumps(page.look(YOURS, name))
     for line in (
-        *("10 END", 'SAVE "A"', 'SAVE "A"', "FILES", "FILES 8", "FILES 9", "FILES 3", "RECOVER 9"),
+        *(
+            "10 END",
+            'SAVE "A"',
+            'SAVE "A"',
+            "FILES",
+            "FILES 8",
+            "FILES 9",
+            "LPRINT 1",
+            "FILES 3",
+            "RECOVER 9",
+        ),
         *('LOAD "8:TWO.ZIP"', 'SAVE "9:X"', 'SET "A.BAS","P"', 'KILL "A.BAS"', 'MKDIR "8:TWO.ZIP"'),
     ):
         said += page.enter(line)
@@ -406,3 +426,14 @@ def test_storage_gives_its_advice_about_the_command_line_only_off_the_web():
                 case _:
                     pending += ast.iter_child_nodes(node)
     assert found == []
+
+
+def test_kept_bytecode_is_used_only_for_the_same_source(tmp_path):
+    first = boot.Bytecode(str(tmp_path / "kept"))
+    first.compile("a.py", b"x = 1")
+    (tmp_path / "kept").write_bytes(first.news())
+    second, names = boot.Bytecode(str(tmp_path / "kept")), {}
+    exec(second.compile("a.py", b"x = 1"), names)
+    assert (names["x"], second.news()) == (1, None)
+    exec(second.compile("a.py", b"x = 2"), names)
+    assert names["x"] == 2 and second.news()

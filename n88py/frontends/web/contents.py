@@ -27,6 +27,7 @@ _LEFT_OUT = (
     "frontends/web/boot",
     "frontends/web/contents",
     "frontends/web/page",
+    "frontends/web/poster",
     "frontends/web/tables",
     "programs",
 )

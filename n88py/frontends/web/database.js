@@ -7,10 +7,11 @@ export const result = (request) =>
     request.onerror = () => reject(request.error);
   });
 
-/** Opens a database, or makes it. In each of its stores, a record's key is its `name`. */
-export async function openDatabase(/** @type {string} */ name, stores = ["files"]) {
+/** Opens a database. If it is missing, it is made with these stores, or with none this fails. */
+export async function openDatabase(/** @type {string} */ name, /** @type {string[]} */ stores) {
   const request = indexedDB.open(name);
   request.onupgradeneeded = () => {
+    if (!stores.length) request.transaction?.abort();
     for (const store of stores) request.result.createObjectStore(store, { keyPath: "name" });
   };
   return result(request);

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from n88py.frontends.web import arrivals
 from n88py.frontends.web.keeping import Keeper, NamedBytes, Storage, is_work
 from n88py.frontends.web.opening import Host, LatestWork, Opener
+from n88py.messages import Message, translate
 from n88py.runtime.errors import BasicError
 from n88py.storage import os_files
 from n88py.storage.backup import versions
@@ -27,12 +28,16 @@ _VERSION_BYTES = 32 << 20
 _LONGEST_WAIT = 3.0
 _LEAST_INTERVAL, _STORING_SHARE = 0.25, 0.1
 """A program that writes all the time is stopped for storing no more than this."""
-_WARNINGS = {
-    "QuotaExceededError": "The browser's storage is full, so your latest changes are not kept. "
-    "Files can download them, and can make room.",
-    "ConstraintError": "The last changes in this tab are not kept. Download them first.",
-}
-_NO_STORAGE = "This browser does not let the page keep anything. Files can download what you save."
+_FULL = Message(
+    "The browser's storage is full, so your latest changes are not kept. "
+    "Use Files to download them, or to make room."
+)
+_TAKEN = Message("The last changes in this tab are not kept. Download them first.")
+_BLOCKED = Message(
+    "This browser does not let the page keep anything. Use Files to download what you save."
+)
+_CLEARED = Message("The browser's storage was cleared. This tab has stored your files again.")
+_WARNINGS = {"": Message(), "QuotaExceededError": _FULL, "ConstraintError": _TAKEN}
 
 
 class Drives:
@@ -80,12 +85,10 @@ class Drives:
         """Says whether a drop is within its limits. `count` and `total` include this file."""
         if size > os_files.MAX_FILE_BYTES:
             limit = os_files.MAX_FILE_BYTES >> 20
-            refusal = f"Nothing was stored, as {name} is larger than the limit of {limit} MB."
+            refusal = translate("Nothing was stored: {} is over the limit of {} MB.", name, limit)
         elif count > _MOST_DROPPED or total > _MOST_DROPPED_BYTES:
-            files, limit = _MOST_DROPPED, _MOST_DROPPED_BYTES >> 20
-            refusal = (
-                f"Nothing was stored, as a drop may have at most {files} files and {limit} MB."
-            )
+            most = _MOST_DROPPED, _MOST_DROPPED_BYTES >> 20
+            refusal = translate("Nothing was stored: the limit is {} files and {} MB.", *most)
         else:
             return True
         self._host.notify(refusal)
@@ -95,26 +98,26 @@ class Drives:
         """Stores the files. One that comes alone is opened too, unless it is only data."""
         from n88py.storage.files import catalogue
 
+        paths, fault = [], ""
         try:
-            paths = [
-                arrivals.store_dropped(self.home, file.name, file.data.to_bytes()) for file in files
-            ]
+            for file in files:
+                paths.append(arrivals.store_dropped(self.home, file.name, file.data.to_bytes()))
             is_alone = len(paths) == 1 and paths[0].parent == self.home
             if is_alone and catalogue.can_open(paths[0].name, paths[0].read_bytes()):
                 self._host.open(self._opener.mount_for(paths[0]))
         except BasicError as error:
-            self._host.notify(error.detail.for_user())
-        else:
-            self._host.notify(self._whereabouts(paths))
+            fault = error.detail.for_user()
+        self._host.notify(f"{self._whereabouts(paths)} {fault}".strip())
 
     def _whereabouts(self, paths: list[Path]) -> str:
         first = self._host.machine.mounts.drive(1).path
         number = 1 if first == self.home else HOME
         if len(paths) != 1:
-            return f"{len(paths)} files are stored on drive {number}. Files shows them."
+            return translate("{} files are stored on drive {}.", len(paths), number)
+        name = located(paths[0])
         if first.is_relative_to(paths[0]):
-            return f"{located(paths[0])} is drive 1 now. Your other files are on drive {HOME}."
-        return f"{located(paths[0])} is stored on drive {number}."
+            return translate("{} is drive 1 now. Your other files are on drive {}.", name, HOME)
+        return translate("{} is stored on drive {}.", name, number)
 
     # Storing
 
@@ -142,20 +145,18 @@ class Drives:
         self._has_unstored_work &= bool(error or self._keeper.pending)
         if error == "ConstraintError" and not self._has_unstored_work:
             return
-        warning = error and _WARNINGS.get(error, _NO_STORAGE)
+        warning = _WARNINGS.get(error, _BLOCKED).for_user()
         if warning and (warning != self._warning or not self._host.machine.running):
             self._host.notify(warning)
         elif self._warning and not warning:
-            self._host.notify("Your files are kept in this browser again.")
+            self._host.notify(translate("Your files are kept in this browser again."))
         self._warning = warning
         self._storage.warn(warning)
 
     def cleared(self) -> None:
         self._keeper.forget_stored()
         self.keep()
-        self._host.notify(
-            "The browser's storage was cleared. This tab has stored your files again."
-        )
+        self._host.notify(_CLEARED.for_user())
 
     def is_at_risk(self) -> bool:
         """Says whether closing the tab would lose work."""

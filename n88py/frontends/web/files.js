@@ -64,8 +64,11 @@ function press(/** @type {string} */ key) {
 
 // Dropping
 
+/** @type {(files: Iterable<File>) => Named[]} */
+const named = (files) => [...files].map((file) => [file.name, file]);
+
 /** Yields the files of a folder, but not the hidden ones. @returns {AsyncGenerator<Named>} */
-async function* filesIn(/** @type {FileSystemEntry} */ entry) {
+async function* filesOfEntry(/** @type {FileSystemEntry} */ entry) {
   if (entry.isFile) {
     const file = /** @type {FileSystemFileEntry} */ (entry);
     yield [entry.fullPath, await new Promise((resolve, reject) => file.file(resolve, reject))];
@@ -76,8 +79,31 @@ async function* filesIn(/** @type {FileSystemEntry} */ entry) {
     /** @type {FileSystemEntry[]} */
     const some = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
     if (!some.length) return;
-    for (const each of some) if (!each.name.startsWith(".")) yield* filesIn(each);
+    for (const each of some) if (!each.name.startsWith(".")) yield* filesOfEntry(each);
   }
+}
+
+/**
+ * Does the same with a handle, as Chromium gives no folder's entries to a page that is a file.
+ * @param {Promise<FileSystemHandle> | FileSystemHandle} promised
+ * @returns {AsyncGenerator<Named>}
+ */
+async function* filesOfHandle(promised, folder = "") {
+  const handle = await promised;
+  const path = `${folder}/${handle.name}`;
+  if (handle instanceof FileSystemFileHandle) yield [path, await handle.getFile()];
+  if (!(handle instanceof FileSystemDirectoryHandle)) return;
+  for await (const each of handle.values()) {
+    if (!each.name.startsWith(".")) yield* filesOfHandle(each, path);
+  }
+}
+
+function filesOfItem(/** @type {DataTransferItem} */ item) {
+  const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+  if (!entry?.isDirectory) return named(file ? [file] : []);
+  // @ts-expect-error Only Chromium has this method.
+  const handle = location.protocol === "file:" && item.getAsFileSystemHandle?.();
+  return handle ? filesOfHandle(handle) : filesOfEntry(entry);
 }
 
 let onReady = () => {};
@@ -110,15 +136,8 @@ window.ondragover = () => false;
 window.ondrop = (event) => {
   event.preventDefault();
   const items = [...(event.dataTransfer?.items ?? [])].filter(({ kind }) => kind === "file");
-  const sources = items.map((item) => {
-    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-    return entry?.isDirectory ? filesIn(entry) : named(file ? [file] : []);
-  });
-  if (sources.length && !element("elsewhere", HTMLDialogElement).open) take(sources);
+  if (items.length && !byId("elsewhere").hasAttribute("open")) take(items.map(filesOfItem));
 };
-
-/** @type {(files: Iterable<File>) => Named[]} */
-const named = (files) => [...files].map((file) => [file.name, file]);
 
 export function listenToFiles() {
   byId("files").onclick = () => {

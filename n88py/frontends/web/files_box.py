@@ -16,16 +16,16 @@ from n88py.charset import printable
 from n88py.frontends.web.arrivals import Originals
 from n88py.frontends.web.keeping import Keeper, Storage
 from n88py.frontends.web.opening import Opener
+from n88py.messages import translate
 from n88py.runtime.errors import BasicError
 from n88py.storage.backup import versions
 from n88py.storage.backup.journal import Journal
-from n88py.storage.errors import os_errors
+from n88py.storage.errors import located, os_errors
 from n88py.storage.files import catalogue, history
 from n88py.storage.files.drives import mounting
 from n88py.storage.files.drives.mounting import DrivePath
 from n88py.storage.files.history import Older
-
-_MOUNTED_ON = (1, 2)
+from n88py.storage.state_files import is_state
 
 
 class Reply(NamedTuple):
@@ -101,62 +101,81 @@ class FilesBox:
 
     def _top(self) -> Iterator[Row | Button]:
         if program := self._opener.program:
-            yield Button("Bring back the original", partial(self._bring_back_all, program))
-        yield Button("Download all", self.download_all)
+            yield Button(
+                translate("Bring back the original"), partial(self._bring_back_all, program)
+            )
+        yield Button(translate("Download all"), self.download_all)
         numbers = defaultdict(list)
         for number, drive in sorted(self._host.machine.mounts.drives.items()):
             numbers[drive.path].append(str(number))
         for path, (*others, last) in numbers.items():
-            note = f"Drives {', '.join(others)} and {last}" if others else f"Drive {last}"
-            label = {self._home: "Your files", demos.folder(): "Demos"}.get(path)
-            inside = partial(self._folder, path)
-            yield Row(label or self._name(path), inside, note, is_open=self._is_own(path))
+            note = (
+                translate("Drives {} and {}", ", ".join(others), last)
+                if others
+                else translate("Drive {}", last)
+            )
+            yield Row(self._name(path), partial(self._folder, path), note, self._is_own(path))
         if kept := versions.find():
             size = _amount(sum(version.size for version in kept))
-            forget = Button("Delete all older versions and deleted files for good", self._forget)
-            yield Row("Make room", lambda: [forget], f"Older versions take {size}")
+            forget = Button(
+                translate("Delete all older versions and deleted files for good"), self._forget
+            )
+            yield Row(
+                translate("Make room"), lambda: [forget], translate("Older versions take {}", size)
+            )
 
     def _folder(self, path: Path) -> Iterator[Row | Button]:
         """Yields what is in a folder, an image or an archive."""
-        for number in _MOUNTED_ON if self._is_own(path) else ():
-            yield Button(f"Use as drive {number}", partial(self._mount, number, path), path.name)
+        mounted = {number: drive.path for number, drive in self._host.machine.mounts.drives.items()}
+        for number in (1,) if path == self._home else (1, 2) if self._is_own(path) else ():
+            if mounted.get(number) != path:
+                mount = partial(self._mount, number, path)
+                yield Button(translate("Use as drive {}", number), mount, self._name(path))
         children = self._children(path)
         for child, size in children.items():
             if size is None:
-                yield Row(child.name, partial(self._subfolder, child), "folder")
+                yield Row(child.name, partial(self._subfolder, child), translate("folder"))
             else:
                 yield Row(child.name, partial(self._file, child), _amount(size))
         if self._is_own(path):
-            yield Row("Deleted files…", partial(self._deleted, path, set(children)))
+            yield Row(translate("Deleted files…"), partial(self._deleted, path, set(children)))
 
     def _subfolder(self, path: Path) -> Iterator[Row | Button]:
         if path.is_dir():
-            yield Button("Delete", partial(self._delete, path), path.name)
+            yield Button(translate("Delete"), partial(self._delete, path), path.name)
         yield from self._folder(path)
 
     def _file(self, path: Path) -> Iterator[Row | Button]:
         name, data = path.name, b""
         with suppress(BasicError):  # A damaged file can still be deleted.
             data = mounting.read(path)
-        holds_files = catalogue.holds_files(name, data, len(data))
+        holds_files = catalogue.holds_files(name, data, len(data)) and not is_state(path)
         if catalogue.can_open(name, data):
-            yield Button("Open" if holds_files else "Run", partial(self._run, path, b"RUN"), name)
+            yield Button(
+                translate("Open") if holds_files else translate("Run"),
+                partial(self._run, path, b"RUN"),
+                name,
+            )
         if not holds_files:
-            yield Button("Load and list", partial(self._run, path, b"LIST"), name)
-        yield Button("Download", partial(self._download, path), name)
+            yield Button(translate("Load and list"), partial(self._run, path, b"LIST"), name)
+        yield Button(translate("Download"), partial(self._download, path), name)
         if self._is_own(path):
-            yield Button("Delete", partial(self._delete, path), name)
+            yield Button(translate("Delete"), partial(self._delete, path), name)
         if path in self._originals.changed():
-            yield Button("Bring back the original", partial(self._bring_back, path), name)
+            yield Button(
+                translate("Bring back the original"), partial(self._bring_back, path), name
+            )
         if holds_files:
             yield from self._folder(path)
         if older := self._older(path):
-            yield Row("Older versions…", partial(self._versions, older), str(len(older)))
+            yield Row(translate("Older versions…"), partial(self._versions, older), str(len(older)))
 
     def _versions(self, older: list[Older]) -> Iterator[Button]:
         for number, each in enumerate(older, 1):
             when = time.strftime("%Y-%m-%d %H:%M", time.localtime(each.version.kept_at))
-            label = f"{number}. Go back to {when}, before it was {each.version.cause}"
+            label = translate(
+                "{}. Go back to {}, before it was {}", number, when, each.version.cause
+            )
             yield Button(label, partial(self._restore, each), each.path.name)
 
     def _deleted(self, folder: Path, present: set[Path]) -> list[Row | Button]:
@@ -165,7 +184,7 @@ class FilesBox:
             if each.path not in present:
                 found[each.path.relative_to(folder).as_posix()].append(each)
         rows = [Row(name, partial(self._versions, older)) for name, older in sorted(found.items())]
-        return [*rows] or [Row("There are none.", list)]
+        return [*rows] or [Row(translate("There are none."), list)]
 
     # The buttons
 
@@ -176,8 +195,8 @@ class FilesBox:
     def _mount(self, number: int, path: Path) -> Reply:
         self._host.machine.mount(number, path)
         if path == self._home:
-            return Reply(f"Your files are drive {number} now.")
-        return Reply(f"{path.name} is drive {number} now.")
+            return Reply(translate("Your files are drive {} now.", number))
+        return Reply(translate("{} is drive {} now.", path.name, number))
 
     def _download(self, path: Path) -> Reply:
         self._storage.download(path.name, mounting.read(path))
@@ -194,8 +213,8 @@ class FilesBox:
             if drive.path.is_relative_to(path):
                 machine.mount(number, self._home)
         kept = [partial(self._journal.restore, version) for version in self._journal.kept()]
-        undo = Button("Undo", partial(self._undo, path, kept), path.name)
-        return Reply(f"{path.name} is deleted.", undo if kept else None)
+        undo = Button(translate("Undo"), partial(self._undo, path, kept), path.name)
+        return Reply(translate("{} is deleted.", path.name), undo if kept else None)
 
     def _delete_own(self, path: Path) -> None:
         with os_errors(path):
@@ -210,26 +229,28 @@ class FilesBox:
     def _undo(self, path: Path, restores: Iterable[Callable[[], object]]) -> Reply:
         for restore in restores:
             restore()
-        return Reply(f"{path.name} is back.")
+        return Reply(translate("{} is back.", path.name))
 
     def _restore(self, older: Older) -> Reply:
         older.restore()
-        return Reply(f"That version of {older.path.name} is back.")
+        return Reply(translate("That version of {} is back.", older.path.name))
 
     def _bring_back(self, path: Path) -> Reply:
         self._originals.bring_back(path, self._journal)
-        return Reply(f"{path.name} is the original again. Yours is under Older versions.")
+        return Reply(translate("{} is the original again.", path.name))
 
     def _bring_back_all(self, program: Path) -> Reply:
         for path in (changed := self._originals.changed()):
             self._originals.bring_back(path, self._journal)
         if changed:
-            self._host.notify("The original files are back. Files has yours as older versions.")
+            self._host.notify(
+                translate("The original files are back. Files has yours as older versions.")
+            )
         return self._run(program, b"RUN")
 
     def _forget(self) -> Reply:
         freed = versions.delete(version.archive for version in versions.find())
-        return Reply(f"That has freed {_amount(freed)}.")
+        return Reply(translate("That has freed {}.", _amount(freed)))
 
     # Paths, which may lead into images and archives
 
@@ -237,7 +258,8 @@ class FilesBox:
         return path.is_relative_to(self._home)
 
     def _name(self, path: Path) -> str:
-        return path.relative_to(self._home).as_posix() if self._is_own(path) else path.name
+        tops = {self._home: translate("Your files"), demos.folder(): translate("Demos")}
+        return tops.get(path) or located(path)
 
     def _place(self, folder: Path) -> DrivePath:
         archives = self._host.machine.mounts.archives
@@ -260,5 +282,5 @@ class FilesBox:
 
 def _amount(size: int) -> str:
     if size < 0:
-        return "damaged"
-    return f"{size:,} bytes" if size < 10_000 else f"{size / 1024:,.0f} KB"
+        return translate("damaged")
+    return translate("{:,} bytes", size) if size < 10_000 else f"{size / 1024:,.0f} KB"

@@ -18,6 +18,7 @@ const OLD_NAMES = (FOLDER.endsWith("/") ? ["", "index.html"] : [""]).map(
 );
 const WRITING = ["mknod", "write", "ftruncate", "chmod", "utime", "rename", "unlink", "rmdir"];
 const HANDOVER_MS = 2000;
+const [MOST_TRIES, RETRY_MS] = [20, 250];
 
 const elsewhere = element("elsewhere", HTMLDialogElement);
 const tabs = new BroadcastChannel(NAME);
@@ -85,15 +86,14 @@ async function take(/** @type {number} */ owners) {
 
 /** Puts the files back after the browser has been told to clear them. */
 async function refill() {
-  if (!number) return;
-  try {
-    const owners = await connect();
-    if (owners && owners !== number) return standDown();
-    if (!owners) await take(0);
-    send("drives.cleared");
-  } catch {
-    send("drives.keep");
+  // The database cannot be opened until the clearing is over.
+  for (let tries = 0; number && tries < MOST_TRIES; tries++) {
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    const owners = await connect().catch(() => undefined);
+    if (owners) return standDown();
+    if (owners === 0) return take(0).then(() => send("drives.cleared"));
   }
+  send("drives.keep");
 }
 
 /** @type {IDBDatabase[]} */
@@ -166,7 +166,8 @@ export async function openStorage(/** @type {Record<string, Function>} */ system
   }
   try {
     await take(await connect());
-    oldDatabases = await Promise.all(OLD_NAMES.map((name) => openDatabase(name)));
+    const opened = await Promise.allSettled(OLD_NAMES.map((name) => openDatabase(name, [])));
+    oldDatabases = opened.flatMap((old) => (old.status === "fulfilled" ? [old.value] : []));
     if (database) storage.found = await Promise.all([database, ...oldDatabases].map(records));
   } catch {
     // Files that could not be read must not be overwritten.

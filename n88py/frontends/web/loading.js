@@ -8,7 +8,6 @@ import { openStorage, storage } from "keeping.js";
 
 const CONTENTS = "/page";
 const DRIVE = "/home/pyodide/drive";
-/** By then a program has imported most of what it needs. */
 const KEEP_BYTECODE_MS = 2000;
 const DOWNLOAD_BYTES = 17e6;
 
@@ -100,7 +99,7 @@ async function loadPython(/** @type {Promise<Uint8Array | undefined>} */ bytecod
 /** Starts the host, which draws and sounds through `browser`. It runs nothing yet. */
 export async function loadHost(/** @type {object} */ browser) {
   // All the pages of a site share their bytecode. Without it they only start more slowly.
-  const cache = openDatabase("n88py bytecode");
+  const cache = openDatabase("n88py bytecode", ["files"]);
   const kept = cache.then(records).then(([record]) => record?.data);
   const python = await loadPython(kept.catch(() => undefined));
   progress.value = 0.85;
@@ -118,5 +117,5 @@ export async function loadHost(/** @type {object} */ browser) {
     news.destroy();
     await transact(await cache, (all) => all.objectStore("files").put(record));
   };
-  setTimeout(() => keepBytecode().catch(() => {}), KEEP_BYTECODE_MS);
+  setInterval(() => keepBytecode().catch(() => {}), KEEP_BYTECODE_MS);
 }

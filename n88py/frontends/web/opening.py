@@ -6,8 +6,9 @@ from typing import Protocol
 
 from n88py import folders
 from n88py.machine import Machine
+from n88py.messages import translate
 from n88py.runtime.errors import BasicError
-from n88py.storage import media
+from n88py.storage import media, state_files
 from n88py.storage.errors import located
 from n88py.workspace import recovery
 
@@ -37,6 +38,8 @@ class Opener:
     def mount_for(self, path: Path) -> Path:
         """Sets drive 1 for opening a path, and returns the program or the drive that it means."""
         machine, is_program = self.host.machine, True
+        if state_files.is_state(path):
+            return path
         if media.is_packed(path):
             from n88py.storage.files import catalogue
 
@@ -69,8 +72,8 @@ class LatestWork:
             if path in copies:
                 opener.host.machine.edits.resume(path)
                 self._seen = None, None
-                return "Your unsaved program is back. LIST shows it."
+                return translate("Your unsaved program is back. LIST shows it.")
             if path.is_relative_to(opener.home):
                 opener.host.machine.load(opener.mount_for(path))
-                return f"{located(path)} is loaded, as it was when you left."
+                return translate("{} is loaded, as it was when you left.", located(path))
         return ""
