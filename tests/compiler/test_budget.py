@@ -7,7 +7,9 @@ import pytest
 
 from n88py.compiler import native
 from n88py.compiler.tiers import Budget, Policy
+from n88py.frontends.web.spare_time import SpareTime
 from n88py.hardware.host import Host
+from n88py.runtime.errors import Pause
 from tests.back_ends import eager, python_only
 from tests.benchmarks.long_programs import jumping_program
 
@@ -106,6 +108,35 @@ def test_a_game_plays_on_while_it_is_compiled(boot, monkeypatch):
         if host.jobs:
             host.run_a_job()
     assert machine.engine.unit.native and not machine.engine.unit.is_warm
+
+
+class PageHost(Host):
+    """Like the web page, this host pauses at each wait, and has no threads."""
+
+    realtime = True
+
+    def __init__(self):
+        self.spare_time = SpareTime()
+
+    def compute_aside(self, job):
+        self.spare_time.add(job)
+
+    def sleep(self, seconds):
+        raise Pause
+
+
+@needs_llvm
+def test_a_game_that_pauses_at_every_safepoint_is_compiled_between_its_frames(boot, monkeypatch):
+    machine = eager(boot("10 S=S+1:SLEEP 1000:GOTO 10", host=(host := PageHost())))
+    monkeypatch.setattr(type(machine.pc.clock), "is_paced", True)
+    monkeypatch.setattr("n88py.frontends.web.spare_time._LEAST_SECONDS", -1)
+    frames = 0
+    while not machine.engine.unit.native and frames < 1000:
+        assert machine.run(1e6) == "paused"
+        machine.pc.clock.cancel_wait()
+        host.spare_time.use(until=0)
+        frames += 1
+    assert 10 < frames < 1000 and machine["S"] == frames
 
 
 @needs_llvm

@@ -10,6 +10,7 @@ from n88py.compiler.native.builder import Builder
 from n88py.compiler.native.lir import INT, VOID, Block, Constant, Function
 from n88py.compiler.native.slices import at_once
 from n88py.compiler.native.targets import TARGET
+from n88py.compiler.tiers import Policy
 
 pytestmark = pytest.mark.skipif(not native.available(), reason="the extra `fast` is not installed")
 
@@ -50,11 +51,20 @@ def walker(graph):
     return out.function
 
 
+def check(graph):
+    code = at_once(TARGET.compile([function := walker(graph)], optimised=False, cache=None))
+    compiled = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)(code.addresses[function])
+    assert [compiled(start) for start in range(20)] == [walk(graph, start) for start in range(20)]
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_a_random_graph(seed):
     chance, size = random.Random(seed), 2 + seed
     near = [range(max(0, node - 1 - seed % 7), min(size, node + 6)) for node in range(size)]
-    graph = [chance.choices(ways, k=chance.choice([1, 2, 2, 2, 3, 12])) for ways in near]
-    code = at_once(TARGET.compile([function := walker(graph)], optimised=False, cache=None))
-    compiled = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)(code.addresses[function])
-    assert [compiled(start) for start in range(20)] == [walk(graph, start) for start in range(20)]
+    check([chance.choices(ways, k=chance.choice([1, 2, 2, 2, 3, 12])) for ways in near])
+
+
+def test_loops_may_nest_as_deeply_as_a_region_has_room_for():
+    """Each loop takes a region at least two steps."""
+    last = Policy.steps_per_function // 2
+    check([[max(node - 1, 0), min(node + 1, last)] for node in range(last + 1)])

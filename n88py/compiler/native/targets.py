@@ -53,9 +53,20 @@ class Target(NamedTuple):
         return f"{_PACKAGE}.{self.modules[-1]}" in sys.modules
 
 
-LLVM = Target(("llvm.jit",), False, 0.05, 0.0002, 0.007, 0.04)
-WEBASSEMBLY = Target(
-    ("wasm.operations", "wasm.writer", "wasm.jit"), True, 0.05, 0.0002, 0.004, 0.02
+_LLVM = Target(
+    modules=("llvm.jit",),
+    optimises_itself=False,
+    seconds_to_load=0.05,
+    seconds_per_step=0.0002,
+    seconds_per_pure_kernel=0.007,
+    seconds_per_other_kernel=0.04,
 )
-"""Loading takes three times as long as this says, but it serves every later run in the page."""
-TARGET = WEBASSEMBLY if sys.platform == "emscripten" else LLVM
+_WEBASSEMBLY = Target(
+    modules=("wasm.operations", "wasm.writer", "wasm.jit"),
+    optimises_itself=True,
+    seconds_to_load=0.05,  # It takes three times as long, but it serves every run in the page.
+    seconds_per_step=0.0002,
+    seconds_per_pure_kernel=0.004,
+    seconds_per_other_kernel=0.02,
+)
+TARGET = _WEBASSEMBLY if sys.platform == "emscripten" else _LLVM

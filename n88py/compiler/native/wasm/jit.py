@@ -1,4 +1,4 @@
-"""This module has the browser compile the low-level IR. It alone imports Pyodide's modules.
+"""This module has the browser compile the low-level IR. It runs only on Pyodide.
 
 The code shares Python's memory, and its address is a place in Python's own table of functions.
 """

@@ -21,7 +21,8 @@ class Loops:
         self.side_entries: defaultdict[Block, dict[Block, None]] = defaultdict(dict)
         """Each loop is entered at these blocks, as well as at its head."""
         self._descendants: dict[Block, range] = {}
-        self._numbers = {first: 0}
+        self.numbers = {first: 0}
+        """The blocks are numbered in the order in which a depth-first search finds them."""
         order = self._search(first)
         for block in reversed(self.sources):
             self._gather(block)
@@ -32,7 +33,7 @@ class Loops:
 
     def _search(self, first: Block) -> list[Block]:
         """Searches depth first, and returns the blocks in reverse postorder."""
-        sources, numbers, finished = self.sources, self._numbers, []
+        sources, numbers, finished = self.sources, self.numbers, []
         path = [(first, reversed(first.instructions[-1].operands))]
         while path:
             block, operands = path[-1]
@@ -53,7 +54,7 @@ class Loops:
 
     def _gather(self, head: Block) -> None:
         """Finds the loop that starts here, if any, by Havlak's method. Inner loops come first."""
-        below, numbers = self._descendants[head], self._numbers
+        below, numbers = self._descendants[head], self.numbers
         waiting = [source for source in self.sources[head] if numbers[source] in below]
         if waiting:
             self.heads.add(head)

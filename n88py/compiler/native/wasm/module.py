@@ -16,7 +16,7 @@ _OF_FUNCTIONS, _ANY_SIZE = "\x70", "\0\0"
 
 
 class Module:
-    """It imports from `env` under Emscripten's names, and exports under the functions' numbers."""
+    """A module imports under Emscripten's names, and exports each function under its number."""
 
     def __init__(self, exported: Collection[Function]) -> None:
         self.owners: list[object] = []

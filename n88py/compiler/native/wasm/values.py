@@ -56,7 +56,7 @@ class Values:
             self.frame.owners.append(operand.owner)
             return constant(POINTER, operand.address + operand.offset)
         local, loop = self._held[operand]
-        if loop is self.loop:  # A use in an inner loop may be repeated, so it is never the last.
+        if loop is self.loop:  # A use in another loop may be repeated, so it is never the last.
             self.uses[operand] -= 1
             if not self.uses[operand]:
                 self._free[operand.type].append(local)
@@ -69,14 +69,14 @@ class Values:
         elif uses:
             self.do(code, value)
 
-    def do(self, code: str, *results: Instruction | None) -> None:
+    def do(self, code: str, *results: Instruction) -> None:
         """Writes code now. The values that wait are worked out before it, and kept in locals."""
         values = [*self._waiting, *results]
         self.code += self._waiting.values()
         self.code.append(code)
         self._waiting.clear()
         for value in reversed(values):
-            if value in self.uses and value:
+            if value in self.uses:
                 free = self._free[value.type]
                 local = free.pop() if free else self.frame.local(value.type)
                 self._held[value] = local, self.loop
@@ -84,8 +84,7 @@ class Values:
             else:
                 self.code.append(OPCODES["drop"])
 
-    def push(self, code: str) -> None:
-        """Leaves a value on the stack at the end of a block, where no other may go on waiting."""
-        self.code.append(code)
+    def settle(self) -> None:
+        """Puts the values that still wait into locals. This must be done before a jump."""
         if self._waiting:
             self.do("")
