@@ -10,7 +10,10 @@ const stage = byId("stage");
 const ZOOM = 2;
 let cursor = { x: 0, y: 0 };
 
-/** Returns a function that draws one byte for each dot, with four bytes for each colour. */
+/**
+ * Returns a function that draws one byte for each dot, with four bytes for each colour.
+ * The width of the canvas must be a multiple of four.
+ */
 export function painter(/** @type {HTMLCanvasElement} */ target) {
   const { width, height } = target;
   const [context, image] = [target.getContext("2d"), new ImageData(width, height)];
