@@ -157,7 +157,7 @@ def test_the_menu_by_mouse_and_its_choices_are_remembered(window, write):
     start = window
 
     def has_scan_lines():
-        return window.dot(4, 600) == WHITE and BLACK < window.dot(4, 601) < WHITE
+        return window.dot(4, 600)[0] > 240 and 100 < window.dot(4, 601)[0] < 200
 
     window = start("A.BAS")
     window.shows("?")
@@ -177,7 +177,7 @@ def test_the_menu_by_mouse_and_its_choices_are_remembered(window, write):
     until(lambda: window.title().endswith("paused"))
     window.close()
     window = start("A.BAS")
-    until(has_scan_lines)
+    until(lambda: window.press("Escape") or has_scan_lines())
 
 
 COUNTER = """10 A$=INKEY$:WAIT &HA0,&H20,&H20:WAIT &HA0,&H20
