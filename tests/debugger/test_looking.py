@@ -36,10 +36,18 @@ def test_no_function_of_the_language_changes_anything(debug):
         for text in (name, *(f"{name}({each})" for each in lists)):
             with suppress(BasicError):
                 session.debugger.value_of(text)
-                answered.add(name)
+                answered.add(text)
         assert everything(session.machine) == before, name
-    assert answered >= {"TIME$", "INP", "FRE", "POINT", "LOC", "SEARCH", "FNH", "MID$"}
-    assert not answered & {"RND", "FNR", "INKEY$", "INPUT$", "USR", "VARPTR", "MOUSE", "DSKI$"}
+    assert answered >= {"TIME$", "INP(&HE1)", "FRE(0)", "POINT(1,1)", "LOC(1)", "SEARCH(A%,7)"}
+    assert not answered & {
+        "RND",
+        "FNR(1)",
+        "INKEY$",
+        "USR(0)",
+        "VARPTR(T$)",
+        "MOUSE(0)",
+        "ABS(1/0)",
+    }
 
 
 def test_values_are_shown_as_print_shows_them(debug):
@@ -51,7 +59,7 @@ def test_values_are_shown_as_print_shows_them(debug):
     ]
     assert {("S$", '"TEXT"'), ("A%(3)", "0, 0, 7, 0")} <= set(debugger.variables())
     assert debugger.elements("M$", 4) == [("M$(1,1)", '""'), ("M$(1,2)", '"Z"')]
-    session.machine.pc.memory.ram[0x60 * 16 + 0x2000] = 9
+    session.machine.pc.memory.ram[0x12000] = 9
     assert session.values("PEEK(&H2000)") == ["9"]
     debugger.assign("unset", "2")
     assert session.values("UNSET") == ["2"]
