@@ -1,6 +1,7 @@
 """Finds the text file that lies beside a program. That is often where a game's keys are."""
 
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from n88py.machine import Machine
 from n88py.runtime.errors import BasicError
 from n88py.storage import encodings
 from n88py.storage.files.drives import mounting
+from n88py.storage.files.drives.mounting import DrivePath
 from n88py.storage.files.drives.recent import RecentArchives
 
 _SUFFIXES = (".TXT", ".DOC", ".MAN")
@@ -20,42 +22,46 @@ class Readme(NamedTuple):
     text: str
 
 
-def beside(program: Path, encoding: str | None, archives: RecentArchives) -> Readme | None:
-    """Returns the text with the program's name, or else its folder's README, if there is one."""
-    with suppress(BasicError, OSError):
-        folder = mounting.resolve(program.absolute().parent, recent=archives).opened()
-        files = {
-            child.path.name.upper(): child
-            for child in folder.children()
-            if child.file and (child.file.size or 0) <= _MOST_BYTES
-        }
-        if not {program.name.upper(), f"{program.name.upper()}.BAS"} & files.keys():
-            return None
-        own = [program.stem.upper() + suffix for suffix in _SUFFIXES]
-        general = sorted(filter(_is_readme, files))
-        for name in own + general:
-            if name in files and name != program.name.upper():
-                data = files[name].read()
-                if lines := _lines(encodings.decode(data, encoding).text):
-                    return Readme(charset.printable(files[name].path.name), "\n".join(lines))
-    return None
+class Readmes:
+    """The last folder's names are kept, since a picker asks about one program after another."""
+
+    def __init__(self, encoding: str | None, archives: RecentArchives) -> None:
+        self._encoding, self._archives = encoding, archives
+        self._files_in = lru_cache(1)(self._list)
+
+    def beside(self, program: Path) -> Readme | None:
+        """Returns the text with the program's name, or else its folder's README, if any."""
+        name = program.name.upper()
+        with suppress(BasicError, OSError):
+            files = self._files_in(program.absolute().parent)
+            if name not in files and f"{name}.BAS" not in files:
+                return None
+            own = [program.stem.upper() + suffix for suffix in _SUFFIXES]
+            for other in own + sorted(filter(_is_readme, files)):
+                if other != name and other in files and (text := self._text(files[other])):
+                    return Readme(charset.printable(files[other].path.name), text)
+        return None
+
+    def _list(self, folder: Path) -> dict[str, DrivePath]:
+        children = mounting.resolve(folder, recent=self._archives).opened().children()
+        return {child.path.name.upper(): child for child in children}
+
+    def _text(self, path: DrivePath) -> str:
+        """Returns nothing for a file that is not plain text, such as a word processor's .DOC."""
+        if not path.file or (path.file.size or 0) > _MOST_BYTES:
+            return ""
+        text = encodings.decode(path.read(), self._encoding).text.partition("\x1a")[0]
+        rows = [] if "\0" in text.rstrip("\0") else text.strip("\r\n\0").splitlines()
+        return "\n".join(charset.printable(row.expandtabs()) for row in rows)
 
 
 def beside_loaded(machine: Machine) -> Readme | None:
     """Looks beside the program in memory, if that is on drive 1."""
     with suppress(BasicError):
         folder = machine.mounts.drive(1).location(b"")
-        return beside(Path(folder, machine.name), None, machine.mounts.archives)
+        return Readmes(None, machine.mounts.archives).beside(Path(folder, machine.name))
     return None
 
 
 def _is_readme(name: str) -> bool:
     return "README" in name.replace(".", "") and Path(name).suffix in (*_SUFFIXES, ".ME", ".MD", "")
-
-
-def _lines(text: str) -> list[str]:
-    """Returns no lines for a file that is not text, such as a word processor's .DOC."""
-    text = text.partition("\x1a")[0].strip("\r\n\0")
-    return (
-        [] if "\0" in text else [charset.printable(row.expandtabs()) for row in text.splitlines()]
-    )

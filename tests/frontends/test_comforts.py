@@ -159,7 +159,7 @@ def test_the_text_beside_a_program_in_an_archive(tmp_path):
     }
     (tmp_path / "G.ZIP").write_bytes(zip_of(texts | {"A.BAS": "10 END", "B.BAS": "10 END"}))
     own, general = (
-        readme.beside(tmp_path / "G.ZIP" / name, None, RecentArchives())
+        readme.Readmes(None, RecentArchives()).beside(tmp_path / "G.ZIP" / name)
         for name in ("A.BAS", "B.BAS")
     )
     assert own.text.startswith("左: 4\n") and "\x1b" not in own.text

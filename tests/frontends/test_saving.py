@@ -3,7 +3,7 @@
 import pytest
 
 from n88py import folders
-from n88py.frontends.graphical.shortcuts import Shortcut
+from n88py.frontends.graphical.shortcuts import Keystroke, Shortcut
 from tests.frontends.plain_host import PlainHost
 
 ECHO = '10 T$=T$+INPUT$(1):CLS:PRINT T$;".":IF RIGHT$(T$,1)<>"q" THEN 10'
@@ -119,3 +119,14 @@ def test_a_gamepad_rewinds_a_game_that_has_ended(host):
     host.machine.type("z")
     host.run_until(lambda: "z." in host.machine.text())
     assert "q" not in host.machine.text()
+
+
+def test_the_menu_rewinds_and_then_waits_for_a_key(host):
+    play(host, "a", "a")
+    host.machine.states.history.record()
+    play(host, "b", "ab")
+    host.choose()
+    for key in "R", "RETURN":
+        host.key_down(Keystroke(key, key))
+    host.run_until(lambda: not host.is_rewinding)
+    assert host.scene.paused and "b" not in host.machine.text()

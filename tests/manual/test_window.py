@@ -246,6 +246,7 @@ def test_the_speed(window, write, key):
     window.close()
     for options, pace in ((), "auto x0.1"), ((PAGE.code("--speed"), "2"), "auto x2"):
         window = start("A.BAS", *options)
+        window.press("Escape")  # This declines the offer to go on.
         pace_becomes(pace)
         window.close()
 

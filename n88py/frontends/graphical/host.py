@@ -179,12 +179,13 @@ class GraphicalHost(Frontend, ABC):
             self.keys.down(stroke)
             return
         selecting = scene.selection is not None and self.pc.editor.reading
-        instead = self.open_list or ((lambda key: None) if scene.paused else None)
+        was_paused = scene.paused
+        instead = self.open_list or ((lambda key: None) if was_paused else None)
         shortcut = self.keys.down(stroke, selecting, instead)
-        if shortcut is None:
+        if shortcut is None and was_paused:
             scene.paused = False
-            if stroke.is_stop:
-                self.menu.close()
+        if shortcut is None and stroke.is_stop:
+            self.menu.close()
         if self.menu.is_open:  # The menu can copy the selection, and scroll further back.
             return
         scene.selection = None
@@ -247,6 +248,7 @@ class GraphicalHost(Frontend, ABC):
         """If a notice was cut short, the menu opens on the whole of it."""
         self.keys.release_all()
         self.menu.open(page)
+        self.scene.paused = False  # The menu holds the program now, and closing it goes on.
         if (panels := self.scene.panels).has_unread:
             panels.mark_read()
             self.menu.enter(self.pages.notices)

@@ -1,14 +1,16 @@
 """Takes the machine back through its history for as long as the user holds a key."""
 
+import math
 import time
 
 from n88py.frontends.graphical.keys import Keys
 from n88py.frontends.graphical.scene import Scene
 from n88py.machine import Machine
 
-_STEP_SECONDS = 1 / 32
-"""The history has about 15 states for each second, so it is played back twice as fast."""
-_STEPS_FROM_MENU = 45
+_SPEED = 2
+_LONGEST_STEP = 0.15
+"""Play is shown backwards at this speed, but no picture stays for longer than this."""
+_SECONDS_FROM_MENU = 3
 
 
 class Rewinding:
@@ -16,32 +18,33 @@ class Rewinding:
         self._states, self._keys, self._scene = machine.states, keys, scene
         self._states.history.start()
         self.is_on = False
-        self._steps_owed = 0
-        self._due = 0.0
+        self._due = self._goal = 0.0
+        """Even with no key held, it goes on until the history is no longer than the goal."""
 
     def start(self) -> None:
         """The menu has no key to hold, so it goes back a few seconds and then pauses."""
-        if not len(self._states.history):
+        history, is_held = self._states.history, self._keys.rewind_is_held
+        if not len(history):
             self._scene.panels.announce("There is nothing to rewind")
             return
-        self.is_on, self._due = True, 0.0
-        self._steps_owed = 1 if self._keys.rewind_is_held else _STEPS_FROM_MENU
-        self._scene.paused = not self._keys.rewind_is_held
+        self.is_on, self._due, self._scene.paused = True, 0.0, not is_held
+        self._goal = history.seconds - (0 if is_held else _SECONDS_FROM_MENU)
 
     def tick(self) -> None:
-        if self.is_on and (now := time.perf_counter()) >= self._due:
-            self._due = max(self._due + _STEP_SECONDS, now)
+        if self.is_on and time.perf_counter() >= self._due:
+            self._due = math.inf
             self._states.request(self._step, needs_state=False)
 
     def _step(self) -> None:
         history, scene = self._states.history, self._scene
-        if not self.is_on:
-            return
-        if self._steps_owed > 0 or self._keys.rewind_is_held:
-            self._steps_owed -= 1
+        before, started = history.seconds, time.perf_counter()
+        self._due = started + _LONGEST_STEP
+        if self._keys.rewind_is_held or (before >= self._goal and len(history) > 1):
             has_more = history.back()
             left = f"Rewinding: {history.seconds:.0f} s left"
             scene.activity = left if has_more else "This is as far back as it goes"
+            if has_more:
+                self._due = min(self._due, started + (before - history.seconds) / _SPEED)
         else:
             history.stay()
             self.is_on, scene.activity = False, ""

@@ -46,6 +46,10 @@ class MenuView:
                 band[band == INK] = DIM
         sheet[[0, -1]] = sheet[:, [0, -1]] = DIM
         panels.paste(dots, sheet, *self._corner)
+        if self._has_pictures:  # Otherwise the screen could be taken for the saved picture.
+            palette[:PAPER] = [
+                (red // 4, green // 4, blue // 4) for red, green, blue in palette[:PAPER]
+            ]
         if (picture := page.items[selected].picture) and (png := picture()):
             thumbnails.inset(dots, palette, png, (HEIGHT - thumbnails.HEIGHT) // 2)
 

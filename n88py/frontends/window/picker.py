@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import chain
 
 from n88py import charset
 from n88py.frontends.graphical.panels import PALETTE, wrap
-from n88py.frontends.readme import Readme, beside
+from n88py.frontends.readme import Readme, Readmes
 from n88py.frontends.shelf import Item, Shelf
 from n88py.frontends.trial import Trial, Verdict
 from n88py.frontends.window import thumbnails
@@ -49,7 +50,7 @@ class Picker:
         self._trial: Trial | None = None
         self._titles = 0
         self._matched: object = None
-        self._readme: tuple[Item, Readme | None] | None = None
+        self._readme_beside = lru_cache(1)(Readmes(shelf.encoding, shelf.archives).beside)
 
     @property
     def _selected(self) -> Item | None:
@@ -62,12 +63,7 @@ class Picker:
     @property
     def readme(self) -> Readme | None:
         """This is the text file beside the selected program."""
-        if not (item := self._selected):
-            return None
-        if not self._readme or self._readme[0] is not item:
-            shelf = self._shelf
-            self._readme = item, beside(item.path, shelf.encoding, shelf.archives)
-        return self._readme[1]
+        return self._readme_beside(self._selected.path) if self._selected else None
 
     @property
     def state(self) -> object:
@@ -139,8 +135,9 @@ class Picker:
     def click(self, x: int, y: int) -> None:
         """Selects a program. A double click runs it, and so does a click on the picture."""
         index, now = self._top + y // 16 - _FIRST_ROW, time.perf_counter()
-        on_list = x // 8 < _LIST_COLUMNS and 0 <= index - self._top < len(self._visible)
-        if on_list := on_list and self._rows[index].item is not None:
+        on_row = x // 8 < _LIST_COLUMNS and 0 <= index - self._top < len(self._visible)
+        on_list = on_row and self._rows[index].item is not None
+        if on_list:
             self.move(index - self._index)
         is_second = on_list and index == self._clicked[1] and now - self._clicked[0] < _DOUBLE_CLICK
         self._clicked = now, index

@@ -5,12 +5,12 @@ from io import BytesIO
 
 import numpy as np
 
-from n88py.hardware.picture import TEXT_COLOURS, Dots, Palette
+from n88py.frontends.graphical.panels import DIM
+from n88py.hardware.picture import Dots, Palette
 
 WIDTH, HEIGHT = 320, 200
 _FIRST_COLOUR = 64
 """The machine's colours and those of our panels come before this."""
-_BORDER = TEXT_COLOURS + 5
 
 
 def inset(dots: Dots, palette: Palette, png: bytes, top: int) -> None:
@@ -27,4 +27,4 @@ def inset(dots: Dots, palette: Palette, png: bytes, top: int) -> None:
         palette += [(0, 0, 0)] * (_FIRST_COLOUR - len(palette))
         palette[_FIRST_COLOUR:] = zip(levels, levels, levels, strict=True)
         del palette[256:]
-    frame[[0, -1]] = frame[:, [0, -1]] = _BORDER
+    frame[[0, -1]] = frame[:, [0, -1]] = DIM
