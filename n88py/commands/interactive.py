@@ -81,7 +81,8 @@ def _in_window(session: _Session) -> None:
             picks = file is not None and is_collection(file)
             machine = launch.start(options, host, None) if picks else session.start(host)
             prompt = machine.prompt(session.run_first and not picks)
-            host.attach(machine, prompt, options.speed is None, session.is_scripted)
+            host.is_scripted = session.is_scripted
+            host.attach(machine, prompt, recalls_speed=options.speed is None)
             if file and picks:
                 host.picker.show_collection(file)
             with launch.running(machine, host.pc, options), closing(host):

@@ -88,6 +88,7 @@ def test_the_place_outlasts_an_unanswered_offer_and_a_wrong_answer(host, tmp_pat
     play(host, "a", "a")
     host.keep_place()
     opened(tmp_path).keep_place()
+    opened(tmp_path).obey(Shortcut.RESET)
     host = opened(tmp_path)
     host.choose("Start from the beginning")
     for typed in "b", "bc", "bcd", "bcde":

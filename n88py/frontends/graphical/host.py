@@ -41,6 +41,8 @@ WHEEL_ROWS = 3
 class GraphicalHost(Frontend, ABC):
     realtime = True
     takes = "rows"
+    is_scripted = False
+    """If this is set before `attach`, nothing is offered and no place is kept."""
 
     def __init__(self) -> None:
         self.scene = Scene()
@@ -76,19 +78,12 @@ class GraphicalHost(Frontend, ABC):
         """Returns the items that this host adds near the top of the menu."""
         return []
 
-    def attach(
-        self,
-        machine: Machine,
-        prompt: Prompt,
-        recalls_speed: bool = True,
-        is_scripted: bool = False,
-    ) -> None:
-        """A run that `is_scripted` is not offered to go on, and its place is not kept."""
+    def attach(self, machine: Machine, prompt: Prompt, recalls_speed: bool = True) -> None:
         self._machine, self._prompt = machine, prompt
         self.keys = Keys(self.pc, self.obey)
         self._dial = dial.Dial(self.pc.pace, self.scene.panels.announce, recalls_speed)
         self._pad = Pad(self.keys, self.key_down)
-        self._saving = Saving(machine, self.menu, self.scene.panels, is_scripted)
+        self._saving = Saving(machine, self.menu, self.scene.panels, self.is_scripted)
         self._rewinding = Rewinding(machine, self.keys, self.scene)
         self.commands = self.make_commands()
         self.pages = Pages(self.commands, self.preferences, self.scene.panels, self.pc.pace)

@@ -26,7 +26,8 @@ class Saving:
         self._was_running = self._is_opening = self._offers = False
         self._owns_place = False
         """The kept place is from this very game, so a later one may simply replace it."""
-        self._offer: Page | None = None
+        self._is_asking = False
+        """The offer to go on has not been answered, so the kept place must stay as it is."""
         # A program that is running already has come from a state.
         self._begin(offers=not machine.states.is_running)
 
@@ -43,6 +44,7 @@ class Saving:
     def tick(self) -> None:
         """Notices that the user has loaded another program, or has run this one."""
         machine = self._machine
+        self._is_asking &= self._menu.is_open
         if machine.as_loaded is not self._listing:
             self._listing = machine.as_loaded
             if self._is_opening or not self._was_running:
@@ -87,12 +89,8 @@ class Saving:
         if offers and not self._is_scripted and saved_at(self._slots.left_off):
             go_on = self._item("Go on", self._slots.left_off, self._go_on)
             afresh = Item("Start from the beginning", lambda: None, shortcut="Esc")
-            offer = self._offer = Page("You left this program running", [go_on, afresh])
-            self._menu.open(lambda: offer)
-
-    @property
-    def _is_asking(self) -> bool:
-        return self._menu.is_open and self._menu.page is self._offer
+            self._menu.open(lambda: Page("You left this program running", [go_on, afresh]))
+            self._is_asking = True
 
     def _saving_page(self) -> Page:
         items = [self._slot_item(number, self._save) for number in NUMBERS]

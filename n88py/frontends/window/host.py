@@ -49,15 +49,9 @@ class WindowHost(GraphicalHost, BlockingHost):
         self.picker = PickerController(self.open, self.scene, model, encoding)
         self.scene.panels.announce("F12 opens the menu")
 
-    def attach(
-        self,
-        machine: Machine,
-        prompt: Prompt,
-        recalls_speed: bool = True,
-        is_scripted: bool = False,
-    ) -> None:
+    def attach(self, machine: Machine, prompt: Prompt, recalls_speed: bool = True) -> None:
         """Shows the window, with this machine in it."""
-        super().attach(machine, prompt, recalls_speed, is_scripted)
+        super().attach(machine, prompt, recalls_speed)
         self._display.open()
         self.draw(1)
 
