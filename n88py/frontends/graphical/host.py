@@ -41,6 +41,8 @@ WHEEL_ROWS = 3
 class GraphicalHost(Frontend, ABC):
     realtime = True
     takes = "rows"
+    is_scripted = False
+    """If this is set before `attach`, nothing is offered and no place is kept."""
 
     def __init__(self) -> None:
         self.scene = Scene()
@@ -76,19 +78,12 @@ class GraphicalHost(Frontend, ABC):
         """Returns the items that this host adds near the top of the menu."""
         return []
 
-    def attach(
-        self,
-        machine: Machine,
-        prompt: Prompt,
-        recalls_speed: bool = True,
-        is_scripted: bool = False,
-    ) -> None:
-        """A run that `is_scripted` is not offered to go on, and its place is not kept."""
+    def attach(self, machine: Machine, prompt: Prompt, recalls_speed: bool = True) -> None:
         self._machine, self._prompt = machine, prompt
         self.keys = Keys(self.pc, self.obey)
         self._dial = dial.Dial(self.pc.pace, self.scene.panels.announce, recalls_speed)
         self._pad = Pad(self.keys, self.key_down)
-        self._saving = Saving(machine, self.menu, self.scene.panels, is_scripted)
+        self._saving = Saving(machine, self.menu, self.scene.panels, self.is_scripted)
         self._rewinding = Rewinding(machine, self.keys, self.scene)
         self.commands = self.make_commands()
         self.pages = Pages(self.commands, self.preferences, self.scene.panels, self.pc.pace)
@@ -179,12 +174,13 @@ class GraphicalHost(Frontend, ABC):
             self.keys.down(stroke)
             return
         selecting = scene.selection is not None and self.pc.editor.reading
-        instead = self.open_list or ((lambda key: None) if scene.paused else None)
+        was_paused = scene.paused
+        instead = self.open_list or ((lambda key: None) if was_paused else None)
         shortcut = self.keys.down(stroke, selecting, instead)
-        if shortcut is None:
+        if shortcut is None and was_paused:
             scene.paused = False
-            if stroke.is_stop:
-                self.menu.close()
+        if shortcut is None and stroke.is_stop:
+            self.menu.close()
         if self.menu.is_open:  # The menu can copy the selection, and scroll further back.
             return
         scene.selection = None
@@ -247,6 +243,7 @@ class GraphicalHost(Frontend, ABC):
         """If a notice was cut short, the menu opens on the whole of it."""
         self.keys.release_all()
         self.menu.open(page)
+        self.scene.paused = False  # The menu holds the program now, and closing it goes on.
         if (panels := self.scene.panels).has_unread:
             panels.mark_read()
             self.menu.enter(self.pages.notices)
