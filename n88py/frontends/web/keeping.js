@@ -5,6 +5,7 @@
 
 import { openBox } from "boxes.js";
 import { copyOf, download, send } from "bridge.js";
+import { giveUpBytecode } from "bytecode.js";
 import { openDatabase, records, result, transact } from "database.js";
 import { byId, element } from "elements.js";
 
@@ -140,9 +141,10 @@ export const storage = {
   commit() {
     lastCommit = commit().then(
       () => void send("drives.stored", ""),
-      (error) => {
+      async (error) => {
         if (error?.name === "ConstraintError") standDown();
         send("drives.stored", error?.name ?? "Error");
+        if (error?.name === "QuotaExceededError" && (await giveUpBytecode())) send("drives.keep");
       },
     );
   },

@@ -1,14 +1,13 @@
 // Loads Python and the parts of the page.
 
-import { connect, copyOf } from "bridge.js";
-import { openDatabase, records, transact } from "database.js";
+import { connect } from "bridge.js";
+import { keepBytecode, keptBytecode } from "bytecode.js";
 import { byId, element } from "elements.js";
 import { listenToFiles } from "files.js";
 import { openStorage, storage } from "keeping.js";
 
 const CONTENTS = "/page";
 const DRIVE = "/home/pyodide/drive";
-const KEEP_BYTECODE_MS = 2000;
 const DOWNLOAD_BYTES = 17e6;
 
 const progress = element("progress", HTMLProgressElement);
@@ -56,7 +55,7 @@ async function importPart(/** @type {string} */ name) {
 const bytesOf = async (/** @type {string} */ name) =>
   new Uint8Array(await (await obtain(name)).arrayBuffer());
 
-async function loadPython(/** @type {Promise<Uint8Array | undefined>} */ bytecode) {
+async function loadPython() {
   // Pyodide fetches its files by URL, so it gets a dummy URL and a `fetch` that answers for it.
   // It would wait for ever for a file that broke off, so a copy of each is read here.
   const indexURL = "https://page.invalid/";
@@ -79,7 +78,7 @@ async function loadPython(/** @type {Promise<Uint8Array | undefined>} */ bytecod
       /** @type {(system: Record<string, Function>, info: { sitePackages: string }) => Promise<void>} */
       async fsInit(system, { sitePackages }) {
         system.writeFile(`${sitePackages}/sitecustomize.py`, boot);
-        system.writeFile("/bytecode", (await bytecode) ?? "");
+        system.writeFile("/bytecode", (await keptBytecode) ?? "");
       },
     });
   };
@@ -98,10 +97,7 @@ async function loadPython(/** @type {Promise<Uint8Array | undefined>} */ bytecod
 
 /** Starts the host, which draws and sounds through `browser`. It runs nothing yet. */
 export async function loadHost(/** @type {object} */ browser) {
-  // All the pages of a site share their bytecode. Without it they only start more slowly.
-  const cache = openDatabase("n88py bytecode", ["files"]);
-  const kept = cache.then(records).then(([record]) => record?.data);
-  const python = await loadPython(kept.catch(() => undefined));
+  const python = await loadPython();
   progress.value = 0.85;
   await openStorage(python.FS);
   const boot = python.pyimport("sitecustomize");
@@ -109,13 +105,5 @@ export async function loadHost(/** @type {object} */ browser) {
   const { WebHost } = python.pyimport("n88py.frontends.web.host");
   connect(WebHost(browser, storage, CONTENTS, DRIVE, navigator.language));
   listenToFiles();
-
-  const keepBytecode = async () => {
-    const news = boot.bytecode.news();
-    if (!news) return;
-    const record = { name: "bytecode", data: copyOf(news) };
-    news.destroy();
-    await transact(await cache, (all) => all.objectStore("files").put(record));
-  };
-  setInterval(() => keepBytecode().catch(() => {}), KEEP_BYTECODE_MS);
+  keepBytecode(() => boot.bytecode.news());
 }
