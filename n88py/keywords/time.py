@@ -25,7 +25,8 @@ def _parse(text: bytes, form: str, shown: str) -> datetime:
 
 def _now(pc: Computer, form: str) -> bytes:
     pc.pace.read_clock()
-    return pc.clock.calendar.strftime(form).encode()
+    clock = pc.clock
+    return clock.readings.take(clock.work.cell_contents, clock.calendar).strftime(form).encode()
 
 
 @function("DATE$", "DATE$", example="PRINT DATE$", effects=_READING)
