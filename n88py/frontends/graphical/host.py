@@ -14,6 +14,8 @@ from n88py.frontends.graphical.menu import Item, Menu, Page
 from n88py.frontends.graphical.pad import Pad
 from n88py.frontends.graphical.pages import Pages
 from n88py.frontends.graphical.remembered import Preferences
+from n88py.frontends.graphical.rewinding import Rewinding
+from n88py.frontends.graphical.saving import Saving
 from n88py.frontends.graphical.scene import Scene
 from n88py.frontends.graphical.shortcuts import Command, Commands, Keystroke, Shortcut
 from n88py.hardware.picture import Dots, Palette
@@ -39,6 +41,8 @@ WHEEL_ROWS = 3
 class GraphicalHost(Frontend, ABC):
     realtime = True
     takes = "rows"
+    is_scripted = False
+    """If this is set before `attach`, nothing is offered and no place is kept."""
 
     def __init__(self) -> None:
         self.scene = Scene()
@@ -79,8 +83,10 @@ class GraphicalHost(Frontend, ABC):
         self.keys = Keys(self.pc, self.obey)
         self._dial = dial.Dial(self.pc.pace, self.scene.panels.announce, recalls_speed)
         self._pad = Pad(self.keys, self.key_down)
+        self._saving = Saving(machine, self.menu, self.scene.panels, self.is_scripted)
+        self._rewinding = Rewinding(machine, self.keys, self.scene)
         self.commands = self.make_commands()
-        self.pages = Pages(self.commands, self.preferences)
+        self.pages = Pages(self.commands, self.preferences, self.scene.panels, self.pc.pace)
         self.attached = True
         self.apply_preferences()
         self.tick()
@@ -95,6 +101,8 @@ class GraphicalHost(Frontend, ABC):
             Shortcut.PASTE: Command(self.paste),
             Shortcut.PICTURE: Command(self.save_picture),
             Shortcut.RESET: Command(partial(self.open, None)),
+            Shortcut.REWIND: Command(self._rewinding.start),
+            **self._saving.commands(),
             **self._dial.commands(),
             **viewing.commands(self.pc, self.scene, self.preferences, self.copy),
         }
@@ -102,7 +110,11 @@ class GraphicalHost(Frontend, ABC):
     @property
     def is_held(self) -> bool:
         """The program must not run while this is true."""
-        return self.scene.paused or self.menu.is_open
+        return self.scene.paused or self.menu.is_open or self.is_rewinding
+
+    @property
+    def is_rewinding(self) -> bool:
+        return self._rewinding.is_on
 
     @property
     def open_list(self) -> Callable[[str], None] | None:
@@ -120,6 +132,8 @@ class GraphicalHost(Frontend, ABC):
         self.keys.tick()
         self._dial.follow(self._machine.as_loaded)
         self._pad.follow(self._machine.as_loaded)
+        self._saving.tick()
+        self._rewinding.tick()
         self.pc.clock.hold(self.is_held)
 
     def draw_if_busy(self) -> None:
@@ -160,11 +174,12 @@ class GraphicalHost(Frontend, ABC):
             self.keys.down(stroke)
             return
         selecting = scene.selection is not None and self.pc.editor.reading
-        instead = self.open_list or ((lambda key: None) if scene.paused else None)
+        was_paused = scene.paused
+        instead = self.open_list or ((lambda key: None) if was_paused else None)
         shortcut = self.keys.down(stroke, selecting, instead)
-        if shortcut is None:
+        if shortcut is None and was_paused:
             scene.paused = False
-        if self.pc.is_interrupted:
+        if shortcut is None and stroke.is_stop:
             self.menu.close()
         if self.menu.is_open:  # The menu can copy the selection, and scroll further back.
             return
@@ -206,10 +221,16 @@ class GraphicalHost(Frontend, ABC):
     def wheel_turned(self, notches_back: int) -> None:
         self.scene.scroll(notches_back * WHEEL_ROWS)
 
-    def open(self, path: Path | None, command: bytes = b"RUN") -> None:
+    def open(self, path: Path | None, command: bytes = b"RUN", offers: bool = True) -> None:
+        """With `offers`, the user may go on from where the program was left."""
         self.scene.paused, self.scene.scroll_back.distance = False, 0
+        restart = partial(self._prompt.request_restart, path, command)
+        self._saving.leave(restart, path, offers and command == b"RUN")
         self.menu.close()
-        self._prompt.request_restart(path, command)
+
+    def keep_place(self) -> None:
+        """Keeps a running program's state for next time. Call this only between two steps."""
+        self._saving.keep_place()
 
     def obey(self, shortcut: Shortcut) -> None:
         was_open = self.menu.is_open
@@ -222,16 +243,14 @@ class GraphicalHost(Frontend, ABC):
         """If a notice was cut short, the menu opens on the whole of it."""
         self.keys.release_all()
         self.menu.open(page)
+        self.scene.paused = False  # The menu holds the program now, and closing it goes on.
         if (panels := self.scene.panels).has_unread:
             panels.mark_read()
-            self.menu.enter(partial(self.pages.notices, "\n".join(panels.notices)))
+            self.menu.enter(self.pages.notices)
 
     def _main_page(self) -> Page:
-        def speed() -> str:
-            return dial.describe(self.pc.pace.setting)
-
-        notices = "\n".join(self.scene.panels.notices)
-        return self.pages.main(self.own_items(), speed, self._pad.page, notices)
+        states = self.pages.submenus(self._saving.pages())
+        return self.pages.main(self.own_items() + states, self._pad.page)
 
     def _open_readme(self) -> None:
         if found := self.readme():

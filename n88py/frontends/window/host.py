@@ -90,16 +90,18 @@ class WindowHost(GraphicalHost, BlockingHost):
 
     def make_commands(self) -> Commands:
         recorder = self._recorder = Recorder(self.pc, self._machine.changes)
-        return super().make_commands() | {
+        commands = super().make_commands() | {
             Shortcut.PICKER: Command(self._show_picker),
             Shortcut.RECORD: Command(self._toggle_recording, lambda: recorder.is_on),
         }
+        return self.picker.restrict(commands)
 
     def readme(self) -> "Readme | None":
         return self.picker.readme() if self.picker.is_shown else super().readme()
 
     def close(self) -> None:
         """Finishes what must not be lost. Call this once the prompt has ended."""
+        self.keep_place()
         self._recorder.stop()
 
     @property
