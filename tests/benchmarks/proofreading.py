@@ -185,7 +185,9 @@ def main(half, cache, *folders):
     with shelve.open(cache) as runs:
         for source, path, listing in listings(half, folders):
             clean = check(listing)
-            totals[f"clean listings: {source}"].update(all=1, noted=any(f.is_note for f in clean))
+            groups = [source] + ["with DATA, PLAY or DRAW"] * any(stretches(listing))
+            for group in groups:
+                totals[f"clean: {group}"].update(all=1, noted=any(f.is_note for f in clean))
             for finding in filter(lambda finding: finding.is_note, clean):
                 print(f"clean {path}:{finding.line}:{finding.column}: {finding.message}")
             if str(path) not in runs:
