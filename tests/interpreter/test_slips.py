@@ -226,6 +226,9 @@ def test_a_gap_is_noted_if_the_program_jumps_to_it():
         # The READs prove that the short row is meant.
         ["FOR I=1 TO 19:READ A:PRINT A:NEXT", "DATA 1,5,2,8", "DATA 1,5,2,8", "DATA 3,9,4",
          "DATA 7,2,6,1", "DATA 7,2,6,1"],
+        # What comes again and again is a habit, and no slip.
+        ["DATA &H31,&H0C,&H73,&H24,&H85,&H16,&H97,&H48,&H0"] * 8,
+        [f"DATA {n}.5" + ",1,7,3" * 9 for n in range(4)],
         # How many items are read is up to the user, or to chance.
         ["INPUT N:FOR I=1 TO N:READ A:NEXT:READ B$:PRINT A;B$", "DATA 1,2,3,X"],
         ["FOR I=0 TO RND*3:READ A$:NEXT:PRINT A$", "DATA A,B,C,D"],

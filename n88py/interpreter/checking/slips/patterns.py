@@ -26,6 +26,8 @@ _NEAR = 4
 """A row's neighbours are this many rows on each side."""
 _LONG, _VERY_LONG = 8, 16
 """Items of these lengths seldom have the same length by chance."""
+_BY_CHANCE = 2
+"""An oddity that comes more often than this is probably meant."""
 _HALF = ENOUGH / 2
 
 
@@ -43,7 +45,7 @@ def in_counts(rows: Sequence[Row]) -> Iterator[Doubt]:
             # The last row of a table is often short.
             if odd and odd.usual == usual and (odd.is_inside or count > usual or at == 0):
                 weight = odd.support * (2 if odd.is_inside else 1)
-            if totals[count] > 2:  # So many rows of this length may be meant.
+            if totals[count] > _BY_CHANCE:
                 weight = min(weight, _HALF)
             message = Message("this row has {} items, but the rows near it have {}", count, usual)
             yield Doubt(row.line, row.start, message, min(weight, ENOUGH), count - usual)
@@ -122,24 +124,28 @@ class Family:
                 yield _doubt(cell, message)
 
     def _full_stops(self) -> Iterator[Doubt]:
-        for odd in odd_ones([b"." in cell.text for cell in self._cells]):
+        stops = [b"." in cell.text for cell in self._cells]
+        are_rare = sum(stops) <= _BY_CHANCE
+        for odd in odd_ones(stops):
             cell = self._cells[odd.at]
             if not odd.usual and not cell.item.quoted:
                 message = Message(
                     "{} has a full stop, where the items near it suggest a comma",
                     cell.shown(self._graphic),
                 )
-                weight = min(odd.support / 2, _HALF if cell.number is None else ENOUGH)
+                weight = min(odd.support / 2, ENOUGH if are_rare and cell.number else _HALF)
                 yield _doubt(cell, message, weight, MISSING_ITEM, at=cell.text.index(b"."))
 
     def _lengths(self) -> Iterator[Doubt]:
+        times = Counter(cell.text for cell in self._cells)
         for odd in odd_ones([len(cell.text) for cell in self._cells]):
             cell, usual = self._cells[odd.at], odd.usual
             others = [self._cells[at] for at in odd.run if at != odd.at]
             is_joined = len(cell.text) - 2 * usual in (0, 1)
-            if not is_joined and abs(len(cell.text) - usual) != 1:
+            if times[cell.text] > _BY_CHANCE or not (is_joined or abs(len(cell.text) - usual) == 1):
                 continue
-            is_picture = len({*b"".join(other.text for other in others)}) <= _LONG
+            marks = {*b"".join(other.text for other in others)}
+            is_picture = len(marks) <= _LONG and (cell.number is None or cell.is_text)
             is_code = all(_is_hex(other.digits) for other in others) and any(
                 map(_is_padded, others)
             )
@@ -263,4 +269,5 @@ def _is_hex(text: bytes) -> bool:
 
 def _is_padded(cell: Cell) -> bool:
     """Says whether an item of hex digits seems to have a fixed width, as 07, 3F or &H0F do."""
-    return len(cell.digits) > 1 and (cell.digits.startswith(b"0") or not cell.digits.isdigit())
+    is_bare_hex = cell.number is None and cell.digits == cell.text
+    return len(cell.digits) > 1 and (cell.digits.startswith(b"0") or is_bare_hex)

@@ -25,7 +25,7 @@ _STAND_INS = (b"=N;", b"(N)", b"", b"D")
 """A term that is not a constant is tried as a number, as nothing, and as a command."""
 _SEAM = 3
 """A command that starts this near the end of a constant may go on in the next term."""
-_LONGEST_COMMAND, _MOST_TERMS = 5, 12
+_LONGEST_COMMAND, _MOST_TERMS = 8, 12
 _MOST_SEARCHES, _MOST_ALIKE = 100, 3
 _LOOK_ALIKES = {"O": "0", "o": "0", "I": "1", "l": "1", "0": "O", "8": "B", "6": "G", "S": "5"}
 
