@@ -10,6 +10,7 @@ from tests.frontends.checkout import ROOT
 pytestmark = pytest.mark.xdist_group("phone")
 
 LAYOUTS = pytest.mark.parametrize("size", [UPRIGHT, SIDEWAYS], ids=["upright", "sideways"])
+AXES = ("x", "width"), ("y", "height")
 SMALLEST_TARGET = 24
 """WCAG 2.2 asks for this many CSS pixels, in its criterion 2.5.8."""
 
@@ -45,17 +46,14 @@ def ship(tab):
     return next((x for x in range(16, 480) if picture.getpixel((x, 376)) == (255, 255, 255)), None)
 
 
-def has_fired(tab):
-    picture = tab.picture()
-    # A missile is in colour 6, which SWARM sets to &HE6F, in the order green, red and blue.
-    return (0x66, 0xEE, 0xFF) in [rgb for _, rgb in picture.crop((8, 0, 488, 350)).getcolors()]
+def is_inside(box, screen):
+    return all(-0.5 < box[at] < screen[size] - box[size] + 0.5 for at, size in AXES)
 
 
 def overlap(one, other):
-    axes = ("x", "width"), ("y", "height")
     return all(
         min(one[at] + one[size], other[at] + other[size]) - max(one[at], other[at]) > 0.5
-        for at, size in axes
+        for at, size in AXES
     )
 
 
@@ -79,12 +77,20 @@ def test_the_screen_is_as_large_as_it_can_be_and_nothing_covers_it(tab, size):
     ]
     assert len(boxes) == 6 + 4 + 5 + 2
     for number, box in enumerate(boxes):
-        assert min(box["x"], box["y"]) > -0.5
-        assert box["x"] + box["width"] < size["width"] + 0.5
-        assert box["y"] + box["height"] < size["height"] + 0.5
+        assert is_inside(box, size)
         assert min(box["width"], box["height"]) >= SMALLEST_TARGET
         assert not any(overlap(box, other) for other in boxes[:number])
     assert tab.unnamed_controls() == []
+
+
+@LAYOUTS
+@pytest.mark.parametrize("name", ["Menu", "Files"])
+def test_a_box_fits_the_phone(tab, size, name):
+    tab.page.set_viewport_size(size)
+    tab.page.get_by_role("button", name=name).tap()
+    assert is_inside(tab.page.locator("dialog[open]").bounding_box(), size)
+    assert tab.unnamed_controls() == []
+    tab.page.get_by_role("button", name="Close").tap()
 
 
 @LAYOUTS
@@ -93,7 +99,7 @@ def test_one_thumb_steers_while_the_other_fires(tab, size):
     middle = tab.until(lambda: ship(tab))
     with tab.touching("[value=left]", "[value=SPACE]"):
         tab.until(lambda: (ship(tab) or middle) < middle - 40)
-        tab.until(lambda: has_fired(tab))
+        tab.until(lambda: tab.ask("machine.__getitem__", "RELOAD%") > 0)
     with tab.touching("[value=right]"):
         tab.until(lambda: (ship(tab) or middle) > middle + 20)
 

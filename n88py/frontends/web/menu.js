@@ -6,7 +6,7 @@ import { passKey } from "keyboard.js";
 
 /**
  * @typedef {{
- *   tag: "h3" | "button" | "p", label: string, value: string, shortcut: string,
+ *   tag: "h3" | "button" | "p", hidden: boolean, label: string, value: string, shortcut: string,
  *   checked: boolean | null, enabled: boolean, hasMore: boolean, picture: string,
  * }} Item
  */
@@ -21,6 +21,7 @@ const part = (tag, textContent) =>
 
 function row(/** @type {Item} */ item, /** @type {number} */ index) {
   const row = document.createElement(item.tag);
+  row.hidden = item.hidden;
   if (item.picture) {
     row.append(
       Object.assign(new Image(), { alt: "", src: `data:image/png;base64,${item.picture}` }),

@@ -31,12 +31,13 @@ class MenuView:
         return {"title": page.title, "isInner": self._menu.depth > 1, "items": items}
 
     def _item(self, item: Item) -> dict[str, object]:
-        can_be_typed = not (self._browser.isTouchScreen() or item.shortcut in _KEPT_BY_BROWSERS)
+        is_button, is_kept = bool(item.action or item.submenu), item.shortcut in _KEPT_BY_BROWSERS
         return {
-            "tag": "h3" if item.is_heading else "button" if item.action or item.submenu else "p",
+            "tag": "h3" if item.is_heading else "button" if is_button else "p",
+            "hidden": is_kept and not is_button,
             "label": item.label,
             "value": item.value,
-            "shortcut": item.shortcut if can_be_typed else "",
+            "shortcut": "" if is_kept or self._browser.isTouchScreen() else item.shortcut,
             "checked": item.checked,
             "enabled": item.enabled,
             "hasMore": bool(item.submenu),
