@@ -3,7 +3,7 @@
 import pytest
 
 from n88py import folders
-from n88py.frontends.graphical.shortcuts import Shortcut
+from n88py.frontends.graphical.shortcuts import Keystroke, Shortcut
 from tests.frontends.plain_host import PlainHost
 
 ECHO = '10 T$=T$+INPUT$(1):CLS:PRINT T$;".":IF RIGHT$(T$,1)<>"q" THEN 10'
@@ -88,6 +88,7 @@ def test_the_place_outlasts_an_unanswered_offer_and_a_wrong_answer(host, tmp_pat
     play(host, "a", "a")
     host.keep_place()
     opened(tmp_path).keep_place()
+    opened(tmp_path).obey(Shortcut.RESET)
     host = opened(tmp_path)
     host.choose("Start from the beginning")
     for typed in "b", "bc", "bcd", "bcde":
@@ -119,3 +120,14 @@ def test_a_gamepad_rewinds_a_game_that_has_ended(host):
     host.machine.type("z")
     host.run_until(lambda: "z." in host.machine.text())
     assert "q" not in host.machine.text()
+
+
+def test_the_menu_rewinds_and_then_waits_for_a_key(host):
+    play(host, "a", "a")
+    host.machine.states.history.record()
+    play(host, "b", "ab")
+    host.choose()
+    for key in "R", "RETURN":
+        host.key_down(Keystroke(key, key))
+    host.run_until(lambda: not host.is_rewinding)
+    assert host.scene.paused and "b" not in host.machine.text()
