@@ -35,7 +35,7 @@ AudioNode.prototype.connect = function (target) {
   return connect.call(this, target);
 };
 """
-_UNNAMED = r"\s*- (button|textbox|img|dialog|group|progressbar)( \[.*)?(:.*)?"
+_UNNAMED = r"\s*- (button|textbox|img|dialog|progressbar)( \[.*)?(:.*)?"
 _SEND = "async (values) => (await import('bridge.js')).send(...values)"
 
 

@@ -208,16 +208,17 @@ def test_a_slot_shows_its_picture_and_brings_the_game_back(tab):
     tab.run("5 LINE(0,0)-(639,399),2,BF", COUNTER)
     count(tab)
     tab.choose("Save the state")
-    assert waits(tab)
-    saved = count(tab)
     tab.pick("Slot 2")
     tab.says("Saved to slot 2")
-    tab.until(lambda: count(tab) > saved + 20)
-    tab.page.keyboard.press("Control+s")
+    tab.page.click("#stop")
+    tab.shows("Break")
+    tab.enter("CLS 3")
+    tab.until(lambda: tab.picture().getpixel((600, 9)) == (0, 0, 0))
     tab.choose("Load the state")
     assert decoded(tab.page.get_attribute("#items img", "src")).getpixel((600, 9)) == (255, 0, 0)
     tab.pick("Slot 2")
-    tab.until(lambda: count(tab) <= saved + 1)
+    loaded = count(tab)
+    tab.until(lambda: count(tab) > loaded and tab.picture().getpixel((600, 9)) == (255, 0, 0))
 
 
 def test_scan_lines_darken_the_screen(tab):

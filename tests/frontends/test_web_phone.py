@@ -46,6 +46,14 @@ def ship(tab):
     return next((x for x in range(16, 480) if picture.getpixel((x, 376)) == (255, 255, 255)), None)
 
 
+def steer_left(tab):
+    """Returns where the ship was."""
+    middle = tab.until(lambda: ship(tab))
+    with tab.touching("[value=left]"):
+        tab.until(lambda: (ship(tab) or middle) < middle - 60)
+    return middle
+
+
 def is_inside(box, screen):
     return all(-0.5 < box[at] < screen[size] - box[size] + 0.5 for at, size in AXES)
 
@@ -105,9 +113,7 @@ def test_one_thumb_steers_while_the_other_fires(tab, size):
 
 
 def test_a_finger_on_rewind_takes_the_ship_back(tab):
-    middle = tab.until(lambda: ship(tab))
-    with tab.touching("[value=left]"):
-        tab.until(lambda: (ship(tab) or middle) < middle - 60)
+    middle = steer_left(tab)
     with tab.touching("#rewind"):
         tab.until(lambda: ship(tab) == middle)
     with tab.touching("[value=right]"):
@@ -115,9 +121,7 @@ def test_a_finger_on_rewind_takes_the_ship_back(tab):
 
 
 def test_a_reload_offers_to_go_on(tab):
-    middle = tab.until(lambda: ship(tab))
-    with tab.touching("[value=left]"):
-        tab.until(lambda: (ship(tab) or middle) < middle - 60)
+    middle = steer_left(tab)
     tab.page.reload()
     tab.started().until(tab.page.locator("#items img").is_visible)
     tab.pick("Go on")

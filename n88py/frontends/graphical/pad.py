@@ -70,7 +70,7 @@ class Pad:
 
     def page(self) -> Page:
         items = [
-            Item(name.title(), submenu=partial(self._keys_page, name), value=_label(key))
+            Item(name.title(), submenu=partial(self._keys_page, name), value=key_label(key))
             for name, key in zip(_USUAL, map(self._key_of, _USUAL), strict=True)
         ]
         arrows = {way: way.upper() for way in _KEYPAD}
@@ -85,7 +85,7 @@ class Pad:
     def _keys_page(self, name: str) -> Page:
         def item(key: str) -> Item:
             choose = partial(self._choose, self._chosen | {name: key})
-            return Item(_label(key), choose, checked=key == self._key_of(name), stays=True)
+            return Item(key_label(key), choose, checked=key == self._key_of(name), stays=True)
 
         return Page(name.title(), list(map(item, _CHOICES)))
 
@@ -113,7 +113,7 @@ class Pad:
             self._press(Keystroke(("pad", name), key, text=text))
 
 
-def _label(key: str) -> str:
+def key_label(key: str) -> str:
     if key in _COMMANDS:
         return Shortcut[key].label
     return f"Keypad {key[1]}" if len(key) == 2 and key[0] == "K" else key

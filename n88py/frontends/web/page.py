@@ -9,6 +9,7 @@ from io import BytesIO
 from pathlib import Path
 from string import Template
 
+from n88py.frontends.graphical.pad import key_label
 from n88py.frontends.web import contents, runtime
 from n88py.frontends.web.poster import Poster
 
@@ -54,8 +55,7 @@ def _keys(pad: Sequence[str]) -> list[str]:
 
 
 def _button(key: str) -> str:
-    label = f"Keypad {key[1]}" if len(key) == 2 and key[0] == "K" else key
-    return f'<button value="{html.escape(key)}">{html.escape(label)}</button>'
+    return f'<button value="{html.escape(key)}">{html.escape(key_label(key))}</button>'
 
 
 def _modules() -> dict[str, str]:
