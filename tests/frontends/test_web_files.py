@@ -205,6 +205,8 @@ def test_a_frozen_tab_loses_the_files_and_cannot_overwrite_them(context, prompt_
     with frozen.page.expect_navigation():
         take_over(frozen)
     assert " 22" in do(frozen.started(), 'RUN "P"')
+    other.page.evaluate("dispatchEvent(new Event('focus'))")
+    other.until(other.page.locator("#elsewhere").is_visible)
 
 
 def test_the_files_of_0_2_0_outlive_full_and_cleared_storage(site, tmp_path):
@@ -277,7 +279,7 @@ def test_on_a_phone_with_no_storage_the_cdn_page_plays_and_gives_the_original_ba
         reach("button", "Delete: GAME.BAS")
         assert tab.page.inner_text("#done").startswith("GAME.BAS is deleted.")
         reach("button", "Undo: GAME.BAS")
-        assert tab.page.evaluate("drive.scrollWidth <= drive.clientWidth")
+        assert tab.page.evaluate("drive.offsetLeft + drive.scrollWidth <= innerWidth")
         reach("button", "Bring back the original")
         tab.shows("ORIGINAL")
 

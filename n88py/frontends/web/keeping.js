@@ -182,7 +182,7 @@ export async function openStorage(/** @type {Record<string, Function>} */ system
       return write.apply(system, values);
     };
   }
-  for (const type of ["visibilitychange", "pagehide"]) {
+  for (const type of ["visibilitychange", "pagehide", "focus"]) {
     window.addEventListener(type, () => send("drives.keep"));
   }
   window.addEventListener("beforeunload", (event) => {
