@@ -1,7 +1,7 @@
 """The quick part of the stress run. The only allowed outcomes are a result and a BASIC error."""
 
 from tests.back_ends import python_only
-from tests.stress.trial import attempt
+from tests.stress.trial import attempt, attempt_state
 
 
 def test_hostile_input(back_end, tmp_path, monkeypatch):
@@ -12,3 +12,8 @@ def test_hostile_input(back_end, tmp_path, monkeypatch):
         monkeypatch.chdir(folder)
         machine = attempt(seed, folder, back_end)
         assert machine.evaluate("1+1") == 2, seed
+
+
+def test_hostile_states(tmp_path):
+    taken = [attempt_state(seed, tmp_path, python_only) for seed in range(120)]
+    assert 10 < sum(taken) < 110

@@ -1,11 +1,15 @@
 """Types one hostile input at a Machine. Any exception but BasicError escapes."""
 
 from contextlib import suppress
+from functools import partial
+from pathlib import Path
 
 from n88py import BasicError
+from n88py.hardware import picture
 from n88py.runtime.errors import Pause
 from tests.open_machine import OpenMachine
 from tests.stress.inputs import lines_for
+from tests.stress.states import PROBE, state_for
 
 SECONDS = 0.01
 """Of machine time for each line: some thousands of statements."""
@@ -25,3 +29,29 @@ def attempt(seed, folder, back_end):
     with suppress(BasicError):
         machine.parts.files.close_all()
     return machine
+
+
+def attempt_state(seed, folder, back_end):
+    """Loads a hostile state, and runs it. Returns whether it was taken."""
+    machine, path = back_end(OpenMachine(None, "max", {1: folder})), Path(folder, "S.n88s")
+    path.write_bytes(state_for(seed))
+    machine.execute("10 REM")
+    before = machine.states.take()
+    try:
+        machine.load_state(path)
+    except BasicError as error:
+        assert "\n" not in error.detail
+        assert machine.states.take() == before
+        return False
+    machine.pc.sound.render(0, 100)
+    machine.type("N\n")
+    for action in partial(machine.run, SECONDS), partial(machine.execute, PROBE):
+        pause = partial(machine.pc.interrupt, Pause())
+        machine.pc.clock.at(machine.pc.clock.elapsed() + SECONDS, pause)
+        with suppress(BasicError):
+            action()
+    machine.states.restore(machine.states.take())
+    picture.compose(machine.pc)
+    with suppress(BasicError):
+        machine.close_files()
+    return True
