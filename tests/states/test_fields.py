@@ -44,6 +44,7 @@ NO_PARTS = {
     "Synthesizer", "Ymfm", "Instrument", "_ChipInstrument", "FmInstrument", "Speaker", "Square",
     "Ssg", "SquareFm", "Host", "Tracer", "Channel of streams", "RecordCache", "Rewrite", "Planes",
     "CodePages", "_Reader", "_Script", "Draw", "Turtle", "Nesting", "ByteSet", "Error",
+    "Decoded", "Line", "Cursor of hardware",
 }  # fmt: skip
 
 

@@ -1,6 +1,9 @@
 """Going back to a state never changes a file. Only the program does, when it goes on."""
 
 import pytest
+from click.testing import CliRunner
+
+from n88py.commands.disk import disk
 
 WRITES = 'OPEN "F" FOR {} AS #1:PRINT #1,"ONE";:K$=INPUT$(1):PRINT #1,K$:K$=INPUT$(1):CLOSE'
 
@@ -79,9 +82,8 @@ def test_a_random_file_keeps_its_records_and_its_place(start, elsewhere):
     assert (machine["A$"], machine.notes) == ("X", [])
 
 
-def test_a_disk_image_is_left_alone(start, elsewhere, tmp_path, shell):
-    shell("n88py disk new D.D88")
-    image = tmp_path / "D.D88"
+def test_a_disk_image_is_left_alone(start, elsewhere, tmp_path):
+    CliRunner().invoke(disk, ["new", str(image := tmp_path / "D.D88")])
     first = start(WRITES.format("OUTPUT"), drives={1: image})
     machine, before = elsewhere(first, drives={1: image}), image.read_bytes()
     assert (machine.notes, image.read_bytes()) == ([], before)

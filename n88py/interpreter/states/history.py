@@ -17,7 +17,8 @@ from n88py.interpreter.states.snapshots import Snapshot
 
 INTERVAL = 1 / 15
 _SHARE_OF_TIME = 0.035
-_MOST_BYTES = 40 << 20
+_MOST_BYTES = 30 << 20
+"""This leaves room in 100 MB for two whole snapshots with the largest arrays."""
 _SHORTEST, _LONGEST = 70.0, 600.0
 """The history holds between these numbers of seconds of play."""
 _LONGEST_STEP = 1.0

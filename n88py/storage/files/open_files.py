@@ -242,6 +242,7 @@ class Files:
         _check_number(number)
         raise BasicError(Error.FILE_NOT_OPEN, "no OPEN has given a file the number {}", number)
 
+    @saved.repeatable
     def channel(self, number: int) -> Channel:
         if number not in self._channels:
             _check_number(number)
