@@ -91,7 +91,8 @@ class Builder:
             return value
         self._temporaries[value.kind] += 1
         # A direct line, or an expression, may run while the program is inside a statement.
-        owner = max(code_address.line_of(self._here), code_address.LAST_LINE)
+        # Lines share their temporaries with templates, as a line goes on where its template stops.
+        owner = max(code_address.line_of(self._here), code_address.TEMPLATE)
         key = (owner, value.kind, self._temporaries[value.kind])
         cell = self.context.temporaries.setdefault(key, CellType(_EMPTY.get(value.kind)))
         temporary = ir.load(cell, value.kind, value.bounds)

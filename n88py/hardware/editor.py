@@ -128,11 +128,9 @@ class Editor:
         self.reading = self.inserting = self.has_asked = False
         self._offer = None
 
-    def distrust(self) -> None:
+    def distrust(self, is_for_program: bool) -> None:
         """Forgets a command that came from a file half typed, since it may hide something."""
-        if self.reading and self.whole_screen:
-            self._keyboard.buffer.clear()
-            self.reading, self.fresh = False, True
+        self.reading &= is_for_program and not self.whole_screen
         self._offer = None
 
     def _begin(self, whole_screen: bool) -> None:

@@ -252,10 +252,10 @@ class Variables:
     """Every variable and array, by its name with a suffix."""
 
     SAVED = saved.Fields(
-        _values=saved.Plain(saved.Table(saved.NAME, VALUE)),
         _elements=saved.Plain(
             saved.Table(saved.NAME, saved.Row(_SHAPE, saved.Bytes(MAX_TOTAL_ARRAY_BYTES)))
         ),
+        _values=saved.Plain(saved.Table(saved.NAME, VALUE)),
         _odd_bytes=saved.Many(saved.Row(saved.HOLDER, saved.WORD, saved.Bytes(8))),
         derived="scalars arrays erasures on_clear too_large array_bytes counts_strings _most_bytes",
     )
@@ -275,8 +275,7 @@ class Variables:
         self._most_bytes = 0
 
     def __iter__(self) -> Iterator[Holder]:
-        yield from self.scalars.values()
-        yield from self.arrays.values()
+        return iter((*self.scalars.values(), *self.arrays.values()))
 
     def labelled(self, label: str) -> Holder:
         return self.array(label[:-2]) if label.endswith("()") else self.scalar(label)
@@ -363,7 +362,6 @@ class Variables:
 
     @_values.setter
     def _values(self, values: dict[str, Value]) -> None:
-        self.clear()
         for name, value in values.items():
             saved.require(is_value(value, self.scalar(name).type))
             self.scalar(name).cell.cell_contents = value
@@ -374,19 +372,22 @@ class Variables:
 
     @_elements.setter
     def _elements(self, arrays: _PackedArrays) -> None:
+        """Clears everything else. Checking an array is slow, so one that is the same is kept."""
+        same = {name for name, array_ in self._elements.items() if arrays.get(name) == array_}
+        self.clear(keep=frozenset(map(self.array, same)))
         for name, (shape, packed) in arrays.items():
-            self.dimension(self.array(name), 1, *shape)
-            self.array(name).packed = packed
+            if name not in same:
+                self.dimension(self.array(name), 1, *shape)
+                self.array(name).packed = packed
 
     @property
     def _odd_bytes(self) -> list[tuple[Holder, int, bytes]]:
-        holders = *self.scalars.values(), *self.arrays.values()
-        return [(each, *odd) for each in holders if each._written for odd in each.odd_bytes]
+        return [(each, *odd) for each in self if each._written for odd in each.odd_bytes]
 
     @_odd_bytes.setter
     def _odd_bytes(self, written: list[tuple[Holder, int, bytes]]) -> None:
-        for scalar in self.scalars.copy().values():
-            scalar._written.clear()
+        for each in self:
+            each._written.clear()
         for holder, index, data in written:
             saved.require(len(data) == holder.type.size)
             Reference(holder, index).write_bytes(data)

@@ -44,7 +44,8 @@ class Workspace:
         _model=saved.OneOf(*MODELS),
         _document=_DOCUMENT,
         _prompt=saved.Row(_LINE, saved.COUNT),
-        derived="_state _files _pc _fixed_model _fixed_drive name origin _source _merged",
+        derived="_state _files _pc _fixed_model _fixed_drive name origin _source _merged "
+        "_restored_line",
     )
 
     def __init__(self, state: State, files: Files, fixed_model: bool, fixed_drive: bool) -> None:
@@ -56,6 +57,8 @@ class Workspace:
         """This is the program as it was last loaded or saved."""
         self._source: Source | None = None
         self._merged: tuple[Source, ...] = ()
+        self._restored_line = -1
+        """The direct line with this count came from a state, so the user may not have typed it."""
 
     @property
     def _model(self) -> str:
@@ -96,6 +99,7 @@ class Workspace:
         direct, program.current = prompt
         if direct != program.text(DIRECT):
             program.set_direct(direct)
+        self._restored_line = program.direct_lines
 
     @property
     def listing(self) -> Listing:
@@ -158,6 +162,7 @@ class Workspace:
 
     def save(self, name: bytes, option: str | None, by_user: bool) -> None:
         listing = self.listing
+        by_user &= self._state.program.direct_lines != self._restored_line
         overwrites = by_user and self._holds_other_work(name)
         self._files.save_program(name, listing, option, by_user)
         self.origin, self.name = listing, charset.decode(name)

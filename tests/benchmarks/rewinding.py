@@ -12,8 +12,8 @@ SYNC = "WAIT &HA0,32,32:WAIT &HA0,32"
 ARRAYS = [f"{n + 1} DIM A{n}(16000):FOR I=0 TO 16000 STEP 9:A{n}(I)=I:NEXT" for n in range(240)]
 PROGRAMS = {
     "SWARM": None,
-    "Redraws the screen": f"10 CLS 2:FOR I=0 TO 19:LINE(RND*640,RND*400)-(RND*640,RND*400),I AND 7,BF"
-    f":NEXT:{SYNC}:GOTO 10",
+    "Redraws the screen": "10 CLS 2:FOR I=0 TO 19:LINE(RND*640,RND*400)-(RND*640,RND*400),"
+    f"I AND 7,BF:NEXT:{SYNC}:GOTO 10",
     "Has 15 MB of arrays": "\n".join([*ARRAYS, f"500 A7(RND*16000)=RND:{SYNC}:GOTO 500"]),
     "Computes flat out": "10 X=SIN(X+1):GOTO 10",
 }

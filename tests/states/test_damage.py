@@ -99,3 +99,13 @@ def zipped(text, padding=0):
 )
 def test_a_file_that_cannot_be_used(start, tmp_path, make, cause):
     assert cause in refusal(start, tmp_path, make())
+
+
+def test_a_direct_line_from_a_state_has_only_a_listings_rights(start, elsewhere, tmp_path):
+    (script := tmp_path / "RUN.SH").touch(0o755)
+    machine = start("10 END")
+    machine.execute('K$=INPUT$(1):SAVE "RUN.SH",A')
+    machine = elsewhere(machine)
+    machine.type(" ")
+    machine.run()
+    assert (script.read_bytes()[:6], script.stat().st_mode & 0o111) == (b"10 END", 0)

@@ -43,8 +43,8 @@ SAVED_BY_OTHERS = {
 NO_PARTS = {
     "Synthesizer", "Ymfm", "Instrument", "_ChipInstrument", "FmInstrument", "Speaker", "Square",
     "Ssg", "SquareFm", "Host", "Tracer", "Channel of streams", "RecordCache", "Rewrite", "Planes",
-    "CodePages", "_Reader", "_Script", "Draw", "Turtle", "Nesting", "ByteSet", "Error",
-    "Decoded", "Line", "Cursor of hardware",
+    "CodePages", "_Script", "Draw", "Turtle", "Nesting", "ByteSet", "Error",
+    "Decoded", "Line", "Cursor of hardware", "Reader of sound", "Readings",
 }  # fmt: skip
 
 

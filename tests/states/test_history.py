@@ -15,7 +15,7 @@ SCRIBBLES = """10 DIM A(999),A$(99)
 def recorded(machine, count):
     snapshots = []
     for _ in range(count):
-        machine.run(0.0002)
+        machine.run(0.00005)
         machine.states.history.record()
         snapshots.append(machine.states.take())
     return snapshots
@@ -42,10 +42,10 @@ def test_rewinding_goes_back_a_snapshot_at_a_time_and_play_goes_on(start):
 
 
 def test_the_oldest_snapshots_make_room(start, monkeypatch):
-    monkeypatch.setattr(history, "_MOST_BYTES", 10_000)
+    monkeypatch.setattr(history, "_MOST_BYTES", 20_000)
     machine = start(SCRIBBLES, seconds=0, speed="max")
     snapshots, kept = recorded(machine, 30), machine.states.history
-    assert kept.size <= 10_000
+    assert kept.size <= 20_000
     assert 1 < len(kept) < 30
     assert list(kept) == snapshots[::-1][: len(kept)]
 

@@ -96,6 +96,7 @@ class Timeline:
     def _changes(self, changes: tuple[Collection[Change], _Tracks]) -> None:
         """Resets the chips, sets them as the past has left them, and adds what is still to come."""
         (taken, tracks), now = changes, self.clock.elapsed()
+        tracks = {at: [c for c in track if c.action != "reset"] for at, track in tracks.items()}
         past = [*taken, *(each for track in tracks.values() for each in track if each.time < now)]
         settings = _latest({}, sorted(past, key=attrgetter("time")))
         was_used, just_before = self.end >= 0, max(now - _INSTANT, 0.0)

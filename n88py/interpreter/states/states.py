@@ -94,7 +94,7 @@ class States:
             pc.mouse.held = {button: button in buttons for button in pc.mouse.held}
         pc.keyboard.has_foreign_keys = snapshot.is_foreign
         if snapshot.is_foreign:
-            pc.editor.distrust()
+            pc.editor.distrust(is_for_program=self.is_running)
         self._statement_start = parts.state.tracer.halt = parts.state.tracer.stopped_at = None
         self._interpreter.note_restored()
 

@@ -26,6 +26,7 @@ from n88py.storage.files.streams.bookmark import (
     Bookmark,
     Opening,
     Rewrite,
+    as_text,
 )
 from n88py.storage.files.streams.channel import Channel
 from n88py.storage.files.streams.data_files import InputFile, OutputFile, RandomFile
@@ -106,7 +107,7 @@ class Files:
         """Goes back to the files of a state. It makes, cuts and changes none, and never fails."""
         for number, stream in list(self._streams.items()):
             with self._telling(self._openings[number].name, "it may lack what was last written"):
-                if files.get(number) == (self._openings[number], self.stream(number).bookmark()):
+                if self._is_at(number, files.get(number)):
                     continue
                 stream.leave()
             self._forget(number).abandon()
@@ -117,6 +118,12 @@ class Files:
             with self._telling(folder := folders.get(number, b""), "it was the current folder"):
                 _enter(drive, folder)
 
+    def _is_at(self, number: int, wanted: tuple[Opening, Bookmark] | None) -> bool:
+        """Says whether a file is already as a state wants it, on a drive that is still mounted."""
+        bookmark, place = self.stream(number).bookmark(), self.place_of(number)
+        is_mounted = not place or place.drive in self.mounts.drives.values()
+        return is_mounted and wanted == (self._openings[number], bookmark)
+
     def _reopen(self, number: int, opening: Opening, bookmark: Bookmark) -> None:
         name, mode, folder = opening
         if device_of(name):
@@ -126,7 +133,8 @@ class Files:
         drive, rest = place = self.mounts.place(name)
         _enter(drive, folder)
         if mode == "OUTPUT":
-            has_changed = not (drive.is_file(rest) and drive.read(rest) == bookmark.contents)
+            present = drive.read(rest) if drive.is_file(rest) else None
+            has_changed = present is None or as_text(present) != as_text(bookmark.contents)
             self._resume_output(number, self._unshared(place), opening, bookmark.contents)
             note = "the file differs from what was written, and is replaced if the program goes on"
         else:

@@ -1,12 +1,12 @@
 """What a saved state holds of an open file. Going back to it changes nothing on the drive."""
 
-import zlib
 from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
 from n88py.runtime import saved
 from n88py.storage.files.drives.drive import Handle
+from n88py.storage.media.directory import END_MARK
 from n88py.storage.os_files import MAX_FILE_BYTES
 
 
@@ -38,8 +38,9 @@ BOOKMARK = saved.Record(
 )
 
 
-def checksum(data: bytes) -> int:
-    return zlib.crc32(data)
+def as_text(data: bytes) -> bytes:
+    """Leaves out the end mark, which a disk adds when it stores a file, and all that follows."""
+    return data.partition(END_MARK)[0]
 
 
 class Rewrite(Handle):

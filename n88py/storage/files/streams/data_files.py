@@ -4,12 +4,13 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
+from zlib import crc32
 
 from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.files.drives.drive import Handle
 from n88py.storage.files.own_files import GrowingText
-from n88py.storage.files.streams.bookmark import Bookmark, Rewrite, checksum
+from n88py.storage.files.streams.bookmark import Bookmark, Rewrite, as_text
 from n88py.storage.files.streams.cursor import Cursor
 from n88py.storage.files.streams.stream import Reader, Stream, Writer
 from n88py.storage.formats.data import DataForm
@@ -25,7 +26,7 @@ _COMPARED_BYTES = 1 << 16
 class InputFile(Reader):
     def __init__(self, text: bytes, size: int, cursor: Cursor) -> None:
         super().__init__(cursor)
-        cursor.data, cursor.offset = text.partition(END_MARK)[0], 0
+        cursor.data, cursor.offset = as_text(text), 0
         self._size = size
 
     def at_end(self) -> bool:
@@ -45,7 +46,7 @@ class InputFile(Reader):
 
     @cached_property
     def _checksum(self) -> int:
-        return checksum(self._cursor.data)
+        return crc32(self._cursor.data)
 
     def abandon(self) -> None:
         self._cursor.data, self._cursor.offset = b"", 0
@@ -81,7 +82,7 @@ class OutputFile(Writer):
             self._marked = size, self._handle.read(start, size - start)
         mark, data = super().bookmark()._replace(graphic=self._form.graphic), self._marked[1]
         if self._is_appending:
-            return mark._replace(checksum=checksum(data))
+            return mark._replace(checksum=crc32(as_text(data)))
         return mark._replace(contents=data)
 
     def go_to(self, bookmark: Bookmark) -> None:
@@ -168,7 +169,7 @@ class RandomFile(Stream):
 
     def bookmark(self) -> Bookmark:
         if self._checksum is None:
-            self._checksum = checksum(self._handle.read(0, self._handle.size))
+            self._checksum = crc32(self._handle.read(0, self._handle.size))
         return Bookmark(self._record, checksum=self._checksum)
 
     def go_to(self, bookmark: Bookmark) -> None:
