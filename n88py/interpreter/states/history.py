@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, Protocol
 
 from n88py.interpreter.parts import Parts
 from n88py.interpreter.states.snapshots import Snapshot
+from n88py.runtime.errors import BasicError
 
 INTERVAL = 1 / 15
 _SHARE_OF_TIME = 0.035
@@ -51,8 +52,8 @@ class History:
         self.size, self.seconds = 0, 0.0
         """The steps take this many bytes, and cover this much play."""
         self._is_restored = self._is_requested = self._had_input = False
-        self._recorded_at = self._rested_at = self._rested_enough_for_input = -math.inf
-        self._work = -1.0
+        self._recorded_at = self._rested_at = -math.inf
+        self._work, self._cost = -1.0, 0.0
         self._origin, self._edits = parts.workspace.origin, parts.program.edits
 
     def start(self) -> None:
@@ -86,8 +87,10 @@ class History:
             self._add(_Step(changes, min(started - self._recorded_at, _LONGEST_STEP)))
             size = len(changes)
         self._newest, self._is_restored, self._had_input = snapshot, False, False
-        self._recorded_at, self._work = time.perf_counter(), snapshot.work
-        rest = max((self._recorded_at - started) / _SHARE_OF_TIME, size / _MOST_BYTES * _SHORTEST)
+        self._recorded_at, self._work = time.perf_counter(), self._clock.work.cell_contents
+        # One slow snapshot shows only that the host was busy, and must leave no gap.
+        cost, self._cost = self._cost, self._recorded_at - started
+        rest = max(min(cost, self._cost) / _SHARE_OF_TIME, size / _MOST_BYTES * _SHORTEST)
         # Keys come in bursts, so they may borrow a little of the time that is still to come.
         self._rested_at = max(self._rested_at, started) + rest
 
@@ -157,8 +160,11 @@ class History:
 
     def _record_as_requested(self) -> None:
         self._is_requested = False
-        if self._parts.run.suspended:
-            self.record()
+        try:
+            if self._parts.run.suspended:
+                self.record()
+        except BasicError:  # An open file cannot be read. The program will hear of that itself.
+            self._rested_at = time.perf_counter() + 2 * _LONGEST_STEP
 
 
 def _before(snapshot: Snapshot, step: _Step) -> Snapshot:
