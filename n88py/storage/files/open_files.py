@@ -100,7 +100,10 @@ class Files:
 
     def bookmarks(self) -> tuple[_Bookmarks, dict[int, bytes]]:
         folders = ((number, each.current_folder()) for number, each in self.mounts.drives.items())
-        files = {n: (self._openings[n], self.stream(n).bookmark()) for n in self._streams}
+        files: _Bookmarks = {}
+        for number in self._streams:
+            with self._telling((opening := self._openings[number]).name, "a state leaves it out"):
+                files[number] = opening, self.stream(number).bookmark()
         return files, {number: folder for number, folder in folders if folder}
 
     def reopen(self, files: _Bookmarks, folders: Mapping[int, bytes]) -> None:
