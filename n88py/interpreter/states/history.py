@@ -18,7 +18,8 @@ from n88py.runtime.code_address import CodeAddress
 
 INTERVAL = 1 / 15
 _SHARE_OF_TIME = 0.035
-_MOST_BYTES = 40 << 20
+_MOST_BYTES = 30 << 20
+"""This leaves room in 100 MB for two whole snapshots with the largest arrays."""
 _SHORTEST, _LONGEST = 70.0, 600.0
 """The history holds between these numbers of seconds of play."""
 _LONGEST_STEP = 1.0
@@ -56,8 +57,8 @@ class History:
         self.longest_gap = math.inf
         """After this many seconds, even a program that runs flat out gets a snapshot."""
         self._is_restored = self._is_requested = self._had_input = False
-        self._recorded_at = self._rested_at = self._rested_enough_for_input = -math.inf
-        self._work = -1.0
+        self._recorded_at = self._rested_at = -math.inf
+        self._work, self._cost = -1.0, 0.0
         self._origin, self._edits = parts.workspace.origin, parts.program.edits
 
     def start(self) -> None:
@@ -94,8 +95,10 @@ class History:
             self._add(_Step(changes, min(started - self._recorded_at, _LONGEST_STEP)))
             size = len(changes)
         self._newest, self._is_restored, self._had_input = snapshot, False, False
-        self._recorded_at, self._work = time.perf_counter(), snapshot.work
-        rest = max((self._recorded_at - started) / _SHARE_OF_TIME, size / _MOST_BYTES * _SHORTEST)
+        self._recorded_at, self._work = time.perf_counter(), self._clock.work.cell_contents
+        # One slow snapshot shows only that the host was busy, and must leave no gap.
+        cost, self._cost = self._cost, self._recorded_at - started
+        rest = max(min(cost, self._cost) / _SHARE_OF_TIME, size / _MOST_BYTES * _SHORTEST)
         # Keys come in bursts, so they may borrow a little of the time that is still to come.
         self._rested_at = max(self._rested_at, started) + rest
 
