@@ -5,6 +5,7 @@ import gc
 import os
 import shutil
 import sys
+import tracemalloc
 
 import pytest
 
@@ -63,9 +64,11 @@ def test_code_that_is_dropped_gives_its_place_in_the_table_back(boot):
 def test_strings_are_released(boot):
     machine = native_everywhere(boot('10 A$=STR$(I)+"x":B$=A$:C$=DATE$:I=I+1:GOTO 10'))
     machine.run(0.1)
-    before = sys.getallocatedblocks()
+    tracemalloc.start()
     machine.run(0.1)
-    assert machine["I"] > 30_000 and sys.getallocatedblocks() < before + 1000
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert 0 < kept < machine["I"] / 2, "less than a byte is kept for each pass"
 
 
 @on_pyodide
