@@ -1,6 +1,7 @@
 """The page's files in a real browser: drops, tabs, reloads, failing storage and the CDN."""
 
 import zipfile
+from functools import partial
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -25,6 +26,13 @@ STORE_AS_0_2_0 = """(stores) => Promise.all(Object.entries(stores).map(([address
     };
     request.onsuccess = () => resolve(request.result.close());
   })))"""
+DROP_AND_RELOAD = """async () => {
+  const { send } = await import("bridge.js");
+  const late = [{ name: "LATE.DAT", data: new Uint8Array(1) }];
+  addEventListener("pagehide", () => send("drives.dropped", late), { capture: true });
+  window.isOld = true;
+  setTimeout(() => location.reload());
+}"""
 BLOCK_STORAGE = """Object.defineProperty(window, "indexedDB",
   { get() { throw new DOMException("denied", "SecurityError"); } });"""
 _MARKS = count(1)
@@ -220,8 +228,8 @@ def test_the_files_of_0_2_0_outlive_full_and_cleared_storage(site, tmp_path):
         },
     }
     blank.evaluate(STORE_AS_0_2_0, old)
-    quota = {"origin": address, "quotaSize": 2 << 20}
-    context.new_cdp_session(blank).send("Storage.overrideQuotaForOrigin", quota)
+    quota = partial(context.new_cdp_session(blank).send, "Storage.overrideQuotaForOrigin")
+    quota({"origin": address, "quotaSize": 2 << 20})
     tab = Tab(context, f"{address}/play/").started()
     assert "10 REM 未保存" in do(tab, "LIST")
 
@@ -233,15 +241,15 @@ def test_the_files_of_0_2_0_outlive_full_and_cleared_storage(site, tmp_path):
     tab.says("storage is full")
     do(tab, 'SAVE "FULL"')
     assert "drive/FULL.BAS" in zipfile.ZipFile(downloaded(tab, "Download all")).namelist()
-    press(tab, "Your files", "LARGE.DAT", "Delete")
-    press(tab, "Make room", "Delete all")
-    tab.page.wait_for_selector("#drive .unkept", state="hidden")
-    close_files(tab)
+    quota({"origin": address, "quotaSize": 100 << 20})
     tab.enter('SAVE "LAST":PRINT "SA";"VED"')
     tab.page.wait_for_selector("#text:has-text('SAVED')", state="attached")
-    tab.page.reload()
+    # This change is made as the page closes, so only its last transaction can store it.
+    tab.page.evaluate(DROP_AND_RELOAD)
+    tab.page.wait_for_function("!window.isOld")
     files = do(tab.started(), "FILES").split()
-    assert {"A.BAS", "HI.DAT", "HI-2.DAT", "FULL.BAS", "LAST.BAS"} <= set(files)
+    assert "LATE.DAT" in files
+    assert {"A.BAS", "HI.DAT", "HI-2.DAT", "LARGE.DAT", "FULL.BAS", "LAST.BAS"} <= set(files)
 
 
 def test_on_a_phone_with_no_storage_the_cdn_page_plays_and_gives_the_original_back(

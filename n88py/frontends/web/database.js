@@ -21,7 +21,7 @@ export const records = (/** @type {IDBDatabase} */ database) =>
   result(database.transaction("files").objectStore("files").getAll());
 
 /**
- * Makes all of the changes or none. They are sent at once, so they outlive a page that is closing.
+ * Makes all of the changes or none.
  * @type {(database: IDBDatabase, change: (transaction: IDBTransaction) => void) => Promise<void>}
  */
 export const transact = (database, change) =>
@@ -32,7 +32,6 @@ export const transact = (database, change) =>
     transaction.onabort = () => reject(transaction.error);
     try {
       change(transaction);
-      transaction.commit();
     } catch (error) {
       reject(error);
       transaction.abort();

@@ -16,7 +16,7 @@ from n88py.charset import printable
 from n88py.frontends.web.arrivals import Originals
 from n88py.frontends.web.keeping import Keeper, Storage
 from n88py.frontends.web.opening import Opener
-from n88py.messages import translate
+from n88py.messages import Message, translate
 from n88py.runtime.errors import BasicError
 from n88py.storage.backup import versions
 from n88py.storage.backup.journal import Journal
@@ -26,6 +26,8 @@ from n88py.storage.files.drives import mounting
 from n88py.storage.files.drives.mounting import DrivePath
 from n88py.storage.files.history import Older
 from n88py.storage.state_files import is_state
+
+_ORIGINAL = Message("Bring back the original")
 
 
 class Reply(NamedTuple):
@@ -101,34 +103,26 @@ class FilesBox:
 
     def _top(self) -> Iterator[Row | Button]:
         if program := self._opener.program:
-            yield Button(
-                translate("Bring back the original"), partial(self._bring_back_all, program)
-            )
+            yield Button(_ORIGINAL.for_user(), partial(self._bring_back_all, program))
         yield Button(translate("Download all"), self.download_all)
         numbers = defaultdict(list)
         for number, drive in sorted(self._host.machine.mounts.drives.items()):
             numbers[drive.path].append(str(number))
         for path, (*others, last) in numbers.items():
-            note = (
-                translate("Drives {} and {}", ", ".join(others), last)
-                if others
-                else translate("Drive {}", last)
-            )
+            note = translate("Drive {}", last)
+            if others:
+                note = translate("Drives {} and {}", ", ".join(others), last)
             yield Row(self._name(path), partial(self._folder, path), note, self._is_own(path))
         if kept := versions.find():
-            size = _amount(sum(version.size for version in kept))
-            forget = Button(
-                translate("Delete all older versions and deleted files for good"), self._forget
-            )
-            yield Row(
-                translate("Make room"), lambda: [forget], translate("Older versions take {}", size)
-            )
+            note = translate("Older versions take {}", _amount(sum(each.size for each in kept)))
+            label = translate("Delete all older versions and deleted files for good")
+            yield Row(translate("Make room"), lambda: [Button(label, self._forget)], note)
 
     def _folder(self, path: Path) -> Iterator[Row | Button]:
         """Yields what is in a folder, an image or an archive."""
         mounted = {number: drive.path for number, drive in self._host.machine.mounts.drives.items()}
-        for number in (1,) if path == self._home else (1, 2) if self._is_own(path) else ():
-            if mounted.get(number) != path:
+        for number in (1,) if path == self._home else (1, 2):
+            if self._is_own(path) and mounted.get(number) != path:
                 mount = partial(self._mount, number, path)
                 yield Button(translate("Use as drive {}", number), mount, self._name(path))
         children = self._children(path)
@@ -151,20 +145,15 @@ class FilesBox:
             data = mounting.read(path)
         holds_files = catalogue.holds_files(name, data, len(data)) and not is_state(path)
         if catalogue.can_open(name, data):
-            yield Button(
-                translate("Open") if holds_files else translate("Run"),
-                partial(self._run, path, b"RUN"),
-                name,
-            )
+            label = translate("Open") if holds_files else translate("Run")
+            yield Button(label, partial(self._run, path, b"RUN"), name)
         if not holds_files:
             yield Button(translate("Load and list"), partial(self._run, path, b"LIST"), name)
         yield Button(translate("Download"), partial(self._download, path), name)
         if self._is_own(path):
             yield Button(translate("Delete"), partial(self._delete, path), name)
         if path in self._originals.changed():
-            yield Button(
-                translate("Bring back the original"), partial(self._bring_back, path), name
-            )
+            yield Button(_ORIGINAL.for_user(), partial(self._bring_back, path), name)
         if holds_files:
             yield from self._folder(path)
         if older := self._older(path):
@@ -270,9 +259,8 @@ class FilesBox:
         if folder.is_dir():  # A drive would garble the names that the machine cannot spell.
             found = {p: None if p.is_dir() else p.stat().st_size for p in folder.glob("[!.]*")}
         else:
-            found = {
-                each.path: each.file and each.file.size for each in self._place(folder).children()
-            }
+            children = self._place(folder).children()
+            found = {each.path: each.file and each.file.size for each in children}
         return dict(sorted(found.items(), key=lambda item: item[0].name.casefold()))
 
     def _older(self, path: Path) -> list[Older]:

@@ -102,10 +102,12 @@ let oldDatabases = [];
 /** @type {((files: IDBObjectStore) => void)[]} */
 let changes = [];
 let isTouched = false;
+let isClosing = false;
 
 async function commit() {
   const due = changes;
   changes = [];
+  if (isClosing && !due.length) return;
   if (!database) throw new Error("The browser gives the page no storage");
   if (!number) throw new DOMException("Another tab owns the files", "ConstraintError");
   await transact(database, (all) => {
@@ -114,6 +116,8 @@ async function commit() {
     owners.add({ name: number + 1 });
     owners.delete(number + 1);
     for (const change of due) change(all.objectStore("files"));
+    // A closing page cannot wait. This is not done always, as Firefox then overlooks a refusal.
+    if (isClosing) all.commit();
   });
   isNumberStored = true;
   // What they held has now been stored in the new form.
@@ -181,6 +185,11 @@ export async function openStorage(/** @type {Record<string, Function>} */ system
       isTouched = true;
       return write.apply(system, values);
     };
+  }
+  for (const type of ["pagehide", "pageshow"]) {
+    window.addEventListener(type, () => {
+      isClosing = type === "pagehide";
+    });
   }
   for (const type of ["visibilitychange", "pagehide", "focus"]) {
     window.addEventListener(type, () => send("drives.keep"));
