@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from n88py.messages import Message, about
+from n88py.messages import Message, about, joined
 from n88py.runtime import saved
 from n88py.runtime.code_address import CodeAddress, index_of, line_of
 from n88py.runtime.errors import BasicError, Break, Pause
+
+StatementTest = Callable[[CodeAddress], bool]
 
 
 class Breakpoint(Break):
@@ -15,6 +17,12 @@ class Breakpoint(Break):
     def __init__(self, failure: Message | None = None) -> None:
         self.failure = failure
         """This says why the breakpoint's condition could not be evaluated, if it could not."""
+
+    @property
+    def hint(self) -> Message:
+        if self.failure:
+            return joined(Message("the breakpoint's condition failed"), self.failure)
+        return Message()
 
 
 class Stepped(Breakpoint):
@@ -43,8 +51,10 @@ class Tracer:
         self.until: int | None = None
         self.statements_left: int | None = None
         """This many statements may still run before the next stop."""
-        self.stops_before: Callable[[CodeAddress], bool] | None = None
+        self.stops_before: StatementTest | None = None
         """If this is set, it chooses the statement at which a step ends."""
+        self._goal: int | None = None
+        """If this is set, a step can only end at the start of this line."""
         self.stopped_at: CodeAddress | None = None
         """The program goes on at this statement without stopping there again."""
         self.halt: Halt | None = None
@@ -54,19 +64,18 @@ class Tracer:
     @property
     def wanted(self) -> bool | frozenset[int]:
         """Every statement must report its start, or only the first statement of these lines."""
-        if self.shows_lines or self.profile or self.statements_left is not None:
+        is_stepping = self.statements_left is not None
+        if self.shows_lines or self.profile or (is_stepping and self._goal is None):
             return True
-        lines = frozenset(self.breakpoints)
-        return (lines if self.until is None else lines | {self.until}) or False
+        lines = *self.breakpoints, self.until, self._goal if is_stepping else None
+        return frozenset(line for line in lines if line is not None) or False
 
-    def step(
-        self, count: int | None, stops_before: Callable[[CodeAddress], bool] | None = None
-    ) -> None:
-        self.statements_left, self.stops_before = count, stops_before
+    def step(self, count: int) -> None:
+        self.statements_left, self.stops_before, self._goal = count, None, None
 
-    def stop_before(self, test: Callable[[CodeAddress], bool] | None) -> None:
+    def stop_before(self, test: StatementTest | None, goal: int | None = None) -> None:
         """Makes the run stop at the first statement that passes the test, if there is a test."""
-        self.step(0 if test else None, test)
+        self.statements_left, self.stops_before, self._goal = 0 if test else None, test, goal
 
     def holds_at(self, cause: Break | BasicError, place: CodeAddress) -> bool:
         """Notes a stop. Returns True if the debugger holds the program, and nothing is printed."""

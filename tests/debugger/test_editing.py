@@ -84,6 +84,13 @@ def test_what_a_change_does_to_the_rest_of_the_run(debug, lines, output):
     assert printed(session) == output.split()
 
 
+def test_a_loop_with_step_0_can_be_given_a_step(debug):
+    session = debug("10 FOR I=1 TO 1 STEP 0\n20 PRINT I\n30 NEXT\n")
+    session.do("run_to", 30)
+    edit(session, {10: "FOR I=1 TO 1"})
+    assert printed(session) == ["1"]
+
+
 def test_a_place_that_is_gone_is_told(debug):
     session = debug("10 FOR I=1 TO 3\n20 PRINT I\n30 NEXT\n40 PRINT 9\n")
     session.do("run_to", 20)

@@ -138,4 +138,19 @@ def test_a_replay_that_arrives_elsewhere_is_not_trusted(debug):
     session.machine.parts.state.tracer.holds = lambda _: session.machine.__setitem__("A", 9)
     session.do("go_on")
     before = moment(session)
-    assert session.debugger.step_back() == NO_FURTHER and moment(session) == before
+    assert "could not be repeated" in session.debugger.step_back() and moment(session) == before
+
+
+def test_the_way_back_ends_at_the_start_of_the_latest_run(debug):
+    session = debug("10 CLS\n20 STOP\n")
+    session.do("go_on"), session.do("restart")
+    assert back(session) == "CLS" and session.debugger.step_back() == NO_FURTHER
+
+
+def test_a_way_that_is_too_long_is_given_up(debug, monkeypatch):
+    session = debug("10 FOR I=1 TO 50000:S=S+I:NEXT\n20 STOP\n")
+    session.do("go_on")
+    with monkeypatch.context() as patch:
+        patch.setattr("n88py.interpreter.debugger.stepping_back._LONGEST", 0)
+        assert "too long" in session.debugger.step_back()
+    assert back(session) == "NEXT"

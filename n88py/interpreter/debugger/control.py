@@ -8,10 +8,9 @@ from n88py.interpreter.outcome import Outcome
 from n88py.runtime import code_address
 from n88py.runtime.code_address import CodeAddress, line_of, statement_of
 from n88py.runtime.errors import BasicError, Break, Pause, Stop
-from n88py.runtime.tracer import Breakpoint, Halt, Stepped
+from n88py.runtime.tracer import Breakpoint, Halt, StatementTest, Stepped
 
 _NAP = 0.016
-_Test = Callable[[CodeAddress], bool]
 
 
 class Control:
@@ -73,7 +72,7 @@ class Control:
         else:
             self._tracer.stop_before(lambda _address: True)
 
-    def go_on(self, stops_before: _Test | None = None) -> None:
+    def go_on(self, stops_before: StatementTest | None = None, goal: int | None = None) -> None:
         """Goes on with the program, or starts it, up to a statement that passes the test."""
         if halt := self.halt:
             self._release(self._onward(halt))
@@ -82,7 +81,7 @@ class Control:
             self._tracer.stopped_at = halt.place if is_at_start or stops_before else None
         elif not self.is_running:
             self.restart()
-        self._tracer.stop_before(stops_before)
+        self._tracer.stop_before(stops_before, goal)
 
     def restart(self) -> None:
         self._next = self._run_afresh
@@ -170,9 +169,9 @@ class Control:
 
     def _attend(self) -> Outcome | None:
         """The prompt calls this between two runs of compiled code."""
+        self._pc.clock.hold(self.is_held)
         try:
             if self.is_held:
-                self._pc.clock.hold(True)
                 self._pc.pump_events()
                 self._pc.host.sleep(_NAP)
                 return None

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Mapping
-from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,9 +12,8 @@ from n88py.interpreter.debugger.busy import BusyLines
 from n88py.interpreter.debugger.control import Control
 from n88py.interpreter.debugger.editing import edit
 from n88py.interpreter.debugger.onlooker import Onlooker
-from n88py.interpreter.debugger.replay import Replay
 from n88py.interpreter.debugger.status import Phase, Status, describe
-from n88py.interpreter.debugger.stepping_back import step_back
+from n88py.interpreter.debugger.stepping_back import SteppingBack
 from n88py.keywords.prompt_commands import set_breakpoint
 from n88py.runtime import descriptions, stack
 from n88py.runtime.code_address import CodeAddress, line_of
@@ -50,6 +48,7 @@ class Debugger:
         self._interpreter, self._history = interpreter, interpreter.states.history
         self._control = Control(interpreter)
         self._onlooker = Onlooker(parts)
+        self._stepping_back = SteppingBack(interpreter, self._control)
         self._busy = BusyLines(parts, self.soon)
         self._listed: dict[int, tuple[bytes, bytes]] = {}
         """Each line has its stored text, and that text as LIST shows it."""
@@ -102,12 +101,12 @@ class Debugger:
 
     def run_to(self, line: int) -> None:
         start = self._program.find(line)
-        self._control.go_on(lambda address: address == start)
+        self._control.go_on(lambda address: address == start, goal=line)
 
     def step_back(self) -> str:
         """Goes back by one statement. If it cannot, it returns a sentence that says why."""
         self.pause()
-        return step_back(self._interpreter, self._control, self._replay)
+        return self._stepping_back.step()
 
     @property
     def breakpoints(self) -> dict[int, str]:
@@ -191,10 +190,6 @@ class Debugger:
         `moved` gives the new number of each line that the changes have renumbered.
         """
         return edit(self._interpreter, self._control, self._onlooker, changes, moved)
-
-    @cached_property
-    def _replay(self) -> Replay:
-        return Replay(self._interpreter)
 
     def _step_within(self, depth: int) -> None:
         """Runs on to the next statement that is not in a subroutine above this depth."""

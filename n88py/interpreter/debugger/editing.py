@@ -1,12 +1,13 @@
 """Edits a program, and finds the place at which its run goes on."""
 
 from collections.abc import Mapping
+from itertools import count, takewhile
 
 from n88py.compiler.lowering import Lowering
-from n88py.compiler.steps import Steps
+from n88py.compiler.steps import StepOp, Steps
 from n88py.interpreter.core import Interpreter
+from n88py.interpreter.debugger import constants, moving
 from n88py.interpreter.debugger.control import Control
-from n88py.interpreter.debugger.mending import Mending
 from n88py.interpreter.debugger.onlooker import Onlooker
 from n88py.interpreter.debugger.places import Places, key
 from n88py.messages import translate
@@ -36,12 +37,12 @@ def edit(
         return []
     has_run = bool(halt) or control.is_running
     address = halt.place if halt and not control.is_held else parts.run.resume_at
-    mending = Mending(parts, onlooker, changes, moved)
-    places, notices = mending.places, mending.notices
+    places = moving.amend(parts, changes, moved)
+    notices = list(moving.move_stack(parts.state.stack, places, onlooker))
     if has_run:
-        mending.take_effect()
+        notices += constants.take_effect(parts, places, onlooker)
     if address is not None:
-        if has_run and places.line(line_of(address)) is None:
+        if places.line(line_of(address)) is None:
             notices.append(_gone(line_of(address), line_of(places.before(statement_of(address)))))
         address = _followed(interpreter, places, address)
     if halt and address is not None:
@@ -81,8 +82,9 @@ def _followed(interpreter: Interpreter, places: Places, address: CodeAddress) ->
     return places.before(old)
 
 
-def _shape(steps: Steps, statement: CodeAddress) -> dict[int, str]:
-    return {step_of(at): step.op for at, step in steps.items() if statement_of(at) == statement}
+def _shape(steps: Steps, statement: CodeAddress) -> list[StepOp]:
+    addresses = (with_step(statement, index) for index in count())
+    return [steps[address].op for address in takewhile(steps.__contains__, addresses)]
 
 
 def _cause(halt: Halt, places: Places) -> Stop | Stepped:

@@ -12,9 +12,7 @@ from n88py.compiler.declarations import Effect, Unsigned
 from n88py.compiler.evaluator import ALONE, runnable
 from n88py.compiler.ir import Expr
 from n88py.compiler.translator import Translator
-from n88py.hardware.clock import Clock
 from n88py.hardware.computer import Computer
-from n88py.hardware.pace import Pace
 from n88py.hardware.readings import Readings
 from n88py.interpreter.parts import Parts
 from n88py.runtime import descriptions, mbf
@@ -38,7 +36,7 @@ class Onlooker:
         self._parts, self._pc, self._state = parts, parts.pc, parts.state
         self._parse = lru_cache(_MOST_KEPT)(parts.program.parser.parse_expression)
         self._compiled = lru_cache(_MOST_KEPT)(self._compile)
-        self._idle_pace, self._readings = Pace(Clock(realtime=False), "max"), Readings()
+        self._readings = Readings()
 
     def parse(self, text: bytes) -> tree.Expression:
         if isinstance(node := self._parse(text), tree.Fault):
@@ -102,14 +100,16 @@ class Onlooker:
     def _unnoticed(self) -> Iterator[None]:
         """Lets a function read the keys or the clock, and keeps that from pacing the program."""
         pc, clock = self._pc, self._pc.clock
-        real = pc.pace, pc.keyboard.scans, clock.work.cell_contents, clock.readings
-        vars(pc).update(pace=self._idle_pace, poll_keys=lambda: None)
-        clock.readings = self._readings
+        work = clock.work.cell_contents
+        before = [(vars(part), vars(part).copy()) for part in (clock, pc.pace, pc.keyboard)]
+        vars(pc)["poll_keys"], clock.readings = lambda: None, self._readings
         try:
             yield
         finally:
-            pc.pace, pc.keyboard.scans, clock.work.cell_contents, clock.readings = real
             del vars(pc)["poll_keys"]
+            clock.work.cell_contents = work
+            for fields, values in before:
+                fields.update(values)
 
 
 class _ExistingVariables(Variables):

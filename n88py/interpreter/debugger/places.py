@@ -6,24 +6,26 @@ from functools import cache
 
 from n88py.runtime.code_address import LAST_LINE, CodeAddress, at, index_of, line_of
 from n88py.runtime.program import Program
-from n88py.syntax import tree
+from n88py.syntax import lexer, tree
 
 _Run = tuple[range, range]
 """These statements of a line have become those. They are all the same, or else all different."""
 
 
 class Places:
-    def __init__(self, old: Program, new: Program, moved: Mapping[int, int]) -> None:
+    def __init__(
+        self, old: Program, new: Program, edited: list[int], moved: Mapping[int, int]
+    ) -> None:
         """`moved` gives the new number of each line that has one."""
-        self.old, self.new, self._moved = old, new, moved
-        self._taken = set(moved.values())
+        self.old, self.new, self._edited, self._moved = old, new, edited, moved
+        self._origins = {new: old for old, new in moved.items()}
         self._runs = cache(self._compare)
 
     def line(self, number: int) -> int | None:
         """Returns a line's new number, or None if the line is gone."""
         if number > LAST_LINE:
             return number
-        new = self._moved.get(number, None if number in self._taken else number)
+        new = self._moved.get(number, None if number in self._origins else number)
         return new if new in self.new.lines else None
 
     def target(self, start: CodeAddress) -> CodeAddress:
@@ -66,12 +68,25 @@ class Places:
                 return at(line, alike[rank]) if rank < len(alike) else None
         return None
 
-    def changed(self, number: int) -> Iterator[tuple[tree.Statement, tree.Statement]]:
-        """Yields the old and the new form of each statement of a line that has been changed."""
-        for index, old in enumerate(self.old.line(number).statements):
-            address = self.counterpart(at(number, index))
-            if address is not None and key(new := self.new.statement(address)) != key(old):
-                yield old, new
+    def added(self, name: str) -> Iterator[tuple[CodeAddress, tree.Statement]]:
+        """Yields the faultless statements of this name that their lines did not have before."""
+        first_word = frozenset(name.split()[:1])
+        for line in self._edited:
+            if lexer.may_have(self.new.text(line), first_word):
+                was = self._origins.get(line, None if line in self._moved else line)
+                known = set() if was is None else set(map(key, self.old.line(was).statements))
+                for index, statement in enumerate(self.new.line(line).statements):
+                    if statement.name == name and not (statement.fault or key(statement) in known):
+                        yield at(line, index), statement
+
+    def changed(self) -> Iterator[tuple[tree.Statement, tree.Statement]]:
+        """Yields the old and the new form of each statement that has been changed."""
+        for line in self._edited:
+            if self.old.text(line) != self.new.text(self._moved.get(line, line)):
+                for index, old in enumerate(self.old.line(line).statements):
+                    same = self.counterpart(at(line, index))
+                    if same is not None and key(new := self.new.statement(same)) != key(old):
+                        yield old, new
 
     def _compare(self, number: int) -> list[_Run]:
         old, new = (

@@ -4,7 +4,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from n88py import charset
-from n88py.messages import Message, about, joined
+from n88py.messages import about
 from n88py.runtime.code_address import CodeAddress, index_of, line_of
 from n88py.runtime.errors import BasicError
 from n88py.runtime.program import Program
@@ -46,8 +46,7 @@ def describe(halt: Halt, program: Program, graphic: bool) -> Status:
             return status._replace(line=cause.line, start=0, end=len(cause.source))
         return status._replace(start=min(cause.column or 0, status.end))
     if isinstance(cause, Breakpoint) and not isinstance(cause, Stepped):
-        hint = cause.failure and joined(Message("the breakpoint's condition failed"), cause.failure)
-        return status._replace(phase=Phase.BREAKPOINT, hint=hint.for_user() if hint else "")
+        return status._replace(phase=Phase.BREAKPOINT, hint=cause.hint.for_user())
     return status
 
 
