@@ -37,7 +37,7 @@ def test_random_program(debug, seed):
             debugger.value_of(Writer(chance.random()).number())
         match chance.choice(["step_into", "step_over", "go_on", "back", "edit"]):
             case "back":
-                debugger.step_back()
+                assert debugger.step_back() in ("", "The program cannot go back any further.")
             case "edit":
                 line = chance.choice(lines)
                 debugger.edit({line: b"NOTHING=0:" + debugger.lines()[line].split(b" ", 1)[1]})
