@@ -82,20 +82,22 @@ class SteppingBack:
             return [middle, *way] if way else self._way(start, middle)
         try:
             statements = self._count(start, end, least_work=end.work - _SLACK)
-        except _Lost:  # A rewind, or a loop that waits for the sync, makes the work differ.
+        except _Lost:  # A rewind, machine code or a wait for the sync makes the work differ.
             statements = self._count(start, end, least_work=start.work)
         return [self._before(start, statements)] if statements else []
 
     def _count(self, start: Snapshot, end: Snapshot, least_work: float) -> int:
         """Counts the statements that start between two snapshots."""
-        twin, wanted = self._twin(), _visible(end)
+        # A snapshot from inside machine code is found at its CALL, which has yet to draw.
+        parts = 1 if end.data["routines"]["routine"] else None
+        twin, wanted = self._twin(), _visible(end)[:parts]
         most_work = 2 * end.work - start.work + _LAST_STRETCH
         statements, has_arrived = 0, False
 
         def arrives(place: CodeAddress | None) -> bool:
             nonlocal has_arrived
             if place is not None and place == end.place and twin.work >= least_work:
-                has_arrived = _visible(twin.states.take_at(place)) == wanted
+                has_arrived = _visible(twin.states.take_at(place))[:parts] == wanted
             return has_arrived
 
         def stops_before(statement: CodeAddress) -> bool:
@@ -126,5 +128,6 @@ class SteppingBack:
 
 
 def _visible(snapshot: Snapshot) -> list[Any]:
+    """Returns BASIC's own state, and then the memory and the picture."""
     basic, computer = snapshot.data["basic"], snapshot.data["computer"]
     return [{**basic, "run": None}, *(computer[part] for part in ("memory", "text", "graphics"))]
