@@ -2,6 +2,8 @@
 
 from datetime import datetime
 
+import pytest
+
 from n88py.interpreter.debugger.status import Phase
 from tests.debugger.conftest import Window
 
@@ -154,3 +156,17 @@ def test_a_way_that_is_too_long_is_given_up(debug, monkeypatch):
         patch.setattr("n88py.interpreter.debugger.stepping_back._LONGEST", 0)
         assert "too long" in session.debugger.step_back()
     assert back(session) == "NEXT"
+
+
+def test_a_key_that_came_in_the_middle_of_machine_code(debug):
+    pytest.importorskip("unicorn")
+    # The routine counts in the first byte of the picture, 16 times 65,535 times.
+    code = "B8 00 A8 8E C0 BA 10 00 B9 FF FF E2 FE 26 FE 06 00 00 4A 75 F3 CF"
+    pokes = ":".join(f"POKE {at},&H{byte}" for at, byte in enumerate(code.split()))
+    session = debug(f"10 DEF SEG=&H7000:{pokes}\n20 A=1:CALL R\n30 STOP\n", speed="max")
+    session.debugger.go_on()
+    session.until(lambda: any(session.machine.pc.graphics.vram))
+    session.machine.type("K")
+    session.settle()
+    assert [back(session), back(session)] == ["CALL R", "A=1"]
+    assert not any(session.machine.pc.graphics.vram)
