@@ -1,5 +1,7 @@
 """What the manual tells a reader to type at the bundled programs."""
 
+import re
+
 import pytest
 from PIL import Image
 
@@ -14,12 +16,12 @@ def test_a_pipe_gives_the_state_after_100_steps(shell, clone):
     assert list(map(float, state.values())) == pytest.approx(Pendulum().by_the_blog(100))
 
 
-def test_the_tutorials_key_script_starts_from_3_radians(shell, clone, tmp_path):
-    (command,) = (
-        block for block in Page.named("docs/tutorial.md").blocks("sh") if "high.gif" in block
-    )
-    output = shell(command.replace("--seconds 8", "--seconds 2")).stdout
+def test_a_key_script_fills_in_the_pendulums_form(shell, clone, tmp_path):
+    keys = "{RETURN}" * 3 + "3" + "{RETURN}" * 7
+    command = f"n88py run programs/PENDULUM.BAS --seconds 2 --record high.gif --keys '{keys}'"
+    output = shell(command).stdout
     energy = Pendulum().energy((3, 0, 1, 0))
+    assert re.search(r"θ1 .*\? 3\n", output)
     assert f"{energy:.1f}" in output and Image.open(tmp_path / "high.gif").n_frames > 10
 
 

@@ -1,9 +1,7 @@
 """The tutorial, from its first line to its last.
 
-Pasting, the picker and `--watch` are tried with the pages that describe them.
+Pasting, dropping and rewinding are tried with the pages that describe them.
 """
-
-import re
 
 from PIL import Image
 
@@ -67,7 +65,7 @@ def test_a_program_is_written_changed_and_kept(window, tmp_path):
     window.type("15", PAGE.code("HELP"))
     window.shows("CIRCLE", "radius")
 
-    window.type("CLS 3", *lines_of("Keeping it"))
+    window.type("CLS 3", *lines_of("Saving your program"))
     first_ring_is(RED)
     assert (tmp_path / "RINGS.BAS").read_text("utf-8").splitlines() == program
     window.type("FILES")
@@ -93,12 +91,9 @@ def test_a_program_for_the_pc8801(window, write):
     window(*arguments(command)).ends_with("A", "B", "Ok")
 
 
-def test_sharing_a_result(shell, write, clone, tmp_path):
+def test_sharing_a_result(shell, write, tmp_path):
     write("RINGS.BAS", "\n".join(lines_of("A program")[:-1]))
-    *_, filled_in = [shell(command).stdout for command in PAGE.commands()]
+    for command in PAGE.commands():
+        shell(command)
     assert (tmp_path / "rings.html").exists()
     assert Image.open(tmp_path / "rings.png").convert("RGB").getpixel((330, 200)) == RED
-    for name in "pendulum.gif", "high.gif":
-        with Image.open(tmp_path / name) as film:
-            assert film.n_frames > 50
-    assert re.search(r"θ1 .*\? 3\n", filled_in)
