@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from n88py.interpreter.states import States
 
 _KEYS_TO_SPARE = 255
+"""A statement that finds more keys than this in the buffer will not have to wait."""
 
 
 class Interpreter:

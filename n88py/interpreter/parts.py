@@ -30,6 +30,7 @@ class Parts:
         self.program = Program(keywords.parser())
         self.run = RunState(pc.traps, pc.clock.request_safepoint)
         overflow = Overflow(self.run, lambda error: pc.text.say(pc.model.notices[error]))
+        # TRON has shown the line of a restored INPUT already.
         tracer = Tracer(lambda text: None if pc.editor.has_asked else pc.text.write(text))
         self.state = State(self.program, self.run, overflow, tracer)
         self.routines = Routines(pc, self.state)

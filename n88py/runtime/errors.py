@@ -159,7 +159,7 @@ class Trapped(Interruption):
 
 
 class Quit(Interruption):
-    """The program ran SYSTEM, or the user closed the window."""
+    """The user closed the window, or n88py is to end for another reason."""
 
 
 class System(Quit):

@@ -12,10 +12,10 @@ SYNC = "WAIT &HA0,32,32:WAIT &HA0,32"
 ARRAYS = [f"{n + 1} DIM A{n}(16000):FOR I=0 TO 16000 STEP 9:A{n}(I)=I:NEXT" for n in range(240)]
 PROGRAMS = {
     "SWARM": None,
-    "Redraws the screen": "10 CLS 2:FOR I=0 TO 19:LINE(RND*640,RND*400)-(RND*640,RND*400),"
-    f"I AND 7,BF:NEXT:{SYNC}:GOTO 10",
-    "Has 15 MB of arrays": "\n".join([*ARRAYS, f"500 A7(RND*16000)=RND:{SYNC}:GOTO 500"]),
-    "Computes flat out": "10 X=SIN(X+1):GOTO 10",
+    "Redraws the screen": "500 CLS 2:FOR I=0 TO 19:LINE(RND*640,RND*400)-(RND*640,RND*400),"
+    f"I AND 7,BF:NEXT:{SYNC}:GOTO 500",
+    "Has 15 MB of arrays": "\n".join([*ARRAYS, f"500 A7(RND*999)=1:?RND:{SYNC}:GOTO 500"]),
+    "Computes flat out": "500 X=SIN(X+1):GOTO 500",
 }
 
 
@@ -26,10 +26,13 @@ class Watcher(BlockingHost):
 def played(text, records):
     """Returns the machine, and the share of the time in which it kept the processor busy."""
     machine = Machine(host=(host := Watcher()))
-    machine.execute(text) if text else machine.load_demo("swarm")
-    machine.run(SETTLING_SECONDS)
-    if not text:
+    if text:
+        machine.execute(text)
+        machine.run(until=500)
+    else:
+        machine.load_demo("swarm")
         typist.press(host.pc, ["SPACE", "LEFT"], " ")
+    machine.run(SETTLING_SECONDS)
     if records:
         machine.states.history.start()
     started = time.thread_time()

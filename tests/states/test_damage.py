@@ -57,6 +57,7 @@ def changed(field, value):
         ("computer.memory.variables.strings.floor", 0xA0000),
         ("computer.sound.timeline.changes.0", [[0, "__init__", 0, None]]),
         ("files.fields.places.0.1.0", 4095),
+        ("ticks", -(10**16)),
         ("program.model", "pc88"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

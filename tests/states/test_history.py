@@ -7,6 +7,7 @@ from n88py.hardware.host import Host
 from n88py.interpreter.states import history
 from n88py.runtime.errors import Pause
 
+SYNC = "WAIT &HA0,32,32:WAIT &HA0,32"
 SCRIBBLES = """10 DIM A(999),A$(99)
 20 N=N+1:A(RND*999)=N:A$(RND*99)=STR$(N):LINE-(RND*639,RND*399),N AND 7:PRINT N;
 30 IF N MOD 7=0 THEN PLAY "MBC64":DIM B(N):ERASE B:GOSUB 20 ELSE 20"""
@@ -78,7 +79,7 @@ class Watcher(BlockingHost):
 
 @pytest.mark.parametrize("is_sliced", [False, True], ids=["blocking", "sliced"])
 def test_a_paced_game_is_recorded_between_its_frames(boot, is_sliced):
-    machine = boot("10 A=A+1:B=B+1:WAIT &HA0,32,32:WAIT &HA0,32:GOTO 10", host=Watcher(is_sliced))
+    machine = boot(f"10 A=A+1:PRINT A:B=B+1:{SYNC}:GOTO 10", host=Watcher(is_sliced))
     kept = machine.states.history
     kept.start()
     machine.pc.host.is_enough = lambda: len(kept) > 2
@@ -89,8 +90,9 @@ def test_a_paced_game_is_recorded_between_its_frames(boot, is_sliced):
         assert machine["A"] == machine["B"]
 
 
-def test_a_computation_is_not_recorded(boot):
-    machine = boot("FOR I=1 TO 300000:X=X+I:NEXT", host=Watcher(False))
+@pytest.mark.parametrize("program", ["FOR I=1 TO 300000:X=X+I:NEXT", f"FOR I=1 TO 20:{SYNC}:NEXT"])
+def test_a_computation_or_a_still_screen_is_not_recorded(boot, program):
+    machine = boot(program, host=Watcher(False))
     machine.states.history.start()
     machine.run()
     assert len(machine.states.history) <= 1  # The start of a run is kept for the debugger.

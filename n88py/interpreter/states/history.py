@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, Protocol
 
 from n88py.interpreter.parts import Parts
 from n88py.interpreter.states.snapshots import Snapshot
+from n88py.runtime import saved
 from n88py.runtime.code_address import CodeAddress
 
 INTERVAL = 1 / 15
@@ -53,6 +54,8 @@ class History:
         self._steps: deque[_Step] = deque()
         self.size, self.seconds = 0, 0.0
         """The steps take this many bytes, and cover this much play."""
+        self.started_at = 0.0
+        """The latest RUN came at this count of work."""
         self.is_on = False
         self.longest_gap = math.inf
         """After this many seconds, even a program that runs flat out gets a snapshot."""
@@ -152,6 +155,7 @@ class History:
 
     def _note_start(self, statement: CodeAddress) -> None:
         """A program may fail before its first safepoint, and stepping back needs a snapshot."""
+        self.started_at = self._clock.work.cell_contents
         if time.perf_counter() > self._rested_at - _LONGEST_STEP:
             self.record(self._states.take_at(statement))
 
@@ -169,8 +173,21 @@ class History:
             return False
         # A frame is whole while the program waits. One that cannot keep up has to be interrupted.
         is_paced = clock.waited_at > self._recorded_at
-        is_late = now - self._recorded_at > self.longest_gap
-        return awaits_key or is_late or (is_paced and (clock.owed() > 0 or overdue > INTERVAL))
+        if now - self._recorded_at > self.longest_gap:
+            return True
+        if not (awaits_key or (is_paced and (clock.owed() > 0 or overdue > INTERVAL))):
+            return False
+        if is_still := self._looks_the_same():
+            self._rested_at = now + INTERVAL
+        return not is_still
+
+    def _looks_the_same(self) -> bool:
+        """A screen such as GAME OVER must not push the play out of the history."""
+        if not self._newest:
+            return False
+        pc, before = self._parts.pc, self._newest.data["computer"]
+        is_same_text = pc.text.cells == before["text"]["cells"]
+        return is_same_text and saved.PART.give(pc.graphics) == before["graphics"]
 
     def _record_as_requested(self) -> None:
         self._is_requested = False

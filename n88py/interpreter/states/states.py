@@ -11,10 +11,12 @@ from n88py.hardware.host import Host
 from n88py.interpreter.parts import Parts
 from n88py.interpreter.states.history import History
 from n88py.interpreter.states.snapshots import Snapshot, Trial, Whole
+from n88py.messages import Message
 from n88py.runtime import code_address, saved
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage import os_files, state_files
+from n88py.storage.errors import unreadable
 
 
 class Runner(Protocol):
@@ -43,11 +45,15 @@ class States:
         self._pc.ask_for_turn()
 
     def attend(self, only_taking: bool = False) -> None:
-        """Does the actions that can be done now, and asks for another turn if any are left."""
+        """Does the actions that can be done now, and asks for another turn if any are left.
+
+        With `only_taking`, loads must wait, since a restart is about to undo them.
+        """
         self._pc.ask_for_turn(None)
         waiting, self._requests = self._requests, []
         for action, needs_state in waiting:
-            if not self.can_take if needs_state else only_taking:
+            must_wait = not self.can_take if needs_state else only_taking
+            if must_wait:
                 self._requests.append((action, needs_state))
                 self._pc.ask_for_turn(after_safepoints=int(needs_state))
                 continue
@@ -70,8 +76,8 @@ class States:
         if earlier := self._earlier():
             return earlier
         line = code_address.line_of(self._run.resume_at or 0)
-        cause = "no state can be saved while a statement in line {} is half done"
-        raise BasicError(Error.CANT_CONTINUE, cause, line)
+        cause = Message("no state can be saved while a statement in line {} is half done", line)
+        raise BasicError(Error.CANT_CONTINUE, cause)
 
     def note_start(self, statement: CodeAddress, may_wait: bool) -> None:
         """Keeps the state before a statement that asks for a key when it is half done."""
@@ -114,12 +120,14 @@ class States:
         trial = Trial(Parts(Computer(self._pc.model, Host()), {}, None, fixed_model=False))
         try:
             trial.take(state)
+            trial.take(state := trial.give())  # This machine will take just that, so it must fit.
         except saved.Unfit as error:
             raise state_files.damaged(name, error.field) from None
         except BasicError as error:
-            error.subject = state_files.damaged(name).subject
-            raise
-        return Snapshot(trial.give(), is_foreign=True)
+            if error.number != Error.FEATURE_NOT_AVAILABLE:
+                raise state_files.damaged(name) from None
+            raise unreadable(name, error.cause) from None
+        return Snapshot(state, is_foreign=True)
 
     def load(self, path: Path) -> None:
         """Goes on from a file, whose folder becomes drive 1."""
