@@ -229,6 +229,8 @@ def test_a_gap_is_noted_if_the_program_jumps_to_it():
         # What comes again and again is a habit, and no slip.
         ["DATA &H31,&H0C,&H73,&H24,&H85,&H16,&H97,&H48,&H0"] * 8,
         [f"DATA {n}.5" + ",1,7,3" * 9 for n in range(4)],
+        # This error has nothing to do with the item.
+        ["K=99999:READ A:POKE K AND 255,A", "DATA 1"],
         # How many items are read is up to the user, or to chance.
         ["INPUT N:FOR I=1 TO N:READ A:NEXT:READ B$:PRINT A;B$", "DATA 1,2,3,X"],
         ["FOR I=0 TO RND*3:READ A$:NEXT:PRINT A$", "DATA A,B,C,D"],

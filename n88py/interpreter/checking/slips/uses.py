@@ -80,7 +80,7 @@ class Uses:
             return
         offset = (location := locate(error.__traceback__)) and location.offset
         failed = [node for node in statement.arguments if node and node.offset <= (offset or 0)]
-        origin = (self._origin_of(failed[-1], origins) if failed else None) or self.origin
+        origin = self._origin_of(failed[-1], origins) if failed else self.origin
         if statement.name == "READ" and error.number == Error.OVERFLOW:
             origin = Origin(reading.last, reading.last)
         if origin:
