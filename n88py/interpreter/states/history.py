@@ -187,7 +187,7 @@ class History:
             return False
         pc, before = self._parts.pc, self._newest.data["computer"]
         is_same_text = pc.text.cells == before["text"]["cells"]
-        return is_same_text and saved.PART.give(pc.graphics) == before["graphics"]
+        return bool(is_same_text and saved.PART.give(pc.graphics) == before["graphics"])
 
     def _record_as_requested(self) -> None:
         self._is_requested = False
