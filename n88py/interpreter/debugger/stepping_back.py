@@ -54,9 +54,11 @@ class SteppingBack:
                     self._take(way)
                     return ""
         except TooLong:
-            return translate("The way here is too long. Run the program with this view open.")
+            return translate(
+                "The program cannot step back, since its run takes too long to repeat."
+            )
         except _Lost:
-            return translate("The run before this could not be repeated, so it cannot go back.")
+            return translate("The program cannot step back, since its run could not be repeated.")
         return translate("The program cannot go back any further.")
 
     def _take(self, way: list[Snapshot]) -> None:
