@@ -1,0 +1,307 @@
+"""The code view as a host sees it: keys, text and clicks go in, and bands of dots come out."""
+
+import math
+import time
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+
+from n88py.charset import printable
+from n88py.frontends.code_view import toolbar
+from n88py.frontends.code_view.grid import PALETTE, Box, Colour, Grid, Patch, width
+from n88py.frontends.code_view.inspector import describe
+from n88py.frontends.code_view.listing import MARGIN, Marks
+from n88py.frontends.code_view.workbench import Surroundings, Workbench
+from n88py.hardware.computer import Computer
+from n88py.interpreter.debugger.status import Phase
+from n88py.machine import Machine
+from n88py.messages import translate
+from n88py.runtime.errors import BasicError
+
+SMALLEST = 36, 12
+"""The view needs this many columns and rows."""
+_PANEL_BESIDE_FROM = 130
+_LIVE_EVERY = 0.2
+_STUDY_AFTER, _KEEP_AFTER = 0.3, 1.0
+"""The program is checked, and its safety copy is written, when the keys have rested this long."""
+_RESTS_PER_KEEP = 20
+"""The copy of a very long program holds up the keys, so it waits for a longer rest."""
+_DOUBLE_CLICK = 0.4
+_STRAY_KEYS_FOR = 0.6
+"""When a stop takes the keys from a player, typing is ignored until it has rested this long."""
+
+
+class CodeView:
+    PALETTE = PALETTE
+
+    def __init__(self, machine: Machine, pc: Computer, host: Surroundings) -> None:
+        self._machine, self._debugger, self._pc = machine, machine.debugger, pc
+        self._bench = Workbench(machine, host, self.leave, self.close)
+        self._source, self._editor = self._bench.source, self._bench.source.editor
+        self.is_open = self.has_keys = False
+        self._size = 80, 25
+        self._events: deque[Callable[[], object]] = deque()
+        self._busy: dict[int, float] = {}
+        self._composition = ""
+        self._grid = Grid(*self._size)
+        self._shown: Grid | None = None
+        self._is_stale = self._must_reveal = True
+        self._is_kept, self._is_handling = True, False
+        self._keep_after = _KEEP_AFTER
+        self._worked_on: object = None
+        self._worked_at = self._touched_at = self._deaf_until = -math.inf
+        self._click: tuple[int, int, float] = (0, 0, -math.inf)
+        self._on_drag: Callable[[int, int], None] | None = None
+
+    # These methods open and close the view, and pass the keys between it and the screen.
+
+    def show(self) -> None:
+        """Opens the view, and leaves the keys where they are."""
+        self.is_open, self._shown = True, None
+        self._debugger.soon(self._work)
+
+    def enter(self) -> None:
+        self.has_keys, self._deaf_until = True, -math.inf
+        self._debugger.soon(self._debugger.open)
+        self.show()
+
+    def leave(self) -> None:
+        self.has_keys, self._composition = False, ""
+        if (
+            self._is_handling
+        ):  # The keys that have come since F5 or Esc were not meant for the view.
+            self._events.clear()
+        self._take(self._source.settle)
+
+    def close(self) -> None:
+        self.leave()
+        self._take(self._debugger.close)
+        self._take(self.keep)
+        self.is_open = False
+
+    def keep(self) -> None:
+        """Puts all that has been typed into RECOVER's copy."""
+        if not self._is_kept:
+            self._is_kept, began = True, time.perf_counter()
+            self._source.keep()
+            self._keep_after = max(_KEEP_AFTER, (time.perf_counter() - began) * _RESTS_PER_KEEP)
+
+    # These methods take the user's input. Places are columns and rows of the view.
+
+    def press(self, key: str) -> None:
+        """Takes a key that is named as the buttons name it, such as "Shift+F8" or "Ctrl+Left"."""
+        if key.rpartition("+")[2][1:].isdigit() or not self._is_deaf():
+            self._take(partial(self._bench.press, key), reveals=True)
+
+    def type(self, text: str) -> None:
+        self._composition = ""
+        if not self._is_deaf():
+            self._take(partial(self._bench.type, text), reveals=True)
+
+    def compose(self, text: str) -> None:
+        """Shows text that the input method has not confirmed yet."""
+        self._composition, self._is_stale = text, True
+
+    def click(self, x: int, y: int, shift: bool = False, control: bool = False) -> None:
+        self.enter()
+        self._take(partial(self._click_at, x, y, shift, control))
+
+    def drag(self, x: int, y: int) -> None:
+        if self._on_drag and (x, y) != self._click[:2]:
+            self._click = x, y, -math.inf
+            self._take(partial(self._on_drag, x, y))
+
+    def scroll(self, x: int, y: int, rows: int) -> None:
+        panel = self._bench.panel
+        (panel if panel.box.holds(x, y) else self._bench.listing).scroll(rows)
+        self._is_stale = True
+
+    def wants_text_at(self, x: int, y: int) -> bool:
+        """Says whether a touch there should bring up a phone's keyboard."""
+        listing = self._bench.listing.box
+        return bool(self._bench.dialogue.question) or (listing.holds(x, y) and x >= MARGIN)
+
+    # These methods give the picture.
+
+    def resize(self, columns: int, rows: int) -> None:
+        self._size = max(columns, SMALLEST[0]), max(rows, SMALLEST[1])
+        self._shown, self._must_reveal = None, True
+
+    def tick(self) -> None:
+        """Follows the program. The host calls this often while the view is open."""
+        now, debugger = time.perf_counter(), self._debugger
+        has_changed = self._worked_on != (debugger.status, debugger.version)
+        if self._events or has_changed or now - self._worked_at > _LIVE_EVERY:
+            debugger.soon(self._work)
+        elif now - self._touched_at > _STUDY_AFTER:
+            self._bench.study.advance(self._bench.shows_problems)
+
+    def patches(self) -> list[Patch]:
+        """Returns the parts of the picture that have changed since the last call."""
+        if self._shown and not self._is_stale:
+            return []
+        self._grid, self._is_stale = self._compose(), False
+        patches, self._shown = self._grid.patches(self._shown), self._grid
+        return patches
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self._events) or not self._bench.study.is_done
+
+    @property
+    def caret(self) -> tuple[int, int]:
+        return self._grid.caret
+
+    @property
+    def words(self) -> list[tuple[Box, str]]:
+        """This lists each piece of text that is shown, with its place."""
+        return self._grid.written
+
+    @property
+    def text(self) -> str:
+        return self._editor.text
+
+    @property
+    def listing(self) -> str:
+        """This is the text as it was last settled."""
+        return self._source.settled_text
+
+    @property
+    def spoken(self) -> str:
+        """A screen reader says this: what the keys are on, and any remark about it."""
+        bench = self._bench
+        focus = bench.panel.chosen_text or self._editor.document.current_line
+        if bench.dialogue.question:
+            focus = bench.dialogue.field.text
+        return "\n".join([bench.runner.state, focus, bench.remark.text])
+
+    def _is_deaf(self) -> bool:
+        now = time.perf_counter()
+        if is_deaf := now < self._deaf_until:
+            self._deaf_until = now + _STRAY_KEYS_FOR
+        return is_deaf
+
+    def _take(self, event: Callable[[], object], reveals: bool = False) -> None:
+        self._must_reveal |= reveals
+        self._touched_at = time.perf_counter()
+        if self._is_handling:  # One event has led to another, as Ctrl+V does to its text.
+            event()
+        else:
+            self._events.append(event)
+            self._debugger.soon(self._work)
+
+    def _work(self) -> None:
+        """Does all that needs the program to stand still."""
+        bench, debugger = self._bench, self._debugger
+        self._source.follow(self._pc.text.graphic)
+        self._follow_stop()
+        while self._events and not bench.runner.is_stepping:
+            self._handle(self._events.popleft())
+            self._follow_stop()
+        status = debugger.status
+        if not (self.has_keys or status.is_held or status.phase is Phase.RUNNING):
+            debugger.close()  # The user is at the prompt, which reports errors itself.
+        self._worked_on, self._worked_at = (status, debugger.version), time.perf_counter()
+        if self._worked_at - self._touched_at > self._keep_after:
+            self.keep()
+        self._busy = debugger.busy_lines() if status.phase is Phase.RUNNING else {}
+        bench.panel.refresh()
+        self._is_stale = True
+
+    def _follow_stop(self) -> None:
+        status = self._debugger.status
+        if self._bench.runner.follow():
+            self._must_reveal = True
+            if status.is_held and not self.has_keys:
+                self.has_keys, self._deaf_until = True, time.perf_counter() + _STRAY_KEYS_FOR
+
+    def _handle(self, event: Callable[[], object]) -> None:
+        source, dialogue = self._source, self._bench.dialogue
+        before, row = self._editor.document, self._editor.place[0]
+        self._is_handling = True
+        try:
+            event()
+            if self._editor.text != before.text:
+                self._is_kept = False
+                if excess := source.excess():
+                    self._editor.rewrite(before.lines, row, before.cursor_position_col)
+                    dialogue.say(excess)
+            if self._editor.place[0] != row and self._editor.text == before.text:
+                source.settle_unless_selecting()
+        except BasicError as error:
+            dialogue.say(describe(error))
+        finally:
+            self._is_handling = False
+        self._must_reveal |= self._editor.cursor != before.cursor_position
+
+    def _click_at(self, x: int, y: int, shift: bool, control: bool) -> None:
+        bench, box, now = self._bench, self._bench.listing.box, time.perf_counter()
+        is_second = (x, y) == self._click[:2] and now - self._click[2] < _DOUBLE_CLICK
+        self._click, self._on_drag = (x, y, now), None
+        bench.dialogue.said.clear()
+        if action := self._grid.action_at(x, y):
+            action()
+        elif box.holds(x, y) and x == box.width - 1:
+            self._on_drag = lambda _x, y: bench.listing.scroll_to(y)
+            self._on_drag(x, y)
+        elif box.holds(x, y):
+            bench.focus_listing()
+            self._editor.move_to(bench.listing.index_at(x, y), selecting=shift)
+            if x < MARGIN:
+                bench.runner.toggle_breakpoint()
+            elif control:
+                bench.browser.jump()
+            elif is_second:
+                self._editor.select_word()
+            else:
+                self._on_drag = lambda x, y: self._editor.move_to(
+                    bench.listing.index_at(x, y), True
+                )
+
+    def _compose(self) -> Grid:
+        bench, grid, remark = self._bench, Grid(*self._size), self._bench.remark
+        dialogue = self._lay_out(bench.dialogue.height(remark, grid.columns))
+        if self._must_reveal:
+            self._must_reveal = bool(self._events)
+            bench.listing.reveal_cursor()
+        self._draw_title(grid)
+        toolbar.draw(grid, 1, bench.commands, always=2, keys_work=self.has_keys)
+        status, breakpoints = self._debugger.status, self._debugger.breakpoints
+        marks = Marks(status, breakpoints, self._busy, bench.study.findings_in)
+        is_in_listing = not bench.dialogue.question and bench.panel.chosen is None
+        bench.listing.draw(grid, marks, has_caret=self.has_keys and is_in_listing)
+        bench.dialogue.draw(grid, dialogue, remark, has_caret=self.has_keys)
+        bench.panel.draw(grid, self._source.graphic)
+        if self._composition:
+            cells = min(width(self._composition), grid.columns)
+            box = Box(min(grid.caret[0], grid.columns - cells), grid.caret[1], cells)
+            grid.fill(box, Colour.ACTIVE)
+            grid.write(box, self._composition, Colour.TEXT)
+        return grid
+
+    def _lay_out(self, dialogue_rows: int) -> Box:
+        """Places the listing and the panel, and returns the place of the dialogue."""
+        (columns, rows), panel, top = self._size, self._bench.panel, 1 + toolbar.HEIGHT
+        if columns >= _PANEL_BESIDE_FROM:
+            across = columns * 2 // 3
+            panel.box, bottom = Box(across, top, columns - across, rows - top), rows
+        else:
+            share = 2 if panel.chosen is not None else 4
+            across, height = columns, max((rows - top) // share, 2) if panel.page else 1
+            panel.box, bottom = Box(0, rows - height, columns, height), rows - height
+        dialogue_rows = min(dialogue_rows, bottom - top - 1)
+        self._bench.listing.box = Box(0, top, across, bottom - top - dialogue_rows)
+        return Box(0, bottom - dialogue_rows, across, dialogue_rows)
+
+    def _draw_title(self, grid: Grid) -> None:
+        is_unsaved = self._source.is_unsaved
+        name = printable(self._machine.name or translate("New program")) + (
+            "*" if is_unsaved else ""
+        )
+        keys = translate("Keys go here") if self.has_keys else translate("Keys go to the screen")
+        row, close = Box(0, 0, grid.columns), Box(grid.columns - 4, 0, 4)
+        grid.fill(row, Colour.ACTIVE if self.has_keys else Colour.BAR)
+        end = grid.write(Box(1, 0, close.x - 1), f"{name}  {self._bench.runner.state}", Colour.TEXT)
+        if end + width(keys) + 2 < close.x:
+            grid.write(Box(close.x - width(keys) - 1, 0, width(keys)), keys, Colour.NOTE)
+        grid.put_button(close, "×", self.close)
