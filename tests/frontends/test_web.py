@@ -76,7 +76,7 @@ def test_a_calculation_is_stopped_and_continued(tab):
     assert [url for url in tab.requests if not url.startswith(("file:", "blob:", "data:"))] == []
 
 
-@pytest.mark.parametrize("button", ["Listing", "Files", "Menu"])
+@pytest.mark.parametrize("button", ["Files", "Menu"])
 def test_a_game_waits_while_a_box_is_open_and_typing_goes_on_after_it(tab, button):
     tab.run(COUNTER)
     count(tab)
@@ -283,8 +283,8 @@ def test_the_default_page_has_the_picture_of_run(context, tmp_path):
     assert tab.page.text_content("h1") == name.removesuffix(".BAS")
     tab.started().until(lambda: tab.picture().tobytes() == expected)
     assert tab.page.title().startswith(name)
-    tab.page.click("#list")
-    assert tab.page.locator("#items p").all_inner_texts() == STILL.splitlines()
+    tab.page.click("#open-code")
+    assert tab.until(lambda: tab.page.text_content("#code-text")) == STILL.strip()
 
 
 def test_a_page_that_cannot_load_says_so(context, tmp_path):

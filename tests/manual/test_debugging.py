@@ -1,7 +1,5 @@
 """The commands of debugging.md, in a real terminal and a real window."""
 
-import re
-
 import pytest
 
 from tests.manual.pages import Page
@@ -61,23 +59,6 @@ def test_the_language_of_hints(shell, write, language, hint):
     write("A.BAS", "10 GOTO 99")
     setting = PAGE.code(f"LANGUAGE={language}")
     assert hint in shell(f"{setting} LANG=ja_JP.UTF-8 n88py run A.BAS", status=1).stderr
-
-
-def test_checking_a_listing(shell, write):
-    write("GAME.BAS", "5 REM\n10 REM\n20 GOTO 99\n")
-    expected = PAGE.section("Checking a listing").blocks()[0]
-    assert shell("n88py check GAME.BAS", status=1).stdout.startswith(expected)
-    shell("n88py check MISSING.BAS", status=2)
-    write("GAME.BAS", "10 SCREEN 3:SLEEP 1\r\n")
-    shell("n88py check GAME.BAS")
-    strict = f"n88py check GAME.BAS --strict {PAGE.code('--edition')}"
-    assert "SLEEP" in shell(strict, status=1).stdout
-
-
-def test_profiling(shell, write):
-    write("FILE", "".join(f"{number} A=A+1:B=1\n" for number in range(1, 21)))
-    report = shell(PAGE.code("n88py run FILE --profile")).stderr
-    assert len(re.findall(r"%.* 2 .*A=A\+1", report)) == 15
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ X_NAMES = {
     "`\\`": "backslash",
 }
 RED, CYAN, WHITE, BLACK = (255, 0, 0), (0, 255, 255), (255, 255, 255), (0, 0, 0)
-INK, SCAN_LINES_ROW = (255, 240, 190), 10
+INK, SCAN_LINES_ROW = (255, 240, 190), 11
 GAME = "10 A$=INKEY$:GOTO 10"
 
 
@@ -99,6 +99,11 @@ def test_shortcuts(window, write, key, untried, tmp_path):
     window.set_clipboard(NOT_COPIED)
     window.press(key("Ctrl+Shift+C"))
     until(lambda: window.clipboard().endswith(" 33\nOk"))
+
+    window.press(key("Ctrl+Shift+D"), "ctrl+a", "ctrl+c", key("Ctrl+Shift+D"))
+    until(lambda: window.clipboard().endswith('20 PRINT "END"'))
+    window.text()  # Once it has answered, the window has its old size again.
+    window.move_to_corner()
 
     window.paste("REM é\n")  # The PC-98 lacks this letter, so there is a notice.
     window.press(key("F12"))
@@ -280,6 +285,9 @@ def test_the_keys_of_the_pc98(window, key, untried):
         window.paste(f"NEW\n10 PRINT {number}*/7\nRUN\n")
         window.press(key(name), "Delete", "Return", "F5")
         window.ends_with(f" {number * 7}", "Ok")
+    window.press("ctrl+shift+d", "ctrl+shift+d")  # The errors have opened the code view.
+    window.text()
+    window.move_to_corner()
 
     window.paste("10 A\n20 B\n30 C\nCLS:LIST 20\n")
     window.press(key("Page Down"), key("Page Up"))

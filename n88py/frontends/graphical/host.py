@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from n88py.charset import printable
+from n88py.frontends import typist
 from n88py.frontends.graphical import dial, selection, viewing
+from n88py.frontends.graphical.code_pane import CodePane
 from n88py.frontends.graphical.keys import Keys
 from n88py.frontends.graphical.menu import Item, Menu, Page
 from n88py.frontends.graphical.pad import Pad
@@ -71,6 +73,10 @@ class GraphicalHost(Frontend, ABC):
     @abstractmethod
     def save_picture(self) -> None: ...
 
+    def has_room_for_code(self) -> bool:
+        """Says whether the code view would lie beside the screen."""
+        return False
+
     def apply_preferences(self) -> None:
         """Makes the sound and the picture agree with `preferences`. Each change calls this."""
 
@@ -85,6 +91,7 @@ class GraphicalHost(Frontend, ABC):
         self._pad = Pad(self.keys, self.key_down)
         self._saving = Saving(machine, self.menu, self.scene.panels, self.is_scripted)
         self._rewinding = Rewinding(machine, self.keys, self.scene)
+        self.code = CodePane(machine, self.pc, self.keys, self.scene, self)
         self.commands = self.make_commands()
         self.pages = Pages(self.commands, self.preferences, self.scene.panels, self.pc.pace)
         self.attached = True
@@ -97,6 +104,7 @@ class GraphicalHost(Frontend, ABC):
             Shortcut.MENU: Command(partial(self._open_menu, self._main_page)),
             Shortcut.HELP: Command(partial(self._open_menu, lambda: self.pages.keys())),
             Shortcut.README: Command(self._open_readme),
+            Shortcut.CODE: Command(self.code.toggle),
             Shortcut.FULL_SCREEN: Command(self.toggle_full_screen),
             Shortcut.PASTE: Command(self.paste),
             Shortcut.PICTURE: Command(self.save_picture),
@@ -124,17 +132,21 @@ class GraphicalHost(Frontend, ABC):
     def notify(self, message: str) -> None:
         self.scene.panels.notify(printable(message))
 
+    def program_failed(self) -> None:
+        self.code.show_error(self.has_room_for_code())
+
     def rows_scrolled(self, rows: bytes) -> None:
         self.scene.scroll_back.add(rows)
 
     def tick(self) -> None:
         """Repeats keys and notices a new program. Call this after handling all pending events."""
         self.keys.tick()
+        self.code.tick()
         self._dial.follow(self._machine.as_loaded)
         self._pad.follow(self._machine.as_loaded)
         self._saving.tick()
         self._rewinding.tick()
-        self.pc.clock.hold(self.is_held)
+        self.pc.clock.hold(self.is_held or self.code.holds_program)
 
     def draw_if_busy(self) -> None:
         if time.perf_counter() - self.slept_at > _MID_FRAME:
@@ -173,6 +185,8 @@ class GraphicalHost(Frontend, ABC):
         if stroke.is_modifier:
             self.keys.down(stroke)
             return
+        if not self.open_list and self.code.takes(stroke):
+            return
         selecting = scene.selection is not None and self.pc.editor.reading
         was_paused = scene.paused
         instead = self.open_list or ((lambda key: None) if was_paused else None)
@@ -193,8 +207,23 @@ class GraphicalHost(Frontend, ABC):
 
     def text_typed(self, text: str) -> None:
         self.scene.composition = ""
-        if not self.menu.is_open:
+        if view := not self.open_list and self.code.typed_into:
+            view.type(text)
+        elif not self.menu.is_open:
             self.keys.text(text)
+
+    def composing(self, text: str) -> None:
+        """Shows text that the input method has not confirmed yet."""
+        if view := self.code.typed_into:
+            view.compose(text)
+        else:
+            self.scene.composition = text
+
+    def pasted(self, text: str) -> None:
+        if view := self.code.typed_into:
+            view.type(text)
+        else:
+            typist.paste(self.pc, text)
 
     def mouse_moved(self, x: int, y: int, dragging: bool) -> None:
         self.pc.mouse.move(x, y)
@@ -204,6 +233,8 @@ class GraphicalHost(Frontend, ABC):
 
     def mouse_button(self, x: int, y: int, button: int, down: bool) -> None:
         pc, scene = self.pc, self.scene
+        if down and button == 1:
+            self.code.leave()
         free = pc.editor.reading or not pc.mouse.started or "SHIFT" in pc.keyboard.down
         if down and button == 2 and free:
             self.obey(Shortcut.MENU)
@@ -224,6 +255,7 @@ class GraphicalHost(Frontend, ABC):
     def open(self, path: Path | None, command: bytes = b"RUN", offers: bool = True) -> None:
         """With `offers`, the user may go on from where the program was left."""
         self.scene.paused, self.scene.scroll_back.distance = False, 0
+        self.code.leave()
         restart = partial(self._prompt.request_restart, path, command)
         self._saving.leave(restart, path, offers and command == b"RUN")
         self.menu.close()

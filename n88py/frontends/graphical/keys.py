@@ -92,6 +92,13 @@ class Keys:
             self._ignores_text = stroke.command
         return shortcut
 
+    def divert(self, stroke: Keystroke, action: Callable[[], None], repeats: bool) -> None:
+        """Does an action for a key that the machine never sees, and repeats it if it is held."""
+        self._latest, self._repeat_at = stroke.code, math.inf
+        if repeats:
+            self._start_repeating(action)
+        action()
+
     def up(self, code: object) -> None:
         self._modifiers.discard(code)
         if code in self._rewinding:

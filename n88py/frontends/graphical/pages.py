@@ -49,7 +49,7 @@ class Pages:
         items = [
             Item("Go on", lambda: None, shortcut="Esc"),
             *first,
-            *self.items(Shortcut.REWIND, Shortcut.README),
+            *self.items(Shortcut.REWIND, Shortcut.CODE, Shortcut.README),
             Item("Speed", submenu=self._speed, value=dial.describe(self._pace.setting)),
             Item("Volume", submenu=self._volume, value=volume),
             Item("Gamepad", submenu=pad),

@@ -21,6 +21,8 @@ _SHADED = DIM + 1
 class Scene:
     def __init__(self) -> None:
         self.paused = False
+        self.has_keys = True
+        """The cursor is dark while the keys go elsewhere."""
         self.activity = ""
         """The corner shows this for as long as something goes on, such as rewinding."""
         self.panels = Panels()
@@ -82,6 +84,8 @@ class Scene:
 
     def _lit_cursor(self, pc: Computer, now: float) -> Cursor | None:
         cursor = Cursor(*place, pc.editor.inserting) if (place := pc.cursor) else None
+        if not self.has_keys:
+            return None
         if cursor != self._cursor:  # The cursor stays lit while it moves.
             self._cursor, self._cursor_since = cursor, now
         return None if int((now - self._cursor_since) / _PHASE) % 2 else cursor

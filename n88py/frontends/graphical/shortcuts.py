@@ -12,6 +12,7 @@ class Shortcut(Enum):
     MENU = "Menu", "F12"
     HELP = "Keys", "Ctrl+Shift+H"
     README = "The program's text file", "Ctrl+Shift+F1"
+    CODE = "Code view", "Ctrl+Shift+D"
     PICKER = "List of programs", "Ctrl+Shift+L"
     RESET = "Reset the screen and the sound", "Ctrl+Shift+R"
     SAVE_STATE = "Save the state", "Ctrl+Shift+F2"

@@ -14,6 +14,15 @@ class Browser(Protocol):
 
     def placeCursor(self, x: int, y: int) -> None: ...
 
+    def hasRoomForCode(self) -> bool: ...
+
+    def arrangeCode(self, is_open: bool, has_keys: bool) -> None: ...
+
+    def showCode(self, top: int, dots: bytes, palette: bytes) -> None:
+        """Draws a band of the code view, in the form that `show` takes."""
+
+    def placeCaret(self, column: int, row: int) -> None: ...
+
     def showMenu(self, page: str) -> None:
         """Shows a page of the menu, which is given as JSON. With null the menu closes."""
 
@@ -37,6 +46,6 @@ class Browser(Protocol):
     def copy(self, text: str) -> None: ...
 
     def paste(self) -> None:
-        """Reads the clipboard, and later gives its text to `Events.pasted`."""
+        """Reads the clipboard, and later gives its text to the host's `pasted`."""
 
     def savePicture(self) -> None: ...

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from n88py.frontends import typist
 from n88py.frontends.graphical.host import GraphicalHost
 from n88py.frontends.graphical.pad import directions
 from n88py.frontends.graphical.shortcuts import Shortcut
@@ -33,13 +32,14 @@ class Events:
         host, stroke = self._host, keystroke(code, key, control, shift, meta)
         if stroke.shortcut is Shortcut.PASTE or (key == "Tab" and shift):
             return False
-        if key == "Tab":
+        is_for_code = bool(host.code.typed_into)
+        if key == "Tab" and not is_for_code:
             host.scene.panels.announce(translate("Shift+Tab goes to the buttons"))
         if not repeat:
             host.key_down(stroke)
         is_text = len(key) == 1 and not meta and (not control or not key.isalpha())
         is_graphic = "GRPH" in host.pc.keyboard.down  # Firefox would open its menus.
-        is_ours = stroke.key and not (is_text or meta or stroke.is_modifier)
+        is_ours = stroke.key and not (is_text or stroke.is_modifier) and (is_for_code or not meta)
         return bool(stroke.shortcut or is_graphic or is_ours)
 
     def release(self, code: str, key: str) -> bool:
@@ -47,12 +47,6 @@ class Events:
         is_graphic = "GRPH" in self._host.pc.keyboard.down
         self._host.keys.up(code or key)
         return is_graphic
-
-    def composing(self, text: str) -> None:
-        self._host.scene.composition = text
-
-    def pasted(self, text: str) -> None:
-        typist.paste(self._host.pc, text)
 
     def pointer(self, across: float, down: float, buttons: int) -> None:
         """The place goes from 0 to 1 over the screen. `buttons` has a bit for each that is held."""

@@ -9,11 +9,11 @@ from operator import attrgetter
 from pathlib import Path
 
 from n88py import demos
-from n88py.charset import printable
 from n88py.frontends.graphical.host import WAITING_SHARE, GraphicalHost
-from n88py.frontends.graphical.menu import Item, Page
+from n88py.frontends.graphical.menu import Item
 from n88py.frontends.graphical.shortcuts import Command, Commands, Keystroke, Shortcut
 from n88py.frontends.web.browser import Browser
+from n88py.frontends.web.code_canvas import CodeCanvas
 from n88py.frontends.web.drives import Drives
 from n88py.frontends.web.events import Events
 from n88py.frontends.web.keeping import Storage
@@ -43,6 +43,7 @@ class WebHost(GraphicalHost):
         os.environ["LANGUAGE"] = language
         self.scene.panels = self._notices = Notices()
         self.events = Events(self)
+        self.code_canvas = CodeCanvas(browser, self)
         self._menu_view = MenuView(browser, self.menu)
         self._narrator, self._speakers = Narrator(browser), Speakers(browser)
         self._spare_time = SpareTime()
@@ -73,7 +74,8 @@ class WebHost(GraphicalHost):
 
     def sleep(self, seconds: float) -> None:
         pc = self.pc
-        is_idle = pc.editor.reading and not (pc.keyboard.down or pc.sound.active)
+        has_work = pc.keyboard.down or pc.sound.active or self.code.has_work
+        is_idle = pc.editor.reading and not has_work
         self._nap = _IDLE_NAP if is_idle else seconds  # An event ends the nap at once.
         raise Pause
 
@@ -107,6 +109,9 @@ class WebHost(GraphicalHost):
     def paste(self) -> None:
         self._browser.paste()
 
+    def has_room_for_code(self) -> bool:
+        return self._browser.hasRoomForCode()
+
     def save_picture(self) -> None:
         self._browser.savePicture()
 
@@ -122,7 +127,7 @@ class WebHost(GraphicalHost):
 
     def own_items(self) -> list[Item]:
         stop = Item(translate("Stop the program"), self.stop, shortcut="Ctrl+C")
-        return [*super().own_items(), stop, Item(translate("Listing"), submenu=self._listing)]
+        return [*super().own_items(), stop]
 
     @property
     def is_held(self) -> bool:
@@ -176,6 +181,7 @@ class WebHost(GraphicalHost):
     def hide(self, is_hidden: bool) -> None:
         """A game waits while its tab is hidden, but a calculation goes on."""
         self._is_hidden, self._waits_to_be_seen = is_hidden, False
+        self.code.keep()
         if is_hidden:  # The tab may be closing, and this is the last that the page hears of it.
             self.keep_place()
             self.drives.keep()
@@ -187,15 +193,9 @@ class WebHost(GraphicalHost):
         self.drives.run(self.drives.program or demos.find("menu"))
 
     def stop(self) -> None:
+        self.code.leave()
         self.key_down(Keystroke("STOP", "STOP"))
         self.keys.up("STOP")
-
-    def list_program(self) -> None:
-        self.menu.open(self._listing)
-
-    def _listing(self) -> Page:
-        lines = "\n".join(map(printable, self._machine.listed()))
-        return Page.of_text(translate("Listing"), lines or translate("There is no program."))
 
     def _toggle_recording(self) -> None:
         self._browser.toggleRecording(self.pc.sound.RATE)
@@ -224,6 +224,7 @@ class WebHost(GraphicalHost):
         else:
             self.draw_if_busy()
         self._menu_view.update()
+        self.code_canvas.present()
         self._narrator.look(self.pc)
         words, has_stopped = self._notices.current(), self._has_stopped
         if has_stopped:

@@ -26,11 +26,18 @@ function allowPhoneKeyboard(/** @type {boolean} */ allowed) {
   byId("type").ariaPressed = String(allowed);
 }
 
-export function togglePhoneKeyboard() {
-  const wasAllowed = typing.inputMode === "text";
+export function showPhoneKeyboard(/** @type {boolean} */ wanted) {
+  if (wanted === (typing.inputMode === "text")) return;
   typing.blur();
-  allowPhoneKeyboard(!wasAllowed);
+  allowPhoneKeyboard(wanted);
   focusScreen();
+}
+
+export const togglePhoneKeyboard = () => showPhoneKeyboard(typing.inputMode !== "text");
+
+/** Makes the input method open at a place in the window. */
+export function placeInputMethod(/** @type {number} */ x, /** @type {number} */ y) {
+  Object.assign(typing.style, { left: `${x}px`, top: `${y}px` });
 }
 
 function flush() {
@@ -65,12 +72,12 @@ export function listenToKeys() {
     send("keys.release_all");
   };
   typing.addEventListener("input", (event) => {
-    if (event instanceof InputEvent && event.isComposing) send("events.composing", typing.value);
+    if (event instanceof InputEvent && event.isComposing) send("composing", typing.value);
     else flush();
   });
   typing.addEventListener("compositionend", flush);
   typing.onpaste = (event) => {
     event.preventDefault();
-    send("events.pasted", event.clipboardData?.getData("text/plain") ?? "");
+    send("pasted", event.clipboardData?.getData("text/plain") ?? "");
   };
 }

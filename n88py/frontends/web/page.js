@@ -1,6 +1,7 @@
 // Starts the host in host.py, and connects it to the parts of the page.
 
 import { download, fail, run, send } from "bridge.js";
+import { arrangeCode, hasRoomForCode, listenToCode, placeCaret, showCode } from "code.js";
 import { byId, element, isTouchScreen } from "elements.js";
 import { focusScreen, listenToKeys, togglePhoneKeyboard } from "keyboard.js";
 import { loadHost, parts } from "loading.js";
@@ -22,6 +23,10 @@ const browser = {
   },
   show: painter(canvas),
   placeCursor,
+  hasRoomForCode,
+  arrangeCode,
+  showCode,
+  placeCaret,
   showMenu,
   selectItem,
   setText(/** @type {string} */ id, /** @type {string} */ text) {
@@ -54,7 +59,7 @@ const browser = {
   },
   async paste() {
     try {
-      send("events.pasted", await navigator.clipboard.readText());
+      send("pasted", await navigator.clipboard.readText());
     } catch {
       send("notify", "This browser does not allow pasting from the menu");
     }
@@ -69,7 +74,7 @@ function listenToButtons() {
     stop: () => send("stop"),
     type: togglePhoneKeyboard,
     zoom: toggleZoom,
-    list: () => send("list_program"),
+    "open-code": () => send("code.toggle_open"),
     "full-screen": browser.fullScreen,
   };
   for (const [id, action] of Object.entries(actions)) {
@@ -85,6 +90,7 @@ async function start() {
   await loadHost(browser);
   listenToKeys();
   listenToPointer();
+  listenToCode();
   listenToPads();
   listenToButtons();
   const reportHidden = () => send("hide", document.hidden);

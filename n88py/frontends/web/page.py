@@ -14,7 +14,7 @@ from n88py.frontends.web import contents, runtime
 from n88py.frontends.web.poster import Poster
 
 _HERE = Path(__file__).parent
-_STYLES = ("page", "menu", "pad", "layout", "files")
+_STYLES = ("page", "menu", "pad", "layout", "code", "files")
 _USUAL_KEYS = ("ESC", "RETURN", "SPACE")
 
 

@@ -2,6 +2,7 @@
 
 import { copyOf } from "bridge.js";
 import { byId, element, isTouchScreen } from "elements.js";
+import { placeInputMethod } from "keyboard.js";
 
 /** @typedef {import("bridge.js").Bytes} Bytes */
 
@@ -46,8 +47,7 @@ export function placeCursor(/** @type {number} */ x, /** @type {number} */ y) {
   const scale = canvas.clientWidth / canvas.width;
   stage.scrollTo(x * scale - 0.75 * stage.clientWidth, y * scale - stage.clientHeight / 2);
   const box = canvas.getBoundingClientRect();
-  byId("typing").style.left = `${box.x + x * scale}px`;
-  byId("typing").style.top = `${box.y + y * scale}px`;
+  placeInputMethod(box.x + x * scale, box.y + y * scale);
 }
 
 export function toggleZoom() {

@@ -37,12 +37,47 @@ class Display:
         self._pixels_per_unit = 1.0  # The mouse's position is not in pixels on a dense display.
         self._shown: tuple[Dots, Palette, tuple[int, int]] | None = None
         self._input_box = pygame.Rect()
+        self.room: int | None = None
+        """The picture may take only this many pixels of the window's width, at its left."""
+        self._grown: tuple[tuple[int, int], tuple[int, int]] | None = None
+        """The window has grown from the first size to the second."""
         self._has_scan_lines = False
         self._shade: pygame.Surface | None = None
 
     def open(self) -> None:
         self._window.show()
         pygame.key.start_text_input()
+
+    @property
+    def surface(self) -> pygame.Surface:
+        return self._window.get_surface()
+
+    @property
+    def widest(self) -> int:
+        """The window can grow to this many pixels."""
+        return int(pygame.display.get_desktop_sizes()[0][0] * self._pixels_per_unit)
+
+    def grow(self, by_width: int, to_height: int) -> None:
+        """Makes the window so many pixels wider, and at least so high, as far as there is room."""
+        window, (widest, highest) = self._window, pygame.display.get_desktop_sizes()[0]
+        (width, height), (x, y) = window.size, window.position
+        wider = min(width + int(by_width / self._pixels_per_unit), widest)
+        higher = min(int(to_height / self._pixels_per_unit), highest - _FRAME_ROOM)
+        size = max(width, wider), max(height, higher)
+        if not self._full_screen and size != window.size:
+            self._grown, window.size = (window.size, size), size
+            inside = min(x, max(widest - size[0], 0)), min(y, max(highest - size[1], 0))
+            if inside != (x, y) and x < widest and y < highest:  # It is on the first desktop.
+                window.position = inside
+
+    def shrink(self) -> None:
+        """Takes back the growth, unless the user has chosen another size since."""
+        if self._grown and self._grown[1] == self._window.size and not self._full_screen:
+            self._window.size = self._grown[0]
+        self._grown = None
+
+    def flip(self) -> None:
+        self._window.flip()
 
     def set_title(self, title: str) -> None:
         self._window.title = title.encode(errors="replace").decode()
@@ -62,7 +97,9 @@ class Display:
         self._shown = None
 
     def show(self, dots: Dots, palette: Palette) -> None:
-        surface = self._window.get_surface()
+        if self.room == 0:
+            return
+        surface = self.surface
         if self._shown and self._shown[1:] == (palette, surface.size):
             changed = (dots != self._shown[0]).reshape(HEIGHT // _STRIP, -1).any(axis=1)
             tops = (np.flatnonzero(changed) * _STRIP).tolist()
@@ -87,6 +124,10 @@ class Display:
         if tops:
             self._window.flip()
 
+    def to_pixels(self, x: float, y: float) -> tuple[int, int]:
+        """Returns the pixel at a position of the mouse."""
+        return int(x * self._pixels_per_unit), int(y * self._pixels_per_unit)
+
     def to_picture(self, x: float, y: float) -> tuple[int, int]:
         """Returns the dot that is nearest to a position of the mouse."""
         area = self._area
@@ -97,22 +138,24 @@ class Display:
     def place_input_method(self, box: tuple[int, int, int, int]) -> None:
         """Makes the input method's list of candidates open beside a box of dots."""
         area = self._area
-        rect = pygame.Rect([size * area.width / WIDTH / self._pixels_per_unit for size in box])
-        rect.move_ip(area.x / self._pixels_per_unit, area.y / self._pixels_per_unit)
+        self.put_input_method(pygame.Rect([n * area.width / WIDTH for n in box]).move(area.topleft))
+
+    def put_input_method(self, pixels: pygame.Rect) -> None:
+        rect = pygame.Rect([size / self._pixels_per_unit for size in pixels])
         if rect != self._input_box:
             self._input_box = rect
             pygame.key.set_text_input_rect(rect)
 
     def _fit(self, surface: pygame.Surface) -> None:
-        width, height = surface.size
+        width, height = min(self.room or surface.width, surface.width), surface.height
         scale = min(width / WIDTH, height / HEIGHT)
         if int(scale) >= scale * _WHOLE_SCALE_FILL:
             scale = int(scale)
         self._area = pygame.Rect(0, 0, max(1, WIDTH * scale), max(1, HEIGHT * scale))
         self._area.center = width // 2, height // 2
-        self._pixels_per_unit = width / self._window.size[0]
+        self._pixels_per_unit = surface.width / self._window.size[0]
         self._shade = _scan_lines(self._area.size) if self._has_scan_lines else None
-        surface.fill("black")
+        surface.fill("black", (0, 0, width, height))
 
 
 def _scan_lines(size: tuple[int, int]) -> pygame.Surface:

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 import pygame
 
 from n88py.charset import printable
-from n88py.frontends import typist
 from n88py.frontends.blocking import BlockingHost
 from n88py.frontends.graphical.host import WAITING_SHARE, WHEEL_ROWS, GraphicalHost
 from n88py.frontends.graphical.shortcuts import Command, Commands, Shortcut
 from n88py.frontends.recording.recorder import Recorder
 from n88py.frontends.window import gamepads
 from n88py.frontends.window.audio import Audio
+from n88py.frontends.window.code_area import CodeArea
 from n88py.frontends.window.display import Display
 from n88py.frontends.window.events import Events
 from n88py.frontends.window.keystrokes import keystroke
@@ -41,6 +41,8 @@ class WindowHost(GraphicalHost, BlockingHost):
     def __init__(self, model: str | None = None, encoding: str | None = None) -> None:
         super().__init__()
         self._display = Display()
+        self._code_area = CodeArea(self._display)
+        self._is_composing = False
         self._events = Events()
         self._audio = Audio()
         self._gamepads = gamepads.Gamepads()
@@ -77,7 +79,8 @@ class WindowHost(GraphicalHost, BlockingHost):
 
     def show(self, dots: Dots, palette: Palette) -> None:
         self._display.show(dots, palette)
-        self._display.place_input_method(self.scene.cursor_box(self.pc))
+        if not self.code.typed_into:
+            self._display.place_input_method(self.scene.cursor_box(self.pc))
 
     def next_frame(self) -> tuple[Dots, Palette] | None:
         if self._menu_drawn != self._menu_view.state:
@@ -119,6 +122,9 @@ class WindowHost(GraphicalHost, BlockingHost):
     def toggle_full_screen(self) -> None:
         self._display.toggle_full_screen()
 
+    def has_room_for_code(self) -> bool:
+        return self._code_area.has_room
+
     def copy(self, text: str) -> str:
         try:
             pygame.scrap.put_text(text)
@@ -128,7 +134,7 @@ class WindowHost(GraphicalHost, BlockingHost):
 
     def paste(self) -> None:
         try:
-            typist.paste(self.pc, pygame.scrap.get_text())
+            self.pasted(pygame.scrap.get_text())
         except (pygame.error, UnicodeError):
             self.notify("The clipboard holds no text that can be read")
 
@@ -159,9 +165,12 @@ class WindowHost(GraphicalHost, BlockingHost):
                 is_taken = self._menu_takes(event)
             else:
                 is_taken = self.picker.takes(event, self._display.to_picture)
-            if not is_taken:
+            if not (is_taken or self._code_area.takes(event, self.code.view)):
                 self._handle(event)
         self.tick()
+        if self._code_area.arrange(self.code.view, may_cover=not self.open_list):
+            self._invalidate()
+        self._code_area.draw(self.code.view)
         self.picker.work()
         if not self.is_held:
             self._audio.feed(self.pc.sound, self.pc.clock)
@@ -182,18 +191,20 @@ class WindowHost(GraphicalHost, BlockingHost):
         return True
 
     def _handle(self, event: pygame.Event) -> None:
-        scene = self.scene
         match event.type:
             case pygame.QUIT | pygame.WINDOWCLOSE:
+                self.code.keep()
                 self.pc.interrupt(Quit())
-            case pygame.KEYDOWN if not scene.composition:
+            case pygame.KEYDOWN if not self._is_composing:
                 self.key_down(keystroke(event))
             case pygame.KEYUP:
                 self.keys.up(event.scancode)
             case pygame.TEXTINPUT:
+                self._is_composing = False
                 self.text_typed(event.text)
             case pygame.TEXTEDITING:
-                scene.composition = event.text
+                self._is_composing = bool(event.text)
+                self.composing(event.text)
             case pygame.WINDOWFOCUSLOST:
                 self.keys.release_all()
             case pygame.MOUSEMOTION:
@@ -209,6 +220,7 @@ class WindowHost(GraphicalHost, BlockingHost):
                     self.open(Path(event.file))
             case pygame.WINDOWEXPOSED | pygame.WINDOWSIZECHANGED:
                 self._display.invalidate()
+                self._code_area.invalidate()
                 self._invalidate()
             case kind if kind in gamepads.EVENTS:
                 self.hold_pad(self._gamepads.held_after(event))
