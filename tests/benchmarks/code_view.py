@@ -34,6 +34,7 @@ def play(host, path, script, run_first):
             host.pc.interrupt(Quit())
         tick()
 
+    host.notify = lambda _notice: None
     machine.load(path)
     host.attach(machine, prompt := machine.prompt(run_first))
     host._display.grow(1920, 800)
@@ -64,6 +65,8 @@ def collide(host):
     yield from watch("closed")
     host.code.toggle()
     yield from watch("just opened, and checking the program")
+    while host.code.has_work:
+        yield
     yield from watch("open")
 
 
@@ -75,18 +78,20 @@ def keystrokes(host):
     host._display.flip = lambda: (flips.append(time.perf_counter()), flip())
 
     def timed(title, *events, times=8, rest=0.11):
-        spans = []
+        spans, work = [], []
         for index in range(times):
             due = time.perf_counter() + rest + 0.003 * index
             yield from wait(due - time.perf_counter())
             flips.clear()
+            began = time.thread_time()
             for event in events:
                 pygame.event.post(event)
             yield
             while not flips:
                 yield
             spans.append(1000 * (flips[0] - due))
-        p.row(title, statistics.median(spans), max(spans))
+            work.append(1000 * (time.thread_time() - began))
+        p.row(title, statistics.median(spans), max(spans), statistics.median(work))
 
     def key(code):
         return [pygame.Event(kind, key=code, scancode=0, mod=0) for kind in key_events]
@@ -97,13 +102,14 @@ def keystrokes(host):
     host.code.toggle()
     yield
     print(f"Opening the view on {LINES:,} lines takes {time.perf_counter() - began:.2f} s.\n")
-    p.header("Key", "Median, ms", "Longest, ms")
+    p.header("Key", "Median, ms", "Longest, ms", "Processor time, ms")
     yield from timed("Page Down", *key(pygame.K_PAGEDOWN))
     host.code.view.press("End")
     yield from timed("A letter", letter)
     yield from timed("A letter and Down, which stores the line", letter, *key(pygame.K_DOWN))
-    yield from timed("A letter and Enter", letter, *key(pygame.K_RETURN))
-    yield from timed("A letter, after a pause in which it checks", letter, rest=1.2, times=5)
+    entering = *key(pygame.K_DOWN), *key(pygame.K_END), *key(pygame.K_RETURN), letter
+    yield from timed("Down, End, Enter and a letter, which add a line", *entering)
+    yield from timed("A letter after a pause, in which the view reads on", letter, rest=0.6)
 
 
 def costs(options):

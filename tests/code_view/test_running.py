@@ -139,6 +139,14 @@ def test_a_syntax_error_never_reaches_a_running_program(desk):
     desk.shows("V! = 7")
 
 
+def test_moving_within_a_wrapped_line_does_not_store_it(desk):
+    desk = desk(f"10 REM {'A' * 90}\n20 END")
+    desk.press("End")
+    desk.type("B")
+    desk.press("Up")
+    assert "B" not in desk.program[0]
+
+
 def test_closing_the_view_lets_a_paused_program_go_on(desk):
     desk = desk(SUMS)
     desk.step("F8", "F8")

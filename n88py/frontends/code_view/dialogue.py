@@ -25,6 +25,7 @@ class Question(NamedTuple):
 
 class Dialogue:
     def __init__(self) -> None:
+        self.box = Box(0, 0, 80, _FEWEST_ROWS)
         self.said: list[str] = []
         self.question: Question | None = None
         self.field = Editor()
@@ -69,7 +70,8 @@ class Dialogue:
         rows = len(wrap(remark.text, columns - 2)) + bool(self.question)
         return min(max(rows, _FEWEST_ROWS), _MOST_ROWS)
 
-    def draw(self, grid: Grid, box: Box, remark: Remark, has_caret: bool) -> None:
+    def draw(self, grid: Grid, remark: Remark, has_caret: bool) -> None:
+        box = self.box
         grid.fill(box, Colour.BAR)
         rows = wrap(remark.text, box.width - 2)[: box.height - bool(self.question)]
         for y, text in enumerate(rows, box.y):

@@ -7,6 +7,7 @@ from operator import ne
 from typing import NamedTuple
 
 from n88py.frontends.code_view.reading import Row, read
+from n88py.messages import translate
 from n88py.runtime.code_address import LAST_LINE
 
 _STEPS = (10, 5, 2, 1)
@@ -30,6 +31,18 @@ class Plan(NamedTuple):
     @property
     def moved(self) -> dict[int, int]:
         return {key: number for key, number in self.renamed.items() if key >= 0}
+
+    @property
+    def remark(self) -> str:
+        """This tells the user of the first line that does not get the number that it shows."""
+        for old, new in self.moved.items():
+            return translate("No number was free, so line {} is now {}, in jumps too.", old, new)
+        for key, new in self.renamed.items():
+            if (old := self.typed[key].number or 0) > LAST_LINE:
+                return translate("Line numbers go up to {}, so the new line is {}.", LAST_LINE, new)
+            if old:
+                return translate("There is a line {} already, so the new line is {}.", old, new)
+        return ""
 
     def renumbered(self, wanted: Sequence[int | None]) -> "Plan":
         pairs = zip(self.keys, numbered(wanted), strict=True)

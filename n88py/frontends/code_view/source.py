@@ -44,11 +44,8 @@ class Source:
 
     @property
     def is_unsaved(self) -> bool:
-        return (
-            self._debugger.unsaved
-            or bool(self.unsent)
-            or (self.has_draft and not self.row.is_blank)
-        )
+        is_typing = self.has_draft and not self.row.is_blank
+        return is_typing or bool(self.unsent) or self._debugger.unsaved
 
     @property
     def row(self) -> Row:
@@ -139,12 +136,8 @@ class Source:
     def settle(self) -> None:
         if self.has_draft or not self.rows:
             plan = self._plan
-            self._explain(plan)
+            self._say(plan.remark)
             self._carry_out(plan)
-
-    def settle_unless_selecting(self) -> None:
-        if not self.editor.selected:
-            self.settle()
 
     def renumber(self) -> None:
         """Numbers all lines in tens, or in smaller steps if there are too many."""
@@ -210,22 +203,3 @@ class Source:
         """This is the first line whose syntax error keeps the changes from a running program."""
         lines = sorted(self.unsent.keys() & self.rows.keys())
         return next((Place(n) for n in lines if read(self.rows[n], self.graphic).faults), None)
-
-    def _explain(self, plan: Plan) -> None:
-        refused = [(row.number, key) for key, row in plan.typed.items() if key < 0 and row.number]
-        for wanted, key in refused[:1]:
-            given = plan.renamed[key]
-            if wanted > LAST_LINE:
-                self._say(
-                    translate("Line numbers go up to {}, so the new line is {}.", LAST_LINE, given)
-                )
-            else:
-                self._say(
-                    translate("There is a line {} already, so the new line is {}.", wanted, given)
-                )
-        for old, new in list(plan.moved.items())[:1]:
-            self._say(
-                translate(
-                    "No number was free, so line {} is now {}. The jumps have followed.", old, new
-                )
-            )

@@ -6,42 +6,36 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 
-from n88py.charset import printable
-from n88py.frontends.code_view import toolbar
-from n88py.frontends.code_view.grid import PALETTE, Box, Colour, Grid, Patch, width
+from n88py.frontends.code_view import layout
+from n88py.frontends.code_view.grid import CELL_HEIGHT, CELL_WIDTH, PALETTE, Box, Grid, Patch
 from n88py.frontends.code_view.inspector import describe
-from n88py.frontends.code_view.listing import MARGIN, Marks
+from n88py.frontends.code_view.pointer import Pointer
 from n88py.frontends.code_view.workbench import Surroundings, Workbench
 from n88py.hardware.computer import Computer
 from n88py.interpreter.debugger.status import Phase
 from n88py.machine import Machine
-from n88py.messages import translate
 from n88py.runtime.errors import BasicError
 
-SMALLEST = 36, 12
-"""The view needs this many columns and rows."""
-_PANEL_BESIDE_FROM = 130
 _LIVE_EVERY = 0.2
 _STUDY_AFTER, _KEEP_AFTER = 0.3, 1.0
 """The program is checked, and its safety copy is written, when the keys have rested this long."""
 _RESTS_PER_KEEP = 20
 """The copy of a very long program holds up the keys, so it waits for a longer rest."""
-_DOUBLE_CLICK = 0.4
 _STRAY_KEYS_FOR = 0.6
 """When a stop takes the keys from a player, typing is ignored until it has rested this long."""
 
 
 class CodeView:
-    PALETTE = PALETTE
+    PALETTE, CELL = PALETTE, (CELL_WIDTH, CELL_HEIGHT)
 
     def __init__(self, machine: Machine, pc: Computer, host: Surroundings) -> None:
-        self._machine, self._debugger, self._pc = machine, machine.debugger, pc
+        self._debugger, self._pc = machine.debugger, pc
         self._bench = Workbench(machine, host, self.leave, self.close)
         self._source, self._editor = self._bench.source, self._bench.source.editor
+        self._pointer = Pointer(self._bench)
         self.is_open = self.has_keys = False
         self._size = 80, 25
         self._events: deque[Callable[[], object]] = deque()
-        self._busy: dict[int, float] = {}
         self._composition = ""
         self._grid = Grid(*self._size)
         self._shown: Grid | None = None
@@ -50,8 +44,6 @@ class CodeView:
         self._keep_after = _KEEP_AFTER
         self._worked_on: object = None
         self._worked_at = self._touched_at = self._deaf_until = -math.inf
-        self._click: tuple[int, int, float] = (0, 0, -math.inf)
-        self._on_drag: Callable[[int, int], None] | None = None
 
     # These methods open and close the view, and pass the keys between it and the screen.
 
@@ -67,17 +59,15 @@ class CodeView:
 
     def leave(self) -> None:
         self.has_keys, self._composition = False, ""
-        if (
-            self._is_handling
-        ):  # The keys that have come since F5 or Esc were not meant for the view.
+        if self._is_handling:  # Keys that came after F5 or Esc were not meant for the view.
             self._events.clear()
         self._take(self._source.settle)
 
     def close(self) -> None:
+        self.is_open = False
         self.leave()
         self._take(self._debugger.close)
         self._take(self.keep)
-        self.is_open = False
 
     def keep(self) -> None:
         """Puts all that has been typed into RECOVER's copy."""
@@ -90,7 +80,8 @@ class CodeView:
 
     def press(self, key: str) -> None:
         """Takes a key that is named as the buttons name it, such as "Shift+F8" or "Ctrl+Left"."""
-        if key.rpartition("+")[2][1:].isdigit() or not self._is_deaf():
+        is_function_key = key.rpartition("+")[2][1:].isdigit()
+        if is_function_key or not self._is_deaf():
             self._take(partial(self._bench.press, key), reveals=True)
 
     def type(self, text: str) -> None:
@@ -104,28 +95,23 @@ class CodeView:
 
     def click(self, x: int, y: int, shift: bool = False, control: bool = False) -> None:
         self.enter()
-        self._take(partial(self._click_at, x, y, shift, control))
+        self._take(partial(self._pointer.click, self._grid, x, y, shift, control))
 
     def drag(self, x: int, y: int) -> None:
-        if self._on_drag and (x, y) != self._click[:2]:
-            self._click = x, y, -math.inf
-            self._take(partial(self._on_drag, x, y))
+        self._take(partial(self._pointer.drag, x, y))
 
     def scroll(self, x: int, y: int, rows: int) -> None:
-        panel = self._bench.panel
-        (panel if panel.box.holds(x, y) else self._bench.listing).scroll(rows)
+        self._pointer.scroll(x, y, rows)
         self._is_stale = True
 
     def wants_text_at(self, x: int, y: int) -> bool:
-        """Says whether a touch there should bring up a phone's keyboard."""
-        listing = self._bench.listing.box
-        return bool(self._bench.dialogue.question) or (listing.holds(x, y) and x >= MARGIN)
+        return self._pointer.wants_text_at(x, y)
 
     # These methods give the picture.
 
     def resize(self, columns: int, rows: int) -> None:
-        self._size = max(columns, SMALLEST[0]), max(rows, SMALLEST[1])
-        self._shown, self._must_reveal = None, True
+        """The view needs at least 36 columns and 12 rows."""
+        self._size, self._shown, self._must_reveal = (columns, rows), None, True
 
     def tick(self) -> None:
         """Follows the program. The host calls this often while the view is open."""
@@ -140,7 +126,12 @@ class CodeView:
         """Returns the parts of the picture that have changed since the last call."""
         if self._shown and not self._is_stale:
             return []
-        self._grid, self._is_stale = self._compose(), False
+        layout.arrange(self._bench, *self._size)
+        if self._must_reveal:
+            self._must_reveal = bool(self._events)
+            self._bench.listing.reveal_cursor()
+        self._grid, self._is_stale = Grid(*self._size), False
+        layout.draw(self._bench, self._grid, self.has_keys, self._composition)
         patches, self._shown = self._grid.patches(self._shown), self._grid
         return patches
 
@@ -195,7 +186,7 @@ class CodeView:
         bench, debugger = self._bench, self._debugger
         self._source.follow(self._pc.text.graphic)
         self._follow_stop()
-        while self._events and not bench.runner.is_stepping:
+        while self._events and not (self.is_open and bench.runner.is_stepping):
             self._handle(self._events.popleft())
             self._follow_stop()
         status = debugger.status
@@ -204,15 +195,14 @@ class CodeView:
         self._worked_on, self._worked_at = (status, debugger.version), time.perf_counter()
         if self._worked_at - self._touched_at > self._keep_after:
             self.keep()
-        self._busy = debugger.busy_lines() if status.phase is Phase.RUNNING else {}
-        bench.panel.refresh()
+        bench.refresh()
         self._is_stale = True
 
     def _follow_stop(self) -> None:
         status = self._debugger.status
         if self._bench.runner.follow():
             self._must_reveal = True
-            if status.is_held and not self.has_keys:
+            if status.is_held and self.is_open and not self.has_keys:
                 self.has_keys, self._deaf_until = True, time.perf_counter() + _STRAY_KEYS_FOR
 
     def _handle(self, event: Callable[[], object]) -> None:
@@ -226,82 +216,10 @@ class CodeView:
                 if excess := source.excess():
                     self._editor.rewrite(before.lines, row, before.cursor_position_col)
                     dialogue.say(excess)
-            if self._editor.place[0] != row and self._editor.text == before.text:
-                source.settle_unless_selecting()
+            elif self._editor.place[0] != row and not self._editor.selected:
+                source.settle()
         except BasicError as error:
             dialogue.say(describe(error))
         finally:
             self._is_handling = False
         self._must_reveal |= self._editor.cursor != before.cursor_position
-
-    def _click_at(self, x: int, y: int, shift: bool, control: bool) -> None:
-        bench, box, now = self._bench, self._bench.listing.box, time.perf_counter()
-        is_second = (x, y) == self._click[:2] and now - self._click[2] < _DOUBLE_CLICK
-        self._click, self._on_drag = (x, y, now), None
-        bench.dialogue.said.clear()
-        if action := self._grid.action_at(x, y):
-            action()
-        elif box.holds(x, y) and x == box.width - 1:
-            self._on_drag = lambda _x, y: bench.listing.scroll_to(y)
-            self._on_drag(x, y)
-        elif box.holds(x, y):
-            bench.focus_listing()
-            self._editor.move_to(bench.listing.index_at(x, y), selecting=shift)
-            if x < MARGIN:
-                bench.runner.toggle_breakpoint()
-            elif control:
-                bench.browser.jump()
-            elif is_second:
-                self._editor.select_word()
-            else:
-                self._on_drag = lambda x, y: self._editor.move_to(
-                    bench.listing.index_at(x, y), True
-                )
-
-    def _compose(self) -> Grid:
-        bench, grid, remark = self._bench, Grid(*self._size), self._bench.remark
-        dialogue = self._lay_out(bench.dialogue.height(remark, grid.columns))
-        if self._must_reveal:
-            self._must_reveal = bool(self._events)
-            bench.listing.reveal_cursor()
-        self._draw_title(grid)
-        toolbar.draw(grid, 1, bench.commands, always=2, keys_work=self.has_keys)
-        status, breakpoints = self._debugger.status, self._debugger.breakpoints
-        marks = Marks(status, breakpoints, self._busy, bench.study.findings_in)
-        is_in_listing = not bench.dialogue.question and bench.panel.chosen is None
-        bench.listing.draw(grid, marks, has_caret=self.has_keys and is_in_listing)
-        bench.dialogue.draw(grid, dialogue, remark, has_caret=self.has_keys)
-        bench.panel.draw(grid, self._source.graphic)
-        if self._composition:
-            cells = min(width(self._composition), grid.columns)
-            box = Box(min(grid.caret[0], grid.columns - cells), grid.caret[1], cells)
-            grid.fill(box, Colour.ACTIVE)
-            grid.write(box, self._composition, Colour.TEXT)
-        return grid
-
-    def _lay_out(self, dialogue_rows: int) -> Box:
-        """Places the listing and the panel, and returns the place of the dialogue."""
-        (columns, rows), panel, top = self._size, self._bench.panel, 1 + toolbar.HEIGHT
-        if columns >= _PANEL_BESIDE_FROM:
-            across = columns * 2 // 3
-            panel.box, bottom = Box(across, top, columns - across, rows - top), rows
-        else:
-            share = 2 if panel.chosen is not None else 4
-            across, height = columns, max((rows - top) // share, 2) if panel.page else 1
-            panel.box, bottom = Box(0, rows - height, columns, height), rows - height
-        dialogue_rows = min(dialogue_rows, bottom - top - 1)
-        self._bench.listing.box = Box(0, top, across, bottom - top - dialogue_rows)
-        return Box(0, bottom - dialogue_rows, across, dialogue_rows)
-
-    def _draw_title(self, grid: Grid) -> None:
-        is_unsaved = self._source.is_unsaved
-        name = printable(self._machine.name or translate("New program")) + (
-            "*" if is_unsaved else ""
-        )
-        keys = translate("Keys go here") if self.has_keys else translate("Keys go to the screen")
-        row, close = Box(0, 0, grid.columns), Box(grid.columns - 4, 0, 4)
-        grid.fill(row, Colour.ACTIVE if self.has_keys else Colour.BAR)
-        end = grid.write(Box(1, 0, close.x - 1), f"{name}  {self._bench.runner.state}", Colour.TEXT)
-        if end + width(keys) + 2 < close.x:
-            grid.write(Box(close.x - width(keys) - 1, 0, width(keys)), keys, Colour.NOTE)
-        grid.put_button(close, "×", self.close)

@@ -4,17 +4,19 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Protocol
 
+from n88py.charset import printable
 from n88py.frontends.code_view import browser, toolbar
 from n88py.frontends.code_view.browser import Browser
 from n88py.frontends.code_view.dialogue import Dialogue, Question, Remark
 from n88py.frontends.code_view.grid import Colour
 from n88py.frontends.code_view.inspector import Inspector
-from n88py.frontends.code_view.listing import Listing
+from n88py.frontends.code_view.listing import Listing, Marks
 from n88py.frontends.code_view.panel import Page, Panel
 from n88py.frontends.code_view.runner import Runner
 from n88py.frontends.code_view.source import Source
 from n88py.frontends.code_view.study import Study
 from n88py.frontends.code_view.toolbar import Command
+from n88py.interpreter.debugger.status import Phase
 from n88py.keywords import manual
 from n88py.machine import Machine
 from n88py.messages import translate
@@ -62,9 +64,11 @@ class Workbench:
         self.panel = Panel(
             [self._variables, self._stack, self._problems, self._outline, self._help]
         )
-        self.commands = self._commands(close)
+        self.close = close
+        self.commands = self._commands()
+        self._busy: dict[int, float] = {}
 
-    def _commands(self, close: Callable[[], None]) -> list[Command]:
+    def _commands(self) -> list[Command]:
         debugger, runner, browser = self._machine.debugger, self.runner, self.browser
 
         def run(how: Callable[[], None]) -> None:
@@ -130,8 +134,24 @@ class Workbench:
             Command("Ctrl+E", translate("Save under a new name"), self._ask_for_name),
             Command("Ctrl+P", translate("List these commands"), page(self._all), translate("More")),
             Command("Esc", translate("Give keys to the screen"), self._leave, translate("Screen")),
-            Command("Ctrl+Shift+D", translate("Close the code view"), close),
+            Command("Ctrl+Shift+D", translate("Close the code view"), self.close),
         ]
+
+    def refresh(self) -> None:
+        """Reads what is shown of the run. The program must stand still meanwhile."""
+        debugger = self._machine.debugger
+        self._busy = debugger.busy_lines() if debugger.status.phase is Phase.RUNNING else {}
+        self.panel.refresh()
+
+    @property
+    def title(self) -> str:
+        name = printable(self._machine.name) or translate("New program")
+        return f"{name}{'*' * self.source.is_unsaved}  {self.runner.state}"
+
+    @property
+    def marks(self) -> Marks:
+        debugger = self._machine.debugger
+        return Marks(debugger.status, debugger.breakpoints, self._busy, self.study.findings_in)
 
     @property
     def remark(self) -> Remark:
@@ -181,7 +201,6 @@ class Workbench:
             if abs(strips) > 1:
                 self.listing.scroll(strips)
             editor.move_to(self.listing.index_below(strips), selecting=key != unshifted)
-            self.source.settle_unless_selecting()
         elif key == "Enter":
             self.source.break_line()
         elif key == "Tab":

@@ -11,7 +11,6 @@ from n88py.hardware.picture import HEIGHT, WIDTH
 if TYPE_CHECKING:
     from n88py.frontends.code_view.view import CodeView
 
-_CELL = 8, 16
 _USUAL_WIDTH, _LEAST_WIDTH, _USUAL_HEIGHT = 640, 480, 720
 """These sizes are in the view's dots, each of which takes a whole number of pixels."""
 
@@ -56,7 +55,7 @@ class CodeArea:
         display.invalidate()
         if view and area:
             display.surface.fill("black", area)
-            view.resize(area.width // scale // _CELL[0], area.height // scale // _CELL[1])
+            view.resize(area.width // scale // view.CELL[0], area.height // scale // view.CELL[1])
         return True
 
     def draw(self, view: "CodeView | None") -> None:
@@ -70,7 +69,7 @@ class CodeArea:
             self._display.surface.blit(pygame.transform.scale_by(band, scale), place)
         self._display.flip()
         if view.has_keys:
-            (column, row), width, height = view.caret, _CELL[0] * scale, _CELL[1] * scale
+            (column, row), width, height = view.caret, view.CELL[0] * scale, view.CELL[1] * scale
             caret = area.x + column * width, area.y + row * height, width, height
             self._display.put_input_method(pygame.Rect(caret))
 
@@ -79,7 +78,7 @@ class CodeArea:
         if not (view and self._area):
             return False
         x, y = self._display.to_pixels(*getattr(event, "pos", pygame.mouse.get_pos()))
-        cell = (x - self._area.x) // self._scale // _CELL[0], y // self._scale // _CELL[1]
+        cell = (x - self._area.x) // self._scale // view.CELL[0], y // self._scale // view.CELL[1]
         is_over = self._area.collidepoint(x, y)
         match event.type:
             case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
@@ -98,4 +97,5 @@ class CodeArea:
 
     @property
     def _best_scale(self) -> int:
-        return max(1, self._display.surface.height // _USUAL_HEIGHT)
+        width, height = self._display.surface.size
+        return max(1, min(width // _USUAL_WIDTH, height // _USUAL_HEIGHT))
