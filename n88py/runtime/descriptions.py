@@ -1,7 +1,7 @@
 """Variables and open loops in words, for VARS, STACK and the code view."""
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import islice, product
 
 from n88py.runtime import code_address, stack
 from n88py.runtime.formatting import format_number
@@ -36,9 +36,9 @@ def subscripts(state: State, array: Array) -> list[range]:
     return [range(base, base + extent) for extent in array.shape]
 
 
-def elements(state: State, array: Array) -> Iterator[tuple[tuple[int, ...], bytes]]:
+def elements(state: State, array: Array, first: int = 0) -> Iterator[tuple[tuple[int, ...], bytes]]:
     """Yields the subscripts and the value of each element. The last subscript varies fastest."""
-    for element in product(*subscripts(state, array)) if array.shape else ():
+    for element in islice(product(*subscripts(state, array)), first, None) if array.shape else ():
         position = state.variables.locate(array, state.settings.base or 0, *element)
         yield element, of_value(array.values()[position], array.type)
 

@@ -197,3 +197,14 @@ def test_gravity_changes_while_the_pendulum_swings(debug):
     session.do("go_on"), session.do("go_on")
     # Without gravity, only the other bob's swing is left in the equation of line 1360.
     assert session.values("D1=S*L1*W1*W1", "STEPS>0") == ["-1", "-1"]
+
+
+@pytest.mark.parametrize("typed_since", ["", "A=1"])
+def test_a_loop_that_was_typed_at_the_prompt_survives_an_edit(debug, typed_since):
+    session = debug("10 STOP\n20 RETURN\n")
+    session.debugger.close()
+    session.enter("FOR I=1 TO 2:GOSUB 10:NEXT")
+    session.enter(typed_since)
+    assert edit(session, {15: "PRINT 7"}) == [] and len(session.debugger.stack()) == 2
+    session.do("go_on")
+    assert " 7" in session.machine.text()

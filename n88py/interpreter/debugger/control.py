@@ -5,7 +5,6 @@ from functools import partial
 
 from n88py.interpreter.core import Interpreter
 from n88py.interpreter.outcome import Outcome
-from n88py.runtime import code_address
 from n88py.runtime.code_address import CodeAddress, line_of, statement_of
 from n88py.runtime.errors import BasicError, Break, Pause, Stop
 from n88py.runtime.tracer import Breakpoint, Halt, StatementTest, Stepped
@@ -110,7 +109,7 @@ class Control:
         if run.suspended and address is not None:
             self._interpreter.suspend(address, run.at_safepoint)
         else:
-            run.resume_at = address
+            run.resume_at = self._onward(halt) if halt else address
         if halt:
             self._tracer.halt, self._tracer.stopped_at = halt, halt.place
             self._held = self._position if was_held else None
@@ -158,7 +157,7 @@ class Control:
             holds = self._tracer.stops_before is not None
         else:
             holds = self.is_open and isinstance(halt.cause, Breakpoint | Stop | BasicError)
-        if holds := holds and line_of(halt.place) != code_address.DIRECT:
+        if holds:
             self.hold(halt)
         return holds
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from n88py.interpreter.debugger.onlooker import Onlooker
-from n88py.interpreter.debugger.places import Places
+from n88py.interpreter.debugger.places import Places, key
 from n88py.interpreter.parts import Parts
 from n88py.messages import translate
-from n88py.runtime.code_address import CodeAddress, line_of
+from n88py.runtime.code_address import DIRECT, CodeAddress, line_of
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.program import Program
 from n88py.runtime.settings import UserFunction
@@ -22,7 +22,9 @@ _ONE = tree.Number("1", offset=0)
 def amend(parts: Parts, changes: LineEdits, moved: Mapping[int, int]) -> Places:
     """Changes lines. The breakpoints, the DATA pointer, the traps and the functions follow."""
     state, run, program = parts.state, parts.run, parts.program
-    places = Places(Program(program.parser, program.lines), program, sorted(changes), moved)
+    old = Program(program.parser, program.lines)
+    old.set_direct(program.text(DIRECT))
+    places = Places(old, program, sorted(changes), moved)
     pointer, points = state.data.pointer, state.tracer.breakpoints
 
     def revert() -> None:
@@ -57,8 +59,9 @@ def move_stack(stack: Stack, places: Places, onlooker: Onlooker) -> Iterator[str
         else:
             old, new = places.old.statement(frame.place), places.new.statement(place)
             is_as_written = mark == loop_mark(frame.place)
+            is_changed = frame.kind == "FOR" and key(old) != key(new)
             try:
-                bounds = _changed_bounds(frame, old, new, onlooker) if frame.kind == "FOR" else {}
+                bounds = _changed_bounds(frame, old, new, onlooker) if is_changed else {}
             except BasicError:
                 bounds, is_as_written = {}, False
             stack.push(frame._replace(place=place, **bounds), is_as_written)
