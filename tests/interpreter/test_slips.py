@@ -240,6 +240,7 @@ def test_a_gap_is_noted_if_the_program_jumps_to_it():
         # Loops and subroutines are often written loosely.
         ["FOR I=1 TO 3:IF I=2 THEN NEXT:END", "PRINT:NEXT"],
         ["INPUT K:ON K GOTO 30,40", "PRINT:RETURN", "GOSUB 20", "END"],
+        ["FOR I=1 TO 3:GOSUB 30:STOP:NEXT", "STOP", "STOP:RETURN"],
         ["GOSUB 30:GOSUB 40", "END", "PRINT", "RETURN"],
         ["FOR I=1 TO 4:READ M$:PLAY M$:NEXT", "DATA O5CDE,O4GAB,CEG,DFA"],
         # A command may go on in the next term.

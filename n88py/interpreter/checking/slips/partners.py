@@ -46,7 +46,8 @@ class Partners:
         self._named[statement.name].append(address)
         if statement.name == "GOSUB":
             self._calls[address] = calls
-        for way in ways:
+        # CONT goes on after a STOP to a NEXT or a RETURN, but a STOP may also end the program.
+        for way in [block.after] if statement.name == "STOP" else ways:
             self._sources[way].append(address)
         for entry in calls:
             self._callers[entry].append(address)
@@ -97,6 +98,7 @@ class Partners:
         main = self._reached([program.start], past_entries=False)
         for entry in sorted(main & self._callers.keys() & returning):
             above = [s for s in self._sources[entry] if s in main and s not in inside and s < entry]
+            above = [source for source in above if entry in self._ways[source]]
             if any(program.after(s) == entry or self._skips_to(s, entry) for s in above):
                 message = Message(
                     "the program runs on into this subroutine, which line {} calls; is an END or a "
