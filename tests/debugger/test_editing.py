@@ -84,6 +84,13 @@ def test_what_a_change_does_to_the_rest_of_the_run(debug, lines, output):
     assert printed(session) == output.split()
 
 
+def test_a_loop_with_step_0_can_be_given_a_step(debug):
+    session = debug("10 FOR I=1 TO 1 STEP 0\n20 PRINT I\n30 NEXT\n")
+    session.do("run_to", 30)
+    edit(session, {10: "FOR I=1 TO 1"})
+    assert printed(session) == ["1"]
+
+
 def test_a_place_that_is_gone_is_told(debug):
     session = debug("10 FOR I=1 TO 3\n20 PRINT I\n30 NEXT\n40 PRINT 9\n")
     session.do("run_to", 20)
@@ -190,3 +197,14 @@ def test_gravity_changes_while_the_pendulum_swings(debug):
     session.do("go_on"), session.do("go_on")
     # Without gravity, only the other bob's swing is left in the equation of line 1360.
     assert session.values("D1=S*L1*W1*W1", "STEPS>0") == ["-1", "-1"]
+
+
+@pytest.mark.parametrize("typed_since", ["", "A=1"])
+def test_a_loop_that_was_typed_at_the_prompt_survives_an_edit(debug, typed_since):
+    session = debug("10 STOP\n20 RETURN\n")
+    session.debugger.close()
+    session.enter("FOR I=1 TO 2:GOSUB 10:NEXT")
+    session.enter(typed_since)
+    assert edit(session, {15: "PRINT 7"}) == [] and len(session.debugger.stack()) == 2
+    session.do("go_on")
+    assert " 7" in session.machine.text()

@@ -229,6 +229,8 @@ def test_a_gap_is_noted_if_the_program_jumps_to_it():
         # What comes again and again is a habit, and no slip.
         ["DATA &H31,&H0C,&H73,&H24,&H85,&H16,&H97,&H48,&H0"] * 8,
         [f"DATA {n}.5" + ",1,7,3" * 9 for n in range(4)],
+        # This error has nothing to do with the item.
+        ["K=99999:READ A:POKE K AND 255,A", "DATA 1"],
         # How many items are read is up to the user, or to chance.
         ["INPUT N:FOR I=1 TO N:READ A:NEXT:READ B$:PRINT A;B$", "DATA 1,2,3,X"],
         ["FOR I=0 TO RND*3:READ A$:NEXT:PRINT A$", "DATA A,B,C,D"],
@@ -238,6 +240,7 @@ def test_a_gap_is_noted_if_the_program_jumps_to_it():
         # Loops and subroutines are often written loosely.
         ["FOR I=1 TO 3:IF I=2 THEN NEXT:END", "PRINT:NEXT"],
         ["INPUT K:ON K GOTO 30,40", "PRINT:RETURN", "GOSUB 20", "END"],
+        ["FOR I=1 TO 3:GOSUB 30:STOP:NEXT", "STOP", "STOP:RETURN"],
         ["GOSUB 30:GOSUB 40", "END", "PRINT", "RETURN"],
         ["FOR I=1 TO 4:READ M$:PLAY M$:NEXT", "DATA O5CDE,O4GAB,CEG,DFA"],
         # A command may go on in the next term.
