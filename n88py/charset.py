@@ -8,7 +8,6 @@ import codecs
 import os
 import re
 import unicodedata
-from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -24,7 +23,6 @@ LEADS, TRAILS = (
 )
 """These tables say whether each byte can start, or end, a two-byte character."""
 
-MODES = {False: "kanji", True: "graphic characters"}
 HALF_WIDTH_ROWS = range(0x29, 0x2C)
 """NEC's two-byte characters in these JIS rows take one cell."""
 
@@ -50,7 +48,6 @@ _LOOKALIKES = {
     }.items()
     for character in characters
 }  # fmt: skip
-_MOST_LISTED = 40
 
 
 def characters(data: bytes) -> list[bytes]:
@@ -126,22 +123,6 @@ def lacking(text: str, graphic: bool = False) -> list[str]:
     if text.isascii():
         return []
     return [c for c in dict.fromkeys(_composed(text)) if _TABLES[graphic][ord(c)] is None]
-
-
-def describe_lacking(characters: Iterable[str], graphic: bool) -> str:
-    """Says what `encode_lossy` makes of these characters, and why."""
-    reasons: dict[str, list[str]] = {}
-    for character in characters:
-        if _TABLES[not graphic][ord(character)] is None:
-            reason = "the PC-98 has no such character"
-        else:
-            reason = f"no such character is among the {MODES[graphic]}"
-        shown = decode(encode_lossy(character, graphic), graphic)
-        reasons.setdefault(reason, []).append(f"{character} (U+{ord(character):04X}) as {shown}")
-    for changes in reasons.values():
-        if len(changes) > _MOST_LISTED:
-            changes[_MOST_LISTED:] = [f"and {len(changes) - _MOST_LISTED} more"]
-    return "; ".join(f"took {', '.join(changes)}: {reason}" for reason, changes in reasons.items())
 
 
 class _Table(dict[int, bytes | None]):

@@ -12,6 +12,8 @@ import click
 
 from n88py import __version__
 from n88py.charset import printable
+from n88py.messages import about, localised, reason, translate, wants_japanese
+from n88py.messages.wrapping import columns
 from n88py.runtime.errors import BasicError
 
 _GC_THRESHOLDS = 50_000, 2, 2
@@ -45,23 +47,24 @@ class _Commands(click.Group):
             gc.freeze()
             gc.set_threshold(*_GC_THRESHOLDS)
             gc.enable()
-        return command
+        return _in_users_language(command)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if args and args[0] in (*_COMMANDS, *ctx.help_option_names, "--version"):
             return super().parse_args(ctx, args)
         if len(args) > 1 and args[0].isalpha() and not args[1].startswith("-"):
-            ctx.fail(f"No such command {args[0]!r}.")
+            ctx.fail(translate("No such command {!r}.", args[0]))
         return super().parse_args(ctx, [_DEFAULT, *args])
 
     def format_usage(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         formatter.write_usage(ctx.command_path, "[OPTIONS] [FILE]")
-        formatter.write_usage(ctx.command_path, "COMMAND [ARGS]...", prefix=" " * len("Usage: "))
+        indent = " " * (columns(translate("Usage:")) + 1)
+        formatter.write_usage(ctx.command_path, "COMMAND [ARGS]...", prefix=indent)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         self.format_commands(ctx, formatter)
         options = [*self.get_command(ctx, _DEFAULT).params, *self.get_params(ctx)]
-        with formatter.section("Options"):
+        with formatter.section(translate("Options")):
             records = (o.get_help_record(ctx) for o in options if isinstance(o, click.Option))
             formatter.write_dl(list(filter(None, records)))
 
@@ -90,7 +93,7 @@ class _Commands(click.Group):
 
             discard_output()
             if not isinstance(error, BrokenPipeError):
-                _fail(printable(f"{error.filename or 'n88py'}: {error.strerror or error}"), 2)
+                _fail(about(error.filename or "n88py", reason(error)), 2)
         except Exception as error:
             from n88py.interpreter.reports import internal_fault
 
@@ -112,9 +115,19 @@ def main() -> None:
     sys.stdout = _reopened(sys.stdout, "w")
     sys.stderr = _reopened(sys.stderr, "w", by_line=True)
     try:
-        n88py(prog_name="n88py", windows_expand_args=False)  # Not every * is in a file's name.
+        # Not every * is in a file's name.
+        _in_users_language(n88py)(prog_name="n88py", windows_expand_args=False)
     finally:
         gc.freeze()  # The system frees the memory faster than a last collection would.
+
+
+def _in_users_language(command: click.Command) -> click.Command:
+    if not wants_japanese():
+        return command
+    from n88py.commands import japanese
+
+    japanese.translate_click()
+    return japanese.translated(command)
 
 
 def _reopened(stream: IO[str] | None, mode: str, by_line: bool = False) -> IO[str]:
@@ -143,5 +156,5 @@ class _Redirected(io.FileIO):
 
 
 def _fail(message: str, status: int) -> None:
-    click.echo(message, err=True)
+    click.echo(localised(message), err=True)
     sys.exit(status)

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from n88py.messages import Message
+
 DRIVE = 9
 """MENU.BAS and HELP also have this number in their text."""
 
@@ -17,5 +19,7 @@ def find(name: str) -> Path:
     """Finds a demo by its name in any letter case, with or without .BAS, or raises ValueError."""
     paths = {path.stem.lower(): path for path in sorted(folder().glob("*.BAS"))}
     if not (path := paths.get(name.lower().removesuffix(".bas"))):
-        raise ValueError(f"There is no demo {name!r}. The names are {', '.join(paths)}.")
+        raise ValueError(
+            Message("There is no demo {!r}. The names are {}.", name, ", ".join(paths))
+        )
     return path

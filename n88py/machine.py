@@ -22,6 +22,7 @@ from n88py.messages import translate
 from n88py.runtime import code_address
 from n88py.runtime.errors import BasicError, Pause
 from n88py.storage import encodings, state_files
+from n88py.storage.backup import causes
 from n88py.storage.backup.journal import Journal
 from n88py.storage.files import loading
 from n88py.storage.files.mounts import Mounts
@@ -90,7 +91,7 @@ class Machine:
         if not self.states.can_take:
             self.states.request(lambda: self._pc.interrupt(Pause()))
             self._run_for(_SECONDS_TO_FINISH)
-        self.changes.actor = "a saved state"
+        self.changes.actor = causes.SAVED_STATE
         self.changes.write(Path(path), self.states.encode(path), executable=False)
 
     def load_state(self, path: FilePath) -> None:
@@ -157,7 +158,7 @@ class Machine:
 
     def screenshot(self, path: FilePath) -> None:
         """Saves the 640x400 picture as a PNG."""
-        self.changes.actor = "a screenshot"
+        self.changes.actor = causes.SCREENSHOT
         self.changes.write(Path(path), self._repr_png_())
 
     # The rest is for front ends and commands.

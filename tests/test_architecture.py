@@ -8,7 +8,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
-    "folders", "demos", "charset", "messages", "syntax", "runtime", "hardware", "storage",
+    "folders", "charset", "messages", "demos", "syntax", "runtime", "hardware", "storage",
     "workspace", "compiler", "keywords", "artwork", "interpreter", "machine", "frontends",
     "commands", "cli", "__main__",
 ]  # fmt: skip

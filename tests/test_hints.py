@@ -3,18 +3,44 @@
 import ast
 import locale
 import pickle
+import re
+from itertools import count
 from string import Formatter
 
 import pytest
 
 from n88py import BasicError, Machine, messages
 from n88py.interpreter import reports
-from n88py.messages import Message
+from n88py.messages import Message, in_english
 from tests import write_catalogue
 
-COVERED = ("syntax", "runtime", "compiler", "keywords", "hardware/graphics", "hardware/sound",
-           "interpreter/co", "storage/files/open_files.py", "storage/files/mounts.py",
-           "storage/files/saving.py")  # fmt: skip
+PROSE = re.compile(r"[A-Za-z][a-z]+[,:]? [a-z{]|\} [a-z]{2}")
+NOT_PROSE = re.compile(r"<style>.*|<[^>]*>|n88py [a-z]+( --[a-z]+)?", re.DOTALL)
+"""These are markup and commands."""
+CODE = {
+    "statement",
+    "function",
+    "command",
+    "re.compile",
+    "NotInSubset",
+    "TypeError",
+    "AttributeError",
+}
+"""No user reads the arguments of these calls as English."""
+EXEMPT_MODULES = (
+    *("compiler/native/", "compiler/python", "artwork/listings.py", "interpreter/dump.py"),  # Code.
+    *("runtime/errors.py", "hardware/models.py"),  # N88's own messages.
+    "interpreter/access.py",  # The Python API.
+    "keywords/guides.py",  # The catalogue takes these texts line by line.
+)
+EXEMPT_STARTS = (
+    *("{} in {}", "Break in", "?Redo from", "Undefined line", "Random number seed"),  # N88's own.
+    *("Syntax error", "Duplicate label", 'load "|auto'),
+    *("the models are", "seconds must be"),  # The Python API.
+    *("{} by {}", "given other permissions"),  # storage/backup/causes.py translates these.
+    *("ON ERROR GOTO", "VOICE LFO", "#{}:target", "\n    [\\xa0"),  # Code.
+    *("any type", "cut short", "the end of the DATA"),  # Names within the source.
+)
 
 
 @pytest.fixture(scope="module")
@@ -30,10 +56,49 @@ def test_the_catalogue_is_up_to_date(catalogue):
     )
 
 
-def test_every_hint_of_the_language_is_translated(catalogue):
-    hints = [hint for hint in catalogue if any(at.startswith(COVERED) for at, _ in hint.locations)]
-    assert len(hints) > 200
-    assert [hint.id for hint in hints if not hint.string] == []
+def test_every_message_is_translated(catalogue):
+    assert len(catalogue) > 1000
+    assert [message.id for message in catalogue if not message.string] == []
+
+
+def shown_strings(nodes):
+    """Yields the node and the text of each string that a user might come to see."""
+    unseen = set()
+    for node in nodes:  # A node comes before its parts.
+        is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        is_code = isinstance(node, ast.Call) and ast.unparse(node.func) in CODE
+        is_fields = isinstance(node, ast.keyword) and node.arg == "derived"
+        if is_docstring or is_code or is_fields or isinstance(node, ast.Assert):
+            unseen.update(ast.walk(node))
+        elif isinstance(node, ast.JoinedStr) and node not in unseen:
+            unseen.update(node.values)
+            yield (
+                node,
+                "".join(
+                    part.value if isinstance(part, ast.Constant) else "{}" for part in node.values
+                ),
+            )
+        elif isinstance(node, ast.Constant) and node not in unseen:
+            yield (
+                node,
+                node.value.decode("latin-1") if isinstance(node.value, bytes) else str(node.value),
+            )
+
+
+def test_no_sentence_bypasses_the_catalogue():
+    """If this fails, make the sentence a Message, or give it to `translate`."""
+    templates = {node for _, node in write_catalogue.templates()}
+    with in_english():
+        helps = {text for _, text in write_catalogue.help_texts()}
+    found = [
+        f"{name}:{node.lineno}: {text}"
+        for name, nodes in write_catalogue.nodes().items()
+        if not name.startswith(EXEMPT_MODULES)
+        for node, text in shown_strings(nodes)
+        if PROSE.search(NOT_PROSE.sub("", text)) and node not in templates
+        if not text.startswith(EXEMPT_STARTS) and not helps.issuperset(text.splitlines())
+    ]
+    assert found == []
 
 
 def test_no_template_is_put_together_from_pieces():
@@ -43,11 +108,13 @@ def test_no_template_is_put_together_from_pieces():
 
 def test_each_translation_uses_all_the_arguments(catalogue):
     def fields(template):
-        return [name for _, name, _, _ in Formatter().parse(template) if name is not None]
+        numbers = map(str, count())
+        names = (name for _, name, _, _ in Formatter().parse(template) if name is not None)
+        return {name or next(numbers) for name in names}
 
     for hint in catalogue:
         if hint.id and hint.string and ("click", None) not in hint.locations:
-            assert {*map(int, fields(hint.string))} == {*range(len(fields(hint.id)))}, hint.id
+            assert fields(hint.string) == fields(hint.id), hint.id
             hint.string.encode("cp932")
 
 

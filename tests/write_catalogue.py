@@ -1,6 +1,7 @@
 """Brings the Japanese catalogue up to date with the source: `python -m tests.write_catalogue`."""
 
 import ast
+from functools import cache
 from io import BytesIO
 from pathlib import Path
 
@@ -8,31 +9,39 @@ import click
 from babel.messages import Catalog, mofile, pofile
 
 from n88py import cli, keywords
+from n88py.frontends.web import words
 from n88py.keywords import guides, manual
-from n88py.messages import paragraphs
+from n88py.messages import in_english, paragraphs
 
 SOURCE = Path(__file__).parents[1] / "n88py"
 CATALOGUE = SOURCE.parent / "translations" / "ja.po"
 COMPILED = SOURCE / "messages" / "ja" / "LC_MESSAGES" / "n88py.mo"
 TEMPLATE_AT = {
-    **dict.fromkeys(["Message", "translate", "illegal", "unavailable"], 0),
-    **dict.fromkeys(["BasicError", "unreadable", "report.error", "_report.error", "self.error"], 1),
-    **dict.fromkeys(["fault", "refusal"], 2),
-    "error.add": 0,
+    **dict.fromkeys(["Message", "translate", "illegal", "unavailable", "error.add"], (0,)),
+    **dict.fromkeys(["BasicError", "unreadable", "report.error", "report.note"], (1,)),
+    **dict.fromkeys(["self._report.error", "self.error"], (1,)),
+    **dict.fromkeys(["fault", "refusal"], (2,)),
+    "counted": (1, 2),
 }
-"""These calls take a template, at this place among their arguments."""
+"""These calls take templates, at these places among their arguments."""
+FOREIGN = ("click", "system")
+"""The words of click and of the operating system are added by hand, under these places."""
+
+
+@cache
+def nodes():
+    """Returns all the nodes of each module of the source, under the module's path."""
+    texts = {path.relative_to(SOURCE): path.read_text("utf-8") for path in SOURCE.rglob("*.py")}
+    return {path.as_posix(): list(ast.walk(ast.parse(texts[path]))) for path in sorted(texts)}
 
 
 def templates():
     """Yields the path and the node of whatever the source gives as a template."""
-    for path in sorted(SOURCE.rglob("*.py")):
-        name = path.relative_to(SOURCE).as_posix()
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Call):
-                callee = ast.unparse(node.func).replace("self._report", "_report")
-                if (at := TEMPLATE_AT.get(callee)) is not None:
-                    yield from ((name, argument) for argument in node.args[at : at + 1])
-                yield from ((name, word.value) for word in node.keywords if word.arg == "missing")
+    for name, own in nodes().items():
+        for call in (node for node in own if isinstance(node, ast.Call)):
+            for at in TEMPLATE_AT.get(ast.unparse(call.func), ()):
+                yield from ((name, argument) for argument in call.args[at : at + 1])
+            yield from ((name, word.value) for word in call.keywords if word.arg == "missing")
 
 
 def help_texts():
@@ -50,14 +59,15 @@ def help_texts():
             commands += [command.get_command(context, n) for n in command.list_commands(context)]
 
 
+@in_english()
 def updated():
-    """The words of click itself are added by hand, with `#: click` above them."""
     with CATALOGUE.open("rb") as file:
         old = pofile.read_po(file)
     constants = [(at, node.value) for at, node in templates() if isinstance(node, ast.Constant)]
-    of_click = [("click", each.id) for each in old if ("click", None) in each.locations]
+    foreign = [(at, each.id) for each in old for at, _ in each.locations if at in FOREIGN]
+    of_page = [(f"frontends/web/{name}", text) for name, text in words.in_files()]
     new = Catalog("ja", fuzzy=False)
-    for place, text in [*constants, *help_texts(), *of_click]:
+    for place, text in [*constants, *of_page, *help_texts(), *foreign]:
         if text:
             translation = old[text].string if text in old else ""
             new.add(text, translation, locations=[(place, None)]).flags.clear()

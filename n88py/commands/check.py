@@ -8,10 +8,11 @@ import click
 
 from n88py.charset import printable
 from n88py.commands.options import Paths, encoding_option
-from n88py.commands.output import counted
+from n88py.commands.output import say
 from n88py.interpreter import checking
 from n88py.interpreter.checking import Finding
 from n88py.interpreter.checking.strictness import edition_of
+from n88py.messages import Message, about, counted, joined, listed, translate
 from n88py.runtime.errors import BasicError
 from n88py.storage.files import catalogue, loading
 from n88py.storage.files.catalogue import Found
@@ -52,13 +53,18 @@ def check(paths: tuple[Path, ...], strict: bool, edition: str | None, encoding: 
             click.echo(_describe(found.path, listing, finding, "note: " * finding.is_note))
         faults = sum(not finding.is_note for finding in findings)
         totals.update(faults=faults, faulty=bool(faults), notes=len(findings) - faults)
-    click.echo(
-        f"{counted(totals['programs'], 'program')}: {counted(totals['faults'], 'fault')}"
-        + f" in {totals['faulty']:,} of them" * (totals["programs"] > 1 and totals["faulty"] > 0)
-        + f", {counted(totals['notes'], 'note')}"
-        + f"; {totals['unloaded']:,} could not be loaded" * bool(totals["unloaded"])
-    )
+    say(_summary(totals))
     sys.exit(2 if totals["unloaded"] else int(totals["faults"] > 0))
+
+
+def _summary(totals: Counter[str]) -> Message:
+    programs = counted(totals["programs"], "{:,} program", "{:,} programs")
+    faults = counted(totals["faults"], "{:,} fault", "{:,} faults")
+    if totals["programs"] > 1 and totals["faulty"]:
+        faults = Message("{} in {:,} of them", faults, totals["faulty"])
+    found = about(programs, listed(faults, counted(totals["notes"], "{:,} note", "{:,} notes")))
+    unloaded = totals["unloaded"]
+    return joined(found, Message("{:,} could not be loaded", unloaded) if unloaded else None)
 
 
 def warn_of_differences(name: object, listing: Listing, edition: Dialect) -> None:
@@ -68,7 +74,7 @@ def warn_of_differences(name: object, listing: Listing, edition: Dialect) -> Non
         click.echo(_describe(name, listing, finding, "warning: "), err=True)
     if more := findings[_MOST_WARNINGS:]:
         command = f"n88py check --edition {edition.name}"
-        click.echo(printable(f"{name}: and {len(more)} more, which `{command}` lists"), err=True)
+        say(Message("{}: and {} more, which `{}` lists", name, len(more), command), err=True)
 
 
 def _load(found: Found, encoding: str | None, archives: RecentArchives) -> Listing | None:
@@ -77,14 +83,14 @@ def _load(found: Found, encoding: str | None, archives: RecentArchives) -> Listi
             raise found.problem
         listing = loading.load(found.path, encoding, archives)
     except BasicError as error:
-        click.echo(error.detail, err=True)
+        say(error.detail, err=True)
         return None
     for note in listing.notes:
-        click.echo(note, err=True)
+        say(note, err=True)
     return listing
 
 
 def _describe(name: object, listing: Listing, finding: Finding, kind: str) -> str:
     line, column, message, _ = finding
     row = listing.origins.get(line, line)
-    return printable(f"{name}:{row}:{column}: {kind}{message} (line {line})")
+    return printable(f"{name}:{row}:{column}: {kind}") + translate("{} (line {})", message, line)

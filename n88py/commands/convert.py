@@ -8,7 +8,7 @@ import click
 from n88py import keywords
 from n88py.commands.check import warn_of_differences
 from n88py.commands.options import PATH, encoding_option
-from n88py.commands.output import command_changes, force_option, write_new
+from n88py.commands.output import command_changes, force_option, say, write_new
 from n88py.interpreter.checking.strictness import edition_of
 from n88py.storage.files import loading
 from n88py.storage.formats import programs
@@ -46,7 +46,7 @@ def convert(source: Path, target: Path, form: str, force: bool, encoding: str | 
     data, listing = converted(source, form, str(target), encoding)
     write_new(target, data, force, command_changes())
     for note in listing.notes:
-        click.echo(note, err=True)
+        say(note, err=True)
     if form != "utf8":
         warn_of_differences(source, listing, edition_of(listing))
 
@@ -66,12 +66,16 @@ def _in_plain_spelling(listing: Listing, report: Report) -> Listing:
     """Replaces curly quotes and full-width brackets with ASCII, since only n88py accepts them."""
     lines = {number: plain_spelling(text, RESERVED) for number, text in listing.lines.items()}
     if changed := [str(number) for number in lines if lines[number] != listing.lines[number]]:
-        report.note(None, f"marks have become plain ASCII in line {', '.join(changed)}")
+        report.note(None, "marks have become plain ASCII in line {}", ", ".join(changed))
     return listing._replace(lines=lines)
 
 
 def _note_lost_settings(before: Listing, after: Listing, report: Report) -> None:
     if before.model == "pc88" and after.model != "pc88":
-        report.note(None, "was a PC-88 program; put {8801} in a comment, or use --machine pc88")
+        report.note(
+            None, "was a PC-88 program; put {} in a comment, or use --machine pc88", "{8801}"
+        )
     if before.graphic and not after.graphic:
-        report.note(None, "has graphic characters that look like kanji; put {GRPH} in a comment")
+        report.note(
+            None, "has graphic characters that look like kanji; put {} in a comment", "{GRPH}"
+        )

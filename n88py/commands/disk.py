@@ -12,8 +12,9 @@ from n88py.charset import printable
 from n88py.commands.check import warn_of_differences
 from n88py.commands.convert import converted, form_option
 from n88py.commands.options import PATH, encoding_option
-from n88py.commands.output import check_vacant, command_changes, counted, force_option, write_new
-from n88py.messages import Message, joined
+from n88py.commands.output import check_vacant, command_changes, force_option, say, write_new
+from n88py.messages import Message, counted, joined, listed, translate
+from n88py.messages.wrapping import right_aligned
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.backup.journal import Journal
 from n88py.storage.errors import fault, os_errors
@@ -29,8 +30,8 @@ from n88py.storage.media.directory import DAMAGED, SECTOR, Attribute, Entry, Sys
 from n88py.storage.media.disks import formats, new_image
 
 _image_argument = click.argument("image", type=PATH)
-_KINDS = {Attribute.TOKENISED: "program", Attribute.MACHINE_CODE: "machine code"}
-_FLAGS = {Attribute.ENCIPHERED: "protected", Attribute.READ_ONLY: "read-only"}
+_KINDS = {Attribute.TOKENISED: Message("program"), Attribute.MACHINE_CODE: Message("machine code")}
+_FLAGS = {Attribute.ENCIPHERED: Message("protected"), Attribute.READ_ONLY: Message("read-only")}
 _SYSTEMS = {system.value: system for system in (System.MS_DOS, System.DISK_BASIC)}
 
 
@@ -51,16 +52,16 @@ def ls(image: Path) -> None:
     width = max([12, *(len(item.name) - len(top.folder) for item in items)])
     for item in items:
         click.echo(_describe(item, item.name[len(top.folder) :], width))
-    files = counted(sum(item.file is not None for item in items), "file")
+    files = counted(sum(item.file is not None for item in items), "{:,} file", "{:,} files")
     if isinstance(drive, Disk):
-        locked = ", write-protected" if Attribute.READ_ONLY in drive.attributes(None) else ""
-        click.echo(f"{files}, {drive.volume().room(None):,} bytes free{locked}")
+        locked = [Message("write-protected")] * (Attribute.READ_ONLY in drive.attributes(None))
+        say(listed(files, Message("{:,} bytes free", drive.volume().room(None)), *locked))
         if drive.volume().image.more_disks:
-            click.echo(printable(f"{image}: holds several disks; only the first is used"), err=True)
+            say(Message("{}: holds several disks; only the first is used", image), err=True)
     elif isinstance(drive, Overlay):
         saves = drive.changed_path(names.TOP)
-        saved = f", with what its programs have saved in {saves}" if saves.exists() else ""
-        click.echo(printable(files + saved))
+        with_saves = Message("{}, with what its programs have saved in {}", files, saves)
+        say(with_saves if saves.exists() else files)
     for item in items:
         if item.file and item.file.size == DAMAGED:
             item.read()  # This raises the cause.
@@ -152,7 +153,7 @@ def put(
     drive.rewrite(stored, contents, Attribute.MACHINE_CODE if machine_code else kind)
     if listing:
         for note in listing.notes if form else ():
-            click.echo(note, err=True)
+            say(note, err=True)
         on_disk = PC88 if listing.model == "pc88" else PC98_DISK
         warn_of_differences(source, listing, PC98 if drive.system is System.MS_DOS else on_disk)
 
@@ -202,12 +203,12 @@ def _describe(item: DrivePath, name: bytes, width: int) -> str:
         return _shown(name)
     words = [word for flag, word in (_KINDS | _FLAGS).items() if flag in entry.attributes]
     if item.drive.system is not System.DISK_BASIC:
-        words[:0] = ["program"] if sniff.is_named_as_program(item.path.name) else []
+        words[:0] = [Message("program")] if sniff.is_named_as_program(item.path.name) else []
     elif not any(flag in entry.attributes for flag in _KINDS):
-        words[:0] = ["text or data"]
-    size = "damaged" if entry.size == DAMAGED else f"{entry.size:,}"
+        words[:0] = [Message("text or data")]
+    size = translate("damaged") if entry.size == DAMAGED else f"{entry.size:,}"
     padding = " " * (width - len(name))  # A kanji has two bytes and takes two columns.
-    return f"{_shown(name)}{padding}{size:>10}  {', '.join(words)}".rstrip()
+    return f"{_shown(name)}{padding}{right_aligned(size, 10)}  {listed(*words).for_user()}".rstrip()
 
 
 def _destinations(items: list[DrivePath], folder: Path) -> Iterator[tuple[DrivePath, Path]]:

@@ -8,17 +8,14 @@ from pathlib import Path
 
 from n88py.charset import printable
 from n88py.frontends.trial import Trial, Verdict
-from n88py.messages import Message
+from n88py.messages import Message, translate, wants_japanese
 from n88py.storage import media
 
 _NO_PICTURE = '<div class="none"></div>'
-_HEAD = """<!DOCTYPE html>
-<html lang="en">
-<meta charset="utf-8">
+_HEAD = """<meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy"
   content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<title>n88py survey</title>
 <style>
 :root { color-scheme: dark; background: #15171c; color: #e6e6e6 }
 body { margin: 1.5rem; font: 15px/1.4 system-ui, sans-serif }
@@ -49,11 +46,13 @@ def page(results: list[tuple[Path, Trial]], surveyed: Sequence[Path]) -> str:
     filters = [f"#{v}:target ~ main figure:not(.{v}) {{ display: none }}" for v in Verdict]
     chosen = ["body:not(:has(:target)) .all", *(f"#{v}:target ~ nav .{v}" for v in Verdict)]
     filters.append(f"{', '.join(chosen)} {{ background: #3a3f4d; border-radius: .3rem }}")
-    choices = [f'<a class="all" href="#">all {len(results)}</a>']
-    choices += [f'<a class="{v}" href="#{v}"><b>{v}</b> {counts[v]}</a>' for v in Verdict]
+    choices = [f'<a class="all" href="#">{translate("all {}", len(results))}</a>']
+    choices += [f'<a class="{v}" href="#{v}"><b>{v.label}</b> {counts[v]}</a>' for v in Verdict]
     figures = [_figure(path, result, folders) for path, result in results]
     body = ["<h1>n88py survey</h1>", "<nav>", *choices, "</nav>", "<main>", *figures, "</main>"]
-    return "\n".join([_HEAD, *filters, "</style>", *tops, *body, "</html>\n"])
+    start = f'<!DOCTYPE html>\n<html lang="{"ja" if wants_japanese() else "en"}">'
+    head = [start, _HEAD, *filters, "</style>", "<title>n88py survey</title>"]
+    return "\n".join([*head, *tops, *body, "</html>\n"])
 
 
 def _made_relative(part: object, folder: Path) -> object:
@@ -74,16 +73,19 @@ def _figure(path: Path, result: Trial, folders: list[Path]) -> str:
     # The report of an internal error is no Message, and any path may be hidden in its text.
     detail = _made_relative(result.detail, folder) if isinstance(result.detail, Message) else ""
     name, source = _text(path.name), b64encode(result.picture).decode()
-    picture = f'<img alt="The screen of {name}" src="data:image/png;base64,{source}">'
+    alternative = _text(Message("The screen of {}", path.name))
+    picture = f'<img alt="{alternative}" src="data:image/png;base64,{source}">'
     rows = "\n".join(map(_text, result.text.split("\n")))
-    text = f'<details><summary>Its text</summary><pre lang="ja">{rows}</pre></details>'
+    text = (
+        f'<details><summary>{translate("Its text")}</summary><pre lang="ja">{rows}</pre></details>'
+    )
     return (
         f'<figure class="{result.verdict}">{picture if source else _NO_PICTURE}'
-        f'<figcaption><strong lang="ja">{name}</strong> <b>{result.verdict}</b> '
+        f'<figcaption><strong lang="ja">{name}</strong> <b>{result.verdict.label}</b> '
         f'{_text(detail)}<small lang="ja">{_text(path.relative_to(folder))}</small>'
         f"{text if result.text.strip() else ''}</figcaption></figure>"
     )
 
 
 def _text(value: object) -> str:
-    return escape(printable(str(value)))
+    return escape(value.for_user() if isinstance(value, Message) else printable(str(value)))

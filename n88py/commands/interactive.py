@@ -10,6 +10,7 @@ from n88py import demos
 from n88py.commands import launch
 from n88py.commands.choosing import choose
 from n88py.commands.options import PATH, Options, with_options
+from n88py.commands.output import say
 from n88py.frontends.shelf import Shelf, is_collection
 from n88py.frontends.watch import Watch
 from n88py.frontends.window import NoDisplay, open_window
@@ -17,6 +18,7 @@ from n88py.hardware.computer import Computer
 from n88py.interpreter.frontend import Frontend
 from n88py.interpreter.prompt import Prompt
 from n88py.machine import Machine
+from n88py.messages import reason, translate
 from n88py.runtime.errors import BasicError, Quit
 from n88py.storage import media
 
@@ -48,7 +50,7 @@ class _Session(NamedTuple):
 def window(options: Options, file: Path | None, watch: bool) -> None:
     """Open the window at the Ok prompt. With FILE, run it first, or list its programs."""
     if watch and not file:
-        raise click.UsageError("--watch needs a FILE.")
+        raise click.UsageError(translate("--watch needs a FILE."))
     _in_window(_Session(options, file, bool(file), watch))
 
 
@@ -60,7 +62,7 @@ def demo(options: Options, name: str) -> None:
     try:
         path = demos.find(name)
     except ValueError as error:
-        raise click.UsageError(str(error)) from None
+        raise click.UsageError(reason(error).for_user()) from None
     _in_window(_Session(options, path, run_first=True, demo=name))
 
 
@@ -87,8 +89,11 @@ def _in_window(session: _Session) -> None:
                 host.picker.show_collection(file)
             with launch.running(machine, host.pc, options), closing(host):
                 _converse(session, machine, prompt, host.pc)
-    except NoDisplay as reason:
-        _in_terminal(session, f"No display for a window ({reason}), so this runs in the terminal.")
+    except NoDisplay as error:
+        notice = translate(
+            "No display for a window ({}), so this runs in the terminal.", reason(error)
+        )
+        _in_terminal(session, notice)
 
 
 def _in_terminal(session: _Session, notice: str = "") -> None:
@@ -99,9 +104,9 @@ def _in_terminal(session: _Session, notice: str = "") -> None:
     while path := choose(shelf):
         try:
             chosen = _Session(session.options, path, run_first=True)
-            _at_the_prompt(chosen, "SYSTEM goes back to the list.")
+            _at_the_prompt(chosen, translate("SYSTEM goes back to the list."))
         except BasicError as error:
-            click.echo(error.detail, err=True)
+            say(error.detail, err=True)
 
 
 def _at_the_prompt(session: _Session, notice: str) -> None:

@@ -31,6 +31,8 @@ def translated(command: _Command) -> _Command:
     for option in command.params:
         if isinstance(option, click.Option) and option.help:
             option.help = _laid_out(paragraphs(option.help), _TABLE_COLUMNS)
+            if option.get_help_extra(click.Context(command)):
+                option.help += "\n"  # Click adds the default, for which the last row has no room.
     if isinstance(command, click.Group):
         command.commands = {name: translated(each) for name, each in command.commands.items()}
     return command

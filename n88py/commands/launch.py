@@ -15,6 +15,7 @@ from n88py.frontends.headless import StreamHost
 from n88py.hardware.computer import Computer
 from n88py.interpreter.frontend import Frontend
 from n88py.machine import Machine
+from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error
 
 
@@ -79,5 +80,6 @@ def stream_host(options: Options, unattended: bool = False) -> StreamHost:
 def mention_graphics(pc: Computer, options: Options) -> None:
     """Tells the user of a text-only front end that the program has drawn graphics."""
     if pc.graphics.used and not (options.screenshot or options.records_gif):
-        advice = "To see them, use the window or add --screenshot F.png"
-        pc.host.notify(f"This drew graphics. {advice}")
+        pc.host.notify(
+            Message("This drew graphics. To see them, use the window or add --screenshot F.png")
+        )

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from n88py.charset import printable
+from n88py.commands.output import say
 from n88py.hardware.models import MODELS
 from n88py.hardware.pace import SPEEDS, Speed, checked_speed
+from n88py.messages import Message, about, reason, translate
 from n88py.runtime.errors import BasicError
 from n88py.storage import encodings, os_files, state_files
 from n88py.storage.backup.drafts import Draft
@@ -36,7 +37,7 @@ class _Path(click.Path):
         if isinstance(value, str):
             value, *others = _expanded(value)
             if others:
-                self.fail(f"{value} is one of several files that match.", param, ctx)
+                self.fail(translate("{} is one of several files that match.", value), param, ctx)
         return super().convert(value, param, ctx)
 
 
@@ -99,9 +100,9 @@ def _checked(read: Callable[[Any], object]) -> _Callback:
         try:
             return None if value is None else read(value)
         except ValueError as error:
-            raise click.BadParameter(str(error)) from None
+            raise click.BadParameter(reason(error).for_user()) from None
         except BasicError as error:
-            raise click.BadParameter(error.detail) from None
+            raise click.BadParameter(error.detail.for_user()) from None
 
     return callback
 
@@ -111,28 +112,29 @@ def _drives(values: tuple[str, ...]) -> dict[int, Path]:
     for value in values:
         number, _, path = value.partition("=")
         if not (path and number.isdecimal() and 1 <= int(number) <= _LAST_DRIVE):
-            raise ValueError(f"{value!r} is not N=PATH, with N from 1 to {_LAST_DRIVE}")
+            raise ValueError(Message("{!r} is not N=PATH, with N from 1 to {}", value, _LAST_DRIVE))
         drives[int(number)] = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's may raise)
     return drives
 
 
 def _seconds(seconds: float) -> float:
     if not 0 <= seconds <= _MOST_SECONDS:
-        raise ValueError(f"it must be from 0 to {_MOST_SECONDS:,.0f}")
+        raise ValueError(Message("it must be from 0 to {:,.0f}", _MOST_SECONDS))
     return seconds
 
 
 def _output(suffixes: tuple[str, ...], path: Path) -> Path:
     """Refuses a path that could not be written after the run, or that may be a listing's."""
     if path.suffix.lower() not in suffixes:
-        raise ValueError(f"the name must end in {' or '.join(suffixes)}")
+        endings = Message("{} or {}", *suffixes) if suffixes[1:] else suffixes[0]
+        raise ValueError(Message("the name must end in {}", endings))
     return _writable(path)
 
 
 def _state_file(path: Path) -> Path:
     """A state may have any name, but it replaces no other kind of file."""
     if os.path.lexists(path) and not state_files.is_state(path):
-        raise ValueError("another kind of file has that name")
+        raise ValueError(Message("another kind of file has that name"))
     return _writable(path)
 
 
@@ -154,7 +156,7 @@ def _key_script(source: str) -> "KeyScript":
         data = os_files.read(Path(source[1:]), _LONGEST_SCRIPT)
         decoded = encodings.decode(data, click.get_current_context().params.get("encoding"))
         if decoded.doubt:
-            click.echo(printable(f"{source[1:]}: {decoded.doubt}"), err=True)
+            say(about(source[1:], decoded.doubt), err=True)
         source = decoded.text
     return KeyScript(source)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from n88py.messages import localised
 from n88py.runtime.errors import Error
 from n88py.storage.backup.journal import Journal
 from n88py.storage.errors import fault
@@ -15,6 +16,11 @@ from n88py.storage.errors import fault
 force_option = click.option(
     "-f", "--force", is_flag=True, help="Replace what is there. `n88py restore` undoes that."
 )
+
+
+def say(words: str, err: bool = False) -> None:
+    """Prints a line. A Message is printed in the user's language."""
+    click.echo(localised(words), err=err)
 
 
 def command_changes() -> Journal:
@@ -29,7 +35,7 @@ def report_at_exit(changes: Journal) -> None:
         if line := changes.report():
             with suppress(OSError):  # The reader of the output may have gone.
                 sys.stdout.flush()
-            click.echo(line, err=True)
+            say(line, err=True)
 
     click.get_current_context().call_on_close(report)
 
@@ -51,7 +57,3 @@ def write_new(path: Path, data: bytes, force: bool, changes: Journal) -> None:
         data = re.sub(r"[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|\r(?!\n)", "?", text).encode()
     output.write(data)
     output.flush()
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

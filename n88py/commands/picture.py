@@ -8,7 +8,7 @@ import click
 
 from n88py.commands.options import PATH
 from n88py.commands.output import check_vacant, command_changes, force_option, write_new
-from n88py.messages import Message
+from n88py.messages import Message, translate
 from n88py.runtime.code_address import LAST_LINE
 from n88py.runtime.variables import MAX_ARRAY_BYTES
 from n88py.storage.errors import unreadable
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 def _size(text: str) -> "Size":
     if not (found := re.fullmatch(r"([1-9]\d*) *[x×*,] *([1-9]\d*)", text.strip().lower())):
-        raise ValueError("give the width and the height, as in 16x16")
+        raise ValueError(translate("give the width and the height, as in 16x16"))
     return int(found[1]), int(found[2])
 
 
@@ -67,7 +67,7 @@ def picture(
     from n88py.artwork.colours import paint
 
     if screen and (frame or mask):
-        raise click.UsageError("A whole screen has no frames and no mask.")
+        raise click.UsageError(translate("A whole screen has no frames and no mask."))
     frames, name = images.read(source), listings.name_for(target.stem)
     if screen or (frames[0].size == images.SCREEN and not (frame or mask)):
         art = paint([images.on_screen(frames[0])], colours, dither)
@@ -85,12 +85,16 @@ def picture(
     for path, data in files.items():
         write_new(path, data, force, changes)
     if result.usage:
-        advice = f"GOSUB *{name}.LOAD loads the picture, and this draws it: {result.usage}"
+        advice = translate(
+            "GOSUB *{}.LOAD loads the picture, and this draws it: {}", name, result.usage
+        )
     else:
-        advice = f"GOSUB *{name}.LOAD shows the picture. It needs {', '.join(result.files)}."
+        advice = translate(
+            "GOSUB *{}.LOAD shows the picture. It needs {}.", name, ", ".join(result.files)
+        )
     click.echo(advice, err=True)
     if not (art.is_exact or colours or dither):
-        click.echo("Some colours have changed. Try --colours 16, or --dither.", err=True)
+        click.echo(translate("Some colours have changed. Try --colours 16, or --dither."), err=True)
 
 
 def _sprites(

@@ -8,12 +8,13 @@ from pathlib import Path
 
 import click
 
-from n88py.charset import printable
 from n88py.commands.options import Paths
-from n88py.commands.output import counted
-from n88py.messages import Message
+from n88py.commands.output import say
+from n88py.messages import Message, counted, translate
+from n88py.messages.wrapping import right_aligned
 from n88py.runtime.errors import Error
 from n88py.storage.backup import versions
+from n88py.storage.backup.causes import as_message
 from n88py.storage.backup.journal import Journal, shown
 from n88py.storage.backup.versions import Version
 from n88py.storage.errors import fault
@@ -50,9 +51,9 @@ def restore(
     Without FILE, lists the versions that are kept.
     """
     if forget and (number or only_list):
-        raise click.UsageError("--forget cannot be used with --version or --list.")
+        raise click.UsageError(translate("--forget cannot be used with --version or --list."))
     if days is not None and not forget:
-        raise click.UsageError("--older-than needs --forget.")
+        raise click.UsageError(translate("--older-than needs --forget."))
     if forget and (files or days is not None):
         _forget(files, days)
     elif forget:
@@ -76,14 +77,16 @@ def _forget(files: tuple[Path, ...], days: int | None) -> None:
     if left := [archive for archive in chosen if os.path.lexists(archive)]:
         cause = Message("{:,} of the old versions could not be deleted", len(left))
         raise fault(Error.WRITE_PROTECTED, versions.folder(), cause)
-    click.echo(f"Deleted {counted(len(chosen), 'old version')}, which freed {_amount(freed)}.")
+    deleted = counted(len(chosen), "{:,} old version", "{:,} old versions")
+    say(Message("Deleted {}, which freed {}.", deleted, _amount(freed)))
 
 
 def _list_sizes() -> None:
     for found in versions.by_file():
         size = _amount(sum(version.size for version in found))
-        click.echo(f"{size:>12} {counted(len(found), 'version'):>15}  {shown(found[0].path)}")
-    click.echo("Nothing has been deleted yet. Choose by file or by age:")
+        count = counted(len(found), "{:,} version", "{:,} versions").for_user()
+        click.echo(f"{size:>12} {right_aligned(count, 15)}  {shown(found[0].path)}")
+    click.echo(translate("Nothing has been deleted yet. Choose by file or by age:"))
     click.echo("    n88py restore --forget FILE\n    n88py restore --forget --older-than DAYS")
 
 
@@ -95,10 +98,10 @@ def _list(found: list[Version]) -> None:
     numbers: Counter[Path] = Counter()
     for version in found:
         numbers[version.path] += 1
-        row = f"{_date(version)} {numbers[version.path]:3}  {shown(version.path)}  {version.cause}"
-        click.echo(printable(row))
+        cause = as_message(version.cause).for_user()
+        click.echo(f"{_date(version)} {numbers[version.path]:3}  {shown(version.path)}  {cause}")
     if not found:
-        click.echo("No old versions are kept.")
+        click.echo(translate("No old versions are kept."))
 
 
 def _versions_of(file: Path) -> list[Version]:
@@ -120,15 +123,25 @@ def _choose(file: Path, number: int) -> Version:
 def _restore(version: Version, changes: Journal) -> None:
     name = shown(version.path)
     if version.is_current():
-        click.echo(f"{name} is already as it was on {_date(version)}; --version picks another.")
+        click.echo(
+            translate(
+                "{} is already as it was on {}; --version picks another.", name, _date(version)
+            )
+        )
         return
     undoable = os.path.lexists(version.path)
+    cause = as_message(version.cause)
+    done = Message("{} is as it was on {}, before it was {}.", name, _date(version), cause)
     if aside := changes.restore(version):
-        undo = f" What it held could not be kept as a version, and is now in {shown(aside)}."
+        say(
+            Message(
+                "{} What it held could not be kept as a version, and is now in {}.",
+                done,
+                shown(aside),
+            )
+        )
     else:
-        undo = " To undo that, restore it again." if undoable else ""
-    done = f"{name} is as it was on {_date(version)}, before it was {version.cause}."
-    click.echo(printable(done) + undo)
+        say(Message("{} To undo that, restore it again.", done) if undoable else done)
 
 
 def _date(version: Version) -> str:

@@ -16,6 +16,7 @@ from n88py.interpreter import reports
 from n88py.interpreter.frontend import Frontend
 from n88py.interpreter.outcome import Outcome
 from n88py.machine import Machine
+from n88py.messages import translate
 from n88py.runtime.errors import BasicError
 from n88py.storage import state_files
 from n88py.storage.files import loading
@@ -77,7 +78,7 @@ def _run(machine: Machine, seconds: float | None) -> tuple[int, str]:
         outcome = machine.go_on(seconds)
     except BasicError as error:
         return 1, reports.basic_error(error) + _close_after_error(machine, error)
-    waiting = f"The input has ended, and line {machine.paused_in} waits for a key."
+    waiting = translate("The input has ended, and line {} waits for a key.", machine.paused_in)
     return _STATUSES.get(outcome, 0), waiting if outcome is Outcome.WAITING else ""
 
 
@@ -87,7 +88,7 @@ def _close_after_error(machine: Machine, first: BasicError) -> str:
         machine.close_files()
     except BasicError as error:
         if error.detail and (error.number, error.subject) != (first.number, first.subject):
-            return f"\n{error.detail}"
+            return f"\n{error.detail.for_user()}"
     return ""
 
 
@@ -98,7 +99,7 @@ def _progress_bar(clock: Clock, options: Options) -> Iterator[None]:
         yield
         return
     started = time.perf_counter()
-    bar = click.progressbar(length=1000, label="Recording", file=sys.stderr, hidden=True)
+    bar = click.progressbar(length=1000, label=translate("Recording"), file=sys.stderr, hidden=True)
 
     def tick() -> None:
         bar.hidden = time.perf_counter() - started < _BAR_AFTER

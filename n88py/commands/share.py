@@ -6,14 +6,13 @@ from pathlib import Path
 import click
 
 from n88py import charset, keywords
-from n88py.charset import printable
 from n88py.commands.options import PATH, encoding_option, machine_option, speed_option
-from n88py.commands.output import command_changes
+from n88py.commands.output import command_changes, say
 from n88py.frontends.web import page, poster, runtime
 from n88py.hardware.keyboard import KEYS
 from n88py.hardware.pace import Speed
 from n88py.interpreter.checking.needs import file_names
-from n88py.messages import Message
+from n88py.messages import Message, in_english, translate
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.program import Program
 from n88py.storage.backup.journal import quoted
@@ -28,8 +27,12 @@ _MOST_MB = 64
 _MOST_KEYS = 9
 _MACHINE_CODE = ("CALL", "USR")
 _LACKING = {
-    _MACHINE_CODE: "machine code, which a browser cannot run: that will be Feature not available",
-    ("PLAY", "CMD PLAY", "VOICE", "CMD VOICE"): "music: in a browser, FM voices are plain tones",
+    _MACHINE_CODE: Message(
+        "machine code, which a browser cannot run: that will be Feature not available"
+    ),
+    ("PLAY", "CMD PLAY", "VOICE", "CMD VOICE"): Message(
+        "music: in a browser, FM voices are plain tones"
+    ),
 }
 
 
@@ -38,10 +41,17 @@ def _pad_keys(context: click.Context, option: click.Parameter, lists: tuple[str,
     names = [name for each in lists for name in each.upper().replace(",", " ").split()]
     keys = ["," if name == "COMMA" else name for name in names]
     if unknown := [key for key in keys if key not in KEYS]:
-        examples = "Keys are named like Z, 1, SHIFT, F1, and K5 for the keypad's 5."
-        raise click.BadParameter(f"The PC-98 has no key {printable(unknown[0])}. {examples}")
+        raise click.BadParameter(
+            translate(
+                "The PC-98 has no key {}. "
+                "Keys are named like Z, 1, SHIFT, F1, and K5 for the keypad's 5.",
+                unknown[0],
+            )
+        )
     if len(set(keys)) > _MOST_KEYS:
-        raise click.BadParameter(f"A phone has room for at most {_MOST_KEYS} more keys.")
+        raise click.BadParameter(
+            translate("A phone has room for at most {} more keys.", _MOST_KEYS)
+        )
     return keys
 
 
@@ -78,7 +88,9 @@ def share(
     """Write one web page that plays a program. With no FILE it is the Ok prompt, with the demos."""
     *sources, target = paths
     if len(sources) > 1 or target.suffix.lower() not in (".html", ".htm"):
-        raise click.UsageError("Name at most one program, and then a page that ends in .html.")
+        raise click.UsageError(
+            translate("Name at most one program, and then a page that ends in .html.")
+        )
     source = loading.program_path(sources[0]) if sources else None
     files = _gathered(source, others, target)
     program = charset.file_name(source.name) if source else ""
@@ -89,18 +101,27 @@ def share(
         remarks = [*_lacks(source, used), *_missing_files(source, statements, files)]
         # A picture of machine code at work would promise what the page cannot do.
         runs = used.isdisjoint(_MACHINE_CODE)
-        picture = poster.screen(files, program, machine, encoding) if runs else b""
+        with in_english():
+            picture = poster.screen(files, program, machine, encoding) if runs else b""
         shown = poster.Poster(*poster.words(source, encoding), picture)
     inside = runtime.files(lambda line: click.echo(line, err=True)) if offline else None
     settings = {"machine": machine, "speed": speed, "encoding": encoding}
     data = page.page(files, settings | {"program": program}, inside, shown, pad).encode()
     command_changes().write(target, data)
     for name, contents in files.items():
-        click.echo(printable(f"Included {name} ({len(contents):,} bytes)"))
-    needs = "needs no network" if offline else "fetches Python from Pyodide's CDN when it is opened"
-    click.echo(printable(f"Wrote {target} ({len(data) / 1e6:.1f} MB). It {needs}."))
+        click.echo(translate("Included {} ({:,} bytes)", name, len(contents)))
+    written = target, len(data) / 1e6
+    if offline:
+        say(Message("Wrote {} ({:.1f} MB). It needs no network.", *written))
+    else:
+        say(
+            Message(
+                "Wrote {} ({:.1f} MB). It fetches Python from Pyodide's CDN when it is opened.",
+                *written,
+            )
+        )
     for remark in remarks:
-        click.echo(printable(remark), err=True)
+        click.echo(remark, err=True)
 
 
 def _gathered(source: Path | None, others: tuple[Path, ...], target: Path) -> dict[str, bytes]:
@@ -147,7 +168,7 @@ def _keywords_in(statements: list[tree.Statement]) -> set[str]:
 def _lacks(source: Path, used: set[str]) -> Iterator[str]:
     for words, lack in _LACKING.items():
         if not used.isdisjoint(words):
-            yield f"{source.name} has {lack}."
+            yield translate("{} has {}.", source.name, lack)
 
 
 def _missing_files(
@@ -158,7 +179,7 @@ def _missing_files(
     archives = RecentArchives()
     for path in dict.fromkeys(filter(None, (_beside(source, name, archives) for name in opened))):
         if path.relative_to(source.parent).as_posix().casefold() not in included:
-            yield f"A file that it uses is not included: add --with {quoted(str(path))}"
+            yield translate("A file that it uses is not included: add --with {}", quoted(str(path)))
 
 
 def _beside(source: Path, name: bytes, archives: RecentArchives) -> Path | None:

@@ -14,10 +14,10 @@ import click
 from n88py.charset import printable
 from n88py.commands import gallery
 from n88py.commands.options import PATH, Paths, encoding_option, machine_option, output_file
-from n88py.commands.output import command_changes, counted
+from n88py.commands.output import command_changes, say
 from n88py.frontends import trial
 from n88py.frontends.trial import Trial, Verdict
-from n88py.messages import Message
+from n88py.messages import Message, counted, localised
 from n88py.runtime.errors import Error
 from n88py.storage import media
 from n88py.storage.errors import fault, os_errors
@@ -83,10 +83,10 @@ def survey(
 def _report(results: list[tuple[Path, Trial]]) -> None:
     for path, result in results:
         verdict = click.style(result.verdict.ljust(5), _COLOURS[result.verdict])
-        click.echo(f"{verdict}  {printable(f'{path}  {result.detail}'.rstrip())}")
+        click.echo(f"{verdict}  {printable(f'{path}  {localised(result.detail)}'.rstrip())}")
     counts = Counter(result.verdict for _, result in results)
     totals = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict)
-    click.echo(f"{counted(len(results), 'program')}: {totals}")
+    say(Message("{}: {}", counted(len(results), "{:,} program", "{:,} programs"), totals))
 
 
 def _try(try_out: Callable[[Path], Trial], found: Found) -> Trial:

@@ -6,10 +6,10 @@ import time
 from collections import deque
 from typing import BinaryIO, TextIO
 
-from n88py.charset import printable
 from n88py.frontends import typist
 from n88py.frontends.blocking import BlockingHost
 from n88py.frontends.pipe import Pipe
+from n88py.messages import Message, localised
 from n88py.storage import encodings
 
 _RETURN = b"\r"
@@ -81,10 +81,10 @@ class StreamHost(BlockingHost):
         self._tell(problem)
         return data
 
-    def _tell(self, note: str) -> None:
+    def _tell(self, note: Message) -> None:
         if note and note not in self._told:
             self._told.add(note)
-            self.notify(printable(f"Standard input: {note}"))
+            self.notify(Message("Standard input: {}", note))
 
     def _is_spinning(self) -> bool:
         lead = self.pc.clock.skipped() - time.perf_counter()
@@ -101,7 +101,7 @@ class StreamHost(BlockingHost):
             outbox.line_ended()
         outbox.send()
         self._output.flush()
-        print(message, file=sys.stderr)
+        print(localised(message), file=sys.stderr)
 
     def text_printed(self, text: str) -> None:
         self._output.write(text)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from n88py.frontends import typist
 from n88py.hardware.computer import Computer
 from n88py.hardware.keyboard import KEYS
+from n88py.messages import Message
 
 _TAP, _GAP, _REPEAT = 0.08, 0.02, 0.1
 _START = 0.1
@@ -60,7 +61,7 @@ def _duration(stroke: Stroke) -> float:
 def _stroke(part: re.Match[str]) -> Stroke:
     if part[1] is None:
         if part[0] == "{":
-            raise ValueError("a { is not closed; {{ types one")
+            raise ValueError(Message("a {} is not closed; {} types one", "{", "{{"))
         return Stroke(*typist.keys_for(part[0][0]), _TAP)
     keys, seconds = [], _TAP
     for word in part[1].upper().split():
@@ -69,7 +70,9 @@ def _stroke(part: re.Match[str]) -> Stroke:
         elif (key := _ALIASES.get(word, word)) in KEYS:
             keys.append(key)
         else:
-            raise ValueError(f"{word!r} is neither a key, such as LEFT, nor a time, such as 1.5s")
+            raise ValueError(
+                Message("{!r} is neither a key, such as LEFT, nor a time, such as 1.5s", word)
+            )
     keys.sort(key=lambda key: key not in _MODIFIERS)
     text = "" if {"CTRL", "GRPH"} & set(keys) else "".join(map(typist.character_of, keys))
     return Stroke(tuple(keys), text.upper() if "SHIFT" in keys else text, seconds)

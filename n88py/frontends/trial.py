@@ -45,6 +45,12 @@ class Verdict(StrEnum):
     """The program needs hardware, another BASIC, a file or a drive."""
     FAILS = "fails"
 
+    @property
+    def label(self) -> str:
+        """This word is for people to read. Scripts read the value, which is never translated."""
+        labels = Message("runs"), Message("waits"), Message("needs"), Message("fails")
+        return labels[labels.index(self)].for_user()
+
 
 class Trial(NamedTuple):
     verdict: Verdict

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable
 
 from n88py import charset
-from n88py.charset import printable
 from n88py.hardware.computer import Computer
 from n88py.hardware.keyboard import KEYS
+from n88py.messages import Message
+from n88py.messages.characters import MODES, describe_lacking
 
 LONGEST_PASTE = 2_000_000
 _CONTROL_KEYS = {"\r": "RETURN", "\n": "RETURN", "\t": "TAB", "\b": "BS", "\x1b": "ESC"}
@@ -39,29 +40,33 @@ def strike(pc: Computer, text: str, repeat: bool) -> None:
     """Types the text that came from one keystroke or from an input method."""
     data, problem = to_machine(text, pc.text.graphic)
     if problem:
-        pc.host.notify(printable(f"Typing: {problem}"))
+        pc.host.notify(Message("Typing: {}", problem))
     pc.keyboard.strike(data, repeat and len(data) == 1)
 
 
 def paste(pc: Computer, text: str) -> None:
     if len(text) > LONGEST_PASTE:
-        pc.host.notify(f"Nothing was pasted: the limit is {LONGEST_PASTE:,} characters")
+        pc.host.notify(Message("Nothing was pasted: the limit is {:,} characters", LONGEST_PASTE))
         return
     data, problem = to_machine(text, pc.text.graphic)
     pc.keyboard.type(data)
     if problem:
-        pc.host.notify(f"Pasted text: {problem}")
+        pc.host.notify(Message("Pasted text: {}", problem))
 
 
-def to_machine(text: str, graphic: bool) -> tuple[bytes, str]:
+def to_machine(text: str, graphic: bool) -> tuple[bytes, Message]:
     """Returns a text as key codes, and a report of any characters that the machine lacks."""
     text = re.sub(r"\r?\n", "\r", text)
     data = charset.encode_lossy(text, graphic)
     if not (lacking := charset.lacking(text, graphic)):
-        return data, ""
+        return data, Message()
     line = text.count("\r", 0, text.find(lacking[0])) + 1
-    problem = charset.describe_lacking(lacking, graphic)
-    problem += f" (first on line {line})" if "\r" in text.strip() else ""
+    problem = describe_lacking(lacking, graphic)
+    if "\r" in text.strip():
+        problem = Message("{} (first on line {})", problem, line)
     if len(charset.lacking("".join(lacking), not graphic)) < len(lacking):
-        problem += f". CONSOLE ,,,,{int(not graphic)} switches to the {charset.MODES[not graphic]}"
+        other = not graphic
+        problem = Message(
+            "{}. CONSOLE ,,,,{} switches to the {}", problem, int(other), MODES[other]
+        )
     return data, problem

@@ -231,14 +231,16 @@ class Memory(Shared):
     def _absent(self, start: int, name: Message) -> _Region:
         # Programs look here to see which model they are on, and can carry on whatever they find.
         def read(address: int, count: int) -> bytes:
-            self._notify_once(f"The program reads {name}, which is not emulated and gives 255.")
+            self._notify_once(
+                Message("The program reads {}, which is not emulated and gives 255.", name)
+            )
             return b"\xff" * count
 
         return _Region(start, read, partial(_refuse, name))
 
     def _write_system(self, address: int, data: bytes) -> None:
         self._notify_once(
-            "The program writes to the system's work area, which changes no setting here."
+            Message("The program writes to the system's work area, which changes no setting here.")
         )
         self.variables.write(address, data)
 

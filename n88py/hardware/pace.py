@@ -11,6 +11,7 @@ from enum import Enum, auto
 from types import CellType
 
 from n88py.hardware.clock import TICKS, Clock
+from n88py.messages import Message
 from n88py.runtime import saved
 
 SPEEDS = ("auto", "period", "max")
@@ -38,7 +39,9 @@ def checked_speed(speed: Speed) -> Speed:
         factor = math.nan
     if not SLOWEST <= factor <= FASTEST:
         raise ValueError(
-            f"a speed is {', '.join(SPEEDS)}, or a number from {SLOWEST} to {FASTEST:,}"
+            Message(
+                "a speed is {}, or a number from {} to {:,}", ", ".join(SPEEDS), SLOWEST, FASTEST
+            )
         )
     return "auto" if factor == 1 else factor
 

@@ -18,6 +18,7 @@ from n88py.hardware.computer import Computer
 from n88py.hardware.graphics import registers
 from n88py.hardware.graphics.palette import Rgb, rgb
 from n88py.hardware.text import cells
+from n88py.messages import Message
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -144,7 +145,7 @@ def save_copy(pc: Computer) -> Path:
         with suppress(FileExistsError), path.open("xb") as file:
             picture.save(file, "PNG")
             return path
-    raise FileExistsError(errno.EEXIST, "the folder has 999 pictures already")
+    raise FileExistsError(errno.EEXIST, Message("the folder has 999 pictures already"))
 
 
 def _key_row(pc: Computer) -> bytes:

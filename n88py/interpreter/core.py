@@ -130,9 +130,9 @@ class Interpreter:
     def explain(self, hint: Message) -> None:
         """Shows a hint in brackets, in rows of its own. A transcript is kept free of hints."""
         text = self._pc.text
-        shown = f"({hint.for_user(text.graphic)})"
+        shown = Message("({})", hint)
         if hint and self._pc.host.realtime:
-            text.insert(charset.encode_lossy(shown, text.graphic))
+            text.insert(shown.for_screen(text.graphic))
         elif hint:
             self._pc.host.notify(shown)
 

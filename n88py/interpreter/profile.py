@@ -10,6 +10,7 @@ from n88py import charset, keywords
 from n88py.charset import printable
 from n88py.compiler.declarations import Effect
 from n88py.interpreter.parts import Parts
+from n88py.messages import Message, translate
 from n88py.runtime.code_address import CodeAddress, line_of
 
 _ROWS, _PERIOD_ROWS, _COLUMNS = 15, 8, 50
@@ -94,7 +95,7 @@ class Profile:
         return float(self._pc.clock.work.cell_contents)
 
     def _times_here(self) -> Iterator[str]:
-        yield " time  seconds   statements  line"
+        yield translate(" time  seconds   statements  line")
         for line, share, source in self._slowest(self._seconds, _ROWS):
             yield f"{share:5.0%} {self._seconds[line]:8.3f} {self._statements[line]:12,}  {source}"
 
@@ -103,13 +104,19 @@ class Profile:
         if frames := self._main_loop():
             seconds, by_line = median(frames.works) / rate, frames.at_last - frames.at_first
             here = 1 / max(median(frames.seconds), 1e-6)
-            yield f"On a real {machine}, the work of one frame would take {_duration(seconds)}."
+            yield translate(
+                "On a real {}, the work of one frame would take {}.", machine, _duration(seconds)
+            )
             there = min(here, 1 / seconds)
-            yield f"That gives {there:.3g} frames a second there, and {here:.3g} here."
+            yield translate(
+                "That gives {:.3g} frames a second there, and {:.3g} here.", there, here
+            )
         else:
             seconds, by_line = (self._work - self._work_at_start) / rate, self._work_by_line
-            yield f"On a real {machine}, the work of this run would take {_duration(seconds)}."
-        yield " time  seconds  line"
+            yield translate(
+                "On a real {}, the work of this run would take {}.", machine, _duration(seconds)
+            )
+        yield translate(" time  seconds  line")
         for _, share, source in self._slowest(by_line, _PERIOD_ROWS):
             yield f"{share:5.0%} {share * seconds:8.3f}  {source}"
 
@@ -128,8 +135,9 @@ class Profile:
             yield line, times[line] / total, printable(source)[:_COLUMNS]
 
 
-def _duration(seconds: float) -> str:
-    for unit, size in ("hours", 3600), ("minutes", 60):
-        if seconds >= 2 * size:
-            return f"about {seconds / size:,.0f} {unit}"
-    return f"about {seconds:.3f} seconds" if seconds < 10 else f"about {seconds:.0f} seconds"
+def _duration(seconds: float) -> Message:
+    if seconds >= 2 * 3600:
+        return Message("about {:,.0f} hours", seconds / 3600)
+    if seconds >= 2 * 60:
+        return Message("about {:,.0f} minutes", seconds / 60)
+    return Message("about {} seconds", f"{seconds:.3f}" if seconds < 10 else round(seconds))

@@ -5,14 +5,13 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from n88py import __version__, charset, keywords
-from n88py.charset import printable
+from n88py import __version__, keywords
 from n88py.compiler.declarations import Effect
 from n88py.interpreter.commands import Commands
 from n88py.interpreter.core import Interpreter
 from n88py.interpreter.outcome import Outcome
 from n88py.interpreter.reports import internal_fault
-from n88py.messages import about
+from n88py.messages import Message, about
 from n88py.runtime import code_address
 from n88py.runtime.errors import BasicError, Break, Error, InputEnded, Pause, Quit
 from n88py.storage import state_files
@@ -24,7 +23,7 @@ Read = Callable[[Callable[[], None]], bytes]
 _Action = Callable[[], Outcome | None]
 """An action returns None if no Ok should follow it."""
 
-_BANNER = f"n88py {__version__}: N88-BASIC(86). Type HELP to get started.".encode()
+_BANNER = Message("n88py {}: N88-BASIC(86). Type HELP to get started.", __version__)
 
 
 class Prompt:
@@ -100,7 +99,7 @@ class Prompt:
         return self._parts.files.mounts.names_like(lexer.unquoted(last.text))
 
     def _greet(self) -> Outcome:
-        self._pc.text.say(_BANNER)
+        self._say(_BANNER)
         return Outcome.ENDED
 
     def _begin(self) -> Outcome:
@@ -136,7 +135,7 @@ class Prompt:
         except Exception as error:
             if self._reading:  # With no way to take a line, carrying on would only repeat this.
                 raise
-            self._pc.text.say(b"Internal error. Your program is still here.")
+            self._say(Message("Internal error. Your program is still here."))
             self._pc.host.notify(internal_fault(error))
         return Outcome.ENDED
 
@@ -253,5 +252,5 @@ class Prompt:
         if error.line is not None:
             self._pc.host.program_failed()
 
-    def _say(self, text: str) -> None:
-        self._pc.text.say(charset.encode_lossy(printable(text), self._pc.text.graphic))
+    def _say(self, message: Message) -> None:
+        self._pc.text.say(message.for_screen(self._pc.text.graphic))

@@ -2,10 +2,11 @@
 
 import sys
 from pathlib import Path
-from unicodedata import east_asian_width
 
 from n88py import __version__
 from n88py.charset import printable
+from n88py.messages import translate
+from n88py.messages.wrapping import columns
 from n88py.runtime.errors import BasicError
 
 
@@ -15,12 +16,12 @@ def basic_error(error: BasicError) -> str:
     indent = ""
     if error.source:
         source = printable(error.source.replace("\t", " "))
-        width = sum(2 if east_asian_width(c) in "WF" else 1 for c in source[: error.column])
+        width = columns(source[: error.column])
         lines.append(f"  {source}")
         indent = " " * width + "^ "
     lines.append(f"  {indent}{error.detail.for_user()}".rstrip())
     if error.origin:
-        lines.append(printable(f"  at {error.origin}"))
+        lines.append("  " + translate("at {}", error.origin))
     return "\n".join(filter(None, lines))
 
 
@@ -30,7 +31,11 @@ def internal_fault(error: Exception) -> str:
 
     frames = traceback.extract_tb(error.__traceback__)[-3:]
     where = " < ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames[::-1])
-    return printable(
-        f"Internal error in n88py {__version__} on Python {sys.version.split()[0]}: "
-        f"{error!r:.200} at {where}. Please report this line, with the program."
+    return translate(
+        "Internal error in n88py {} on Python {}: {} at {}. "
+        "Please report this line, with the program.",
+        __version__,
+        sys.version.split()[0],
+        f"{error!r:.200}",
+        where,
     )

@@ -13,6 +13,7 @@ from n88py.compiler.primitives import Kind
 from n88py.compiler.translator import Translator
 from n88py.hardware.computer import Computer
 from n88py.keywords.data_files import channel_of
+from n88py.messages import Message
 from n88py.runtime import code_address, saved
 from n88py.runtime.data import read_answers
 from n88py.runtime.types import Type
@@ -167,7 +168,9 @@ def _typed_line(pc: Computer, stay: bool) -> bytes | None:
     ends = accumulate(map(len, characters))
     kept = [c for c, end in zip(characters, ends, strict=True) if end <= _LONGEST_ANSWER]
     if kept != characters:
-        pc.host.notify(f"An answer holds {_LONGEST_ANSWER} bytes, so the rest was left out.")
+        pc.host.notify(
+            Message("An answer holds {} bytes, so the rest was left out.", _LONGEST_ANSWER)
+        )
     return b"".join(kept)
 
 

@@ -3,13 +3,13 @@
 from functools import partial
 
 from n88py import charset
-from n88py.charset import printable
 from n88py.compiler import arithmetic, inline
 from n88py.compiler.declarations import Effect, NextAddress, OwnAddress, statement
 from n88py.compiler.ir import Expr
 from n88py.compiler.translator import Translator
 from n88py.keywords.editing import existing_lines
-from n88py.messages import Message
+from n88py.messages import Message, about
+from n88py.messages.characters import MODES
 from n88py.runtime import code_address, numbers
 from n88py.runtime.code_address import CodeAddress
 from n88py.runtime.errors import BasicError, Error
@@ -100,9 +100,9 @@ def _text_listing(files: Files, name: bytes) -> Listing:
         if charset.decode(text, graphic) != charset.decode(text, listing.graphic)
     ]
     if misread:
-        theirs, ours = charset.MODES[listing.graphic], charset.MODES[graphic]
+        theirs, ours = MODES[listing.graphic], MODES[graphic]
         cause = Message("its {} show as {} here, in line {}", theirs, ours, ", ".join(misread))
-        files.pc.host.notify(printable(f"{charset.decode(name)}: {cause}"))
+        files.pc.host.notify(about(charset.decode(name), cause))
     return listing
 
 

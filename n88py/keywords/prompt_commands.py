@@ -8,7 +8,6 @@ from itertools import groupby, islice
 from typing import NewType
 
 from n88py import charset
-from n88py.charset import printable
 from n88py.compiler.declarations import command
 from n88py.hardware.computer import Computer
 from n88py.messages import Message
@@ -40,7 +39,7 @@ def break_(
         lines = []
         for line in sorted(points.keys() & program.lines):
             lines += [program.listed(line)] + [b"  (if %s)" % points[line]] * bool(points[line])
-        _show(pc, lines or [b"No breakpoints"])
+        _show(pc, lines or [Message("No breakpoints")])
         return
     set_breakpoint(state, target, condition)
 
@@ -82,11 +81,11 @@ def variables(state: State, pc: Computer, name: str = "") -> None:
         lines = [_scalar(scalars[n]) for n in sorted(scalars) if name in (n, n[:-1])]
         for array in (arrays[n] for n in sorted(arrays) if name in (n, n[:-1])):
             lines += _rows(state, array)
-        _show(pc, lines or [b"%s has no value yet" % name.encode()])
+        _show(pc, lines or [Message("{} has no value yet", name)])
     else:
         lines = [_scalar(scalars[n]) for n in sorted(scalars) if scalars[n].cell.cell_contents]
         lines += [b"%s = %s" % summary for summary in descriptions.of_arrays(state)]
-        _show(pc, lines or [b'Every variable is 0 or ""'])
+        _show(pc, lines or [Message('Every variable is 0 or ""')])
 
 
 def _scalar(variable: Variable) -> bytes:
@@ -107,7 +106,7 @@ def _rows(state: State, array: Array) -> list[bytes]:
 def stack_(state: State, pc: Computer) -> None:
     """Lists the open GOSUBs and loops, innermost first."""
     lines = [descriptions.of_frame(state, depth) for depth in state.stack.frames()]
-    _show(pc, lines or [b"No GOSUB or loop is open"])
+    _show(pc, lines or [Message("No GOSUB or loop is open")])
 
 
 @command("FIND", 'FIND "text"')
@@ -118,34 +117,35 @@ def find(state: State, pc: Computer, text: bytes) -> None:
     wanted = charset.decode(text, graphic).casefold()
     listed = map(program.listed, program.numbers)
     lines = [line for line in listed if wanted in charset.decode(line, graphic).casefold()]
-    _show(pc, lines or [b"No line has that"])
+    _show(pc, lines or [Message("No line has that")])
 
 
 @command("CHECK", "CHECK")
 def check(pc: Computer, findings: Findings) -> None:
     """Lists the syntax errors, missing lines and likely slips, without running the program."""
-    graphic = pc.text.graphic
     # RETURN on a row that started with the number would store it as that line.
     lines = [
-        (f"Note on {line}, column {column}: " if is_note else f"Line {line}: ")
-        + message.for_user(graphic)
+        Message("Note on {}, column {}: {}", line, column, message)
+        if is_note
+        else Message("Line {}: {}", line, message)
         for line, column, message, is_note in findings()
     ]
-    _show(pc, [charset.encode_lossy(printable(line), graphic) for line in lines or ["No faults"]])
+    _show(pc, lines or [Message("No faults")])
 
 
 @command("UNDO", "UNDO")
 def undo(state: State, pc: Computer) -> None:
     """Takes back the last edit, DELETE, RENUM, MERGE or NEW. Repeat it to go further back."""
     changed = state.undo()
+    lines: list[bytes | Message]
     if len(changed) > _LINES_SHOWN:
-        lines = [b"The program has %d lines again" % len(state.program.lines)]
+        lines = [Message("The program has {} lines again", len(state.program.lines))]
     else:
         lines = [
-            b"Line %d is gone" % number if text is None else state.program.listed(number)
+            Message("Line {} is gone", number) if text is None else state.program.listed(number)
             for number, text in sorted(changed.items())
         ]
-    _show(pc, lines or [b"Nothing to undo"])
+    _show(pc, lines or [Message("Nothing to undo")])
 
 
 @command("RECOVER", "RECOVER [n]")
@@ -154,8 +154,8 @@ def recover(edits: UnsavedEdits, number: int = 1) -> None:
     edits.recover(number)
 
 
-def _show(pc: Computer, lines: list[bytes]) -> None:
+def _show(pc: Computer, lines: Sequence[bytes | Message]) -> None:
     pc.text.clear_ahead()
     for line in lines:
-        pc.text.show(line)
+        pc.text.show(line.for_screen(pc.text.graphic) if isinstance(line, Message) else line)
         pc.text.newline()

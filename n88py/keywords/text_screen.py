@@ -4,6 +4,7 @@ from typing import Annotated
 
 from n88py.compiler.declarations import Between, Byte, Effect, Point, function, statement
 from n88py.hardware.computer import Computer
+from n88py.messages import Message, reason
 from n88py.runtime.errors import BasicError, Error, illegal
 from n88py.runtime.kernels import kernel
 from n88py.runtime.numbers import to_integer
@@ -140,6 +141,6 @@ def copy(pc: Computer, _form: Annotated[int, Between(1, 5)] = 3) -> None:
 
     try:
         if not pc.host.take_picture():
-            pc.host.notify(f"Saved the screen as {save_copy(pc)}")
+            pc.host.notify(Message("Saved the screen as {}", save_copy(pc)))
     except OSError as error:
-        raise BasicError(Error.DISK_IO, "cannot save the picture: {}", error.strerror) from error
+        raise BasicError(Error.DISK_IO, "cannot save the picture: {}", reason(error)) from error

@@ -6,11 +6,12 @@ The catalogue is compiled from `translations/ja.po` by `python -m tests.write_ca
 import locale
 import os
 import re
-from collections.abc import Callable
-from functools import cache, reduce
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
-from n88py.charset import printable
+from n88py.charset import encode_lossy, printable
 from n88py.folders import in_page
 
 DOMAIN, FOLDER = "n88py", Path(__file__).parent
@@ -43,12 +44,33 @@ class Message(str):
 
     def for_user(self, graphic: bool = False) -> str:
         """Picks the user's language, or English for a `graphic` screen, which has no kanji."""
-        return self.in_japanese() if wants_japanese() and not graphic else self
+        return self.in_japanese() if wants_japanese() and not graphic else str(self)
+
+    def for_screen(self, graphic: bool) -> bytes:
+        """Returns the words as the machine's own screen can show them."""
+        return encode_lossy(self.for_user(graphic), graphic)
 
 
 def translate(template: str, *arguments: object) -> str:
     """Returns words that are about to be shown, in the user's language."""
     return Message(template, *arguments).for_user()
+
+
+def localised(words: str) -> str:
+    """Translates a Message. Any other text is the user's own, or has been translated already."""
+    return words.for_user() if isinstance(words, Message) else words
+
+
+def counted(count: int, one: str, many: str) -> Message:
+    """Chooses between the templates for the singular and the plural."""
+    return Message(one if count == 1 else many, count)
+
+
+def reason(error: Exception) -> Message:
+    """Returns an exception's own words. The catalogue has the commoner ones of the system."""
+    if isinstance(error, OSError) and error.strerror:
+        return Message(error.strerror)
+    return next((each for each in error.args if isinstance(each, Message)), Message("{}", error))
 
 
 def paragraphs(text: str) -> list[str]:
@@ -58,8 +80,19 @@ def paragraphs(text: str) -> list[str]:
 
 def joined(*clauses: Message | None) -> Message:
     """Puts the clauses that are not empty one after another."""
-    present = [clause for clause in clauses if clause] or [Message()]
-    return reduce(lambda first, second: Message("{}; {}", first, second), present)
+    return _chain(lambda *pair: Message("{}; {}", *pair), [each for each in clauses if each])
+
+
+def listed(*items: Message) -> Message:
+    """Puts commas between the items."""
+    return _chain(lambda *pair: Message("{}, {}", *pair), items)
+
+
+def _chain(link: Callable[..., Message], parts: Sequence[Message]) -> Message:
+    """Links the two halves, so that even thousands of parts are nested only a few levels deep."""
+    if not (half := len(parts) // 2):
+        return parts[0] if parts else Message()
+    return link(_chain(link, parts[:half]), _chain(link, parts[half:]))
 
 
 def about(subject: object, message: Message) -> Message:
@@ -78,6 +111,17 @@ def wants_japanese() -> bool:
     """A locale variable counts even if its locale is not installed. Windows sets none of them."""
     chosen = next(filter(None, map(os.getenv, _CHOOSERS)), "") or locale.setlocale(locale.LC_CTYPE)
     return bool(re.match(r"ja(panese)?(?![a-z])", chosen.lower()))
+
+
+@contextmanager
+def in_english() -> Iterator[None]:
+    """Whatever is made inside this is the same for every user."""
+    before = os.getenv("LANGUAGE", "")
+    os.environ["LANGUAGE"] = "en"
+    try:
+        yield
+    finally:
+        os.environ["LANGUAGE"] = before
 
 
 @cache

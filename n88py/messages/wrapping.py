@@ -1,6 +1,7 @@
-"""Wraps English and Japanese text. `textwrap` knows neither kanji's width nor where they part."""
+"""Lays out English and Japanese text. `textwrap` does not know how wide a kanji is."""
 
 import re
+from collections.abc import Callable
 from unicodedata import east_asian_width
 
 _WIDE = "\u3000-\u9fff\uff01-\uff5e"
@@ -13,13 +14,23 @@ def columns(text: str) -> int:
     return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
 
 
-def wrap(text: str, width: int, indent: str = "") -> list[str]:
+def left_aligned(text: str, width: int) -> str:
+    return text + " " * (width - columns(text))
+
+
+def right_aligned(text: str, width: int) -> str:
+    return " " * (width - columns(text)) + text
+
+
+def wrap(
+    text: str, width: int, indent: str = "", measure: Callable[[str], int] = columns
+) -> list[str]:
     """Returns the rows of a paragraph. Each row after the first starts with `indent`."""
     rows = [""]
     for piece in _PIECE.findall(text):
-        is_too_long = columns(indent + piece.lstrip()) > width
+        is_too_long = measure(indent + piece.lstrip()) > width
         for part in piece if is_too_long else [piece]:
-            if columns(rows[-1] + part) <= width:
+            if measure(rows[-1] + part) <= width:
                 rows[-1] += part
             else:
                 rows.append(indent + part.lstrip())

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice, product
 
+from n88py.messages import Message
 from n88py.runtime import code_address, stack
 from n88py.runtime.formatting import format_number
 from n88py.runtime.state import State
@@ -43,17 +44,18 @@ def elements(state: State, array: Array, first: int = 0) -> Iterator[tuple[tuple
         yield element, of_value(array.values()[position], array.type)
 
 
-def of_frame(state: State, depth: int) -> bytes:
+def of_frame(state: State, depth: int) -> Message:
     frames = state.stack
     tag, line = frames.tags[depth], code_address.line_of(frames.addresses[depth])
-    at = b"%d" % line if line in state.program.lines else b"the end"
+    at = line if line in state.program.lines else Message("the end")
     if tag >= stack.WHILE:
-        return b"WHILE in " + at
+        return Message("WHILE in {}", at)
     if tag > 0:
         counter = state.variables.scalar(frames.counter_of(tag))
         limit, step = (
             of_value(bound, counter.type) for bound in frames.bounds(depth, counter.type)
         )
-        return b"FOR %s = %s TO %s STEP %s in %s" % (*of_scalar(counter), limit, step, at)
+        loop = b"%s = %s TO %s STEP %s" % (*of_scalar(counter), limit, step)
+        return Message("FOR {} in {}", loop.decode(), at)
     kind = "GOSUB" if tag == stack.GOSUB else f"ON {frames.trap_events[depth]} GOSUB"
-    return b"%s, returning to %s" % (kind.encode(), at)
+    return Message("{}, returning to {}", kind, at)

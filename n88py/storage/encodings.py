@@ -42,7 +42,7 @@ class Decoded(NamedTuple):
     """This is Python's name for the encoding, or None for the machine's own bytes."""
     marked: bool = False
     """This is true if the text starts with a byte-order mark."""
-    doubt: str = ""
+    doubt: Message = Message()
     """This warns the user if another encoding fits the bytes just as well."""
 
     @property
@@ -56,7 +56,7 @@ def named(name: str) -> str:
         usual = codecs.lookup(name).name
         if (usual := _ALIASES.get(usual, usual)) in ENCODINGS:
             return usual
-    raise ValueError(f"the encodings are {', '.join(ENCODINGS)}")
+    raise ValueError(Message("the encodings are {}", ", ".join(ENCODINGS)))
 
 
 def decode(data: bytes, preferred: str | None = None, may_be_binary: bool = False) -> Decoded:

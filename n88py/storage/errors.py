@@ -7,7 +7,7 @@ from pathlib import Path
 
 from n88py.charset import printable
 from n88py.folders import in_page
-from n88py.messages import Message, about
+from n88py.messages import Message, about, reason, translate
 from n88py.runtime.errors import BasicError, Error
 
 _NUMBERS = {
@@ -27,7 +27,7 @@ def located(name: object) -> str:
     if not (in_page() and (path := Path(str(name))).is_absolute()):
         return str(name)
     if path.is_relative_to(drive := Path.cwd()):
-        return "/".join(path.relative_to(drive).parts) or "Your files"
+        return "/".join(path.relative_to(drive).parts) or translate("Your files")
     return path.name
 
 
@@ -46,7 +46,7 @@ def unreadable(name: object, template: str, *arguments: object) -> BasicError:
 def from_os(error: OSError, name: object, outcome: str = "") -> BasicError:
     """Any `outcome` is a Message, which goes before the operating system's own words."""
     number = _NUMBERS.get(error.errno or 0, Error.DISK_IO)
-    return fault(number, name, about(outcome, Message(error.strerror or str(error))))
+    return fault(number, name, about(outcome, reason(error)))
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
-from n88py.messages import Message
+from n88py.messages import Message, reason
 
 _Result = TypeVar("_Result")
 _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4)
@@ -23,5 +23,5 @@ def retry(action: Callable[[], _Result]) -> _Result:
     try:
         return action()
     except PermissionError as error:
-        error.strerror = Message("another program may have it open ({})", error.strerror)
+        error.strerror = Message("another program may have it open ({})", reason(error))
         raise

@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from n88py import folders
+from n88py.messages import Message
 from n88py.runtime.errors import BasicError
 from n88py.storage.backup import drafts, locks
 from n88py.storage.errors import os_errors
@@ -44,7 +45,7 @@ class Recovery:
             self._kept = dict(listing.lines)
         except BasicError as error:
             if self._warn:
-                self._warn(f"Unsaved edits have no safety copy: {error.detail}")
+                self._warn(Message("Unsaved edits have no safety copy: {}", error.detail))
             self._warn = None
 
     def discard(self) -> None:

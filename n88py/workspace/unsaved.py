@@ -7,7 +7,6 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from n88py.charset import printable
 from n88py.folders import in_page
 from n88py.hardware.computer import Computer
 from n88py.messages import Message, off_the_web
@@ -49,7 +48,7 @@ class UnsavedEdits:
             return
         if self._was_replaced() and (path := self._leave_copy()):
             command = _command(self._offer(path))
-            self._host.notify(f"That replaced unsaved edits: {command} brings them back.")
+            self._host.notify(Message("That replaced unsaved edits: {} brings them back.", command))
         if not (workspace.unsaved or self.draft):
             self._recovery.discard()
             self._copied = None
@@ -73,8 +72,8 @@ class UnsavedEdits:
     def close(self) -> None:
         self.keep()
         if (path := self._leave_copy()) and not in_page():  # A page reminds of them at once.
-            self._host.notify(printable(f"Unsaved edits are kept in {path}"))
-            self._host.notify("At the next start, RECOVER brings them back.")
+            self._host.notify(Message("Unsaved edits are kept in {}", path))
+            self._host.notify(Message("At the next start, RECOVER brings them back."))
 
     def remind(self) -> None:
         """Mentions the recent copies that were left behind, the first time that it is called."""
@@ -86,8 +85,10 @@ class UnsavedEdits:
         for number, path in self._leftovers.items():
             with suppress(OSError):
                 when = time.strftime("%Y-%m-%d %H:%M", time.localtime(path.stat().st_mtime))
-                reminder = f"Unsaved edits of {when}: {_command(number)} brings them back."
-                self._pc.text.say(reminder.encode())
+                reminder = Message(
+                    "Unsaved edits of {}: {} brings them back.", when, _command(number)
+                )
+                self._pc.text.say(reminder.for_screen(self._pc.text.graphic))
 
     def recover(self, number: int) -> None:
         """Loads a copy. Those that were not mentioned take the numbers that are still free."""
@@ -99,7 +100,8 @@ class UnsavedEdits:
             raise BasicError(Error.FILE_NOT_FOUND, advice)
         if self._take_up(self._leftovers[number]):
             del self._leftovers[number]
-        self._pc.text.say(b'The program is back. SAVE "NAME" keeps it for good.')
+        done = Message('The program is back. SAVE "NAME" keeps it for good.')
+        self._pc.text.say(done.for_screen(self._pc.text.graphic))
 
     def resume(self, path: Path) -> None:
         """Loads a copy that the user has not asked for."""

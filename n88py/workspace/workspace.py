@@ -9,6 +9,7 @@ from typing import NamedTuple
 from n88py import charset
 from n88py.charset import printable
 from n88py.hardware.models import MODELS
+from n88py.messages import Message, about
 from n88py.runtime import saved
 from n88py.runtime.code_address import DIRECT, LAST_LINE
 from n88py.runtime.errors import BasicError
@@ -74,9 +75,7 @@ class Workspace:
         program = self._state.program
         if _Document not in program.derived:
             program.derived[_Document] = tuple(sorted(program.lines.items()))
-        return _Document(
-            printable(self.name)[:255], self.origin.graphic, program.derived[_Document]
-        )
+        return _Document(self.name[:255], self.origin.graphic, program.derived[_Document])
 
     @_document.setter
     def _document(self, document: _Document) -> None:
@@ -168,8 +167,11 @@ class Workspace:
         self.origin, self.name = listing, charset.decode(name)
         if overwrites:
             self._pc.host.notify(
-                f"{printable(self.name)} held lines that this program was not loaded from, and "
-                "SAVE has replaced them. The file's old version is kept."
+                Message(
+                    "{} held lines that this program was not loaded from, and SAVE has replaced "
+                    "them. The file's old version is kept.",
+                    self.name,
+                )
             )
 
     def _holds_other_work(self, name: bytes) -> bool:
@@ -219,7 +221,7 @@ class Workspace:
         for note in listing.notes:
             pc.host.notify(note)
         if needed := requirement_of(state.program, pc.model.name, listing.tokenised):
-            pc.host.notify(printable(f"{name}: {needed}" if name else str(needed)))
+            pc.host.notify(about(name, needed.message))
 
     def prepare_screen(self) -> None:
         """Sets the first screen mode. A tokenised file is from a real machine, which had mode 0."""

@@ -151,7 +151,7 @@ def test_a_faulty_line_is_stored_and_its_hint_covers_nothing(enter):
 def test_hints_follow_the_language_where_the_screen_has_kanji(enter, monkeypatch):
     monkeypatch.setenv("LANGUAGE", "ja")
     assert enter("10 PRINT (1") == ["(Syntax error in 10: 閉じかっこが足りません)"]
-    assert enter("CHECK") == ["Line 10: Syntax error: 閉じかっこが足りません"]
+    assert enter("CHECK") == ["行 10: Syntax error: 閉じかっこが足りません"]
     assert enter("CONSOLE ,,,,1\nGOTO 5")[1] == "(there is no line 5)"
 
 

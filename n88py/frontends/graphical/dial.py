@@ -8,15 +8,17 @@ from pathlib import Path
 from n88py.frontends.graphical import remembered
 from n88py.frontends.graphical.shortcuts import Command, Commands, Shortcut
 from n88py.hardware.pace import Pace, Speed, checked_speed
+from n88py.messages import Message, translate
 from n88py.storage.formats.listing import Listing
 
 _NOTCHES = (0.1, 0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 8, 16, 32, 64, 128, 256, 512, 1024)
+_NAMES = {"auto": Message("auto"), "max": Message("full speed"), "period": Message("period speed")}
 
 
 def describe(setting: Speed) -> str:
     if isinstance(setting, str):
-        return {"auto": "auto", "max": "full speed", "period": "period speed"}[setting]
-    return f"auto x{setting:g}"
+        return _NAMES[setting].for_user()
+    return translate("auto x{:g}", setting)
 
 
 class Dial:
@@ -46,7 +48,8 @@ class Dial:
         if not self._recalls:
             return
         if recalled := self._recall():
-            self._set(recalled, ", as you left it")
+            self._pace.set(recalled)
+            self._announce(translate("Speed: {}, as you left it", describe(recalled)))
         elif remembered.is_edit_of(listing, earlier):
             self._remember()
         elif self._pace.setting != self._usual:
@@ -68,9 +71,9 @@ class Dial:
         self._set(setting)
         self._remember()
 
-    def _set(self, setting: Speed, remark: str = "") -> None:
+    def _set(self, setting: Speed) -> None:
         self._pace.set(setting)
-        self._announce(f"Speed: {describe(setting)}{remark}")
+        self._announce(translate("Speed: {}", describe(setting)))
 
     def _remember(self) -> None:
         """Stores the speed, unless it is full speed, which only serves to skip ahead."""

@@ -24,6 +24,7 @@ from n88py.hardware.picture import Dots, Palette
 from n88py.interpreter.frontend import Frontend
 from n88py.interpreter.prompt import Prompt
 from n88py.machine import Machine
+from n88py.messages import localised, translate
 
 if TYPE_CHECKING:
     from n88py.frontends.readme import Readme
@@ -130,7 +131,7 @@ class GraphicalHost(Frontend, ABC):
         return self.menu.press if self.menu.is_open else None
 
     def notify(self, message: str) -> None:
-        self.scene.panels.notify(printable(message))
+        self.scene.panels.notify(printable(localised(message)))
 
     def program_failed(self) -> None:
         self.code.show_error(self.has_room_for_code())
@@ -174,10 +175,10 @@ class GraphicalHost(Frontend, ABC):
         pc = self.pc
         pace = dial.describe(pc.pace.setting)
         if self.is_held:
-            pace = "paused: press any key" if self.scene.paused else "paused"
+            pace = translate("paused: press any key") if self.scene.paused else translate("paused")
         elif pc.pace.speed == "auto" and self._machine.running and not pc.editor.reading:
             waited = time.perf_counter() - max(pc.clock.waited_at, self.slept_at) < _PACE_MEMORY
-            pace += ": paced" if waited else ": flat out"
+            pace = translate("{}: paced", pace) if waited else translate("{}: flat out", pace)
         return " - ".join(filter(None, (self._machine.name, "n88py", pace)))
 
     def key_down(self, stroke: Keystroke) -> None:
@@ -288,7 +289,7 @@ class GraphicalHost(Frontend, ABC):
         if found := self.readme():
             self._open_menu(partial(Page.of_text, *found))
         else:
-            self.scene.panels.announce("No text file lies beside this program")
+            self.scene.panels.announce(translate("No text file lies beside this program"))
 
     def readme(self) -> "Readme | None":
         from n88py.frontends.readme import beside_loaded

@@ -14,6 +14,7 @@ from n88py.frontends.graphical.menu import Item, Page
 from n88py.frontends.graphical.shortcuts import Keystroke, Shortcut
 from n88py.frontends.graphical.steering import tests_for
 from n88py.hardware.keyboard import CODES, KEYS
+from n88py.messages import Message, localised, translate
 from n88py.storage.formats.listing import Listing
 
 _DEAD_ZONE = 0.5
@@ -70,24 +71,24 @@ class Pad:
 
     def page(self) -> Page:
         items = [
-            Item(name.title(), submenu=partial(self._keys_page, name), value=key_label(key))
+            Item(_title(name), submenu=partial(self._keys_page, name), value=_label(key))
             for name, key in zip(_USUAL, map(self._key_of, _USUAL), strict=True)
         ]
         arrows = {way: way.upper() for way in _KEYPAD}
         sets = {
-            "Steer with the arrows": self._chosen | arrows,
-            "Steer with the keypad": self._chosen | _KEYPAD,
-            "Use the usual keys": {},
+            translate("Steer with the arrows"): self._chosen | arrows,
+            translate("Steer with the keypad"): self._chosen | _KEYPAD,
+            translate("Use the usual keys"): {},
         }
         items += [Item(label, partial(self._choose, sets[label]), stays=True) for label in sets]
-        return Page("The gamepad in this program", items)
+        return Page(translate("The gamepad in this program"), items)
 
     def _keys_page(self, name: str) -> Page:
         def item(key: str) -> Item:
             choose = partial(self._choose, self._chosen | {name: key})
-            return Item(key_label(key), choose, checked=key == self._key_of(name), stays=True)
+            return Item(_label(key), choose, checked=key == self._key_of(name), stays=True)
 
-        return Page(name.title(), list(map(item, _CHOICES)))
+        return Page(_title(name), list(map(item, _CHOICES)))
 
     def _choose(self, chosen: dict[str, str]) -> None:
         self._chosen = chosen
@@ -113,7 +114,14 @@ class Pad:
             self._press(Keystroke(("pad", name), key, text=text))
 
 
-def key_label(key: str) -> str:
-    if key in _COMMANDS:
-        return Shortcut[key].label
-    return f"Keypad {key[1]}" if len(key) == 2 and key[0] == "K" else key
+def key_label(key: str) -> Message:
+    return Message("Keypad {}", key[1]) if len(key) == 2 and key[0] == "K" else Message("{}", key)
+
+
+def _label(choice: str) -> str:
+    return Shortcut[choice].label if choice in _COMMANDS else key_label(choice).for_user()
+
+
+def _title(control: str) -> str:
+    ways = Message("Up"), Message("Down"), Message("Left"), Message("Right")
+    return localised(dict(zip(_KEYPAD, ways, strict=True)).get(control, control.title()))

@@ -9,6 +9,7 @@ from n88py.frontends.graphical.panels import Panels
 from n88py.frontends.graphical.remembered import VOLUMES, Preferences
 from n88py.frontends.graphical.shortcuts import OTHER_KEYS, Commands, Shortcut
 from n88py.hardware.pace import Pace
+from n88py.messages import Message, localised, translate
 
 _STAYING = (Shortcut.FASTER, Shortcut.SLOWER, Shortcut.MUTE, Shortcut.SCAN_LINES)
 """The menu stays open after these, since their effect shows in it or behind it."""
@@ -45,38 +46,44 @@ class Pages:
         ]
 
     def main(self, first: list[Item], pad: Callable[[], Page]) -> Page:
-        volume = "Muted" if self._preferences.muted else f"{self._preferences.volume}%"
+        volume = translate("Muted") if self._preferences.muted else f"{self._preferences.volume}%"
         items = [
-            Item("Go on", lambda: None, shortcut="Esc"),
+            Item(translate("Go on"), lambda: None, shortcut="Esc"),
             *first,
             *self.items(Shortcut.REWIND, Shortcut.CODE, Shortcut.README),
-            Item("Speed", submenu=self._speed, value=dial.describe(self._pace.setting)),
-            Item("Volume", submenu=self._volume, value=volume),
-            Item("Gamepad", submenu=pad),
-            Item("Text", submenu=self._text),
+            Item(translate("Speed"), submenu=self._speed, value=dial.describe(self._pace.setting)),
+            Item(translate("Volume"), submenu=self._volume, value=volume),
+            Item(translate("Gamepad"), submenu=pad),
+            Item(translate("Text"), submenu=self._text),
             *self.items(Shortcut.FULL_SCREEN, Shortcut.SCAN_LINES),
             *self.items(Shortcut.PICTURE, Shortcut.RECORD, Shortcut.RESET, Shortcut.PICKER),
             *self.submenus({Shortcut.HELP: self.keys}),
-            Item("Notices", submenu=self.notices, enabled=bool(self._panels.notices)),
+            Item(translate("Notices"), submenu=self.notices, enabled=bool(self._panels.notices)),
         ]
         return Page("n88py", items)
 
     def keys(self) -> Page:
-        ours = {", ".join(one.keys): one.label for one in Shortcut if one in self._commands}
-        groups = OTHER_KEYS | {"Shortcuts (on a Mac, Cmd serves for Ctrl+Shift)": ours}
+        ours: dict[str, str] = {
+            ", ".join(one.keys): one.label for one in Shortcut if one in self._commands
+        }
+        groups = OTHER_KEYS | {Message("Shortcuts (on a Mac, Cmd serves for Ctrl+Shift)"): ours}
         items = []
         for heading, meanings in groups.items():
-            items.append(Item(heading, is_heading=True))
-            items += [Item(meaning, shortcut=keys) for keys, meaning in meanings.items() if keys]
-        return Page("Keys", items)
+            items.append(Item(heading.for_user(), is_heading=True))
+            items += [
+                Item(localised(meaning), shortcut=localised(keys))
+                for keys, meaning in meanings.items()
+                if keys
+            ]
+        return Page(translate("Keys"), items)
 
     def notices(self) -> Page:
-        return Page.of_text("Notices", "\n".join(self._panels.notices))
+        return Page.of_text(translate("Notices"), "\n".join(self._panels.notices))
 
     def _speed(self) -> Page:
         settings = Shortcut.USUAL_SPEED, Shortcut.PERIOD_SPEED, Shortcut.FULL_SPEED
         items = self.items(Shortcut.FASTER, Shortcut.SLOWER, *settings, Shortcut.PAUSE)
-        return Page(f"Speed: {dial.describe(self._pace.setting)}", items)
+        return Page(translate("Speed: {}", dial.describe(self._pace.setting)), items)
 
     def _volume(self) -> Page:
         preferences, items = self._preferences, self.items(Shortcut.MUTE)
@@ -84,9 +91,9 @@ class Pages:
             choose = partial(preferences.change, volume=volume, muted=False)
             is_chosen = volume == preferences.volume
             items.append(Item(f"{volume}%", choose, checked=is_chosen, stays=True))
-        return Page("Volume", items)
+        return Page(translate("Volume"), items)
 
     def _text(self) -> Page:
         scrolling = Shortcut.BACK, Shortcut.FORWARD
         items = self.items(Shortcut.COPY, Shortcut.PASTE, *scrolling, Shortcut.HIDE_OUTPUT)
-        return Page("Text", items)
+        return Page(translate("Text"), items)

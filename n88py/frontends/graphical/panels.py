@@ -8,6 +8,7 @@ import numpy as np
 from n88py import charset
 from n88py.hardware import font, picture
 from n88py.hardware.picture import HEIGHT, WIDTH, Dots
+from n88py.messages import Message, wrapping
 
 PAPER = picture.TEXT_COLOURS + 8
 INK = PAPER + 1
@@ -17,7 +18,7 @@ MARGIN = 4
 
 _COLUMNS, _CORNER_ROWS, _MOST_ROWS, _MOST_NOTICES = 76, 6, 21, 20
 _SHORTEST_TIME, _LONGEST_TIME, _SECONDS_A_LETTER = 3.0, 12.0, 0.06
-_CUT_SHORT = b"... F12 shows more"
+_CUT_SHORT = Message("... F12 shows more")
 
 Rows = list[bytes]
 
@@ -75,18 +76,18 @@ def _while_readable(rows: Rows, since: float) -> Rows:
 def _fitted(rows: Rows, room: int) -> Rows:
     if len(rows) <= room:
         return rows
-    last = wrap(charset.decode(rows[room - 1]), _COLUMNS - len(_CUT_SHORT))[0]
-    return [*rows[: room - 1], last + _CUT_SHORT]
+    ending = _CUT_SHORT.for_screen(graphic=False)
+    last = wrap(charset.decode(rows[room - 1]), _COLUMNS - len(ending))[0]
+    return [*rows[: room - 1], last + ending]
 
 
 def wrap(text: str, columns: int = _COLUMNS) -> Rows:
-    lines = [b""]
-    for character in charset.characters(charset.encode_lossy(text)):
-        lines[-1] += character
-        if len(lines[-1]) >= columns:
-            head, _, word = lines[-1].rpartition(b" ")
-            lines[-1:] = (head, word) if len(head) > len(word) else (lines[-1], b"")
-    return list(filter(None, lines)) or [b" "]
+    return [charset.encode_lossy(row) or b" " for row in wrapping.wrap(text, columns, "", width)]
+
+
+def width(text: str) -> int:
+    """Returns how many columns a text takes in the machine's font."""
+    return len(charset.encode_lossy(text))
 
 
 def panel(lines: Rows) -> Dots:
@@ -104,6 +105,6 @@ def panel(lines: Rows) -> Dots:
 
 def paste(dots: Dots, patch: Dots, x: int, y: int) -> None:
     """Puts the patch as near to (x, y) as the whole of it fits."""
-    height, width = patch.shape
-    x, y = max(0, min(x, WIDTH - width)), max(0, min(y, HEIGHT - height))
-    dots[y : y + height, x : x + width] = patch
+    down, across = patch.shape
+    x, y = max(0, min(x, WIDTH - across)), max(0, min(y, HEIGHT - down))
+    dots[y : y + down, x : x + across] = patch

@@ -6,6 +6,7 @@ import time
 from n88py.frontends.graphical.keys import Keys
 from n88py.frontends.graphical.scene import Scene
 from n88py.machine import Machine
+from n88py.messages import translate
 
 _SPEED = 2
 _LONGEST_STEP = 0.15
@@ -25,7 +26,7 @@ class Rewinding:
         """The menu has no key to hold, so it goes back a few seconds and then pauses."""
         history, is_held = self._states.history, self._keys.rewind_is_held
         if not len(history):
-            self._scene.panels.announce("There is nothing to rewind")
+            self._scene.panels.announce(translate("There is nothing to rewind"))
             return
         self.is_on, self._due, self._scene.paused = True, 0.0, not is_held
         self._goal = history.seconds - (0 if is_held else _SECONDS_FROM_MENU)
@@ -41,8 +42,8 @@ class Rewinding:
         self._due = started + _LONGEST_STEP
         if self._keys.rewind_is_held or (before >= self._goal and len(history) > 1):
             has_more = history.back()
-            left = f"Rewinding: {history.seconds:.0f} s left"
-            scene.activity = left if has_more else "This is as far back as it goes"
+            left = translate("Rewinding: {:.0f} s left", history.seconds)
+            scene.activity = left if has_more else translate("This is as far back as it goes")
             if has_more:
                 self._due = min(self._due, started + (before - history.seconds) / _SPEED)
         else:

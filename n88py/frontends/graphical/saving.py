@@ -11,6 +11,7 @@ from n88py.frontends.graphical.panels import Panels
 from n88py.frontends.graphical.shortcuts import Command, Commands, Shortcut
 from n88py.frontends.graphical.slots import NUMBERS, Slots, saved_at
 from n88py.machine import Machine
+from n88py.messages import reason, translate
 from n88py.runtime.errors import BasicError
 from n88py.storage import os_files, state_files
 
@@ -87,9 +88,11 @@ class Saving:
         self._has_run, self._is_opening = self._machine.running, False
         self._owns_place = False
         if offers and not self._is_scripted and saved_at(self._slots.left_off):
-            go_on = self._item("Go on", self._slots.left_off, self._go_on)
-            afresh = Item("Start from the beginning", lambda: None, shortcut="Esc")
-            self._menu.open(lambda: Page("You left this program running", [go_on, afresh]))
+            go_on = self._item(translate("Go on"), self._slots.left_off, self._go_on)
+            afresh = Item(translate("Start from the beginning"), lambda: None, shortcut="Esc")
+            self._menu.open(
+                lambda: Page(translate("You left this program running"), [go_on, afresh])
+            )
             self._is_asking = True
 
     def _saving_page(self) -> Page:
@@ -103,24 +106,34 @@ class Saving:
             for n in NUMBERS
         ]
         if saved_at(slots.left_off):
-            items.append(self._item("Where you left off", slots.left_off, self._go_on))
+            items.append(self._item(translate("Where you left off"), slots.left_off, self._go_on))
         for path in slots.replaced:
-            items.append(self._item("Replaced", path, partial(self._load, path, "Loaded")))
+            items.append(
+                self._item(
+                    translate("Replaced"), path, partial(self._load, path, translate("Loaded"))
+                )
+            )
         return Page(Shortcut.LOAD_STATE.label, items)
 
     def _slot_item(self, number: int, act: Callable[[int], None]) -> Item:
-        item = self._item(f"Slot {number}", self._slots.numbered(number), partial(act, number))
+        item = self._item(
+            translate("Slot {}", number), self._slots.numbered(number), partial(act, number)
+        )
         return item._replace(checked=number == self._slot)
 
     def _item(self, label: str, path: Path, action: Callable[[], None]) -> Item:
         moment = saved_at(path)
-        value = time.strftime("%Y-%m-%d %H:%M", time.localtime(moment)) if moment else "Empty"
+        value = (
+            time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
+            if moment
+            else translate("Empty")
+        )
         return Item(label, action, value=value, picture=partial(_picture, path))
 
     def _save(self, number: int) -> None:
         def save() -> None:
             if self._write(self._slots.numbered(number), spares_old=True):
-                self._panels.announce(f"Saved to slot {number}")
+                self._panels.announce(translate("Saved to slot {}", number))
 
         self._slot = number
         self._machine.states.request(save)
@@ -129,20 +142,20 @@ class Saving:
         try:
             self._slots.write(path, self._machine.states.encode(), spares_old)
         except (BasicError, OSError) as error:
-            cause = error.detail if isinstance(error, BasicError) else error.strerror
-            self._panels.notify(f"Cannot save the state: {cause}")
+            cause = error.detail if isinstance(error, BasicError) else reason(error)
+            self._panels.notify(translate("Cannot save the state: {}", cause))
             return False
         return True
 
     def _load_slot(self, number: int) -> None:
         self._slot = number
         if saved_at(path := self._slots.numbered(number)):
-            self._load(path, f"Loaded slot {number}")
+            self._load(path, translate("Loaded slot {}", number))
         else:
-            self._panels.announce(f"Slot {number} is empty")
+            self._panels.announce(translate("Slot {} is empty", number))
 
     def _go_on(self) -> None:
-        self._load(self._slots.left_off, "This is where you left off")
+        self._load(self._slots.left_off, translate("This is where you left off"))
 
     def _load(self, path: Path, done: str) -> None:
         def load() -> None:

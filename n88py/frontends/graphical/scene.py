@@ -11,6 +11,7 @@ from n88py.hardware import picture
 from n88py.hardware.computer import Computer
 from n88py.hardware.picture import HEIGHT, WIDTH, Cursor, Dots, Palette, TextLayer
 from n88py.hardware.text.cells import STRIDE
+from n88py.messages import translate
 
 _PHASE = 0.4
 """The cursor changes every phase, and blinking text is dark for one in four."""
@@ -52,12 +53,12 @@ class Scene:
         """Returns None if nothing has changed since the last frame."""
         now = time.perf_counter()
         layer = picture.text_layer(pc, int(now / _PHASE) % 4 == 3, self._lit_cursor(pc, now))
-        status = self.activity or ("Paused: press any key" if self.paused else "")
+        status = self.activity or (translate("Paused: press any key") if self.paused else "")
         if distance := self.scroll_back.distance:
             size = (pc.text.last_row + 1) * STRIDE
             rows = bytes(self.scroll_back.view(pc.text)[:size]) + layer.rows[size:]
             layer = layer._replace(rows=rows, cursor=None)
-            status = status or f"Scrolled back by {distance}"
+            status = status or translate("Scrolled back by {}", distance)
         graphics = pc.graphics
         look = graphics.used and (graphics.displayed(), graphics.monochrome), graphics.palette_rgb()
         at_prompt = pc.editor.reading and pc.editor.whole_screen

@@ -5,57 +5,63 @@ from collections.abc import Callable
 from enum import Enum
 from typing import NamedTuple
 
+from n88py.messages import Message
+
 
 class Shortcut(Enum):
     """Each row has a label, and then its keys. The menu shows the first key."""
 
-    MENU = "Menu", "F12"
-    HELP = "Keys", "Ctrl+Shift+H"
-    README = "The program's text file", "Ctrl+Shift+F1"
-    CODE = "Code view", "Ctrl+Shift+D"
-    PICKER = "List of programs", "Ctrl+Shift+L"
-    RESET = "Reset the screen and the sound", "Ctrl+Shift+R"
-    SAVE_STATE = "Save the state", "Ctrl+Shift+F2"
-    LOAD_STATE = "Load the state", "Ctrl+Shift+F9"
-    REWIND = "Rewind", "Ctrl+Shift+Z"
-    PAUSE = "Pause", "Ctrl+Shift+Space", "Ctrl+S"
-    FASTER = "Faster", "Ctrl+Shift+Up"
-    SLOWER = "Slower", "Ctrl+Shift+Down"
-    USUAL_SPEED = "Normal speed", "Ctrl+Shift+A"
-    PERIOD_SPEED = "Period speed", "Ctrl+Shift+E"
-    FULL_SPEED = "Full speed", "Ctrl+Shift+T"
-    MUTE = "Mute", "Ctrl+Shift+F3"
-    FULL_SCREEN = "Full screen", "F11", "Ctrl+Shift+F"
-    SCAN_LINES = ("Scan lines",)
-    PICTURE = "Save a picture", "Ctrl+Shift+S"
-    RECORD = "Record picture and sound", "Ctrl+Shift+F7"
-    COPY = "Copy", "Ctrl+Shift+C"
-    PASTE = "Paste", "Ctrl+V", "Ctrl+Shift+V", "Shift+Insert"
-    BACK = "Scroll back", "Shift+Page Up"
-    FORWARD = "Scroll forward", "Shift+Page Down"
-    HIDE_OUTPUT = "Throw away text output", "Ctrl+O"
+    MENU = Message("Menu"), "F12"
+    HELP = Message("Keys"), "Ctrl+Shift+H"
+    README = Message("The program's text file"), "Ctrl+Shift+F1"
+    CODE = Message("Code view"), "Ctrl+Shift+D"
+    PICKER = Message("List of programs"), "Ctrl+Shift+L"
+    RESET = Message("Reset the screen and the sound"), "Ctrl+Shift+R"
+    SAVE_STATE = Message("Save the state"), "Ctrl+Shift+F2"
+    LOAD_STATE = Message("Load the state"), "Ctrl+Shift+F9"
+    REWIND = Message("Rewind"), "Ctrl+Shift+Z"
+    PAUSE = Message("Pause"), "Ctrl+Shift+Space", "Ctrl+S"
+    FASTER = Message("Faster"), "Ctrl+Shift+Up"
+    SLOWER = Message("Slower"), "Ctrl+Shift+Down"
+    USUAL_SPEED = Message("Normal speed"), "Ctrl+Shift+A"
+    PERIOD_SPEED = Message("Period speed"), "Ctrl+Shift+E"
+    FULL_SPEED = Message("Full speed"), "Ctrl+Shift+T"
+    MUTE = Message("Mute"), "Ctrl+Shift+F3"
+    FULL_SCREEN = Message("Full screen"), "F11", "Ctrl+Shift+F"
+    SCAN_LINES = (Message("Scan lines"),)
+    PICTURE = Message("Save a picture"), "Ctrl+Shift+S"
+    RECORD = Message("Record picture and sound"), "Ctrl+Shift+F7"
+    COPY = Message("Copy"), "Ctrl+Shift+C"
+    PASTE = Message("Paste"), "Ctrl+V", "Ctrl+Shift+V", "Shift+Insert"
+    BACK = Message("Scroll back"), "Shift+Page Up"
+    FORWARD = Message("Scroll forward"), "Shift+Page Down"
+    HIDE_OUTPUT = Message("Throw away text output"), "Ctrl+O"
 
-    def __init__(self, label: str, *keys: str) -> None:
-        self.label, self.keys = label, keys
+    def __init__(self, label: Message, *keys: str) -> None:
+        self._label, self.keys = label, keys
+
+    @property
+    def label(self) -> str:
+        return self._label.for_user()
 
 
-OTHER_KEYS = {
-    "The PC-98's keys": {
+OTHER_KEYS: dict[Message, dict[str, str]] = {
+    Message("The PC-98's keys"): {
         "Ctrl+C, Pause": "STOP",
-        "End, Ctrl+A": "HELP: go to the error",
-        "Left Alt": "GRPH",
-        "Home": "Clear the screen (with Shift: go to its top)",
-        "Page Up, Page Down": "Earlier and later program lines",
-        "Arrows": "Also keypad 2, 4, 6 and 8 in games that scan keys",
+        "End, Ctrl+A": Message("HELP: go to the error"),
+        Message("Left Alt"): "GRPH",
+        "Home": Message("Clear the screen (with Shift: go to its top)"),
+        "Page Up, Page Down": Message("Earlier and later program lines"),
+        Message("Arrows"): Message("Also keypad 2, 4, 6 and 8 in games that scan keys"),
     },
-    "The editor: change any line and press Return": {
-        "Insert, Ctrl+R": "Insert mode",
-        "Ctrl+B, Ctrl+F": "Move a word left or right",
-        "Ctrl+X": "Move to the end of the line",
-        "Ctrl+D": "Delete a word",
-        "Ctrl+E": "Erase to the end of the line",
-        "Ctrl+U": "Erase the line",
-        "Ctrl+J": "Join two lines (in insert mode: split one)",
+    Message("The editor: change any line and press Return"): {
+        "Insert, Ctrl+R": Message("Insert mode"),
+        "Ctrl+B, Ctrl+F": Message("Move a word left or right"),
+        "Ctrl+X": Message("Move to the end of the line"),
+        "Ctrl+D": Message("Delete a word"),
+        "Ctrl+E": Message("Erase to the end of the line"),
+        "Ctrl+U": Message("Erase the line"),
+        "Ctrl+J": Message("Join two lines (in insert mode: split one)"),
     },
 }
 """The sheet of keys lists these under their headings, before the shortcuts."""

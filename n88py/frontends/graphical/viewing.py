@@ -7,6 +7,7 @@ from n88py.frontends.graphical.remembered import Preferences
 from n88py.frontends.graphical.scene import Scene
 from n88py.frontends.graphical.shortcuts import Command, Commands, Shortcut
 from n88py.hardware.computer import Computer
+from n88py.messages import translate
 
 
 def commands(
@@ -25,7 +26,9 @@ def commands(
 
     def toggle_mute() -> None:
         preferences.change(muted=not preferences.muted)
-        scene.panels.announce("The sound is off" if preferences.muted else "The sound is on")
+        scene.panels.announce(
+            translate("The sound is off") if preferences.muted else translate("The sound is on")
+        )
 
     def toggle_scan_lines() -> None:
         preferences.change(scan_lines=not preferences.scan_lines)
@@ -34,7 +37,7 @@ def commands(
         text = pc.text
         chosen = scene.selection or range(text.width * text.height)
         problem = copy(selection.selected_text(text, scene.scroll_back.view(text), chosen))
-        done = "Copied" if scene.selection else "Copied the whole screen"
+        done = translate("Copied") if scene.selection else translate("Copied the whole screen")
         scene.panels.announce(problem or done)
 
     return {

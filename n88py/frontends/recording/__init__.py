@@ -7,6 +7,7 @@ from pathlib import Path
 
 from n88py.hardware.computer import Computer
 from n88py.runtime.errors import BasicError
+from n88py.storage.backup import causes
 from n88py.storage.backup.drafts import drafting
 from n88py.storage.backup.journal import Journal, shown
 from n88py.storage.errors import os_errors
@@ -34,7 +35,7 @@ def recording(pc: Computer, path: Path, changes: Journal, to_the_end: bool) -> I
         finally:
             finish()
             file.close()
-            changes.actor = "a recording"
+            changes.actor = causes.RECORDING
             try:
                 with os_errors(path):
                     changes.keep(path, "replaced")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from n88py.frontends.recording import recording
 from n88py.hardware.computer import Computer
+from n88py.messages import Message, reason
 from n88py.runtime.errors import BasicError
 from n88py.storage.backup.journal import Journal
 
@@ -31,7 +32,7 @@ class Recorder:
                     files.enter_context(recording(self._pc, path, self._changes, to_the_end=False))
                 self._files, self._paths = files.pop_all(), paths
         except OSError as error:
-            self._pc.host.notify(f"Cannot record: {error.strerror}")
+            self._pc.host.notify(Message("Cannot record: {}", reason(error)))
 
     def stop(self) -> None:
         if not self.is_on:
@@ -40,10 +41,10 @@ class Recorder:
         try:
             self._files.close()
         except (BasicError, OSError) as error:
-            cause = error.detail if isinstance(error, BasicError) else error.strerror
-            self._pc.host.notify(f"Cannot save the recording: {cause}")
+            cause = error.detail if isinstance(error, BasicError) else reason(error)
+            self._pc.host.notify(Message("Cannot save the recording: {}", cause))
         else:
-            self._pc.host.notify(f"Saved the recording as {picture} and {sound.name}")
+            self._pc.host.notify(Message("Saved the recording as {} and {}", picture, sound.name))
 
 
 def _unused_paths() -> list[Path]:

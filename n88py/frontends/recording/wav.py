@@ -5,6 +5,7 @@ from typing import BinaryIO
 
 from n88py.hardware.computer import Computer
 from n88py.hardware.sound import Sound
+from n88py.messages import Message
 
 _TICK = 0.1
 _MOST_SECONDS = 6 * 3600  # A WAV file holds at most 4 GB.
@@ -32,7 +33,9 @@ class SoundRecorder:
         self._cancel = self._pc.clock.at(now + _TICK, self._tick)
         if self._samples >= _MOST_SECONDS * Sound.RATE:
             self._cancel()
-            self._pc.host.notify(f"The sound is recorded only for {_MOST_SECONDS // 3600} hours.")
+            self._pc.host.notify(
+                Message("The sound is recorded only for {} hours.", _MOST_SECONDS // 3600)
+            )
 
     def _record(self, until: float) -> None:
         if self._pc.sound is not self._sound:  # The machine has been reset.

@@ -10,6 +10,7 @@ from n88py.frontends.blocking import BlockingHost
 from n88py.frontends.terminal.keys import Keys
 from n88py.frontends.terminal.painter import Painter
 from n88py.hardware.computer import Computer
+from n88py.messages import Message, localised
 
 _FRAME = 1 / 60
 _NAP = 0.025
@@ -45,15 +46,16 @@ class TerminalHost(BlockingHost):
 
     def notify(self, message: str) -> None:
         self.painter.step_aside()
-        print(message, file=sys.stderr)
+        print(localised(message), file=sys.stderr)
 
     def close(self) -> None:
         if not hasattr(self, "pc"):
             return
         self.painter.step_aside()
         if size := self.painter.size_needed:
-            needed = f"a terminal of {size[0]}x{size[1]}"
-            print(f"Some of the screen did not fit: it needs {needed}.", file=sys.stderr)
+            self.notify(
+                Message("Some of the screen did not fit: it needs a terminal of {}x{}.", *size)
+            )
 
     def rows_scrolled(self, rows: bytes) -> None:
         self.painter.note_scrolled(rows)

@@ -21,6 +21,7 @@ from n88py.charset import printable
 from n88py.frontends.terminal.host import TerminalHost
 from n88py.hardware.computer import Computer
 from n88py.hardware.keyboard import CODES, Command
+from n88py.messages import translate
 from n88py.runtime.errors import Break, InputEnded, Interruption
 from n88py.syntax.lexer import TokenKind, scan
 
@@ -207,7 +208,7 @@ class _Encodable(Validator):
         try:
             charset.encode(document.text, self._pc.text.graphic)
         except UnicodeEncodeError as error:
-            lacking = f"The machine has no character {document.text[error.start]!r}"
+            lacking = translate("The machine has no character {!r}", document.text[error.start])
             raise ValidationError(error.start, lacking) from None
 
 

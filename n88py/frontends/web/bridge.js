@@ -1,6 +1,7 @@
 // Runs the host in host.py a slice at a time, and carries calls and bytes to and from it.
 
 import { byId } from "elements.js";
+import { translate } from "words.js";
 
 /**
  * @typedef {{ getBuffer(): { data: Uint8Array<ArrayBuffer>, release(): void } }} Bytes
@@ -25,7 +26,10 @@ export function run() {
       if (wait > 0) timer = window.setTimeout(wake, wait);
       else channel.port2.postMessage(null);
     } catch (error) {
-      fail("n88py has stopped with an internal error. Reload the page to start again.", error);
+      fail(
+        translate("n88py has stopped with an internal error. Reload the page to start again."),
+        error,
+      );
     }
   };
   channel.port2.postMessage(null);

@@ -29,6 +29,7 @@ _LEFT_OUT = (
     "frontends/web/page",
     "frontends/web/poster",
     "frontends/web/tables",
+    "frontends/web/words",
     "programs",
 )
 

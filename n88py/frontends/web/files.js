@@ -3,6 +3,7 @@
 import { openBox } from "boxes.js";
 import { send } from "bridge.js";
 import { byId, element } from "elements.js";
+import { translate } from "words.js";
 
 /**
  * @typedef {{ key: string, label: string, note: string, is_row: boolean, is_open: boolean }} Item
@@ -125,7 +126,10 @@ async function take(/** @type {(Named[] | AsyncIterable<Named>)[]} */ sources) {
       }
     }
   } catch {
-    send("notify", "The browser could not read what was dropped. Try Add files, in Files.");
+    send(
+      "notify",
+      translate("The browser could not read what was dropped. Try Add files, in Files."),
+    );
     return;
   }
   send("drives.dropped", found);

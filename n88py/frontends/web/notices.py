@@ -4,6 +4,7 @@ import time
 
 from n88py.frontends.graphical.panels import Panels, Rows
 from n88py.messages import translate
+from n88py.messages.wrapping import columns
 
 _SHORTEST_TIME, _SECONDS_A_LETTER = 4.0, 0.1
 
@@ -34,4 +35,4 @@ class Notices(Panels):
 
 
 def _read_by(text: str) -> float:
-    return time.perf_counter() + max(_SHORTEST_TIME, _SECONDS_A_LETTER * len(text))
+    return time.perf_counter() + max(_SHORTEST_TIME, _SECONDS_A_LETTER * columns(text))

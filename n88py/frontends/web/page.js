@@ -12,6 +12,7 @@ import { played } from "poster.js";
 import { isRecording, toggleRecording } from "recorder.js";
 import { canvas, painter, placeCursor, toggleZoom } from "screen.js";
 import { play } from "sound.js";
+import { translate } from "words.js";
 
 /** browser.py describes these functions. */
 const browser = {
@@ -47,21 +48,21 @@ const browser = {
       if (document.fullscreenElement) await document.exitFullscreen();
       else await document.documentElement.requestFullscreen();
     } catch {
-      send("notify", "This browser does not allow a full screen here");
+      send("notify", translate("This browser does not allow a full screen here"));
     }
   },
   async copy(/** @type {string} */ text) {
     try {
       await navigator.clipboard.writeText(text);
     } catch {
-      send("notify", "This browser does not allow copying here");
+      send("notify", translate("This browser does not allow copying here"));
     }
   },
   async paste() {
     try {
       send("pasted", await navigator.clipboard.readText());
     } catch {
-      send("notify", "This browser does not allow pasting from the menu");
+      send("notify", translate("This browser does not allow pasting from the menu"));
     }
   },
   savePicture: () => canvas.toBlob((blob) => download(blob, "n88py.png")),
@@ -104,7 +105,9 @@ async function start() {
 
 start().catch((error) => {
   const message = parts.cdn
-    ? "The page could not start. It needs the internet to fetch Python, and a recent browser."
-    : "The page could not start. It needs a recent browser.";
+    ? translate(
+        "The page could not start. It needs the internet to fetch Python, and a recent browser.",
+      )
+    : translate("The page could not start. It needs a recent browser.");
   fail(`${message} (${error})`.slice(0, 300), error);
 });

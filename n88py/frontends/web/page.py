@@ -10,12 +10,17 @@ from pathlib import Path
 from string import Template
 
 from n88py.frontends.graphical.pad import key_label
-from n88py.frontends.web import contents, runtime
+from n88py.frontends.web import contents, runtime, words
 from n88py.frontends.web.poster import Poster
+from n88py.messages import Message
 
 _HERE = Path(__file__).parent
 _STYLES = ("page", "menu", "pad", "layout", "code", "files")
 _USUAL_KEYS = ("ESC", "RETURN", "SPACE")
+_SUBTITLE, _NO_SCRIPT = (
+    Message("N88-BASIC(86) in your browser"),
+    Message("This page needs JavaScript."),
+)
 
 
 def page(
@@ -31,21 +36,31 @@ def page(
     """
     parts = {**contents.parts(files, settings), **(inside or {})}
     packed = {name: _base64(_gzip(data)) for name, data in parts.items()}
-    heading, subtitle, png = poster or Poster("n88py", "N88-BASIC(86) in your browser", b"")
+    heading, subtitle, png = poster or Poster("n88py", _SUBTITLE, b"")
+    restart, keys = Message("Restart") if poster else Message("Demos"), _keys(pad)
     return Template(_text("page.html")).substitute(
         title=html.escape(str(settings["program"] or heading)),
         heading=html.escape(heading),
         subtitle=html.escape(subtitle),
+        translates_subtitle="no" if poster else "yes",
+        no_script=f'{_NO_SCRIPT} <span lang="ja">{_NO_SCRIPT.in_japanese()}</span>',
         picture=f'<img alt="" src="data:image/png;base64,{_base64(png)}">' if png else "",
         play="autofocus" if poster else "hidden",
-        restart="Restart" if poster else "Demos",
-        keys="".join(map(_button, _keys(pad))),
+        restart=restart,
+        keys="".join(map(_button, keys)),
+        japanese=_japanese(_SUBTITLE, restart, *map(key_label, keys)),
         origin="'none'" if inside else runtime.CDN,
         style="".join(_text(f"{name}.css") for name in _STYLES),
         files=_text("files.html"),
         modules=json.dumps({"imports": _modules()}),
         parts=json.dumps({"cdn": "" if inside else runtime.CDN, "inside": packed}),
     )
+
+
+def _japanese(*filled_in: Message) -> str:
+    """Returns the table for `words.js`. Every page has it, whatever its author's language."""
+    messages = dict.fromkeys([*(Message(text) for _, text in words.in_files()), *filled_in])
+    return json.dumps([(message, message.in_japanese()) for message in messages])
 
 
 def _keys(pad: Sequence[str]) -> list[str]:

@@ -11,7 +11,7 @@ from shutil import which
 from tempfile import TemporaryDirectory
 
 from n88py import folders
-from n88py.messages import Message
+from n88py.messages import Message, translate
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.errors import unreadable
 
@@ -50,7 +50,7 @@ def _cached(
         if not command[0]:
             cause = Message("--offline needs {} to fetch {}, and it is not installed", client, name)
             raise BasicError(Error.DISK_IO, cause)
-        announce(f"Fetching {name} with {client}")
+        announce(translate("Fetching {} with {}", name, client))
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=folder) as scratch:
             done = subprocess.run([*command, *arguments], cwd=scratch, capture_output=True)

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
+from n88py.messages import Message
+
 if TYPE_CHECKING:
     from n88py.frontends.window.host import WindowHost
 
@@ -17,7 +19,10 @@ _SETTINGS = {
     "SDL_WINDOWS_DPI_AWARENESS": "permonitorv2",
 }
 _UNSEEN_DRIVERS = ("offscreen", "dummy", "evdev")
-_REMEDY = "pip uninstall -y pygame pygame-ce, and then pip install pygame-ce"
+_DAMAGED = Message(
+    "pygame-ce is missing or mixed with pygame: "
+    "pip uninstall -y pygame pygame-ce, and then pip install pygame-ce"
+)
 
 
 class NoDisplay(Exception):
@@ -36,7 +41,7 @@ def open_window(model: str | None = None, encoding: str | None = None) -> Iterat
         from pygame import IS_CE  # noqa: F401
     except (ImportError, AttributeError):
         # pygame and pygame-ce share a folder, so installing or removing one damages the other.
-        raise NoDisplay(f"pygame-ce is missing or mixed with pygame: {_REMEDY}") from None
+        raise NoDisplay(_DAMAGED) from None
     import pygame
 
     from n88py.frontends.window.host import WindowHost
@@ -46,7 +51,7 @@ def open_window(model: str | None = None, encoding: str | None = None) -> Iterat
             pygame.display.init()
             # SDL silently falls back on drivers that show nothing.
             if pygame.display.get_driver() in _UNSEEN_DRIVERS and not os.getenv("SDL_VIDEODRIVER"):
-                raise NoDisplay("there is no display")
+                raise NoDisplay(Message("there is no display"))
             host = WindowHost(model, encoding)
         except pygame.error as error:
             raise NoDisplay(str(error)) from error

@@ -25,6 +25,7 @@ from n88py.hardware import picture
 from n88py.hardware.picture import Dots, Palette
 from n88py.interpreter.prompt import Prompt
 from n88py.machine import Machine
+from n88py.messages import localised, reason, translate
 from n88py.runtime.errors import Quit
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ class WindowHost(GraphicalHost, BlockingHost):
         self._menu_view = MenuView(self.menu)
         self._menu_drawn: object = None
         self.picker = PickerController(self.open, self.scene, model, encoding)
-        self.scene.panels.announce("F12 opens the menu")
+        self.scene.panels.announce(translate("F12 opens the menu"))
 
     def attach(self, machine: Machine, prompt: Prompt, recalls_speed: bool = True) -> None:
         """Shows the window, with this machine in it."""
@@ -75,7 +76,7 @@ class WindowHost(GraphicalHost, BlockingHost):
 
     def notify(self, message: str) -> None:
         super().notify(message)
-        print(printable(message), file=sys.stderr)
+        print(printable(localised(message)), file=sys.stderr)
 
     def show(self, dots: Dots, palette: Palette) -> None:
         self._display.show(dots, palette)
@@ -117,7 +118,9 @@ class WindowHost(GraphicalHost, BlockingHost):
         self._invalidate()
 
     def set_title(self, title: str) -> None:
-        self._display.set_title(f"{title} - recording" if self._recorder.is_on else title)
+        self._display.set_title(
+            translate("{} - recording", title) if self._recorder.is_on else title
+        )
 
     def toggle_full_screen(self) -> None:
         self._display.toggle_full_screen()
@@ -129,26 +132,28 @@ class WindowHost(GraphicalHost, BlockingHost):
         try:
             pygame.scrap.put_text(text)
         except pygame.error as error:
-            return f"Cannot copy: {error}"
+            return translate("Cannot copy: {}", error)
         return ""
 
     def paste(self) -> None:
         try:
             self.pasted(pygame.scrap.get_text())
         except (pygame.error, UnicodeError):
-            self.notify("The clipboard holds no text that can be read")
+            self.notify(translate("The clipboard holds no text that can be read"))
 
     def save_picture(self) -> None:
         try:
-            self.notify(f"Saved the screen as {picture.save_copy(self.pc)}")
+            self.notify(translate("Saved the screen as {}", picture.save_copy(self.pc)))
         except OSError as error:
-            self.notify(f"Cannot save the screen: {error.strerror}")
+            self.notify(translate("Cannot save the screen: {}", reason(error)))
 
     def _toggle_recording(self) -> None:
         self._recorder.toggle()
         self.set_title(self._title())
-        started = f"Recording. {Shortcut.RECORD.keys[0]} stops it."
-        self.scene.panels.announce(started if self._recorder.is_on else "Stopped recording")
+        started = translate("Recording. {} stops it.", Shortcut.RECORD.keys[0])
+        self.scene.panels.announce(
+            started if self._recorder.is_on else translate("Stopped recording")
+        )
 
     def _show_picker(self) -> None:
         self.keys.release_all()

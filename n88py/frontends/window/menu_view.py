@@ -92,7 +92,9 @@ class MenuView:
             self._page, self._depth = page, menu.depth
             self._has_pictures = any(item.picture for item in page.items)
             sides = [_sides(item) for item in page.items]
-            needed = [_width(f"{left}  {right}") for left, right in (*sides, (page.title, " ↑↓ "))]
+            needed = [
+                panels.width(f"{left}  {right}") for left, right in (*sides, (page.title, " ↑↓ "))
+            ]
             most = _BESIDE_PICTURE if self._has_pictures else _MOST_COLUMNS
             self._columns = min(max(_FEWEST_COLUMNS, *needed), most)
             self._rows = [
@@ -120,7 +122,7 @@ def _sides(item: Item) -> tuple[str, str]:
 
 
 def _rows(left: str, right: str, columns: int) -> list[bytes]:
-    if right or _width(left) <= columns:
+    if right or panels.width(left) <= columns:
         return [_spread(left, right, columns)]
     return [(b" " + row).ljust(columns) for row in panels.wrap(left[1:], columns - 2)]
 
@@ -131,7 +133,3 @@ def _spread(left: str, right: str, columns: int) -> bytes:
     room, characters = columns - len(end), charset.characters(charset.encode_lossy(left))
     count = bisect_right(list(accumulate(map(len, characters))), room)
     return b"".join(characters[:count]).ljust(room) + end
-
-
-def _width(text: str) -> int:
-    return len(charset.encode_lossy(text))

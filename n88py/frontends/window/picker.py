@@ -19,6 +19,8 @@ from n88py.hardware.host import Host
 from n88py.hardware.models import PC98
 from n88py.hardware.picture import Dots, Palette
 from n88py.hardware.text import cells
+from n88py.messages import Message, localised, translate
+from n88py.messages.wrapping import right_aligned
 
 _FIRST_ROW, _ROWS, _LIST_COLUMNS, _NAME_COLUMNS = 2, 21, 39, 18
 _SIDE, _SIDE_COLUMNS, _BELOW_PICTURE = 40, 39, 15
@@ -28,8 +30,7 @@ _DOUBLE_CLICK = 0.5
 _RED, _GREEN, _CYAN, _YELLOW, _WHITE = 2, 4, 5, 6, 7
 _VERDICT_COLOURS = dict(zip(Verdict, (_GREEN, _CYAN, _YELLOW, _RED), strict=True))
 _MOVES = {"UP": -1, "DOWN": 1, "ROLLDOWN": -_ROWS, "ROLLUP": _ROWS, "LEFT": -_ROWS, "RIGHT": _ROWS}
-_KEY_ROW = " RETURN run   TAB list   ESC BASIC   Type to filter   F12 menu"
-_MORE_TEXT = "Ctrl+Shift+F1 shows {}"
+_KEY_ROW = Message(" RETURN run   TAB list   ESC BASIC   Type to filter   F12 menu")
 _LAST_SIDE_ROW = 22
 
 
@@ -158,8 +159,9 @@ class Picker:
         shelf = self._shelf
         total = f"{len(shelf.items)}{'' if shelf.is_complete else '+'}"
         self._write(0, 0, f" {shelf.path.absolute().name}", 60, _CYAN, reverse=True)
-        place = f"{sum(bool(row.item) for row in self._rows)} of {total}" if self._filter else total
-        self._write(60, 0, f"{place} ".rjust(20), 20, _CYAN, reverse=True)
+        matches = sum(bool(row.item) for row in self._rows) if self._filter else 0
+        place = translate("{} of {}", matches, total) if self._filter else total
+        self._write(60, 0, right_aligned(f"{place} ", 20), 20, _CYAN, reverse=True)
         for row, (heading, item) in enumerate(self._visible, _FIRST_ROW):
             if not item:
                 self._write(0, row, heading[-_LIST_COLUMNS:], _LIST_COLUMNS, _CYAN)
@@ -174,17 +176,21 @@ class Picker:
             self._write(_NAME_COLUMNS, row, f" {item.title or ''}", rest, title_colour, chosen)
         if not self._rows:
             is_done = shelf.is_complete and all(item.title is not None for item in shelf.items)
-            reason = "Nothing matches" if shelf.items else "No BASIC program is here"
-            self._write(1, _FIRST_ROW, reason if is_done else "Looking...", 30, _WHITE)
+            reason = (
+                translate("Nothing matches")
+                if shelf.items
+                else translate("No BASIC program is here")
+            )
+            self._write(1, _FIRST_ROW, reason if is_done else translate("Looking..."), 30, _WHITE)
         if self._filter:
-            self._write(1, 23, f"Filter: {self._filter}_", 78, _YELLOW)
-        self._write(0, 24, _KEY_ROW, cells.COLUMNS, _WHITE, reverse=True)
+            self._write(1, 23, translate("Filter: {}_", self._filter), 78, _YELLOW)
+        self._write(0, 24, _KEY_ROW.for_user(), cells.COLUMNS, _WHITE, reverse=True)
 
     def _write_side(self) -> None:
         if not (item := self._selected):
             return
         trial = self._trial
-        fate = f"{trial.verdict} {trial.detail}" if trial else "..."
+        fate = f"{trial.verdict.label} {localised(trial.detail)}" if trial else "..."
         colour = _VERDICT_COLOURS[trial.verdict] if trial else _WHITE
         texts = (item.name, _WHITE), (item.title or "", _GREEN), (fate, colour)
         lines = [(line, colour) for text, colour in texts if text for line in _wrapped(text)[:3]]
@@ -192,7 +198,7 @@ class Picker:
         if found := self.readme:
             start = filter(None, map(str.strip, found.text.splitlines()[:20]))
             lines += [(line, _WHITE) for text in start for line in _wrapped(text)]
-            lines[room - 1 :] = [(_MORE_TEXT.format(found.name), _CYAN)]
+            lines[room - 1 :] = [(translate("Ctrl+Shift+F1 shows {}", found.name), _CYAN)]
         for row, (line, colour) in enumerate(lines[:room], _BELOW_PICTURE):
             self._write(_SIDE, row, line, _SIDE_COLUMNS + 1, colour)
 

@@ -12,6 +12,7 @@ from n88py.frontends.graphical.host import WHEEL_ROWS
 from n88py.frontends.graphical.scene import Scene
 from n88py.frontends.graphical.shortcuts import Command, Commands, Shortcut
 from n88py.hardware.picture import Dots, Palette
+from n88py.messages import translate
 
 if TYPE_CHECKING:
     from n88py.frontends.readme import Readme
@@ -61,7 +62,9 @@ class PickerController:
             self._open(None, b"")
             self.is_shown, self._drawn = True, None
         else:
-            self._scene.panels.announce("Drop a folder, an archive or a disk image here for a list")
+            self._scene.panels.announce(
+                translate("Drop a folder, an archive or a disk image here for a list")
+            )
 
     def restrict(self, commands: Commands) -> Commands:
         """Makes the commands for the machine impossible while the picker hides it."""
@@ -123,5 +126,5 @@ class PickerController:
     def _choose(self, item: shelf.Item | None, command: bytes) -> None:
         self.is_shown = False
         self._scene.invalidate()
-        self._scene.panels.announce("Ctrl+Shift+L goes back to the list")
+        self._scene.panels.announce(translate("Ctrl+Shift+L goes back to the list"))
         self._open(item.path if item else self._path, command)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from n88py import folders
 from n88py.frontends.graphical import remembered
 from n88py.frontends.shelf import Item
+from n88py.messages import translate
 
-_RECENT = "Recent"
 _MOST_SHOWN, _MOST_KEPT = 5, 200
 
 
@@ -23,7 +23,10 @@ def arrange(items: list[Item], top: str, recent: list[Item]) -> list[Row]:
     by_folder: defaultdict[str, list[Item]] = defaultdict(list, {"": []})
     for item in items:
         by_folder[item.folder].append(item)
-    groups = [(_RECENT, recent), *((f"{name or top}/", own) for name, own in by_folder.items())]
+    groups = [
+        (translate("Recent"), recent),
+        *((f"{name or top}/", own) for name, own in by_folder.items()),
+    ]
     rows = [Row(heading, item) for heading, own in groups if own for item in (None, *own)]
     return rows if len(rows) > len(items) + 1 else rows[1:]
 

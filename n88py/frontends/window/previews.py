@@ -6,6 +6,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from n88py.frontends.trial import Trial, Verdict, follow_parent, try_out
+from n88py.messages import Message
 
 _MOST_KEPT = 200
 
@@ -27,7 +28,7 @@ class Previews:
                 self._done[tried] = future.result()
             except BrokenExecutor:
                 self._pool = None
-                self._done[tried] = Trial(Verdict.FAILS, "its trial run was killed")
+                self._done[tried] = Trial(Verdict.FAILS, Message("its trial run was killed"))
         if path not in self._done and not self._running:
             self._pool = self._pool or ProcessPoolExecutor(1, get_context("spawn"), follow_parent)
             self._running = path, self._pool.submit(self._try_out, path)

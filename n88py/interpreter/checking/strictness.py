@@ -60,7 +60,7 @@ class Strictness:
 
     def remarks(self) -> Iterator[tuple[int, Remark]]:
         """Yields each difference, after the number of its line."""
-        title, lines = f"Real {self._edition.title}", self._program.numbers
+        title, lines = Message("Real {}", self._edition.title), self._program.numbers
         found = [(number, each) for number in lines for each in self._in_line(number)]
         for number, statement in self._statements:
             found += [(number, each) for each in self._in_statement(statement)]

@@ -147,7 +147,7 @@ class Debugger:
         """Lists the open GOSUBs and loops, innermost first."""
         state, addresses = self._state, self._state.stack.addresses
         return [
-            Frame(descriptions.of_frame(state, depth).decode(), line_of(addresses[depth]))
+            Frame(descriptions.of_frame(state, depth).for_user(), line_of(addresses[depth]))
             for depth in state.stack.frames()
         ]
 

@@ -9,9 +9,10 @@ from weakref import WeakKeyDictionary, WeakSet
 
 from n88py.charset import printable
 from n88py.folders import in_page
+from n88py.messages import Message
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage import os_files
-from n88py.storage.backup import drafts, locks
+from n88py.storage.backup import causes, drafts, locks
 from n88py.storage.errors import fault, located, os_errors
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ class Journal:
         self._store: Store | None = None
         self._tidied: set[Path] = set()
         self._unreported: dict[Path, None] = {}
-        self._diversion = ""
+        self._diversion = Message()
 
     def keep(self, path: Path, verb: str, writer: object = None) -> None:
         """Keeps a file's version, once in a run. If this raises, the file must not be changed.
@@ -92,8 +93,8 @@ class Journal:
         with os_errors(folder):
             if not folder.exists():
                 folder.mkdir(parents=True, exist_ok=True)
-                where = "this browser" if in_page() else shown(folder)
-                notice = f"What is saved in {shown(original)} is kept in {where}."
+                where = Message("this browser") if in_page() else shown(folder)
+                notice = Message("What is saved in {} is kept in {}.", shown(original), where)
                 self._diversion = self._diversion or notice
 
     def restore(self, version: "Version") -> Path | None:
@@ -112,7 +113,7 @@ class Journal:
                 if path.is_dir() and not path.is_symlink():
                     raise fault(Error.BAD_FILE_NAME, path, "a folder has that name now")
                 try:
-                    self._versions().add(path, f"replaced by {self.actor}")
+                    self._versions().add(path, Message("replaced by {}", self.actor))
                 except BasicError:
                     aside = path.rename(draft.spare_path)
             if os_files.is_protected(path) and not path.is_symlink():
@@ -139,20 +140,14 @@ class Journal:
             self._store = None
             store.thin()
 
-    def report(self) -> str:
+    def report(self) -> Message:
         """Ends the run, and names the files that have changed since the last report, if any."""
         self.end_run()
         diversion, names = self._diversion, [shown(path) for path in self._unreported]
-        self._diversion, self._unreported = "", {}
-        if len(names) > _MOST_NAMED:
-            names[_MOST_NAMED:] = [f"and {len(names) - _MOST_NAMED} more"]
-        if in_page():
-            changed = f"Changed {', '.join(names)}. To undo that, see Older versions in Files."
-        elif len(names) == 1:
-            changed = f"Changed {names[0]}. To undo that: n88py restore {quoted(names[0])}"
-        else:
-            changed = f"Changed {', '.join(names)}. To undo one: n88py restore FILE"
-        return f"{diversion} {changed}".strip() if names else diversion
+        self._diversion, self._unreported = Message(), {}
+        if not names:
+            return diversion
+        return Message("{} {}", diversion, _changed(names)) if diversion else _changed(names)
 
     def _tidy(self, folder: Path) -> None:
         """Moves the drafts that killed runs left in a folder into the store of versions."""
@@ -161,7 +156,7 @@ class Journal:
             for draft in drafts.abandoned(folder):
                 with suppress(OSError, BasicError):
                     if draft.stat().st_size:
-                        self._versions().keep(draft, "left unfinished by a killed run")
+                        self._versions().keep(draft, causes.KILLED)
                     draft.unlink()
 
     def _versions(self) -> "Store":
@@ -169,6 +164,17 @@ class Journal:
 
         self._store = self._store or Store()
         return self._store
+
+
+def _changed(names: list[str]) -> Message:
+    named = ", ".join(names[:_MOST_NAMED])
+    if more := names[_MOST_NAMED:]:
+        named = Message("{}, and {} more", named, len(more))
+    if in_page():
+        return Message("Changed {}. To undo that, see Older versions in Files.", named)
+    if len(names) == 1:
+        return Message("Changed {}. To undo that: n88py restore {}", named, quoted(named))
+    return Message("Changed {}. To undo one: n88py restore FILE", named)
 
 
 def shown(path: Path) -> str:

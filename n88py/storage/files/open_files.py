@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 
 from n88py import charset
-from n88py.charset import printable
 from n88py.hardware.computer import Computer
+from n88py.messages import Message, about
 from n88py.runtime import saved
 from n88py.runtime.channels import Input, Output
 from n88py.runtime.errors import BasicError, Error, illegal
@@ -102,23 +102,28 @@ class Files:
         folders = ((number, each.current_folder()) for number, each in self.mounts.drives.items())
         files: _Bookmarks = {}
         for number in self._streams:
-            with self._telling((opening := self._openings[number]).name, "a state leaves it out"):
+            opening = self._openings[number]
+            with self._telling(opening.name, Message("a state leaves it out")):
                 files[number] = opening, self.stream(number).bookmark()
         return files, {number: folder for number, folder in folders if folder}
 
     def reopen(self, files: _Bookmarks, folders: Mapping[int, bytes]) -> None:
         """Goes back to the files of a state. It makes, cuts and changes none, and never fails."""
         for number, stream in list(self._streams.items()):
-            with self._telling(self._openings[number].name, "it may lack what was last written"):
+            with self._telling(
+                self._openings[number].name, Message("it may lack what was last written")
+            ):
                 if self._is_at(number, files.get(number)):
                     continue
                 stream.leave()
             self._forget(number).abandon()
         for number in files.keys() - self._streams.keys():
-            with self._telling(files[number][0].name, "it was open, and is now closed"):
+            with self._telling(files[number][0].name, Message("it was open, and is now closed")):
                 self._reopen(number, *files[number])
         for number, drive in self.mounts.drives.items():
-            with self._telling(folder := folders.get(number, b""), "it was the current folder"):
+            with self._telling(
+                folder := folders.get(number, b""), Message("it was the current folder")
+            ):
                 _enter(drive, folder)
 
     def _is_at(self, number: int, wanted: tuple[Opening, Bookmark] | None) -> bool:
@@ -139,14 +144,16 @@ class Files:
             present = drive.read(rest) if drive.is_file(rest) else None
             has_changed = present is None or as_text(present) != as_text(bookmark.contents)
             self._resume_output(number, self._unshared(place), opening, bookmark.contents)
-            note = "the file differs from what was written, and is replaced if the program goes on"
+            note = Message(
+                "the file differs from what was written, and is replaced if the program goes on"
+            )
         else:
             drive.file_entry(rest)  # OPEN would make a random file that is missing.
             self.open(number, name, mode)
             has_changed = self._streams[number].bookmark().checksum != bookmark.checksum
-            note = "the file has changed since, and stays as it is now"
+            note = Message("the file has changed since, and stays as it is now")
         self._streams[number].go_to(bookmark)
-        self._notify(rest, note if has_changed else "")
+        self._notify(rest, note if has_changed else Message())
 
     def _resume_output(self, number: int, place: Place, opening: Opening, contents: bytes) -> None:
         drive, rest = place
@@ -165,11 +172,11 @@ class Files:
         self._places[number], self._openings[number] = (place, identity), opening
 
     @contextmanager
-    def _telling(self, name: bytes, outcome: str) -> Iterator[None]:
+    def _telling(self, name: bytes, outcome: Message) -> Iterator[None]:
         try:
             yield
         except BasicError as error:
-            self._notify(name, f"{outcome}: {error.cause or error.message}")
+            self._notify(name, Message("{}: {}", outcome, error.cause or error.message))
 
     def closed_place(self, name: bytes) -> Place:
         """Returns the place of a file that is about to be replaced, renamed or removed."""
@@ -232,7 +239,7 @@ class Files:
                 with suppress(BasicError):
                     stream.flush()
                 if place := self.place_of(number):
-                    note = "given up after the error, so it may lack what was written"
+                    note = Message("given up after the error, so it may lack what was written")
                     self._notify(place.name, note)
                 self._forget(number).abandon()
 
@@ -330,7 +337,7 @@ class Files:
         if isinstance(form, TextForm) and form.encoding == "sjis":
             self._own_files.remember_text(data, identity)
         for note in report.notes():
-            self.pc.host.notify(printable(note))
+            self.pc.host.notify(note)
 
     def _close(self, number: int, by_program: bool) -> None:
         if number in self._streams:
@@ -373,9 +380,9 @@ class Files:
         self._notify(place.name, note)
         return form
 
-    def _notify(self, name: bytes, note: str) -> None:
+    def _notify(self, name: bytes, note: Message) -> None:
         """Shows each note only once in a run, however often the file is opened."""
-        message = printable(f"{charset.decode(name)}: {note}")
+        message = about(charset.decode(name), note)
         if note and message not in self._notified:
             self._notified.add(message)
             self.pc.host.notify(message)

@@ -5,6 +5,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from n88py import charset
+from n88py.messages import Message
+from n88py.messages.characters import describe_lacking
 from n88py.runtime.errors import illegal
 from n88py.storage import encodings
 from n88py.storage.formats import characters
@@ -19,15 +21,15 @@ class DataForm(NamedTuple):
     """If this is true, kanji are JIS codes between KI and KO."""
     graphic: bool = False
 
-    def decode(self, data: bytes) -> tuple[bytes, str]:
+    def decode(self, data: bytes) -> tuple[bytes, Message]:
         """Returns the machine's bytes, and a note on any characters that the machine lacks."""
         if not self.codec:
             mixed = self.jis and characters.has_graphics_beside_kanji(data)
-            return characters.from_jis(data, mixed) if self.jis else data, ""
+            return characters.from_jis(data, mixed) if self.jis else data, Message()
         text = before_stale_bytes(data).decode(self.codec, "replace")
         modes = self.graphic, not self.graphic
         graphic = min(modes, key=lambda mode: len(charset.lacking(text, mode)))
-        note = charset.describe_lacking(charset.lacking(text, graphic), graphic)
+        note = describe_lacking(charset.lacking(text, graphic), graphic)
         return charset.encode_lossy(text, graphic), note
 
     def encode(self, data: bytes) -> bytes:
@@ -41,10 +43,10 @@ class DataForm(NamedTuple):
         raise illegal("the file is {} text, which cannot hold these bytes", name)
 
 
-def find_form(data: bytes, preferred: str | None, on_disk: bool) -> tuple[DataForm, str]:
+def find_form(data: bytes, preferred: str | None, on_disk: bool) -> tuple[DataForm, Message]:
     """Returns the form of a file, and a note on any doubt about it."""
     data = before_stale_bytes(data)
     if on_disk and preferred != encodings.OWN and re.search(characters.KANJI_RUN, data):
-        return DataForm(jis=True), ""
+        return DataForm(jis=True), Message()
     decoded = encodings.decode(data, preferred, may_be_binary=True)
     return DataForm(decoded.codec), decoded.doubt

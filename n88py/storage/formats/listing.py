@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
-from n88py.charset import printable
-from n88py.messages import Message
+from n88py.messages import Message, about, joined
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage.errors import fault, located
 
@@ -63,7 +62,7 @@ class Listing(NamedTuple):
     graphic: bool = False
     """If this is true, bytes from 80h are graphic characters, and not halves of kanji."""
     model: str | None = None
-    notes: Sequence[str] = ()
+    notes: Sequence[Message] = ()
     """These remarks on the reading are for the user. Each names the file."""
     origins: Mapping[int, int] = MappingProxyType({})
     """Each line came from this row of a text file."""
@@ -82,25 +81,20 @@ class Report:
 
     def __init__(self, name: str) -> None:
         self.name = located(name)
-        self._notes: list[str] = []
+        self._notes: list[Message] = []
 
-    def note(self, row: int | None, remark: str) -> None:
-        self._notes.append(f"{self._place(row)}: {remark}")
+    def note(self, row: int | None, template: str, *arguments: object) -> None:
+        self._notes.append(about(self._place(row), Message(template, *arguments)))
 
-    def note_rows(self, remarks: Mapping[str, Sequence[int]]) -> None:
+    def note_rows(self, remarks: Mapping[Message, Sequence[int]]) -> None:
         """Makes one note, which names the rows that each remark is about."""
-        parts = []
-        for remark, rows in remarks.items():
-            named = ", ".join(map(str, rows[:_MOST_ROWS_NAMED]))
-            more = f" and {len(rows) - _MOST_ROWS_NAMED} more" if rows[_MOST_ROWS_NAMED:] else ""
-            parts += [f"{'rows' if rows[1:] else 'row'} {named}{more}: {remark}"] if rows else []
-        if parts:
-            self.note(min(rows[0] for rows in remarks.values() if rows), "; ".join(parts))
+        if parts := [about(_named(rows), remark) for remark, rows in remarks.items() if rows]:
+            self.note(min(rows[0] for rows in remarks.values() if rows), joined(*parts))
 
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Message]:
         more = len(self._notes[_MAX_NOTES:])
-        rest = [f"{self.name}: and {more} more notes"] if more else []
-        return [printable(note) for note in self._notes[:_MAX_NOTES] + rest]
+        rest = [Message("{}: and {} more notes", self.name, more)] if more else []
+        return self._notes[:_MAX_NOTES] + rest
 
     def error(
         self, number: int, template: str, *arguments: object, row: int | None = None
@@ -114,3 +108,10 @@ class Report:
 
     def _place(self, row: int | None) -> str:
         return self.name if row is None else f"{self.name}:{row}"
+
+
+def _named(rows: Sequence[int]) -> Message:
+    numbers = ", ".join(map(str, rows[:_MOST_ROWS_NAMED]))
+    if more := rows[_MOST_ROWS_NAMED:]:
+        return Message("rows {} and {} more", numbers, len(more))
+    return Message("rows {}", numbers) if rows[1:] else Message("row {}", numbers)

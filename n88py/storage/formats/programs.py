@@ -121,7 +121,7 @@ def serialise_somehow(
         try:
             return serialise(listing, candidate, report, parser, encoding), candidate
         except BasicError as error:
-            report.note(None, f"{error.cause}, so it is saved in another form")
+            report.note(None, "{}, so it is saved in another form", error.cause)
     anything = TokenForm("pc98")
     return serialise(listing, anything, report, parser), anything
 

@@ -28,8 +28,9 @@ class Requirement(NamedTuple):
     line: int
     """This is the first line that shows it."""
 
-    def __str__(self) -> str:
-        return f"{lacking(self.what)} (line {self.line})"
+    @property
+    def message(self) -> Message:
+        return Message("{} (line {})", lacking(self.what), self.line)
 
 
 def requirement_of(program: Program, model: str, tokenised: bool) -> Requirement | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from n88py import charset
+from n88py.messages import Message
 from n88py.runtime.errors import Error
 from n88py.storage import encodings
 from n88py.storage.encodings import Decoded
@@ -26,6 +27,8 @@ _BYTE_ORDER_MARK = "\ufeff"
 _CURLY_QUOTE = rb"\x81[\x67\x68\x8d]"
 _CURLY_PAIR = rb"\x81\x67.*?\x81\x68"
 _WEB_MARK = re.compile(rb"%s|%s" % (_CURLY_QUOTE, lookalikes.ENTITY))
+_KEPT = Message("curly quotes or HTML entities in a string or in DATA, kept as they are")
+_LATE = Message("after the Ctrl-Z that ends the file, so left out")
 
 
 def before_stale_bytes(data: bytes) -> bytes:
@@ -57,13 +60,7 @@ def read(data: bytes, decoded: Decoded, report: Report) -> Listing:
     if model is None and detect_model.is_for_pc88(program.lines.values()):
         model = "pc88"
     suspect = [program.origins[n] for n in _with_web_marks(program.lines)]
-    report.note_rows(
-        {
-            **program.remarks,
-            "curly quotes or HTML entities in a string or in DATA, kept as they are": suspect,
-            "after the Ctrl-Z that ends the file, so left out": _late_rows(whole, len(data)),
-        }
-    )
+    report.note_rows({**program.remarks, _KEPT: suspect, _LATE: _late_rows(whole, len(data))})
     line_end = re.search(rb"\r\n?|\n", data)
     newline, unnumbered = line_end[0] if line_end else b"\n", frozenset(program.unnumbered)
     form = TextForm(encoding, newline, decoded.marked, data != whole, header, unnumbered)

@@ -3,6 +3,7 @@
 import re
 
 from n88py import charset
+from n88py.messages.characters import describe_lacking
 from n88py.storage.formats import characters
 from n88py.storage.formats.listing import MAX_LINE_BYTES, Report
 from n88py.storage.formats.tokens.dialects import RESERVED
@@ -24,7 +25,7 @@ def to_machine(rows: list[str], report: Report) -> tuple[list[bytes], bool]:
     lacking = charset.lacking("".join(rows), graphic)
     missing = frozenset(lacking)
     changed = [number for number, row in enumerate(rows, 1) if not missing.isdisjoint(row)]
-    report.note_rows({charset.describe_lacking(lacking, graphic): changed})
+    report.note_rows({describe_lacking(lacking, graphic): changed})
     return [_encode(row, graphic) for row in rows], graphic
 
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 
 from n88py import charset
-from n88py.charset import printable
 from n88py.hardware.computer import Computer
+from n88py.messages import Message
 from n88py.runtime.channels import Output
 from n88py.runtime.errors import illegal
 from n88py.storage.errors import located
@@ -120,7 +120,7 @@ class Printer(Writer):
         handle = folder.open_log(PRINTER_FILE, self)
         if (path := str(folder.locate(PRINTER_FILE))) != self._announced:
             self._announced = path
-            self._pc.host.notify(printable(f"The printer's output goes to {located(path)}"))
+            self._pc.host.notify(Message("The printer's output goes to {}", located(path)))
         return handle
 
 

@@ -17,11 +17,11 @@ from n88py.storage.formats.pasted.rows import (
     is_unfinished,
 )
 
-_JOINED = "taken as the rest of the line above"
-_LEFT_OUT = "left out of the program"
-_NUMBERED = "given the next line number"
-_REPEATED = "a line number used before, so the earlier line is replaced"
-_DOUBTFUL = "taken as a line of its own, which it may not be"
+_JOINED = Message("taken as the rest of the line above")
+_LEFT_OUT = Message("left out of the program")
+_NUMBERED = Message("given the next line number")
+_REPEATED = Message("a line number used before, so the earlier line is replaced")
+_DOUBTFUL = Message("taken as a line of its own, which it may not be")
 _FEWEST_TO_JUDGE = 4
 _SAVED_LINE = re.compile(rb"(0|[1-9]\d{0,4}) (.*)", re.DOTALL)
 
@@ -36,7 +36,7 @@ class Numbering:
         """Each wrapped line ends on this row."""
         self.unnumbered: set[int] = set()
         """These lines have no number in the file."""
-        self.remarks: dict[str, list[int]] = {}
+        self.remarks: dict[Message, list[int]] = {}
         """Each remark for the user is about these rows."""
         self._report = report
         self._last: int | None = None
@@ -187,7 +187,7 @@ class Numbering:
         self.lines[number], self.origins[number], self._last = text, position, number
         self.last_rows.pop(number, None)
 
-    def _remark(self, row: Row, remark: str) -> None:
+    def _remark(self, row: Row, remark: Message) -> None:
         self.remarks.setdefault(remark, []).append(row.position)
 
     def _is_unfinished(self) -> bool:

@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
+from n88py.messages import Message
+
 
 class Dialect(NamedTuple):
     name: str
     title: str
+    """The title is a Message if it has words that need translating."""
     words: dict[bytes, str]
     zero: int
     """This is the token of the constant 0. Those of 1 to 9 follow it."""
@@ -58,7 +61,7 @@ _PC88_EXTENSIONS = """
 
 PC98_DISK = Dialect(
     "pc98-disk",
-    "PC-98 disk BASIC",
+    Message("PC-98 disk BASIC"),
     _run(0x80, _PC98_STATEMENTS) | _OPERATORS | _run(0x80, _PC98_FUNCTIONS, b"\xff"),
     zero=0x10,
 )

@@ -61,7 +61,9 @@ class Reading:
         if self.chain.ending == "unmarked":
             report.note(None, "has no end mark, so later lines may have been cut off")
         for number in self.doubtful:
-            report.note(None, f"line {number} has a code that is not known; LIST shows it in {{}}")
+            report.note(
+                None, "line {} has a code that is not known; LIST shows it in {}", number, "{}"
+            )
         mixed = self.is_mixed()
         lines = self.in_shift_jis(mixed)
         for line in lines.values():
@@ -113,7 +115,7 @@ def write(listing: Listing, form: TokenForm, report: Report, parser: Parser) -> 
         body = tokeniser.tokenise(program, number)
         if body is None:
             body = tokeniser.verbatim(line)
-            report.note(None, f"line {number} is stored as text, which only n88py will run")
+            report.note(None, "line {} is stored as text, which only n88py will run", number)
         if body is None:
             cause = Message("a {} save cannot hold line {}", dialect.title, number)
             raise report.error(Error.ILLEGAL_FUNCTION_CALL, cause)
