@@ -130,10 +130,10 @@ class Debugger:
     def elements(self, name: str, first: int = 0, count: int = 100) -> list[Named]:
         """Lists elements of the array whose name, with its suffix, is given."""
         array = self._state.variables.arrays.get(name)
-        elements = descriptions.elements(self._state, array) if array else ()
+        elements = descriptions.elements(self._state, array, first) if array else ()
         return [
             Named(f"{name}({','.join(map(str, subscripts))})", self._text(value))
-            for subscripts, value in islice(elements, first, first + count)
+            for subscripts, value in islice(elements, count)
         ]
 
     def value_of(self, expression: str) -> str:
