@@ -1,7 +1,7 @@
 """The quick part of the stress run. The only allowed outcomes are a result and a BASIC error."""
 
 from tests.back_ends import python_only
-from tests.stress.trial import attempt, attempt_state
+from tests.stress.trial import attempt, attempt_picture, attempt_state
 
 
 def test_hostile_input(back_end, tmp_path, monkeypatch):
@@ -17,6 +17,12 @@ def test_hostile_input(back_end, tmp_path, monkeypatch):
 def test_hostile_states(tmp_path):
     taken = [attempt_state(seed, tmp_path, python_only) for seed in range(120)]
     assert 10 < sum(taken) < 110
+
+
+def test_hostile_pictures(tmp_path_factory):
+    folders = (tmp_path_factory.mktemp("picture") for _ in range(30))
+    taken = [attempt_picture(seed, folder, python_only) for seed, folder in enumerate(folders)]
+    assert 5 < sum(taken) < 28
 
 
 def test_whatever_a_hostile_program_leaves_can_be_saved_and_loaded(tmp_path, monkeypatch):
