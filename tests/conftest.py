@@ -1,4 +1,6 @@
+import gc
 import io
+import itertools
 import os
 
 import pytest
@@ -14,15 +16,44 @@ pytest_plugins = ["tests.frontends.fixtures"]
 
 # Every process that a test starts imports this checkout, whether or not n88py is installed.
 os.environ.update(environment())
+# Without cached bytecode, each of those processes would take a second longer to start.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--long", action="store_true", help="Run the tests that are marked long too.")
+
+
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        is_long = item.get_closest_marker("long") or "browser" in item.fixturenames
+        if is_long and not config.getoption("long"):
+            item.add_marker(pytest.mark.skip(reason="this is a long test, which needs --long"))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Otherwise each full collection would walk through thousands of tests.
+
+
+@pytest.fixture(scope="session")
+def new_folder(tmp_path_factory):
+    """Makes an empty folder. To number one itself, pytest would list all the earlier ones."""
+    numbers = itertools.count()
+    return lambda: tmp_path_factory.mktemp(f"test{next(numbers)}", numbered=False)
+
+
+@pytest.fixture
+def tmp_path(new_folder):
+    return new_folder()
+
+
 @pytest.fixture(autouse=True)
-def private_data_folder(tmp_path_factory, monkeypatch):
+def private_data_folder(new_folder, monkeypatch):
     """Recovery copies and history must not reach the real user's folders."""
-    monkeypatch.setenv("N88PY_DATA", str(tmp_path_factory.mktemp("data") / "n88py"))
+    monkeypatch.setenv("N88PY_DATA", str(new_folder() / "n88py"))
 
 
 @pytest.fixture(autouse=True)
@@ -31,7 +62,7 @@ def english_hints(monkeypatch):
 
 
 @pytest.fixture
-def boot(tmp_path, tmp_path_factory):
+def boot(tmp_path, new_folder):
     """Makes a Machine with a program loaded. What it prints collects in `machine.output`."""
 
     def boot(text="", keys="", **options):
@@ -41,7 +72,7 @@ def boot(tmp_path, tmp_path_factory):
         machine = OpenMachine(**options)
         machine.output = output
         if text:
-            path = tmp_path_factory.mktemp("program") / "TEST.BAS"
+            path = new_folder() / "TEST.BAS"
             path.write_bytes(text.encode() if isinstance(text, str) else text)
             machine.load(path)
         return machine

@@ -7,7 +7,7 @@ import pytest
 
 from tests.frontends.browser import PATIENCE, n88py
 
-pytestmark = pytest.mark.xdist_group("firefox")
+pytestmark = pytest.mark.long
 
 GAME = """\
 10 ON ERROR GOTO 90:OPEN "SCORE" FOR INPUT AS #1:INPUT #1,BEST:CLOSE

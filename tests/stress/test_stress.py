@@ -19,9 +19,8 @@ def test_hostile_states(tmp_path):
     assert 10 < sum(taken) < 110
 
 
-def test_hostile_pictures(tmp_path_factory):
-    folders = (tmp_path_factory.mktemp("picture") for _ in range(30))
-    taken = [attempt_picture(seed, folder, python_only) for seed, folder in enumerate(folders)]
+def test_hostile_pictures(new_folder):
+    taken = [attempt_picture(seed, new_folder(), python_only) for seed in range(30)]
     assert 5 < sum(taken) < 28
 
 
