@@ -224,7 +224,7 @@ class Workbench:
 
     def _explain(self) -> None:
         self._topic = self.browser.keyword_here
-        self.panel.show(self._help)
+        self.panel.show(self._help, takes_keys=True)
 
     def _save(self) -> None:
         if self._machine.name:

@@ -95,9 +95,9 @@ class Keys:
     def divert(self, stroke: Keystroke, action: Callable[[], None], repeats: bool) -> None:
         """Does an action for a key that the machine never sees, and repeats it if it is held."""
         self._latest, self._repeat_at = stroke.code, math.inf
-        if repeats:
-            self._start_repeating(action)
         action()
+        if repeats:  # The delay starts only now, or a slow action would be done twice for one tap.
+            self._start_repeating(action)
 
     def up(self, code: object) -> None:
         self._modifiers.discard(code)
