@@ -161,7 +161,10 @@ def test_renumbering_and_replacing_can_be_undone(desk):
     desk.press("Ctrl+L", "Ctrl+H")
     desk.type("hit\nN\n")
     assert desk.program == ["10 N=N+1", "20 GOTO 10"]
-    desk.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Enter")
+    desk.press("Ctrl+H")
+    desk.type("10\n20\n")
+    assert desk.program == ["10 N=N+1", "20 GOTO 20"]
+    desk.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z", "Ctrl+Enter")
     assert desk.program == ["5 HIT=HIT+1", "7 GOTO 5"]
 
 

@@ -58,7 +58,7 @@ def test_a_paused_game_stays_paused_and_its_clock_stands_still(host):
     host.run_until(lambda: time.perf_counter() > began + 0.05)
     assert host.pc.clock.elapsed() == before
     press(host, "Escape", "A")
-    assert "Ctrl+C goes to Ok" in str(host.scene.panels.words(over_program=True))
+    assert "The program is paused" in str(host.scene.panels.words(over_program=True))
 
 
 def test_once_closed_the_view_stays_away_after_errors(host):

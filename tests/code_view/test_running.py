@@ -91,6 +91,14 @@ def test_an_error_shows_its_place_and_hint_and_the_run_goes_on_once_mended(desk)
     assert desk.machine.text().split()[-2:] == ["6", "Ok"]
 
 
+def test_the_cursor_goes_to_an_error_in_a_program_that_was_just_typed(desk):
+    desk = desk()
+    desk.type("A=1\nGOTO 99\nEND\n")
+    desk.step("F5")
+    assert desk.row == "20 GOTO 99" and desk.view.text.endswith("END")
+    desk.shows("Undefined line number in 20")
+
+
 def test_keys_that_were_meant_for_a_game_do_not_reach_the_text(desk, monkeypatch):
     monkeypatch.setattr("n88py.frontends.code_view.view._STRAY_KEYS_FOR", 1000)
     desk = desk("10 A=1\n20 STOP\n30 A=2")

@@ -130,7 +130,7 @@ def test_every_button_is_reached_by_keyboard(tab):
 
 def test_a_screen_reader_gets_names_and_the_text(tab):
     tab.enter('PRINT "<B>";6*7')
-    tab.until(lambda: "<B> 42" in tab.page.text_content("[aria-live]"))
+    tab.until(lambda: "<B> 42" in tab.page.text_content("#spoken"))
     assert "<B> 42" in tab.page.get_by_role("region", name="text on the screen").text_content()
     assert tab.unnamed_controls() == []
     tab.page.keyboard.press("F12")

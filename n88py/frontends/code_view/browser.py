@@ -115,17 +115,23 @@ class Browser:
             self._dialogue.say(translate('The program has no "{}".', text))
 
     def _replace(self, old: str, new: str) -> None:
-        new, row = self._source.admitted(new), self._editor.place[0]
-        text, count = re.subn(re.escape(old), lambda _: new, self._editor.text, flags=re.I)
+        self._source.settle()
+        new, pattern = self._source.admitted(new), re.compile(re.escape(old), re.IGNORECASE)
+        rows, count = [], 0
+        for row in self._editor.document.lines:
+            number, space, body = row.partition(" ")
+            pieces = pattern.split(body)
+            rows.append(number + space + new.join(pieces))
+            count += len(pieces) - 1
         self._editor.remember()
-        self._editor.rewrite(text.split("\n"), row, 0)
+        self._editor.rewrite(rows, *self._editor.place)
         self._dialogue.say(translate("Places replaced: {}. Ctrl+Z takes that back.", count))
         self._source.settle()
 
     def _visit_named(self, name: str) -> None:
         self._source.settle()
         name, bodies = name.strip().removeprefix("*").upper(), self._source.bodies
-        if name.isdecimal():
+        if re.fullmatch(r"\d{1,9}", name):
             if int(name) not in bodies:
                 self._dialogue.say(translate("There is no line {}.", name))
             return self.visit(Place(int(name)))

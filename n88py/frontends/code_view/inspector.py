@@ -85,10 +85,7 @@ class Inspector:
         self._array = (array, first) if array else None
 
     def _elements(self, array: str, first: int) -> list[Item]:
-        try:
-            elements = self._debugger.elements(array, first, _ELEMENTS_AT_ONCE + 1)
-        except BasicError:  # The array has been erased.
-            elements = []
+        elements = self._debugger.elements(array, first, _ELEMENTS_AT_ONCE + 1)
         items = [_button(translate("< All variables"), partial(self._open, ""))]
         if len(elements) > _ELEMENTS_AT_ONCE:
             more = partial(self._open, array, first + _ELEMENTS_AT_ONCE)

@@ -27,7 +27,7 @@ def arrange(bench: Workbench, columns: int, rows: int) -> None:
 
 def draw(bench: Workbench, grid: Grid, has_keys: bool, composition: str) -> None:
     _draw_title(bench, grid, has_keys)
-    toolbar.draw(grid, 1, bench.commands, always=2, keys_work=has_keys)
+    toolbar.draw(grid, 1, bench.commands, keys_work=has_keys)
     is_in_listing = not bench.dialogue.question and bench.panel.chosen is None
     bench.listing.draw(grid, bench.marks, has_caret=has_keys and is_in_listing)
     bench.dialogue.draw(grid, bench.remark, has_caret=has_keys)

@@ -63,8 +63,9 @@ class Runner:
         if seen and seen.stops == status.stops:
             return False
         self._step_ends_at = 0.0
-        if not self._source.has_draft:  # Someone who is typing keeps their place.
+        if not self._source.is_typing:  # Someone who is typing keeps their place.
             self._source.go_to(Place(status.line, status.start))
+            self._source.settle()
         return True
 
     def start(self, run: Callable[[], str | None], stepping: bool = False) -> None:
@@ -90,7 +91,7 @@ class Runner:
         self._source.settle()
         line = self._source.place.line
         prompt = translate(
-            "Stop at line {} only if which condition holds? An example is X>600.", line
+            "Which condition must hold to stop at line {}? An example is X>600.", line
         )
         question = Question(prompt, partial(self._debugger.set_breakpoint, line))
         self._dialogue.ask(question, self._debugger.breakpoints.get(line, ""))

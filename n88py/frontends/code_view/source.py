@@ -43,9 +43,13 @@ class Source:
         return self.editor.text != self.settled_text
 
     @property
+    def is_typing(self) -> bool:
+        """A number that was only offered for a new line does not count."""
+        return self.has_draft and not self.row.is_blank
+
+    @property
     def is_unsaved(self) -> bool:
-        is_typing = self.has_draft and not self.row.is_blank
-        return is_typing or bool(self.unsent) or self._debugger.unsaved
+        return self.is_typing or bool(self.unsent) or self._debugger.unsaved
 
     @property
     def row(self) -> Row:
@@ -92,7 +96,7 @@ class Source:
         if after_offer and read(text.partition("\n")[0], self.graphic).number is not None:
             editor.select(editor.cursor - editor.place[1], editor.cursor)  # The user's number wins.
         editor.insert(text)
-        if "\n" in text and not self.excess():
+        if "\n" in text:
             self.settle()
 
     def admitted(self, text: str) -> str:
@@ -112,8 +116,7 @@ class Source:
             editor.move_to(editor.cursor - 1)
         else:
             editor.insert("\n" + " " * row.indent)
-        if not self.excess():
-            self.settle()
+        self.settle()
 
     def excess(self) -> str:
         """Says why no program could hold the draft, if that is so."""
@@ -134,7 +137,7 @@ class Source:
         self._machine.edits.keep()
 
     def settle(self) -> None:
-        if self.has_draft or not self.rows:
+        if (self.has_draft or not self.rows) and not self.excess():
             plan = self._plan
             self._say(plan.remark)
             self._carry_out(plan)

@@ -11,7 +11,7 @@ from n88py.frontends.code_view.dialogue import Dialogue, Question, Remark
 from n88py.frontends.code_view.grid import Colour
 from n88py.frontends.code_view.inspector import Inspector
 from n88py.frontends.code_view.listing import Listing, Marks
-from n88py.frontends.code_view.panel import Page, Panel
+from n88py.frontends.code_view.panel import Item, Page, Panel
 from n88py.frontends.code_view.runner import Runner
 from n88py.frontends.code_view.source import Source
 from n88py.frontends.code_view.study import Study
@@ -57,13 +57,10 @@ class Workbench:
         self._stack = Page(translate("Stack"), partial(inspector.stack, self.browser.visit))
         self._problems = Page(translate("Problems"), self.browser.problems)
         self._outline = Page(translate("Outline"), self.browser.outline)
-        self._help = Page(
-            translate("Help"), lambda: browser.explanation(self._topic, self.panel.box.width - 3)
-        )
+        self._help = Page(translate("Help"), self._explanation)
         self._all = Page(translate("Commands"), lambda: toolbar.items(self.commands))
-        self.panel = Panel(
-            [self._variables, self._stack, self._problems, self._outline, self._help]
-        )
+        tabs = self._variables, self._stack, self._problems, self._outline, self._help
+        self.panel = Panel(tabs)
         self.close = close
         self.commands = self._commands()
         self._busy: dict[int, float] = {}
@@ -82,34 +79,20 @@ class Workbench:
             return partial(self.panel.show, shown, takes_keys=True)
 
         return [
-            Command(
-                "F5", translate("Run, or go on"), partial(run, debugger.go_on), translate("Run")
-            ),
-            Command("F6", translate("Pause"), debugger.pause, translate("Pause")),
-            Command("F8", translate("Step into"), step(debugger.step_into), translate("Step")),
-            Command("F10", translate("Step over"), step(debugger.step_over), translate("Over")),
-            Command(
-                "Shift+F8", translate("Step back"), step(debugger.step_back), translate("Back")
-            ),
-            Command("Ctrl+Z", translate("Undo"), self.source.editor.undo, translate("Undo")),
-            Command("Ctrl+S", translate("Save"), self._save, translate("Save")),
-            Command(
-                "F9",
-                translate("Breakpoint on or off"),
-                runner.toggle_breakpoint,
-                translate("Break"),
-            ),
-            Command("Ctrl+F", translate("Find"), browser.ask_to_find, translate("Find")),
-            Command("Shift+F10", translate("Step out"), step(debugger.step_out), translate("Out")),
-            Command(
-                "Shift+F5",
-                translate("Run from the start"),
-                partial(run, debugger.restart),
-                translate("Restart"),
-            ),
+            Command("F5", translate("Run, or go on"), partial(run, debugger.go_on)),
+            Command("F6", translate("Pause"), debugger.pause),
+            Command("F8", translate("Step into"), step(debugger.step_into)),
+            Command("F10", translate("Step over"), step(debugger.step_over)),
+            Command("Shift+F8", translate("Step back"), step(debugger.step_back)),
+            Command("Ctrl+Z", translate("Undo"), self.source.editor.undo),
+            Command("Ctrl+S", translate("Save"), self._save),
+            Command("F9", translate("Breakpoint on or off"), runner.toggle_breakpoint),
+            Command("Ctrl+F", translate("Find"), browser.ask_to_find),
+            Command("Shift+F10", translate("Step out"), step(debugger.step_out)),
+            Command("Shift+F5", translate("Run from the start"), partial(run, debugger.restart)),
             Command("Shift+F6", translate("Stop, and go to Ok"), partial(run, debugger.stop)),
             Command("F7", translate("Run to the cursor"), runner.run_to_cursor),
-            Command("Shift+F9", translate("Breakpoint with a test"), runner.ask_for_condition),
+            Command("Shift+F9", translate("Conditional breakpoint"), runner.ask_for_condition),
             Command("Ctrl+Enter", translate("Apply this line now"), self.source.settle),
             Command("F4", translate("Variables"), page(self._variables)),
             Command("Shift+F4", translate("Watch an expression"), self._watch),
@@ -132,8 +115,8 @@ class Workbench:
             Command("Ctrl+V", translate("Paste"), self._host.paste),
             Command("Ctrl+L", translate("Renumber the lines"), self.source.renumber),
             Command("Ctrl+E", translate("Save under a new name"), self._ask_for_name),
-            Command("Ctrl+P", translate("List these commands"), page(self._all), translate("More")),
-            Command("Esc", translate("Give keys to the screen"), self._leave, translate("Screen")),
+            Command("Ctrl+P", translate("List these commands"), page(self._all)),
+            Command("Esc", translate("Give keys to the screen"), self._leave),
             Command("Ctrl+Shift+D", translate("Close the code view"), self.close),
         ]
 
@@ -225,6 +208,9 @@ class Workbench:
     def _explain(self) -> None:
         self._topic = self.browser.keyword_here
         self.panel.show(self._help, takes_keys=True)
+
+    def _explanation(self) -> list[Item]:
+        return browser.explanation(self._topic, self.panel.box.width - 3)
 
     def _save(self) -> None:
         if self._machine.name:

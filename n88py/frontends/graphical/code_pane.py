@@ -90,7 +90,7 @@ class CodePane:
         """Gives a key to the view if it is for the view, and says whether it was."""
         view, shortcut = self.typed_into, stroke.shortcut
         if self.holds_program and not (view or shortcut or stroke.is_stop):
-            held = translate("The code view has stopped the program. Ctrl+C goes to Ok.")
+            held = translate("The program is paused. The code view can go on with it or stop it.")
             self._scene.panels.announce(held)
         is_for_host = shortcut and stroke.control and stroke.shift and shortcut not in _EDITING
         if not view or is_for_host or shortcut in _ALWAYS_THE_HOSTS:
