@@ -173,6 +173,11 @@ class Machine:
         return self._parts.workspace.origin
 
     @property
+    def swaps(self) -> int:
+        """This counts the times that a running program or a state has replaced the program."""
+        return self._parts.workspace.swaps
+
+    @property
     def paused_in(self) -> int:
         """A paused or waiting program will go on at this line."""
         return code_address.line_of(self._parts.run.resume_at or 0)

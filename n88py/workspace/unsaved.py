@@ -25,7 +25,8 @@ class UnsavedEdits:
         self._workspace, self._program, self._pc, self._host = workspace, program, pc, pc.host
         self._recovery = recovery.Recovery(self._program.parser, self._host.notify)
         self._copied: Listing | None = None
-        self._edits, self._origin = -1, workspace.origin
+        self._edits, self._loads = -1, workspace.loads
+        self._copied_draft: Mapping[int, bytes] = {}
         """These tell how the program stood when the copy was last brought up to date."""
         self._leftovers: dict[int, Path] = {}
         """RECOVER's number chooses one of these copies."""
@@ -34,7 +35,6 @@ class UnsavedEdits:
         """These lines came back without RECOVER, so NEW must not be the end of them."""
         self.draft: Mapping[int, bytes] = {}
         """An editor has these lines, which are not in the program yet. The copy has them too."""
-        self._copied_draft: Mapping[int, bytes] = {}
 
     @property
     def copy(self) -> Path | None:
@@ -46,28 +46,29 @@ class UnsavedEdits:
         workspace = self._workspace
         if not self._host.realtime:
             return
-        if self._was_replaced() and (path := self._leave_copy()):
-            command = _command(self._offer(path))
-            self._host.notify(Message("That replaced unsaved edits: {} brings them back.", command))
+        if self._loads != workspace.loads:
+            self._note_load()
+        stands = self._program.edits, self.draft
         if not (workspace.unsaved or self.draft):
             self._recovery.discard()
             self._copied = None
-        elif (self._edits, self._copied_draft) != (
-            self._program.edits,
-            self.draft,
-        ) or not self._copied:
-            self._copied, self._copied_draft = workspace.listing, dict(self.draft)
-            lines = dict(sorted({**self._copied.lines, **self.draft}.items()))
-            self._recovery.keep(self._copied._replace(lines=lines))
-        self._edits, self._origin = self._program.edits, workspace.origin
+        elif stands != (self._edits, self._copied_draft) or not self._copied:
+            listing, self._copied_draft = workspace.listing, dict(self.draft)
+            lines = dict(sorted({**listing.lines, **self.draft}.items()))
+            self._copied = listing._replace(lines=lines)
+            self._recovery.keep(self._copied)
+        self._edits = self._program.edits
 
-    def _was_replaced(self) -> bool:
-        """Says whether a file has replaced the edits. SAVE and NEW do not count as that."""
-        origin, copied = self._workspace.origin, self._copied
-        from_file = bool(self._workspace.name or origin.lines)
-        differs = bool(copied and copied.lines != origin.lines)
-        is_unasked = bool(copied and copied.lines == self._unasked)
-        return origin is not self._origin and (from_file or is_unasked) and differs
+    def _note_load(self) -> None:
+        """Leaves the copy for RECOVER if another program has replaced the edits. NEW does not."""
+        workspace, copied = self._workspace, self._copied
+        self._loads, self.draft = workspace.loads, {}
+        if not copied or copied.lines == self._program.lines:
+            return
+        from_file = workspace.name or workspace.origin.lines
+        if (from_file or copied.lines == self._unasked) and (path := self._leave_copy()):
+            command = _command(self._offer(path))
+            self._host.notify(Message("That replaced unsaved edits: {} brings them back.", command))
 
     def close(self) -> None:
         self.keep()

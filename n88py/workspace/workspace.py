@@ -46,7 +46,7 @@ class Workspace:
         _document=_DOCUMENT,
         _prompt=saved.Row(_LINE, saved.COUNT),
         derived="_state _files _pc _fixed_model _fixed_drive name origin _source _merged "
-        "_restored_line",
+        "_restored_line loads swaps",
     )
 
     def __init__(self, state: State, files: Files, fixed_model: bool, fixed_drive: bool) -> None:
@@ -56,6 +56,9 @@ class Workspace:
         self.name = ""
         self.origin = Listing({})
         """This is the program as it was last loaded or saved."""
+        self.loads = self.swaps = 0
+        """These count the times that the program was replaced, and those of them that the user
+        did not ask for by name: a running program loaded another, or a state brought its own."""
         self._source: Source | None = None
         self._merged: tuple[Source, ...] = ()
         self._restored_line = -1
@@ -81,11 +84,20 @@ class Workspace:
     def _document(self, document: _Document) -> None:
         """The same program stays as it is, with its compiled code, its file and its edits."""
         state, lines = self._state, dict(sorted(document.lines))
-        if lines != state.program.lines:
-            state.edit({**dict.fromkeys(state.program.lines), **lines})
-            state.history.clear()
+        if lines == state.program.lines:
+            return
+        state.edit({**dict.fromkeys(state.program.lines), **lines})
+        state.history.clear()
+        self.loads, self.swaps = self.loads + 1, self.swaps + 1
+        if not (self.name and self.name == document.name):
             self.origin = Listing(lines, graphic=document.graphic, model=self._model)
             self.name, self._source, self._merged = printable(document.name), None, ()
+        elif self.unsaved:  # Another version of the same file counts as an edit of it.
+            differs = Message(
+                "The program in this state differs from {}. The file has not been changed.",
+                self.name,
+            )
+            self._pc.host.notify(differs)
 
     @property
     def _prompt(self) -> tuple[bytes, int]:
@@ -152,7 +164,9 @@ class Workspace:
     def load(self, name: bytes, keep: frozenset[Holder] = frozenset()) -> None:
         """Loads a file from a drive."""
         self._pc.clock.spend(_WORK_OF_LOADING)
+        is_swap = self._state.run.in_program
         self.replace(self._files.load_program(name), charset.decode(name), keep)
+        self.swaps += is_swap
 
     def merge(self, listing: Listing) -> None:
         self._state.edit(listing.lines)
@@ -215,7 +229,7 @@ class Workspace:
             pc.text.graphic = listing.graphic
         state.tracer.shows_lines = False
         state.edit({**dict.fromkeys(state.program.lines), **listing.lines}, keep, revert)
-        self.origin, self.name = listing, name
+        self.origin, self.name, self.loads = listing, name, self.loads + 1
         self._source, self._merged = listing.source, ()
         self.prepare_screen()
         for note in listing.notes:

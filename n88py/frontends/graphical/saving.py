@@ -3,9 +3,10 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
+from n88py import demos
 from n88py.frontends.graphical.menu import Item, Menu, Page
 from n88py.frontends.graphical.panels import Panels
 from n88py.frontends.graphical.shortcuts import Command, Commands, Shortcut
@@ -14,16 +15,21 @@ from n88py.machine import Machine
 from n88py.messages import reason, translate
 from n88py.runtime.errors import BasicError
 from n88py.storage import os_files, state_files
+from n88py.storage.files import loading
+from n88py.storage.formats.listing import Listing
 
 
 class Saving:
-    """States belong to the program that the user opened, even if that has run another since."""
+    """States belong to the program that the user opened, even if that has run another since.
+
+    The demos' menu is the exception. It keeps no place, and what it runs counts as opened.
+    """
 
     def __init__(self, machine: Machine, menu: Menu, panels: Panels, is_scripted: bool) -> None:
         """A run that `is_scripted` is offered nothing, and its place is not kept."""
         self._machine, self._menu, self._panels = machine, menu, panels
         self._is_scripted = is_scripted
-        self._listing = machine.as_loaded
+        self._listing, self._swaps = machine.as_loaded, machine.swaps
         self._was_running = self._is_opening = self._offers = False
         self._owns_place = False
         """The kept place is from this very game, so a later one may simply replace it."""
@@ -43,13 +49,19 @@ class Saving:
         return {Shortcut.SAVE_STATE: self._saving_page, Shortcut.LOAD_STATE: self._loading_page}
 
     def tick(self) -> None:
-        """Notices that the user has loaded another program, or has run this one."""
+        """Notices that the user has loaded or saved a program, or has run this one."""
         machine = self._machine
         self._is_asking &= self._menu.is_open
         if machine.as_loaded is not self._listing:
-            self._listing = machine.as_loaded
-            if self._is_opening or not self._was_running:
+            machine.edits.keep()  # If edits have been replaced, the user hears of it at once.
+            before, self._listing = self._listing, machine.as_loaded
+            if self._is_opening or machine.swaps == self._swaps:
                 self._begin(self._is_opening and self._offers)
+            elif _is_demo_menu(before) or _is_demo_menu(self._listing):
+                self._end()
+                machine.states.history.clear()
+                self._begin(offers=True)
+        self._swaps = machine.swaps
         self._has_run |= machine.running and not self._was_running
         self._was_running = machine.running
 
@@ -61,8 +73,9 @@ class Saving:
 
         def keep_and_go() -> None:
             self.keep_place()
-            self._has_run, self._is_opening = False, opened is not None
-            self._offers = bool(offers and opened and not state_files.is_state(opened))
+            is_state = bool(opened and state_files.is_state(opened))
+            self._has_run, self._is_opening = is_state, opened is not None
+            self._offers = offers and not is_state
             then()
 
         self._has_run &= not self._is_asking
@@ -73,14 +86,21 @@ class Saving:
 
     def keep_place(self) -> None:
         """Keeps the state of a running program. The machine must have stopped between steps."""
-        if self._is_scripted or self._is_asking or not (self._has_run and self._is_from_file):
-            return
-        slots, states = self._slots, self._machine.states
-        if not states.is_running:  # The game is over, so there is nothing to go on with.
+        states = self._machine.states
+        if not states.is_running:
+            self._end()
+        elif self._keeps_place and states.can_take and not _is_demo_menu(self._listing):
+            self._owns_place |= self._write(self._slots.left_off, spares_old=not self._owns_place)
+
+    @property
+    def _keeps_place(self) -> bool:
+        return self._has_run and self._is_from_file and not (self._is_scripted or self._is_asking)
+
+    def _end(self) -> None:
+        """The game is over, so there is nothing to go on with."""
+        if self._keeps_place:
             with suppress(OSError):
-                slots.set_aside(slots.left_off)
-        elif states.can_take and self._write(slots.left_off, spares_old=not self._owns_place):
-            self._owns_place = True
+                self._slots.set_aside(self._slots.left_off)
 
     def _begin(self, offers: bool) -> None:
         self._slots, self._is_from_file = Slots(self._listing), bool(self._listing.lines)
@@ -166,6 +186,15 @@ class Saving:
             self._panels.announce(done)
 
         self._machine.states.request(load, needs_state=False)
+
+
+def _is_demo_menu(listing: Listing) -> bool:
+    return listing.lines == _demo_menu().lines
+
+
+@cache
+def _demo_menu() -> Listing:
+    return loading.load(demos.find("menu"))
 
 
 def _read(path: Path) -> bytes:

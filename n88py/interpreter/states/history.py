@@ -62,7 +62,7 @@ class History:
         self._is_restored = self._is_requested = self._had_input = False
         self._recorded_at = self._rested_at = -math.inf
         self._work, self._cost = -1.0, 0.0
-        self._origin, self._edits = parts.workspace.origin, parts.program.edits
+        self._edits = 0
 
     def start(self) -> None:
         """From now on, records a program that is paced, that waits, or that gets a key."""
@@ -120,7 +120,6 @@ class History:
         if len(self) and self._newest:
             self._states.restore(self._newest)
             self._is_restored, self._recorded_at = True, time.perf_counter()
-            self._origin, self._edits = self._parts.workspace.origin, self._parts.program.edits
 
     def drop(self, count: int) -> None:
         """Forgets the newest snapshots."""
@@ -148,10 +147,10 @@ class History:
 
     def _forget_if_edited(self) -> None:
         """Going back must not undo an edit. A program that runs another may go back to itself."""
-        origin, edits = self._parts.workspace.origin, self._parts.program.edits
-        if edits != self._edits and origin is self._origin:
+        edits = self._parts.program.edits - self._parts.workspace.swaps
+        if edits != self._edits:
+            self._edits = edits
             self.clear()
-        self._origin, self._edits = origin, edits
 
     def _note_start(self, statement: CodeAddress) -> None:
         """A program may fail before its first safepoint, and stepping back needs a snapshot."""
