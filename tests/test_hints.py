@@ -101,6 +101,15 @@ def test_no_sentence_bypasses_the_catalogue():
     assert found == []
 
 
+def test_no_sentence_in_a_script_of_the_page_bypasses_the_catalogue():
+    scripts = [path.read_text("utf-8") for path in write_catalogue.SOURCE.rglob("*.js")]
+    sentences = re.findall(r"(?:(\w*)\(\s*)?[\"`]([A-Z][a-z]+ [a-z][^\"`]*)", "".join(scripts))
+    assert len(sentences) > 5
+    assert [
+        text for call, text in sentences if call not in ("translate", "Error", "DOMException")
+    ] == []
+
+
 def test_no_template_is_put_together_from_pieces():
     pieced = ast.JoinedStr | ast.BinOp
     assert [name for name, node in write_catalogue.templates() if isinstance(node, pieced)] == []

@@ -19,7 +19,7 @@ _HEAD = """<meta charset="utf-8">
 <style>
 :root { color-scheme: dark; background: #15171c; color: #e6e6e6 }
 body { margin: 1.5rem; font: 15px/1.4 system-ui, sans-serif }
-body > i { position: absolute; top: 0 }
+body > span { position: absolute; top: 0 }
 h1 { font-size: 1.4rem; margin: 0 }
 nav { position: sticky; top: 0; padding: .8rem 0; background: #15171c }
 nav a { display: inline-block; padding: .3rem .6rem; color: inherit; text-decoration: none }
@@ -42,7 +42,7 @@ def page(results: list[tuple[Path, Trial]], surveyed: Sequence[Path]) -> str:
     folders = [path if path.is_dir() else path.parent for path, _ in map(media.split, surveyed)]
     counts = Counter(result.verdict for _, result in results)
     # Each filter is a link to the top of the page, so that choosing it also scrolls there.
-    tops = [f'<i id="{verdict}"></i>' for verdict in Verdict]
+    tops = [f'<span id="{verdict}"></span>' for verdict in Verdict]
     filters = [f"#{v}:target ~ main figure:not(.{v}) {{ display: none }}" for v in Verdict]
     chosen = ["body:not(:has(:target)) .all", *(f"#{v}:target ~ nav .{v}" for v in Verdict)]
     filters.append(f"{', '.join(chosen)} {{ background: #3a3f4d; border-radius: .3rem }}")
@@ -76,9 +76,8 @@ def _figure(path: Path, result: Trial, folders: list[Path]) -> str:
     alternative = _text(Message("The screen of {}", path.name))
     picture = f'<img alt="{alternative}" src="data:image/png;base64,{source}">'
     rows = "\n".join(map(_text, result.text.split("\n")))
-    text = (
-        f'<details><summary>{translate("Its text")}</summary><pre lang="ja">{rows}</pre></details>'
-    )
+    summary = translate("Its text")
+    text = f'<details><summary>{summary}</summary><pre lang="ja">{rows}</pre></details>'
     return (
         f'<figure class="{result.verdict}">{picture if source else _NO_PICTURE}'
         f'<figcaption><strong lang="ja">{name}</strong> <b>{result.verdict.label}</b> '

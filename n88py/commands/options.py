@@ -13,7 +13,7 @@ import click
 from n88py.commands.output import say
 from n88py.hardware.models import MODELS
 from n88py.hardware.pace import SPEEDS, Speed, checked_speed
-from n88py.messages import Message, about, reason, translate
+from n88py.messages import Message, about, either, reason, translate
 from n88py.runtime.errors import BasicError
 from n88py.storage import encodings, os_files, state_files
 from n88py.storage.backup.drafts import Draft
@@ -126,8 +126,7 @@ def _seconds(seconds: float) -> float:
 def _output(suffixes: tuple[str, ...], path: Path) -> Path:
     """Refuses a path that could not be written after the run, or that may be a listing's."""
     if path.suffix.lower() not in suffixes:
-        endings = Message("{} or {}", *suffixes) if suffixes[1:] else suffixes[0]
-        raise ValueError(Message("the name must end in {}", endings))
+        raise ValueError(Message("the name must end in {}", either(*suffixes)))
     return _writable(path)
 
 

@@ -26,14 +26,7 @@ from n88py.syntax import tree
 _MOST_MB = 64
 _MOST_KEYS = 9
 _MACHINE_CODE = ("CALL", "USR")
-_LACKING = {
-    _MACHINE_CODE: Message(
-        "machine code, which a browser cannot run: that will be Feature not available"
-    ),
-    ("PLAY", "CMD PLAY", "VOICE", "CMD VOICE"): Message(
-        "music: in a browser, FM voices are plain tones"
-    ),
-}
+_MUSIC = ("PLAY", "CMD PLAY", "VOICE", "CMD VOICE")
 
 
 def _pad_keys(context: click.Context, option: click.Parameter, lists: tuple[str, ...]) -> list[str]:
@@ -166,9 +159,13 @@ def _keywords_in(statements: list[tree.Statement]) -> set[str]:
 
 
 def _lacks(source: Path, used: set[str]) -> Iterator[str]:
-    for words, lack in _LACKING.items():
-        if not used.isdisjoint(words):
-            yield translate("{} has {}.", source.name, lack)
+    if not used.isdisjoint(_MACHINE_CODE):
+        yield translate(
+            "{} has machine code, which a browser cannot run: that will be Feature not available.",
+            source.name,
+        )
+    if not used.isdisjoint(_MUSIC):
+        yield translate("{} has music: in a browser, FM voices are plain tones.", source.name)
 
 
 def _missing_files(

@@ -49,7 +49,7 @@ class Verdict(StrEnum):
     def label(self) -> str:
         """This word is for people to read. Scripts read the value, which is never translated."""
         labels = Message("runs"), Message("waits"), Message("needs"), Message("fails")
-        return labels[labels.index(self)].for_user()
+        return dict(zip(Verdict, labels, strict=True))[self].for_user()
 
 
 class Trial(NamedTuple):

@@ -8,7 +8,7 @@ from n88py import keywords
 from n88py.compiler.declarations import Effect, Keyword
 from n88py.interpreter.parts import Parts
 from n88py.keywords.prompt_commands import Condition, Findings
-from n88py.messages import Message, joined
+from n88py.messages import Message, either, joined
 from n88py.runtime.errors import BasicError, Error
 from n88py.syntax import lexer, tree
 from n88py.syntax.lexer import Token, TokenKind
@@ -102,4 +102,4 @@ def _value(annotation: Any, token: Token) -> object:
 
 
 def _form(keyword: Keyword) -> Message:
-    return Message("the form is {}", " or ".join(keyword.syntax.splitlines()))
+    return Message("the form is {}", either(*keyword.syntax.splitlines()))

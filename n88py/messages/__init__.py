@@ -88,6 +88,11 @@ def listed(*items: Message) -> Message:
     return _chain(lambda *pair: Message("{}, {}", *pair), items)
 
 
+def either(*choices: str) -> Message:
+    """Puts "or" between choices that are never translated."""
+    return _chain(lambda *pair: Message("{} or {}", *pair), [Message("{}", c) for c in choices])
+
+
 def _chain(link: Callable[..., Message], parts: Sequence[Message]) -> Message:
     """Links the two halves, so that even thousands of parts are nested only a few levels deep."""
     if not (half := len(parts) // 2):

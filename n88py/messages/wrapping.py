@@ -5,8 +5,11 @@ from collections.abc import Callable
 from unicodedata import east_asian_width
 
 _WIDE = "\u3000-\u9fff\uff01-\uff5e"
-_PIECE = re.compile(f" *[「（]*(?:[{_WIDE}]|[^ {_WIDE}]+)[、。」）ーっゃゅょッャュョァィゥェォ]*")
-"""A row may end after an English word or a Japanese character, but not before a closing mark."""
+_PIECE = f" *[「（]*(?:[{_WIDE}]|[^ {_WIDE}]+)[、。」）ーっゃゅょッャュョァィゥェォ]*"
+"""A row may end after an English word or a Japanese character, but not before a closing mark.
+
+The pattern is slow to compile, so that waits until it is needed.
+"""
 
 
 def columns(text: str) -> int:
@@ -27,7 +30,7 @@ def wrap(
 ) -> list[str]:
     """Returns the rows of a paragraph. Each row after the first starts with `indent`."""
     rows = [""]
-    for piece in _PIECE.findall(text):
+    for piece in re.findall(_PIECE, text):
         is_too_long = measure(indent + piece.lstrip()) > width
         for part in piece if is_too_long else [piece]:
             if measure(rows[-1] + part) <= width:

@@ -74,7 +74,9 @@ class Drives:
         if self.program:
             self.run(self.program)
         else:
-            self._host.notify(self._latest.bring_back() or 'RUN "9:MENU" shows the demos')
+            self._host.notify(
+                self._latest.bring_back() or translate('RUN "9:MENU" shows the demos')
+            )
 
     def run(self, path: Path) -> None:
         self._opener.run(path)

@@ -18,7 +18,7 @@ from n88py.frontends.web.keeping import Keeper, Storage
 from n88py.frontends.web.opening import Opener
 from n88py.messages import Message, translate
 from n88py.runtime.errors import BasicError
-from n88py.storage.backup import versions
+from n88py.storage.backup import causes, versions
 from n88py.storage.backup.journal import Journal
 from n88py.storage.errors import located, os_errors
 from n88py.storage.files import catalogue, history
@@ -58,7 +58,7 @@ class FilesBox:
     ) -> None:
         self._opener, self._host, self._home = opener, opener.host, opener.home
         self._originals, self._keeper, self._storage = originals, keeper, storage
-        self._journal = Journal("the Files box")
+        self._journal = Journal(causes.FILES_BOX)
         self._rows: dict[str, Row] = {"": Row("", self._top)}
         self._buttons: dict[str, Button] = {}
 
@@ -163,7 +163,10 @@ class FilesBox:
         for number, each in enumerate(older, 1):
             when = time.strftime("%Y-%m-%d %H:%M", time.localtime(each.version.kept_at))
             label = translate(
-                "{}. Go back to {}, before it was {}", number, when, each.version.cause
+                "{}. Go back to {}, before it was {}",
+                number,
+                when,
+                causes.as_message(each.version.cause),
             )
             yield Button(label, partial(self._restore, each), each.path.name)
 

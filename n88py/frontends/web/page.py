@@ -17,10 +17,8 @@ from n88py.messages import Message
 _HERE = Path(__file__).parent
 _STYLES = ("page", "menu", "pad", "layout", "code", "files")
 _USUAL_KEYS = ("ESC", "RETURN", "SPACE")
-_SUBTITLE, _NO_SCRIPT = (
-    Message("N88-BASIC(86) in your browser"),
-    Message("This page needs JavaScript."),
-)
+_SUBTITLE = Message("N88-BASIC(86) in your browser")
+_NO_SCRIPT = Message("This page needs JavaScript.")
 
 
 def page(

@@ -4,10 +4,10 @@ import { byId } from "elements.js";
 
 const ATTRIBUTES = ["aria-label", "title"];
 
-export const language = /^ja\b/i.test(navigator.language) ? "ja" : "en";
+const isJapanese = /^ja\b/i.test(navigator.language);
 
 /** @type {Map<string, string>} */
-const table = new Map(language === "ja" ? JSON.parse(byId("japanese").textContent ?? "") : []);
+const table = new Map(isJapanese ? JSON.parse(byId("japanese").textContent ?? "") : []);
 
 export const translate = (/** @type {string} */ english) => table.get(english) ?? english;
 
@@ -20,7 +20,7 @@ function translateElement(/** @type {Element} */ shown) {
   }
 }
 
-if (language === "ja") {
-  document.documentElement.lang = language;
+if (isJapanese) {
+  document.documentElement.lang = "ja";
   document.body.querySelectorAll(":not(script, [translate=no])").forEach(translateElement);
 }

@@ -176,12 +176,9 @@ class Picker:
             self._write(_NAME_COLUMNS, row, f" {item.title or ''}", rest, title_colour, chosen)
         if not self._rows:
             is_done = shelf.is_complete and all(item.title is not None for item in shelf.items)
-            reason = (
-                translate("Nothing matches")
-                if shelf.items
-                else translate("No BASIC program is here")
-            )
-            self._write(1, _FIRST_ROW, reason if is_done else translate("Looking..."), 30, _WHITE)
+            why = Message("Nothing matches") if shelf.items else Message("No BASIC program is here")
+            shown = why if is_done else Message("Looking...")
+            self._write(1, _FIRST_ROW, shown.for_user(), _LIST_COLUMNS - 1, _WHITE)
         if self._filter:
             self._write(1, 23, translate("Filter: {}_", self._filter), 78, _YELLOW)
         self._write(0, 24, _KEY_ROW.for_user(), cells.COLUMNS, _WHITE, reverse=True)
