@@ -5,38 +5,49 @@ from itertools import groupby
 from pathlib import Path
 
 from n88py import keywords
-from n88py.keywords.manual import OPERATORS, language, title, words
+from n88py.keywords.manual import OPERATORS, language, title
 
 DOCS = Path(__file__).parents[1] / "docs"
 GENERATED = "<!-- Generated from the keyword declarations by `python -m tests.write_docs`. -->"
+HOW_TO_READ = """\
+Each entry has a keyword's syntax, its meaning and an example. You may leave out what stands in
+`[ ]`, and `|` separates choices. `n88py help LINE` shows one entry."""
+MISSING = "## Missing keywords"
 
 
 def topic_of(keyword):
     return keyword.body.__module__.rpartition(".")[2].replace("_", " ").capitalize()
 
 
+def entry(keyword):
+    """The syntax serves as the heading, unless it takes several lines."""
+    if "\n" in keyword.syntax:
+        start = f"### `{title(keyword)}`\n\n{code(keyword.syntax)}"
+    else:
+        start = f"### `{keyword.syntax}`"
+    return f"{start}\n\n{keyword.meaning}\n\n{code(keyword.example)}"
+
+
+def code(text):
+    return textwrap.indent(text, "    ")
+
+
 def reference_page():
-    page = ["# Language reference", "", GENERATED, "", "## Operators", ""]
-    page += ["From the tightest to the loosest.", "", "| Operator | Meaning |", "|---|---|"]
+    page = ["# Language reference", "", GENERATED, "", HOW_TO_READ, "", "## Operators", ""]
+    page += ["An operator is worked out before those below it.", ""]
+    page += ["| Operator | Meaning |", "|---|---|"]
     page += [f"| `{signs}` | {meaning} |" for signs, meaning in OPERATORS.items()]
     working = [keyword for keyword in language() if not keyword.missing]
     for topic, members in groupby(sorted(working, key=topic_of), topic_of):
-        page += ["", f"## {topic}"]
-        for keyword in members:
-            kind = " (function)" if keyword.kind == "function" else ""
-            page += ["", f"### {title(keyword)}{kind}", "", "```", keyword.syntax, "```", ""]
-            page += [keyword.meaning, "", "```basic", keyword.example, "```"]
+        page += ["", f"## {topic}", "", "\n\n".join(map(entry, members))]
     return "\n".join(page) + "\n"
 
 
-def support_tables():
+def missing_keywords():
     """Returns the end of docs/compatibility.md."""
     absent = sorted((k for k in language() if k.missing), key=lambda keyword: keyword.missing)
-    lacking = {keyword.name for keyword in absent} - {k.name for k in language() if not k.missing}
-    working = [word for word in words() if word not in lacking]
-    page = ["## Reserved words", "", GENERATED, "", "These work:", ""]
-    page += [textwrap.fill(" ".join(f"`{word}`" for word in working), 100), ""]
-    page += ["These answer `Feature not available`:", "", "| Needs | Words |", "|---|---|"]
+    page = [MISSING, "", GENERATED, "", "These stop with `Feature not available`.", ""]
+    page += ["| Needs | Keywords |", "|---|---|"]
     for feature, members in groupby(absent, lambda keyword: keyword.missing):
         names = dict.fromkeys(f"`{title(keyword)}`" for keyword in members)
         page.append(f"| {feature} | {' '.join(names)} |")
@@ -45,10 +56,10 @@ def support_tables():
 
 def pages():
     compatibility = DOCS / "compatibility.md"
-    written = compatibility.read_text("utf-8").partition("## Reserved words")[0]
+    written = compatibility.read_text("utf-8").partition(MISSING)[0]
     return {
         DOCS / "reference.md": reference_page(),
-        compatibility: written + support_tables(),
+        compatibility: written + missing_keywords(),
     }
 
 

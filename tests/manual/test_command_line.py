@@ -119,6 +119,13 @@ def test_the_terminal(terminal, write, tmp_path, monkeypatch):
     assert {"history", "unsaved"} <= {path.name for path in (tmp_path / "data").iterdir()}
 
 
+@pytest.mark.parametrize(("language", "hint"), [("ja", "99 行はありません"), ("en", "no line 99")])
+def test_the_language_of_hints(shell, write, language, hint):
+    write("A.BAS", "10 GOTO 99")
+    setting = PAGE.code(f"LANGUAGE={language}")
+    assert hint in shell(f"{setting} LANG=ja_JP.UTF-8 n88py run A.BAS", status=1).stderr
+
+
 def test_a_recording_in_a_terminal_is_unattended(terminal, write):
     write("A.BAS", '10 PRINT "TEXT":A$=INPUT$(1)')
     terminal = terminal("run", "A.BAS", "--seconds", "600", "--record", "A.gif")

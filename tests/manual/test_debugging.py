@@ -54,13 +54,6 @@ def test_every_command_in_a_terminal(terminal):
     assert answer("GOTO 40") == [" 42"]
 
 
-@pytest.mark.parametrize(("language", "hint"), [("ja", "99 行はありません"), ("en", "no line 99")])
-def test_the_language_of_hints(shell, write, language, hint):
-    write("A.BAS", "10 GOTO 99")
-    setting = PAGE.code(f"LANGUAGE={language}")
-    assert hint in shell(f"{setting} LANG=ja_JP.UTF-8 n88py run A.BAS", status=1).stderr
-
-
 @pytest.mark.parametrize(
     ("stage", "sign"),
     [("steps", "assign"), ("python", "def "), ("ir", "function @"), ("llvm", "i64")],

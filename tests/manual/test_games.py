@@ -53,6 +53,11 @@ def test_the_game_is_played(window, write):
     window.shows("MISSED")
 
 
+def test_the_dump_names_the_games_loop(shell, write):
+    write("BAT.BAS", PAGE.blocks("basic")[0])
+    assert shell(PAGE.code("n88py run")).stdout.split()[:2] == ["40-100", "paced:"]
+
+
 def test_every_key_has_its_bit(window, write):
     """The program shows the ports as one row of dots, in which a key that is down is lit."""
     ports = "FOR P=0 TO 12:POKE 80*300+P,255-INP(&HE0+P):NEXT"

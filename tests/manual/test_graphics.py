@@ -1,14 +1,33 @@
 """What graphics.md says to type, in a real window. tests/keywords checks the statements in full."""
 
+from PIL import Image
+
 from tests.frontends.window import cell, until
 from tests.manual.pages import Page
 
 PAGE = Page.named("docs/graphics.md")
 BLACK, BLUE, RED, GREEN = (0, 0, 0), (0, 0, 255), (255, 0, 0), (0, 255, 0)
+YELLOW, ORANGE = (255, 255, 0), (255, 0x88, 0)
 
 
 def test_the_help(shell):
     assert "BF" in shell(PAGE.code("n88py help")).stdout
+
+
+def test_the_sun_and_the_sky(shell, write, tmp_path):
+    def sun_and_sky(*statements):
+        write("SUN.BAS", PAGE.blocks("basic")[0] + ":".join(["40 ", *statements]))
+        shell("n88py run SUN.BAS --screenshot sun.png")
+        with Image.open(tmp_path / "sun.png") as picture:
+            return [picture.convert("RGB").getpixel((x, 200)) for x in (320, 100)]
+
+    assert sun_and_sky() == [YELLOW, BLUE]
+    assert sun_and_sky(PAGE.code("COLOR=(1,2")) == [YELLOW, RED]
+    assert sun_and_sky(PAGE.code("COLOR ,,,,2"), PAGE.code("COLOR=(1,&H"))[1] == ORANGE
+
+
+def test_an_escape_sequence_clears_the_text(run):
+    assert run(f'10 PRINT "OLD":{PAGE.code("PRINT CHR$")};"NEW"').text() == "NEW"
 
 
 def test_pages_colours_memory_and_the_mouse(window):
@@ -28,7 +47,7 @@ def test_pages_colours_memory_and_the_mouse(window):
     draws(PAGE.code("COLOR ,,,,2") + ":COLOR=(15,&HF):PSET(600,300),15", BLUE)
     draws("COLOR ,,,,0:DEF SEG=&HB800:POKE 310*80+600\\8,128", GREEN, y=310)
     draws(PAGE.code("WINDOW(") + ":LINE(.5,.5)-(1,1),2,BF", RED, y=60)
-    window.paste(f"DIM A%(9):A%(0)=42:{PAGE.code('DEF SEG=V')}:PRINT PEEK(VARPTR(A%(0)))\n")
+    window.paste(f"DIM A%(9):A%(0)=42:DEF SEG=VARPTR(A%(0),1):PRINT PEEK(VARPTR(A%(0)))\n")
     window.ends_with(" 42", "Ok")
 
     traps = "".join(f"ON MOUSE({n}) GOSUB {n + 20}:MOUSE({n}) ON:" for n in range(1, 6))

@@ -16,7 +16,9 @@ def test_a_sheet_is_merged_into_a_game(shell, write, window, tmp_path):
     sheet.save(tmp_path / "ship.png")
     convert, show = PAGE.commands()
     game = PAGE.blocks("basic")[0]
-    assert game.splitlines()[2].removeprefix("30 ") in shell(convert).stderr
+    drawing = game.splitlines()[2].removeprefix("30 ")
+    assert drawing in shell(convert).stderr
+    assert all(part in (tmp_path / "SHIP.BAS").read_text() for part in drawing.split(":"))
     write("GAME.BAS", game)
 
     window = window(*arguments(show))

@@ -32,6 +32,11 @@ def test_a_pipe_works_out_a_collision(shell, clone):
     assert printed == [[-0.25, 2.25, 0], [0.75, 3.25, 0]]
 
 
+def test_the_pendulums_equations_are_listed(shell, clone):
+    command = Page.named("docs/programs.md").code("LIST *")
+    assert "ALPHA1=" in shell("n88py repl programs/PENDULUM.BAS", keys=command + "\n").stdout
+
+
 @pytest.mark.parametrize(("key", "sign"), [("1", "COLLIDING SPHERES"), ("2", "DOUBLE PENDULUM")])
 def test_after_ctrl_c_list_shows_it_cont_carries_on_and_f1_is_the_menu(window, key, sign):
     window = window("demo")

@@ -11,6 +11,12 @@ def test_the_profile_of_the_bat_and_ball(shell, write):
     assert PAGE.blocks()[0] in shell(PAGE.commands("n88py run")[0]).stderr
 
 
+def test_a_game_that_waits_for_a_key(shell, write):
+    write("BAT.BAS", "5 A$=INPUT$(1)\n" + BAT)
+    command = f"{PAGE.commands('n88py run')[0]} {PAGE.code('--keys')}"
+    assert PAGE.blocks()[0] in shell(command).stderr
+
+
 def test_the_slowest_lines_here(shell, write):
     write("BAT.BAS", "".join(f"{number} A=A+1:B=1\n" for number in range(1, 21)))
     report = shell(PAGE.commands("n88py run")[0]).stderr.partition("On a real")[0]

@@ -30,5 +30,12 @@ def test_the_bell_outlasts_the_program(shell, write, tmp_path):
     assert samples[:bar].any() and samples[bar * 3 // 2 : bar * 2].any()
 
 
+def test_endless_music(run):
+    trap = f"10 N=8:{PAGE.code('ON PLAY')} 30:{PAGE.code('PLAY ON')}:GOSUB 30\n"
+    waiting = "20 SLEEP 100:IF CALLS<3 THEN 20 ELSE PRINT CALLS:END\n"
+    tune = f'30 PLAY "MBL{PAGE.code("=N")}"+STRING$(16,"C"):CALLS=CALLS+1:RETURN'
+    assert run(trap + waiting + tune).text() == " 3"
+
+
 def test_the_help(shell):
     assert "PLAY [#" in shell(PAGE.code("n88py help")).stdout

@@ -7,6 +7,7 @@ from PIL import Image
 
 from tests.frontends.window import until
 from tests.manual.pages import Page, arguments
+from tests.manual.test_code_view import opened
 
 PAGE = Page.named("docs/tutorial.md")
 BLACK, RED, YELLOW = (0, 0, 0), (255, 0, 0), (255, 255, 0)
@@ -83,6 +84,18 @@ def test_a_program_is_written_changed_and_kept(window, tmp_path):
     window.ends_with("5 REM", "6 REM", "10 CLS 3", "Ok")
     window.type("SYSTEM")
     assert window.process.wait(30) == 0
+
+
+def test_the_code_view(window):
+    window = window()
+    window.type(*lines_of("A program"))
+    until(lambda: window.dot(2 * 510, 2 * 200) != BLACK)
+    opened(window).press("ctrl+Home", "Down", "End", *["Left"] * len("90 STEP 10"), "BackSpace")
+    window.press("F5")
+    window.until_text(lambda text: text == "Ok")
+    window.press("Escape")
+    window.type("PRINT R")
+    window.ends_with(" 100", "Ok")
 
 
 def test_a_program_for_the_pc8801(window, write):
