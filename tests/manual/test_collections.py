@@ -26,8 +26,7 @@ def test_a_survey_and_its_gallery(shell, write, context, tmp_path):
     write("old/GAMES.LZH", lzh_of(games))
     write("old/PIC.BAS", "110 READ A")
     write("game.bas", "10 END")
-    for command in "new", "put":
-        shell(*PAGE.commands(f"n88py disk {command}"))
+    shell("n88py disk new MINE.FDI && n88py disk put MINE.FDI game.bas --to pc98")
     write("old/DISKS.ZIP", zip_of({"A.FDI": (tmp_path / "MINE.FDI").read_bytes()}))
     shell("n88py run old/DISKS.ZIP/a.fdi/game.bas")
     rows = shell(PAGE.commands("n88py survey old --html")[0]).stdout.splitlines()

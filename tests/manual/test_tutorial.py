@@ -93,7 +93,6 @@ def test_the_code_view(window):
     opened(window).press("ctrl+Home", "Down", "End", *["Left"] * len("90 STEP 10"), "BackSpace")
     window.press("F5")
     window.until_text(lambda text: text == "Ok")
-    window.press("Escape")
     window.type("PRINT R")
     window.ends_with(" 100", "Ok")
 
