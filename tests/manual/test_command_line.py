@@ -88,7 +88,7 @@ def test_key_scripts(shell, write, clone, tmp_path):
     script = "".join(map(section.code, ["hello", "{RETURN}", "{1.5s}", "{#", "{{", "{LEFT"]))
     codes = shell(f"n88py run A.BAS --keys '{script}{{CTRL C}}'", status=130).stdout.split()
     assert bytes(map(int, filter(str.isdigit, codes))).startswith(b"hello\r{\x1d\x1d")
-    sentence = re.search(r"(?s)The names are.*?\.\n", section.text)[0]
+    sentence = re.search(r"(?s)The names of the keys are.*?\.\n", section.text)[0]
     for name in re.findall("`(.*?)`", sentence):
         assert KeyScript(f"{{{name}}}{{{name.lower()}}}").seconds > 0
 
