@@ -47,7 +47,7 @@ def test_pages_colours_memory_and_the_mouse(window):
     draws(PAGE.code("COLOR ,,,,2") + ":COLOR=(15,&HF):PSET(600,300),15", BLUE)
     draws("COLOR ,,,,0:DEF SEG=&HB800:POKE 310*80+600\\8,128", GREEN, y=310)
     draws(PAGE.code("WINDOW(") + ":LINE(.5,.5)-(1,1),2,BF", RED, y=60)
-    window.paste(f"DIM A%(9):A%(0)=42:DEF SEG=VARPTR(A%(0),1):PRINT PEEK(VARPTR(A%(0)))\n")
+    window.paste("DIM A%(9):A%(0)=42:DEF SEG=VARPTR(A%(0),1):PRINT PEEK(VARPTR(A%(0)))\n")
     window.ends_with(" 42", "Ok")
 
     traps = "".join(f"ON MOUSE({n}) GOSUB {n + 20}:MOUSE({n}) ON:" for n in range(1, 6))
