@@ -88,7 +88,7 @@ def test_key_scripts(shell, write, clone, tmp_path):
     script = "".join(map(section.code, ["hello", "{RETURN}", "{1.5s}", "{#", "{{", "{LEFT"]))
     codes = shell(f"n88py run A.BAS --keys '{script}{{CTRL C}}'", status=130).stdout.split()
     assert bytes(map(int, filter(str.isdigit, codes))).startswith(b"hello\r{\x1d\x1d")
-    sentence = re.search(r"(?s)The names are.*?\.\n", section.text)[0]
+    sentence = re.search(r"(?s)The names of the keys are.*?\.\n", section.text)[0]
     for name in re.findall("`(.*?)`", sentence):
         assert KeyScript(f"{{{name}}}{{{name.lower()}}}").seconds > 0
 
@@ -117,6 +117,13 @@ def test_the_terminal(terminal, write, tmp_path, monkeypatch):
     terminal.enter("\x04")
     assert terminal.ends() == 0
     assert {"history", "unsaved"} <= {path.name for path in (tmp_path / "data").iterdir()}
+
+
+@pytest.mark.parametrize(("language", "hint"), [("ja", "99 行はありません"), ("en", "no line 99")])
+def test_the_language_of_hints(shell, write, language, hint):
+    write("A.BAS", "10 GOTO 99")
+    setting = PAGE.code(f"LANGUAGE={language}")
+    assert hint in shell(f"{setting} LANG=ja_JP.UTF-8 n88py run A.BAS", status=1).stderr
 
 
 def test_a_recording_in_a_terminal_is_unattended(terminal, write):
