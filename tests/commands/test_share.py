@@ -30,7 +30,7 @@ def share(tmp_path, monkeypatch):
 
 
 def members(path):
-    parts = json.loads(re.search(r'json">(.*?)</script>', path.read_text("utf-8"))[1])
+    parts = json.loads(re.search(r'id="parts".*?>(.*?)</script>', path.read_text("utf-8"))[1])
     data = gzip.decompress(base64.b64decode(parts["inside"]["contents.zip"]))
     archive = zipfile.ZipFile(BytesIO(data))
     return {name: archive.read(name) for name in archive.namelist()}
