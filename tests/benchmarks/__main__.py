@@ -4,7 +4,18 @@ import argparse
 import compileall
 from pathlib import Path
 
-from tests.benchmarks import features, interpreters, jobs, long_programs, sweep, web
+from tests.benchmarks import (
+    code_view,
+    features,
+    interpreters,
+    jobs,
+    long_programs,
+    rewinding,
+    sweep,
+    web,
+    web_poster,
+    web_start,
+)
 
 SECTIONS = {
     "peers": interpreters.against_c,
@@ -15,6 +26,10 @@ SECTIONS = {
     "start": features.start_up,
     "interfaces": features.interfaces,
     "web": web.in_browser,
+    "poster": web_poster.poster,
+    "page-start": web_start.page_start,
+    "rewind": rewinding.history,
+    "code-view": code_view.costs,
     "drawing": features.drawing,
     "sweep": sweep.slowest,
     "growth": features.growth,

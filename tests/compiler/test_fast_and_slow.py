@@ -1,4 +1,4 @@
-"""Each rule with a fast and a slow form, as docs/architecture.md lists them, gives one result.
+"""Each rule with a fast and a slow form gives one result.
 
 A seeded program runs as usual, and again with the fast form switched off.
 """

@@ -1,5 +1,7 @@
 """What the README tells a new user to do. `.ci/run` installs the package as it says."""
 
+from PIL import Image
+
 from tests.frontends.window import until
 from tests.manual.pages import Page, arguments
 
@@ -31,6 +33,9 @@ def test_the_table_of_commands(shell, write, tmp_path):
     assert shell(PAGE.code("n88py survey")).stdout.split()[:2] == ["runs", "FOLDER/GAME.BAS"]
     shell(PAGE.code("n88py share"))
     assert (tmp_path / "game.html").read_text("utf-8").startswith("<!doctype html>")
+    Image.new("RGB", (8, 8), "red").save(tmp_path / "SHIP.PNG", "PNG")
+    shell(PAGE.code("n88py picture"))
+    assert "DIM SHIP%(13)" in (tmp_path / "SHIP.BAS").read_text()
     write("GAME.BAS", "10 PRNT 1\n20 GOTO 99\n")
     mistakes = shell(PAGE.code("n88py check"), status=1).stdout
     assert "(line 10)" in mistakes and "(line 20)" in mistakes

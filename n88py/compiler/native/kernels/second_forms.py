@@ -1,6 +1,6 @@
 """Native code uses these in place of functions that rely on Python's built-in methods.
 
-Each must give the same result as its original. docs/architecture.md lists them.
+Each must give the same result as its original.
 """
 
 from collections.abc import Callable
