@@ -18,6 +18,7 @@ class Host(Frontend):
 
     realtime = True
     clipboard = ""
+    has_keyboard = has_room_for_code = lambda self: True
 
     def refresh(self):
         if not self.pc.is_interrupted:

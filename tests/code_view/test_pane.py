@@ -61,6 +61,17 @@ def test_a_paused_game_stays_paused_and_its_clock_stands_still(host):
     assert "The program is paused" in str(host.scene.panels.words(over_program=True))
 
 
+def test_a_game_waits_while_the_view_hides_it(host):
+    host.has_room_for_code = lambda: False
+    run(host, "10 N=N+1:SLEEP 10:GOTO 10")
+    host.run_until(lambda: host.machine["N"] > 1)
+    press(host, "Ctrl+Shift+D")
+    host.run_until(lambda: host.code.holds_program)
+    count = host.machine["N"]
+    press(host, "Escape")
+    host.run_until(lambda: host.machine["N"] > count + 1)
+
+
 def test_once_closed_the_view_stays_away_after_errors(host):
     run(host, "10 GOTO 99")
     host.run_until(lambda: host.code.view)

@@ -124,10 +124,12 @@ def test_a_very_long_program_is_checked_only_when_that_is_asked_for(desk, monkey
     desk.shows("there is no line 99")
 
 
-def test_every_command_can_be_reached_by_touch_on_a_phone(desk):
+def test_every_command_can_be_reached_by_touch_on_a_phone(desk, monkeypatch):
+    monkeypatch.setattr(type(desk().host), "has_keyboard", lambda _host: False)
     desk = desk("5 END", columns=45, rows=36)
-    desk.shows("Run", "F5", "Step")
+    desk.shows("Run", "Step", "Back")
     desk.click("More")
+    assert "Ctrl" not in desk.words() and "F5" not in desk.words()
     desk.view.scroll(5, 30, 100)
     desk.turn()
     desk.click("Renumber the lines")

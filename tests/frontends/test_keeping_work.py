@@ -85,7 +85,7 @@ def test_a_program_that_is_saved_while_it_runs_keeps_its_place(host, tmp_path):
     play(host, "", "a")
 
 
-@pytest.mark.parametrize("name", ["A.BAS"])
+@pytest.mark.parametrize("name", ["A.BAS", "B.BAS"])
 def test_a_line_that_waits_to_be_mended_outlasts_the_opening_of_a_file(host, name):
     type_in_view(host, "", "Enter")
     host.text_typed("PRINT (HALF")
@@ -133,3 +133,10 @@ def test_each_program_in_the_demos_menu_has_its_own_slots_and_place(tmp_path):
 def test_the_demos_menu_keeps_no_place_of_its_own(tmp_path):
     demo_menu(tmp_path).keep_place()
     assert not demo_menu(tmp_path).menu.is_open
+
+
+def test_a_demo_that_cannot_be_saved_where_it_is_is_offered_a_name(tmp_path):
+    host = PlainHost(tmp_path)
+    host.machine.execute('LOAD "9:SWING.BAS"')
+    type_in_view(host, "!", "Ctrl+S", "Enter")
+    assert (tmp_path / "SWING.BAS").read_text("utf-8").splitlines()[0].endswith("!")

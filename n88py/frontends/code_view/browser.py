@@ -55,7 +55,7 @@ class Browser:
     def ask_to_find(self) -> None:
         self._source.settle()
         self._departures.append(self._source.place)
-        prompt = translate("Find what? Enter finds the next, and Esc goes back to the text.")
+        prompt = translate("Find what? OK finds the next.")
         question = Question(prompt, lambda _text: self.find_again(), self._find)
         self._dialogue.ask(question, self._offer)
 
@@ -125,7 +125,7 @@ class Browser:
             count += len(pieces) - 1
         self._editor.remember()
         self._editor.rewrite(rows, *self._editor.place)
-        self._dialogue.say(translate("Places replaced: {}. Ctrl+Z takes that back.", count))
+        self._dialogue.say(translate("Places replaced: {}. Undo takes that back.", count))
         self._source.settle()
 
     def _visit_named(self, name: str) -> None:

@@ -27,7 +27,8 @@ def arrange(bench: Workbench, columns: int, rows: int) -> None:
 
 def draw(bench: Workbench, grid: Grid, has_keys: bool, composition: str) -> None:
     _draw_title(bench, grid, has_keys)
-    toolbar.draw(grid, 1, bench.commands, keys_work=has_keys)
+    key_ink = Colour.NOTE if has_keys else Colour.DIM
+    toolbar.draw(grid, 1, bench.commands, key_ink if bench.names_keys else None)
     is_in_listing = not bench.dialogue.question and bench.panel.chosen is None
     bench.listing.draw(grid, bench.marks, has_caret=has_keys and is_in_listing)
     bench.dialogue.draw(grid, bench.remark, has_caret=has_keys)
@@ -44,6 +45,6 @@ def _draw_title(bench: Workbench, grid: Grid, has_keys: bool) -> None:
     close = Box(grid.columns - 4, 0, 4)
     grid.fill(Box(0, 0, grid.columns), Colour.ACTIVE if has_keys else Colour.BAR)
     end = grid.write(Box(1, 0, close.x - 1), bench.title, Colour.TEXT)
-    if end + width(keys) + 2 < close.x:
+    if bench.names_keys and end + width(keys) + 2 < close.x:
         grid.write(Box(close.x - width(keys) - 1, 0, width(keys)), keys, Colour.NOTE)
     grid.put_button(close, "×", bench.close)

@@ -31,6 +31,7 @@ class Runner:
         self._inspector, self._dialogue = inspector, dialogue
         self._seen: Status | None = None
         self._step_ends_at = 0.0
+        self._waits_to_be_seen = False
 
     @property
     def is_stepping(self) -> bool:
@@ -71,11 +72,26 @@ class Runner:
     def start(self, run: Callable[[], str | None], stepping: bool = False) -> None:
         """Runs some of the program, with everything that has been typed in it."""
         self._source.settle()
+        self._waits_to_be_seen = False
         self._inspector.note_values(stepping)
         if refusal := run():
             self._dialogue.say(refusal)
         elif stepping:
             self._step_ends_at = time.perf_counter() + _BRIEF_STEP
+
+    def pause(self) -> None:
+        self._waits_to_be_seen = False
+        self._debugger.pause()
+
+    def cover(self) -> None:
+        """Has a running game wait while the view hides it."""
+        if self._debugger.status.phase is Phase.RUNNING:
+            self.pause()
+            self._waits_to_be_seen = True
+
+    def uncover(self) -> None:
+        if self._waits_to_be_seen and self._debugger.status.phase is not Phase.IDLE:
+            self.start(self._debugger.go_on)
 
     def run_to_cursor(self) -> None:
         self.start(lambda: self._debugger.run_to(self._source.place.line))

@@ -62,7 +62,7 @@ class Source:
 
     def follow(self, graphic: bool) -> None:
         """Shows any change that was made to the program elsewhere, as by LOAD or RENUM."""
-        if self.unsent:
+        if self.unsent and self._version == self._debugger.version:
             self._send({})
         if (self._version, self.graphic) == (self._debugger.version, graphic):
             return

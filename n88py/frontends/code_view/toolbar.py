@@ -31,9 +31,12 @@ class Command(NamedTuple):
     action: Action
 
 
-def draw(grid: Grid, y: int, commands: Sequence[Command], keys_work: bool) -> None:
+def draw(grid: Grid, y: int, commands: Sequence[Command], key_ink: Colour | None) -> None:
+    """With no ink for the keys, the buttons show only their labels."""
     labels = {key: label.for_user() for key, label in (_WHERE_THERE_IS_ROOM | _ALWAYS).items()}
-    cells = {key: max(width(label), width(key), 4) + 1 for key, label in labels.items()}
+    cells = {
+        key: max(width(label), width(key) if key_ink else 0, 4) + 1 for key, label in labels.items()
+    }
     optional = list(_WHERE_THERE_IS_ROOM)
     while (spare := grid.columns + 1 - sum(cells.values()) - len(cells)) < 0 and optional:
         del cells[optional.pop()]
@@ -42,12 +45,11 @@ def draw(grid: Grid, y: int, commands: Sequence[Command], keys_work: bool) -> No
     for key, across in cells.items():
         box = Box(x, y, across + padding, HEIGHT)
         grid.put_button(box, labels[key], actions[key])
-        grid.write(
-            box._replace(y=y + 1).centring(key), key, Colour.NOTE if keys_work else Colour.DIM
-        )
+        if key_ink:
+            grid.write(box._replace(y=y + 1).centring(key), key, key_ink)
         x += box.width + 1
 
 
-def items(commands: Sequence[Command]) -> list[Item]:
-    rows = {f"{command.key:<13}{command.title}": command.action for command in commands}
+def items(commands: Sequence[Command], names_keys: bool) -> list[Item]:
+    rows = {(f"{key:<13}{title}" if names_keys else title): does for key, title, does in commands}
     return [Item(text, action, cells=width(text)) for text, action in rows.items()]

@@ -29,7 +29,7 @@ class CodeView:
     PALETTE, CELL = PALETTE, (CELL_WIDTH, CELL_HEIGHT)
 
     def __init__(self, machine: Machine, pc: Computer, host: Surroundings) -> None:
-        self._debugger, self._pc = machine.debugger, pc
+        self._debugger, self._pc, self._host = machine.debugger, pc, host
         self._bench = Workbench(machine, host, self.leave, self.close)
         self._source, self._editor = self._bench.source, self._bench.source.editor
         self._pointer = Pointer(self._bench)
@@ -53,15 +53,21 @@ class CodeView:
         self._debugger.soon(self._work)
 
     def enter(self) -> None:
+        hides_game = (
+            not (self.has_keys or self._host.has_room_for_code()) and self._pc.clock.is_paced
+        )
         self.has_keys, self._deaf_until = True, -math.inf
         self._debugger.soon(self._debugger.open)
         self.show()
+        if hides_game:
+            self._take(self._bench.runner.cover)
 
     def leave(self) -> None:
         self.has_keys, self._composition = False, ""
         if self._is_handling:  # Keys that came after F5 or Esc were not meant for the view.
             self._events.clear()
         self._take(self._source.settle)
+        self._take(self._bench.runner.uncover)
 
     def close(self) -> None:
         self.is_open = False

@@ -20,6 +20,7 @@ from n88py.interpreter.debugger.status import Phase
 from n88py.keywords import manual
 from n88py.machine import Machine
 from n88py.messages import translate
+from n88py.runtime.errors import BasicError, Error
 
 _OTHER_KEYS = {"Ctrl+Shift+Z": "Ctrl+Y", "Shift+Insert": "Ctrl+V", "Shift+Enter": "Enter"}
 _OTHER_KEYS |= {"Ctrl+Insert": "Ctrl+C", "Shift+Delete": "Ctrl+X"}
@@ -31,6 +32,11 @@ class Surroundings(Protocol):
 
     def copy(self, text: str) -> str:
         """Puts text on the clipboard. Returns what went wrong, if anything."""
+
+    def has_keyboard(self) -> bool:
+        """Without a keyboard, the view names no keys."""
+
+    def has_room_for_code(self) -> bool: ...
 
     def paste(self) -> None:
         """Gives the clipboard's text to the view's `type`, now or soon."""
@@ -53,12 +59,13 @@ class Workbench:
         self._inspector = inspector = Inspector(machine, source, dialogue)
         self.runner = Runner(machine, source, inspector, dialogue)
         self._topic = ""
+        self.names_keys = host.has_keyboard()
         self._variables = Page(translate("Variables"), inspector.variables)
         self._stack = Page(translate("Stack"), partial(inspector.stack, self.browser.visit))
         self._problems = Page(translate("Problems"), self.browser.problems)
         self._outline = Page(translate("Outline"), self.browser.outline)
         self._help = Page(translate("Help"), self._explanation)
-        self._all = Page(translate("Commands"), lambda: toolbar.items(self.commands))
+        self._all = Page(translate("Commands"), self._all_commands)
         tabs = self._variables, self._stack, self._problems, self._outline, self._help
         self.panel = Panel(tabs)
         self.close = close
@@ -80,7 +87,7 @@ class Workbench:
 
         return [
             Command("F5", translate("Run, or go on"), partial(run, debugger.go_on)),
-            Command("F6", translate("Pause"), debugger.pause),
+            Command("F6", translate("Pause"), runner.pause),
             Command("F8", translate("Step into"), step(debugger.step_into)),
             Command("F10", translate("Step over"), step(debugger.step_over)),
             Command("Shift+F8", translate("Step back"), step(debugger.step_back)),
@@ -209,14 +216,23 @@ class Workbench:
         self._topic = self.browser.keyword_here
         self.panel.show(self._help, takes_keys=True)
 
+    def _all_commands(self) -> list[Item]:
+        return toolbar.items(self.commands, self.names_keys)
+
     def _explanation(self) -> list[Item]:
         return browser.explanation(self._topic, self.panel.box.width - 3)
 
     def _save(self) -> None:
-        if self._machine.name:
-            self._save_as(self._machine.name)
-        else:
+        if not (name := self._machine.name):
             self._ask_for_name()
+            return
+        try:
+            self._save_as(name)
+        except BasicError as error:
+            if error.number != Error.WRITE_PROTECTED:
+                raise
+            prompt = translate("{} is write-protected. Save a copy under which name?", name)
+            self.dialogue.ask(Question(prompt, self._save_as), name.rpartition(":")[2])
 
     def _ask_for_name(self) -> None:
         question = Question(

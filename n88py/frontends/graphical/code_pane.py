@@ -73,11 +73,11 @@ class CodePane:
         else:
             self.toggle()
 
-    def show_error(self, has_room: bool) -> None:
+    def show_error(self) -> None:
         """Opens the view without the keys. Whoever closes it then is not troubled again."""
         if self._opens_on_errors and not self.view:
             self._opens_on_errors = False
-            if has_room:
+            if self._host.has_room_for_code():
                 self._made().show()
             else:
                 self._scene.panels.announce(translate("The menu's Code view shows the error."))

@@ -74,6 +74,9 @@ class GraphicalHost(Frontend, ABC):
     @abstractmethod
     def save_picture(self) -> None: ...
 
+    def has_keyboard(self) -> bool:
+        return True
+
     def has_room_for_code(self) -> bool:
         """Says whether the code view would lie beside the screen."""
         return False
@@ -134,7 +137,7 @@ class GraphicalHost(Frontend, ABC):
         self.scene.panels.notify(printable(localised(message)))
 
     def program_failed(self) -> None:
-        self.code.show_error(self.has_room_for_code())
+        self.code.show_error()
 
     def rows_scrolled(self, rows: bytes) -> None:
         self.scene.scroll_back.add(rows)

@@ -109,6 +109,9 @@ class WebHost(GraphicalHost):
     def paste(self) -> None:
         self._browser.paste()
 
+    def has_keyboard(self) -> bool:
+        return not self._browser.isTouchScreen()
+
     def has_room_for_code(self) -> bool:
         return self._browser.hasRoomForCode()
 
@@ -121,7 +124,7 @@ class WebHost(GraphicalHost):
     def make_commands(self) -> Commands:
         commands = super().make_commands()
         commands[Shortcut.RECORD] = Command(self._toggle_recording, self._browser.isRecording)
-        if self._browser.isTouchScreen():
+        if not self.has_keyboard():
             del commands[Shortcut.HELP]
         return commands
 

@@ -24,8 +24,9 @@ class CodeArea:
 
     @property
     def has_room(self) -> bool:
-        """This says whether the view would lie beside the screen, in a window that has grown."""
-        return self._display.widest >= (WIDTH + _LEAST_WIDTH) * self._best_scale
+        """This says whether the view would lie beside the screen. Opening it widens the window."""
+        width = self._display.surface.width if self._is_open else self._display.widest
+        return width >= (WIDTH + _LEAST_WIDTH) * self._best_scale
 
     def invalidate(self) -> None:
         self._area = None
@@ -42,7 +43,7 @@ class CodeArea:
             else:
                 display.shrink()
         whole, area, scale = display.surface.get_rect(), None, self._best_scale
-        if view and whole.width >= (WIDTH + _LEAST_WIDTH) * scale:
+        if view and self.has_room:
             left = min(whole.width - _USUAL_WIDTH * scale, whole.height * WIDTH // HEIGHT)
             left = max(left - left % (WIDTH // 2), WIDTH * scale)  # Other scales look ragged.
             area = pygame.Rect(left, 0, whole.width - left, whole.height)
