@@ -36,7 +36,8 @@ sys.modules |= {"hypothesis": Mock(), "tests.frontends.fixtures": type(sys)("fix
 
 import pytest
 options = "-q --tb=short --capture=sys --disable-warnings -p no:cacheprovider -p no:faulthandler"
-int(pytest.main([*options.split(), *arguments]))
+without_xdist = "-o", "addopts=-ra --import-mode=importlib"
+int(pytest.main([*options.split(), *without_xdist, *arguments]))
 """
 
 

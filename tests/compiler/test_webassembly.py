@@ -25,6 +25,7 @@ on_pyodide = pytest.mark.skipif(sys.platform != "emscripten", reason="it runs on
 
 
 @pytest.mark.skipif(not all(map(shutil.which, ("node", "npm"))), reason="needs node and npm")
+@pytest.mark.long
 @pytest.mark.parametrize("tests", ON_PYODIDE)
 def test_on_pyodide(monkeypatch, tests):
     from tests.in_pyodide import run_pytest
