@@ -45,6 +45,7 @@ def draw(grid: Grid, y: int, commands: Sequence[Command], key_ink: Colour | None
     for key, across in cells.items():
         box = Box(x, y, across + padding, HEIGHT)
         grid.put_button(box, labels[key], actions[key])
+        grid.on_click(box._replace(width=box.width + 1), actions[key])  # A finger may hit the gap.
         if key_ink:
             grid.write(box._replace(y=y + 1).centring(key), key, key_ink)
         x += box.width + 1
