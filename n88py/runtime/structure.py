@@ -54,9 +54,8 @@ def likely_for(program: Program, settings: Settings, address: CodeAddress) -> Co
     own = counter(program.statement(address), settings)
     latest, closed = None, 0
     for count, (found, statement) in enumerate(program.walk(address, _COUNTED, backwards=True)):
-        nesting = _nesting(program, settings, _COUNTED, address) if count == _NEAR else None
-        if nesting and address in nesting.partners:
-            return nesting.partners[address]
+        if count == _NEAR and (nesting := _nesting(program, settings, _COUNTED, address)):
+            return nesting.likely_openings.get(address)
         if statement.name == "NEXT":
             closed += 1
         elif not statement.fault:

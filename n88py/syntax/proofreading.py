@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from functools import reduce
+from collections.abc import Iterable, Iterator
+from functools import cached_property, reduce
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,8 +19,8 @@ _PARAPHRASES = {
     TokenKind.COMMENT: Message("REM and a comment"),
     TokenKind.DATA_ITEMS: Message("and its items"),
 }
-_SHORTEST_NAME = 3
-"""Shorter names all look alike."""
+_SHORTEST_NAME, _SHORTEST_UNREAD = 3, 5
+"""Shorter names all look alike, and programs often set a series of them and read only some."""
 _MOST_SUGGESTIONS = 200
 """Suggestions are limited because each one compares a name with all the others."""
 
@@ -32,24 +32,38 @@ class Remark(NamedTuple):
 
 
 class Proofreader:
-    def __init__(self, lines: Mapping[int, tuple[bytes, tree.Line]], parser: Parser) -> None:
-        self._lines, self._reserved = lines, parser.reserved
-        uses = [use for _, line in lines.values() for use in parser.uses(line.tokens)]
-        self._given = Counter(_stem(token) for token, given in uses if given)
-        self._read = {_stem(token) for token, given in uses if not given}
-        self._used = {token.text for token, given in uses if given and _stem(token) in self._read}
+    """This must be given every line before it is asked about any."""
+
+    def __init__(self, parser: Parser) -> None:
+        self._parser, self._reserved = parser, parser.reserved
+        self._lines: dict[int, tuple[bytes, tree.Line]] = {}
+        self._given: Counter[str] = Counter()
+        self._read: set[str] = set()
+        self._counters: set[str] = set()
+        self._known = set(parser.reserved)
         self._noted: set[str] = set()
         self.unset: dict[int, Message] = {}
         """Each of these lines reads a variable that has no value, and is like no other name."""
-        self._known = parser.reserved | {token.text for token, given in uses if given}
-        self._read |= {
-            _stem(counter)
-            for _, line in lines.values()
-            for token, counter in pairwise(line.tokens)
-            if token.spelling == "FOR"
-        }
-        self._outlines = {confusions.outline(name): name for name in sorted(self._used)}
         self._suggestions_left = _MOST_SUGGESTIONS
+
+    def add(self, number: int, text: bytes, line: tree.Line) -> None:
+        self._lines[number] = text, line
+        for token, is_given in self._parser.uses(line.tokens):
+            if is_given:
+                self._given[_stem(token.text)] += 1
+                self._known.add(token.text)
+            else:
+                self._read.add(_stem(token.text))
+        pairs = pairwise(line.tokens)
+        self._counters.update(_stem(name.text) for word, name in pairs if word.spelling == "FOR")
+
+    @cached_property
+    def _used(self) -> set[str]:
+        return {name for name in self._known - self._reserved if _stem(name) in self._read}
+
+    @cached_property
+    def _outlines(self) -> dict[str, str]:
+        return {confusions.outline(name): name for name in sorted(self._used)}
 
     def remarks(self, number: int) -> Iterator[Remark]:
         yield from self._splits(number)
@@ -70,16 +84,17 @@ class Proofreader:
         """
         read = {name.rstrip("%!#$()") for name in reads}
         for token in () if statement.fault else self._lines[number][1].tokens_of(statement):
-            name, stem = token.text, _stem(token)
+            name, stem = token.text, _stem(token.text)
             # Many are never read on purpose, so it takes a near name to make one doubtful.
-            in_vain = self._given[stem] == 1 and stem not in self._read
+            is_read = stem in self._read or stem in self._counters
+            in_vain = self._given[stem] == 1 and not is_read
             is_name = token.kind is TokenKind.NAME and statement.name != "NEXT"
             if not is_name or (self._given[stem] and not in_vain):
                 continue
             if not _is_variable(statement, token):
                 continue
             hint = self._look_alike(name, in_vain, stem in read)
-            hint = hint or self._suggest(name, self._used if in_vain else self._known)
+            hint = hint or self._suggest(name, in_vain)
             if hint or (not in_vain and stem in read and stem not in self._noted):
                 self._noted.add(stem)
                 doubt = Message("{} never gets a value", name)
@@ -118,17 +133,18 @@ class Proofreader:
     def _look_alike(self, name: str, in_vain: bool, is_read: bool) -> Message | None:
         """Asks about a name that looks like another name, or like a number."""
         outline = confusions.outline(name)
-        if len(name.rstrip("%!#$")) > 1 and self._outlines.get(outline, name) != name:
+        if len(_stem(name)) > 1 and self._outlines.get(outline, name) != name:
             return confusions.question(name, self._outlines[outline])
         if is_read and not in_vain and _LIKE_A_NUMBER.fullmatch(name):
             return confusions.as_digits(name)
         return None
 
-    def _suggest(self, name: str, candidates: Iterable[str]) -> Message | None:
-        if len(name) < _SHORTEST_NAME or not self._suggestions_left:
+    def _suggest(self, name: str, in_vain: bool) -> Message | None:
+        is_short = len(_stem(name)) < _SHORTEST_UNREAD if in_vain else len(name) < _SHORTEST_NAME
+        if is_short or not self._suggestions_left:
             return None
         self._suggestions_left -= 1
-        return suggestion(name, candidates)
+        return suggestion(name, self._used if in_vain else self._known)
 
 
 def _doubt(token: Token, typed: bytes) -> Message | None:
@@ -154,9 +170,9 @@ def _spaced(parts: list[Token]) -> str:
     return reduce(lambda first, second: Message("{} {}", first, second), words)
 
 
-def _stem(token: Token) -> str:
+def _stem(name: str) -> str:
     """Drops a name's suffix, since DEFINT and its kin may make A and A% the same variable."""
-    return token.text.rstrip("%!#$")
+    return name.rstrip("%!#$")
 
 
 def _is_variable(statement: tree.Statement, token: Token) -> bool:

@@ -25,6 +25,8 @@ from n88py.runtime.program import Program
 from n88py.storage.files import loading
 from n88py.syntax import tree
 
+SEED = 2
+"""Change this, and start a new cache, to measure with other slips."""
 SECONDS = 60
 """A run lasts this long at the original's speed, and gets these answers in turn."""
 ANSWERS = [b"1\r", b"Y\r", b"2\r", b" ", b"N\r", b"3,4\r", b"YES\r", b"5\r", b"NO\r", b"1,2,3\r"]
@@ -102,7 +104,7 @@ def stretches(listing):
 
 def slips(listing, name):
     """Yields one slip of each kind, at a place that is drawn from all those where it could be."""
-    chance, found = random.Random(name), list(stretches(listing))
+    chance, found = random.Random(f"{SEED} {name}"), list(stretches(listing))
     for kind, ways in KINDS.items():
         places = [
             (statement, number, start + at, choices)

@@ -6,6 +6,7 @@ import pytest
 
 from n88py.interpreter.checking import check, check_gradually
 from n88py.storage.formats import programs
+from n88py.syntax import lexer
 
 
 def numbered(*lines):
@@ -46,7 +47,7 @@ POINTS = numbered(
     "READ Y:PSET(X,Y):GOTO 30",
     "DATA 12,40,33,71",
     "DATA 52,64,19,87,45,90",
-    "DATA 27,58,-1",
+    "DATA 27,58,9,6,-1",
 )
 TABLES = numbered(
     "RESTORE 40:FOR I=1 TO 7:READ A:POKE I,A:NEXT",
@@ -55,13 +56,6 @@ TABLES = numbered(
     "DATA 200,17,93,141,58,176,4",
     "'",
     "DATA 6,2,9,5",
-)
-SUMS = numbered(
-    "FOR R=1 TO 2:S=0:FOR I=1 TO 5:READ A:S=S+A:NEXT",
-    'READ C:IF S<>C THEN PRINT "WRONG":END',
-    "NEXT",
-    "DATA 11,52,23,74,35,195",
-    "DATA 60,17,48,29,80,234",
 )
 MAP = numbered(
     "FOR Y=1 TO 5:READ M$:PRINT M$:NEXT",
@@ -102,13 +96,18 @@ GAME = numbered(
     "N=N+1",
     "RETURN",
 )
-PRINTED = numbered(*(f'PRINT "{row}"' for row in ["+--------+", *["|        |"] * 3, "+---==---+"]))
 SERIES = numbered(
     "FOR I=1 TO 16:READ A:PRINT A:NEXT:FOR I=1 TO 4:READ W$:PRINT W$:NEXT",
     "DATA 110,120,130,140,150,160,170,180,262,277,294,311,330,349,370,392",
     'DATA "NORTH","SOUTH","EAST","WEST"',
 )
-
+WORDS = numbered(
+    "FOR I=0 TO RND*15:READ W$:NEXT:PRINT W$",
+    "DATA TAKE,DROP,LOOK,READ,PUSH,PULL,CLIMB,JUMP,SWIM",
+    "DATA OPEN,SHUT,LIGHT,THROW,DRINK,WAIT,SCORE",
+)
+TRIO = numbered(*(f'PLAY "C1","E1","{note}2{note}2"' for note in "CDEFG"))
+SHORT = numbered("READ A,B", "PRINT A;B", "DATA 4,7", "PRINT", "END")
 WON = numbered(
     "READ T$",
     'K$=INKEY$:IF K$="4" THEN X=X-1',
@@ -145,7 +144,12 @@ SLIPS = [
     (TABLES, "93,", "", 40, "DATA", "READ A in 10 runs on into the next table, in line 60"),
     (TABLES, "141", "411", 40, "411", "line 10 would fail with this item: Illegal function call"),
     (TABLES, "9,5", "9,7,5", 60, "DATA", "an item too many in this row"),
-    (SUMS, "48", "43", 50, "60", "gets 229, not 234"),
+    (TABLES, "40 DATA 200,17,93,141,58,176,4\n", "", 50, "'", "line 40 may have been skipped"),
+    (POINTS, "12,40", "12,04", 50, "04", "the only number here with a 0 in front"),
+    (WORDS, "OPEN,", "OPEN,OPEN,", 30, "OPEN,SHUT", "OPEN comes twice"),
+    (TUNE, '30 PLAY "E8F8G4C2","C2E2"\n', "", 40, "PLAY", "line 30 may have been skipped"),
+    (TRIO, '"G2G2"', '"G2GG2"', 50, "G2GG2", "this part lasts 2.5 seconds and another 2"),
+    (SHORT, "30 DATA 4,7\n", "", 40, "PRINT", "skipped, as the numbers here go up by 10; READ A"),
     (
         MAP,
         "# ## #   #",
@@ -153,15 +157,6 @@ SLIPS = [
         40,
         '"# ##',
         "has 9 characters, but the items near it have 10",
-    ),
-    (MAP, '"# ## #   #"', '# ## #   #"', 40, "# ##", "one quote"),
-    (
-        PRINTED,
-        '30 PRINT "| ',
-        '30 PRINT "|',
-        30,
-        '"|',
-        "has 9 characters, but those near it have 10",
     ),
     (SERIES, "140", "146", 20, "146", "which suggest 140"),
     (SERIES, "311", "31", 20, "31,", "out of order, between 294 and 330"),
@@ -245,6 +240,12 @@ def test_a_gap_is_noted_if_the_program_jumps_to_it():
         ["FOR I=1 TO 4:READ M$:PLAY M$:NEXT", "DATA O5CDE,O4GAB,CEG,DFA"],
         # A command may go on in the next term.
         ['INPUT P$,N$:DRAW "BM"+P$+"R5":PLAY "O"+N$+"CD"+N$+"8"'],
+        ["FOR I=1 TO 14:READ A:PRINT A:NEXT",
+         "DATA 71.1,71.5,72.4,73.6,74.1,75.2,76,76.9,77.3,78.1,78.6,79.5,79.9,80.4"],
+        ['READ A$:PRINT A$', 'DATA "HELLO, WORLD'],
+        ['Y$="A":YP$="B":PRINT Y$'],
+        # Each of these statements takes long, and comes again and again.
+        ["READ A:PRINT A", "DIM B#(9,999,99):ERASE B#:GOTO 20", "DATA 1"],
         # These loops never end.
         ["READ A:PRINT A", "GOTO 20", "DATA 1"],
         ["RESTORE:READ A:B=B+A:GOSUB 10", "DATA 1"],
@@ -263,7 +264,7 @@ def test_a_fault_in_many_strings_is_noted_once():
     assert message.endswith("4 more strings have the same fault")
 
 
-def test_the_rehearsal_touches_no_file(tmp_path, monkeypatch):
+def test_the_dry_run_touches_no_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "OLD").write_text("1\n")
     text = numbered(
@@ -282,6 +283,18 @@ def test_the_work_has_an_end_that_grows_with_the_listing():
         return sum(1 for _ in check_gradually(listing))
 
     assert pauses(80) < 3 * pauses(40)
+
+
+def test_loops_with_two_ends_are_not_searched_from_the_start_each_time(monkeypatch):
+    looks, may_have = [], lexer.may_have
+    monkeypatch.setattr(lexer, "may_have", lambda *asked: looks.append(1) or may_have(*asked))
+
+    def work(size):
+        looks.clear()
+        findings(numbered(*["FOR I=1 TO 2:IF I=1 THEN NEXT", "NEXT"] * size))
+        return len(looks)
+
+    assert work(120) < 2.5 * work(60)
 
 
 def test_any_damage_to_a_listing_gives_findings_and_no_exception():

@@ -9,8 +9,6 @@ from n88py.compiler.control_flow import Block
 from n88py.compiler.declarations import Effect, OwnAddress
 from n88py.compiler.translator import Translator, parts_of
 from n88py.interpreter.checking import needs
-from n88py.interpreter.checking.slips import Slips
-from n88py.interpreter.checking.slips.doubts import Doubt
 from n88py.interpreter.checking.strictness import Strictness
 from n88py.interpreter.parts import Parts, with_program
 from n88py.messages import Message, about, joined
@@ -29,6 +27,7 @@ from n88py.syntax.proofreading import Proofreader, Remark
 _LOST_PARTNERS = {Error.FOR_WITHOUT_NEXT, Error.WHILE_WITHOUT_WEND}
 _CERTAIN = {Error.SYNTAX, Error.MISSING_OPERAND, *_LOST_PARTNERS}
 _TYPING = frozenset(["DEFINT", "DEFSNG", "DEFDBL", "DEFSTR"])
+_DEFINING = _TYPING | {"DEF FN"}
 
 
 class Finding(NamedTuple):
@@ -56,29 +55,31 @@ def check_gradually(
 ) -> Generator[None, None, list[Finding]]:
     """Does the work of `check` a little at a time, and returns the findings when it is done."""
     parts = with_program(listing)
-    for number in listing.lines:
-        parts.program.line(number)
+    program, proofreader = parts.program, Proofreader(parts.program.parser)
+    definitions = []
+    for number, text in listing.lines.items():
+        proofreader.add(number, text, line := program.line(number))
+        definitions += [each for each in line.statements if each.name in _DEFINING]
         yield
-    checker = _Checker(parts, listing)
-    needed = requirement_of(checker.program, listing.model or "pc98", listing.tokenised)
+    needed = requirement_of(program, listing.model or "pc98", listing.tokenised)
     if needed and needed.what == N_BASIC:  # N-BASIC's statements are not reported one by one.
         return list(_placed(listing, [(needed.line, Remark(0, lacking(N_BASIC)))]))
-    remarks = []
-    for number in checker.program.numbers:
-        remarks += [(number, remark) for remark in checker.examine(number)]
+    checker, findings = _Checker(parts, listing, proofreader, definitions), set()
+    for number in program.numbers:
         yield
-    places = {(number, remark.offset) for number, remark in remarks}
-    for note in checker.slips():
-        if note and note[:2] not in places:
-            remarks.append((note.line, Remark(note.offset, note.message, is_note=True)))
+        findings |= _placed(listing, ((number, remark) for remark in checker.examine(number)))
+    places = {finding[:2] for finding in findings}
+    for note in checker.slips.notes(checker.missing, proofreader.unset | checker.unclosed):
+        remarks = [(note.line, Remark(note.offset, note.message, is_note=True))] if note else []
+        findings.update(found for found in _placed(listing, remarks) if found[:2] not in places)
         yield
-    remarks += [(needed.line, Remark(0, lacking(needed.what), is_note=True))] if needed else []
-    findings = _placed(listing, remarks)
+    if needed:
+        findings |= _placed(listing, [(needed.line, Remark(0, lacking(needed.what), is_note=True))])
     if edition:
-        strict = _placed(listing, Strictness(listing, checker.program, edition).remarks())
+        strict = _placed(listing, Strictness(listing, program, edition).remarks())
         faults = {finding[:2] for finding in strict if not finding.is_note}
         findings = strict | {f for f in findings if not (f.is_note and f[:2] in faults)}
-    for label, (first, *others) in checker.program.duplicate_labels().items():
+    for label, (first, *others) in program.duplicate_labels().items():
         message = about("Duplicate label", Message("*{} is on line {} too", label, first))
         findings |= {Finding(number, len(str(number)) + 2, message) for number in others}
     return sorted(findings)
@@ -100,22 +101,23 @@ def _placed(listing: Listing, remarks: Iterable[tuple[int, Remark]]) -> set[Find
 
 
 class _Checker:
-    def __init__(self, parts: Parts, listing: Listing) -> None:
-        self.program = program = parts.program
-        self._context, self._pc = parts.context, parts.pc
-        definitions = [statement for _, statement in program.walk(names=_TYPING | {"DEF FN"})]
+    def __init__(
+        self, parts: Parts, listing: Listing, words: Proofreader, definitions: list[tree.Statement]
+    ) -> None:
+        # The commands that only ask for `differences` need not wait for this import.
+        from n88py.interpreter.checking.slips import Slips
+
+        self.program, self._context, self._pc = parts.program, parts.context, parts.pc
         parts.state.settings = Settings(functions=frozenset(_functions(definitions)))
         # Once DEFSTR or its kin may have run, the text alone no longer tells a name's type.
         defining = {statement.name for statement in definitions}
         self._reported = _CERTAIN | (set() if "DEFSTR" in defining else {Error.TYPE_MISMATCH})
         if not defining & _TYPING:
             self._reported.add(Error.UNDEFINED_FUNCTION)
-        lines = {number: (text, program.line(number)) for number, text in program.lines.items()}
-        self._proofreader = Proofreader(lines, program.parser)
-        self._slips = Slips(parts.context, listing)
-        self._missing: dict[int, Message] = {}
+        self._proofreader, self.slips = words, Slips(parts.context, listing)
+        self.missing: dict[int, Message] = {}
         """Each of these lines is not there, though the program names it."""
-        self._unclosed: dict[int, Message] = {}
+        self.unclosed: dict[int, Message] = {}
         """Each of these lines has a FOR or a WHILE that nothing closes."""
 
     def examine(self, number: int) -> Iterator[Remark]:
@@ -126,7 +128,7 @@ class _Checker:
         for index in range(len(self.program.line(number).statements) or 1):
             block = Block(self._context, code_address.at(number, index))
             statement = block.statement
-            self._slips.add(block)
+            self.slips.add(block)
             if statement.offset not in mistyped:
                 yield from self._faults(block)
                 for stray in self._proofreader.strays(number, statement, block.reads):
@@ -135,16 +137,12 @@ class _Checker:
                 yield from self._missing_targets(number, statement)
                 yield from self._unknown_options(statement)
 
-    def slips(self) -> Iterator[Doubt | None]:
-        """Yields the notes that need the whole program, once every line has been examined."""
-        return self._slips.notes(self._missing, self._proofreader.unset | self._unclosed)
-
     def _faults(self, block: Block) -> Iterator[Remark]:
         lacks = needs.missing_features(self._pc, block.statement)
         for fault in [*block.faults, *self._faults_in_definition(block), *lacks]:
             lacking = fault.number == Error.FEATURE_NOT_AVAILABLE
             if fault.number in _LOST_PARTNERS:
-                self._unclosed[code_address.line_of(block.address)] = fault.detail
+                self.unclosed[code_address.line_of(block.address)] = fault.detail
             if lacking or fault.number in self._reported:
                 offset = block.statement.offset if fault.offset is None else fault.offset
                 yield Remark(offset, about(fault.message, fault.detail), lacking)
@@ -166,7 +164,7 @@ class _Checker:
                 except BasicError as error:
                     if error.number == Error.UNDEFINED_LINE:
                         sign = Message("line {} names it", number)
-                        self._missing.setdefault(self.program.number_of(target), sign)
+                        self.missing.setdefault(self.program.number_of(target), sign)
                     yield Remark(target.offset, about(error.message, error.detail))
 
     def _unknown_options(self, statement: tree.Statement) -> Iterator[Remark]:

@@ -1,23 +1,21 @@
-"""Compares whole lines with their neighbours: their numbers, strings and counters."""
+"""Compares whole lines with their neighbours: their numbers and their counters."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby, islice, pairwise
+from itertools import islice, pairwise
 
-from n88py.interpreter.checking.slips.doubts import ENOUGH, MISSING_LINE, Doubt, odd_ones
+from n88py.interpreter.checking.slips.clues import CONCLUSIVE, MISSING_LINE, Clue, outliers
 from n88py.messages import Message, joined
-from n88py.runtime.code_address import line_of
+from n88py.runtime.code_address import CodeAddress, line_of
 from n88py.runtime.program import Program
 from n88py.syntax import confusions, tree
-from n88py.syntax.lexer import TokenKind, unquoted
 
 _SHORT_LOOP = 6
-_LONG_STRING, _LEAST_ROWS = 8, 5
 
 
-def gaps(numbers: Sequence[int]) -> dict[int, Doubt]:
-    """Returns each number that is missing from a regular series, with a doubt on the next line."""
+def gaps(numbers: Sequence[int]) -> dict[int, Clue]:
+    """Returns each number that is missing from a regular series, with a clue on the next line."""
     found = {}
-    for odd in odd_ones([after - before for before, after in pairwise(numbers)]):
+    for odd in outliers([after - before for before, after in pairwise(numbers)]):
         before, after = numbers[odd.at : odd.at + 2]
         if after - before == 2 * odd.usual:
             message = Message(
@@ -25,12 +23,21 @@ def gaps(numbers: Sequence[int]) -> dict[int, Doubt]:
                 before + odd.usual,
                 odd.usual,
             )
-            weight = min(odd.support, ENOUGH - 1)
-            found[before + odd.usual] = Doubt(after, 0, message, weight, MISSING_LINE)
+            weight = min(odd.support, CONCLUSIVE - 1)
+            found[before + odd.usual] = Clue(after, 0, message, weight, MISSING_LINE)
     return found
 
 
-def out_of_order(rows: Mapping[int, int]) -> Iterator[Doubt]:
+def only_gap(numbers: Sequence[int], found: Mapping[int, Clue]) -> int | None:
+    """Returns the missing number, if the lines would have no wider step at all with it."""
+    if len(found) != 1:
+        return None
+    ((number, gap),) = found.items()
+    wide = [last for last, after in pairwise(numbers) if after - last > gap.line - number]
+    return number if len(wide) == 1 else None
+
+
+def out_of_order(rows: Mapping[int, int]) -> Iterator[Clue]:
     """Finds a line whose number does not fit where it stands in the file, though another would."""
     numbers = sorted(rows, key=rows.__getitem__)
     for first, before, own, after in zip(*(numbers[n:] for n in range(4)), strict=False):
@@ -40,60 +47,24 @@ def out_of_order(rows: Mapping[int, int]) -> Iterator[Doubt]:
                 "this line stands between {} and {} in the file; should its number be {}?",
                 before, after, before + step,
             )  # fmt: skip
-            yield Doubt(own, 0, message)
+            yield Clue(own, 0, message)
 
 
-def uneven_strings(program: Program) -> Iterator[Doubt]:
-    """Finds the one string of another length in lines that are alike, such as the rows of a map."""
-
-    def form(number: int) -> object:
-        return [token.spelling or token.kind for token in program.line(number).tokens]
-
-    for _, run in groupby(program.numbers, form):
-        numbers = list(run)
-        if len(numbers) < _LEAST_ROWS:
-            continue
-        for column in zip(*(program.line(number).tokens for number in numbers), strict=True):
-            if column[0].kind is not TokenKind.STRING:
-                continue
-            lengths = [len(unquoted(token.text)) for token in column]
-            for odd in odd_ones(lengths):
-                length, is_long = lengths[odd.at], odd.usual >= _LONG_STRING
-                if (
-                    is_long
-                    and odd.is_inside
-                    and odd.support >= _LEAST_ROWS - 1
-                    and abs(length - odd.usual) == 1
-                ):
-                    message = Message(
-                        "this string has {} characters, but those near it have {}",
-                        length,
-                        odd.usual,
-                    )
-                    yield Doubt(numbers[odd.at], column[odd.at].start, message)
-
-
-def unused_counters(program: Program) -> Iterator[Doubt]:
+def unused_counter(program: Program, opening: CodeAddress) -> Clue | None:
     """Finds A(1) for A(I), in a short loop that has no other use for its counter."""
-    for opening, loop in program.walk(names=frozenset(["FOR"])):
-        counter = loop.arguments[0] if loop.arguments else None
-        if not isinstance(counter, tree.Variable) or counter.name not in ("I", "L", "O"):
-            continue
-        name, doubts = counter.name, list[Doubt]()
-        for address, statement in islice(program.walk(opening), _SHORT_LOOP):
-            nodes = [n for n in tree.walk(statement.arguments) if isinstance(n, tree.Variable)]
-            if statement.name == "NEXT":
-                yield from doubts[:1]
-            if statement.name in ("NEXT", "FOR", "GOSUB", "IF") or any(
-                n.name == name for n in nodes
-            ):
-                break
-            for subscript in (each for node in nodes for each in node.subscripts):
-                if isinstance(subscript, tree.Number) and subscript.text == confusions.outline(
-                    name
-                ):
-                    message = Message("the loop never uses its counter {}", name)
-                    question = confusions.question(subscript.text, name)
-                    doubts.append(
-                        Doubt(line_of(address), subscript.offset, joined(message, question))
-                    )
+    counter = next(iter(program.statement(opening).arguments), None)
+    if not isinstance(counter, tree.Variable) or (name := counter.name) not in ("I", "L", "O"):
+        return None
+    digit, found = confusions.outline(name), None
+    for address, statement in islice(program.walk(opening), _SHORT_LOOP):
+        if statement.name == "NEXT":
+            return found
+        nodes = [n for n in tree.walk(statement.arguments) if isinstance(n, tree.Variable)]
+        if statement.name in ("FOR", "GOSUB", "IF") or any(node.name == name for node in nodes):
+            break
+        for subscript in (each for node in nodes for each in node.subscripts):
+            if not found and isinstance(subscript, tree.Number) and subscript.text == digit:
+                message = Message("the loop never uses its counter {}", name)
+                question = confusions.question(digit, name)
+                found = Clue(line_of(address), subscript.offset, joined(message, question))
+    return None

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
 
 from n88py.compiler.control_flow import Block
 from n88py.compiler.declarations import Effect
-from n88py.interpreter.checking.slips.doubts import Doubt
+from n88py.interpreter.checking.slips.clues import Clue
 from n88py.messages import Message
 from n88py.runtime import structure
 from n88py.runtime.code_address import CodeAddress, line_of
@@ -28,6 +29,8 @@ class Partners:
         self._sources: defaultdict[CodeAddress, list[CodeAddress]] = defaultdict(list)
         self._calls: dict[CodeAddress, list[CodeAddress]] = {}
         self._callers: defaultdict[CodeAddress, list[CodeAddress]] = defaultdict(list)
+        self._likely_for = cache(partial(structure.likely_for, program, _ALL_ALIKE))
+        self._counters: set[str | None] = {None}
         self._named: defaultdict[str, list[CodeAddress]] = defaultdict(list)
 
     def add(self, block: Block) -> None:
@@ -44,6 +47,8 @@ class Partners:
             ways = []
         self._ways[address] = ways
         self._named[statement.name].append(address)
+        if statement.name == "FOR":
+            self._counters.add(self._counter(address))
         if statement.name == "GOSUB":
             self._calls[address] = calls
         # CONT goes on after a STOP to a NEXT or a RETURN, but a STOP may also end the program.
@@ -52,15 +57,17 @@ class Partners:
         for entry in calls:
             self._callers[entry].append(address)
 
-    def doubts(self) -> Iterator[Doubt | None]:
-        """Yields the doubts, and None now and then, so that the search can be paused."""
+    def clues(self) -> Iterator[Clue | None]:
+        """Yields the clues, and None now and then, so that the search can be paused."""
         returning = self._returning()
         yield None
         for address, entries in self._calls.items():
             if entries and returning.isdisjoint(entries):
                 self._ways[address] = []
         outside, inside = self._reached([self._program.start]), self._reached(self._callers)
+        yield None
         yield from self._returns(outside, inside, returning)
+        yield None
         yield from self._loops(outside | inside)
 
     def _returning(self) -> set[CodeAddress]:
@@ -87,14 +94,14 @@ class Partners:
 
     def _returns(
         self, outside: set[CodeAddress], inside: set[CodeAddress], returning: set[CodeAddress]
-    ) -> Iterator[Doubt]:
+    ) -> Iterator[Clue]:
         program = self._program
         for address in self._named["RETURN"]:
             if address in outside and address not in inside:
                 message = Message(
                     "no GOSUB leads to this RETURN; is a GOSUB missing, or typed as GOTO?"
                 )
-                yield self._doubt(address, message)
+                yield self._clue(address, message)
         main = self._reached([program.start], past_entries=False)
         for entry in sorted(main & self._callers.keys() & returning):
             above = [s for s in self._sources[entry] if s in main and s not in inside and s < entry]
@@ -105,28 +112,28 @@ class Partners:
                     "GOTO missing before it?",
                     line_of(self._callers[entry][0]),
                 )
-                yield self._doubt(entry, message)
+                yield self._clue(entry, message)
         for entry in sorted(self._callers.keys() - returning):
             message = Message("this subroutine never comes to a RETURN")
-            yield self._doubt(entry, message)._replace(weight=1)
+            yield self._clue(entry, message)._replace(weight=1)
 
     def _skips_to(self, source: CodeAddress, entry: CodeAddress) -> bool:
         is_test = self._program.statement(source).name == "IF"
         return is_test and self._program.after_line(line_of(source)) == entry
 
-    def _loops(self, reached: set[CodeAddress]) -> Iterator[Doubt | None]:
+    def _loops(self, reached: set[CodeAddress]) -> Iterator[Clue | None]:
         program = self._program
         for address in self._named["WEND"]:
+            yield None
             if address in reached and structure.partner(program, address) is None:
-                yield self._doubt(address, Message("no WHILE is open at this WEND"))
+                yield self._clue(address, Message("no WHILE is open at this WEND"))
         closed: set[CodeAddress] = set()
         unsure: set[str | None] = set()
-        counters = {None, *map(self._counter, self._named["FOR"])}
         for address in self._named["NEXT"]:
-            if self._counter(address) not in counters:
+            if self._counter(address) not in self._counters:
                 named = program.statement(address).arguments[0]
                 assert isinstance(named, tree.Variable)
-                yield Doubt(
+                yield Clue(
                     line_of(address), named.offset, Message("no FOR counts with {}", named.name)
                 )
                 continue
@@ -135,12 +142,13 @@ class Partners:
             if openings is None:
                 unsure.add(self._counter(address))
             elif not openings and address in reached:
-                yield self._doubt(address, Message("no FOR is open at this NEXT"))
+                yield self._clue(address, Message("no FOR is open at this NEXT"))
             yield None
         for address in self._named["FOR"]:
+            yield None
             counter = self._counter(address)
             if address in reached and address not in closed and unsure.isdisjoint([counter, None]):
-                yield self._doubt(address, Message("this FOR never comes to a NEXT of its own"))
+                yield self._clue(address, Message("this FOR never comes to a NEXT of its own"))
 
     def _openings(self, closing: CodeAddress) -> list[CodeAddress] | None:
         """Walks back from a NEXT to each FOR that may be open there, or gives up with None."""
@@ -153,7 +161,7 @@ class Partners:
                     found.append(source)
                     continue
                 if name == "NEXT":  # The way back leads past the loop that it has closed.
-                    opening = structure.likely_for(program, _ALL_ALIKE, source)
+                    opening = self._likely_for(source)
                     if address != program.after(source):
                         continue
                     if opening is not None and own == self._counter(opening):
@@ -170,5 +178,5 @@ class Partners:
         name = structure.counter(self._program.statement(address), _ALL_ALIKE)
         return name and name[:-1]
 
-    def _doubt(self, address: CodeAddress, message: Message) -> Doubt:
-        return Doubt(line_of(address), self._program.statement(address).offset, message)
+    def _clue(self, address: CodeAddress, message: Message) -> Clue:
+        return Clue(line_of(address), self._program.statement(address).offset, message)

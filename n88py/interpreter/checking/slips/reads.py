@@ -1,8 +1,8 @@
-"""Follows the READs of a rehearsal, and keeps what goes wrong with them."""
+"""Follows the READs of a dry run, and keeps what goes wrong with them."""
 
 from typing import NamedTuple
 
-from n88py.interpreter.checking.slips.doubts import MISSING_ITEM, Doubt
+from n88py.interpreter.checking.slips.clues import MISSING_ITEM, Clue
 from n88py.interpreter.checking.slips.table import Cell, Table
 from n88py.messages import Message, joined
 from n88py.runtime.code_address import CodeAddress, line_of
@@ -16,7 +16,7 @@ _MOST_SHORT = 100
 _THE_END = "the end of the DATA"
 
 
-class Trouble(NamedTuple):
+class Failure(NamedTuple):
     """Something went wrong at a cell, and the slip may be in any cell from `first` to there."""
 
     first: int
@@ -59,8 +59,9 @@ class Reading(NamedTuple):
 class Reads:
     def __init__(self, state: State, table: Table, traps_errors: bool) -> None:
         self._state, self.table, self.traps_errors = state, table, traps_errors
-        self.troubles: dict[object, Trouble] = {}
-        self.doubts: list[Doubt] = []
+        self.failures: dict[object, Failure] = {}
+        self.without_data: list[Clue] = []
+        """Each of these READs finds no item at all."""
         self.met: set[tuple[int, CodeAddress]] = set()
         """Each of these cells has been met by that READ."""
         self._readers: set[CodeAddress] = set()
@@ -110,11 +111,11 @@ class Reads:
         self._lost.add((reading.first, reading.last))
         return reading._replace(is_lost=True)
 
-    def add(self, trouble: Trouble, key: object = None) -> None:
-        """Keeps one trouble for each cell or other key, and prefers one that is certain."""
-        known = self.troubles.get(key := key or trouble.cell)
+    def add(self, failure: Failure, key: object = None) -> None:
+        """Keeps one failure for each cell or other key, and prefers one that is certain."""
+        known = self.failures.get(key := key or failure.cell)
         if not (known and known.is_certain):
-            self.troubles[key] = trouble
+            self.failures[key] = failure
 
     def runs(self) -> list[Run]:
         return [
@@ -129,17 +130,17 @@ class Reads:
         lost, short = self.lose_place(reading), reading.short + 1
         if reading.last < 0 and not self.traps_errors:
             message = Message("{} needs an item, and no DATA is left for it", request.describe())
-            self.doubts.append(Doubt(request.line, node.offset, message))
+            self.without_data.append(Clue(request.line, node.offset, message))
         if reading.last < 0 or (reading.short and not is_sure):
             return lost
         message = Message("{} finds no item left", request.describe())
         cell = self.table.cells[reading.last]
-        self.add(Trouble(reading.first, cell, message, MISSING_ITEM, is_sure), _THE_END)
-        trouble = self.troubles[_THE_END]
-        if trouble.first != reading.first or not is_sure:
+        self.add(Failure(reading.first, cell, message, MISSING_ITEM, is_sure), _THE_END)
+        failure = self.failures[_THE_END]
+        if failure.first != reading.first or not is_sure:
             return lost
-        surplus = MISSING_ITEM if short > _MOST_SHORT else min(trouble.surplus, -short)
-        self.troubles[_THE_END] = trouble._replace(surplus=surplus)
+        surplus = MISSING_ITEM if short > _MOST_SHORT else min(failure.surplus, -short)
+        self.failures[_THE_END] = failure._replace(surplus=surplus)
         return Reading(reading.first, reading.last, short=short, is_lost=short > _MOST_SHORT)
 
     def _go_past_misfit(
@@ -154,7 +155,7 @@ class Reads:
         is_mistyped = "&" in shown or 2 * sum(map(str.isdigit, shown)) >= len(shown)
         if is_look_alike or is_mistyped or reading.last < 0:
             question = confusions.as_digits(shown) if is_look_alike else None
-            self.add(Trouble(cell.index, cell, joined(message, question)))
+            self.add(Failure(cell.index, cell, joined(message, question)))
         else:
-            self.add(Trouble(reading.first, cell, message, is_certain=is_sure))
+            self.add(Failure(reading.first, cell, message, is_certain=is_sure))
         return is_look_alike

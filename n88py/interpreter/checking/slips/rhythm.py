@@ -17,7 +17,7 @@ _BARS_FOR_ONE = 3
 """For each bar whose parts differ in length, this many must agree, or else the tune is free."""
 
 
-class Oddity(NamedTuple):
+class Anomaly(NamedTuple):
     keyword: str
     text: bytes
     position: int
@@ -31,11 +31,11 @@ class Rhythm:
         self._lengths: dict[tuple[str, bytes, int], str] = {}
         """Each length that is written out has its digits here, under its string and position."""
         self._even_bars = 0
-        self._uneven: list[tuple[Sequence[bytes], Oddity]] = []
-        self._latest: list[tuple[Sequence[bytes], Oddity]] = []
-        """An uneven bar counts only when another follows it, as the last may lack its rests."""
+        self._uneven: list[tuple[Sequence[bytes], Anomaly]] = []
+        self._latest: list[tuple[Sequence[bytes], Anomaly]] = []
+        """A short part counts only when another bar follows, as the last may lack its rests."""
 
-    def hear(
+    def record(
         self, keyword: str, dialect: mml.Dialect, parts: Sequence[bytes], lookup: mml.Lookup
     ) -> None:
         """Plays the parts of one statement in silence, to see how long each lasts."""
@@ -48,7 +48,7 @@ class Rhythm:
                 return
             self._lengths |= {(keyword, text, at): digits for at, digits in reader.lengths.items()}
             start = channel.end
-            channel.perform(reader.commands, dialect, start)
+            channel.perform(reader.commands[: len(text)], dialect, start)  # RP may make thousands.
             seconds.append(round(channel.end - start, 3))
         if len(seconds) < 2 or not all(seconds):
             return
@@ -62,23 +62,25 @@ class Rhythm:
                 "this part lasts {} seconds and another {}, but elsewhere they end together",
                 f"{seconds[odd]:g}", f"{usual:g}",
             )  # fmt: skip
-            self._latest = [(parts, Oddity(keyword, parts[odd], 0, message))]
+            is_long = seconds[odd] > usual and len(seconds) > 2
+            bars = self._uneven if is_long else self._latest
+            bars.append((parts, Anomaly(keyword, parts[odd], 0, message)))
 
-    def oddities(self) -> Iterator[Oddity]:
+    def anomalies(self) -> Iterator[Anomaly]:
         counts, noted = Counter(self._lengths.values()), set()
         for (keyword, text, at), digits in self._lengths.items():
             if counts[digits] > 1:
                 continue
             if digits.startswith("0"):
                 message = Message("{} is read as a length", digits)
-                yield Oddity(keyword, text, at, joined(message, confusions.as_letter("0")))
+                yield Anomaly(keyword, text, at, joined(message, confusions.as_letter("0")))
             elif len(self._lengths) >= _LEAST_LENGTHS and int(digits).bit_count() > 1:
                 message = Message(
                     "no other note has a length of {}; the usual ones are 1, 2, 4, 8 and 16", digits
                 )
-                yield Oddity(keyword, text, at, message)
+                yield Anomaly(keyword, text, at, message)
             else:
                 continue
             noted.add(text)
         if self._even_bars >= _BARS_FOR_ONE * len(self._uneven):
-            yield from (oddity for parts, oddity in self._uneven if noted.isdisjoint(parts))
+            yield from (anomaly for parts, anomaly in self._uneven if noted.isdisjoint(parts))

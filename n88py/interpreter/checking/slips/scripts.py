@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from n88py.compiler.builder import Context
@@ -9,8 +10,8 @@ from n88py.compiler.evaluator import Evaluator
 from n88py.hardware.computer import Computer
 from n88py.hardware.graphics.scripts import Draw, Turtle
 from n88py.hardware.sound import mml
-from n88py.interpreter.checking.slips.doubts import Doubt
-from n88py.interpreter.checking.slips.rhythm import Rhythm
+from n88py.interpreter.checking.slips.clues import Clue
+from n88py.interpreter.checking.slips.rhythm import Anomaly, Rhythm
 from n88py.interpreter.checking.slips.table import Cell, Table
 from n88py.messages import Message, joined
 from n88py.runtime.errors import BasicError
@@ -26,16 +27,14 @@ _STAND_INS = (b"=N;", b"(N)", b"", b"D")
 _SEAM = 3
 """A command that starts this near the end of a constant may go on in the next term."""
 _LONGEST_COMMAND, _MOST_TERMS = 8, 12
-_MOST_SEARCHES, _MOST_ALIKE = 100, 3
+_MOST_ALIKE, _MOST_NOTES, _MOST_NAMED = 3, 100, 24
+_MOST_BYTES = 100_000
+"""No more than this is parsed for the dry run, which may make new strings without end."""
 _LOOK_ALIKES = {"O": "0", "o": "0", "I": "1", "l": "1", "0": "O", "8": "B", "6": "G", "S": "5"}
 
 
-class _Piece(NamedTuple):
-    """A constant in the listing."""
-
-    line: int
-    offset: int
-    text: bytes
+_Place = tuple[int, int]
+"""A place is a line, and an offset in it."""
 
 
 class _Refusal(NamedTuple):
@@ -47,24 +46,24 @@ class _Refusal(NamedTuple):
 class Scripts:
     def __init__(self, context: Context, table: Table) -> None:
         self._context, self._pc, self._table = context, context.part(Computer), table
-        self._constants: list[_Piece] = []
+        self._constants: defaultdict[bytes, list[_Place]] = defaultdict(list)
         self._rhythm = Rhythm(self._pc.sound.music)
-        self._heard: dict[tuple[str, bytes], list[Cell]] = {}
-        """Each string that the rehearsal has played or drawn may have come from these cells."""
+        self._played: dict[tuple[str, bytes], tuple[int, list[Cell]]] = {}
+        """Each string was first played or drawn in that line, and may come from those cells."""
+        self._failures: list[tuple[Message, Anomaly]] = []
         self._named: list[bytes] = []
         """The latest string named these strings, as in X=A$;."""
-        self._searches_left = _MOST_SEARCHES
-        self._refused: defaultdict[str, dict[tuple[int, int], Message]] = defaultdict(dict)
+        self._bytes_left = _MOST_BYTES
+        self._refused: defaultdict[str, dict[_Place, Message]] = defaultdict(dict)
         """Each cause has the places where it was found."""
-        self.are_used = False
 
     def add(self, line: int, statement: tree.Statement) -> None:
         """Checks the constants that a statement plays or draws, and keeps those that it may."""
         if statement.name == "LET" or statement.name in PARSERS:
-            strings = (n for n in tree.walk(statement.arguments) if isinstance(n, tree.String))
-            self._constants += [_Piece(line, node.offset + 1, node.value) for node in strings]
+            for node in tree.walk(statement.arguments):
+                if isinstance(node, tree.String):
+                    self._constants[node.value].append((line, node.offset + 1))
         for argument in statement.arguments if statement.name in PARSERS else ():
-            self.are_used = True
             self._check_terms(statement.name, line, _terms(argument)[:_MOST_TERMS])
 
     def _check_terms(self, keyword: str, line: int, terms: list[tree.Node]) -> None:
@@ -98,44 +97,56 @@ class Scripts:
             message = Message("{} would refuse this string: {}", keyword, refusal.cause)
             self._refused[refusal.cause][line, offset] = joined(message, refusal.question)
 
-    def hear(self, keyword: str, values: Sequence[object], line: int, cells: list[Cell]) -> None:
-        """Checks the strings of a statement in the rehearsal, which may come from these cells."""
+    def record(self, keyword: str, values: Sequence[object], line: int, cells: list[Cell]) -> None:
+        """Checks the strings of a statement in the dry run, which may come from these cells."""
         parts = [value for value in values if isinstance(value, bytes) and value]
-        texts = [text for text in parts if (keyword, text) not in self._heard]
-        if texts and isinstance(dialect := PARSERS[keyword], mml.Dialect):
-            self._rhythm.hear(keyword, dialect, parts, self._look_up)
-        for text in texts:
-            self._heard[keyword, text] = cells
-            refusal = self._refusal(keyword, text)
-            texts += {named for named in self._named if (keyword, named) not in self._heard}
-            self._heard |= {(keyword, named): [] for named in self._named if named != text}
-            if refusal and (place := self._source(keyword, text, refusal.position)):
+        texts = [text for text in parts if (keyword, text) not in self._played]
+        if not texts or self._bytes_left <= 0:
+            return
+        if isinstance(dialect := PARSERS[keyword], mml.Dialect):
+            self._rhythm.record(keyword, dialect, parts, self._look_up)
+        self._played |= {(keyword, text): (line, cells) for text in texts}
+        for text in islice(texts, _MOST_NAMED):
+            self._bytes_left -= len(text)
+            if refusal := self._refusal(keyword, text):
                 message = Message("{} in {} would refuse this: {}", keyword, line, refusal.cause)
-                self._refused[refusal.cause].setdefault(place, joined(message, refusal.question))
+                found = Anomaly(keyword, text, refusal.position, joined(message, refusal.question))
+                self._failures.append((refusal.cause, found))
+            for named in self._named:
+                if (keyword, named) not in self._played:
+                    self._played[keyword, named] = line, []
+                    texts.append(named)
 
-    def doubts(self) -> Iterator[Doubt]:
+    def clues(self) -> Iterator[Clue | None]:
+        anomalies = list(islice(self._rhythm.anomalies(), _MOST_NOTES))
+        for row in self._table.rows if self._failures or anomalies else ():
+            for cell in filter(lambda cell: cell.is_text, row.cells):
+                self._constants[cell.text].append((row.line, cell.text_offset))
+            yield None
+        for cause, found in self._failures[:_MOST_NOTES]:
+            if place := self._source(found):
+                self._refused[cause].setdefault(place, found.message)
+            yield None
         for places in self._refused.values():
             (first, message), *others = sorted(places.items())
             if len(others) < _MOST_ALIKE:
-                yield from (Doubt(*place, message) for place, message in places.items())
+                yield from (Clue(*place, message) for place, message in places.items())
             else:  # This is no slip of the finger, but another machine's dialect.
                 more = Message("{} more strings have the same fault", len(others))
-                yield Doubt(*first, joined(message, more))
-        for keyword, text, position, message in self._rhythm.oddities():
-            if place := self._source(keyword, text, position):
-                yield Doubt(*place, message)
+                yield Clue(*first, joined(message, more))
+        for found in anomalies:
+            yield (place := self._source(found)) and Clue(*place, found.message)
 
-    def _source(self, keyword: str, text: bytes, position: int) -> tuple[int, int] | None:
+    def _source(self, found: Anomaly) -> _Place | None:
         """Finds the longest constant that a string holds at a position, and that place in it."""
-        if not self._searches_left:
-            return None
-        self._searches_left -= 1
-        cells = [*self._heard[keyword, text], *(cell for cell in self._table.cells if cell.is_text)]
-        pieces = [_Piece(cell.row.line, cell.text_offset, cell.text) for cell in cells]
-        for line, offset, piece in sorted(pieces + self._constants, key=lambda p: -len(p.text)):
-            at = text.find(piece, max(position - len(piece) + 1, 0), position + len(piece))
-            if piece and at >= 0:
-                return line, offset + position - at
+        keyword, text, position, _ = found
+        line, cells = self._played[keyword, text]
+        own = {(cell.row.line, cell.text_offset) for cell in cells}
+        for size in range(len(text), 0, -1):
+            for start in range(max(position - size + 1, 0), min(position, len(text) - size) + 1):
+                if places := self._constants.get(text[start : start + size]):
+                    number, offset = min(places, key=lambda at: (at not in own, abs(at[0] - line)))
+                    return number, offset + position - start
         return None
 
     def _refusal(self, keyword: str, text: bytes) -> _Refusal | None:
@@ -175,7 +186,7 @@ class Scripts:
         if not (typed := state.settings.typed(node.name)).endswith("$"):
             return None
         holder = state.variables.array(typed) if node.subscripts else state.variables.scalar(typed)
-        self._named += holder.values()[:_MOST_SEARCHES]
+        self._named += holder.values()[:_MOST_NAMED]
         return b""
 
 

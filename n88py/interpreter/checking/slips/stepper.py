@@ -30,8 +30,8 @@ Listener = Callable[..., None]
 """A listener is given the name of a keyword, and then the values of its arguments."""
 
 
-class _Spare(Translator):
-    """This translator tells a listener of each call of a device or of VAL, and calls no device."""
+class _DryTranslator(Translator):
+    """This translator tells a listener of each statement that uses a device, and runs none."""
 
     def __init__(self, context: Context, here: CodeAddress, listener: Listener) -> None:
         super().__init__(context, here, context.state.program.after(here))
@@ -52,8 +52,6 @@ class _Spare(Translator):
                 return None
         elif keyword.effects or parts not in ([], [Translator]) or keyword.name in ("EOF", "POINT"):
             self.is_foreseeable = False
-        elif keyword.name == "VAL" and len(node.arguments) == 1:
-            self.do(self._listener, keyword.name, self.value(node.arguments[0]))
         return super()._invoke(keyword, node)
 
 
@@ -63,7 +61,7 @@ class Code:
     def __init__(
         self, context: Context, address: CodeAddress, statement: tree.Statement, listener: Listener
     ) -> None:
-        code = _Spare(context, address, listener)
+        code = _DryTranslator(context, address, listener)
         self._address, self._steps = address, code.build(lambda: code.statement(statement))
         self._regions: dict[int, Region] = {}
         self.can_run = code.is_foreseeable and not code.faults
@@ -112,6 +110,14 @@ def assigned(state: State, statement: tree.Statement) -> set[str]:
     return {state.settings.typed(node.name) + brackets for node in named for brackets in ("", "()")}
 
 
+def cost_of_copying(state: State) -> int:
+    """Taking or restoring a snapshot is about as slow as running this many statements."""
+    arrays, scalars = state.variables.arrays.values(), state.variables.scalars
+    depth: int = state.stack.depth.cell_contents
+    elements = sum(len(array.values()) for array in arrays)
+    return (len(scalars) + depth) // 10 + len(arrays) + elements // 200
+
+
 class Snapshot:
     """The variables, the control stack and the DATA cursor, kept so that they can be put back."""
 
@@ -122,11 +128,6 @@ class Snapshot:
         self._cells = [(cell, cell.cell_contents) for cell in cells]
         self._frames = [cell.cell_contents[: stack.depth.cell_contents + 1] for cell in stack.cells]
         self._arrays = {name: (a.shape, a.values()[:]) for name, a in variables.arrays.items()}
-        elements = sum(len(values) for _, values in self._arrays.values())
-        self.cost = (
-            len(cells) + len(self._frames[0]) + len(self._arrays) * 10 + elements // 50
-        ) // 10
-        """Taking or restoring the snapshot is about as slow as running this many statements."""
 
     def restore(self) -> None:
         state = self._state

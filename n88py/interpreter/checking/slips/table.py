@@ -1,4 +1,4 @@
-"""The program's DATA as rows of cells, with what the rehearsal has learnt about each cell."""
+"""The program's DATA as rows of cells, with what the dry run has learnt about each cell."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,16 +11,21 @@ from n88py.runtime.errors import BasicError
 from n88py.syntax import tree
 
 _MOST_SHOWN = 20
+_LARGEST_BLOCK = 1000
+"""A block is cut after this many items, so that comparing them is soon done."""
 
 
 @dataclass(eq=False)
 class Row:
     """The items of one DATA statement."""
 
+    index: int
     line: int
     start: int
     next_line: int
     cells: "list[Cell]" = field(default_factory=list)
+    is_tested: bool = False
+    """A condition looks at one of the items."""
 
 
 @dataclass(eq=False)
@@ -78,26 +83,31 @@ class Table:
     def __init__(self, graphic: bool) -> None:
         self.graphic = graphic
         self.cells: list[Cell] = []
+        self.rows: list[Row] = []
         self.blocks: list[list[Row]] = []
         """A block is a run of rows with nothing but comments between them."""
         self.places: dict[tuple[int, int], Cell] = {}
         """Each key is a place as `DataReader.place_of` gives it."""
-        self._is_in_block = False
+        self._room_in_block = 0
 
     def add(self, address: CodeAddress, statement: tree.Statement, next_line: int) -> None:
         """Takes the program's next statement."""
         match statement:
             case tree.Statement("DATA", (tree.String(text) as data,)):
-                row = Row(code_address.line_of(address), statement.offset, next_line)
+                row = Row(
+                    len(self.rows), code_address.line_of(address), statement.offset, next_line
+                )
                 for item in split_items(text):
                     is_unclosed = item.quoted and text.find(b'"', item.start + 1) < 0
                     cell = Cell(len(self.cells), row, data.offset + item.start, item, is_unclosed)
                     self.places[address, item.start] = cell
                     self.cells.append(cell)
                     row.cells.append(cell)
-                if not self._is_in_block:
+                if self._room_in_block <= 0:
                     self.blocks.append([])
+                    self._room_in_block = _LARGEST_BLOCK
                 self.blocks[-1].append(row)
-                self._is_in_block = True
+                self.rows.append(row)
+                self._room_in_block -= len(row.cells)
             case tree.Statement(name) if name != "REM":
-                self._is_in_block = False
+                self._room_in_block = 0

@@ -1,4 +1,4 @@
-"""A doubt is a piece of evidence for a slip. Only enough evidence makes a note."""
+"""A clue is a piece of evidence for a slip. Only enough evidence makes a note."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import groupby
@@ -6,22 +6,22 @@ from typing import Generic, NamedTuple, TypeVar
 
 from n88py.messages import Message
 
-ENOUGH = 10
-"""A doubt of this weight is a note by itself. A lighter one needs other evidence."""
+CONCLUSIVE = 10
+"""A clue of this weight is a note by itself. A lighter one needs other evidence."""
 MISSING_LINE, MISSING_ITEM, EXTRA_ITEM = -2, -1, 1
 _Value = TypeVar("_Value", bound=Hashable)
 
 
-class Doubt(NamedTuple):
+class Clue(NamedTuple):
     line: int
     offset: int
     message: Message
-    weight: float = ENOUGH
+    weight: float = CONCLUSIVE
     surplus: int = 0
     """This says how the slip would change the number of DATA items, if it would."""
 
 
-class OddOne(NamedTuple, Generic[_Value]):
+class Outlier(NamedTuple, Generic[_Value]):
     """One value that interrupts, starts or ends a run of equal values."""
 
     at: int
@@ -36,7 +36,7 @@ class OddOne(NamedTuple, Generic[_Value]):
         return self.run[0] < self.at < self.run[-1]
 
 
-def odd_ones(values: Sequence[_Value]) -> Iterator[OddOne[_Value]]:
+def outliers(values: Sequence[_Value]) -> Iterator[Outlier[_Value]]:
     runs = [(value, len(list(run))) for value, run in groupby(values)]
     at = 0
     for index, (_, size) in enumerate(runs):
@@ -49,5 +49,5 @@ def odd_ones(values: Sequence[_Value]) -> Iterator[OddOne[_Value]]:
             limits += [4 * (before + 1)] * (run.start > 0)
             limits += [4 * (after + 1)] * (run.stop < len(values))
             if before + after > 1:
-                yield OddOne(at, usual, run, min(limits))
+                yield Outlier(at, usual, run, min(limits))
         at += size

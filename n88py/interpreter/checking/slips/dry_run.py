@@ -1,7 +1,7 @@
-"""Rehearses a program, to learn which READ meets which item and what becomes of the item.
+"""Makes a dry run of a program, to learn which READ meets which item and what becomes of the item.
 
 A value that depends on a key, the time, a file or chance is unknown. Where an unknown value decides
-a branch, the rehearsal guesses, and later goes back to try the other ways. A loop that runs on and
+a branch, the dry run guesses, and later goes back to try the other ways. A loop that runs on and
 teaches nothing is left by forgetting the values that it has changed.
 """
 
@@ -14,7 +14,7 @@ from n88py import keywords
 from n88py.compiler.builder import Context
 from n88py.compiler.declarations import Effect
 from n88py.interpreter.checking.slips import stepper
-from n88py.interpreter.checking.slips.reads import Reading, Reads, Trouble
+from n88py.interpreter.checking.slips.reads import Reading, Reads
 from n88py.interpreter.checking.slips.stepper import CALCULATING, Code, Snapshot
 from n88py.interpreter.checking.slips.uses import Origin, Uses, origin_of
 from n88py.runtime import code_address, stack
@@ -23,13 +23,16 @@ from n88py.runtime.errors import BasicError
 from n88py.syntax import tree
 
 _ALLOWANCE, _PER_STATEMENT, _PER_BYTE = 30_000, 30, 8
-"""A rehearsal may do this much work, and more for each statement and each byte of DATA."""
+"""A dry run may do this much work, and more for each statement and each byte of DATA."""
+_MOST_WORK = 150_000
+"""This is enough for any program that fits in a real machine, and takes a few seconds."""
 _COST_OF_COMPILING, _COST_OF_A_GUESS = 20, 20
-_PATIENCE, _LATER_PATIENCE = 2000, 60
+_LARGEST_STATE = 1000
+"""The dry run ends if copying the variables would cost more than this."""
+_MOST_IDLE, _MOST_IDLE_AGAIN = 2000, 60
 """A loop may do this much work with no progress. A loop that was once left is given less."""
 _DEEPEST_LOOP = 8
 _DECIDING = frozenset(["IF", "WHILE", "ON GOTO", "ON GOSUB", "NEXT"])
-_ENDING = frozenset(["END", "STOP"])
 
 
 class _Path:
@@ -44,8 +47,6 @@ class _Path:
         self.loops: dict[str, int] = {}
         """The DATA cursor stood here when each FOR started."""
         self.reading = Reading()
-        self.wrong_sum: Trouble | None = None
-        """The latest condition found a sum wrong. If the program now stops, it was a checksum."""
 
     def fork(self) -> "_Path":
         other = copy(self)
@@ -69,14 +70,14 @@ class _Fork(NamedTuple):
     choice: int
 
 
-class Rehearsal:
+class DryRun:
     def __init__(self, context: Context, reads: Reads, uses: Uses, statements: int) -> None:
         self._context, self._state, self._program = context, context.state, context.state.program
         self._reads, self._uses = reads, uses
         self._path, self._cursor = _Path(), context.state.data.cursor
-        data = sum(len(cell.text) + 1 for cell in reads.table.cells)
-        self._work, self._limit = 0, _ALLOWANCE + _PER_STATEMENT * statements + _PER_BYTE * data
-        self._progress_at = 0
+        data = sum(len(self._program.text(line)) for line in {row.line for row in reads.table.rows})
+        self._limit = min(_ALLOWANCE + _PER_STATEMENT * statements + _PER_BYTE * data, _MOST_WORK)
+        self._work = self._progress_at = 0
         self._codes: dict[object, Code] = {}
         self._forks: list[_Fork] = []
         self._new_forks: list[_Fork] = []
@@ -104,12 +105,12 @@ class Rehearsal:
         snapshot, path, address, choice = (self._new_forks or self._forks).pop()
         snapshot.restore()
         self._path, self._progress_at = path.fork(), self._work
-        self._work += snapshot.cost
+        self._pay_for_state()
         statement = self._program.statement(address)
         return self._code(address, statement, (_number(choice), *statement.arguments[1:])).run()
 
     def _step(self, address: CodeAddress) -> CodeAddress | None:
-        """Rehearses one statement. Returns the next address, or None if the path ends here."""
+        """Follows one statement. Returns the next address, or None if the path ends here."""
         statement, path = self._program.statement(address), self._path
         self._work += 1
         if address not in self.visited:
@@ -118,7 +119,7 @@ class Rehearsal:
         if code_address.line_of(address) > code_address.LAST_LINE:
             return None
         if statement.name not in CALCULATING or statement.fault:
-            return self._pass_over(address, statement)
+            return self._skip(address, statement)
         if statement.name == "READ":
             return self._read(address, statement)
         code = self._code(address, statement)
@@ -130,17 +131,16 @@ class Rehearsal:
             path.loops |= dict.fromkeys(code.writes, self._cursor.cell_contents)
         if self._is_known(code):
             if statement.name in ("IF", "WHILE"):
-                self._uses.line = code_address.line_of(address)
-                path.wrong_sum = self._uses.compare(statement, path.reading, path.origins)
+                self._uses.mark_tested(statement, path.origins)
             if (following := self._run(address, code)) is not None:
                 return following
         path.forget(code.writes)
-        return self._go_on_unknowing(address, statement, code)
+        return self._step_unknown(address, statement, code)
 
-    def _go_on_unknowing(
+    def _step_unknown(
         self, address: CodeAddress, statement: tree.Statement, code: Code
     ) -> CodeAddress | None:
-        """Rehearses a statement whose values are not known, or that has failed."""
+        """Follows a statement whose values are not known, or that has failed."""
         path = self._path
         match statement.name:
             case "IF" | "WHILE":
@@ -175,12 +175,9 @@ class Rehearsal:
                 path.reading = self._reads.lose_place(path.reading)
         return True
 
-    def _pass_over(self, address: CodeAddress, statement: tree.Statement) -> CodeAddress | None:
-        """Rehearses a statement that is not run."""
+    def _skip(self, address: CodeAddress, statement: tree.Statement) -> CodeAddress | None:
+        """Follows a statement that is not run."""
         path = self._path
-        if statement.name in _ENDING and path.wrong_sum:
-            self._reads.add(path.wrong_sum)
-            self._reads.lose_place(path.reading)
         if Effect.JUMPS in keywords.find(statement.name).effects:
             return None
         if statement.name == "IF":
@@ -194,7 +191,7 @@ class Rehearsal:
         return self._program.after(address)
 
     def _read(self, address: CodeAddress, statement: tree.Statement) -> CodeAddress:
-        """Rehearses a READ one variable at a time, so that each item is seen."""
+        """Follows a READ one variable at a time, so that each item is seen."""
         path, reads = self._path, self._reads
         for node in statement.arguments:
             if not isinstance(node, tree.Variable):
@@ -225,6 +222,8 @@ class Rehearsal:
             uses.fail(statement, error, path.reading, path.origins)
             return None
         name = statement.name
+        if name in ("DIM", "CLEAR"):
+            self._pay_for_state()
         if name == "CLEAR":
             self._path = _Path()
         elif name == "RESTORE":
@@ -242,7 +241,6 @@ class Rehearsal:
         """Keeps each choice to be tried, unless the program has been in this position before."""
         state, path = self._state, self._path
         self._work += _COST_OF_A_GUESS
-        path.wrong_sum = None
         path.reading = path.reading.guessing(not path.origins.keys().isdisjoint(code.reads))
         counts = [state.variables.scalar(counter).values()[0] for counter in self._counters()]
         returns = state.stack.returns(state.stack.depth.cell_contents, 2)
@@ -255,13 +253,21 @@ class Rehearsal:
             self._guessed[position] = self._work, unknown | path.unknown
         else:
             self._guessed[position] = self._work, set(path.unknown)
+        if not self._pay_for_state():
+            self._reads.lose_place(path.reading)
+            return
         snapshot = Snapshot(state)
-        self._work += snapshot.cost
         for choice in choices:
             key = address, choice, self._cursor.cell_contents
             forks = self._forks if key in self._choices else self._new_forks
             forks.append(_Fork(snapshot, path, address, choice))
             self._choices.add(key)
+
+    def _pay_for_state(self) -> bool:
+        """Counts the work of going through all the variables. Says whether that is affordable."""
+        cost = stepper.cost_of_copying(self._state)
+        self._work += cost if cost <= _LARGEST_STATE else self._limit
+        return cost <= _LARGEST_STATE
 
     def _counters(self) -> list[str]:
         """Returns the counters of the innermost FOR loops, as far as their values are known."""
@@ -271,8 +277,8 @@ class Rehearsal:
         return [counter for counter in counters if counter not in self._path.unknown]
 
     def _is_stuck(self, address: CodeAddress) -> bool:
-        patience = _LATER_PATIENCE if address in self._left_loops else _PATIENCE
-        if is_stuck := self._work - self._progress_at > patience:
+        most_idle = _MOST_IDLE_AGAIN if address in self._left_loops else _MOST_IDLE
+        if is_stuck := self._work - self._progress_at > most_idle:
             self._left_loops.add(address)
         return is_stuck
 
@@ -287,7 +293,7 @@ class Rehearsal:
         if key not in self._codes:
             self._work += _COST_OF_COMPILING
             statement = tree.Statement(own.name, others, offset=own.offset) if others else own
-            self._codes[key] = Code(self._context, address, statement, self._uses.hear)
+            self._codes[key] = Code(self._context, address, statement, self._uses.record)
         return self._codes[key]
 
 
