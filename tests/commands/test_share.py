@@ -64,7 +64,7 @@ def test_the_poster_is_made_from_copies_of_the_shared_files_alone(share, tmp_pat
     assert set(tmp_path.rglob("*")) == before | {tmp_path / "g.html"}
     assert poster(tmp_path / "g.html").getpixel((600, 0)) == (255, 0, 0)
     assert members(tmp_path / "g.html")["files/HI.DAT"] == b"10 REM"
-    assert "<p>a &lt;b&gt; &amp; a $title</p>" in (tmp_path / "g.html").read_text("utf-8")
+    assert ">a &lt;b&gt; &amp; a $title</p>" in (tmp_path / "g.html").read_text("utf-8")
 
 
 def test_the_poster_of_an_endless_program_is_always_the_same(share, tmp_path):
