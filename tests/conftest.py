@@ -35,7 +35,9 @@ def pytest_collection_modifyitems(config, items):
 
 
 def pytest_collection_finish():
-    gc.freeze()  # Otherwise each full collection would walk through thousands of tests.
+    """With Python's own settings, collecting garbage would take a seventh of the time."""
+    gc.freeze()
+    gc.set_threshold(50_000, 2, 2)
 
 
 @pytest.fixture(scope="session")

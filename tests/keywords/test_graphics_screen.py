@@ -11,7 +11,9 @@ def shown(machine, x=0, y=0):
 
 
 def row(machine, y, width):
-    return [machine.evaluate(f"POINT({x},{y})") for x in range(width)]
+    """One loop is compiled much sooner than an expression for each dot."""
+    machine.execute(f'R$="":FOR RX=0 TO {width - 1}:R$=R$+STR$(POINT(RX,{y})):NEXT')
+    return [int(dot) for dot in machine["R$"].split()]
 
 
 def bits(machine, width, height):

@@ -1,4 +1,5 @@
 import re
+from functools import cache
 
 import pytest
 
@@ -7,18 +8,42 @@ from tests.open_machine import OpenMachine
 from tests.programs.using import PROGRAMS
 
 
+def loaded(name, drive=1, **options):
+    machine = OpenMachine(drives={drive: PROGRAMS}, **options)
+    machine.load(PROGRAMS / f"{name}.BAS")
+    return machine
+
+
 @pytest.fixture
 def start():
     """Runs a bundled program for a moment. `keys` are typed first."""
 
-    def start(name, keys="", seconds=0.3, drive=1, **options):
-        machine = OpenMachine(drives={drive: PROGRAMS}, **options)
-        machine.load(PROGRAMS / f"{name}.BAS")
+    def start(name, keys="", seconds=0.3, **options):
+        machine = loaded(name, **options)
         machine.type(keys)
         machine.run(seconds=seconds)
         return machine
 
     return start
+
+
+@pytest.fixture(scope="session")
+def restart():
+    """Works like `start`, but rewinds one machine, so that the program is translated only once."""
+
+    @cache
+    def first(name):
+        machine = python_only(loaded(name))
+        return machine, machine.states.take()
+
+    def restart(name, keys):
+        machine, state = first(name)
+        machine.states.restore(state)
+        machine.type(keys)
+        machine.run(seconds=0.3)
+        return machine
+
+    return restart
 
 
 @pytest.fixture

@@ -59,8 +59,8 @@ def beside(machine, label):
         ("2;0,0;1;0,0,0;2,0,0;3;1,0,0;0,0,0", [.5, 0, 0], [.5, 0, 0]),
     ],
 )  # fmt: skip
-def test_one_collision(start, answers, first, second):
-    assert velocities(start("COLLIDE", form(answers))) == pytest.approx(first + second, abs=1e-9)
+def test_one_collision(restart, answers, first, second):
+    assert velocities(restart("COLLIDE", form(answers))) == pytest.approx(first + second, abs=1e-9)
 
 
 @pytest.mark.parametrize(
@@ -82,16 +82,16 @@ def test_one_collision(start, answers, first, second):
         (6, "0,0,0", "centres must differ"),
     ],
 )
-def test_a_wrong_answer_is_asked_again(start, position, wrong, message):
+def test_a_wrong_answer_is_asked_again(restart, position, wrong, message):
     answers = ("1;" + HEAD_ON).split(";")
-    machine = start("COLLIDE", form(";".join([*answers[:position], wrong])))
+    machine = restart("COLLIDE", form(";".join([*answers[:position], wrong])))
     assert message in machine.text()
     press(machine, "\r".join(answers[position:]) + "\r")
     assert velocities(machine) == [0, 0, 0, 1, 1, 0]
 
 
-def test_return_alone_keeps_the_last_answer(start):
-    machine = start("COLLIDE", form("1;" + HEAD_ON) + "x" + form(";;;;2, 2 ,0;;;"))
+def test_return_alone_keeps_the_last_answer(restart):
+    machine = restart("COLLIDE", form("1;" + HEAD_ON) + "x" + form(";;;;2, 2 ,0;;;"))
     assert velocities(machine) == [0, 0, 0, 2, 2, 0]
     assert "apart" not in machine.text()
 
@@ -105,8 +105,8 @@ def test_keys_try_each_model_on_the_same_case(start):
     assert press(machine, ESC) == "ended"
 
 
-def test_energy_and_momentum_stand_beside_the_figure(start):
-    machine = start("COLLIDE", form("2;.5,.25;1;0,0,0;2,0,0;3;1,0,0;0,4,0"))
+def test_energy_and_momentum_stand_beside_the_figure(restart):
+    machine = restart("COLLIDE", form("2;.5,.25;1;0,0,0;2,0,0;3;1,0,0;0,4,0"))
     assert beside(machine, "of sphere 1").tolist() == [[-2, 0], [0.25, 2.25]]  # N points to -x.
     assert beside(machine, "of sphere 2").tolist() == [[0, 4], [-0.75, 3.25]]
     after = (0.25**2 + 2.25**2) / 2 + 3 * (0.75**2 + 3.25**2) / 2
@@ -115,29 +115,29 @@ def test_energy_and_momentum_stand_beside_the_figure(start):
 
 
 @pytest.mark.parametrize("axes", ["1,0,0;3,4,0", "0,0,1;0,4,3"], ids=["along x", "along z"])
-def test_the_figure_draws_each_velocity_and_its_parts(start, axes):
+def test_the_figure_draws_each_velocity_and_its_parts(restart, axes):
     """A speed of 5 is 80 dots long. Sphere 1 hands its 3 along the normal to sphere 2."""
     centre, velocity = axes.split(";")
-    dots = picture(start("COLLIDE", form(f"1;1,1;1;0,0,0;{velocity};1;{centre};0,0,0")))
+    dots = picture(restart("COLLIDE", form(f"1;1,1;1;0,0,0;{velocity};1;{centre};0,0,0")))
     before, after, other = 100, 420, 540  # These are the centres, at y = 144.
     assert dots[144 - 64, before + 48] == dots[144 - 64, after] == dots[144, other + 48] == WHITE
     assert (dots[144, before + 48], dots[144 - 64, before]) == (GREEN, YELLOW)
     assert not np.isin(dots[:, 170:310], [WHITE, GREEN, YELLOW])[:140].any()
 
 
-def test_spheres_at_rest_get_a_figure(start):
-    machine = start("COLLIDE", form("2;1,1;1;0,0,0;0,0,0;1;0,0,1;0,0,0"))
+def test_spheres_at_rest_get_a_figure(restart):
+    machine = restart("COLLIDE", form("2;1,1;1;0,0,0;0,0,0;1;0,0,1;0,0,0"))
     assert velocities(machine) == [0] * 6 and beside(machine, "energy").tolist() == [[0], [0]]
 
 
-def test_the_form_says_when_model_3_changes_the_momentum(start):
-    machine = start("COLLIDE", form("3;" + OBLIQUE))
+def test_the_form_says_when_model_3_changes_the_momentum(restart):
+    machine = restart("COLLIDE", form("3;" + OBLIQUE))
     before, after = beside(machine, "x,y,z").tolist()
     assert before == [5, 2, 2] != after and "can change the momentum" in machine.text()
 
 
-def test_the_form_says_what_makes_no_sense(start):
-    text = start("COLLIDE", form("1;1,.5;;;-5,0,0;;;")).text()
+def test_the_form_says_what_makes_no_sense(restart):
+    text = restart("COLLIDE", form("1;1,.5;;;-5,0,0;;;")).text()
     assert "moving apart" in text and "u has no effect" in text
 
 
@@ -166,8 +166,8 @@ def test_an_arrow_is_the_velocity_or_the_momentum(start, keys, dots):
     assert (picture(machine)[row - 1 : row + 2, column] == WHITE).any() == bool(dots)
 
 
-def test_huge_numbers_get_a_message(start):
-    machine = start("COLLIDE", form("1;1,1;1;0,0,0;1E30,0,0;1;1,0,0;0,0,0"))
+def test_huge_numbers_get_a_message(restart):
+    machine = restart("COLLIDE", form("1;1,1;1;0,0,0;1E30,0,0;1;1,0,0;0,0,0"))
     assert "too large" in machine.text()
 
 

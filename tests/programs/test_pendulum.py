@@ -118,8 +118,8 @@ def test_a_key_shows_the_phase_plot(start):
     ("typed", "value"),
     [(".1", 0.1), (" -2.5e-3 ", -0.0025), ("2.", 2), ("1D1#", 10), ("3.141592653589793", math.pi)],
 )
-def test_answers_are_read_in_double_precision(start, typed, value):
-    machine = start("PENDULUM", form(f";;{typed};;;;;;"))
+def test_answers_are_read_in_double_precision(restart, typed, value):
+    machine = restart("PENDULUM", form(f";;{typed};;;;;;"))
     assert machine["START()"][2] == pytest.approx(value, rel=1e-15)
 
 
@@ -136,8 +136,8 @@ def test_answers_are_read_in_double_precision(start, typed, value):
         (8, "-1", "whole number"),
     ],
 )
-def test_a_wrong_answer_is_asked_again(start, position, wrong, message):
-    machine = start("PENDULUM", form(";" * position + wrong))
+def test_a_wrong_answer_is_asked_again(restart, position, wrong, message):
+    machine = restart("PENDULUM", form(";" * position + wrong))
     assert message in machine.text()
     press(machine, "\r" * (8 - position) + "1\r")
     assert results(machine) == pytest.approx(AFTER_ONE_STEP, abs=1e-11)
@@ -175,8 +175,8 @@ def test_when_runge_kutta_diverges_it_is_not_offered(start, key, then):
 
 
 @pytest.mark.parametrize(("lengths", "dots"), [(";3;0;;;2;0;;", 180), (";6;0;;;2;0;;", 144)])
-def test_the_range_widens_for_long_strings(start, lengths, dots):
-    machine = start("PENDULUM", "g" + form(lengths))
+def test_the_range_widens_for_long_strings(restart, lengths, dots):
+    machine = restart("PENDULUM", "g" + form(lengths))
     assert picture(machine)[190 + dots, 228 + 3] == YELLOW  # Bob 2 hangs at rest.
 
 
@@ -203,12 +203,12 @@ def test_escape_leaves_the_form_with_nothing_changed(start):
 
 
 @pytest.mark.parametrize("answer", ["3.14159265358979323846", "31415926535897932E-16"])
-def test_an_answer_may_have_more_digits_than_a_double_holds(start, answer):
-    assert start("PENDULUM", form(f"{answer};;;;;;;;"))["M1"] == pytest.approx(math.pi, abs=1e-14)
+def test_an_answer_may_have_more_digits_than_a_double_holds(restart, answer):
+    assert restart("PENDULUM", form(f"{answer};;;;;;;;"))["M1"] == pytest.approx(math.pi, abs=1e-14)
 
 
-def test_backspace_corrects_an_answer(start):
-    assert start("PENDULUM", form("57\b\b\b3;;;;;;;;"))["M1"] == 3
+def test_backspace_corrects_an_answer(restart):
+    assert restart("PENDULUM", form("57\b\b\b3;;;;;;;;"))["M1"] == 3
 
 
 def test_a_key_writes_the_motion_to_a_new_file(edited, tmp_path):

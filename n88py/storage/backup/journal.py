@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary, WeakSet
 
 from n88py.charset import printable
 from n88py.folders import in_page
-from n88py.messages import Message
+from n88py.messages import Message, off_the_web
 from n88py.runtime.errors import BasicError, Error
 from n88py.storage import os_files
 from n88py.storage.backup import causes, drafts, locks
@@ -172,9 +172,11 @@ def _changed(names: list[str]) -> Message:
         named = Message("{}, and {} more", named, len(more))
     if in_page():
         return Message("Changed {}. To undo that, see Older versions in Files.", named)
-    if len(names) == 1:
-        return Message("Changed {}. To undo that: n88py restore {}", named, quoted(named))
-    return Message("Changed {}. To undo one: n88py restore FILE", named)
+    return off_the_web(
+        Message("Changed {}. To undo that: n88py restore {}", named, quoted(named))
+        if len(names) == 1
+        else Message("Changed {}. To undo one: n88py restore FILE", named)
+    )
 
 
 def shown(path: Path) -> str:
