@@ -74,9 +74,8 @@ class Drives:
         if self.program:
             self.run(self.program)
         else:
-            self._host.notify(
-                self._latest.bring_back() or translate('RUN "9:MENU" shows the demos')
-            )
+            welcome = translate("Press Demos for some programs to try.")
+            self._host.notify(self._latest.bring_back() or welcome)
 
     def run(self, path: Path) -> None:
         self._opener.run(path)

@@ -40,7 +40,7 @@ tabs.onmessage = async (/** @type {MessageEvent<string>} */ { data }) => {
   if (data === "handed over") onHandedOver();
   if (data === "taken" && number) send("drives.keep");
   if (data === "hand over" && number) {
-    send("drives.keep");
+    send("keep");
     standDown();
     await lastCommit;
     tabs.postMessage("handed over");
