@@ -87,6 +87,8 @@ export function listenToCode() {
   let turned = 0;
   new ResizeObserver(fit).observe(pane);
   canvas.onmousedown = () => false;
+  // A tap may hide the view, and the click that follows it would press the button underneath.
+  canvas.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
   canvas.onpointerdown = (event) => {
     if (!event.isPrimary || event.button) return;
     canvas.setPointerCapture(event.pointerId);
