@@ -92,7 +92,7 @@ class GraphicalHost(Frontend, ABC):
         self._machine, self._prompt = machine, prompt
         self.keys = Keys(self.pc, self.obey)
         self._dial = dial.Dial(self.pc.pace, self.scene.panels.announce, recalls_speed)
-        self._pad = Pad(self.keys, self.key_down)
+        self._pad = Pad(self.keys, self._pad_key_down)
         self._saving = Saving(machine, self.menu, self.scene.panels, self.is_scripted)
         self._rewinding = Rewinding(machine, self.keys, self.scene)
         self.code = CodePane(machine, self.pc, self.keys, self.scene, self)
@@ -208,6 +208,11 @@ class GraphicalHost(Frontend, ABC):
     def hold_pad(self, names: set[str]) -> None:
         """Holds exactly these controls and keys of a pad. See `pad.py` for their names."""
         self._pad.hold(names, self.open_list is not None, self.pc.editor.reading)
+
+    def _pad_key_down(self, stroke: Keystroke) -> None:
+        """A pad is for playing, so it never types or edits in the code view."""
+        self.code.leave()
+        self.key_down(stroke)
 
     def text_typed(self, text: str) -> None:
         self.scene.composition = ""
