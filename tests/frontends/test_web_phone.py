@@ -6,6 +6,7 @@ import pytest
 
 from tests.frontends.browser import PHONE, SIDEWAYS, UPRIGHT, Tab, n88py
 from tests.frontends.checkout import ROOT
+from tests.frontends.test_web import GAMEPAD
 
 pytestmark = pytest.mark.xdist_group("phone")
 
@@ -52,6 +53,11 @@ def steer_left(tab):
     with tab.touching("[value=left]"):
         tab.until(lambda: (ship(tab) or middle) < middle - 60)
     return middle
+
+
+def go_to_ok(tab):
+    tab.page.tap("[value=ESC]")
+    tab.shows("Ok")
 
 
 def is_inside(box, screen):
@@ -112,6 +118,43 @@ def test_one_thumb_steers_while_the_other_fires(tab, size):
         tab.until(lambda: (ship(tab) or middle) > middle + 20)
 
 
+def test_a_gamepads_stick_steers_the_ship(tab):
+    middle = tab.until(lambda: ship(tab))
+    tab.page.evaluate(GAMEPAD, [[-1, 0], []])
+    tab.until(lambda: (ship(tab) or middle) < middle - 40)
+    tab.page.evaluate(GAMEPAD, [[0, 0], []])
+
+
+def test_down_on_the_cross_pushes_a_sphere_and_leaves_the_model_alone(tab):
+    go_to_ok(tab)
+    tab.enter('RUN "9:COLLIDE"')
+    tab.shows("18.8425000000 J")  # This is the sum of m*v*v/2 over the program's DATA.
+    with tab.touching("[value=down]"):
+        tab.until(lambda: "18.8425000000 J" not in tab.text())
+    assert tab.ask("machine.__getitem__", "MODEL%") == 1
+
+
+def test_the_cross_steers_a_game_that_scans_the_keypad(tab):
+    go_to_ok(tab)
+    tab.run("NEW", '10 PRINT "SCAN";"NING"', "20 IF INP(&HE0) AND 16 THEN 20", '30 PRINT "FOUR"')
+    tab.shows("SCANNING")
+    with tab.touching("[value=left]"):
+        tab.shows("FOUR\nOk")
+
+
+def test_the_game_waits_behind_the_code_view(tab):
+    """The button that closes the view lies over Files, which its tap must not reach."""
+    tab.until(lambda: ship(tab))
+    tab.choose("Code view")
+    tab.until(lambda: "Paused" in tab.page.text_content("#code-spoken"))
+    box = tab.page.locator("#code-canvas").bounding_box()
+    tab.page.evaluate("addEventListener('click', () => { window.hasClicked = true; })")
+    tab.page.touchscreen.tap(box["width"] - 16, 8)
+    tab.until(tab.page.locator("#code").is_hidden)
+    steer_left(tab)
+    assert not tab.page.evaluate("window.hasClicked")
+
+
 def test_a_finger_on_rewind_takes_the_ship_back(tab):
     middle = steer_left(tab)
     with tab.touching("#rewind"):
@@ -138,8 +181,7 @@ def test_escape_says_how_to_play_again(tab):
 
 
 def test_the_pad_has_the_keys_that_the_author_named(tab):
-    tab.page.tap("[value=ESC]")
-    tab.shows("Ok")
+    go_to_ok(tab)
     tab.run("NEW", '10 PRINT "KEYS ";', "20 PRINT INPUT$(1);:GOTO 20")
     tab.shows("KEYS")
     for name in "Z", "X":
@@ -156,6 +198,15 @@ def test_the_phones_keyboard_comes_up_only_when_asked(tab):
     for expected in "text", "none":
         tab.page.get_by_role("button", name="Type").tap()
         assert keyboard() == expected
+
+
+def test_a_question_points_to_the_type_button(tab):
+    go_to_ok(tab)
+    tab.run("NEW", '10 INPUT "NAME";A$')
+    tab.says("Press Type")
+    tab.page.get_by_role("button", name="Type").tap()
+    tab.until(lambda: "Type" not in tab.page.inner_text("#notice"))
+    tab.page.get_by_role("button", name="Type").tap()
 
 
 def test_text_is_enlarged_by_a_button_or_a_pinch(tab):

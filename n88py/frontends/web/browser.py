@@ -6,6 +6,9 @@ from typing import Protocol
 class Browser(Protocol):
     def isTouchScreen(self) -> bool: ...
 
+    def canType(self) -> bool:
+        """Says whether there is a real keyboard, or a phone has brought up its own."""
+
     def reveal(self) -> None:
         """Puts the screen in the poster's place, and gives it the keys."""
 

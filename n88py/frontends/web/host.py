@@ -30,6 +30,8 @@ from n88py.runtime.errors import Pause
 
 _SLICE = 0.012
 _IDLE_NAP, _REWINDING_NAP = 0.2, 0.01
+_KEEP_EVERY, _KEEPING_SHARE = 60, 0.005
+"""A tab may be killed without warning, so a program's place is kept this often if that is cheap."""
 
 
 class WebHost(GraphicalHost):
@@ -50,6 +52,8 @@ class WebHost(GraphicalHost):
         self._slice_end = self._nap = 0.0
         self._has_begun = self._is_covered = self._is_hidden = self._waits_to_be_seen = False
         self._cursor, self._words = (0, 0), list[str]()
+        self._opened: Path | None = None
+        self._keep_at = time.perf_counter() + _KEEP_EVERY
         self.drives = Drives(self, storage, Path(contents), Path(drive), self._settings["program"])
         self._power_on()
         gc.freeze()
@@ -138,9 +142,9 @@ class WebHost(GraphicalHost):
         return is_unseen or super().is_held
 
     def open(self, path: Path | None, command: bytes = b"RUN", offers: bool = True) -> None:
-        """Opening the program that is already in memory means starting it again."""
+        """Opening the same program twice running means starting it again."""
         self._reveal()
-        is_again = bool(path and path.name == self._machine.name)
+        is_again, self._opened = path == self._opened, path or self._opened
         super().open(path, command, offers and not is_again)
 
     def hold_pad(self, names: set[str]) -> None:
@@ -184,16 +188,27 @@ class WebHost(GraphicalHost):
     def hide(self, is_hidden: bool) -> None:
         """A game waits while its tab is hidden, but a calculation goes on."""
         self._is_hidden, self._waits_to_be_seen = is_hidden, False
-        self.code.keep()
         if is_hidden:  # The tab may be closing, and this is the last that the page hears of it.
-            self.keep_place()
-            self.drives.keep()
+            self.keep()
+
+    def keep(self) -> None:
+        """Stores all that the next visit, or another tab, needs to go on from here."""
+        self.code.keep()
+        self.keep_place()
+        self.drives.keep()
 
     def command(self, name: str) -> None:
         self.obey(Shortcut[name])
 
     def restart(self) -> None:
-        self.drives.run(self.drives.program or demos.find("menu"))
+        """Runs the page's program from its start, with any changes that the visitor has made."""
+        debugger, is_from_state = self._machine.debugger, not self._machine.as_loaded.form
+        self.code.leave()
+        if self._has_own_program and (debugger.unsaved or is_from_state):
+            self.scene.paused = False
+            debugger.soon(debugger.restart)
+        else:
+            self.drives.run(self.drives.program or demos.find("menu"))
 
     def stop(self) -> None:
         self.code.leave()
@@ -216,9 +231,16 @@ class WebHost(GraphicalHost):
             self._nap = _REWINDING_NAP if self.is_rewinding else _IDLE_NAP
         elif self._prompt.step():
             self._speakers.play(self.pc, self.preferences.gain)
+            self._keep_place_if_due()
         else:  # A page cannot be left, so SYSTEM starts it afresh.
             self._prompt.close()
             self._power_on()
+
+    def _keep_place_if_due(self) -> None:
+        if (start := time.perf_counter()) > self._keep_at:
+            self.keep_place()
+            cost = time.perf_counter() - start
+            self._keep_at = start + max(_KEEP_EVERY, cost / _KEEPING_SHARE)
 
     def _present(self) -> None:
         if self._nap:
@@ -232,14 +254,27 @@ class WebHost(GraphicalHost):
         words, has_stopped = self._notices.current(), self._has_stopped
         if has_stopped:
             words.append(translate("The program has stopped. Press Restart to play it again."))
+        if needs_keyboard := self._needs_keyboard:
+            words.append(translate("Press Type to answer."))
         if words != self._words:
             self._words = words
             self._browser.setText("notice", "\n".join(words))
             self._browser.setClass("restart", "primary", has_stopped)
+            self._browser.setClass("type", "primary", needs_keyboard)
+
+    @property
+    def _needs_keyboard(self) -> bool:
+        """Says whether the program waits for a line that the visitor has no keys for yet."""
+        editor = self.pc.editor
+        return bool(editor.reading and not editor.whole_screen and not self._browser.canType())
 
     @property
     def _has_stopped(self) -> bool:
         """Says whether the page's own program is in memory, and has ended at Ok."""
-        program, editor = self.drives.program, self.pc.editor
-        is_at_ok = editor.reading and editor.whole_screen
-        return bool(is_at_ok and program and self._machine.name == program.name)
+        editor = self.pc.editor
+        return bool(editor.reading and editor.whole_screen and self._has_own_program)
+
+    @property
+    def _has_own_program(self) -> bool:
+        program = self.drives.program
+        return bool(program and self._machine.name == program.name)

@@ -26,14 +26,16 @@ function allowPhoneKeyboard(/** @type {boolean} */ allowed) {
   byId("type").ariaPressed = String(allowed);
 }
 
+export const canType = () => typing.inputMode === "text";
+
 export function showPhoneKeyboard(/** @type {boolean} */ wanted) {
-  if (wanted === (typing.inputMode === "text")) return;
+  if (wanted === canType()) return;
   typing.blur();
   allowPhoneKeyboard(wanted);
   focusScreen();
 }
 
-export const togglePhoneKeyboard = () => showPhoneKeyboard(typing.inputMode !== "text");
+export const togglePhoneKeyboard = () => showPhoneKeyboard(!canType());
 
 /** Makes the input method open at a place in the window. */
 export function placeInputMethod(/** @type {number} */ x, /** @type {number} */ y) {

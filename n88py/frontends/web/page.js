@@ -3,7 +3,7 @@
 import { download, fail, run, send } from "bridge.js";
 import { arrangeCode, hasRoomForCode, listenToCode, placeCaret, showCode } from "code.js";
 import { byId, element, isTouchScreen } from "elements.js";
-import { focusScreen, listenToKeys, togglePhoneKeyboard } from "keyboard.js";
+import { canType, focusScreen, listenToKeys, togglePhoneKeyboard } from "keyboard.js";
 import { loadHost, parts } from "loading.js";
 import { selectItem, showMenu } from "menu.js";
 import { listenToPads } from "pad.js";
@@ -17,6 +17,7 @@ import { translate } from "words.js";
 /** browser.py describes these functions. */
 const browser = {
   isTouchScreen,
+  canType,
   reveal() {
     byId("poster").hidden = true;
     canvas.hidden = element("typing", HTMLTextAreaElement).disabled = false;
