@@ -233,7 +233,7 @@ class Prompt:
         pc.editor.abandon()
         pc.sound.stop()
         pc.clock.cancel_wait()
-        self._edits.keep()
+        self._edits.keep_all()
         if path is None:
             self._parts.state.clear()
         elif not workspace.open(path):

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -35,6 +35,8 @@ class UnsavedEdits:
         """These lines came back without RECOVER, so NEW must not be the end of them."""
         self.draft: Mapping[int, bytes] = {}
         """An editor has these lines, which are not in the program yet. The copy has them too."""
+        self.collect_draft: Callable[[], None] = lambda: None
+        """This has the editor bring `draft` up to date, which it otherwise does only at rests."""
 
     @property
     def copy(self) -> Path | None:
@@ -58,6 +60,11 @@ class UnsavedEdits:
             self._copied = listing._replace(lines=lines)
             self._recovery.keep(self._copied)
         self._edits = self._program.edits
+
+    def keep_all(self) -> None:
+        """Copies even what was typed a moment ago. Call this before the program is replaced."""
+        self.collect_draft()
+        self.keep()
 
     def _note_load(self) -> None:
         """Leaves the copy for RECOVER if another program has replaced the edits. NEW does not."""

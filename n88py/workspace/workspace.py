@@ -86,6 +86,7 @@ class Workspace:
         state, lines = self._state, dict(sorted(document.lines))
         if lines == state.program.lines:
             return
+        self._leave_breakpoints(document.name)
         state.edit({**dict.fromkeys(state.program.lines), **lines})
         state.history.clear()
         self.loads, self.swaps = self.loads + 1, self.swaps + 1
@@ -228,6 +229,7 @@ class Workspace:
         if listing.graphic or self.origin.graphic or leaves_graphics:
             pc.text.graphic = listing.graphic
         state.tracer.shows_lines = False
+        self._leave_breakpoints(name)
         state.edit({**dict.fromkeys(state.program.lines), **listing.lines}, keep, revert)
         self.origin, self.name, self.loads = listing, name, self.loads + 1
         self._source, self._merged = listing.source, ()
@@ -236,6 +238,11 @@ class Workspace:
             pc.host.notify(note)
         if needed := requirement_of(state.program, pc.model.name, listing.tokenised):
             pc.host.notify(about(name, needed.message))
+
+    def _leave_breakpoints(self, next_name: str) -> None:
+        """Breakpoints stay if the same file is loaded again, but must not stop another program."""
+        if next_name.upper() != self.name.upper():
+            self._state.tracer.breakpoints = {}
 
     def prepare_screen(self) -> None:
         """Sets the first screen mode. A tokenised file is from a real machine, which had mode 0."""

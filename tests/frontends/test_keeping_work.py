@@ -98,6 +98,22 @@ def test_a_line_that_waits_to_be_mended_outlasts_the_opening_of_a_file(host, nam
     assert "PRINT (HALF" in recoverable()
 
 
+def test_a_half_typed_line_outlasts_a_restart_by_watch(host):
+    type_in_view(host, "HALF")
+    before = host.machine.as_loaded
+    host._prompt.request_restart(host.folder / "A.BAS")
+    host.run_until(lambda: host.machine.as_loaded is not before)
+    assert "HALF" in recoverable()
+
+
+def test_a_breakpoint_stays_with_its_file(host):
+    host.machine.debugger.set_breakpoint(10)
+    host.machine.execute('LOAD "A.BAS"')
+    assert host.machine.debugger.breakpoints == {10: ""}
+    host.machine.execute('RUN "B.BAS"')
+    assert "DONE" in host.machine.text()
+
+
 def start_demo(host, key, name):
     host.machine.type(key)
     host.run_until(lambda: host.machine.name == name)

@@ -33,6 +33,7 @@ class CodeView:
         self._bench = Workbench(machine, host, self.leave, self.close)
         self._source, self._editor = self._bench.source, self._bench.source.editor
         self._pointer = Pointer(self._bench)
+        machine.edits.collect_draft = self.keep
         self.is_open = self.has_keys = False
         self._size = 80, 25
         self._events: deque[Callable[[], object]] = deque()

@@ -6,15 +6,16 @@ from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
-from n88py import demos
+from n88py import demos, folders
 from n88py.frontends.graphical.menu import Item, Menu, Page
 from n88py.frontends.graphical.panels import Panels
 from n88py.frontends.graphical.shortcuts import Command, Commands, Shortcut
 from n88py.frontends.graphical.slots import NUMBERS, Slots, saved_at
 from n88py.machine import Machine
-from n88py.messages import reason, translate
+from n88py.messages import translate
 from n88py.runtime.errors import BasicError
 from n88py.storage import os_files, state_files
+from n88py.storage.errors import os_errors
 from n88py.storage.files import loading
 from n88py.storage.formats.listing import Listing
 
@@ -126,7 +127,7 @@ class Saving:
             for n in NUMBERS
         ]
         if saved_at(slots.left_off):
-            items.append(self._item(translate("Where you left off"), slots.left_off, self._go_on))
+            items.append(self._item(translate("Left running"), slots.left_off, self._go_on))
         for path in slots.replaced:
             items.append(
                 self._item(
@@ -160,10 +161,10 @@ class Saving:
 
     def _write(self, path: Path, spares_old: bool) -> bool:
         try:
-            self._slots.write(path, self._machine.states.encode(), spares_old)
-        except (BasicError, OSError) as error:
-            cause = error.detail if isinstance(error, BasicError) else reason(error)
-            self._panels.notify(translate("Cannot save the state: {}", cause))
+            with os_errors(folders.data()):
+                self._slots.write(path, self._machine.states.encode(), spares_old)
+        except BasicError as error:
+            self._panels.notify(translate("Cannot save the state: {}", error.detail))
             return False
         return True
 

@@ -94,9 +94,9 @@ class States:
     def restore(self, snapshot: Snapshot, held_keys: bool = False) -> None:
         """The keys that are down stay as they are, unless `held_keys` is set."""
         parts, pc = self._parts, self._pc
+        parts.edits.keep_all()
         if parts.workspace.unsaved and not snapshot.data["program"]["document"]["lines"]:
             parts.edits.close()  # Otherwise the empty program would count as NEW.
-        parts.edits.keep()
         self._whole.take(snapshot.data)
         parts.edits.keep()
         if held_keys:
