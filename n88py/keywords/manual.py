@@ -40,6 +40,7 @@ Ctrl+C stops a program, and SYSTEM ends BASIC.
 HELP and a keyword explains that keyword. HELP KEYWORDS lists them all.
 HELP GAME, HELP SPRITE, HELP MUSIC and the like say which keywords to use.
 RUN "9:MENU" shows the menu of games and simulations.
+In the window, F12 leads to saved states, rewinding and the code view.
 Also try HELP OPERATORS, and HELP DEBUG for BREAK, FIND, CHECK and UNDO."""
 
 
