@@ -155,7 +155,8 @@ def _key_row(pc: Computer) -> bytes:
         columns = columns[:5]
     elif pc.model.key_labels < len(keys):
         columns, size = tuple(2 * column for column in columns[: pc.model.key_labels]), 12
-    if len(columns) < len(keys) and "SHIFT" in pc.keyboard.down:
+    # Ctrl+Shift starts a shortcut, such as the one that saves this picture.
+    if len(columns) < len(keys) and pc.keyboard.down & {"SHIFT", "CTRL"} == {"SHIFT"}:
         keys = keys[len(columns) :]
     row = cells.Cells()
     for column, key in zip(columns, keys, strict=False):

@@ -4,6 +4,7 @@ import pytest
 
 from n88py import folders
 from n88py.frontends.graphical.shortcuts import Keystroke, Shortcut
+from n88py.hardware import picture
 from tests.frontends.plain_host import PlainHost
 
 ECHO = '10 T$=T$+INPUT$(1):CLS:PRINT T$;".":IF RIGHT$(T$,1)<>"q" THEN 10'
@@ -54,6 +55,15 @@ def test_each_slot_keeps_its_state_and_its_picture(host, tmp_path):
     assert first.picture().startswith(b"\x89PNG") and not second.enabled
     host.choose("Slot 1")
     play(host, "", "a")
+
+
+def test_the_keys_of_a_shortcut_do_not_show_in_the_picture(host):
+    host.machine.execute("WIDTH 40")
+    plain = picture.png(host.pc)
+    host.pc.keyboard.press("SHIFT")
+    assert picture.png(host.pc) != plain
+    host.pc.keyboard.press("CTRL")
+    assert picture.png(host.pc) == plain
 
 
 def test_a_damaged_slot_is_reported_and_the_game_goes_on(host):
