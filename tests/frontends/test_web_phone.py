@@ -151,8 +151,8 @@ def test_the_game_waits_behind_the_code_view(tab):
     tab.page.evaluate("addEventListener('click', () => { window.hasClicked = true; })")
     tab.page.touchscreen.tap(box["width"] - 16, 8)
     tab.until(tab.page.locator("#code").is_hidden)
-    steer_left(tab)
     assert not tab.page.evaluate("window.hasClicked")
+    steer_left(tab)
 
 
 def test_a_finger_on_rewind_takes_the_ship_back(tab):

@@ -265,7 +265,6 @@ class GraphicalHost(Frontend, ABC):
         """With `offers`, the user may go on from where the program was left."""
         self.scene.paused, self.scene.scroll_back.distance = False, 0
         self.code.leave()
-        self.code.keep()
         restart = partial(self._prompt.request_restart, path, command)
         self._saving.leave(restart, path, offers and command == b"RUN")
         self.menu.close()
@@ -277,7 +276,6 @@ class GraphicalHost(Frontend, ABC):
     def obey(self, shortcut: Shortcut) -> None:
         was_open = self.menu.is_open
         self.menu.close()
-        self.code.keep()  # The command may replace the program.
         command = self.commands.get(shortcut)
         if command and command.is_possible() and not (was_open and shortcut is Shortcut.MENU):
             command.do()
