@@ -147,7 +147,6 @@ SLIPS = [
     (TABLES, "40 DATA 200,17,93,141,58,176,4\n", "", 50, "'", "line 40 may have been skipped"),
     (POINTS, "12,40", "12,04", 50, "04", "the only number here with a 0 in front"),
     (WORDS, "OPEN,", "OPEN,OPEN,", 30, "OPEN,SHUT", "OPEN comes twice"),
-    (TUNE, '30 PLAY "E8F8G4C2","C2E2"\n', "", 40, "PLAY", "line 30 may have been skipped"),
     (TRIO, '"G2G2"', '"G2GG2"', 50, "G2GG2", "this part lasts 2.5 seconds and another 2"),
     (SHORT, "30 DATA 4,7\n", "", 40, "PRINT", "skipped, as the numbers here go up by 10; READ A"),
     (

@@ -52,14 +52,13 @@ class Slips:
         Jumps go to the `missing` lines, and the `lacking` lines need something that is not there.
         Each has a message that says so.
         """
-        program, numbers, signs = self._program, self._program.numbers, dict(lacking)
-        gaps = lines.gaps(numbers)
+        gaps, signs = lines.gaps(self._program.numbers), dict(lacking)
         for clue in self._partners.clues():
             if clue:
                 signs.setdefault(clue.line, clue.message)
             yield clue if clue and clue.weight >= CONCLUSIVE else None
         for address in self._addresses["FOR"]:
-            yield lines.unused_counter(program, address)
+            yield lines.unused_counter(self._program, address)
         yield from lines.out_of_order(self._listing.origins)
         yield from self._skipped_lines(gaps, missing, signs)
         yield from self._in_data(gaps)
@@ -71,18 +70,12 @@ class Slips:
         signs: Mapping[int, Message],
     ) -> Iterator[Clue | None]:
         numbers = self._program.numbers
-        only_gap = lines.only_gap(numbers, gaps)
         for number, gap in gaps.items():
             at = bisect(numbers, number)
             near = sorted(numbers[max(at - _NEAR, 0) : at + _NEAR], key=lambda n: abs(n - number))
             causes = [Message("in line {}, {}", n, signs[n]) for n in near if n in signs]
             cause = missing.get(number) or (gap.weight > _NEAR and next(iter(causes), None))
-            if not cause and number == only_gap and self._has_script(numbers[at - 1 : at + 1]):
-                cause = Message("it is the only gap, and it is next to music or a drawing")
             yield gap._replace(message=joined(gap.message, cause)) if cause else None
-
-    def _has_script(self, numbers: list[int]) -> bool:
-        return any(line_of(at) in numbers for name in PARSERS for at in self._addresses[name])
 
     def _in_data(self, gaps: Mapping[int, Clue]) -> Iterator[Clue | None]:
         table, addresses = self._table, self._addresses

@@ -28,15 +28,6 @@ def gaps(numbers: Sequence[int]) -> dict[int, Clue]:
     return found
 
 
-def only_gap(numbers: Sequence[int], found: Mapping[int, Clue]) -> int | None:
-    """Returns the missing number, if the lines would have no wider step at all with it."""
-    if len(found) != 1:
-        return None
-    ((number, gap),) = found.items()
-    wide = [last for last, after in pairwise(numbers) if after - last > gap.line - number]
-    return number if len(wide) == 1 else None
-
-
 def out_of_order(rows: Mapping[int, int]) -> Iterator[Clue]:
     """Finds a line whose number does not fit where it stands in the file, though another would."""
     numbers = sorted(rows, key=rows.__getitem__)
