@@ -92,7 +92,7 @@ class GraphicalHost(Frontend, ABC):
         self._machine, self._prompt = machine, prompt
         self.keys = Keys(self.pc, self.obey)
         self._dial = dial.Dial(self.pc.pace, self.scene.panels.announce, recalls_speed)
-        self._pad = Pad(self.keys, self.key_down)
+        self._pad = Pad(self.keys, self._pad_key_down)
         self._saving = Saving(machine, self.menu, self.scene.panels, self.is_scripted)
         self._rewinding = Rewinding(machine, self.keys, self.scene)
         self.code = CodePane(machine, self.pc, self.keys, self.scene, self)
@@ -209,6 +209,11 @@ class GraphicalHost(Frontend, ABC):
         """Holds exactly these controls and keys of a pad. See `pad.py` for their names."""
         self._pad.hold(names, self.open_list is not None, self.pc.editor.reading)
 
+    def _pad_key_down(self, stroke: Keystroke) -> None:
+        """A pad is for playing, so it never types or edits in the code view."""
+        self.code.leave()
+        self.key_down(stroke)
+
     def text_typed(self, text: str) -> None:
         self.scene.composition = ""
         if view := not self.open_list and self.code.typed_into:
@@ -260,7 +265,6 @@ class GraphicalHost(Frontend, ABC):
         """With `offers`, the user may go on from where the program was left."""
         self.scene.paused, self.scene.scroll_back.distance = False, 0
         self.code.leave()
-        self.code.keep()
         restart = partial(self._prompt.request_restart, path, command)
         self._saving.leave(restart, path, offers and command == b"RUN")
         self.menu.close()
@@ -272,7 +276,6 @@ class GraphicalHost(Frontend, ABC):
     def obey(self, shortcut: Shortcut) -> None:
         was_open = self.menu.is_open
         self.menu.close()
-        self.code.keep()  # The command may replace the program.
         command = self.commands.get(shortcut)
         if command and command.is_possible() and not (was_open and shortcut is Shortcut.MENU):
             command.do()
