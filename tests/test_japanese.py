@@ -180,3 +180,8 @@ def test_a_page_follows_the_browser_before_python_has_loaded(n88py, browser, tmp
         )
     assert "テンキー 5" in words
     assert ENGLISH_WORD.findall(words) == []
+
+
+@pytest.mark.parametrize(("width", "shown"), [(6, b"one   four  six"), (8, b"one foursix")])
+def test_no_word_of_a_hint_is_split_between_rows_of_the_screen(width, shown):
+    assert Message("one four six").for_screen(False, width) == shown

@@ -132,7 +132,7 @@ class Interpreter:
         text = self._pc.text
         shown = Message("({})", hint)
         if hint and self._pc.host.realtime:
-            text.insert(shown.for_screen(text.graphic))
+            text.insert(shown.for_screen(text.graphic, text.width))
         elif hint:
             self._pc.host.notify(shown)
 

@@ -62,6 +62,9 @@ OPEN opens a data file, which PRINT writes and INPUT reads. CLOSE closes it.""",
 INT, FIX and CINT make whole numbers, and ABS takes the sign away.
 SQR, EXP, LOG, SIN, COS, TAN and ATN are the usual functions.
 HELP OPERATORS lists the signs, such as ^ and MOD.""",
+    "MENU REWIND STATE SLOT VOLUME EDITOR": """\
+The menu can save a game, rewind it, set the volume and open the code view.
+On a keyboard, F12 opens the menu. SAVE and LOAD keep the program itself.""",
     "QUIT EXIT BYE": "END ends a program, and SYSTEM ends BASIC.",
 }
 GUIDES = {word: guide for words, guide in _BY_WORDS.items() for word in words.split()}

@@ -4,7 +4,6 @@ If a command returns a statement, the prompt runs that statement.
 """
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from itertools import groupby, islice
 from typing import NewType
 
@@ -12,7 +11,6 @@ from n88py import charset
 from n88py.compiler.declarations import command
 from n88py.hardware.computer import Computer
 from n88py.messages import Message
-from n88py.messages.wrapping import wrap
 from n88py.runtime import code_address, descriptions
 from n88py.runtime.errors import BasicError, Error
 from n88py.runtime.state import State
@@ -164,12 +162,4 @@ def _show(pc: Computer, lines: Sequence[bytes | Message]) -> None:
 
 
 def _laid_out(pc: Computer, message: Message) -> bytes:
-    """Fills rows with spaces, so that no word is split between two.
-
-    They stay one line, because RETURN on a row that started with a number would store it.
-    """
-    if not pc.host.realtime:
-        return message.for_screen(pc.text.graphic)
-    encode, width = partial(charset.encode_lossy, graphic=pc.text.graphic), pc.text.width
-    rows = wrap(message.for_user(pc.text.graphic), width, measure=lambda row: len(encode(row)))
-    return b"".join(encode(row).ljust(width) for row in rows).rstrip()
+    return message.for_screen(pc.text.graphic, pc.text.width if pc.host.realtime else None)

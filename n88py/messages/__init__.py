@@ -8,11 +8,12 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from n88py.charset import encode_lossy, printable
 from n88py.folders import in_page
+from n88py.messages.wrapping import wrap
 
 DOMAIN, FOLDER = "n88py", Path(__file__).parent
 _CHOOSERS = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
@@ -46,9 +47,17 @@ class Message(str):
         """Picks the user's language, or English for a `graphic` screen, which has no kanji."""
         return self.in_japanese() if wants_japanese() and not graphic else str(self)
 
-    def for_screen(self, graphic: bool) -> bytes:
-        """Returns the words as the machine's own screen can show them."""
-        return encode_lossy(self.for_user(graphic), graphic)
+    def for_screen(self, graphic: bool, width: int | None = None) -> bytes:
+        """Returns the words as the machine's own screen can show them.
+
+        With a width, rows are filled with spaces, so that no word is split. They stay one line,
+        because RETURN on a row that started with a number would store it.
+        """
+        encode = partial(encode_lossy, graphic=graphic)
+        if width is None:
+            return encode(self.for_user(graphic))
+        rows = wrap(self.for_user(graphic), width, measure=lambda row: len(encode(row)))
+        return b"".join(encode(row).ljust(width) for row in rows).rstrip()
 
 
 def translate(template: str, *arguments: object) -> str:

@@ -130,7 +130,7 @@ def test_the_commands_reserve_no_word(enter):
     ],
 )
 def test_a_misused_command_shows_the_way(enter, line, hint):
-    assert hint in "".join(enter(line))
+    assert hint in " ".join(enter(line))
 
 
 def test_a_faulty_line_is_stored_and_its_hint_covers_nothing(enter):

@@ -33,7 +33,7 @@ def test_each_loop_has_its_lines_its_verdict_and_the_reason(boot):
         "40           paced: it ends by the clock",
         "50-55        flat out: a key can only stop it",
         "60-70        paced: it is played with the keys or the mouse",
-        "80           paced: it never ends, and takes back what it drew",
+        "80           paced: it never ends, and it erases and redraws",
     ]
 
 

@@ -44,7 +44,7 @@ def _verdict(loop: Loop, flow: ControlFlow) -> Message:
     if loop.is_played:
         return Message("paced: it is played with the keys or the mouse")
     if any(b.effects & ERASING and loop.ends_animation_frame_at(b.address) for b in blocks):
-        return Message("paced: it never ends, and takes back what it drew")
+        return Message("paced: it never ends, and it erases and redraws")
     for routine in sorted(flow.context.state.settings.controls):
         if loop.is_paced_by(routine):
             return Message(
