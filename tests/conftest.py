@@ -8,6 +8,7 @@ from hypothesis import settings
 
 from n88py.compiler import native
 from n88py.frontends.headless import StreamHost
+from tests import rounds
 from tests.back_ends import native_everywhere, python_only, templates_everywhere
 from tests.frontends.checkout import environment
 from tests.open_machine import OpenMachine
@@ -19,12 +20,23 @@ os.environ.update(environment())
 # Without cached bytecode, each of those processes would take a second longer to start.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
-settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
-settings.load_profile("repeatable")
-
 
 def pytest_addoption(parser):
-    parser.addoption("--long", action="store_true", help="Run the tests that are marked long too.")
+    parser.addoption(
+        "--long", action="store_true", help="Add the long tests and more random inputs."
+    )
+
+
+def pytest_configure(config):
+    rounds.is_long = config.getoption("long")
+    settings.register_profile(
+        "repeatable",
+        derandomize=True,
+        deadline=None,
+        database=None,
+        max_examples=rounds.rounds(100),
+    )
+    settings.load_profile("repeatable")
 
 
 def pytest_collection_modifyitems(config, items):

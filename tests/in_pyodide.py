@@ -54,7 +54,7 @@ def run_pytest(*arguments, **options):
             "mounts": {"/checkout": str(ROOT), "/runtime": folder, "/packages": packages},
             "env": {
                 "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
-                **{name: value for name, value in os.environ.items() if name == "N88PY_SEEDS"},
+                **{name: value for name, value in os.environ.items() if name == "N88PY_ROUNDS"},
             },
             "code": f"arguments = {arguments!r}{_PYTHON}",
         }

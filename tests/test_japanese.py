@@ -5,7 +5,6 @@ import subprocess
 
 import click
 import pytest
-from click.testing import CliRunner
 
 from n88py import cli
 from n88py.frontends.graphical import panels
@@ -77,10 +76,10 @@ def n88py(tmp_path):
     return n88py
 
 
-def test_the_help_of_each_command_fits_a_terminal():
+def test_the_help_of_each_command_fits_a_terminal(n88py):
     names = cli.n88py.list_commands(click.Context(cli.n88py))
     for command in *names, "disk ls", "disk get", "disk put", "disk new":
-        text = CliRunner().invoke(cli.n88py, [*command.split(), "--help"]).output
+        text = n88py(f"{command} --help")
         assert text.startswith("使い方: ")
         assert not re.search(r"\b(the|and|of)\b", text), text
         assert max(map(columns, text.splitlines())) <= 80, text

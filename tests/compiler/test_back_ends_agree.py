@@ -20,7 +20,9 @@ from tests.back_ends import (
 )
 from tests.compiler.random_jobs import job
 from tests.compiler.random_programs import program
-from tests.seeds import seeds
+from tests.rounds import rounds
+
+SEEDS = range(rounds(25))
 
 pytestmark = pytest.mark.skipif(not native.available(), reason="the extra `fast` is not installed")
 
@@ -39,7 +41,7 @@ def trace(machine, seconds=30):
     return ending, machine.output.getvalue(), values, pc.clock.elapsed(), bytes(pc.graphics.vram)
 
 
-@pytest.mark.parametrize("seed", seeds(10, 25))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_random_program(boot, seed):
     text = program(seed)
     expected = trace(python_only(boot(text)))
@@ -60,7 +62,7 @@ def test_native_code_calls_python_s_own_mathematics(name):
     assert [c for c in cases if function(*c) != getattr(math, name)(*c)] == []
 
 
-@pytest.mark.parametrize("seed", seeds(6, 25, step=2))
+@pytest.mark.parametrize("seed", SEEDS[::2])
 def test_random_job(boot, tmp_path, seed):
     def outcome(back_end):
         (tmp_path / "CARDS").unlink(missing_ok=True)

@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from n88py import BasicError
+from tests.rounds import rounds
 from tests.runtime import exact
 
 OVERFLOW, DIVISION_BY_ZERO = 6, 11
@@ -101,7 +102,7 @@ trees = st.recursive(
 )
 
 
-@settings(max_examples=250, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=rounds(250), suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(tree=trees)
 def test_expression(boot, back_end, tree):
     assignments = []

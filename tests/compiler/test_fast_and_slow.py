@@ -5,7 +5,6 @@ A seeded program runs as usual, and again with the fast form switched off.
 
 import cProfile
 import math
-import os
 import random
 from collections import defaultdict
 from itertools import cycle
@@ -18,8 +17,9 @@ from n88py.compiler.primitives import Kind
 from n88py.keywords import dots, strings
 from n88py.runtime import stack, structure
 from tests.back_ends import python_only
+from tests.rounds import rounds
 
-SEEDS = range(int(os.environ.get("N88PY_SEEDS", "1")))
+SEEDS = range(rounds(1))
 CASES = 40
 HALVES = [
     0, 0.4999999, 0.5, 0.75, 1, 1.5, 2.5, 3.4999, 4.5, 255.5, 32766.5, 32767.4, 32767.5, 32768.4,

@@ -30,7 +30,7 @@ on_pyodide = pytest.mark.skipif(sys.platform != "emscripten", reason="it runs on
 def test_on_pyodide(monkeypatch, tests):
     from tests.in_pyodide import run_pytest
 
-    monkeypatch.setenv("N88PY_SEEDS", os.environ.get("N88PY_SEEDS", "10"))
+    monkeypatch.setenv("N88PY_ROUNDS", os.environ.get("N88PY_ROUNDS", "0.4"))
     done = run_pytest(*ON_PYODIDE[tests], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert done.stdout.count("SKIPPED") == (tests == "compiler"), "only this test may be skipped"

@@ -1,6 +1,5 @@
 """Stepping, looking and stepping back do not change what a program does."""
 
-import os
 import random
 from contextlib import suppress
 
@@ -11,8 +10,9 @@ from n88py.compiler import native
 from n88py.interpreter.debugger.status import Phase
 from tests.back_ends import changing_tiers, python_only
 from tests.compiler.random_programs import Writer, program
+from tests.rounds import rounds
 
-SEEDS = range(int(os.environ.get("N88PY_SEEDS", "2")))
+SEEDS = range(rounds(2))
 
 
 def result(session):

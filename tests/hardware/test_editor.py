@@ -8,8 +8,9 @@ from n88py.hardware.computer import Computer
 from n88py.hardware.host import Host
 from n88py.hardware.models import PC98
 from n88py.runtime.errors import InputEnded
+from tests.rounds import rounds
 
-quick = settings(derandomize=True, max_examples=150, deadline=None, database=None)
+quick = settings(derandomize=True, max_examples=rounds(150), deadline=None, database=None)
 
 
 def sjis(text):

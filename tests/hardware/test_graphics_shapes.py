@@ -14,6 +14,7 @@ from n88py.hardware.graphics.flood import flood
 from n88py.hardware.graphics.lines import draw_line
 from n88py.hardware.graphics.viewport import Box
 from n88py.hardware.models import PC98
+from tests.rounds import rounds
 
 CENTRE = (320, 200)
 WHOLE = Arc()
@@ -126,7 +127,7 @@ def test_a_huge_circle_shows_its_visible_part():
 
 def test_a_filled_ellipse_is_its_outline_and_what_that_encloses():
     chance = random.Random(2)
-    for _ in range(100):
+    for _ in range(rounds(100)):
         shape = random_shape(chance, 150)
         painted, filled = ellipse(shape), ellipse(shape, fill=2)
         assert dots(filled) == dots(painted) and dots(ellipse(shape, fill=7)) == dots(

@@ -1,7 +1,6 @@
 """Routines of our own, assembled by nasm. The results are plain arithmetic."""
 
 import itertools
-import os
 import random
 import re
 import subprocess
@@ -13,6 +12,7 @@ import pytest
 
 from n88py import BasicError
 from n88py.runtime.errors import Break
+from tests.rounds import rounds
 
 pytest.importorskip("unicorn")
 ROOT = Path(__file__).parents[2]
@@ -220,7 +220,7 @@ def test_the_option_seconds_ends_an_endless_routine(tmp_path):
 def test_random_bytes_end_in_a_basic_error_or_go_on(boot):
     machine, dice = boot("10 DEF SEG=&H9000:CALL R(A%,B$)", host=None), random.Random(1)
     outcomes = set()
-    for _ in range(int(os.getenv("N88PY_SEEDS", "300"))):
+    for _ in range(rounds(300)):
         machine.pc.memory.write(0x90000, dice.randbytes(256))
         machine.execute("CLEAR")
         try:

@@ -13,6 +13,7 @@ from n88py import BasicError
 from n88py.hardware.sound import Sound
 from tests.back_ends import python_only
 from tests.open_machine import OpenMachine
+from tests.rounds import rounds
 
 RATE = Sound.RATE
 
@@ -297,7 +298,7 @@ def test_a_bad_string_plays_nothing(run):
 _PIECES = [*"ACRK&^{}.<>!*_,;-+@", "1", "8", "64", "@W", "@V", "Z", "Y", "S", "M", "=A;", "X=S$;"]
 
 
-@settings(derandomize=True, deadline=None, max_examples=150, database=None)
+@settings(derandomize=True, deadline=None, max_examples=rounds(150), database=None)
 @given(st.lists(st.sampled_from(_PIECES), max_size=8).map("".join))
 def test_any_string_plays_or_is_a_basic_error(music):
     machine = OpenMachine()

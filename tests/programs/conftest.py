@@ -29,18 +29,18 @@ def start():
 
 @pytest.fixture(scope="session")
 def restart():
-    """Works like `start`, but rewinds one machine, so that the program is translated only once."""
+    """Works like `start`, but always rewinds the same machine, which has translated the program."""
 
     @cache
     def first(name):
-        machine = python_only(loaded(name))
+        machine = loaded(name)
         return machine, machine.states.take()
 
-    def restart(name, keys):
+    def restart(name, keys="", seconds=0.3):
         machine, state = first(name)
         machine.states.restore(state)
         machine.type(keys)
-        machine.run(seconds=0.3)
+        machine.run(seconds=seconds)
         return machine
 
     return restart

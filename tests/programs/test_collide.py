@@ -96,12 +96,15 @@ def test_return_alone_keeps_the_last_answer(restart):
     assert "apart" not in machine.text()
 
 
-def test_keys_try_each_model_on_the_same_case(start):
-    machine = start("COLLIDE", form("1;" + OBLIQUE))
+def test_keys_try_each_model_on_the_same_case(restart):
+    expected = {
+        model: velocities(restart("COLLIDE", form(f"{model};{OBLIQUE}"))) for model in "231"
+    }
+    machine = restart("COLLIDE", form("1;" + OBLIQUE))
     for model in "231":
         press(machine, model)
         assert f"Model {model}" in machine.text()
-        assert velocities(machine) == velocities(start("COLLIDE", form(f"{model};{OBLIQUE}")))
+        assert velocities(machine) == expected[model]
     assert press(machine, ESC) == "ended"
 
 
@@ -141,14 +144,14 @@ def test_the_form_says_what_makes_no_sense(restart):
     assert "moving apart" in text and "u has no effect" in text
 
 
-def test_escape_leaves_the_form(start):
-    machine = start("COLLIDE", "\r2\r.5,.5\r7" + ESC)
+def test_escape_leaves_the_form(restart):
+    machine = restart("COLLIDE", "\r2\r.5,.5\r7" + ESC)
     assert "Kinetic energy" in machine.text()
     assert [machine[name] for name in ("MODEL%", "E#", "U#")] == [1, 1, 1]
 
 
-def test_the_panel_names_the_model_and_adds_up_the_momentum(start):
-    machine = start("COLLIDE")
+def test_the_panel_names_the_model_and_adds_up_the_momentum(restart):
+    machine = restart("COLLIDE")
     assert "smooth spheres" in machine.text() and "no effect" in machine.text()
     press(machine, "2")
     assert "two tangents" in machine.text() and "no effect" not in machine.text()
@@ -158,8 +161,8 @@ def test_the_panel_names_the_model_and_adds_up_the_momentum(start):
 
 
 @pytest.mark.parametrize(("keys", "dots"), [("", 40), ("v", 120), ("vv", None)])
-def test_an_arrow_is_the_velocity_or_the_momentum(start, keys, dots):
-    machine = start("COLLIDE", keys, seconds=0.1)
+def test_an_arrow_is_the_velocity_or_the_momentum(restart, keys, dots):
+    machine = restart("COLLIDE", keys, seconds=0.1)
     press(machine, "p")
     (x, y, _), (vx, vy, _) = machine["P()"][0], machine["V()"][0]
     column, row = (round(8 + 100 * p + (dots or 40) * v) for p, v in ((x, vx), (y, vy)))
@@ -171,14 +174,14 @@ def test_huge_numbers_get_a_message(restart):
     assert "too large" in machine.text()
 
 
-def test_the_form_leaves_the_animation_alone(start):
-    machine = start("COLLIDE", form("3;" + OBLIQUE) + "x")
+def test_the_form_leaves_the_animation_alone(restart):
+    machine = restart("COLLIDE", form("3;" + OBLIQUE) + "x")
     assert "Kinetic energy" in machine.text()
     assert [machine.evaluate(name) for name in ("MODEL%", "E#", "U#")] == [1, 1, 1]
 
 
-def test_energy_holds_and_no_sphere_sticks_or_escapes(start):
-    machine = start("COLLIDE")
+def test_energy_holds_and_no_sphere_sticks_or_escapes(restart):
+    machine = restart("COLLIDE")
     at_first = energy(machine)
     radii = [machine.evaluate(f"R#({ball})") for ball in BALLS]
     for _ in range(20):
@@ -193,8 +196,8 @@ def test_energy_holds_and_no_sphere_sticks_or_escapes(start):
     assert f"{at_first:.9f}" in machine.text()
 
 
-def test_keys_change_the_model_and_lose_energy(start):
-    machine = start("COLLIDE")
+def test_keys_change_the_model_and_lose_energy(restart):
+    machine = restart("COLLIDE")
     at_first = energy(machine)
     press(machine, "32edddejjju")
     assert [machine.evaluate(name) for name in ("MODEL%", "E#", "U#")] == [2, 0.8, 0.8]
@@ -202,8 +205,8 @@ def test_keys_change_the_model_and_lose_energy(start):
     assert energy(machine) < 0.9 * at_first
 
 
-def test_keys_give_the_circled_sphere_a_new_velocity(start):
-    machine = start("COLLIDE", "s\x1c\x1e", seconds=0.2)
+def test_keys_give_the_circled_sphere_a_new_velocity(restart):
+    machine = restart("COLLIDE", "s\x1c\x1e", seconds=0.2)
     assert vector(machine, "V", 1) == pytest.approx([-0.7 + 0.5, -0.3 - 0.5, 0])
     assert "8.000 kg" in machine.text()
     press(machine, "\x1d\x1f", seconds=0.06)
@@ -212,8 +215,8 @@ def test_keys_give_the_circled_sphere_a_new_velocity(start):
     assert math.hypot(*vector(machine, "V", 1)) == pytest.approx(3, rel=1e-6)
 
 
-def test_the_mouse_picks_a_sphere_and_throws_it(start):
-    machine = start("COLLIDE", seconds=0.1)
+def test_the_mouse_picks_a_sphere_and_throws_it(restart):
+    machine = restart("COLLIDE", seconds=0.1)
     mouse = machine.pc.mouse
     x, y, _ = (round(8 + 100 * metres) for metres in vector(machine, "P", 1))
     mouse.move(x, y)
@@ -225,8 +228,8 @@ def test_the_mouse_picks_a_sphere_and_throws_it(start):
     assert vector(machine, "V", 1) == pytest.approx([0, -2, 0], abs=0.1)
 
 
-def test_keys_pause_step_and_restart(start):
-    machine = start("COLLIDE", seconds=1)
+def test_keys_pause_step_and_restart(restart):
+    machine = restart("COLLIDE", seconds=1)
     press(machine, "p")
     steps = machine["STEPS"]
     press(machine, "nn")

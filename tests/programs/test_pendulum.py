@@ -46,20 +46,20 @@ def test_agrees_with_the_blogs_script(start, values, steps, expected):
     assert machine.pc.clock.elapsed() == pytest.approx(steps / 100, abs=0.1)
 
 
-def test_a_key_changes_to_runge_kutta_and_back(start):
-    machine = start("PENDULUM", "m")
+def test_a_key_changes_to_runge_kutta_and_back(restart):
+    machine = restart("PENDULUM", "m")
     assert "method: Runge-Kutta" in machine.text()
     press(machine, form(f"{DEFAULTS};500"), seconds=6)
     expected = [-0.707313419672, -4.201811511898, -0.595267993226, 9.708234664251]
     assert results(machine) == pytest.approx(expected, abs=1e-9)
     assert Pendulum().by_runge_kutta(500) == pytest.approx(expected, abs=1e-9)
-    machine = start("PENDULUM", "mm")
+    machine = restart("PENDULUM", "mm")
     assert "method: the blog's" in machine.text()
     assert bobs(machine) == pytest.approx(Pendulum().by_the_blog(machine["STEPS"]))
 
 
-def test_a_key_goes_through_the_time_steps_and_real_time_holds(start):
-    machine = start("PENDULUM")
+def test_a_key_goes_through_the_time_steps_and_real_time_holds(restart):
+    machine = restart("PENDULUM")
     for dt in (0.005, 0.002, 0.001, 0.02, 0.01):
         press(machine, "d", seconds=0.5)
         assert shown(machine, "time step:") == dt
@@ -70,8 +70,8 @@ def test_a_key_goes_through_the_time_steps_and_real_time_holds(start):
 @pytest.mark.parametrize(
     ("keys", "method"), [("", Pendulum.by_the_blog), ("m", Pendulum.by_runge_kutta)]
 )
-def test_the_twin_starts_a_thousandth_of_a_radian_away(start, keys, method):
-    machine = start("PENDULUM", keys + "w", seconds=2)
+def test_the_twin_starts_a_thousandth_of_a_radian_away(restart, keys, method):
+    machine = restart("PENDULUM", keys + "w", seconds=2)
     press(machine, " ")
     steps = machine["STEPS"]
     first, second = method(Pendulum(), steps), method(Pendulum(start=(2.001, 0, 1, 0)), steps)
@@ -82,24 +82,24 @@ def test_the_twin_starts_a_thousandth_of_a_radian_away(start, keys, method):
     assert not (picture(machine) == GREEN).any()
 
 
-def test_the_graph_of_the_gap_has_a_row_for_each_power_of_ten(start):
-    machine = start("PENDULUM", "tw", seconds=7.4)
+def test_the_graph_of_the_gap_has_a_row_for_each_power_of_ten(restart):
+    machine = restart("PENDULUM", "tw", seconds=7.4)
     for steps in (0, 350, 700):
         angles = (Pendulum(start=(at, 0, 1, 0)).by_the_blog(steps)[::2] for at in (2, 2.001))
         y = 200 - 16 * math.log10(math.dist(*angles))  # The label "1" is beside y = 200.
         assert picture(machine)[round(y), 476 + steps // 5] == GREEN
 
 
-def test_the_graph_of_the_drift_fits_its_labels(start):
-    machine = start("PENDULUM", "t", seconds=3)
+def test_the_graph_of_the_drift_fits_its_labels(restart):
+    machine = restart("PENDULUM", "t", seconds=3)
     pendulum, top = Pendulum(), float(machine.text().splitlines()[10])
     for steps in (100, 250):
         drift = pendulum.energy(pendulum.by_the_blog(steps)) - pendulum.energy(pendulum.start)
         assert picture(machine)[round(216 - 48 * drift / top), 476 + steps // 5] == YELLOW
 
 
-def test_a_key_shows_the_phase_plot(start):
-    machine = start("PENDULUM", "g", seconds=3)
+def test_a_key_shows_the_phase_plot(restart):
+    machine = restart("PENDULUM", "g", seconds=3)
     assert "Phase plot" in machine.text()
     top = float(machine.text().splitlines()[10])
     for steps in (50, 150, 250):
@@ -143,8 +143,8 @@ def test_a_wrong_answer_is_asked_again(restart, position, wrong, message):
     assert results(machine) == pytest.approx(AFTER_ONE_STEP, abs=1e-11)
 
 
-def test_divergence_is_explained_and_offers_the_form(start):
-    machine = start("PENDULUM", "t" + form(SPINNING), seconds=13)
+def test_divergence_is_explained_and_offers_the_form(restart):
+    machine = restart("PENDULUM", "t" + form(SPINNING), seconds=13)
     assert "diverged" in machine.text() and "errors added energy" in machine.text()
     assert 1100 < int(re.search(r"after (\d+) steps", machine.text())[1]) < 1200
     press(machine, form(";;;0;;;;;1"))
@@ -167,8 +167,8 @@ def test_after_divergence_a_key_goes_on_with_runge_kutta(edited, tmp_path):
 
 
 @pytest.mark.parametrize(("key", "then"), [("d", ".005 s"), ("r", "diverged")])
-def test_when_runge_kutta_diverges_it_is_not_offered(start, key, then):
-    machine = start("PENDULUM", "m" + form(";;;1E5;;;;;"))
+def test_when_runge_kutta_diverges_it_is_not_offered(restart, key, then):
+    machine = restart("PENDULUM", "m" + form(";;;1E5;;;;;"))
     assert "diverged" in machine.text() and "go on with" not in machine.text()
     press(machine, key)
     assert then in machine.text() and press(machine, ESC) == "ended"
@@ -180,8 +180,8 @@ def test_the_range_widens_for_long_strings(restart, lengths, dots):
     assert picture(machine)[190 + dots, 228 + 3] == YELLOW  # Bob 2 hangs at rest.
 
 
-def test_keys_pause_step_and_restart_and_the_energy_is_shown(start):
-    machine = start("PENDULUM", seconds=1)
+def test_keys_pause_step_and_restart_and_the_energy_is_shown(restart):
+    machine = restart("PENDULUM", seconds=1)
     press(machine, " ")
     steps = machine["STEPS"]
     press(machine, "ss")
@@ -195,8 +195,8 @@ def test_keys_pause_step_and_restart_and_the_energy_is_shown(start):
     assert machine["STEPS"] < 21
 
 
-def test_escape_leaves_the_form_with_nothing_changed(start):
-    machine = start("PENDULUM", " ")
+def test_escape_leaves_the_form_with_nothing_changed(restart):
+    machine = restart("PENDULUM", " ")
     before = bobs(machine), machine["START()"]
     press(machine, "\r5\r1E99\r6" + ESC)
     assert "Paused" in machine.text() and (bobs(machine), machine["START()"]) == before
@@ -227,8 +227,8 @@ def test_a_key_writes_the_motion_to_a_new_file(edited, tmp_path):
     assert (bobs(machine), twin(machine)) == before
 
 
-def test_a_key_toggles_the_trail(start):
+def test_a_key_toggles_the_trail(restart):
     def has_trail(keys):
-        return (picture(start("PENDULUM", keys, seconds=1))[:, :418] >= 8).any()
+        return (picture(restart("PENDULUM", keys, seconds=1))[:, :418] >= 8).any()
 
     assert has_trail("tt") and not has_trail("t")

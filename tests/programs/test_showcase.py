@@ -29,14 +29,11 @@ def test_escape_leaves_a_clean_screen(start, name):
 
 
 @pytest.mark.parametrize("number", range(8))
-def test_the_menu_starts_each_program_from_its_own_folder(start, number):
-    assert TITLES[number] in start("MENU", str(number + 1)).text()
-
-
-@pytest.mark.parametrize("number", [2, 3, 5, 6, 7])
-def test_nothing_of_the_menu_is_left_on_the_screen(start, number):
-    chained, alone = start("MENU", str(number + 1)), start(NAMES[number])
-    assert (picture(chained)[380:, :8] == picture(alone)[380:, :8]).all()
+def test_the_menu_starts_each_program_from_its_own_folder_on_a_clean_screen(start, number):
+    chained = start("MENU", str(number + 1))
+    assert TITLES[number] in chained.text()
+    if number in (2, 3, 5, 6, 7):
+        assert (picture(chained)[380:, :8] == picture(start(NAMES[number]))[380:, :8]).all()
 
 
 def test_the_menu_uses_the_bundled_drive_and_shows_the_way_back(start):

@@ -11,6 +11,7 @@ from n88py import demos
 from n88py.compiler import native
 from tests.compiler.random_programs import program
 from tests.frontends.checkout import ROOT
+from tests.rounds import rounds
 from tests.states import relay
 
 KEYS = ["LEFT", "RIGHT", "UP", "SPACE", "SPACE", "Z"]
@@ -69,7 +70,7 @@ def test_each_bundled_program(tmp_path):
 )
 def test_random_programs(tmp_path, back_end, count):
     chance, race = random.Random(count), Relay(tmp_path)
-    for seed in range(count):
+    for seed in range(rounds(count)):
 
         def load(machine, text=program(seed)):  # noqa: B008
             machine.execute(text)

@@ -6,6 +6,7 @@ import pytest
 
 from n88py.runtime.errors import BasicError
 from n88py.storage.files.drives import mounting
+from tests.rounds import rounds
 from tests.storage.packing import zip_of
 from tests.storage.test_archives import disk_of
 
@@ -44,7 +45,7 @@ def outcome(machine, statement):
         return "refused"
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(rounds(4)))
 def test_random_statements(boot, tmp_path, seed):
     files = {"A": b"1\r\n", "D/A": b"2\r\n"}
     paths = [tmp_path / name for name in ("folder", "A.ZIP", "D.FDI")]

@@ -10,8 +10,9 @@ from n88py.runtime.errors import BasicError
 from n88py.storage.files import loading
 from n88py.storage.formats import programs
 from n88py.storage.formats.listing import Listing, Report, TextForm, TokenForm
+from tests.rounds import rounds
 
-ROUNDS = 150
+ROUNDS = rounds(150)
 LISTING = Listing(
     {
         10: 'PRINT "漢字 ｶﾅ";1.5;2.5#;&HFF;300 \' {8801}'.encode("cp932"),

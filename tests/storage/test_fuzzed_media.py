@@ -1,6 +1,5 @@
 """Damaged images and archives give their files or a clear error, and nothing else."""
 
-import os
 import random
 from contextlib import suppress
 
@@ -12,10 +11,11 @@ from n88py.storage.files.drives import mounting
 from n88py.storage.media import Medium
 from n88py.storage.media.directory import Attribute, System
 from n88py.storage.media.disks import formats
+from tests.rounds import rounds
 from tests.storage.packing import exe_of, in_container, lzh_member, lzh_of, zip_of
 from tests.storage.test_archives import BY_JLHA, SQUARES
 
-ROUNDS = 60 * int(os.environ.get("N88PY_SEEDS", "1"))
+ROUNDS = rounds(60)
 FILES = {b"A.BAS": SQUARES * 20, b"SUB\\B.BAS": SQUARES, b"SUB\\C": SQUARES * 9}
 
 

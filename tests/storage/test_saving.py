@@ -14,6 +14,7 @@ from n88py.storage.formats import programs
 from n88py.storage.formats.listing import Listing, Report, TextForm, TokenForm
 from n88py.storage.media.disks import formats
 from tests.open_machine import OpenMachine
+from tests.rounds import rounds
 
 FORMS = [
     TextForm("sjis", b"\r\n", end_mark=True),
@@ -62,7 +63,7 @@ def test_graphic_characters_that_are_kanji_too_survive_unicode(files):
     assert listing.form.encoding == "utf_8"
 
 
-@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=rounds(150), suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.dictionaries(st.integers(0, 65529), st.binary(max_size=12), max_size=4),
     st.sampled_from([None, *FORMS]),

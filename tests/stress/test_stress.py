@@ -1,11 +1,12 @@
 """The quick part of the stress run. The only allowed outcomes are a result and a BASIC error."""
 
 from tests.back_ends import python_only
+from tests.rounds import rounds
 from tests.stress.trial import attempt, attempt_picture, attempt_state
 
 
 def test_hostile_input(back_end, tmp_path, monkeypatch):
-    seeds = range(600 if back_end is python_only else 100)
+    seeds = range(rounds(600 if back_end is python_only else 100))
     for seed in seeds:
         folder = tmp_path / str(seed)
         folder.mkdir()
