@@ -220,7 +220,7 @@ def test_the_option_seconds_ends_an_endless_routine(tmp_path):
 def test_random_bytes_end_in_a_basic_error_or_go_on(boot):
     machine, dice = boot("10 DEF SEG=&H9000:CALL R(A%,B$)", host=None), random.Random(1)
     outcomes = set()
-    for _ in range(rounds(300)):
+    for _ in range(max(rounds(300), 300)):  # Fewer would include no endless loop.
         machine.pc.memory.write(0x90000, dice.randbytes(256))
         machine.execute("CLEAR")
         try:
