@@ -4,6 +4,7 @@ import re
 
 from n88py import keywords
 from n88py.compiler.declarations import Keyword
+from n88py.folders import in_page
 from n88py.keywords.guides import GUIDES
 from n88py.messages import Message, joined, paragraphs
 from n88py.messages.wrapping import wrap
@@ -36,12 +37,16 @@ _TITLES = {
 }
 OVERVIEW = """Type a statement to run it, or a line number and a statement to store it.
 LIST shows the program, RUN runs it, SAVE "NAME" and LOAD "NAME" keep it.
-Ctrl+C stops a program, and SYSTEM ends BASIC.
 HELP and a keyword explains that keyword. HELP KEYWORDS lists them all.
 HELP GAME, HELP SPRITE, HELP MUSIC and the like say which keywords to use.
 RUN "9:MENU" shows the menu of games and simulations.
-In the window, F12 leads to saved states, rewinding and the code view.
 Also try HELP OPERATORS, and HELP DEBUG for BREAK, FIND, CHECK and UNDO."""
+_ON_A_DESK = (
+    Message("Ctrl+C stops a program, and SYSTEM ends BASIC."),
+    Message("In the window, F12 leads to saved states, rewinding and the code view."),
+)
+_ON_A_PAGE = (Message("The Menu button stops a program, saves its state and shows its code."),)
+"""A phone has none of those keys."""
 
 
 def explain(topic: str, width: int = 79, graphic: bool = False) -> str:
@@ -61,7 +66,7 @@ def explain(topic: str, width: int = 79, graphic: bool = False) -> str:
 def _paragraphs_on(topic: str) -> list[str]:
     """Only the paragraphs that are Messages are to be translated."""
     if not topic:
-        return list(map(Message, OVERVIEW.splitlines()))
+        return [*map(Message, OVERVIEW.splitlines()), *(_ON_A_PAGE if in_page() else _ON_A_DESK)]
     if topic == "KEYWORDS":
         return [" ".join(words())]
     commands = keywords.commands()

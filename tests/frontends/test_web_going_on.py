@@ -76,6 +76,7 @@ def restart_with_an_edit(tab):
     keys.type("0")
     tab.until(lambda: "LIVES=30" in tab.page.text_content("#code-spoken"))
     tab.page.click("#restart")
+    tab.says("Files can bring back the original")
     tab.shows("LIVES 30 ")
 
 

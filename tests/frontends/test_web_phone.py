@@ -222,8 +222,11 @@ def test_text_is_enlarged_by_a_button_or_a_pinch(tab):
 
 
 def test_no_words_name_a_key_that_a_phone_lacks(tab):
+    go_to_ok(tab)
+    tab.enter("HELP")
+    tab.shows("The Menu button")
     tab.page.tap("#open-menu")
-    words = tab.page.inner_text("body")
+    words = tab.page.inner_text("body") + tab.text()
     for label in "Speed", "Text":
         tab.pick(label)
         words += tab.page.inner_text("#menu")

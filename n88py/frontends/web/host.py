@@ -207,6 +207,7 @@ class WebHost(GraphicalHost):
         if self._has_own_program and (debugger.unsaved or is_from_state):
             self.scene.paused = False
             debugger.soon(debugger.restart)
+            self.notify(translate("This has your changes. Files can bring back the original."))
         else:
             self.drives.run(self.drives.program or demos.find("menu"))
 
