@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 def _size(text: str) -> "Size":
     if not (found := re.fullmatch(r"([1-9]\d*) *[x×*,] *([1-9]\d*)", text.strip().lower())):
-        raise ValueError(translate("give the width and the height, as in 16x16"))
+        raise click.BadParameter(translate("give the width and the height, as in 16x16"))
     return int(found[1]), int(found[2])
 
 
