@@ -39,10 +39,18 @@ def pytest_configure(config):
     settings.load_profile("repeatable")
 
 
-def pytest_collection_modifyitems(config, items):
+def needs_long(item):
+    """A mark such as `long("native")` holds only for the cases that have that word in their ids."""
+    case = item.name.partition("[")[2]
+    return "browser" in item.fixturenames or any(
+        not mark.args or any(word in case for word in mark.args)
+        for mark in item.iter_markers("long")
+    )
+
+
+def pytest_collection_modifyitems(items):
     for item in items:
-        is_long = item.get_closest_marker("long") or "browser" in item.fixturenames
-        if is_long and not config.getoption("long"):
+        if needs_long(item) and not rounds.is_long:
             item.add_marker(pytest.mark.skip(reason="this is a long test, which needs --long"))
 
 

@@ -60,6 +60,7 @@ def shown(image, *options, source="in.png", target="OUT.BAS"):
         (SIXTEEN[:5] + FIXED, ["--colors", "16"]),
     ],
 )
+@pytest.mark.long("640")
 def test_colours_that_the_mode_has_stay_exact(size, colours, options):
     image = speckled(size, colours)
     assert (shown(image, *options) == np.asarray(image)).all()

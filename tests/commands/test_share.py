@@ -123,6 +123,7 @@ def test_a_page_tells_nothing_of_its_author(tmp_path):
 
 
 @pytest.mark.parametrize("path", ["{home}", "{home}/games/../games", "{home}/games/A.BAS"])
+@pytest.mark.long("games")
 def test_a_gallery_tells_nothing_of_its_author(tmp_path, path):
     first, second = (as_user(n, tmp_path, "survey", path, "--html") for n in ("kitsune", "tanuki"))
     assert b"A.BAS" in first.read_bytes()

@@ -19,6 +19,8 @@ from n88py.runtime import stack, structure
 from tests.back_ends import python_only
 from tests.rounds import rounds
 
+pytestmark = pytest.mark.long("native")
+
 SEEDS = range(rounds(1))
 CASES = 40
 HALVES = [

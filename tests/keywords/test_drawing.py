@@ -4,6 +4,8 @@ import pytest
 
 from n88py import BasicError
 
+pytestmark = pytest.mark.long("native")
+
 STRIPES = "CHR$(&H55)+CHR$(&H33)+CHR$(&HF)"
 
 

@@ -5,6 +5,8 @@ import pytest
 from n88py import BasicError
 from n88py.hardware import font
 
+pytestmark = pytest.mark.long("native")
+
 
 def shown(machine, x=0, y=0):
     return machine.pc.graphics.displayed()[y * 640 + x]

@@ -217,6 +217,7 @@ def test_the_option_seconds_ends_an_endless_routine(tmp_path):
     assert done.returncode == 0
 
 
+@pytest.mark.long("native", "templates")
 def test_random_bytes_end_in_a_basic_error_or_go_on(boot):
     machine, dice = boot("10 DEF SEG=&H9000:CALL R(A%,B$)", host=None), random.Random(1)
     outcomes = set()

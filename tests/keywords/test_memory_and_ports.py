@@ -7,6 +7,8 @@ import pytest
 from n88py import BasicError
 from n88py.hardware.host import Host
 
+pytestmark = pytest.mark.long("native")
+
 
 def values(machine, expressions):
     return [machine.evaluate(expression) for expression in expressions.split()]

@@ -15,6 +15,8 @@ from tests.back_ends import python_only
 from tests.open_machine import OpenMachine
 from tests.rounds import rounds
 
+pytestmark = pytest.mark.long("native", "templates")
+
 RATE = Sound.RATE
 
 

@@ -5,6 +5,8 @@ import pytest
 from n88py import BasicError
 from tests.keywords.test_drawing import dots
 
+pytestmark = pytest.mark.long("native")
+
 
 @pytest.mark.parametrize(
     "statement",

@@ -10,6 +10,8 @@ import pytest
 
 from n88py import BasicError
 
+pytestmark = pytest.mark.long("native")
+
 both_models = pytest.mark.parametrize("model", ["pc98", "pc88"])
 SIZES = {"pc98": 4, "pc88": 3}
 RECORD = 'OPEN "D" AS 1:FIELD 1,2 AS E$,4 AS F$:LSET E$="ee":LSET F$="zzzz"\n'

@@ -6,6 +6,8 @@ import pytest
 
 from tests.back_ends import python_only
 
+pytestmark = pytest.mark.long("native", "templates")
+
 SECONDS = 12
 
 

@@ -44,6 +44,7 @@ def crowd(count, radius):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
+@pytest.mark.long("PENDULUM")
 def test_a_pendulum_swings_as_edited_in_real_time(edited, name, old, new, pendulum):
     machine = edited(name, {old: new})
     machine.run(seconds=0.6)
@@ -102,6 +103,7 @@ def test_a_sphere_that_starts_in_a_wall_comes_out_of_it(edited):
         pytest.param({"XMAX=4.31#": "XMAX=9"}, SPHERES, {"box": (9, 3.83)}, id="box"),
     ],
 )
+@pytest.mark.long("heavy", "light", "larger", "tiny", "only one", "short dt", "long dt", "box")
 def test_the_spheres_move_as_edited_in_real_time(edited, changes, rows, options):
     machine = edited("COLLIDE", changes, rows)
     press(machine, "v", seconds=1)

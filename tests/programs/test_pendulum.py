@@ -40,6 +40,7 @@ def shown(machine, label):
             [0.493228700734, 3.551457379559, 0.127002978041, -1.559463748618]),
     ],
 )  # fmt: skip
+@pytest.mark.long("1000", "500")
 def test_agrees_with_the_blogs_script(start, values, steps, expected):
     machine = start("PENDULUM", "t" + form(f"{values};{steps}"), seconds=20)
     assert results(machine) == pytest.approx(expected, abs=1e-6)

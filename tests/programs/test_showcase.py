@@ -29,6 +29,7 @@ def test_escape_leaves_a_clean_screen(start, name):
 
 
 @pytest.mark.parametrize("number", range(8))
+@pytest.mark.long("0", "1", "4", "5")
 def test_the_menu_starts_each_program_from_its_own_folder_on_a_clean_screen(start, number):
     chained = start("MENU", str(number + 1))
     assert TITLES[number] in chained.text()
@@ -44,6 +45,7 @@ def test_the_menu_uses_the_bundled_drive_and_shows_the_way_back(start):
 
 
 @pytest.mark.parametrize("number", range(8))
+@pytest.mark.long
 def test_escape_goes_back_to_the_menu_with_the_same_choice(start, number):
     machine = start("MENU", str(number + 1), drive=9)
     press(machine, ESC, seconds=2)

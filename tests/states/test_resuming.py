@@ -51,6 +51,7 @@ class Relay:
             assert found == expected, name
 
 
+@pytest.mark.long
 def test_each_bundled_program(tmp_path):
     chance, race = random.Random(27), Relay(tmp_path)
     for path in sorted(demos.folder().glob("*.BAS")):

@@ -13,6 +13,7 @@ def test_all_is_written_when_the_program_stops(boot, back_end, tmp_path, then):
 
 
 @pytest.mark.parametrize("then", ["GOTO 20", "A$=INKEY$:GOTO 20", "INPUT A"])
+@pytest.mark.long("templates", "native")
 def test_all_is_written_while_the_program_goes_on(boot, back_end, tmp_path, then):
     machine = back_end(boot(f"{FLOOD}20 {then}", host=None))
     assert machine.run(30) in ("paused", "waiting")

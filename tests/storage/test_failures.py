@@ -107,6 +107,7 @@ def saboteur(monkeypatch):
 
 @pytest.mark.parametrize("lasting", [False, True], ids=["passing", "lasting"])
 @pytest.mark.parametrize("job", JOBS)
+@pytest.mark.long("image")
 def test_a_failure_at_each_operation(drive, saboteur, tmp_path, job, lasting):
     statements, new = JOBS[job]
     program = f"10 ON ERROR GOTO 900\n20 {statements}:END\n{RETRY}\n"
@@ -136,6 +137,7 @@ def test_a_failure_at_each_operation(drive, saboteur, tmp_path, job, lasting):
             break
 
 
+@pytest.mark.long("image")
 def test_a_failure_at_each_operation_of_disk_put(tmp_path, saboteur):
     drive = Drive(tmp_path, is_image=True)
     (tmp_path / "NEW").write_bytes(LINES)

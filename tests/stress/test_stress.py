@@ -1,10 +1,13 @@
 """The quick part of the stress run. The only allowed outcomes are a result and a BASIC error."""
 
+import pytest
+
 from tests.back_ends import python_only
 from tests.rounds import rounds
 from tests.stress.trial import attempt, attempt_picture, attempt_state
 
 
+@pytest.mark.long("native")
 def test_hostile_input(back_end, tmp_path, monkeypatch):
     seeds = range(rounds(600 if back_end is python_only else 100))
     for seed in seeds:
@@ -16,8 +19,8 @@ def test_hostile_input(back_end, tmp_path, monkeypatch):
 
 
 def test_hostile_states(tmp_path):
-    taken = [attempt_state(seed, tmp_path, python_only) for seed in range(120)]
-    assert 10 < sum(taken) < 110
+    taken = [attempt_state(seed, tmp_path, python_only) for seed in range(rounds(120))]
+    assert 1 / 12 < sum(taken) / len(taken) < 11 / 12
 
 
 def test_hostile_pictures(new_folder):
