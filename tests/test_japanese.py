@@ -14,6 +14,7 @@ from n88py.keywords import manual
 from n88py.messages import Message, joined
 from n88py.messages.wrapping import columns, wrap
 from n88py.storage.backup import causes
+from n88py.storage.backup.journal import quoted
 from tests.frontends.browser import Tab
 from tests.frontends.checkout import N88PY, environment
 from tests.frontends.plain_host import PlainHost
@@ -112,7 +113,9 @@ def test_a_hint_beside_a_screen_that_has_no_kanji_is_japanese(n88py):
 
 def test_an_old_version_reads_in_either_language(n88py, tmp_path):
     (tmp_path / "A.BAS").write_text("10 END\n")
-    assert "元に戻すには: n88py restore A.BAS" in n88py("convert A.BAS A.BAS --force --to pc98")
+    assert f"元に戻すには: n88py restore {quoted('A.BAS')}" in n88py(
+        "convert A.BAS A.BAS --force --to pc98"
+    )
     assert "replaced by n88py convert" in n88py("restore", LANGUAGE="en")
     assert "（n88py convert による置き換えの前）に戻しました。" in n88py("restore A.BAS")
 

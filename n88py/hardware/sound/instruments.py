@@ -37,7 +37,8 @@ class Ymfm:
         self._chip.write(1, value)
 
     def generate(self, count: int) -> Samples:
-        outputs = np.empty((count * _OVERSAMPLING, self._chip.outputs), np.int32)
+        # ymfm wants the C type int, and on Windows np.int32 is a long.
+        outputs = np.empty((count * _OVERSAMPLING, self._chip.outputs), np.intc)
         self._chip.generate_into(outputs.ravel())  # Its `generate` never frees what it gives.
         samples: Samples = outputs[:, 0].reshape(count, _OVERSAMPLING).mean(axis=1)
         return samples
