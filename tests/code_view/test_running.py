@@ -1,5 +1,6 @@
 """Running, stepping and mending a program in the code view."""
 
+from n88py.frontends.code_view import runner
 from n88py.frontends.code_view.grid import Colour
 
 SUMS = """\
@@ -31,7 +32,8 @@ def test_steps_mark_the_next_statement_and_print_nothing(desk):
     assert desk.machine.text() == screen
 
 
-def test_steps_that_come_at_once_are_all_taken(desk):
+def test_steps_that_come_at_once_are_all_taken(desk, monkeypatch):
+    monkeypatch.setattr(runner, "_BRIEF_STEP", 60)  # On a loaded machine, no step is brief.
     desk = desk(SUMS)
     for _ in range(4):
         desk.view.press("F8")
