@@ -14,14 +14,17 @@ from tests.frontends.window import PATIENCE
 
 
 class Host(Frontend):
-    """Like the page, this host cannot wait, and wants control back at every refresh."""
+    """Like the page, this host cannot wait, and wants control back often."""
 
     realtime = True
+    refreshes = 0
     clipboard = ""
     has_keyboard = has_room_for_code = lambda self: True
 
     def refresh(self):
-        if not self.pc.is_interrupted:
+        """On a slow machine, a pause at every refresh would let the program do nothing."""
+        self.refreshes += 1
+        if self.refreshes % 2 == 0 and not self.pc.is_interrupted:
             self.pc.interrupt(Pause())
 
     def copy(self, text):

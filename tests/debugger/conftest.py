@@ -10,12 +10,15 @@ from n88py.runtime.errors import Pause
 
 
 class Page(Frontend):
-    """This host cannot wait, and wants control back at every refresh."""
+    """This host cannot wait, and wants control back often."""
 
     realtime = True
+    refreshes = 0
 
     def refresh(self):
-        if not self.pc.is_interrupted:
+        """On a slow machine, a pause at every refresh would let the program do nothing."""
+        self.refreshes += 1
+        if self.refreshes % 2 == 0 and not self.pc.is_interrupted:
             self.pc.interrupt(Pause())
 
 
