@@ -1,4 +1,4 @@
-"""What the code view costs, in the window's own host on SDL's dummy display."""
+"""What the code view costs in a real window. The display must be 1,280 pixels wide or more."""
 
 import os
 import statistics
@@ -20,7 +20,7 @@ WATCHED_SECONDS = 4
 @contextmanager
 def window():
     with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy", N88PY_DATA=folder)
+        os.environ.update(SDL_AUDIODRIVER="dummy", N88PY_DATA=folder)
         with open_window() as host:
             yield host, Path(folder)
 
@@ -34,7 +34,6 @@ def play(host, path, script, run_first):
             host.pc.interrupt(Quit())
         tick()
 
-    host.notify = lambda _notice: None
     machine.load(path)
     host.attach(machine, prompt := machine.prompt(run_first))
     host._display.grow(1920, 800)
