@@ -26,9 +26,13 @@ class Window(Frontend):
     """This host waits. It looks in the middle of a run, which goes on until the test is done."""
 
     realtime = True
+    refreshes = 0
 
     def refresh(self):
-        self.debugger.soon(self.look)
+        """Like the code view, it leaves the program time to run between two looks."""
+        self.refreshes += 1
+        if self.refreshes % 4 == 0:
+            self.debugger.soon(self.look)
 
     def look(self):
         if self.is_done() and not self.pc.is_interrupted:
