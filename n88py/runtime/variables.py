@@ -161,7 +161,10 @@ class Array(Holder):
             return
         saved.require(len(data) == self.size)
         self.cell.cell_contents = values = array(TYPECODES[self.type], data)
-        saved.require(self.type is Type.INTEGER or all(is_value(v, self.type) for v in set(values)))
+        if self.type is not Type.INTEGER and (sizes := list(filter(None, map(abs, values)))):
+            # Every size between two that are allowed is allowed too.
+            saved.require(not any(map(math.isnan, sizes)))
+            saved.require(is_value(min(sizes), self.type) and is_value(max(sizes), self.type))
 
     def element(self, position: int = 0) -> "Reference":
         if not self.shape:

@@ -2,6 +2,8 @@
 
 import copy
 import io
+import math
+import struct
 import zipfile
 from functools import reduce
 from operator import getitem
@@ -36,6 +38,9 @@ def changed(field, value):
         ("basic.variables.elements.C!.0", [5]),
         ("basic.variables.elements.C!.0", [32768, 32768]),
         ("basic.variables.elements.C!.1", b"\xff" * 16),
+        ("basic.variables.elements.C!.1", struct.pack("<4f", 1, math.nan, 0, 2)),
+        ("basic.variables.elements.C!.1", struct.pack("<4f", 1, -3e38, 0, 2)),
+        ("basic.variables.elements.C!.1", struct.pack("<4f", 1, 1e-44, 0, 2)),
         ("basic.variables.elements.B$.1", b"\xff\0\0"),
         ("basic.variables.values.A%", 32768),
         ("basic.variables.values.A#", 1),
