@@ -2,37 +2,27 @@
 
 import argparse
 import compileall
+import pkgutil
 from pathlib import Path
 
-from tests.benchmarks import (
-    code_view,
-    features,
-    interpreters,
-    jobs,
-    long_programs,
-    rewinding,
-    sweep,
-    web,
-    web_poster,
-    web_start,
-)
+from tests.benchmarks import jobs
 
 SECTIONS = {
-    "peers": interpreters.against_c,
-    "jobs": jobs.against_c,
-    "long": long_programs.with_and_without,
-    "frames": long_programs.longest_frame,
-    "pcbasic": interpreters.against_pc_basic,
-    "start": features.start_up,
-    "interfaces": features.interfaces,
-    "web": web.in_browser,
-    "poster": web_poster.poster,
-    "page-start": web_start.page_start,
-    "rewind": rewinding.history,
-    "code-view": code_view.costs,
-    "drawing": features.drawing,
-    "sweep": sweep.slowest,
-    "growth": features.growth,
+    "peers": "interpreters:against_c",
+    "jobs": "jobs:against_c",
+    "long": "long_programs:with_and_without",
+    "frames": "long_programs:longest_frame",
+    "pcbasic": "interpreters:against_pc_basic",
+    "start": "features:start_up",
+    "interfaces": "features:interfaces",
+    "web": "web:in_browser",
+    "poster": "web_poster:poster",
+    "page-start": "web_start:page_start",
+    "rewind": "rewinding:history",
+    "code-view": "code_view:costs",
+    "drawing": "features:drawing",
+    "sweep": "sweep:slowest",
+    "growth": "features:growth",
 }
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -48,4 +38,5 @@ for section in sections or (
     ["peers"] if options.programs else ["jobs"] if options.jobs else SECTIONS
 ):
     print(f"\n## {section}\n", flush=True)
-    SECTIONS[section](options)
+    # A child starts with this process's peak memory, so nothing is imported before it is needed.
+    pkgutil.resolve_name(f"tests.benchmarks.{SECTIONS[section]}")(options)
