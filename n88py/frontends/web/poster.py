@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -60,6 +59,4 @@ def screen(
                     break
         with suppress(BasicError):
             machine.close_files()
-        png = BytesIO()
-        picture.image(host.pc).save(png, "PNG")
-        return png.getvalue()
+        return picture.png(host.pc)
