@@ -1,10 +1,12 @@
 """Stepping back shows the variables and the picture as they were."""
 
+import math
 from datetime import datetime
 
 import pytest
 
 from n88py.interpreter.debugger.status import Phase
+from n88py.interpreter.states import history
 from tests.debugger.conftest import Window
 
 NO_FURTHER = "The program cannot go back any further."
@@ -57,7 +59,8 @@ def test_an_error_that_came_while_the_view_was_closed(debug):
     assert back(session) == 'PRINT "R";SQR(I)' and session.machine.text().endswith("R 1")
 
 
-def test_keys_are_read_again_as_they_were(debug):
+def test_keys_are_read_again_as_they_were(debug, monkeypatch):
+    monkeypatch.setattr(history, "_SHARE_OF_TIME", math.inf)  # A slow machine would skip keys.
     program = (
         '10 INPUT "N";N\n20 K$=INKEY$:IF K$="" THEN 20\n30 T$=T$+K$:IF K$<>"Q" THEN 20\n40 STOP'
     )
@@ -75,7 +78,8 @@ def test_keys_are_read_again_as_they_were(debug):
     assert session.do("go_on") == "STOP" and session.values("T$", "N") == ['"AQ"', "42"]
 
 
-def test_input_is_taken_back_as_one_statement(debug):
+def test_input_is_taken_back_as_one_statement_however_slow_snapshots_are(debug, monkeypatch):
+    monkeypatch.setattr(history, "_SHARE_OF_TIME", 1e-6)
     session = debug('10 A=1:INPUT "N";N:STOP\n')
     session.debugger.go_on()
     for key, shown in ("", "N?"), ("4", "N? 4"), ("2", "N? 42"), ("\n", "N? 42"):

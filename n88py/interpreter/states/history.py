@@ -1,7 +1,8 @@
 """The latest snapshots, for rewinding. Only the newest is whole, and each leads to the one before.
 
 After each snapshot the history rests for long enough to keep within its shares of time and memory.
-So a program with much to save gets fewer snapshots, and never a shorter history.
+So a program with much to save gets fewer snapshots, and never a shorter history. A program that
+waits for keys has time to spare, so it gets a snapshot at every key.
 """
 
 import marshal
@@ -59,7 +60,7 @@ class History:
         self.is_on = False
         self.longest_gap = math.inf
         """After this many seconds, even a program that runs flat out gets a snapshot."""
-        self._is_restored = self._is_requested = self._had_input = False
+        self._is_restored = self._is_requested = self._had_input = self._awaits_key = False
         self._recorded_at = self._rested_at = -math.inf
         self._work, self._cost = -1.0, 0.0
         self._edits = 0
@@ -67,13 +68,13 @@ class History:
     def start(self) -> None:
         """From now on, records a program that is paced, that waits, or that gets a key."""
         pc, self.is_on = self._parts.pc, True
-        pc.on_events, pc.on_input = self._consider, self.note_input
+        pc.on_events, pc.on_input = self._note_events, self.note_input
         self._parts.state.on_start = self._note_start
 
     def note_input(self) -> None:
         """Asks for a snapshot soon, since a replay could not cross this moment."""
         self._had_input = True
-        self._consider(awaits_key=False)  # An INPUT would take the key before its next look.
+        self._consider()  # An INPUT would take the key before its next look.
 
     def __len__(self) -> int:
         self._forget_if_edited()
@@ -97,11 +98,13 @@ class History:
             changes = zlib.compress(marshal.dumps(difference), 1)
             self._add(_Step(changes, min(started - self._recorded_at, _LONGEST_STEP)))
             size = len(changes)
+        is_free = self._had_input and self._awaits_key
         self._newest, self._is_restored, self._had_input = snapshot, False, False
         self._recorded_at, self._work = time.perf_counter(), self._clock.work.cell_contents
         # One slow snapshot shows only that the host was busy, and must leave no gap.
         cost, self._cost = self._cost, self._recorded_at - started
-        rest = max(min(cost, self._cost) / _SHARE_OF_TIME, size / _MOST_BYTES * _SHORTEST)
+        charged = 0 if is_free else min(cost, self._cost)
+        rest = max(charged / _SHARE_OF_TIME, size / _MOST_BYTES * _SHORTEST)
         # Keys come in bursts, so they may borrow a little of the time that is still to come.
         self._rested_at = max(self._rested_at, started) + rest
 
@@ -158,15 +161,19 @@ class History:
         if time.perf_counter() > self._rested_at - _LONGEST_STEP:
             self.record(self._states.take_at(statement))
 
-    def _consider(self, awaits_key: bool) -> None:
-        if not self._is_requested and self._parts.run.in_program and self._is_due(awaits_key):
+    def _note_events(self, awaits_key: bool) -> None:
+        self._awaits_key = awaits_key
+        self._consider()
+
+    def _consider(self) -> None:
+        if not self._is_requested and self._parts.run.in_program and self._is_due():
             self._is_requested = True
             self._states.request(self._record_as_requested)
 
-    def _is_due(self, awaits_key: bool) -> bool:
+    def _is_due(self) -> bool:
         clock, now = self._clock, time.perf_counter()
         if self._had_input:
-            return now > self._rested_at - _LONGEST_STEP
+            return self._awaits_key or now > self._rested_at - _LONGEST_STEP
         overdue = now - max(self._rested_at, self._recorded_at + INTERVAL)
         if overdue < 0 or clock.work.cell_contents == self._work:
             return False
@@ -174,7 +181,7 @@ class History:
         is_paced = clock.waited_at > self._recorded_at
         if now - self._recorded_at > self.longest_gap:
             return True
-        if not (awaits_key or (is_paced and (clock.owed() > 0 or overdue > INTERVAL))):
+        if not (self._awaits_key or (is_paced and (clock.owed() > 0 or overdue > INTERVAL))):
             return False
         if is_still := self._looks_the_same():
             self._rested_at = now + INTERVAL
