@@ -31,6 +31,7 @@ from n88py.syntax import tree
 from n88py.workspace.unsaved import UnsavedEdits
 
 if TYPE_CHECKING:
+    from n88py.interpreter.commands import Commands
     from n88py.interpreter.debugger.debugger import Debugger
     from n88py.interpreter.prompt import Prompt, Read
     from n88py.interpreter.states import States
@@ -141,7 +142,7 @@ class Machine:
         outcome = Outcome.ENDED
         for text in self._encode(line).splitlines():
             if self._interpreter.store(text) is None:
-                outcome = self._interpreter.direct(text)
+                outcome = self._commands.execute(text)
         return outcome
 
     def evaluate(self, expression: str) -> int | float | str:
@@ -267,6 +268,12 @@ class Machine:
         data = BytesIO()
         picture.image(self._pc).save(data, "PNG")
         return data.getvalue()
+
+    @cached_property
+    def _commands(self) -> "Commands":
+        from n88py.interpreter.commands import Commands
+
+        return Commands(self._interpreter)
 
     def _run_for(self, seconds: float) -> Outcome:
         pc = self._pc

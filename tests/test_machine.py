@@ -210,3 +210,11 @@ def test_devices_work_without_llvmlite(tmp_path):
     )
     output = subprocess.check_output([sys.executable, "-c", script, line], text=True, cwd=tmp_path)
     assert output == "   7  5  3\n"
+
+
+def test_execute_takes_the_commands_of_the_prompt():
+    machine = Machine()
+    machine.execute("10 A=1\n20 A=2\nCHECK\nBREAK 20")
+    assert machine.text() == "No faults"
+    machine.run()
+    assert machine["A"] == 1

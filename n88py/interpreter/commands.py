@@ -1,19 +1,21 @@
 """Recognises the commands that only the prompt takes, in lines that BASIC would refuse."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from n88py import keywords
 from n88py.compiler.declarations import Effect, Keyword
-from n88py.interpreter.parts import Parts
+from n88py.interpreter.core import Interpreter
+from n88py.interpreter.outcome import Outcome
 from n88py.keywords.prompt_commands import Condition, Findings
 from n88py.messages import Message, either, joined
-from n88py.runtime.errors import BasicError, Error
+from n88py.runtime.errors import BasicError, Error, Pause
 from n88py.syntax import lexer, tree
 from n88py.syntax.lexer import Token, TokenKind
 
 if TYPE_CHECKING:
+    from n88py.interpreter.checking import Finding
     from n88py.interpreter.debugger.onlooker import Onlooker
 
 _LISTS_FILES, _LEAVES = Message("FILES lists the files"), Message("SYSTEM leaves n88py")
@@ -22,12 +24,25 @@ _MISUSES = (Error.SYNTAX, Error.MISSING_OPERAND, Error.TYPE_MISMATCH)
 
 
 class Commands:
-    def __init__(self, parts: Parts) -> None:
+    def __init__(self, interpreter: Interpreter) -> None:
+        self._interpreter, parts = interpreter, interpreter.parts
         self._parts, self._parser = parts, parts.program.parser
+        self._paused_check: dict[int, Generator[None, None, list[Finding]]] = {}
+        """A check that was paused is kept under the count of edits that the program had."""
         self._offered: dict[Any, object] = {**parts.context.parts, Findings: self._findings}
         parts.state.tracer.holds = lambda condition: self._onlooker.holds(condition)
 
-    def find(self, line: bytes) -> Callable[[], bytes | None] | None:
+    def execute(self, line: bytes) -> Outcome:
+        """Runs a command or a direct line. If this raises Pause, give it the same line again."""
+        command = self._find(line)
+        statement = command() if command else line
+        try:
+            return self._interpreter.direct(statement) if statement else Outcome.ENDED
+        except BasicError as error:
+            self._add_form(error, line)
+            raise
+
+    def _find(self, line: bytes) -> Callable[[], bytes | None] | None:
         """Returns the line's command, or None for BASIC. A misused command raises BasicError."""
         commands = keywords.commands()
         tokens = lexer.scan(line, commands, frozenset(commands))
@@ -49,7 +64,7 @@ class Commands:
             return None
         raise BasicError(Error.SYNTAX, _form(command))
 
-    def add_form(self, error: BasicError, line: bytes) -> None:
+    def _add_form(self, error: BasicError, line: bytes) -> None:
         """Adds the syntax of a statement such as SAVE to the error, if the line has misused it."""
         statements = self._parser.parse(line).statements
         if error.line is None and error.number in _MISUSES and len(statements) == 1:
@@ -81,9 +96,21 @@ class Commands:
         return Onlooker(self._parts)
 
     def _findings(self) -> Sequence[tuple[int, int, Message, bool]]:
-        from n88py.interpreter.checking import check
+        """A long program takes seconds, so the host has its turns meanwhile, and STOP works."""
+        from n88py.interpreter.checking import check_gradually
 
-        return check(self._parts.workspace.listing)
+        pc, edits = self._parts.pc, self._parts.program.edits
+        work = self._paused_check.pop(edits, None) or check_gradually(self._parts.workspace.listing)
+        try:
+            while True:
+                next(work)
+                pc.pump_events()
+        except Pause:
+            self._paused_check = {edits: work}
+            raise
+        except StopIteration as done:
+            findings: list[Finding] = done.value
+            return findings
 
 
 def _value(annotation: Any, token: Token) -> object:

@@ -39,7 +39,7 @@ class Prompt:
         self._interpreter, self._parts = interpreter, interpreter.parts
         self._pc, self._program = self._parts.pc, self._parts.program
         self._editing, self._edits = self._parts.editing, self._parts.edits
-        self._commands = Commands(self._parts)
+        self._commands = Commands(interpreter)
         self._read: Read = read or self._read_on_screen
         self._before_ok = before_ok
         self._next: _Action | None = self._begin if run_first else self._greet
@@ -127,7 +127,7 @@ class Prompt:
             self._pc.sound.stop()
             self._pc.text.fresh_line()
             was_auto, self._editing.auto = self._editing.auto, None
-            return Outcome.ENDED if was_auto else None
+            return Outcome.ENDED if was_auto or not self._reading else None
         except BasicError as error:
             self._report(error)
         except OSError:  # The terminal or the pipe has gone.
@@ -175,12 +175,10 @@ class Prompt:
 
     def _execute(self, line: bytes) -> Outcome:
         self._edits.keep()
-        command = self._commands.find(line)
-        statement = command() if command else line
         try:
-            return self._interpreter.direct(statement) if statement else Outcome.ENDED
-        except BasicError as error:
-            self._commands.add_form(error, line)
+            return self._commands.execute(line)
+        except Pause:
+            self._next = partial(self._execute, line)
             raise
 
     def _take_auto_line(self, line: bytes, offered: int, increment: int) -> Outcome | None:
