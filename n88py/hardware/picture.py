@@ -91,8 +91,8 @@ def draw_text(layer: TextLayer) -> Dots:
     return flat if layer.width == cells.COLUMNS else flat.repeat(2, axis=1)
 
 
-def overlay(pc: Computer, layer: TextLayer, text: Dots) -> tuple[Dots, Palette]:
-    graphics = np.frombuffer(pc.graphics.displayed(), np.uint8).reshape(HEIGHT, WIDTH)
+def overlay(pc: Computer, displayed: bytes, layer: TextLayer, text: Dots) -> tuple[Dots, Palette]:
+    graphics = np.frombuffer(displayed, np.uint8).reshape(HEIGHT, WIDTH)
     if pc.graphics.monochrome:
         colours = _cell_colours(_fields(layer)[2])
         colours = colours.repeat(WIDTH // layer.width, 1).repeat(HEIGHT // layer.height, 0)
@@ -112,7 +112,7 @@ def written_area(layer: TextLayer) -> NDArray[np.bool_]:
 def compose(pc: Computer) -> tuple[Dots, Palette]:
     """Returns 400 rows of 640 palette numbers, and their colours."""
     layer = text_layer(pc)
-    return overlay(pc, layer, draw_text(layer))
+    return overlay(pc, pc.graphics.displayed(), layer, draw_text(layer))
 
 
 def image(pc: Computer) -> "Image":

@@ -59,8 +59,8 @@ class Scene:
             rows = bytes(self.scroll_back.view(pc.text)[:size]) + layer.rows[size:]
             layer = layer._replace(rows=rows, cursor=None)
             status = status or translate("Scrolled back by {}", distance)
-        graphics = pc.graphics
-        look = graphics.used and (graphics.displayed(), graphics.monochrome), graphics.palette_rgb()
+        graphics, displayed = pc.graphics, pc.graphics.displayed()
+        look = displayed, graphics.monochrome, graphics.palette_rgb()
         at_prompt = pc.editor.reading and pc.editor.whole_screen
         shading = graphics.used and layer.visible and at_prompt
         words = self.panels.words(not at_prompt, status)
@@ -70,7 +70,7 @@ class Scene:
         self._shown = state
         if not self._text or self._text[0] != layer:
             self._text = layer, picture.draw_text(layer)
-        dots, palette = picture.overlay(pc, *self._text)
+        dots, palette = picture.overlay(pc, displayed, *self._text)
         if self.selection:
             _highlight(dots, layer, self.selection)
         if shading:  # At the prompt, what is read and typed must stand out from any picture.

@@ -12,7 +12,7 @@ class Browser(Protocol):
     def reveal(self) -> None:
         """Puts the screen in the poster's place, and gives it the keys."""
 
-    def show(self, dots: bytes, palette: bytes) -> None:
+    def show(self, dots: memoryview, palette: bytes) -> None:
         """Draws one byte for each dot, with four for each colour."""
 
     def placeCursor(self, x: int, y: int) -> None: ...

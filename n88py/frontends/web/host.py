@@ -95,7 +95,7 @@ class WebHost(GraphicalHost):
     # These methods complete the graphical host.
 
     def show(self, dots: Dots, palette: Palette) -> None:
-        self._browser.show(dots.tobytes(), b"".join(bytes((*rgb, 255)) for rgb in palette))
+        self._browser.show(dots.data, b"".join(bytes((*rgb, 255)) for rgb in palette))
         if self.pc.cursor and (cursor := self.scene.cursor_box(self.pc)[:2]) != self._cursor:
             self._cursor = cursor
             self._browser.placeCursor(*cursor)

@@ -19,16 +19,19 @@ export function painter(/** @type {HTMLCanvasElement} */ target) {
   const { width, height } = target;
   const [context, image] = [target.getContext("2d"), new ImageData(width, height)];
   const pixels = new Int32Array(image.data.buffer);
-  let [shown, shownColours] = [new Int32Array(), ""];
+  const shown = new Int32Array(pixels.length / 4);
+  let shownColours = "";
   return (/** @type {Bytes} */ dots, /** @type {Bytes} */ palette) => {
-    const [numbers, colours] = [copyOf(dots), new Int32Array(copyOf(palette).buffer)];
-    // Few dots change in a frame, so they are compared four at a time.
-    const fours = new Int32Array(numbers.buffer);
-    const before = String(colours) === shownColours ? shown : fours.map((four) => ~four);
-    [shown, shownColours] = [fours, String(colours)];
+    const [view, colours] = [dots.getBuffer(), new Int32Array(copyOf(palette).buffer)];
+    // Few dots change in a frame, so they are compared where they lie, four at a time.
+    const numbers = view.data;
+    const fours = new Int32Array(numbers.buffer, numbers.byteOffset, shown.length);
+    const hasSameColours = String(colours) === shownColours;
+    shownColours = String(colours);
     let [left, top, right, bottom] = [width, height, 0, 0];
     for (let four = 0; four < fours.length; four++) {
-      if (fours[four] === before[four]) continue;
+      if (hasSameColours && fours[four] === shown[four]) continue;
+      shown[four] = fours[four];
       for (let at = 4 * four; at < 4 * four + 4; at++) pixels[at] = colours[numbers[at]];
       const x = (4 * four) % width;
       bottom = (4 * four - x) / width + 1;
@@ -36,6 +39,7 @@ export function painter(/** @type {HTMLCanvasElement} */ target) {
       left = Math.min(left, x);
       right = Math.max(right, x + 4);
     }
+    view.release();
     // The browser paints only the box that it is given.
     if (right) context?.putImageData(image, 0, 0, left, top, right - left, bottom - top);
   };

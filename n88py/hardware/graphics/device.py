@@ -32,6 +32,7 @@ from n88py.runtime.errors import illegal
 from n88py.runtime.kernels import Fixed, kernel
 
 _ONTO_PLANE = b"".join(bitmaps.two_tone(1 << plane, 0) for plane in range(4))
+_BLANK = bytes(WIDTH * HEIGHT)
 _SAMPLE_STEP = 97
 _HALF_DOTS = WIDTH * HEIGHT // 2
 
@@ -151,7 +152,7 @@ class Graphics:
         """Returns the picture's 640x400 palette numbers. In monochrome they are 0 and 1."""
         page = self._shown
         if not (self.visible and page.planes and self.used):
-            return bytes(WIDTH * HEIGHT)
+            return _BLANK
         all_planes = (1 << self.palette.shown_planes) - 1
         table = (
             bitmaps.two_tone(1, 0, page.planes) if self.monochrome else bitmaps.masked(all_planes)
