@@ -20,6 +20,7 @@ SECTIONS = {
     "page-start": "web_start:page_start",
     "rewind": "rewinding:history",
     "code-view": "code_view:costs",
+    "tools": "tools:waits",
     "drawing": "features:drawing",
     "sweep": "sweep:slowest",
     "growth": "features:growth",
