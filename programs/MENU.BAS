@@ -45,7 +45,7 @@
 1440   MOUSE 6:KEY 1,"load "+CHR$(34)
 1450   COLOR 7,0,,7,0:SCREEN 3,0,1,1:CLS 2:SCREEN 3,0,0,1
 1460   CONSOLE 0,25,1,1:CLS 3:LOCATE 0,0,1
-1470 END
+1470 NEW ' What the user types next must not mix with these lines.
 1480 '
 1490 *MARK ' The marked item gets a frame in colour C.
 1500   IF MARKED=0 THEN RETURN

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.programs.physics import SPHERES, Pendulum, smooth_spheres
-from tests.programs.using import bobs, picture, press
+from tests.programs.using import bobs, picture, press, table
 
 SINGLE = 1e-4
 """A constant without # has seven digits, and the motion magnifies the difference."""
@@ -159,3 +159,61 @@ def test_spheres_make_room_for_each_other_and_all_are_drawn(edited, rows):
 def test_an_impossible_edit_gets_a_plain_message(edited, name, changes, rows, message):
     machine = edited(name, changes, rows)
     assert machine.run(seconds=5) == "ended" and message in machine.text()
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "options"),
+    [("G", 1.62, {"g": 1.62}), ("M1", 9, {"m1": 9}), ("DT", 0.002, {"dt": 0.002})],
+)
+def test_the_pendulum_begins_anew_when_a_constant_changes_in_its_run(
+    edited, tmp_path, name, value, options
+):
+    machine = edited("PENDULUM")
+    machine.run(seconds=0.3)
+    machine[name] = value
+    machine.run(seconds=0.3)
+    press(machine, " c")
+    rows = table(tmp_path / "PEND1.CSV")[1]
+    pendulum = Pendulum(start=rows[0, 1:5], **options)
+    assert rows[-1, 1:5] == pytest.approx(pendulum.by_the_blog(len(rows) - 1))
+    assert rows[-1, 1:5] == pytest.approx(bobs(machine))
+    assert rows[-1, 0] == pytest.approx(0.3, abs=0.04)
+    press(machine, "r")
+    assert machine[name] == value
+    assert f"{pendulum.m1:8.3f}   1.000" in machine.text()
+
+
+@pytest.mark.parametrize(("name", "value"), [("E", 0.25), ("G", 5), ("DT", 0.002)])
+def test_the_spheres_file_starts_where_a_constant_changed(edited, tmp_path, name, value):
+    machine = edited("COLLIDE")
+    machine.run(seconds=0.3)
+    machine[name] = value
+    machine.run(seconds=0.3)
+    press(machine, "pc")
+    rows = table(tmp_path / "COLL1.CSV")[1]
+    assert rows[-1, 0] - rows[0, 0] == pytest.approx(0.3, abs=0.04)
+    assert rows[-1, 5:7] == pytest.approx(machine["P()"][0][:2])
+    assert f"Restitution e     {machine['E']:.2f}" in machine.text()
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "pause"), [("PENDULUM", "TH1", " "), ("COLLIDE", "P()", "p")]
+)
+def test_no_file_is_written_of_a_motion_that_never_happened(edited, tmp_path, name, change, pause):
+    machine = edited(name)
+    machine.run(seconds=0.3)
+    machine[change] = np.array(machine[change]) + 0.01
+    press(machine, pause + "c")
+    assert "No file: the run was edited" in machine.text()
+    assert not list(tmp_path.glob("*.CSV"))
+
+
+@pytest.mark.parametrize(
+    ("name", "variable", "shown"), [("BOUNCE", "E", "e = 0.50"), ("SWING", "M1", "m1 =   0.500")]
+)
+def test_a_short_listing_shows_a_constant_that_changes_in_its_run(edited, name, variable, shown):
+    machine = edited(name)
+    machine.run(seconds=0.1)
+    machine[variable] = 0.5
+    machine.run(seconds=0.1)
+    assert shown in machine.text()

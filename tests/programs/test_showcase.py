@@ -37,6 +37,10 @@ def test_the_menu_starts_each_program_from_its_own_folder_on_a_clean_screen(star
         assert (picture(chained)[380:, :8] == picture(start(NAMES[number]))[380:, :8]).all()
 
 
+def test_the_menu_leaves_no_lines_to_mix_with_the_users_own(start):
+    assert start("MENU", ESC, seconds=1).listed() == []
+
+
 def test_the_menu_uses_the_bundled_drive_and_shows_the_way_back(start):
     machine = start("MENU", "\x1f\x1c\x1f\x1d\x1e\r", drive=9)
     assert "DOUBLE PENDULUM" in machine.text()
