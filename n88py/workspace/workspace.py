@@ -177,19 +177,15 @@ class Workspace:
     def save(self, name: bytes, option: str | None, by_user: bool) -> None:
         listing = self.listing
         by_user &= self._state.program.direct_lines != self._restored_line
-        overwrites = by_user and self._holds_other_work(name)
+        overwrites = by_user and self.holds_other_work(name)
         self._files.save_program(name, listing, option, by_user)
         self.origin, self.name = listing, charset.decode(name)
         if overwrites:
             self._pc.host.notify(
-                Message(
-                    "{} held lines that this program was not loaded from, and SAVE has replaced "
-                    "them. The file's old version is kept.",
-                    self.name,
-                )
+                Message("SAVE has replaced other lines in {}. Its old version is kept.", self.name)
             )
 
-    def _holds_other_work(self, name: bytes) -> bool:
+    def holds_other_work(self, name: bytes) -> bool:
         """Says whether a text file has been edited elsewhere, or holds another program."""
         with suppress(BasicError):
             old = self._files.load_program(name)

@@ -201,6 +201,41 @@ def test_saving_asks_for_a_name_once(desk, tmp_path):
     assert list(recovery.folder().glob("*.bas")) == []
 
 
+@pytest.mark.parametrize(("answer", "saved"), [("\n", "MINE.BAS"), ("B.BAS\n", "B.BAS")])
+def test_saving_asks_before_it_replaces_another_program(desk, tmp_path, answer, saved):
+    (tmp_path / "MINE.BAS").write_text("10 REM MINE")
+    desk = desk()
+    desk.type("A=1")
+    desk.press("Ctrl+S")
+    desk.type("MINE.BAS\n")
+    desk.shows("MINE.BAS holds other lines")
+    assert (tmp_path / "MINE.BAS").read_text() == "10 REM MINE"
+    desk.type(answer)
+    assert (tmp_path / saved).read_text().split() == ["10", "A=1"]
+
+
+@pytest.mark.parametrize(
+    ("line", "back", "expected"),
+    [
+        ("20 IF A THEN 10", 2, ["20 IF A THEN ", "25 10"]),
+        ("20 DATA 5,7,8", 3, ["20 DATA 5,", "25 7,8"]),
+        ("29 DATA 5,7,8", 3, ["29 DATA 5,", "30 7,8"]),
+    ],
+)
+def test_digits_after_a_split_are_not_taken_for_a_line_number(desk, line, back, expected):
+    desk = desk(f"10 REM\n{line}\n30 END")
+    desk.press("Down", "End", *["Left"] * back, "Enter")
+    assert desk.program[0] == "10 REM" and desk.program[1:3] == expected
+    assert desk.program[3].endswith(" END")
+
+
+def test_digits_after_pasted_lines_are_not_taken_for_a_line_number(desk):
+    desk = desk("20 DATA 5,7\n30 END")
+    desk.press("End", "Left")
+    desk.paste("6\nA=1\n")
+    assert [line.partition(" ")[2] for line in desk.program] == ["DATA 5,6", "A=1", "7", "END"]
+
+
 def test_a_half_typed_line_is_kept_for_recover(desk):
     desk = desk("10 A=1\n20 END")
     desk.press("End", "Enter")

@@ -72,6 +72,15 @@ def test_a_game_waits_while_the_view_hides_it(host):
     host.run_until(lambda: host.machine["N"] > count + 1)
 
 
+def test_the_key_for_pausing_works_after_the_key_for_running(host):
+    host.load("10 N=N+1:SLEEP 10:GOTO 10")
+    press(host, "Ctrl+Shift+D", "F5")
+    host.run_until(lambda: host.machine["N"] and not host.code.typed_into)
+    press(host, "F6")
+    host.run_until(lambda: host.code.holds_program)
+    assert host.code.typed_into and not host.pc.keyboard.buffer
+
+
 def test_once_closed_the_view_stays_away_after_errors(host):
     run(host, "10 GOTO 99")
     host.run_until(lambda: host.code.view)

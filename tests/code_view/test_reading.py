@@ -3,7 +3,10 @@
 import subprocess
 import sys
 
+import pytest
+
 from n88py.frontends.code_view.grid import CELL_HEIGHT, Colour
+from n88py.frontends.code_view.reading import Row
 
 LONG = "".join(f"{line} A{line}=1\n" for line in range(1, 301))
 CALLS = """\
@@ -140,3 +143,19 @@ def test_nothing_of_the_view_is_imported_until_it_is_opened():
     names = "'prompt_toolkit', 'n88py.frontends.code_view', 'n88py.interpreter.debugger.debugger'"
     script = f"import sys, n88py.frontends.graphical.host; print(sys.modules.keys() & {{{names}}})"
     assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"set()"
+
+
+@pytest.mark.parametrize(
+    ("line", "syntax"),
+    [
+        ("PUT@(X,Y),G,XOR", "PUT@(x,y),array"),
+        ("LINE INPUT A$", "LINE INPUT[;]"),
+        ('PRINT USING "#";A', "PRINT [#file,]"),
+        ("MID$(A$,1)=B$", "MID$(v$"),
+        ("A$=MID$(B$,1)", "MID$(text$"),
+        ("POINT(1,1)", "POINT [STEP]"),
+        ("A=POINT(1,1)", "POINT("),
+    ],
+)
+def test_the_syntax_is_that_of_the_form_in_use(line, syntax):
+    assert Row(f"10 {line}", graphic=False).keyword_at(99).syntax.startswith(syntax)

@@ -41,7 +41,8 @@ def test_loops_subroutines_functions_data_and_traps_are_kept(debug, back_end):
         35: 'PRINT "BACK"',
         80: "A=0:DATA 1,7",
     }
-    assert edit(session, lines) == []
+    (notice,) = edit(session, lines)
+    assert notice.startswith("DATA that has been read keeps its old value")
     assert printed(session) == ["2", "BACK", "14", "BACK", "TRAP"]
 
 

@@ -137,4 +137,4 @@ def test_saving_recovered_edits_over_an_outside_edit_is_told(start):
     window.shows("OUTSIDE")
     window.type("RECOVER", 'SAVE "TEST"', "SLEEP 700:PRINT 7*7")
     window.shows("To undo that: n88py restore TEST.BAS", " 49")
-    assert "TEST held lines that this program was not loaded from" in window.close()
+    assert "SAVE has replaced other lines in TEST" in window.close()

@@ -3,6 +3,7 @@
 import re
 from functools import partial
 
+from n88py.compiler.declarations import Keyword
 from n88py.frontends.code_view.dialogue import Dialogue, Question, Remark
 from n88py.frontends.code_view.grid import Colour
 from n88py.frontends.code_view.panel import Item
@@ -14,7 +15,6 @@ from n88py.keywords import manual
 from n88py.messages import translate
 from n88py.messages.wrapping import wrap
 from n88py.syntax import lexer
-from n88py.syntax.lexer import TokenKind
 
 _MOST_ITEMS = 2000
 
@@ -94,12 +94,8 @@ class Browser:
         return _remark(min(here, key=lambda found: abs(found.column - column))) if here else None
 
     @property
-    def keyword_here(self) -> str:
-        """This is the keyword under the cursor, or else the nearest one before it."""
-        column, tokens = self._editor.place[1], self._source.row.tokens
-        keywords = [token for token in tokens if token.kind is TokenKind.KEYWORD]
-        reached = [token for token in keywords if token.start <= column] or keywords[:1]
-        return reached[-1].text if reached else ""
+    def keyword_here(self) -> Keyword:
+        return self._source.row.keyword_at(self._editor.place[1])
 
     @property
     def _offer(self) -> str:

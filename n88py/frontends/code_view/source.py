@@ -4,7 +4,7 @@ What is typed is a draft until it is settled. Then each row gets a number of its
 its place, and the changes go to the program.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 
 from n88py import keywords
@@ -95,9 +95,10 @@ class Source:
         after_offer = row.is_blank and row.start and editor.document.char_before_cursor == " "
         if after_offer and read(text.partition("\n")[0], self.graphic).number is not None:
             editor.select(editor.cursor - editor.place[1], editor.cursor)  # The user's number wins.
-        editor.insert(text)
         if "\n" in text:
-            self.settle()
+            self._insert_rows(text)
+        else:
+            editor.insert(text)
 
     def admitted(self, text: str) -> str:
         """Returns text as the program can hold it, and tells the user of any change."""
@@ -114,8 +115,21 @@ class Source:
             editor.move_to(editor.cursor - column)
             editor.insert(" " * row.indent + "\n")
             editor.move_to(editor.cursor - 1)
+            self.settle()
         else:
-            editor.insert("\n" + " " * row.indent)
+            self._insert_rows("\n" + " " * row.indent)
+
+    def _insert_rows(self, text: str) -> None:
+        """The rest of a line that is split may start with digits, which are no line number."""
+        document, (above, _, last) = self.editor.document, text.rpartition("\n")
+        index, column = document.translate_index_to_position(document.selection_range()[1])
+        line = document.lines[index]
+        row, rest = read(line, self.graphic), read(line[column:], self.graphic)
+        if column and column >= row.start and rest.number is not None and not last.strip():
+            numbers, own = sorted(self.rows), row.number or self.place.line
+            free = free_number(numbers, bisect_right(numbers, own))
+            text = f"{above}\n{own if above or free is None else free} {last}"
+        self.editor.insert(text)
         self.settle()
 
     def excess(self) -> str:

@@ -1,7 +1,7 @@
 """The parts of the view put together, and the table of what the user can do with them."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from typing import Protocol
 
 from n88py.charset import printable
@@ -17,7 +17,6 @@ from n88py.frontends.code_view.source import Source
 from n88py.frontends.code_view.study import Study
 from n88py.frontends.code_view.toolbar import Command
 from n88py.interpreter.debugger.status import Phase
-from n88py.keywords import manual
 from n88py.machine import Machine
 from n88py.messages import translate
 from n88py.runtime.errors import BasicError, Error
@@ -146,8 +145,7 @@ class Workbench:
     @property
     def remark(self) -> Remark:
         """This is what the rows under the listing say now."""
-        keyword = self.browser.keyword_here
-        syntax = Remark(_syntax_of(keyword) if keyword else "", Colour.DIM)
+        syntax = Remark(self.browser.keyword_here.syntax.partition("\n")[0], Colour.DIM)
         return self.dialogue.remark(self.runner.remark or self.browser.finding_here or syntax)
 
     @property
@@ -213,7 +211,7 @@ class Workbench:
         self._inspector.ask_for_watch()
 
     def _explain(self) -> None:
-        self._topic = self.browser.keyword_here
+        self._topic = self.browser.keyword_here.name
         self.panel.show(self._help, takes_keys=True)
 
     def _all_commands(self) -> list[Item]:
@@ -240,11 +238,11 @@ class Workbench:
         )
         self.dialogue.ask(question, self._machine.name)
 
-    def _save_as(self, name: str) -> None:
+    def _save_as(self, name: str, may_replace: str = "") -> None:
+        self.source.settle()
+        if name != may_replace and self._machine.debugger.holds_other_work(name):
+            prompt = translate("{} holds other lines. OK replaces it, or type a new name.", name)
+            self.dialogue.ask(Question(prompt, partial(self._save_as, may_replace=name)), name)
+            return
         self.source.save(name)
         self.dialogue.say(translate("{} is saved.", self._machine.name))
-
-
-@cache
-def _syntax_of(keyword: str) -> str:
-    return next((found.syntax.partition("\n")[0] for found in manual.find(keyword)), "")

@@ -88,6 +88,8 @@ class CodePane:
 
     def takes(self, stroke: Keystroke) -> bool:
         """Gives a key to the view if it is for the view, and says whether it was."""
+        if stroke.label == "F6" and not stroke.shift and self._is_beside_a_run:
+            self.toggle()  # F5 has given the keys away, but the button still names this one.
         view, shortcut = self.typed_into, stroke.shortcut
         if self.holds_program and not (view or shortcut or stroke.is_stop):
             held = translate("The program is paused. The code view can go on with it or stop it.")
@@ -108,6 +110,10 @@ class CodePane:
         """Puts all that has been typed into RECOVER's copy."""
         if self._view:
             self._view.keep()
+
+    @property
+    def _is_beside_a_run(self) -> bool:
+        return bool(self.view and not self.typed_into and self._machine.running)
 
     def _made(self) -> "CodeView":
         from n88py.frontends.code_view.view import CodeView

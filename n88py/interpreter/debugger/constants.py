@@ -20,7 +20,7 @@ from n88py.syntax import lexer, tree
 
 
 def take_effect(parts: Parts, places: Places, onlooker: Onlooker) -> Iterator[str]:
-    """Yields a sentence for each variable or array that has been changed."""
+    """Yields a sentence for each variable or array that has been changed, and one for DATA."""
     state = parts.state
     for old, new in places.changed():
         with suppress(BasicError):
@@ -31,6 +31,8 @@ def take_effect(parts: Parts, places: Places, onlooker: Onlooker) -> Iterator[st
         with suppress(BasicError):
             if isinstance(node, tree.Variable) and (array := _enlarge(state, onlooker, node)):
                 yield translate("The array {} is larger now, and keeps its values.", array.name)
+    if any(places.added("DATA")):
+        yield translate('DATA that has been read keeps its old value until "Run from the start".')
 
 
 def _change_constant(

@@ -179,6 +179,9 @@ class Debugger:
     def unsaved(self) -> bool:
         return self._parts.workspace.unsaved
 
+    def holds_other_work(self, name: str) -> bool:
+        return self._parts.workspace.holds_other_work(encode(name, self._graphic))
+
     def save(self, name: str) -> None:
         self._parts.files.journal.actor = f'SAVE "{name}"'
         self._parts.workspace.save(encode(name, self._graphic), None, by_user=True)
