@@ -158,4 +158,4 @@ def test_nothing_of_the_view_is_imported_until_it_is_opened():
     ],
 )
 def test_the_syntax_is_that_of_the_form_in_use(line, syntax):
-    assert Row(f"10 {line}", graphic=False).keyword_at(99).syntax.startswith(syntax)
+    assert Row(f"10 {line}", graphic=False).topic_at(99).syntax.startswith(syntax)

@@ -3,11 +3,10 @@
 import re
 from functools import partial
 
-from n88py.compiler.declarations import Keyword
 from n88py.frontends.code_view.dialogue import Dialogue, Question, Remark
 from n88py.frontends.code_view.grid import Colour
 from n88py.frontends.code_view.panel import Item
-from n88py.frontends.code_view.reading import Place
+from n88py.frontends.code_view.reading import Place, Topic
 from n88py.frontends.code_view.source import Source
 from n88py.frontends.code_view.study import Study
 from n88py.interpreter.checking import Finding
@@ -94,8 +93,8 @@ class Browser:
         return _remark(min(here, key=lambda found: abs(found.column - column))) if here else None
 
     @property
-    def keyword_here(self) -> Keyword:
-        return self._source.row.keyword_at(self._editor.place[1])
+    def topic_here(self) -> Topic:
+        return self._source.row.topic_at(self._editor.place[1])
 
     @property
     def _offer(self) -> str:

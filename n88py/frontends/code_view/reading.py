@@ -6,13 +6,19 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from n88py import keywords
-from n88py.compiler.declarations import Keyword
 from n88py.frontends.code_view import alphabet
 from n88py.runtime.program import Program
 from n88py.syntax import lexer, tree
 from n88py.syntax.lexer import Token, TokenKind
 
 _OUTLINED = frozenset(["GOSUB", "DEF"])
+
+
+class Topic(NamedTuple):
+    """A keyword's name in the manual, and the first form of its syntax."""
+
+    name: str = ""
+    syntax: str = ""
 
 
 class Row:
@@ -57,17 +63,18 @@ class Row:
         labels = [token for token in self.tokens[1:] if token.kind is TokenKind.LABEL]
         return sorted(numbers + labels, key=lambda token: token.start)
 
-    def keyword_at(self, column: int) -> Keyword:
+    def topic_at(self, column: int) -> Topic:
         """Returns the keyword at or before a column. A word of a statement stands for it all."""
         words = [token for token in self.tokens if token.kind is TokenKind.KEYWORD]
         if not words:
-            return keywords.find("")
+            return Topic()
         word = next((token for token in reversed(words) if token.start <= column), words[0])
         statements = self._alone.line(0).statements
         begun = (each for each in reversed(statements) if self.column_of(each.offset) <= word.start)
         statement = keywords.find(next((each.name for each in begun), ""))
         is_own = word.text in re.findall(r"[A-Z]+\$?", statement.syntax)
-        return statement if is_own else keywords.find(word.text, "function")
+        keyword = statement if is_own else keywords.find(word.text, "function")
+        return Topic(keyword.name, keyword.syntax.partition("\n")[0])
 
     def column_of(self, offset: int) -> int:
         """Returns the column of a byte of the body."""

@@ -145,7 +145,7 @@ class Workbench:
     @property
     def remark(self) -> Remark:
         """This is what the rows under the listing say now."""
-        syntax = Remark(self.browser.keyword_here.syntax.partition("\n")[0], Colour.DIM)
+        syntax = Remark(self.browser.topic_here.syntax, Colour.DIM)
         return self.dialogue.remark(self.runner.remark or self.browser.finding_here or syntax)
 
     @property
@@ -211,7 +211,7 @@ class Workbench:
         self._inspector.ask_for_watch()
 
     def _explain(self) -> None:
-        self._topic = self.browser.keyword_here.name
+        self._topic = self.browser.topic_here.name
         self.panel.show(self._help, takes_keys=True)
 
     def _all_commands(self) -> list[Item]:
