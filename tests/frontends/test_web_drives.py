@@ -309,6 +309,12 @@ def test_a_new_edition_of_a_page_spares_what_the_visitor_changed(visit):
     assert found == {"GAME.BAS": "10 PRINT 2", "HI.DAT": "MINE"}
 
 
+def test_each_new_edition_stays_even_if_it_is_as_long_as_the_last(visit):
+    for edition in "1", "2", "3", "44":
+        for _ in range(2):
+            assert visit({"GAME.BAS": f"10 PRINT {edition}"}).settle().split()[0] == edition
+
+
 def test_the_latest_work_comes_back_and_an_old_scrap_is_only_offered(visit):
     visit().enter("10 REM OTHER", 'SAVE "O"', "NEW", "10 REM SCRAP", 'LOAD "O"', 'SAVE "LATEST"')
     page = visit()

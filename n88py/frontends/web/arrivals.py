@@ -52,8 +52,7 @@ class Originals:
             is_missing = target == program and not target.exists()
             if present != new and (present == given.get(name) or is_missing):
                 with suppress(OSError):  # The visitor has a file where a folder is needed.
-                    _write(target, data)
-                    os.utime(target, (0, 0))  # So it is not taken for something just saved.
+                    _write_as_old(target, data)
             if _digest_of(target) == new and given.get(name) != new:
                 given[name] = new
                 given.save()
@@ -124,6 +123,13 @@ def _holds(digests: set[str], path: Path) -> bool:
 def _write(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(data)
+
+
+def _write_as_old(path: Path, data: bytes) -> None:
+    """The file must not look just saved. But its time must change, or it may not be stored."""
+    moment = 1 if path.exists() and path.stat().st_mtime == 0 else 0
+    _write(path, data)
+    os.utime(path, (moment, moment))
 
 
 def _digest(data: bytes) -> str:
