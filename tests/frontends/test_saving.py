@@ -108,6 +108,26 @@ def test_the_place_outlasts_an_unanswered_offer_and_a_wrong_answer(host, tmp_pat
     play(host, "", "a")
 
 
+def test_another_copy_of_a_program_is_not_offered_the_place(host, tmp_path):
+    (tmp_path / "COPY.BAS").write_text(ECHO)
+    play(host, "a", "a")
+    host.keep_place()
+    copy = opened(tmp_path, "COPY.BAS")
+    assert not copy.menu.is_open
+    copy.choose(Shortcut.LOAD_STATE.label, "Other version")
+    play(copy, "", "a")
+
+
+def test_the_states_of_an_earlier_version_can_still_be_loaded(host, tmp_path):
+    play(host, "a", "a")
+    save(host, "Slot 1")
+    (tmp_path / "A.BAS").write_text(f"{ECHO}\n20 REM NEW")
+    host = opened(tmp_path)
+    host.choose(Shortcut.LOAD_STATE.label, "Other version")
+    play(host, "", "a")
+    assert "REM NEW" in (tmp_path / "A.BAS").read_text()
+
+
 def test_a_game_that_has_ended_is_not_offered(host, tmp_path):
     play(host, "a", "a")
     host.keep_place()

@@ -104,7 +104,8 @@ class Saving:
                 self._slots.set_aside(self._slots.left_off)
 
     def _begin(self, offers: bool) -> None:
-        self._slots, self._is_from_file = Slots(self._listing), bool(self._listing.lines)
+        self._slots = Slots(self._listing, self._file())
+        self._is_from_file = bool(self._listing.lines)
         self._slot = self._slots.latest
         self._has_run, self._is_opening = self._machine.running, False
         self._owns_place = False
@@ -115,6 +116,12 @@ class Saving:
                 lambda: Page(translate("You left this program running"), [go_on, afresh])
             )
             self._is_asking = True
+
+    def _file(self) -> Path | None:
+        """Returns the program's file. A demo has none, so it is the same however it is started."""
+        machine = self._machine
+        path = machine.mounts.program_path(machine.name) if machine.name else None
+        return None if path and path.parent == demos.folder().resolve() else path
 
     def _saving_page(self) -> Page:
         items = [self._slot_item(number, self._save) for number in NUMBERS]
@@ -128,12 +135,10 @@ class Saving:
         ]
         if saved_at(slots.left_off):
             items.append(self._item(translate("Left running"), slots.left_off, self._go_on))
-        for path in slots.replaced:
-            items.append(
-                self._item(
-                    translate("Replaced"), path, partial(self._load, path, translate("Loaded"))
-                )
-            )
+        more = {translate("Replaced"): slots.replaced, translate("Other version"): slots.others}
+        for label, paths in more.items():
+            loaded = translate("Loaded")
+            items += [self._item(label, path, partial(self._load, path, loaded)) for path in paths]
         return Page(Shortcut.LOAD_STATE.label, items)
 
     def _slot_item(self, number: int, act: Callable[[int], None]) -> Item:
