@@ -4,6 +4,7 @@ import math
 import os
 import time
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -12,12 +13,14 @@ from n88py.commands.options import Paths
 from n88py.commands.output import say
 from n88py.messages import Message, counted, translate
 from n88py.messages.wrapping import right_aligned
-from n88py.runtime.errors import Error
+from n88py.runtime.errors import BasicError, Error
+from n88py.storage import media
 from n88py.storage.backup import versions
 from n88py.storage.backup.causes import as_message
 from n88py.storage.backup.journal import Journal, shown
 from n88py.storage.backup.versions import Version
 from n88py.storage.errors import fault
+from n88py.storage.files.drives import mounting
 
 
 @click.command()
@@ -105,12 +108,19 @@ def _list(found: list[Version]) -> None:
 
 
 def _versions_of(file: Path) -> list[Version]:
+    if found := _kept(file):
+        return found
+    if image := next(filter(_kept, file.parents[: len(media.split(file)[1])]), None):
+        raise fault(Error.FILE_NOT_FOUND, file, "its whole disk is kept, so restore {}", image)
+    raise fault(Error.FILE_NOT_FOUND, file, "no old version is kept; `n88py restore` lists all")
+
+
+def _kept(file: Path) -> list[Version]:
     """Returns a file's versions. A link means its target, unless the link itself was deleted."""
+    with suppress(BasicError):
+        file = mounting.changed_path(file)
     itself = Path(os.path.realpath(file.parent)) / file.name
-    found = versions.find(itself) or versions.find(Path(os.path.realpath(file)))
-    if not found:
-        raise fault(Error.FILE_NOT_FOUND, file, "no old version is kept; `n88py restore` lists all")
-    return found
+    return versions.find(itself) or versions.find(Path(os.path.realpath(file)))
 
 
 def _choose(file: Path, number: int) -> Version:

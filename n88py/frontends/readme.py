@@ -1,5 +1,6 @@
 """Finds the text file that lies beside a program. That is often where a game's keys are."""
 
+from collections import Counter
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from n88py import charset
 from n88py.machine import Machine
 from n88py.runtime.errors import BasicError
-from n88py.storage import encodings
+from n88py.storage import encodings, media
 from n88py.storage.files.drives import mounting
 from n88py.storage.files.drives.mounting import DrivePath
 from n88py.storage.files.drives.recent import RecentArchives
@@ -23,23 +24,26 @@ class Readme(NamedTuple):
 
 
 class Readmes:
-    """The last folder's names are kept, since a picker asks about one program after another."""
+    """The last folders' names are kept, since a picker asks about one program after another."""
 
     def __init__(self, encoding: str | None, archives: RecentArchives) -> None:
         self._encoding, self._archives = encoding, archives
-        self._files_in = lru_cache(1)(self._list)
+        self._files_in = lru_cache(2)(self._list)
 
     def beside(self, program: Path) -> Readme | None:
-        """Returns the text with the program's name, or else its folder's README, if any."""
-        name = program.name.upper()
+        """Returns the text with the program's name, or else one that is for its whole folder."""
+        name, folder = program.name.upper(), program.absolute().parent
         with suppress(BasicError, OSError):
-            files = self._files_in(program.absolute().parent)
+            files = self._files_in(folder)
             if name not in files and f"{name}.BAS" not in files:
                 return None
             own = [program.stem.upper() + suffix for suffix in _SUFFIXES]
-            for other in own + sorted(filter(_is_readme, files)):
-                if other != name and other in files and (text := self._text(files[other])):
-                    return Readme(charset.printable(files[other].path.name), text)
+            found = [files[other] for other in own if other in files] + _general(files)
+            if not found and media.is_packed(folder.parent):
+                found = _general(self._files_in(folder.parent))
+            for file in found:
+                if file.path.name.upper() != name and (text := self._text(file)):
+                    return Readme(charset.printable(file.path.name), text)
         return None
 
     def _list(self, folder: Path) -> dict[str, DrivePath]:
@@ -61,6 +65,14 @@ def beside_loaded(machine: Machine) -> Readme | None:
         folder = machine.mounts.drive(1).location(b"")
         return Readmes(None, machine.mounts.archives).beside(Path(folder, machine.name))
     return None
+
+
+def _general(files: dict[str, DrivePath]) -> list[DrivePath]:
+    """Returns a folder's READMEs, or else its only text that is not named after another file."""
+    stems = Counter(Path(name).stem for name in files)
+    texts = [name for name in files if name.endswith(_SUFFIXES) and stems[Path(name).stem] == 1]
+    names = sorted(filter(_is_readme, files)) or (texts if len(texts) == 1 else [])
+    return [files[name] for name in names]
 
 
 def _is_readme(name: str) -> bool:

@@ -87,6 +87,8 @@ def try_out(
         try:
             machine = Machine(model, clock=START, host=host, encoding=encoding)
             machine.load(path)
+            if not machine.as_loaded.lines:
+                return Trial(Verdict.FAILS, Message("the file is empty"))
             verdict, detail = _judge(machine, host, seconds)
             if needed := requirement(machine.as_loaded, model):
                 verdict, detail = Verdict.NEEDS, Message("{} (line {})", needed.what, needed.line)

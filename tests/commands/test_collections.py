@@ -66,3 +66,9 @@ def test_the_bus_s_cmd_statements_are_not_called_the_pc_8801_s(tmp_path):
     (tmp_path / "A.BAS").write_text('10 CMD DELIM=0:CMD SING "C"')
     report = CliRunner().invoke(check, ["--edition", "pc98", str(tmp_path / "A.BAS")]).stdout
     assert "CMD SING is the PC-8801's" in report and "CMD DELIM is the" not in report
+
+
+def test_an_empty_file_does_not_count_as_a_program_that_runs(tmp_path):
+    (tmp_path / "EMPTY.BAS").touch()
+    assert "the file is empty" in CliRunner().invoke(survey.survey, [str(tmp_path)]).stdout
+    assert not surveyed(tmp_path)

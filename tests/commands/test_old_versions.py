@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from n88py import BasicError, Machine, folders
 from n88py.cli import n88py
 from n88py.storage.backup import versions
+from tests.storage.packing import zip_of
 
 SIZE = 10_000
 
@@ -234,3 +235,23 @@ def test_the_piped_prompt_gives_the_cause(room_for_five):
     result = call("repl", keys='KILL "F"\n')
     assert "Disk full" in result.stdout
     assert "n88py restore --forget" in result.stderr
+
+
+SCORING = '10 INPUT S:OPEN "HI.DAT" FOR OUTPUT AS #1:PRINT #1,S:CLOSE'
+
+
+def test_a_file_in_an_archive_is_restored_by_its_path_there():
+    Path("G.ZIP").write_bytes(zip_of({"G/GAME.BAS": SCORING, "G/HI.DAT": "1"}))
+    for score in "2\n", "3\n":
+        call("run", "G.ZIP", keys=score)
+    assert call("restore", "G.ZIP/G/HI.DAT").exit_code == 0
+    machine = Machine(drives={1: "G.ZIP/G"})
+    machine.execute('OPEN "HI.DAT" FOR INPUT AS #1:INPUT #1,S')
+    assert machine["S"] == 2
+
+
+def test_a_file_on_an_image_leads_to_the_versions_of_the_image():
+    Path("GAME.BAS").write_text(SCORING)
+    call("disk", "new", "A.FDI")
+    call("run", "GAME.BAS", "--drive", "1=A.FDI", keys="2\n")
+    assert "so restore A.FDI" in call("restore", "A.FDI/HI.DAT").output

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from types import SimpleNamespace
 
 import pytest
 
@@ -9,6 +10,7 @@ from n88py import folders
 from n88py.frontends import readme
 from n88py.frontends.graphical.shortcuts import Keystroke, Shortcut
 from n88py.frontends.shelf import Shelf
+from n88py.frontends.window.picker import Picker
 from n88py.frontends.window.picker_rows import Recent, arrange
 from n88py.storage.files.drives.recent import RecentArchives
 from tests.frontends.plain_host import PlainHost
@@ -149,6 +151,37 @@ def test_the_picker_lists_recent_programs_and_then_each_folder(tmp_path):
     rows = arrange(shelf.items, "old", Recent().among(shelf.items))
     shown = " ".join(item.path.stem if item else heading for heading, item in rows)
     assert shown == "Recent B Z old/ A Z M/ B"
+
+
+def test_the_picker_marks_what_it_cuts_and_shows_the_end_of_a_long_heading(tmp_path):
+    for last in "甲", "乙":
+        (folder := tmp_path / ("長い名前" * 6) / last).mkdir(parents=True)
+        (folder / "A.BAS").write_text("10 REM The title of this game is long")
+    picker = Picker(Shelf(tmp_path, None), SimpleNamespace(of=lambda path: None), None)
+    until(
+        lambda: (
+            picker.work() or (picker.draw() and "\n".join(picker._pc.text.lines()).count("…") == 4)
+        )
+    )
+    shown = "\n".join(picker._pc.text.lines())
+    assert "名前/甲/" in shown and "名前/乙/" in shown and " The title of this …" in shown
+
+
+@pytest.mark.parametrize(
+    ("texts", "found"),
+    [
+        (["G/説明書.TXT"], "説明書.TXT"),
+        (["README.TXT"], "README.TXT"),
+        (["G/B.DOC"], None),
+        (["G/MAP1.TXT", "G/MAP2.TXT"], None),
+    ],
+)
+def test_a_lone_text_or_one_in_the_folder_above_counts(tmp_path, texts, found):
+    (tmp_path / "G.ZIP").write_bytes(
+        zip_of(dict.fromkeys([*texts, "G/A.BAS", "G/B.BAS"], "10 END"))
+    )
+    text = readme.Readmes(None, RecentArchives()).beside(tmp_path / "G.ZIP/G/A.BAS")
+    assert (text and text.name) == found
 
 
 def test_the_text_beside_a_program_in_an_archive(tmp_path):

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import chain
 
 from n88py import charset
-from n88py.frontends.graphical.panels import PALETTE, wrap
+from n88py.frontends.graphical.panels import PALETTE, width, wrap
 from n88py.frontends.readme import Readme, Readmes
 from n88py.frontends.shelf import Item, Shelf
 from n88py.frontends.trial import Trial, Verdict
@@ -164,16 +164,30 @@ class Picker:
         self._write(60, 0, right_aligned(f"{place} ", 20), 20, _CYAN, reverse=True)
         for row, (heading, item) in enumerate(self._visible, _FIRST_ROW):
             if not item:
-                self._write(0, row, heading[-_LIST_COLUMNS:], _LIST_COLUMNS, _CYAN)
+                self._write(0, row, _end_of(heading, _LIST_COLUMNS), _LIST_COLUMNS, _CYAN)
                 continue
             chosen, rest = (
                 row - _FIRST_ROW == self._index - self._top,
                 _LIST_COLUMNS - _NAME_COLUMNS,
             )
             colour = _YELLOW if chosen else _RED if item.problem else _WHITE
-            self._write(0, row, f" {item.path.name}", _NAME_COLUMNS, colour, chosen)
+            self._write(
+                0,
+                row,
+                _start_of(f" {item.path.name}", _NAME_COLUMNS),
+                _NAME_COLUMNS,
+                colour,
+                chosen,
+            )
             title_colour = colour if chosen else _GREEN
-            self._write(_NAME_COLUMNS, row, f" {item.title or ''}", rest, title_colour, chosen)
+            self._write(
+                _NAME_COLUMNS,
+                row,
+                _start_of(f" {item.title or ''}", rest),
+                rest,
+                title_colour,
+                chosen,
+            )
         if not self._rows:
             is_done = shelf.is_complete and all(item.title is not None for item in shelf.items)
             why = Message("Nothing matches") if shelf.items else Message("No BASIC program is here")
@@ -200,15 +214,26 @@ class Picker:
             self._write(_SIDE, row, line, _SIDE_COLUMNS + 1, colour)
 
     def _write(
-        self, column: int, row: int, text: str, width: int, colour: int, reverse: bool = False
+        self, column: int, row: int, text: str, room: int, colour: int, reverse: bool = False
     ) -> None:
         style = colour << cells.COLOUR_SHIFT | cells.VISIBLE | (cells.REVERSE if reverse else 0)
-        end = column + width
-        for character in charset.characters(charset.encode_lossy(text) + b" " * width):
+        end = column + room
+        for character in charset.characters(charset.encode_lossy(text) + b" " * room):
             low, high, _ = cells.spell(character)
             if column + len(low) <= end:
                 self._pc.text.cells.put(row, column, low, high, style)
                 column += len(low)
+
+
+def _start_of(text: str, columns: int) -> str:
+    """Returns as much of a text as fits, with a mark if that is not all."""
+    if width(text) <= columns:
+        return text
+    return next(cut for n in range(columns, -1, -1) if width(cut := f"{text[:n]}…") <= columns)
+
+
+def _end_of(text: str, columns: int) -> str:
+    return _start_of(text[::-1], columns)[::-1]
 
 
 def _wrapped(text: str) -> list[str]:

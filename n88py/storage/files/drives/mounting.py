@@ -114,6 +114,15 @@ def read(path: Path) -> bytes:
     return resolve(path).read() if media.split(path)[1] else os_files.read(path)
 
 
+def changed_path(path: Path) -> Path:
+    """Returns the file that takes the changes to a member of an archive, or else the same path."""
+    if media.split(path)[1]:
+        folder = resolve(path.parent).opened()
+        if isinstance(folder.drive, Overlay):
+            return folder.drive.changed_path(folder.folder + charset.encode_lossy(path.name))
+    return path
+
+
 def mount(path: Path, journal: Journal | None, recent: RecentArchives | None = None) -> Drive:
     """Returns the drive that a path leads to, with the path's folder as its current folder."""
     drive_path = resolve(path, journal, recent).opened()
