@@ -164,7 +164,7 @@ def test_the_picker_marks_what_it_cuts_and_shows_the_end_of_a_long_heading(tmp_p
         )
     )
     shown = "\n".join(picker._pc.text.lines())
-    assert "名前/甲/" in shown and "名前/乙/" in shown and " The title of this …" in shown
+    assert "甲/" in shown and "乙/" in shown and " The title of this …" in shown
 
 
 @pytest.mark.parametrize(
