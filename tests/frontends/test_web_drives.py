@@ -315,6 +315,17 @@ def test_each_new_edition_stays_even_if_it_is_as_long_as_the_last(visit):
             assert visit({"GAME.BAS": f"10 PRINT {edition}"}).settle().split()[0] == edition
 
 
+def test_a_visitor_who_edited_the_pages_program_is_told_where_the_edits_are(visit):
+    game = {"GAME.BAS": "10 PRINT 1"}
+    page = visit(game)
+    page.enter("20 PRINT 2")
+    page.prompt.close()
+    page.settle()
+    page = visit(game)
+    assert "type RECOVER" in page.notices[0]
+    assert "20 PRINT 2" in page.enter("RECOVER", "LIST")
+
+
 def test_the_latest_work_comes_back_and_an_old_scrap_is_only_offered(visit):
     visit().enter("10 REM OTHER", 'SAVE "O"', "NEW", "10 REM SCRAP", 'LOAD "O"', 'SAVE "LATEST"')
     page = visit()

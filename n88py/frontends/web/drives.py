@@ -72,6 +72,9 @@ class Drives:
     def begin(self) -> None:
         """Opens the page's program, or else brings back the work of the last visit."""
         if self.program:
+            if self._latest.is_unsaved:
+                kept = translate("Your unsaved edits are kept. Stop the program, and type RECOVER.")
+                self._host.notify(kept)
             self.run(self.program)
         else:
             welcome = translate("Press Demos for some programs to try.")

@@ -63,13 +63,22 @@ class LatestWork:
             path = copy or (machine.name and machine.mounts.program_path(machine.name))
             self._note.write_text(str(path or ""), "utf-8")
 
+    @property
+    def is_unsaved(self) -> bool:
+        return self._path in recovery.leftovers()
+
+    @property
+    def _path(self) -> Path:
+        """Release 0.2.0 made no note, so its newest copy counts."""
+        if self._note.exists():
+            return Path(self._note.read_text("utf-8"))
+        return next(iter(recovery.leftovers()), Path())
+
     def bring_back(self) -> str:
         """Returns what to tell the visitor, if anything has come back."""
-        opener, copies = self._opener, recovery.leftovers()
-        # Release 0.2.0 made no note, so its newest copy counts.
-        path = Path(self._note.read_text("utf-8")) if self._note.exists() else [*copies, Path()][0]
+        opener, path = self._opener, self._path
         with suppress(BasicError):
-            if path in copies:
+            if self.is_unsaved:
                 opener.host.machine.edits.resume(path)
                 self._seen = None, None
                 return translate("Your unsaved program is back. LIST shows it.")
