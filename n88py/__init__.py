@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from n88py.machine import Machine
 
 __all__ = ["BasicError", "Machine", "Outcome"]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 
 def __getattr__(name: str) -> object:
