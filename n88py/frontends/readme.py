@@ -38,9 +38,9 @@ class Readmes:
             if name not in files and f"{name}.BAS" not in files:
                 return None
             own = [program.stem.upper() + suffix for suffix in _SUFFIXES]
-            found = [files[other] for other in own if other in files] + _general(files)
+            found = [files[other] for other in own if other in files] + _for_whole_folder(files)
             if not found and media.is_packed(folder.parent):
-                found = _general(self._files_in(folder.parent))
+                found = _for_whole_folder(self._files_in(folder.parent))
             for file in found:
                 if file.path.name.upper() != name and (text := self._text(file)):
                     return Readme(charset.printable(file.path.name), text)
@@ -67,7 +67,7 @@ def beside_loaded(machine: Machine) -> Readme | None:
     return None
 
 
-def _general(files: dict[str, DrivePath]) -> list[DrivePath]:
+def _for_whole_folder(files: dict[str, DrivePath]) -> list[DrivePath]:
     """Returns a folder's READMEs, or else its only text that is not named after another file."""
     stems = Counter(Path(name).stem for name in files)
     texts = [name for name in files if name.endswith(_SUFFIXES) and stems[Path(name).stem] == 1]

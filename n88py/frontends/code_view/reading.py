@@ -64,7 +64,7 @@ class Row:
         return sorted(numbers + labels, key=lambda token: token.start)
 
     def topic_at(self, column: int) -> Topic:
-        """Returns the keyword at or before a column. A word of a statement stands for it all."""
+        """Returns the keyword at or before a column. A word such as USING gives its statement."""
         words = [token for token in self.tokens if token.kind is TokenKind.KEYWORD]
         if not words:
             return Topic()

@@ -120,15 +120,18 @@ class Source:
             self._insert_rows("\n" + " " * row.indent)
 
     def _insert_rows(self, text: str) -> None:
-        """The rest of a line that is split may start with digits, which are no line number."""
+        """If the rest of the split line starts with digits, a line number goes before them."""
         document, (above, _, last) = self.editor.document, text.rpartition("\n")
         index, column = document.translate_index_to_position(document.selection_range()[1])
         line = document.lines[index]
         row, rest = read(line, self.graphic), read(line[column:], self.graphic)
-        if column and column >= row.start and rest.number is not None and not last.strip():
+        is_in_body = column > 0 and column >= row.start
+        if is_in_body and rest.number is not None and not last.strip():
             numbers, own = sorted(self.rows), row.number or self.place.line
             free = free_number(numbers, bisect_right(numbers, own))
-            text = f"{above}\n{own if above or free is None else free} {last}"
+            # A row that repeats the line's own number is given a new one when it is settled.
+            number = own if above or free is None else free
+            text = f"{above}\n{number} {last}"
         self.editor.insert(text)
         self.settle()
 

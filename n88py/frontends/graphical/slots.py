@@ -20,9 +20,9 @@ class Slots:
         self._folder = remembered.place_for("states", listing)
         copy = hashlib.sha256(os.fsencode(file or "")).hexdigest()[:16]
         self.left_off = self._path(f"left-off-{copy}")
-        """This is kept unasked, when the user leaves. Each copy of a program has its own."""
+        """This state is saved when the user leaves. Each copy of a program has its own."""
         self._versions = file and self._folder.with_name(f"{copy}.json")
-        """This names the folders of all the programs that the file has held."""
+        """This file lists the folders of states for each version of the program's file."""
 
     def numbered(self, number: int) -> Path:
         return self._path(f"slot-{number}")

@@ -23,6 +23,7 @@ from n88py.messages import Message, localised, translate
 from n88py.messages.wrapping import right_aligned
 
 _FIRST_ROW, _ROWS, _LIST_COLUMNS, _NAME_COLUMNS = 2, 21, 39, 18
+_TITLE_COLUMNS = _LIST_COLUMNS - _NAME_COLUMNS
 _SIDE, _SIDE_COLUMNS, _BELOW_PICTURE = 40, 39, 15
 _PICTURE_TOP = 32
 _SLICE_SECONDS = 0.008
@@ -166,28 +167,13 @@ class Picker:
             if not item:
                 self._write(0, row, _end_of(heading, _LIST_COLUMNS), _LIST_COLUMNS, _CYAN)
                 continue
-            chosen, rest = (
-                row - _FIRST_ROW == self._index - self._top,
-                _LIST_COLUMNS - _NAME_COLUMNS,
-            )
+            chosen = row - _FIRST_ROW == self._index - self._top
             colour = _YELLOW if chosen else _RED if item.problem else _WHITE
-            self._write(
-                0,
-                row,
-                _start_of(f" {item.path.name}", _NAME_COLUMNS),
-                _NAME_COLUMNS,
-                colour,
-                chosen,
-            )
+            name = _start_of(f" {item.path.name}", _NAME_COLUMNS)
+            title = _start_of(f" {item.title or ''}", _TITLE_COLUMNS)
             title_colour = colour if chosen else _GREEN
-            self._write(
-                _NAME_COLUMNS,
-                row,
-                _start_of(f" {item.title or ''}", rest),
-                rest,
-                title_colour,
-                chosen,
-            )
+            self._write(0, row, name, _NAME_COLUMNS, colour, chosen)
+            self._write(_NAME_COLUMNS, row, title, _TITLE_COLUMNS, title_colour, chosen)
         if not self._rows:
             is_done = shelf.is_complete and all(item.title is not None for item in shelf.items)
             why = Message("Nothing matches") if shelf.items else Message("No BASIC program is here")
